@@ -1,0 +1,140 @@
+"""Cards and numbers as people write them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+
+from pipeline.errors import InputError, quoted
+from pipeline.limits import MAX_SIZE, MAX_VALUE
+
+Number = int | float | Fraction | Decimal | str
+
+FACES = {"A": 1, "J": 11, "Q": 12, "K": 13}
+
+_NUMBER = re.compile(r"[-+]?(\d{1,20}(/\d{1,20})?|\d{0,20}\.\d{1,20}(E-?\d\d?)?|\d{1,20}E-?\d\d?)", re.ASCII)
+_RANGE_MARK = re.compile(r"(?<=\w)\s*(?:-|\.\.\.?|~|—)\s*(?=\w)")
+_SEPARATOR = re.compile(r"[\s,;、]+")
+_THOUSANDS = re.compile(r"(?<![\d,])[1-9]\d{0,2}(,\d{3})+(?![\d,])")
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").strip().upper()
+
+
+def _words(text: str) -> list[str]:
+    """The items of a list that is written on one line."""
+    if re.search(r",0\d\d", text) and (number := _THOUSANDS.search(text)):
+        raise InputError(f"{quoted(number[0])} has a comma in it: write {number[0].replace(',', '')}")
+    return [word for word in _SEPARATOR.split(text.strip("[]()")) if word]
+
+
+def parse_number(written: object) -> Fraction:
+    """A card or a target, exactly. A float stands for the decimal that it prints as.
+
+    >>> [str(parse_number(written)) for written in ("q", "-3", 0.1, "2/6")]
+    ['12', '-3', '1/10', '1/3']
+    """
+    too_large = InputError(
+        f"{quoted(written)} is past the limit: a number, and each half of a fraction, "
+        f"can be at most {MAX_VALUE:,}"
+    )
+    if isinstance(written, int) and abs(written) > MAX_VALUE:
+        raise too_large
+    text = _plain(str(written))
+    if text in FACES:
+        return Fraction(FACES[text])
+    if not _NUMBER.fullmatch(text):
+        if text.isascii() and text.isdigit():
+            raise too_large
+        raise InputError(f"{quoted(written)} is not a number: write one such as 8, or A, J, Q or K")
+    try:
+        number = Fraction(text)
+    except ZeroDivisionError:
+        raise InputError(f"{quoted(written)} divides by zero: give another number") from None
+    if max(abs(number.numerator), number.denominator) > MAX_VALUE:
+        raise too_large
+    return number
+
+
+def parse_hand(written: str | Iterable[Number]) -> tuple[Fraction, ...]:
+    """The cards of one hand, ascending.
+
+    >>> hand_text(parse_hand("k, 3 A"))
+    '1 3 13'
+    """
+    if not isinstance(written, Iterable):
+        raise InputError(f"{quoted(written)} is not a hand: give a list of cards, such as [3, 3, 8, 8]")
+    cards = []
+    for card in _words(_plain(written)) if isinstance(written, str) else written:
+        cards.append(parse_number(card))
+        if len(cards) > MAX_SIZE:
+            raise InputError(f"the hand is past the limit: give at most {MAX_SIZE} cards")
+    if not cards:
+        raise InputError("the hand is empty: give its cards, such as 3 3 8 8")
+    return tuple(sorted(cards))
+
+
+def parse_whole(written: object) -> int:
+    """A number of a job, which must be whole and not negative."""
+    number = parse_number(written)
+    if number < 0 or number.denominator != 1:
+        raise InputError(
+            f"{quoted(written)} is not a whole number of 0 or more: a job takes only those "
+            "(`solve` takes any number)"
+        )
+    return int(number)
+
+
+def parse_ranges(written: object) -> list[range]:
+    """A number, a range, or a list of those.
+
+    >>> parse_ranges("A..10, k")
+    [range(1, 11), range(13, 14)]
+    """
+    ranges = []
+    for item in written if isinstance(written, list | tuple | set | frozenset | range) else [written]:
+        if not isinstance(item, str):
+            number = parse_whole(item)
+            ranges.append(range(number, number + 1))
+            continue
+        ranges += [_parse_range(word) for word in _words(_RANGE_MARK.sub("..", _plain(item)))]
+    if not ranges:
+        raise InputError("it is empty: give a number, a range such as 1-13, or a list")
+    return ranges
+
+
+def _parse_range(word: str) -> range:
+    ends = word.split("..")
+    if len(ends) > 2 or not all(ends):
+        raise InputError(f"{quoted(word)} is not a range: write both ends, as in 1-13")
+    first, last = parse_whole(ends[0]), parse_whole(ends[-1])
+    if first > last:
+        raise InputError(f"the range is reversed: write {ends[1]}-{ends[0]}")
+    return range(first, last + 1)
+
+
+def ranges_text(numbers: Iterable[int]) -> str:
+    """Ascending numbers in the short form that `parse_ranges` reads.
+
+    >>> ranges_text([1, 2, 3, 25])
+    '1-3, 25'
+    """
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][1] == number - 1:
+            runs[-1][1] = number
+        else:
+            runs.append([number, number])
+    return ", ".join(str(first) if first == last else f"{first}-{last}" for first, last in runs)
+
+
+def card_text(card: Fraction | int) -> str:
+    """A card as a decimal where one is exact, so that 0.5 is not taken for the cards 1 and 2."""
+    decimal = Decimal(card.numerator) / card.denominator
+    return format(decimal, "f") if decimal == card else str(card)
+
+
+def hand_text(cards: Iterable[Fraction | int]) -> str:
+    return " ".join(map(card_text, cards))

@@ -1,0 +1,84 @@
+"""The cards that hands are drawn from."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import groupby
+from math import comb
+
+from pipeline.errors import InputError, quoted
+from pipeline.game.cards import parse_ranges, ranges_text
+from pipeline.limits import MAX_COPIES
+
+
+@dataclass(frozen=True)
+class Deck:
+    """Different cards, ascending, and the copies of each. No copies given means as many as wanted."""
+
+    cards: tuple[int, ...]
+    copies: tuple[int, ...] | None = None
+
+    @classmethod
+    def parse(cls, written: object) -> "Deck":
+        """A range, a list, or a mapping from cards to their copies."""
+        if isinstance(written, Deck):
+            return written
+        if not isinstance(written, Mapping):
+            return cls(_cards_once(parse_ranges(written)))
+        groups = []
+        for cards, copies in written.items():
+            if type(copies) is not int or not 1 <= copies <= MAX_COPIES:
+                raise InputError(
+                    f"{quoted(cards)} has {quoted(copies)} copies: give 1 to {MAX_COPIES}, as in {{1-13: 4}}"
+                )
+            groups += [(span, copies) for span in parse_ranges(cards)]
+        if not groups:
+            raise InputError("the deck is empty: give cards and their copies, as in {1-13: 4}")
+        groups.sort(key=lambda group: group[0].start)
+        return cls(
+            _cards_once([span for span, _ in groups]), tuple(copies for span, copies in groups for _ in span)
+        )
+
+    def written(self) -> str | dict[str, int]:
+        """The shortest form that `parse` reads back."""
+        if self.copies is None:
+            return ranges_text(self.cards)
+        groups = groupby(zip(self.cards, self.copies, strict=True), key=lambda pair: pair[1])
+        return {
+            span: copies for copies, pairs in groups for span in ranges_text(c for c, _ in pairs).split(", ")
+        }
+
+    def __str__(self) -> str:
+        return str(self.written()).replace("'", "")
+
+    def copies_up_to(self, size: int) -> list[int]:
+        """How many of each card a hand of this size can hold."""
+        return [size] * len(self.cards) if self.copies is None else [min(n, size) for n in self.copies]
+
+    def count_hands(self, size: int) -> int:
+        """The number of different hands of a size."""
+        # It is a coefficient of the product, over the cards, of (1 - x^(copies + 1)) / (1 - x).
+        top = [1] + [0] * size
+        for copies, cards in Counter(self.copies or ()).items():
+            step = copies + 1
+            top = [
+                sum((-1) ** k * comb(cards, k) * top[power - k * step] for k in range(power // step + 1))
+                for power in range(size + 1)
+            ]
+        return sum(top[size - k] * comb(len(self.cards) + k - 1, k) for k in range(size + 1))
+
+    def count_deals(self, size: int) -> int:
+        """The number of deals of all hands of a size together."""
+        return len(self.cards) ** size if self.copies is None else comb(sum(self.copies), size)
+
+
+def _cards_once(spans: Iterable[range]) -> tuple[int, ...]:
+    cards: list[int] = []
+    for span in sorted(spans, key=lambda span: span.start):
+        if cards and span.start <= cards[-1]:
+            raise InputError(
+                f"the card {span.start} is given twice: name each card once, "
+                f"and give copies as a deck, such as {{{span.start}: 2}}"
+            )
+        cards += span
+    return tuple(cards)

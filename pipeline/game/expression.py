@@ -1,0 +1,101 @@
+"""Expressions as trees, which print as text and as steps."""
+
+import operator
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from pipeline.errors import InputError, quoted
+from pipeline.game.cards import card_text
+
+APPLY: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+}
+BINDING = {"+": 1, "-": 1, "*": 2, "/": 2}
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Expression:
+    """A card, or an operator and its two operands. `str()` gives the text."""
+
+    value: Fraction
+    operator: str = ""
+    operands: tuple["Expression", ...] = ()
+
+    def join(self, symbol: str, right: "Expression") -> "Expression":
+        """This expression and another under an operator. Raises ZeroDivisionError."""
+        return Expression(APPLY[symbol](self.value, right.value), symbol, (self, right))
+
+    def walk(self) -> Iterator["Expression"]:
+        """The cards and operations, each after its operands."""
+        for operand in self.operands:
+            yield from operand.walk()
+        yield self
+
+    def cards(self) -> list[Fraction]:
+        """The cards used, ascending."""
+        return sorted(each.value for each in self.walk() if not each.operator)
+
+    def steps(self) -> list[str]:
+        """One line for each operation.
+
+        >>> parse_expression("8/(3-8/3)").steps()
+        ['8 / 3 = 8/3', '3 - 8/3 = 1/3', '8 / (1/3) = 24']
+        """
+        return [each._step() for each in self.walk() if each.operator]
+
+    def _step(self) -> str:
+        def shown(operand: Expression) -> str:
+            text = str(operand.value) if operand.operator else card_text(operand.value)
+            return f"({text})" if "-" in text or ("/" in text and self.operator in "*/") else text
+
+        left, right = map(shown, self.operands)
+        return f"{left} {self.operator} {right} = {self.value}"
+
+    def _inside(self, binding: int) -> str:
+        """The text of an operand, in brackets if it binds less tightly than its place needs."""
+        text = str(self)
+        loose = BINDING[self.operator] < binding if self.operator else "-" in text or "/" in text
+        return f"({text})" if loose else text
+
+    def __str__(self) -> str:
+        if not self.operator:
+            return card_text(self.value)
+        left, right = self.operands
+        binding = BINDING[self.operator]
+        return left._inside(binding) + self.operator + right._inside(binding + 1)
+
+    def __repr__(self) -> str:
+        return f"<Expression {self}>"
+
+
+def parse_expression(text: str, card_of: Callable[[int], Fraction] = Fraction) -> Expression:
+    """Read a solution as it is stored: whole numbers, `+-*/` and round brackets, with no spaces.
+
+    `card_of` gives the card that a number in the text stands for.
+    """
+    tokens = ["", *reversed(re.findall(r"[0-9]+|.", text, re.DOTALL))]
+
+    def read(binding: int) -> Expression:
+        token = tokens.pop()
+        left = read(1) if token == "(" else Expression(card_of(int(token)))
+        if token == "(" and tokens.pop() != ")":
+            raise ValueError
+        while BINDING.get(tokens[-1], 0) >= binding:
+            symbol = tokens.pop()
+            left = left.join(symbol, read(BINDING[symbol] + 1))
+        return left
+
+    try:
+        expression = read(1)
+        if tokens == [""]:
+            return expression
+    except ZeroDivisionError:
+        raise InputError(f"{quoted(text)} divides by zero") from None
+    except (ValueError, RecursionError):
+        pass
+    raise InputError(f"{quoted(text)} is not an expression")

@@ -1,0 +1,172 @@
+"""A slow, plain solver that follows docs/game.md line by line. The engine is tested against it.
+
+It builds every core of a hand, so it is meant for five cards or so. It shares no logic with the engine.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+from itertools import combinations, product
+from math import prod
+from typing import NamedTuple
+
+from pipeline.game.rules import Rules
+
+Hand = tuple[Fraction, ...]
+
+
+class Core(NamedTuple):
+    """A card, a sum or a product. `plain` operands are added or multiplied; `inverse` ones are not."""
+
+    kind: str
+    value: Fraction
+    plain: tuple["Core", ...] = ()
+    inverse: tuple["Core", ...] = ()
+
+
+def distinct_solutions(cards: Iterable[int | Fraction], target: int | Fraction, rules: Rules) -> set[Core]:
+    """The cores worth the target, on any part of the hand, whose leftover can be spent."""
+    return {
+        core
+        for part, leftover in parts(as_hand(cards))
+        if can_spend(leftover, target, rules)
+        for core in cores(part, rules).get(Fraction(target), ())
+    }
+
+
+def solvable(cards: Iterable[int | Fraction], target: int | Fraction, rules: Rules) -> bool:
+    """Whether some expression makes the target. It does not rely on cores."""
+    return any(
+        target in values(part, rules)
+        for part, leftover in parts(as_hand(cards))
+        if not (leftover and rules.use_all)
+    )
+
+
+def needs_fractions(cards: Sequence[int | Fraction], target: int | Fraction, rules: Rules) -> bool:
+    return solvable(cards, target, rules) and not solvable(cards, target, replace(rules, fractions=False))
+
+
+def count_paths(cards: Iterable[int | Fraction], target: int | Fraction, rules: Rules) -> int:
+    """How many runs of "pick two numbers, replace them by a result" end on the target."""
+    hand = as_hand(cards)
+    if len(hand) == 1:
+        return int(hand[0] == target)
+    return sum(
+        count_paths((result, *hand[:i], *hand[i + 1 : j], *hand[j + 1 :]), target, rules)
+        for i, j in combinations(range(len(hand)), 2)
+        for result in results(hand[i], hand[j], rules)
+    )
+
+
+def as_hand(cards: Iterable[int | Fraction]) -> Hand:
+    return tuple(sorted(map(Fraction, cards)))
+
+
+def parts(hand: Hand) -> set[tuple[Hand, Hand]]:
+    """Every non-empty part of a hand, with its leftover."""
+    return {
+        (tuple(hand[i] for i in chosen), tuple(card for i, card in enumerate(hand) if i not in chosen))
+        for size in range(1, len(hand) + 1)
+        for chosen in combinations(range(len(hand)), size)
+    }
+
+
+def results(a: Fraction, b: Fraction, rules: Rules) -> list[Fraction]:
+    """The legal ones of a+b, a-b, b-a, a*b, a/b and b/a."""
+    steps = [("+", a + b), ("-", a - b), ("-", b - a), ("*", a * b)]
+    steps += [("/", top / bottom) for top, bottom in ((a, b), (b, a)) if bottom]
+    return [
+        value
+        for symbol, value in steps
+        if symbol in rules.operators
+        and (rules.fractions or value.denominator == 1)
+        and (rules.negatives or value >= 0)
+    ]
+
+
+@lru_cache(maxsize=512)
+def values(hand: Hand, rules: Rules) -> frozenset[Fraction]:
+    """All that can be made from exactly these cards."""
+    if len(hand) == 1:
+        return frozenset(hand)
+    return frozenset(
+        result
+        for left, right in parts(hand)
+        if right and left <= right
+        for a, b in product(values(left, rules), values(right, rules))
+        for result in results(a, b, rules)
+    )
+
+
+def can_spend(leftover: Hand, target: int | Fraction, rules: Rules) -> bool:
+    return (
+        not leftover
+        or not rules.use_all
+        or ("*" in rules.operators and target == 0)
+        or ("+" in rules.operators and 0 in values(leftover, rules))
+        or ("*" in rules.operators and 1 in values(leftover, rules))
+    )
+
+
+@lru_cache(maxsize=512)
+def cores(hand: Hand, rules: Rules) -> dict[Fraction, set[Core]]:
+    """The cores that use exactly these cards, by value. Those worth 0 serve only as whole answers."""
+    if len(hand) == 1:
+        return {hand[0]: {Core("card", hand[0])}}
+    found = defaultdict(set)
+    for kind, (plain_symbol, inverse_symbol) in (("sum", "+-"), ("product", "*/")):
+        if plain_symbol not in rules.operators:
+            continue
+        for operands in operand_lists(hand, kind, rules):
+            for plain, inverse in selections(operands):
+                if not plain or (inverse and inverse_symbol not in rules.operators):
+                    continue
+                value = worth(kind, plain, inverse)
+                if value < 0 or not (rules.fractions or value.denominator == 1):
+                    continue
+                if value == 0 and inverse < plain:  # the same core as its negation
+                    continue
+                if not has_idle_group(kind, plain, inverse):
+                    found[value].add(Core(kind, value, plain, inverse))
+    return dict(found)
+
+
+def operand_lists(hand: Hand, kind: str, rules: Rules) -> set[tuple[Core, ...]]:
+    """Every way to share the cards among two or more operands of a node of this kind."""
+
+    def operands(part: Hand) -> list[Core]:
+        return [c for worth in cores(part, rules).values() for c in worth if c.kind != kind and c.value > 0]
+
+    found = set()
+    for part, rest in parts(hand):
+        if rest and part[0] == hand[0]:
+            tails = [(core,) for core in operands(rest)] + list(operand_lists(rest, kind, rules))
+            found |= {tuple(sorted((head, *tail))) for head in operands(part) for tail in tails}
+    return found
+
+
+def selections(operands: tuple[Core, ...]) -> Iterator[tuple[tuple[Core, ...], tuple[Core, ...]]]:
+    """Every subset of the operands, with the others."""
+    for chosen in product((True, False), repeat=len(operands)):
+        pairs = list(zip(operands, chosen, strict=True))
+        yield tuple(core for core, taken in pairs if taken), tuple(core for core, taken in pairs if not taken)
+
+
+def worth(kind: str, plain: Iterable[Core], inverse: Iterable[Core]) -> Fraction:
+    if kind == "sum":
+        return Fraction(sum(core.value for core in plain) - sum(core.value for core in inverse))
+    return Fraction(prod(core.value for core in plain), prod(core.value for core in inverse))
+
+
+def has_idle_group(kind: str, plain: tuple[Core, ...], inverse: tuple[Core, ...]) -> bool:
+    for (plain_in, plain_out), (inverse_in, inverse_out) in product(selections(plain), selections(inverse)):
+        if not (plain_in or inverse_in):
+            continue
+        if kind == "sum" and (plain_out or inverse_out) and worth(kind, plain_in, inverse_in) == 0:
+            return True
+        if kind == "product" and plain_out and worth(kind, plain_in, inverse_in) == 1:
+            return True
+    return False

@@ -1,0 +1,24 @@
+"""The stated limits. docs/config.md gives the reason for each."""
+
+MAX_SIZE = 12
+"""Cards in a hand."""
+
+MAX_COUNTED_SIZE = 9
+"""Cards in a hand whose solutions or paths are counted, or all listed."""
+
+MAX_SIGNED_SIZE = 7
+"""Cards in a hand when a card or the target is negative."""
+
+MAX_VALUE = 1_000_000
+"""A card or a target; for a fraction, its numerator and its denominator."""
+
+MAX_TARGETS = 100_000
+"""Targets in a job."""
+
+MAX_COPIES = 100
+"""Copies of one card in a deck."""
+
+MAX_ROWS = 1_000_000_000
+"""Rows in a job."""
+
+MAX_WORKERS = 1024
