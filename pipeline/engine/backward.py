@@ -1,0 +1,122 @@
+"""Counts cores by working back from the value wanted.
+
+Take 3 3 8 8 and 24, as a product. Split off the operand {8}. Multiplied, it leaves {3 3 8} to supply 3;
+divided, 192. One probe of that table for 3 finds the factor 1/3, by which 8 can be divided: one core,
+8/(3-8/3). The same probe says whether {3 3 8} can be several more factors, and if so the walk goes on
+inside it. Most probes miss, and a miss ends the branch. Cards too many for a table are walked in turn.
+"""
+
+from pipeline.engine.kernel import inlined, kernel
+from pipeline.engine.nodes import (
+    ANY_ROLE,
+    LAST,
+    MORE,
+    Work,
+    begin,
+    chosen,
+    extend,
+    has_room,
+    last_operand,
+    may_continue,
+    pack_move,
+    unpack_move,
+    weigh,
+)
+from pipeline.engine.parts import splits_of
+from pipeline.engine.tables import SPOTS_PER_SLOT, Tables, look_up, operand_range, operands_in, slot_range
+from pipeline.engine.values import PRODUCT, SUM, combine, is_whole, key_of, spot_of
+
+ALL = 2**62
+
+
+@kernel
+def count_cores(tables: Tables, work: Work, part: int, n: float, d: float, enough: int) -> int:
+    """The cores on exactly this part that are worth n/d. It may stop once it has found `enough`."""
+    own = work.parts.of[part]
+    if tables.whole and not is_whole(n, d):
+        return 0
+    if own.size <= tables.depth:
+        counts = look_up(tables, own.table, n, d)
+        factors = operands_in(counts, PRODUCT, n, d)
+        return factors if own.size == 1 else factors + operands_in(counts, SUM, n, d)
+    if own.size // 2 > tables.depth:
+        work.parts.hand[0].too_deep = True
+        return 0
+
+    found = 0
+    for kind in range(1 if n == 0 else 2):
+        begin(work, 0, part, kind, n, d, 1)
+        top = level = 0
+        fresh = tables.signs[kind] > 0  # whether the node at `level` has yet to push its moves
+        while found < enough:
+            if fresh:
+                top = push_moves(tables, work, level, top)
+            if top == 0:
+                break
+            top -= 1
+            level, x, role, choice = unpack_move(work.moves[top])
+            cores, fresh = try_move(tables, work, level, x, role, choice)
+            found += cores
+            level += 1
+    return found
+
+
+@inlined
+def try_move(tables: Tables, work: Work, level: int, x: int, role: int, choice: int) -> tuple[int, bool]:
+    """The cores that a move completes, and whether it leaves a node to be walked at the next level."""
+    node, child = work.nodes[level], work.nodes[level + 1]
+    kind = node.kind
+    if not extend(work, node, child, x, chosen(tables, work.parts.of[x].table, kind, choice)):
+        return 0, False
+    if role == MORE:
+        return 0, True
+    if role != ANY_ROLE:
+        n, d, twins = last_operand(tables, child, role)
+        begin(work, level + 1, child.part, 1 - kind, n, d, child.weight)
+        return 0, twins > 0 and tables.signs[1 - kind] > 0
+
+    counts = look_up(tables, work.parts.of[child.part].table, child.need_n, child.need_d)
+    found = 0
+    for last in range(LAST, LAST + kind + 1):
+        n, d, twins = last_operand(tables, child, last)
+        cores = operands_in(counts, kind, n, d)
+        found += weigh(child.weight, cores, twins) if cores else 0
+    return found, has_room(work.parts, child.part, x) and may_continue(child, counts)
+
+
+@inlined
+def push_moves(tables: Tables, work: Work, level: int, top: int) -> int:
+    """Stack each operand that may come next in a node, unless the filter of the other cards rules it out."""
+    parts, node = work.parts, work.nodes[level]
+    kind, signs = node.kind, tables.signs[node.kind]
+    first_split, end_split = splits_of(parts, node.part)
+    for split in range(first_split, end_split):
+        x = parts.splits[split]
+        y = node.part - x
+        if parts.of[x].place < parts.of[node.last_part].place:
+            continue
+        first, end = operand_range(tables, parts.of[x].table, kind)
+        room = has_room(parts, y, x)
+        if parts.of[y].size > tables.depth:
+            for role in range(LAST, MORE + room):
+                if role == MORE or role <= LAST + kind:
+                    for choice in range(0, 2 * (end - first), 3 - signs):
+                        work.moves[top] = pack_move(level, x, role) + choice
+                        top += 1
+            continue
+
+        # Two passes, neither with a branch: the first runs on vectors, and the second's reads overlap.
+        first_slot, end_slot = slot_range(tables, parts.of[y].table)
+        spots = SPOTS_PER_SLOT * (end_slot - first_slot)
+        ns, ds, need_n, need_d = tables.n[first:end], tables.d[first:end], node.need_n, node.need_d
+        for i in range(end - first):
+            n, d = combine(kind, need_n, need_d, ns[i], ds[i], True)
+            work.spots[2 * i] = spot_of(key_of(n, d), spots)
+            n, d = combine(kind, need_n, need_d, ns[i], ds[i], False)
+            work.spots[2 * i + 1] = spot_of(key_of(n, d), spots)
+        wanted = 1 << SUM | 1 << PRODUCT if room else 1 << kind
+        move = pack_move(level, x, ANY_ROLE)
+        for choice in range(0, 2 * (end - first), 3 - signs):
+            work.moves[top] = move + choice
+            top += tables.filter[SPOTS_PER_SLOT * first_slot + work.spots[choice]] & wanted != 0
+    return top

@@ -1,0 +1,93 @@
+"""One source, two ways to run it.
+
+A kernel is a plain function. Compiled by Numba, it works on NumPy arrays and keeps its numbers in
+doubles, which is fast, and exact within the bounds in `values`. Interpreted by Python, the same
+function works on lists and keeps its numbers in unbounded integers, which is exact for any cards.
+
+So kernels never allocate and never recurse. Their callers get buffers from a `Memory`.
+"""
+
+import os
+import typing
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+Ints = list[int]
+"""A buffer of integers: a list when interpreted, an array when compiled."""
+
+Numbers = list[float]
+"""A buffer of numerators or denominators. `float` marks a whole number that is a double when compiled."""
+
+KERNELS: dict[Callable[..., Any], bool] = {}
+"""Every kernel, and whether it is inlined."""
+
+
+def kernel(function: Function) -> Function:
+    """Let compiled code call this function."""
+    KERNELS[function] = False
+    return function
+
+
+def inlined(function: Function) -> Function:
+    """A kernel that is called too often to pay for passing its arguments."""
+    KERNELS[function] = True
+    return function
+
+
+def jit_enabled() -> bool:
+    return os.environ.get("NUMBA_DISABLE_JIT", "0") in ("", "0")
+
+
+class Record:
+    """A row of a kernel's buffer. Subclasses declare fields of type int, float or bool."""
+
+    def __init__(self) -> None:
+        self.__dict__.update(dict.fromkeys(type(self).__annotations__, 0))
+
+
+@cache
+def dtype_of(record: type[Record]) -> np.dtype[Any]:
+    widths = {int: np.int64, float: np.float64, bool: np.bool_}
+    fields = typing.get_type_hints(record)
+    return np.dtype([(name, widths[kind]) for name, kind in fields.items()], align=True)
+
+
+@dataclass(frozen=True)
+class Memory:
+    """Makes zeroed buffers for one of the two ways to run, and runs kernels on them."""
+
+    compiled: bool
+
+    def ints(self, length: int, dtype: type = np.int64) -> Any:
+        return np.zeros(length, dtype) if self.compiled else [0] * length
+
+    def numbers(self, length: int) -> Any:
+        return self.ints(length, np.float64)
+
+    def records(self, record: type[Record], length: int) -> Any:
+        return np.zeros(length, dtype_of(record)) if self.compiled else [record() for _ in range(length)]
+
+    def copy(self, values: Iterable[Any], dtype: type = np.int64) -> Any:
+        array = np.asarray(values)
+        return array.astype(dtype).ravel() if self.compiled else array.ravel().tolist()
+
+    def grown(self, buffer: Any, length: int) -> Any:
+        """The buffer, or a copy of it with zeros added so that it has this length."""
+        if len(buffer) >= length:
+            return buffer
+        longer = self.ints(length, getattr(buffer, "dtype", int))
+        longer[: len(buffer)] = buffer
+        return longer
+
+    def runner(self, function: Function) -> Function:
+        if not self.compiled:
+            return function
+        from pipeline.engine.native import compiled
+
+        return typing.cast(Function, compiled(function))

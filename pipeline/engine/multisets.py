@@ -1,0 +1,60 @@
+"""Numbers the hands of a deck, so that nobody has to list them. Cards are indexes into the deck."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.int64]
+
+
+def count_below(copies: Sequence[int], size: int) -> Array:
+    """`below[s, card]` is the number of multisets of s cards, all of them lower than `card`.
+
+    Ordered by their highest card, then by the next and so on, multisets of one size have as their
+    *number* the sum of `below[s, card]` over their cards, the s-th lowest card giving s.
+    """
+    held = np.asarray(copies)
+    below = np.zeros((size + 1, len(held) + 1), np.int64)
+    below[0] = 1
+    for s in range(1, size + 1):
+        topped_by = np.sum([below[s - taken, :-1] * (held >= taken) for taken in range(1, s + 1)], axis=0)
+        below[s, 1:] = np.cumsum(topped_by)
+    return below
+
+
+def numbered(below: Array, size: int, numbers: Array) -> Array:
+    """The multisets of a size that have these numbers, one to a row, each ascending."""
+    cards = np.empty((len(numbers), size), np.int64)
+    for s in range(size, 0, -1):
+        cards[:, s - 1] = np.searchsorted(below[s], numbers, "right") - 1
+        numbers = numbers - below[s, cards[:, s - 1]]
+    return cards
+
+
+class Hands:
+    """The hands of one size, by *rank*: their place in dictionary order, which is the order of rows.
+
+    >>> Hands([2, 1, 2], 2).at(np.arange(5)).tolist()
+    [[0, 0], [0, 1], [0, 2], [1, 2], [2, 2]]
+    """
+
+    def __init__(self, copies: Sequence[int], size: int) -> None:
+        self._size = size
+        self._last_card = len(copies) - 1
+        self._below = count_below(copies[::-1], size)
+
+    def __len__(self) -> int:
+        return int(self._below[self._size, -1])
+
+    def at(self, ranks: Array) -> Array:
+        # Dictionary order is the order by number, mirrored.
+        return self._last_card - numbered(self._below, self._size, len(self) - 1 - ranks)[:, ::-1]
+
+
+def copy_numbers(hands: Array) -> Array:
+    """For each card of each hand, which copy of that card it is, from 1."""
+    copies = np.ones_like(hands)
+    for place in range(1, hands.shape[1]):
+        copies[:, place] += copies[:, place - 1] * (hands[:, place] == hands[:, place - 1])
+    return copies

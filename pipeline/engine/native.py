@@ -1,0 +1,105 @@
+"""Compiles kernels with Numba and caches the machine code. Nothing else imports Numba."""
+
+import hashlib
+import logging
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+import platformdirs
+from numba.core import event
+from numba.extending import overload, register_jitable
+
+from pipeline.engine import kernel, values
+
+log = logging.getLogger(__name__)
+
+# Kernels allocate nothing, so they do without Numba's reference counts, which are costly in hot calls.
+OPTIONS = {"_nrt": False, "error_model": "numpy"}
+GOLDEN = np.uint64(values.GOLDEN)
+
+
+def _quotient(n: Any, d: Any) -> Any:
+    return n / d
+
+
+def _is_whole(n: Any, d: Any) -> Any:
+    return n / d == np.floor(n / d)
+
+
+def _key_of(n: Any, d: Any) -> Any:
+    top = abs(n)
+    return np.float64(top / d if top < d else d / top).view(np.int64) + 1
+
+
+def _spot_of(key: Any, spots: Any) -> Any:
+    mixed = (np.uint64(key) * GOLDEN) >> np.uint64(32)
+    return np.int64((mixed * np.uint64(np.uint32(spots))) >> np.uint64(32))
+
+
+def _replace(exact: Callable[..., Any], fast: Callable[..., Any]) -> None:
+    overload(exact, jit_options={**OPTIONS, "forceinline": True}, strict=False)(lambda *_: fast)
+
+
+_replace(values.quotient, _quotient)
+_replace(values.is_whole, _is_whole)
+_replace(values.key_of, _key_of)
+_replace(values.spot_of, _spot_of)
+
+_registered: set[Callable[..., Any]] = set()
+
+
+@cache
+def compiled(function: Callable[..., Any]) -> Any:
+    """The compiled form of a kernel. It is built, or loaded from the cache, when first called."""
+    for callee in kernel.KERNELS.keys() - _registered:
+        register_jitable(forceinline=kernel.KERNELS[callee], **OPTIONS)(callee)
+        _registered.add(callee)
+    options = OPTIONS if function in kernel.KERNELS else {}
+    dispatcher = numba.njit(nogil=True, **options)(function)
+    if folder := _cache_folder():
+        default, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            dispatcher.enable_caching()
+        finally:
+            numba.config.CACHE_DIR = default
+    return dispatcher
+
+
+@cache
+def _cache_folder() -> Path | None:
+    """A folder named after all kernel sources, as Numba does not notice when a callee's file changes."""
+    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    for source in sorted(Path(__file__).parent.glob("*.py")):
+        digest.update(source.read_bytes())
+    root = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("census24"))
+    folder = root / digest.hexdigest()[:16]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            return folder
+    except OSError:
+        pass
+    log.warning("Cannot write to %s, so every run compiles. Set NUMBA_CACHE_DIR to a writable folder.", root)
+    return None
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Explains the wait, once, when a kernel is not in the cache."""
+
+    announced = False
+
+    def on_start(self, compiling: Any) -> None:
+        if not self.announced and compiling.data["dispatcher"].py_func.__module__.startswith("pipeline."):
+            self.announced = True
+            log.info("Compiling the kernels. This takes some seconds, and later runs skip it.")
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())

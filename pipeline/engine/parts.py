@@ -1,0 +1,118 @@
+"""The parts of one hand, and the ways to split each in two.
+
+A part is a sub-multiset of the hand. Its number is in mixed radix, with a digit for each different
+card that says how many copies it has. For the hand 3 3 8, part 2 is {3 3}, part 3 is {8} and part 5 is
+the whole hand. So taking x out of a part is a subtraction, and equal multisets have equal numbers.
+"""
+
+from typing import NamedTuple
+
+from pipeline.engine.kernel import Ints, Memory, Numbers, Record, inlined, kernel
+
+UNKNOWN = -1
+
+
+class Cards(NamedTuple):
+    """The different cards of a deck, and how to find the table of a multiset of them."""
+
+    n: Numbers
+    d: Numbers
+    labels: Ints  # the number that stands for each card in a solution's text
+    depth: int  # the largest multisets that are numbered
+    below: Ints  # `multisets.count_below`, row after row
+    first_table: Ints  # by size
+
+
+class Part(Record):
+    size: int
+    card: int  # its highest card
+    bits: int  # a bit for each card, the lowest ones among equal cards: subsets of bits are parts of parts
+    number: int  # among the deck's multisets of this size
+    table: int
+    place: int  # in `Parts.ordered`
+    first_split: int  # in `Parts.splits`, or UNKNOWN until they are needed
+    end_split: int
+
+
+class Hand(Record):
+    size: int
+    whole: int  # the part that holds every card
+    splits_used: int
+    too_deep: bool  # a search needed deeper tables, so the hand's results are void
+
+
+class Parts(NamedTuple):
+    hand: list[Hand]  # just one
+    of: list[Part]
+    ordered: Ints  # the parts, smaller first, from the empty one
+    size_ends: Ints
+    splits: Ints
+
+
+def make_parts(memory: Memory, size: int) -> Parts:
+    return Parts(
+        hand=memory.records(Hand, 1),
+        of=memory.records(Part, 2**size),
+        ordered=memory.ints(2**size),
+        size_ends=memory.ints(size + 2),
+        splits=memory.ints(3**size // 2 + 2**size),
+    )
+
+
+@kernel
+def load_hand(parts: Parts, cards: Cards, hand: Ints) -> None:
+    """Number the parts of a hand, which is given as ascending indexes into the deck."""
+    count = stride = 1
+    for position in range(len(hand)):
+        card = hand[position]
+        if position > 0 and card != hand[position - 1]:
+            stride = count
+        for new in range(count, count + stride):
+            part, smaller = parts.of[new], parts.of[new - stride]
+            part.size = smaller.size + 1
+            part.card = card
+            part.bits = smaller.bits | 1 << position
+            part.first_split = UNKNOWN
+            if part.size <= cards.depth:
+                part.number = smaller.number + cards.below[part.size * (len(cards.n) + 1) + card]
+                part.table = cards.first_table[part.size] + part.number
+        count += stride
+
+    ends = parts.size_ends  # a counting sort by size
+    for size in range(len(hand) + 2):
+        ends[size] = 0
+    for each in range(count):
+        ends[parts.of[each].size + 1] += 1
+    for size in range(len(hand)):
+        ends[size + 1] += ends[size]
+    for each in range(count):
+        part = parts.of[each]
+        part.place = ends[part.size]
+        parts.ordered[part.place] = each
+        ends[part.size] += 1
+
+    state = parts.hand[0]
+    state.size = len(hand)
+    state.whole = count - 1
+    state.splits_used = 0
+    state.too_deep = False
+
+
+@inlined
+def contains(parts: Parts, part: int, other: int) -> bool:
+    return parts.of[other].bits & ~parts.of[part].bits == 0
+
+
+@inlined
+def splits_of(parts: Parts, part: int) -> tuple[int, int]:
+    """The range of `parts.splits` that holds, in order, each x that comes no later than part - x."""
+    own = parts.of[part]
+    if own.first_split == UNKNOWN:
+        used = own.first_split = parts.hand[0].splits_used
+        for place in range(1, parts.size_ends[own.size // 2]):
+            x = parts.ordered[place]
+            if contains(parts, part, x) and place <= parts.of[part - x].place:
+                parts.splits[used] = x
+                used += 1
+        own.end_split = parts.hand[0].splits_used = used
+    return own.first_split, own.end_split

@@ -1,0 +1,62 @@
+"""Spends the cards that a core leaves over, by adding 0 or by multiplying by 1.
+
+The leftover is cut into *pieces* that are cores themselves. In 4*6+(5-5)*9 the piece {5 5} is worth 0
+and absorbs the 9. In 4*6*1*(9-8) the pieces {1} and {8 9} are each worth 1. With + but no *, every
+piece must be worth 0.
+"""
+
+from pipeline.engine.backward import count_cores
+from pipeline.engine.kernel import Ints, inlined, kernel
+from pipeline.engine.nodes import Work
+from pipeline.engine.parts import UNKNOWN, contains
+from pipeline.engine.tables import Tables
+from pipeline.engine.values import PRODUCT, SUM
+
+NO_PIECE = 0
+
+# A `memo` has, for each part of the hand, the first piece for each way to spend it, or UNKNOWN.
+ABSORBING = 0
+EXACT = 1
+
+
+@inlined
+def forget(work: Work, memo: Ints) -> None:
+    for at in range(2 * (work.parts.hand[0].whole + 1)):
+        memo[at] = UNKNOWN
+
+
+@inlined
+def piece_value(tables: Tables) -> int:
+    """What each piece is worth when the leftover is cut up exactly."""
+    return 1 if tables.signs[PRODUCT] else 0
+
+
+@kernel
+def can_spend(tables: Tables, work: Work, memo: Ints, leftover: int) -> bool:
+    """Whether a leftover makes 0 or 1 as the rules need. If so, `memo` has its pieces."""
+    parts = work.parts
+    if memo[2 * leftover + ABSORBING] == UNKNOWN:
+        memo[2 * leftover + ABSORBING] = NO_PIECE
+        if tables.signs[SUM] and tables.signs[PRODUCT]:
+            for place in range(1, parts.of[leftover].place + 1):
+                piece = parts.ordered[place]
+                if contains(parts, leftover, piece) and count_cores(tables, work, piece, 0.0 * 0, 1.0, 1):
+                    memo[2 * leftover + ABSORBING] = piece
+                    break
+    if memo[2 * leftover + ABSORBING] != NO_PIECE:
+        return True
+
+    for part in range(1, leftover + 1):  # parts of a part have lower numbers
+        if memo[2 * part + EXACT] != UNKNOWN or not contains(parts, leftover, part):
+            continue
+        memo[2 * part + EXACT] = NO_PIECE
+        for place in range(1, parts.of[part].place + 1):
+            piece = parts.ordered[place]
+            if (
+                contains(parts, part, piece)
+                and (piece == part or memo[2 * (part - piece) + EXACT] != NO_PIECE)
+                and count_cores(tables, work, piece, piece_value(tables), 1, 1)
+            ):
+                memo[2 * part + EXACT] = piece
+                break
+    return memo[2 * leftover + EXACT] != NO_PIECE
