@@ -4,7 +4,10 @@ MAX_SIZE = 12
 """Cards in a hand."""
 
 MAX_COUNTED_SIZE = 9
-"""Cards in a hand whose solutions or paths are counted, or all listed."""
+"""Cards in a hand whose solutions are counted, or all listed."""
+
+MAX_PATHS_SIZE = 8
+"""Cards in a hand whose paths are counted."""
 
 MAX_SIGNED_SIZE = 7
 """Cards in a hand when a card or the target is negative."""

@@ -29,7 +29,7 @@ from pipeline.engine.values import PRODUCT, SUM, combine, is_whole, key_of, spot
 ALL = 2**62
 
 
-@kernel
+@inlined
 def count_cores(tables: Tables, work: Work, part: int, n: float, d: float, enough: int) -> int:
     """The cores on exactly this part that are worth n/d. It may stop once it has found `enough`."""
     own = work.parts.of[part]
@@ -39,10 +39,14 @@ def count_cores(tables: Tables, work: Work, part: int, n: float, d: float, enoug
         counts = look_up(tables, own.table, n, d)
         factors = operands_in(counts, PRODUCT, n, d)
         return factors if own.size == 1 else factors + operands_in(counts, SUM, n, d)
-    if own.size // 2 > tables.depth:
+    if own.size // 2 > tables.listed:
         work.parts.hand[0].too_deep = True
         return 0
+    return walk(tables, work, part, n, d, enough)
 
+
+@kernel
+def walk(tables: Tables, work: Work, part: int, n: float, d: float, enough: int) -> int:
     found = 0
     for kind in range(1 if n == 0 else 2):
         begin(work, 0, part, kind, n, d, 1)

@@ -23,7 +23,7 @@ from pipeline.engine.tables import (
     find_slot,
     operands_in,
 )
-from pipeline.engine.values import MAX_TABLE_HEIGHT, PRODUCT, SUM, is_whole, spot_of
+from pipeline.engine.values import MAX_TABLE_HEIGHT, PRODUCT, SUM, is_whole, number, signs_of, spot_of
 
 BATCH = 1 << 16
 """The most multisets that are listed at a time."""
@@ -43,13 +43,16 @@ def make_cards(memory: Memory, values: Sequence[int | Fraction], copies: Sequenc
     )
 
 
-def build_tables(memory: Memory, cards: Cards, operators: str, whole: bool, depth: int, listed: int) -> Tables:
+def build_tables(
+    memory: Memory, cards: Cards, operators: str, whole: bool, depth: int, listed: int
+) -> Tables:
     """Tables for multisets of up to `depth` cards. Only those of up to `listed` get lists of operands."""
     below = np.reshape(cards.below, (cards.depth + 1, -1))
     tables = Tables(
         depth=depth,
+        listed=listed,
         whole=whole,
-        signs=(("+" in operators) + ("-" in operators), ("*" in operators) + ("/" in operators)),
+        signs=signs_of(operators),
         row=memory.ints(COLUMNS * (cards.first_table[depth + 1] + 1)),
         slots=memory.ints(0),
         filter=memory.ints(0, np.uint8),
@@ -123,7 +126,7 @@ def build_some(
             return done
         if listed and tables.row[row + FIRST_TERM] + most > len(tables.n):
             return done
-        height = 1.0
+        height = number(1)
         for card in hand:
             height *= cards.n[card] + cards.d[card]
         if size == 1:

@@ -26,7 +26,7 @@ from pipeline.engine.nodes import (
 )
 from pipeline.engine.parts import splits_of
 from pipeline.engine.tables import EMPTY, FIELD_MAX, MAX_CORES, Tables, field_shift, find_slot, operand_range
-from pipeline.engine.values import combine, is_whole, key_of, quotient
+from pipeline.engine.values import combine, is_whole, key_of, number, quotient
 
 NOT_A_TARGET = -1
 
@@ -83,7 +83,8 @@ def tally_nodes(tables: Tables, work: Work, tally: Tally, part: int) -> None:
     """Record every sum and product on a part. All its smaller parts must have tables."""
     parts = work.parts
     for kind in range(2):
-        begin(work, 0, part, kind, 0, 1, 1)  # as if for 0: sums start with a plus, and nothing else is cut
+        # As if for the value 0: a sum then starts with a plus, and nothing else is cut.
+        begin(work, 0, part, kind, number(0), number(1), 1)
         top = level = 0
         fresh = tables.signs[kind] > 0
         while True:

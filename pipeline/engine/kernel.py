@@ -24,19 +24,25 @@ Ints = list[int]
 Numbers = list[float]
 """A buffer of numerators or denominators. `float` marks a whole number that is a double when compiled."""
 
-KERNELS: dict[Callable[..., Any], bool] = {}
-"""Every kernel, and whether it is inlined."""
+KERNELS: dict[Callable[..., Any], dict[str, bool]] = {}
+"""Every kernel, and its options for Numba."""
 
 
 def kernel(function: Function) -> Function:
-    """Let compiled code call this function."""
-    KERNELS[function] = False
+    """Let compiled code call this function. It does without reference counts, which are costly in calls."""
+    KERNELS[function] = {"_nrt": False}
     return function
 
 
 def inlined(function: Function) -> Function:
     """A kernel that is called too often to pay for passing its arguments."""
-    KERNELS[function] = True
+    KERNELS[function] = {"_nrt": False, "forceinline": True}
+    return function
+
+
+def allocating(function: Function) -> Function:
+    """The exception: a kernel that makes lists and dictionaries of its own."""
+    KERNELS[function] = {"_nrt": True}
     return function
 
 
@@ -69,6 +75,9 @@ class Memory:
 
     def numbers(self, length: int) -> Any:
         return self.ints(length, np.float64)
+
+    def bytes(self, length: int) -> Any:
+        return self.ints(length, np.uint8)
 
     def records(self, record: type[Record], length: int) -> Any:
         return np.zeros(length, dtype_of(record)) if self.compiled else [record() for _ in range(length)]

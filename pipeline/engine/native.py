@@ -18,9 +18,12 @@ from pipeline.engine import kernel, values
 
 log = logging.getLogger(__name__)
 
-# Kernels allocate nothing, so they do without Numba's reference counts, which are costly in hot calls.
-OPTIONS = {"_nrt": False, "error_model": "numpy"}
+OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 GOLDEN = np.uint64(values.GOLDEN)
+
+
+def _number(whole: Any) -> Any:
+    return np.float64(whole)
 
 
 def _quotient(n: Any, d: Any) -> Any:
@@ -42,9 +45,12 @@ def _spot_of(key: Any, spots: Any) -> Any:
 
 
 def _replace(exact: Callable[..., Any], fast: Callable[..., Any]) -> None:
-    overload(exact, jit_options={**OPTIONS, "forceinline": True}, strict=False)(lambda *_: fast)
+    overload(exact, jit_options={**OPTIONS, "_nrt": False, "forceinline": True}, strict=False)(
+        lambda *_: fast
+    )
 
 
+_replace(values.number, _number)
 _replace(values.quotient, _quotient)
 _replace(values.is_whole, _is_whole)
 _replace(values.key_of, _key_of)
@@ -57,10 +63,9 @@ _registered: set[Callable[..., Any]] = set()
 def compiled(function: Callable[..., Any]) -> Any:
     """The compiled form of a kernel. It is built, or loaded from the cache, when first called."""
     for callee in kernel.KERNELS.keys() - _registered:
-        register_jitable(forceinline=kernel.KERNELS[callee], **OPTIONS)(callee)
+        register_jitable(**kernel.KERNELS[callee], **OPTIONS)(callee)
         _registered.add(callee)
-    options = OPTIONS if function in kernel.KERNELS else {}
-    dispatcher = numba.njit(nogil=True, **options)(function)
+    dispatcher = numba.njit(nogil=True, **kernel.KERNELS[function], **OPTIONS)(function)
     if folder := _cache_folder():
         default, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:

@@ -10,7 +10,7 @@ from pipeline.engine.kernel import Ints, inlined, kernel
 from pipeline.engine.nodes import Work
 from pipeline.engine.parts import UNKNOWN, contains
 from pipeline.engine.tables import Tables
-from pipeline.engine.values import PRODUCT, SUM
+from pipeline.engine.values import PRODUCT, SUM, number
 
 NO_PIECE = 0
 
@@ -31,8 +31,19 @@ def piece_value(tables: Tables) -> int:
     return 1 if tables.signs[PRODUCT] else 0
 
 
+@inlined
+def makes(tables: Tables, work: Work, piece: int, value: int) -> bool:
+    return count_cores(tables, work, piece, number(value), number(1), 1) > 0
+
+
+@inlined
+def can_spend(tables: Tables, work: Work, memo: Ints, leftover: int, target_n: float) -> bool:
+    """Whether the rules let a leftover be spent. Beside a core worth 0, any cards can be multiplied."""
+    return leftover == 0 or (target_n == 0 and tables.signs[PRODUCT] > 0) or cut(tables, work, memo, leftover)
+
+
 @kernel
-def can_spend(tables: Tables, work: Work, memo: Ints, leftover: int) -> bool:
+def cut(tables: Tables, work: Work, memo: Ints, leftover: int) -> bool:
     """Whether a leftover makes 0 or 1 as the rules need. If so, `memo` has its pieces."""
     parts = work.parts
     if memo[2 * leftover + ABSORBING] == UNKNOWN:
@@ -40,7 +51,7 @@ def can_spend(tables: Tables, work: Work, memo: Ints, leftover: int) -> bool:
         if tables.signs[SUM] and tables.signs[PRODUCT]:
             for place in range(1, parts.of[leftover].place + 1):
                 piece = parts.ordered[place]
-                if contains(parts, leftover, piece) and count_cores(tables, work, piece, 0.0 * 0, 1.0, 1):
+                if contains(parts, leftover, piece) and makes(tables, work, piece, 0):
                     memo[2 * leftover + ABSORBING] = piece
                     break
     if memo[2 * leftover + ABSORBING] != NO_PIECE:
@@ -55,7 +66,7 @@ def can_spend(tables: Tables, work: Work, memo: Ints, leftover: int) -> bool:
             if (
                 contains(parts, part, piece)
                 and (piece == part or memo[2 * (part - piece) + EXACT] != NO_PIECE)
-                and count_cores(tables, work, piece, piece_value(tables), 1, 1)
+                and makes(tables, work, piece, piece_value(tables))
             ):
                 memo[2 * part + EXACT] = piece
                 break

@@ -36,8 +36,9 @@ COLUMNS = 3
 
 class Tables(NamedTuple):
     depth: int  # the largest multisets that have a table
+    listed: int  # the largest that have lists of operands too: `depth`, or one less
     whole: bool  # whether steps must be whole numbers
-    signs: tuple[int, int]  # by kind of node: 0 if not allowed, 1 without its inverse, 2 with
+    signs: tuple[int, int]  # see `values.signs_of`
     row: Ints  # the columns above, table after table
     slots: Ints  # key, counts, key, counts...
     filter: Ints  # for each spot, a bit for each kind that some value falling there is an operand of

@@ -29,12 +29,26 @@ PRODUCT = 1
 GOLDEN = 0x9E3779B97F4A7C15  # 2^64 over the golden ratio, which spreads keys evenly
 
 
+def signs_of(operators: str) -> tuple[int, int]:
+    """By kind of node: 0 if it is not allowed, 1 without its inverse, 2 with."""
+    return ("+" in operators) + ("-" in operators), ("*" in operators) + ("/" in operators)
+
+
+def height_of(value: int | Fraction) -> int:
+    return abs(value.numerator) + value.denominator
+
+
 @inlined
 def combine(kind: int, n: float, d: float, m: float, e: float, inverse: bool) -> tuple[float, float]:
     """n/d plus or times m/e. If inverse, minus or divided by it."""
     if kind == SUM:
         return (n * e - m * d if inverse else n * e + m * d), d * e
     return (n * e, d * m) if inverse else (n * m, d * e)
+
+
+def number(whole: int) -> float:
+    """A whole number in the form that kernels compute with."""
+    return whole
 
 
 def quotient(n: float, d: float) -> float:

@@ -1,0 +1,101 @@
+"""Finds solutions when a card or the target is negative.
+
+Cores are defined only for numbers of 0 or more, so this is a plain search on `Fraction`. It gives each
+solution once, apart from the order and the brackets of its sums and products.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations, product
+
+from pipeline.game.expression import APPLY, BINDING, Expression
+from pipeline.game.rules import Rules
+
+Part = tuple[Fraction, ...]
+
+TABLE_DEPTH = 4
+
+
+def signed_solutions(hand: Sequence[Fraction], target: Fraction, rules: Rules) -> Iterator[Expression]:
+    """Those in whole numbers first, and then those with fewer cards."""
+    sizes = [len(hand)] if rules.use_all else range(1, len(hand) + 1)
+    parts = dict.fromkeys(part for size in sizes for part in combinations(hand, size))
+    seen = set()
+    for fractions in sorted({False, rules.fractions}):
+        search = _Search(replace(rules, fractions=fractions))
+        for solution in (each for part in parts for each in search.expressions(part, target)):
+            if (form := _form(solution)) not in seen:
+                seen.add(form)
+                yield solution
+
+
+class _Search:
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._tables: dict[Part, dict[Fraction, None]] = {}  # sets that keep their order
+
+    def expressions(self, part: Part, value: Fraction) -> Iterator[Expression]:
+        if not self._is_legal(value) or (len(part) <= TABLE_DEPTH and value not in self._values(part)):
+            return
+        if len(part) == 1:
+            yield Expression(value)
+        for x, y in _splits(part):
+            for a, (symbol, swapped) in product(self._values(x), self._steps()):
+                for b in self._partners(a, symbol, swapped, value, y):
+                    for right in self.expressions(y, b):
+                        for left in self.expressions(x, a):
+                            yield right.join(symbol, left) if swapped else left.join(symbol, right)
+
+    def _partners(self, a: Fraction, symbol: str, swapped: bool, value: Fraction, y: Part) -> list[Fraction]:
+        """Each b for which "a symbol b", or if swapped "b symbol a", is the value."""
+        if symbol in "+-":
+            return [value - a if symbol == "+" else value + a if swapped else a - value]
+        if a == 0:
+            return [] if value or swapped else [b for b in self._values(y) if b or symbol == "*"]
+        return [value / a] if symbol == "*" else [value * a] if swapped else [a / value] if value else []
+
+    def _values(self, part: Part) -> dict[Fraction, None]:
+        if part not in self._tables:
+            made = [part[0]] if len(part) == 1 else []
+            for x, y in _splits(part):
+                for a, b, (symbol, swapped) in product(self._values(x), self._values(y), self._steps()):
+                    left, right = (b, a) if swapped else (a, b)
+                    if right or symbol != "/":
+                        made.append(APPLY[symbol](left, right))
+            self._tables[part] = dict.fromkeys(filter(self._is_legal, made))
+        return self._tables[part]
+
+    def _steps(self) -> list[tuple[str, bool]]:
+        symbols = self._rules.operators
+        return [(symbol, False) for symbol in symbols] + [
+            (symbol, True) for symbol in symbols if symbol in "-/"
+        ]
+
+    def _is_legal(self, value: Fraction) -> bool:
+        return (self._rules.fractions or value.denominator == 1) and (self._rules.negatives or value >= 0)
+
+
+def _splits(part: Part) -> dict[tuple[Part, Part], None]:
+    """Each way to cut a part in two, with the smaller side first."""
+    return dict.fromkeys(
+        (tuple(part[i] for i in chosen), tuple(card for i, card in enumerate(part) if i not in chosen))
+        for size in range(1, len(part) // 2 + 1)
+        for chosen in combinations(range(len(part)), size)
+    )
+
+
+def _form(expression: Expression) -> str:
+    """What stays the same when terms or factors are reordered or regrouped."""
+    if not expression.operator:
+        return str(expression.value)
+    binding = BINDING[expression.operator]
+
+    def operands(each: Expression, inverse: bool) -> Iterator[str]:
+        if BINDING.get(each.operator) != binding:
+            yield "~" * inverse + _form(each)
+        else:
+            yield from operands(each.operands[0], inverse)
+            yield from operands(each.operands[1], inverse != (each.operator in "-/"))
+
+    return f"{binding}({','.join(sorted(operands(expression, False)))})"

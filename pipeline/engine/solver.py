@@ -1,0 +1,136 @@
+"""Drives the kernels: gives them tables and buffers, and takes over the hands that they cannot answer."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import prod
+
+import numpy as np
+
+from pipeline.engine.answers import Answers, make_sheet
+from pipeline.engine.backward import ALL
+from pipeline.engine.building import build_tables, make_cards
+from pipeline.engine.census import Ask, Search, answer_hands
+from pipeline.engine.costs import Reach, goes_forward
+from pipeline.engine.forward import make_tally
+from pipeline.engine.kernel import Memory, jit_enabled
+from pipeline.engine.multisets import Array
+from pipeline.engine.nodes import make_work
+from pipeline.engine.parts import Cards
+from pipeline.engine.tables import COLUMNS, Tables
+from pipeline.engine.values import MAX_HEIGHT, MAX_TABLE_HEIGHT, height_of
+from pipeline.engine.writing import make_pen
+from pipeline.game.rules import Rules
+
+__all__ = ["ALL", "Question", "Solver", "answer_hand"]
+
+Value = int | Fraction
+
+WHOLE_DEPTH = 4
+"""Whole-number tables serve only to find a first solution, whose core is nearly always small."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """What to find out about each hand."""
+
+    targets: Sequence[Value]  # ascending
+    counted: bool
+    wanted: int  # solutions for each target, or ALL
+
+
+@dataclass(frozen=True)
+class Solver:
+    """The tables of a deck, for one set of rules."""
+
+    memory: Memory
+    values: Sequence[Value]
+    rules: Rules
+    cards: Cards
+    own: Tables
+    whole: Tables  # `own` itself if no step can be a fraction
+
+    @classmethod
+    def build(
+        cls, memory: Memory, values: Sequence[Value], copies: Sequence[int], rules: Rules, reach: Reach
+    ) -> "Solver":
+        cards = make_cards(memory, values, copies, reach.depth)
+        fractions = rules.fractions and ("/" in rules.operators or any(v.denominator > 1 for v in values))
+        own = whole = build_tables(memory, cards, rules.operators, not fractions, reach.depth, reach.listed)
+        if fractions:
+            depth = min(reach.depth, max(WHOLE_DEPTH, reach.listed))
+            whole = build_tables(memory, cards, rules.operators, True, depth, reach.listed)
+        return cls(memory, values, rules, cards, own, whole)
+
+    def answer(self, hands: Array, question: Question) -> Answers:
+        """Answer hands of one size. Each is a row of ascending indexes into the deck."""
+        memory, size, targets = self.memory, hands.shape[1], question.targets
+        forward = self.own.listed >= size - 1 and goes_forward(size, len(targets), self.rules)
+        ask = Ask(
+            size=size,
+            n=memory.copy([target.numerator for target in targets], np.float64),
+            d=memory.copy([target.denominator for target in targets], np.float64),
+            use_all=self.rules.use_all,
+            counted=question.counted,
+            forward=forward,
+            wanted=question.wanted,
+        )
+        own, whole = (Search(tables, memory.ints(2 << size)) for tables in (self.own, self.whole))
+        work = make_work(memory, size, self._longest_list(size // 2))
+        pen = make_pen(memory, self.cards.labels, size)
+        tally = make_tally(memory, 1, [int(target) for target in targets] if forward else [])
+        rows = len(hands) * len(targets)
+        sheet = make_sheet(memory, rows, rows * min(question.wanted, 4))
+        run = memory.runner(answer_hands)
+
+        pieces, start = [], 0
+        for stop in [*self._too_high(hands, targets), len(hands)]:
+            while start < stop:
+                batch = memory.copy(hands[start:stop])
+                done, too_deep = run(own, whole, self.cards, work, pen, tally, ask, batch, sheet)
+                pieces.append(Answers.from_sheet(sheet, done * len(targets)))
+                start += done
+                if too_deep:
+                    pieces.append(self._alone(hands[start], question, self.own.listed + 1))
+                    start += 1
+                elif start < stop:
+                    sheet = make_sheet(memory, rows, 4 * len(sheet.text_ends))
+            if stop < len(hands):
+                pieces.append(self._alone(hands[stop], question, 1))
+                start += 1
+        return Answers.joined(pieces)
+
+    def _alone(self, hand: Array, question: Question, least_depth: int) -> Answers:
+        return answer_hand([self.values[card] for card in hand], self.rules, question, least_depth)
+
+    def _longest_list(self, size: int) -> int:
+        """No fewer than the operands of any multiset of up to this size."""
+        end = self.cards.first_table[min(size, self.own.listed) + 1]
+        return int(np.diff(self.own.row[: COLUMNS * (end + 1) : COLUMNS]).max(initial=1))
+
+    def _too_high(self, hands: Array, targets: Sequence[Value]) -> list[int]:
+        """The hands that doubles cannot be trusted with."""
+        if not self.memory.compiled:
+            return []
+        heights = np.add(self.cards.n, self.cards.d)[hands]
+        heights.sort(axis=1)
+        high = heights[:, -self.own.depth :].prod(axis=1) > MAX_TABLE_HEIGHT
+        high |= heights.prod(axis=1) * max(map(height_of, targets)) >= MAX_HEIGHT
+        return np.flatnonzero(high).tolist()
+
+
+def answer_hand(hand: Sequence[Value], rules: Rules, question: Question, least_depth: int = 1) -> Answers:
+    """Answer one hand with tables of its own."""
+    copies = Counter(sorted(hand))
+    size = len(hand)
+    depth = max(least_depth, size // 2 if question.counted or size <= 5 else 2)
+    heights = sorted(map(height_of, hand))
+    compiled = (
+        jit_enabled()
+        and (size > 5 if question.counted else depth > 2)
+        and prod(heights[-depth:]) <= MAX_TABLE_HEIGHT
+        and prod(heights) * max(map(height_of, question.targets)) < MAX_HEIGHT
+    )
+    solver = Solver.build(Memory(compiled), list(copies), list(copies.values()), rules, Reach(depth, depth))
+    return solver.answer(np.repeat(np.arange(len(copies)), list(copies.values()))[None], question)
