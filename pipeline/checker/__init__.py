@@ -1,0 +1,6 @@
+"""Judge a player's answer exactly. docs/checking.md lists what it reads and what it says."""
+
+from pipeline.checker.judge import Verdict, check
+from pipeline.checker.messages import LANGUAGES, REASONS
+
+__all__ = ["LANGUAGES", "REASONS", "Verdict", "check"]

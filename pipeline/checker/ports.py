@@ -1,0 +1,73 @@
+"""The checker as Lua and as JavaScript source, to embed in an answer library or a page.
+
+Each fragment defines one name, `check(text, cards, target, rules, lang)`, which returns a table or object
+with `ok`, `reason` and `message`. Cards and target must be whole numbers of 0 or more, as in a job.
+"""
+
+import json
+from importlib.resources import files
+
+from pipeline import limits
+from pipeline.checker import reading, spelling
+from pipeline.checker.messages import FINDINGS, LANGUAGES
+
+_SHARED = {
+    "BINDING": reading.BINDING,
+    "BOX": spelling.BOX,
+    "CLOSERS": reading.CLOSERS,
+    "CLOSE_TAG": spelling.CLOSE_TAG,
+    "FINDINGS": {name: finding._asdict() for name, finding in FINDINGS.items()},
+    "FOLDS": spelling.FOLDS,
+    "JOINED_LETTERS": spelling.JOINED_LETTERS,
+    "LABELS": spelling.LABELS,
+    "LANGUAGES": dict.fromkeys(LANGUAGES, True),
+    "MAX_ANSWER": spelling.MAX_ANSWER,
+    "MAX_QUOTED": spelling.MAX_QUOTED,
+    "MAX_SIZE": limits.MAX_SIZE,
+    "MAX_TEXT": spelling.MAX_TEXT,
+    "MAX_VALUE": limits.MAX_VALUE,
+    "OPEN_TAG": spelling.OPEN_TAG,
+    "SIGNS": reading.SIGNS,
+    "SYMBOLS": reading.SYMBOLS,
+    "TOKENS": spelling.TOKENS,
+    "UNPRINTABLE": spelling.UNPRINTABLE,
+}
+
+
+def lua_source() -> str:
+    """Statements for Lua 5.1 to 5.4 and LuaJIT that define `local check`. Write them as UTF-8."""
+    constants = "".join(f"local {name} = {_lua(value)}\n" for name, value in _SHARED.items())
+    modules = "".join(
+        f"local {name} = (function()\n{_source(f'{name}.lua')}end)()\n" for name in ("exact", "reading")
+    )
+    return f"local check = (function()\n{constants}{modules}{_source('checker.lua')}end)()\n"
+
+
+def js_source() -> str:
+    """A statement that defines `const check`. It is ASCII, and safe inside a `<script>` element."""
+    constants = "".join(f"const {name} = {json.dumps(value)};\n" for name, value in _SHARED.items())
+    constants = constants.replace("<", r"\u003c")
+    return (
+        f'const check = (() => {{\n"use strict";\n{constants}{_source("checker.js")}return check;\n}})();\n'
+    )
+
+
+def _source(name: str) -> str:
+    return files("pipeline.checker").joinpath(name).read_text(encoding="utf-8")
+
+
+def _lua(value: object) -> str:
+    """A Lua literal. Strings use decimal escapes, the only kind that Lua 5.1 has."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"[{_lua(key)}] = {_lua(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "{" + ", ".join(map(_lua, value)) + "}"
+    if isinstance(value, str):
+        return '"' + "".join(map(_lua_character, value)) + '"'
+    return json.dumps(value)
+
+
+def _lua_character(character: str) -> str:
+    if character in '"\\':
+        return "\\" + character
+    return character if character.isprintable() else "".join(f"\\{byte:03}" for byte in character.encode())

@@ -1,0 +1,29 @@
+"""Judge one answer. The exit status is 0 if it is correct, and 1 if it is not.
+
+examples:
+  python -m pipeline check "8/(3-8/3)" --cards "3 3 8 8"
+  python -m pipeline check "25*4 = 100" --cards "3 4 25" --target 100 --no-use-all --json
+"""
+
+import argparse
+import json
+from dataclasses import asdict
+
+from pipeline.checker import LANGUAGES, check
+from pipeline.cli.options import add_rules, given_rules
+from pipeline.game.rules import Rules
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("answer", help="the answer, in quotes")
+    parser.add_argument("--cards", required=True, help='the hand, such as "3 3 8 8"')
+    parser.add_argument("--target", default="24", help="the number to make (default: 24)")
+    parser.add_argument("--lang", choices=LANGUAGES, default="en", help="of the message (default: en)")
+    parser.add_argument("--json", action="store_true", help="print ok, reason and message as JSON")
+    add_rules(parser)
+
+
+def main(args: argparse.Namespace) -> int:
+    verdict = check(args.answer, args.cards, args.target, Rules(**given_rules(args)), args.lang)
+    print(json.dumps(asdict(verdict)) if args.json else f"{verdict.reason}: {verdict.message}")
+    return 0 if verdict.ok else 1

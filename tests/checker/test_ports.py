@@ -1,0 +1,112 @@
+"""The Lua and JavaScript checkers, in real interpreters, against the Python one."""
+
+import importlib
+import json
+import random
+import shutil
+import subprocess
+from dataclasses import asdict
+
+import pytest
+
+from pipeline.checker import REASONS, check
+from pipeline.checker.ports import js_source, lua_source
+from tests.checker.cases import shared_cases
+
+BAD_QUESTIONS = [
+    ([], 24, "en"),
+    ([1] * 13, 24, "en"),
+    ([4, 0.5], 24, "en"),
+    ([4, -6], 24, "en"),
+    ([4, "6"], 24, "en"),
+    ([4, 6], 10**7, "en"),
+    ([4, 6], 24, "reason"),
+]
+CORRECT = {"ok": True, "reason": "ok", "message": "Correct: that makes 24."}
+
+
+@pytest.fixture(scope="module")
+def verdicts():
+    return [asdict(check(c.text, c.cards, c.target, c.rules, c.lang)) for c in shared_cases()]
+
+
+def test_the_shared_cases_reach_every_reason(verdicts):
+    assert {verdict["reason"] for verdict in verdicts} == set(REASONS)
+
+
+@pytest.fixture(scope="module", params=["lua51", "lua52", "lua53", "lua54", "luajit21"])
+def lua_check(request):
+    """`check` in an interpreter that has no way to load code, and that refuses unknown globals."""
+    lua = importlib.import_module(f"lupa.{request.param}").LuaRuntime()
+    lua.execute("""
+        load, loadstring, dofile, require = nil
+        local function refuse(_, name) error("global " .. name) end
+        setmetatable(_G, {__index = refuse, __newindex = refuse})
+    """)
+    function = lua.execute(lua_source() + "return check")
+
+    def call(text, *others):
+        data = text.encode(errors="surrogatepass") if isinstance(text, str) else text
+        tables = [lua.table_from(each) if isinstance(each, list | dict) else each for each in others]
+        return dict(function(data, *tables))
+
+    return call
+
+
+def test_lua_agrees_with_python(lua_check, verdicts):
+    for case, verdict in zip(shared_cases(), verdicts, strict=True):
+        assert lua_check(*case.arguments()) == verdict, case
+
+
+def test_lua_defaults(lua_check):
+    assert lua_check("8/(3-8/3)", [8.0, 3, 8, 3]) == CORRECT
+    assert lua_check(None, [4, 6])["reason"] == "syntax"
+
+
+def test_lua_answers_broken_utf8_in_good_utf8(lua_check):
+    rng = random.Random(7)
+    for _ in range(300):
+        junk = bytes([rng.randrange(0xC0, 0x100), *rng.choices(range(0x80, 0xC0), k=rng.randrange(5))])
+        assert lua_check(b"4+6" + junk, [4, 6])["message"].encode()
+        assert not lua_check(junk[1:] + b"4+6", [4, 6])["ok"]
+
+
+@pytest.mark.parametrize(("cards", "target", "lang"), BAD_QUESTIONS)
+def test_lua_refuses_a_bad_question(lua_check, cards, target, lang):
+    with pytest.raises(Exception, match=r"is not a|must be a list"):
+        lua_check("4*6", cards, target, None, lang)
+
+
+def in_node(calls: list[list]) -> list:
+    """The verdict, or the name of the error, for each list of arguments."""
+    node = shutil.which("node") or pytest.skip("node is not installed")
+    script = (
+        js_source()
+        + """
+        const attempt = (call) => { try { return check(...call); } catch (error) { return error.name; } };
+        console.log(JSON.stringify(JSON.parse(require("fs").readFileSync(0, "utf8")).map(attempt)));
+    """
+    )
+    command = [node, "--disallow-code-generation-from-strings", "-e", script]
+    done = subprocess.run(command, input=json.dumps(calls).encode(), stdout=subprocess.PIPE, check=True)
+    return json.loads(done.stdout)
+
+
+def test_javascript_agrees_with_python(verdicts):
+    found = in_node([case.arguments() for case in shared_cases()])
+    for case, ported, verdict in zip(shared_cases(), found, verdicts, strict=True):
+        assert ported == verdict, case
+
+
+def test_javascript_defaults_and_refusals():
+    bad = [["4*6", cards, target, None, lang] for cards, target, lang in BAD_QUESTIONS]
+    right, missing, *refused = in_node([["8/(3-8/3)", [8, 3, 8, 3]], [None, [4, 6]], *bad])
+    assert right == CORRECT
+    assert missing["reason"] == "syntax"
+    assert refused == ["RangeError"] * len(bad)
+
+
+def test_javascript_can_stand_in_a_script_element():
+    assert js_source().isascii()
+    assert "</" not in js_source()
+    assert "<!--" not in js_source()
