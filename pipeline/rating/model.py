@@ -1,0 +1,97 @@
+"""The solutions of a hand race to be spotted, and the hand takes as long as the winner.
+
+A solution's effort is a weighted sum of its features, and it is spotted at the rate exp(-effort) a second.
+Rates add up, so the expected time is FLOOR + 1 / (the sum of the rates).
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from math import exp, fsum, inf
+from operator import mul
+
+from pipeline.game.cards import Number
+from pipeline.game.expression import Expression, parse_expression
+from pipeline.game.rules import Rules
+from pipeline.limits import MAX_COUNTED_SIZE
+from pipeline.rating.cores import Value, magnitude
+from pipeline.rating.features import NAMES, measure
+
+K = 12
+"""How many of a hand's solutions are looked at. No four cards of 1 to 13 make 24 in more than 11 ways."""
+
+FLOOR = 4.0
+"""Seconds to read the cards and enter an answer: just under the quickest human time."""
+
+# Printed by benchmarks/fit_difficulty.py.
+WEIGHTS = {
+    "base": -0.837,
+    "leads": 0.158,
+    "mean_card": -0.097,
+    "mixed_leftover": 0.641,
+    "cards": 0.744,
+    "ones": -0.412,
+    "repeats": -0.355,
+    "stray_steps": 0.442,
+    "inner_sums": 0.138,
+    "strides": 0.304,
+    "overshoots": 0.273,
+    "common_factor": -0.711,
+    "nested_products": 0.818,
+    "divisions": 0.580,
+    "split_divisor": 1.480,
+    "fractions": 1.359,
+}
+
+_LEVEL_ENDS = {"easy": 7.0, "medium": 10.0, "hard": 20.0, "expert": inf}
+LEVELS = tuple(_LEVEL_ENDS)
+
+_CLASSIC = Rules()
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    """How hard a hand is. Both attributes are None if it is unsolvable.
+
+    Attributes:
+        score: Higher is harder. For four cards and 24, it is about the seconds that a player takes.
+        level: One of `LEVELS`.
+    """
+
+    score: float | None
+    level: str | None
+
+
+def difficulty(cards: str | Iterable[Number], target: Number = 24, rules: Rules = _CLASSIC) -> Rating:
+    """Rate a hand. The model is calibrated for four cards of 1 to 13 and the target 24 only.
+
+    >>> difficulty([1, 1, 4, 6]).level, difficulty([3, 3, 8, 8]).level, difficulty([1, 1, 1, 1]).level
+    ('easy', 'expert', None)
+    """
+    from pipeline.engine.solving import solve  # here, so that `rate` does not load the compiler
+
+    result = solve(cards, target, rules)
+    solutions = result.first_solutions(K if len(result.cards) <= MAX_COUNTED_SIZE else 1)
+    count = result.n_distinct if len(solutions) == K else None
+    return _rating(solutions, count or 0, result.cards, result.target)
+
+
+def rate(solutions: Sequence[str], n_distinct: int, cards: Iterable[int], target: int) -> Rating:
+    """Rate a row of a job from the text of its first `K` solutions. It agrees with `difficulty`.
+
+    >>> rate(["4*6+5-5"], 1, [4, 5, 5, 6], 24).level
+    'easy'
+    """
+    return _rating(map(parse_expression, solutions[:K]), int(n_distinct), map(int, cards), int(target))
+
+
+def _rating(
+    solutions: Iterable[Expression], n_distinct: int, cards: Iterable[Value], target: Value
+) -> Rating:
+    rows = measure(solutions, list(map(magnitude, cards)), magnitude(target))
+    if not rows:
+        return Rating(None, None)
+    weights = [WEIGHTS[name] for name in NAMES]
+    rates = [exp(-sum(map(mul, weights, row))) for row in rows]
+    unseen = max(n_distinct - len(rates), 0)  # each is taken to be as hard as the hardest one seen
+    score = round(FLOOR + 1 / (fsum(rates) + unseen * min(rates)), 6)
+    return Rating(score, next(level for level, end in _LEVEL_ENDS.items() if score < end))
