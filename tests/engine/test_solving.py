@@ -1,0 +1,83 @@
+import random
+from fractions import Fraction
+
+import pytest
+
+from pipeline import PipelineError, Rules, solve
+from pipeline.game import reference
+from tests.oracle import assert_legal, is_whole, random_rules
+
+
+@pytest.mark.parametrize(
+    ("hand", "target", "solutions"),
+    [
+        ("4 5 5 6", 24, ["4*6+5-5"]),
+        ("1 2 3 4", 24, ["2*3*4*1", "4*(1+2+3)", "(1+3)*(2+4)"]),
+        ("1 1 5 5", 24, ["(5*5-1)*1", "(5-1)*(1+5)"]),
+        ("1 5 5 5", 24, ["5*(5-1/5)"]),
+        ("a,A,1,j,K", 24, ["11+13+(1-1)*1"]),
+        ("4 4 4 4", 1, ["4/4+4-4", "(4+4)/(4+4)"]),
+        ("1 1 1 1", 24, []),
+        ("24", 24, ["24"]),
+        ("0.5 12", 24, ["12/0.5"]),
+        ("1/3 8", 24, ["8/(1/3)"]),
+        ("-3 -8", 24, ["(-8)*(-3)"]),
+    ],
+)
+def test_solutions(hand, target, solutions):
+    assert [str(solution) for solution in solve(hand, target).solutions] == solutions
+
+
+def test_signed_and_fractional_numbers_agree_with_the_reference():
+    rng = random.Random(1)
+    for _ in range(250):
+        rules = random_rules(rng)
+        cards = (
+            [0, 1, 2, 3, 6]
+            + [-1, -2, -4] * rules.negatives
+            + [Fraction(1, 2), Fraction(5, 3)] * rules.fractions
+        )
+        hand = rng.choices(cards, k=rng.randint(1, 4))
+        target = rng.choice([-6, -1, 0, 1, 2, 6, Fraction(1, 2), Fraction(10, 3)])
+        result = solve(hand, target, rules)
+        assert result.solvable == reference.solvable(hand, target, rules), result
+        signed = min(*hand, target) < 0
+        assert result.n_distinct == (
+            None if signed else len(reference.distinct_solutions(hand, target, rules))
+        )
+        assert signed or len(result.solutions) == result.n_distinct
+        for solution in result.solutions:
+            assert_legal(solution, hand, target, rules)
+        assert result.needs_fractions == (result.solvable and not any(map(is_whole, result.solutions))), (
+            result
+        )
+
+
+@pytest.mark.parametrize("hand", [range(1, 13), range(2, 14), [13] * 12, [7] * 10, range(990, 1002)])
+def test_large_hands_get_a_solution_and_no_count(hand):
+    result = solve(hand)
+    assert_legal(result.solution, list(hand), 24, Rules())
+    assert (result.n_distinct, result.n_paths, result.solutions) == (None, None, [result.solution])
+
+
+def test_the_richest_seven_card_hand():
+    assert solve([2, 3, 4, 6, 8, 10, 12]).n_distinct == 26_175
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (([],), "empty"),
+        (([1] * 13,), "at most 12 cards"),
+        (([1, 10**6 + 1],), "at most 1,000,000"),
+        (([1, "x"],), "'x' is not a number"),
+        (([1, 2], float("nan")), "nan is not a number"),
+        (([-1] * 8,), "limit is 7 cards"),
+        (([-1, 2], 1, Rules(negatives=False)), "allow negatives"),
+        (([0.5, 2], 1, Rules(fractions=False)), "allow fractions"),
+        (([1, 2], 1, {"fractions": False}), "give a Rules"),
+    ],
+)
+def test_bad_input_is_refused(arguments, message):
+    with pytest.raises(PipelineError, match=message):
+        solve(*arguments)
