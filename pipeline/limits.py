@@ -25,3 +25,8 @@ MAX_ROWS = 1_000_000_000
 """Rows in a job."""
 
 MAX_WORKERS = 1024
+
+MAX_SHARDS = 100_000
+"""Shards in a job, which is some weeks of one core."""
+
+MAX_CONFIG_BYTES = 100_000

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pipeline.engine.census import NEEDS_FRACTIONS, UNSOLVABLE, Sheet
 from pipeline.engine.kernel import Memory
 from pipeline.engine.multisets import Array
+from pipeline.engine.question import ALL
 from pipeline.engine.writing import LONGEST_TEXT
 
 
@@ -65,8 +66,8 @@ class Answers:
     def needs_fractions(self) -> NDArray[np.bool_]:
         return np.equal(self.verdicts, NEEDS_FRACTIONS)
 
-    def solutions(self, row: int) -> list[str]:
-        ends = self.text_ends[self.solution_ends[row] : self.solution_ends[row + 1] + 1].tolist()
+    def solutions(self, row: int, most: int = ALL) -> list[str]:
+        ends = self.text_ends[self.solution_ends[row] : self.solution_ends[row + 1] + 1][: most + 1].tolist()
         return [self.text[start:end].tobytes().decode() for start, end in pairwise(ends)]
 
 

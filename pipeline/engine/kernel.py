@@ -11,7 +11,6 @@ import os
 import typing
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -57,7 +56,6 @@ class Record:
         self.__dict__.update(dict.fromkeys(type(self).__annotations__, 0))
 
 
-@cache
 def dtype_of(record: type[Record]) -> np.dtype[Any]:
     widths = {int: np.int64, float: np.float64, bool: np.bool_}
     fields = typing.get_type_hints(record)

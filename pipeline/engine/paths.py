@@ -52,7 +52,7 @@ def count_paths(
     fits &= jit_enabled() and (size > 5 or len(hands) * len(targets) > 50)
     counts = np.zeros((len(hands), len(targets)), np.int64)
     for compiled in set(fits.tolist()):
-        memory, chosen = Memory(compiled), np.flatnonzero(fits == compiled)
+        memory, chosen = Memory(compiled), np.flatnonzero(fits == compiled).tolist()
         cards = memory.copy([card.as_integer_ratio() for index in chosen for card in hands[index]])
         goals = memory.copy([target.as_integer_ratio() for target in targets])
         found = memory.ints(len(chosen) * len(targets))

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, product
+from math import inf
 
 from pipeline.game.expression import APPLY, BINDING, Expression
 from pipeline.game.rules import Rules
@@ -19,29 +20,37 @@ TABLE_DEPTH = 4
 
 def signed_solutions(hand: Sequence[Fraction], target: Fraction, rules: Rules) -> Iterator[Expression]:
     """Those in whole numbers first, and then those with fewer cards."""
-    sizes = [len(hand)] if rules.use_all else range(1, len(hand) + 1)
-    parts = dict.fromkeys(part for size in sizes for part in combinations(hand, size))
-    seen = set()
+    parts, seen = usable_parts(hand, rules), set()
     for fractions in sorted({False, rules.fractions}):
-        search = _Search(replace(rules, fractions=fractions))
+        search = Search(replace(rules, fractions=fractions))
         for solution in (each for part in parts for each in search.expressions(part, target)):
             if (form := _form(solution)) not in seen:
                 seen.add(form)
                 yield solution
 
 
-class _Search:
-    def __init__(self, rules: Rules) -> None:
+def usable_parts(hand: Sequence[Fraction], rules: Rules) -> list[Part]:
+    sizes = [len(hand)] if rules.use_all else range(1, len(hand) + 1)
+    return list(dict.fromkeys(part for size in sizes for part in combinations(hand, size)))
+
+
+class TooLongError(Exception):
+    """A search has taken all the steps that it was allowed."""
+
+
+class Search:
+    def __init__(self, rules: Rules, most_steps: float = inf) -> None:
+        self._steps_left = most_steps
         self._rules = rules
         self._tables: dict[Part, dict[Fraction, None]] = {}  # sets that keep their order
 
     def expressions(self, part: Part, value: Fraction) -> Iterator[Expression]:
-        if not self._is_legal(value) or (len(part) <= TABLE_DEPTH and value not in self._values(part)):
+        if not self._is_legal(value) or (len(part) <= TABLE_DEPTH and value not in self.values(part)):
             return
         if len(part) == 1:
             yield Expression(value)
         for x, y in _splits(part):
-            for a, (symbol, swapped) in product(self._values(x), self._steps()):
+            for a, (symbol, swapped) in product(self.values(x), self._steps()):
                 for b in self._partners(a, symbol, swapped, value, y):
                     for right in self.expressions(y, b):
                         for left in self.expressions(x, a):
@@ -52,14 +61,17 @@ class _Search:
         if symbol in "+-":
             return [value - a if symbol == "+" else value + a if swapped else a - value]
         if a == 0:
-            return [] if value or swapped else [b for b in self._values(y) if b or symbol == "*"]
+            return [] if value or swapped else [b for b in self.values(y) if b or symbol == "*"]
         return [value / a] if symbol == "*" else [value * a] if swapped else [a / value] if value else []
 
-    def _values(self, part: Part) -> dict[Fraction, None]:
+    def values(self, part: Part) -> dict[Fraction, None]:
         if part not in self._tables:
             made = [part[0]] if len(part) == 1 else []
             for x, y in _splits(part):
-                for a, b, (symbol, swapped) in product(self._values(x), self._values(y), self._steps()):
+                self._steps_left -= len(self.values(x)) * len(self.values(y)) * len(self._steps())
+                if self._steps_left < 0:
+                    raise TooLongError
+                for a, b, (symbol, swapped) in product(self.values(x), self.values(y), self._steps()):
                     left, right = (b, a) if swapped else (a, b)
                     if right or symbol != "/":
                         made.append(APPLY[symbol](left, right))

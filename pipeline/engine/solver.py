@@ -3,13 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from math import prod
 
 import numpy as np
 
 from pipeline.engine.answers import Answers, make_sheet
-from pipeline.engine.backward import ALL
 from pipeline.engine.building import build_tables, make_cards
 from pipeline.engine.census import Ask, Search, answer_hands
 from pipeline.engine.costs import Reach, goes_forward
@@ -18,26 +15,14 @@ from pipeline.engine.kernel import Memory, jit_enabled
 from pipeline.engine.multisets import Array
 from pipeline.engine.nodes import make_work
 from pipeline.engine.parts import Cards
+from pipeline.engine.question import Question, Value
 from pipeline.engine.tables import COLUMNS, Tables
-from pipeline.engine.values import MAX_HEIGHT, MAX_TABLE_HEIGHT, height_of
+from pipeline.engine.values import height_of, too_high
 from pipeline.engine.writing import make_pen
 from pipeline.game.rules import Rules
 
-__all__ = ["ALL", "Question", "Solver", "answer_hand"]
-
-Value = int | Fraction
-
 WHOLE_DEPTH = 4
 """Whole-number tables serve only to find a first solution, whose core is nearly always small."""
-
-
-@dataclass(frozen=True)
-class Question:
-    """What to find out about each hand."""
-
-    targets: Sequence[Value]  # ascending
-    counted: bool
-    wanted: int  # solutions for each target, or ALL
 
 
 @dataclass(frozen=True)
@@ -53,7 +38,13 @@ class Solver:
 
     @classmethod
     def build(
-        cls, memory: Memory, values: Sequence[Value], copies: Sequence[int], rules: Rules, reach: Reach
+        cls,
+        memory: Memory,
+        values: Sequence[Value],
+        copies: Sequence[int],
+        rules: Rules,
+        reach: Reach,
+        threads: int = 1,
     ) -> "Solver":
         cards = make_cards(memory, values, copies, reach.depth)
         fractions = rules.fractions and ("/" in rules.operators or any(v.denominator > 1 for v in values))
@@ -66,7 +57,7 @@ class Solver:
     def answer(self, hands: Array, question: Question) -> Answers:
         """Answer hands of one size. Each is a row of ascending indexes into the deck."""
         memory, size, targets = self.memory, hands.shape[1], question.targets
-        forward = self.own.listed >= size - 1 and goes_forward(size, len(targets), self.rules)
+        forward = goes_forward(size, len(targets), self.rules, Reach(self.own.depth, self.own.listed))
         ask = Ask(
             size=size,
             n=memory.copy([target.numerator for target in targets], np.float64),
@@ -114,10 +105,7 @@ class Solver:
         if not self.memory.compiled:
             return []
         heights = np.add(self.cards.n, self.cards.d)[hands]
-        heights.sort(axis=1)
-        high = heights[:, -self.own.depth :].prod(axis=1) > MAX_TABLE_HEIGHT
-        high |= heights.prod(axis=1) * max(map(height_of, targets)) >= MAX_HEIGHT
-        return np.flatnonzero(high).tolist()
+        return np.flatnonzero(too_high(heights, self.own.depth, targets)).tolist()
 
 
 def answer_hand(hand: Sequence[Value], rules: Rules, question: Question, least_depth: int = 1) -> Answers:
@@ -125,12 +113,10 @@ def answer_hand(hand: Sequence[Value], rules: Rules, question: Question, least_d
     copies = Counter(sorted(hand))
     size = len(hand)
     depth = max(least_depth, size // 2 if question.counted or size <= 5 else 2)
-    heights = sorted(map(height_of, hand))
     compiled = (
         jit_enabled()
         and (size > 5 if question.counted else depth > 2)
-        and prod(heights[-depth:]) <= MAX_TABLE_HEIGHT
-        and prod(heights) * max(map(height_of, question.targets)) < MAX_HEIGHT
+        and not too_high(np.array([[height_of(card) for card in hand]], float), depth, question.targets)[0]
     )
     solver = Solver.build(Memory(compiled), list(copies), list(copies.values()), rules, Reach(depth, depth))
     return solver.answer(np.repeat(np.arange(len(copies)), list(copies.values()))[None], question)

@@ -6,9 +6,11 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import islice
 
+from pipeline.engine.nearest import nearest_whole
 from pipeline.engine.paths import count_paths
+from pipeline.engine.question import ALL, Question
 from pipeline.engine.signed import signed_solutions
-from pipeline.engine.solver import ALL, Question, answer_hand
+from pipeline.engine.solver import answer_hand
 from pipeline.errors import InputError, quoted
 from pipeline.game.cards import Number, card_text, parse_hand, parse_number
 from pipeline.game.expression import Expression, parse_expression
@@ -46,7 +48,7 @@ class Result:
     @cached_property
     def n_distinct(self) -> int | None:
         """The number of distinct solutions. None above 9 cards, and if a number is negative."""
-        if self._signed or len(self.cards) > MAX_COUNTED_SIZE:
+        if self.signed or len(self.cards) > MAX_COUNTED_SIZE:
             return None
         return int(answer_hand(self.cards, self.rules, Question([self.target], True, 0)).n_distinct[0])
 
@@ -57,11 +59,20 @@ class Result:
             return None
         return int(count_paths([self.cards], [self.target], self.rules)[0])
 
+    @cached_property
+    def nearest(self) -> Expression | None:
+        """An answer worth the whole number that is nearest to the target; the lower of two as near.
+
+        None if the hand makes no whole number, or if the search for one would be too long.
+        """
+        number = nearest_whole(self.cards, self.target, self.rules)
+        return None if number is None else Result(self.cards, Fraction(number), self.rules).solution
+
     def first_solutions(self, count: int) -> list[Expression]:
         """The start of `solutions`, without the cost of listing them all."""
         if type(count) is not int or count < 0:
             raise InputError(f"the count is {quoted(count)}: give a whole number of 0 or more")
-        if self._signed:
+        if self.signed:
             return list(islice(signed_solutions(self.cards, self.target, self.rules), min(count, ALL)))
         texts = answer_hand(
             self.cards, self.rules, Question([self.target], False, min(count, ALL))
@@ -71,7 +82,8 @@ class Result:
         return [parse_expression(text, sorted(set(self.cards)).__getitem__) for text in texts]
 
     @property
-    def _signed(self) -> bool:
+    def signed(self) -> bool:
+        """Whether a card or the target is negative."""
         return min(*self.cards, self.target) < 0
 
 
@@ -89,6 +101,6 @@ def solve(cards: str | Iterable[Number], target: Number = 24, rules: Rules = Rul
         if (card < 0 and not rules.negatives) or (card.denominator > 1 and not rules.fractions):
             kind = "negatives" if card < 0 and not rules.negatives else "fractions"
             raise InputError(f"the card {card_text(card)} breaks the rule against {kind}: allow {kind}")
-    if result._signed and len(result.cards) > MAX_SIGNED_SIZE:
+    if result.signed and len(result.cards) > MAX_SIGNED_SIZE:
         raise InputError(f"with a negative number, the limit is {MAX_SIGNED_SIZE} cards: give fewer")
     return result

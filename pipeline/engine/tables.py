@@ -23,7 +23,7 @@ MAX_CORES = (0, 1, 5, 47, 733, 15_907, 443_825)
 # A slot is a key and its *counts*: four fields, for terms and factors, up to 1 and above 1. A field
 # holds any count of five cards. For six it may stop at its maximum, but hands that deep are not counted.
 FIELD_BITS = 15
-FIELD_MAX = 2**FIELD_BITS - 1
+FIELD_MAX = (1 << FIELD_BITS) - 1
 EMPTY = 0
 SPOTS_PER_SLOT = 4
 

@@ -10,9 +10,13 @@ their heights multiply to about 2^54 or more. Two bounds therefore make compiled
 hand that breaks either is interpreted, with the unbounded integers below.
 """
 
+from collections.abc import Sequence
 from fractions import Fraction
 from math import gcd
-from typing import cast
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
 
 from pipeline.engine.kernel import inlined
 
@@ -27,6 +31,13 @@ SUM = 0
 PRODUCT = 1
 
 GOLDEN = 0x9E3779B97F4A7C15  # 2^64 over the golden ratio, which spreads keys evenly
+
+
+def too_high(heights: NDArray[Any], depth: int, targets: Sequence[int | Fraction]) -> NDArray[np.bool_]:
+    """Which hands break a bound, given the heights of their cards and the depth of the tables."""
+    in_tables = np.sort(heights)[:, -depth:].prod(axis=1)
+    in_all = heights.prod(axis=1) * max(map(height_of, targets))
+    return np.asarray((in_tables > MAX_TABLE_HEIGHT) | (in_all >= MAX_HEIGHT))
 
 
 def signs_of(operators: str) -> tuple[int, int]:

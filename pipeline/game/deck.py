@@ -1,5 +1,6 @@
 """The cards that hands are drawn from."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -23,10 +24,16 @@ class Deck:
         """A range, a list, or a mapping from cards to their copies."""
         if isinstance(written, Deck):
             return written
-        if not isinstance(written, Mapping):
+        if isinstance(written, Mapping) and not any(written.values()) and ":" in str([*written]):
+            written = ",".join(map(str, written))  # YAML takes {1-13:4} for a key alone
+        if isinstance(written, str) and re.search("[:：]", written):
+            pairs = _pairs_in(written)
+        elif isinstance(written, Mapping):
+            pairs = list(written.items())
+        else:
             return cls(_cards_once(parse_ranges(written)))
         groups = []
-        for cards, copies in written.items():
+        for cards, copies in pairs:
             if type(copies) is not int or not 1 <= copies <= MAX_COPIES:
                 raise InputError(
                     f"{quoted(cards)} has {quoted(copies)} copies: give 1 to {MAX_COPIES}, as in {{1-13: 4}}"
@@ -70,6 +77,15 @@ class Deck:
     def count_deals(self, size: int) -> int:
         """The number of deals of all hands of a size together."""
         return len(self.cards) ** size if self.copies is None else comb(sum(self.copies), size)
+
+
+def _pairs_in(text: str) -> list[tuple[object, object]]:
+    """The cards and copies of a deck that is written on one line, such as "{1-10: 2, 25: 1}"."""
+    pairs: list[tuple[object, object]] = []
+    for item in filter(str.strip, re.split("[,，;]", text.strip("{} "))):
+        cards, _, copies = item.replace("：", ":").partition(":")
+        pairs.append((cards.strip(), int(copies) if re.fullmatch(r"\s*\d{1,9}\s*", copies) else copies))
+    return pairs
 
 
 def _cards_once(spans: Iterable[range]) -> tuple[int, ...]:

@@ -7,7 +7,8 @@ import pytest
 from pipeline.engine.costs import Reach
 from pipeline.engine.kernel import Memory
 from pipeline.engine.multisets import Hands
-from pipeline.engine.solver import ALL, Question, Solver, answer_hand
+from pipeline.engine.question import ALL, Question
+from pipeline.engine.solver import Solver, answer_hand
 from pipeline.engine.tables import MAX_CORES
 from pipeline.engine.values import MAX_HEIGHT
 from pipeline.game import reference

@@ -1,0 +1,6 @@
+# The classic game, with everything that an app or a teacher needs. configs/n5.yaml explains each key.
+cards: A-K          # the same as 1-13; a range has as many copies of each card as a hand can hold
+sizes: 4
+solutions: all      # adds the column `solutions`: one answer for each distinct solution
+count_paths: true   # adds `n_paths`
+difficulty: true    # adds `difficulty` and `level`

@@ -1,0 +1,3 @@
+# Every seven-card hand, for 24.
+cards: 1-13
+sizes: 7

@@ -1,0 +1,126 @@
+"""Runs shards on a Dask cluster. Its workers need no shared file system."""
+
+import logging
+import tempfile
+import time
+import uuid
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from shutil import rmtree
+from typing import TYPE_CHECKING, Any
+
+from pipeline.batch.processes import Batches, Failures, cause_of, cpu_count
+from pipeline.batch.worker import Order, compute_shard, solver_for, source_digest
+from pipeline.errors import InputError, WorkError, quoted
+from pipeline.store.manifest import Shard
+from pipeline.store.spec import Spec
+from pipeline.store.writing import Finished
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+log = logging.getLogger(__name__)
+
+CONNECT_SECONDS = 10
+
+IDLE_SECONDS = 300
+"""How long a cluster may have no workers before the run gives up."""
+
+
+@contextmanager
+def connected(address: str) -> Iterator["Client"]:
+    """A client of a cluster whose workers all run this code."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError('--scheduler needs the extra "dask": pip install "census24[dask]"') from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"scheduler is {quoted(address)}: cannot connect ({error}). "
+            "Start `dask scheduler`, and give its address as tcp://HOST:PORT"
+        ) from None
+    try:
+        # A lambda travels whole, so even a worker that lacks the package can say so.
+        module = "pipeline.batch.worker"
+        digests = client.run(lambda: __import__(module, fromlist=["_"]).source_digest(), on_error="return")
+        for worker, digest in digests.items():
+            if digest != source_digest():
+                raise InputError(f"the worker {worker} {_mismatch(digest, source_digest())}")
+        yield client
+    finally:
+        with suppress(OSError):
+            client.close(timeout=1)
+
+
+def on_cluster(client: "Client", spec: Spec, shards: Sequence[Shard]) -> Batches:
+    """Only a few shards for each thread are out at a time, so results never pile up on the workers."""
+    from distributed import wait
+
+    waiting, failures, token = deque(shards), Failures(), uuid.uuid4().hex
+    running: dict[Any, Shard] = {}
+    digest, staffed = source_digest(), time.monotonic()
+    try:
+        while waiting or running:
+            threads = _threads(client)
+            staffed = _check_staff(threads, staffed)
+            while waiting and len(running) < 2 * threads:
+                shard = waiting.popleft()
+                running[client.submit(_compute, spec, shard, digest, token, pure=False)] = shard
+            with suppress(TimeoutError):
+                wait(list(running), timeout=1, return_when="FIRST_COMPLETED") if running else time.sleep(1)
+            finished = []
+            for future in [future for future in running if future.done()]:
+                shard = running.pop(future)
+                try:
+                    finished.append(future.result(timeout=CONNECT_SECONDS * 6))
+                except Exception as error:
+                    failures.add(shard, cause_of(error))
+                    waiting.appendleft(shard)
+            if finished:
+                yield finished
+    finally:
+        with suppress(Exception):  # the cluster may be gone
+            client.cancel(list(running))
+            client.run(_clean_up, token, wait=False, callback_timeout=1)
+
+
+def _threads(client: "Client") -> int:
+    try:
+        return sum(client.nthreads(callback_timeout=CONNECT_SECONDS).values())
+    except Exception as error:
+        raise WorkError(f"the scheduler no longer answers ({cause_of(error)})") from None
+
+
+def _check_staff(threads: int, staffed: float) -> float:
+    """When the cluster last had a worker."""
+    idle = time.monotonic() - staffed
+    if threads:
+        return time.monotonic()
+    if idle > IDLE_SECONDS:
+        raise WorkError(f"the cluster has had no workers for {IDLE_SECONDS} s: start some with `dask worker`")
+    if int(idle) % 30 == 1:
+        log.warning("The cluster has no workers. Waiting for `dask worker` to join.")
+    return staffed
+
+
+def _mismatch(theirs: object, ours: str) -> str:
+    return f"has another engine version ({theirs}, not {ours}): install the same census24 on every machine"
+
+
+def _tables_folder(token: str) -> Path:
+    return Path(tempfile.gettempdir(), f"census24-{token}")
+
+
+def _compute(spec: Spec, shard: Shard, digest: str, token: str) -> Finished:
+    if digest != source_digest():  # it may have joined after the start
+        raise WorkError(f"a worker {_mismatch(source_digest(), digest)}")
+    return compute_shard(Order(spec, _tables_folder(token), cpu_count()), shard)
+
+
+def _clean_up(token: str) -> None:
+    solver_for.cache_clear()
+    rmtree(_tables_folder(token), ignore_errors=True)

@@ -1,0 +1,160 @@
+"""A job's settings, and the limits on them."""
+
+import difflib
+from collections.abc import Mapping
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, get_args
+
+import pydantic
+from pydantic import BeforeValidator, PlainValidator
+
+from pipeline import limits
+from pipeline.errors import InputError, quoted
+from pipeline.game.cards import ranges_text
+from pipeline.game.deck import Deck
+from pipeline.game.rules import Rules, parse_operators
+from pipeline.store.manifest import fingerprint_of
+from pipeline.store.places import DEFAULT_PARENTS, default_folder
+from pipeline.store.spec import Spec, numbers_in
+
+Language = Literal["en", "zh"]
+
+
+def _sizes(written: object) -> tuple[int, ...]:
+    sizes = numbers_in(written)
+    if sizes[0] < 1 or sizes[-1] > limits.MAX_SIZE:
+        raise InputError(f"a hand has 1 to {limits.MAX_SIZE} cards, so choose sizes within that limit")
+    return sizes
+
+
+def _targets(written: object) -> tuple[int, ...]:
+    targets = numbers_in(written)
+    if len(targets) > limits.MAX_TARGETS:
+        raise InputError(f"the limit is {limits.MAX_TARGETS:,} targets, so split the job")
+    return targets
+
+
+def _number_or(word: str, least: int, most: int) -> PlainValidator:
+    def parse(written: object) -> int | str:
+        text = str(written).strip().lower()
+        if text == word:
+            return word
+        if text.isdecimal() and len(text) < 20 and least <= int(text) <= most:
+            return int(text)
+        raise InputError(f"give {word}, or a number from {least} to {most:,}")
+
+    return PlainValidator(parse)
+
+
+def _language(written: object) -> str:
+    language = str(written).lower().replace("_", "-").partition("-")[0]
+    if language not in get_args(Language):
+        raise InputError("give en or zh")
+    return language
+
+
+def _text(written: object) -> str:
+    text = "" if isinstance(written, Mapping | list) or written is None else str(written)
+    if not text.strip() or not text.replace("\u3000", " ").isprintable():
+        raise InputError("give a line of text, or leave the key out")
+    return text
+
+
+def _folder(written: object) -> Path:
+    return Path(_text(written)).expanduser()
+
+
+class _Settings(pydantic.BaseModel):
+    model_config = pydantic.ConfigDict(extra="forbid", frozen=True)
+
+
+class _RuleSettings(_Settings):
+    operators: Annotated[str, PlainValidator(parse_operators)] = Rules.operators
+    fractions: bool = Rules.fractions
+    negatives: bool = Rules.negatives
+    use_all: bool = Rules.use_all
+
+
+def _rules(written: object) -> Rules:
+    settings = asdict(written) if isinstance(written, Rules) else written or {}
+    return Rules(**vars(_RuleSettings.model_validate(settings)))
+
+
+class Job(_Settings):
+    """A validated config. Its attributes are the keys of docs/config.md."""
+
+    cards: Annotated[Deck, PlainValidator(Deck.parse)]
+    sizes: Annotated[tuple[int, ...], PlainValidator(_sizes)]
+    targets: Annotated[tuple[int, ...], PlainValidator(_targets)] = (24,)
+    rules: Annotated[Rules, PlainValidator(_rules)] = Rules()
+    solutions: Annotated[int | Literal["all"], _number_or("all", 0, limits.MAX_ROWS)] = 1
+    count_distinct: bool = True
+    count_paths: bool = False
+    difficulty: bool = False
+    lang: Annotated[Language, BeforeValidator(_language)] = "en"
+    workers: Annotated[int | Literal["auto"], _number_or("auto", 1, limits.MAX_WORKERS)] = "auto"
+    name: Annotated[str, PlainValidator(_text)] = ""
+    output: Annotated[Path, PlainValidator(_folder)] = Path()
+    reports: Annotated[Path, PlainValidator(_folder)] = Path()
+
+    @classmethod
+    def parse(cls, settings: Mapping[str, Any]) -> Self:
+        """A job with its defaults filled in, or one message about what is wrong."""
+        try:
+            job = cls.model_validate(settings)
+        except pydantic.ValidationError as error:
+            faults = sorted(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+            raise InputError(_explained(faults[0])) from None
+        _check_limits(job.spec)
+        name = job.name or f"census-{fingerprint_of(job.spec.written())[:8]}"
+        defaults = {key: default_folder(key, name) for key in DEFAULT_PARENTS if key not in settings}
+        return job.model_copy(update={"name": name, **defaults})
+
+    @property
+    def spec(self) -> Spec:
+        return Spec(**{field.name: getattr(self, field.name) for field in fields(Spec)})
+
+
+def _explained(fault: Mapping[str, Any]) -> str:
+    key = ".".join(map(str, fault["loc"]))
+    if fault["type"] == "missing":
+        example = "1-13" if key == "cards" else "4"
+        return f"{key} is missing: add `{key}: {example}` to the config, or give --{key} {example}"
+    said = f"{key} is {'empty' if fault['input'] is None else quoted(fault['input'])}"
+    if fault["type"] == "extra_forbidden":
+        keys = [*Job.model_fields, *(f"rules.{rule}" for rule in _RuleSettings.model_fields)]
+        close = difflib.get_close_matches(key, keys, 1) or [each for each in keys if each == f"rules.{key}"]
+        fix = f"did you mean {close[0]}?" if close else f"choose from {', '.join(keys)}"
+        return f"{said}, but that key is unknown: {fix}"
+    if fault["type"].startswith("bool"):
+        return f"{said}: give true or false"
+    if fault["type"] == "model_type":
+        return f"{said}: give keys and values, such as {{fractions: false}}"
+    return f"{said}: {fault['msg'].removeprefix('Value error, ')}"
+
+
+def _check_limits(spec: Spec) -> None:
+    largest, deck = spec.sizes[-1], spec.cards
+    sizes = f"sizes is {ranges_text(spec.sizes)}"
+    if deck.copies and largest > sum(deck.copies):
+        raise InputError(f"{sizes}, but the deck has only {sum(deck.copies)} cards: lower it, or add copies")
+    if spec.rows > limits.MAX_ROWS:
+        raise InputError(
+            f"{sizes} and cards is {quoted(str(deck))}, which makes {spec.rows:,} rows: "
+            f"the limit is {limits.MAX_ROWS:,}, so choose fewer cards, sizes or targets"
+        )
+    if max(deck.count_deals(size) for size in range(1, largest + 1)) * largest >= 2**63:
+        raise InputError(
+            f"cards is {quoted(str(deck))}: its deals do not fit in 64 bits, so give fewer copies"
+        )
+    if spec.count_paths and not spec.rules.use_all:
+        raise InputError("count_paths is true, but paths use every card: set it to false, or use_all to true")
+    for asked, most, fix in (
+        (spec.count_distinct, limits.MAX_COUNTED_SIZE, "count_distinct: false"),
+        (spec.difficulty, limits.MAX_COUNTED_SIZE, "difficulty: false"),
+        (spec.solutions == "all", limits.MAX_COUNTED_SIZE, "solutions: 1"),
+        (spec.count_paths, limits.MAX_PATHS_SIZE, "count_paths: false"),
+    ):
+        if asked and largest > most:
+            raise InputError(f"{sizes}, which is past the limit of {most} cards: lower it, or set {fix}")

@@ -1,0 +1,91 @@
+"""Cuts a job into shards of similar cost. The worker count has no say in it."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from math import ceil
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline.batch.rows import question_for, reach_for
+from pipeline.engine.costs import hand_seconds, solutions_per_row
+from pipeline.engine.multisets import Hands
+from pipeline.errors import InputError
+from pipeline.limits import MAX_SHARDS
+from pipeline.store.manifest import Shard
+from pipeline.store.spec import Spec
+
+AIMED_SHARDS = 128
+"""Enough to keep many workers busy to the end."""
+
+LEAST_SECONDS = 0.02
+MOST_SECONDS = 10
+"""For a shard. The upper bound is what a crash can lose."""
+
+MOST_ROWS = 250_000
+MOST_SOLUTIONS = 2_000_000
+"""For a shard. They bound the memory of workers and readers."""
+
+SAMPLES = 20_000
+
+
+class Costs:
+    """The estimated seconds for the hands of one size, from an even sample of them."""
+
+    def __init__(self, spec: Spec, size: int) -> None:
+        hands = Hands(spec.cards.copies_up_to(size), size)
+        samples = min(len(hands), SAMPLES)
+        self.ranks = np.arange(samples + 1) * len(hands) // samples
+        self.per_hand = hand_seconds(
+            np.asarray(spec.cards.cards)[hands.at(self.ranks[:-1])],
+            spec.rules,
+            question_for(spec, spec.targets),
+            reach_for(spec),
+            spec.count_paths,
+        ) + len(spec.targets) * (1e-4 if spec.difficulty else 0)
+        self._totals = self.running_totals(self.per_hand)
+
+    def running_totals(self, per_hand: NDArray[np.float64]) -> NDArray[np.float64]:
+        return np.append(0, np.cumsum(per_hand * np.diff(self.ranks)))
+
+    def seconds(self, hands: range | None = None) -> float:
+        ends = [hands.start, hands.stop] if hands else [0, self.ranks[-1]]
+        return float(np.ptp(np.interp(ends, self.ranks, self._totals)))
+
+
+def plan(spec: Spec) -> list[Shard]:
+    costs = {size: Costs(spec, size) for size in spec.sizes}
+    total = sum(each.seconds() for each in costs.values())
+    seconds = min(max(total / AIMED_SHARDS, LEAST_SECONDS), MOST_SECONDS)
+    shards: list[Shard] = []
+    for size, cost in costs.items():
+        for hands, targets in _cuts(spec, size, cost, seconds):
+            shards.append(Shard(f"part-{len(shards):05}.parquet", size, hands, targets))
+    if len(shards) > MAX_SHARDS:
+        raise _too_much_work(len(shards))
+    return shards
+
+
+def _cuts(spec: Spec, size: int, cost: Costs, seconds: float) -> Iterator[tuple[range, range]]:
+    targets = len(spec.targets)
+    listed = min(question_for(spec, spec.targets).wanted, solutions_per_row(size, spec.rules))
+    bulk = targets * max(1 / MOST_ROWS, listed / MOST_SOLUTIONS)
+    shares = np.maximum(cost.per_hand / seconds, bulk)  # of a shard, for each hand
+    totals = cost.running_totals(np.minimum(shares, 1))
+    pieces = min(ceil(max(cost.per_hand.mean() / MOST_SECONDS, bulk)), targets)
+    count = int(cost.ranks[-1]) * pieces if pieces > 1 else ceil(totals[-1])
+    if count > MAX_SHARDS:
+        raise _too_much_work(count)
+    if pieces > 1:  # one hand is too much for a shard
+        spans = [range(*ends) for ends in pairwise(targets * piece // pieces for piece in range(pieces + 1))]
+        yield from ((range(rank, rank + 1), span) for rank in range(cost.ranks[-1]) for span in spans)
+        return
+    ranks = np.interp(np.linspace(0, totals[-1], count + 1), totals, cost.ranks).round().astype(int)
+    yield from ((range(*ends), range(targets)) for ends in pairwise(sorted(set(ranks.tolist()))))
+
+
+def _too_much_work(shards: int) -> InputError:
+    return InputError(
+        f"the job needs {shards:,} shards or more, and the limit is {MAX_SHARDS:,}: "
+        "choose fewer cards, sizes, targets or solutions"
+    )

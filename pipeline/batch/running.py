@@ -1,0 +1,100 @@
+"""Runs a job from start to finish."""
+
+import logging
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pipeline.batch.cluster import connected, on_cluster
+from pipeline.batch.job import Job
+from pipeline.batch.plan import plan
+from pipeline.batch.processes import Batches, cpu_count, in_processes, in_thread
+from pipeline.batch.progress import Progress, log_time_per_hand
+from pipeline.batch.worker import Order
+from pipeline.errors import InputError, WorkError, quoted
+from pipeline.report import reports_are_current, write_reports
+from pipeline.store.manifest import Manifest
+from pipeline.store.places import check_reports_folder, check_writable
+from pipeline.store.writing import RunWriter, writing
+
+log = logging.getLogger(__name__)
+
+HOW_TO_RESUME = "Finished shards are kept: run the same command again, without --overwrite, to resume."
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Where a finished run is."""
+
+    output: Path
+    results: Path
+    reports: Path
+    rows: int
+
+
+def run(job: Job, *, overwrite: bool = False, scheduler: str | None = None) -> Outcome:
+    """Compute or resume a job, then write its reports.
+
+    Args:
+        job: What `load_config` gives.
+        overwrite: Start again, whatever run the output folder holds.
+        scheduler: The address of a Dask scheduler, whose workers then do the computing.
+    """
+    if not isinstance(job, Job):
+        raise InputError(f"the job is {quoted(job)}: give what load_config returns")
+    planned = planned_run(job)
+    with ExitStack() as stack:
+        client = stack.enter_context(connected(scheduler)) if scheduler else None
+        folder = stack.enter_context(writing(job.output, planned, overwrite))
+        try:
+            computing = not folder.manifest.complete
+            if computing:
+                _compute(job, folder, client)
+            else:
+                log.info("%s is already complete.", job.output)
+            if computing or not reports_are_current(folder, job.reports, job.lang):
+                write_reports(folder, job.reports, job.lang)
+        except KeyboardInterrupt as interrupt:
+            interrupt.add_note(HOW_TO_RESUME)
+            raise
+        except WorkError as error:
+            raise WorkError(f"{error}. {HOW_TO_RESUME}") from error
+    return Outcome(job.output, folder.results, job.reports, job.spec.rows)
+
+
+def planned_run(job: Job) -> Manifest:
+    check_writable(job.output, "output")
+    check_reports_folder(job.reports, job.output)
+    return Manifest(job.name, job.lang, job.spec, plan(job.spec), {})
+
+
+def workers_for(job: Job, shards: int) -> int:
+    return min(cpu_count() if job.workers == "auto" else job.workers, shards)
+
+
+def _compute(job: Job, folder: RunWriter, client: Any) -> None:
+    pending, shards = folder.pending(), len(folder.manifest.shards)
+    workers = workers_for(job, len(pending))
+    log.info(
+        "%s %s: %s rows, with %d of %d shards to do on %s.",
+        "Resuming" if len(pending) < shards else "Running",
+        job.name,
+        f"{job.spec.rows:,}",
+        len(pending),
+        shards,
+        "the cluster" if client else f"{workers} worker{'s' * (workers > 1)}",
+    )
+    batches: Batches
+    if client:
+        batches = on_cluster(client, job.spec, pending)
+    elif workers == 1:
+        batches = in_thread(Order(job.spec), pending)
+    else:
+        order = Order(job.spec, folder.scratch / "tables", min(workers, cpu_count()))
+        batches = in_processes(order, pending, workers)
+    with closing(batches), Progress(folder.manifest, pending) as progress:
+        for finished in batches:
+            folder.add(finished)
+            progress.add(finished)
+    log_time_per_hand(folder.manifest)

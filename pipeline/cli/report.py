@@ -1,0 +1,28 @@
+"""Rebuild a finished run's reports from its Parquet.
+
+example:
+  python -m pipeline report data/n5 --lang zh --reports reports/n5-zh
+"""
+
+import argparse
+from pathlib import Path
+
+from pipeline.report import write_reports
+from pipeline.report.phrases import PHRASES
+from pipeline.store.places import check_reports_folder, default_folder
+from pipeline.store.reading import RunFolder
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("run", help="a run folder")
+    parser.add_argument("--reports", metavar="DIR", type=Path, help="where to write (default: reports/NAME)")
+    parser.add_argument("--lang", type=str.lower, choices=PHRASES, help="the language (default: the job's)")
+
+
+def main(args: argparse.Namespace) -> int:
+    run = RunFolder.open(args.run)
+    folder = args.reports or default_folder("reports", run.manifest.name)
+    check_reports_folder(folder, run.path)
+    write_reports(run, folder, args.lang or run.manifest.lang)
+    print(f"Reports: {folder}")
+    return 0

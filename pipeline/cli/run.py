@@ -1,0 +1,71 @@
+"""Compute or resume a job, then write its reports. A flag replaces the config's key of the same name.
+
+examples:
+  python -m pipeline run configs/n5.yaml
+  python -m pipeline run configs/n8.yaml --dry-run
+  python -m pipeline run --cards 1-10 --sizes 4 --targets 1-100 --no-fractions --name school
+"""
+
+import argparse
+
+from tqdm import tqdm
+
+from pipeline.batch.config import load_config
+from pipeline.batch.job import Job
+from pipeline.batch.progress import duration
+from pipeline.batch.running import run
+from pipeline.cli.options import add_rules, add_switch, given_rules
+from pipeline.report import totals_line
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("config", nargs="?", help="a YAML file; not needed with --cards and --sizes")
+    parser.add_argument(
+        "--dry-run", action="store_true", help="estimate time, memory and disk; write nothing"
+    )
+    parser.add_argument("--overwrite", action="store_true", help="start again, whatever run the folder holds")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="compute on a Dask cluster: tcp://HOST:PORT")
+    job = parser.add_argument_group("the job")
+    job.add_argument("--name", help="what to call it (default: the config's file name)")
+    job.add_argument("--cards", help='a range, a list or a deck: 1-13, "A,2-10,K" or "{1-13: 4}"')
+    job.add_argument("--sizes", help="cards in a hand: a number, a range or a list")
+    job.add_argument("--targets", help="a number, a range or a list (default: 24)")
+    job.add_argument("--solutions", metavar="N", help="stored for each row: 0, a number or all (default: 1)")
+    add_switch(job, "count-distinct", "whether to count distinct solutions (default: yes)")
+    add_switch(job, "count-paths", "whether to count the classic solver's paths (default: no)")
+    add_switch(job, "difficulty", "whether to rate each row (default: no)")
+    job.add_argument("--lang", help="of the reports: en or zh (default: en)")
+    job.add_argument("--workers", metavar="N", help="processes (default: auto, one for each core)")
+    job.add_argument("--output", metavar="DIR", help="the run folder (default: data/NAME)")
+    job.add_argument("--reports", metavar="DIR", help="the reports folder (default: reports/NAME)")
+    add_rules(parser)
+
+
+def main(args: argparse.Namespace) -> int:
+    flags = {key: value for key in Job.model_fields if (value := getattr(args, key, None)) is not None}
+    if rules := given_rules(args):
+        flags["rules"] = rules
+    job = load_config(args.config, **flags) if args.config else Job.parse(flags)
+    if args.dry_run:
+        _print_estimate(job)
+        return 0
+    outcome = run(job, overwrite=args.overwrite, scheduler=args.scheduler)
+    print(f"{job.name}: {totals_line(outcome.reports)}")
+    print(f"Results: {outcome.results}\nReports: {outcome.reports}")
+    return 0
+
+
+def _print_estimate(job: Job) -> None:
+    from pipeline.batch.estimate import estimate
+
+    def size(count: float) -> str:
+        return str(tqdm.format_sizeof(count, "B"))
+
+    guess = estimate(job)
+    print(f"rows:    {guess.rows:,}")
+    print(f"shards:  {guess.shards:,}")
+    print(f"workers: {guess.workers}")
+    print(f"time:    about {duration(guess.wall_seconds)} ({duration(guess.cpu_seconds)} of CPU)")
+    print(f"memory:  about {size(guess.memory_bytes)}")
+    scratch = f", and {size(guess.table_bytes)} of tables while it runs" if guess.workers > 1 else ""
+    print(f"disk:    about {size(guess.disk_bytes)}{scratch}")

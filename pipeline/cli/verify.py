@@ -1,0 +1,37 @@
+"""Audit a run folder without trusting the engine.
+
+It checks each shard's checksum, that every hand is there exactly once, and every stored solution.
+Then the reference solver recounts a sample of the rows that have up to five cards.
+
+example:
+  python -m pipeline verify data/n5 --sample 100 --seed 7
+"""
+
+import argparse
+
+from pipeline.batch.audit import LARGEST_RECOUNTED, audit
+from pipeline.errors import InputError
+from pipeline.store.reading import RunFolder
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("run", help="a run folder")
+    parser.add_argument("--sample", metavar="N", type=int, default=20, help="rows to recount (default: 20)")
+    parser.add_argument("--seed", type=int, default=0, help="chooses the sample (default: 0)")
+
+
+def main(args: argparse.Namespace) -> int:
+    if args.sample < 0:
+        raise InputError(f"--sample is {args.sample}: give 0 or more")
+    run = RunFolder.open(args.run, unfinished_too=True)
+    found = audit(run, args.sample, args.seed)
+    for fault in found.faults:
+        print(f"FAILED: {fault}")
+    if found.faults:
+        return 1
+    print(f"ok: {found.shards:,} shards, {found.rows:,} rows and {found.solutions:,} solutions are sound.")
+    if run.manifest.spec.sizes[0] > LARGEST_RECOUNTED:
+        print(f"No row was recounted, as the reference solver stops at {LARGEST_RECOUNTED} cards.")
+    else:
+        print(f"The reference solver agrees on {found.recounted:,} sampled rows.")
+    return 0

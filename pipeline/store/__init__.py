@@ -1,0 +1,1 @@
+"""The run folder: its manifest, its shards and their columns. No other package knows the layout."""

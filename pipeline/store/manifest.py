@@ -1,0 +1,133 @@
+"""manifest.json: the job, its shards, and which of them are done. docs/runs.md describes the format."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pipeline.errors import InputError
+from pipeline.store.spec import Spec
+
+FORMAT_VERSION = 1
+
+ENGINE_VERSION = 1
+"""Goes up whenever a job would get other rows, if only in which solution is shown."""
+
+SHARD_NAME = re.compile(r"part-\d{5}\.parquet")
+
+
+class UnreadableManifestError(InputError):
+    """The file is damaged, or was never a run's."""
+
+
+@dataclass(frozen=True)
+class Shard:
+    """The rows for some hands of one size, by rank, and some of the job's targets, by place."""
+
+    name: str
+    size: int
+    hands: range
+    targets: range
+
+    @property
+    def rows(self) -> int:
+        return len(self.hands) * len(self.targets)
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """What is known of a finished shard."""
+
+    sha256: str
+    seconds: float
+
+
+@dataclass
+class Manifest:
+    name: str
+    lang: str
+    spec: Spec
+    shards: list[Shard]  # in row order
+    receipts: dict[str, Receipt]  # by shard name
+    engine_version: int = ENGINE_VERSION
+
+    @property
+    def complete(self) -> bool:
+        return len(self.receipts) == len(self.shards)
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint_of(self.spec.written(), self.engine_version)
+
+    def to_json(self) -> bytes:
+        head = {
+            "format_version": FORMAT_VERSION,
+            "engine_version": self.engine_version,
+            "fingerprint": self.fingerprint,
+            "complete": self.complete,
+            "job": {"name": self.name, "lang": self.lang, **self.spec.written()},
+        }
+        lines = ",\n".join(f"    {json.dumps(self._entry(shard))}" for shard in self.shards)
+        return (
+            json.dumps(head, indent=2).removesuffix("\n}") + f',\n  "shards": [\n{lines}\n  ]\n}}\n'
+        ).encode()
+
+    def _entry(self, shard: Shard) -> dict[str, Any]:
+        receipt = self.receipts.get(shard.name)
+        return {
+            "name": shard.name,
+            "size": shard.size,
+            "hands": [shard.hands.start, shard.hands.stop],
+            "targets": [shard.targets.start, shard.targets.stop],
+            "rows": shard.rows,
+            "sha256": receipt and receipt.sha256,
+            "seconds": receipt and round(receipt.seconds, 4),
+        }
+
+    @classmethod
+    def read(cls, path: Path) -> "Manifest":
+        try:
+            stored = json.loads(path.read_bytes())
+            if (version := stored["format_version"]) <= FORMAT_VERSION:
+                return cls._parse(stored)
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {error.strerror}") from None
+        except (ValueError, LookupError, TypeError, RecursionError) as error:
+            raise UnreadableManifestError(
+                f"{path} is damaged, or is not a run's manifest ({error!r})"
+            ) from None
+        raise InputError(
+            f"{path} has format version {version}, which is newer than this program reads "
+            f"({FORMAT_VERSION}): upgrade census24, or use another folder"
+        )
+
+    @classmethod
+    def _parse(cls, stored: dict[str, Any]) -> "Manifest":
+        job, entries = stored["job"], stored["shards"]
+        manifest = cls(
+            name=str(job["name"]),
+            lang=str(job["lang"]),
+            spec=Spec.parse(job),
+            shards=[Shard(e["name"], e["size"], range(*e["hands"]), range(*e["targets"])) for e in entries],
+            receipts={e["name"]: Receipt(e["sha256"], float(e["seconds"])) for e in entries if e["sha256"]},
+            engine_version=stored["engine_version"],
+        )
+        if manifest.fingerprint != stored["fingerprint"]:
+            raise ValueError("the job does not match its fingerprint")
+        if not all(SHARD_NAME.fullmatch(shard.name) for shard in manifest.shards):
+            raise ValueError("a shard has a strange name")
+        if [entry["rows"] for entry in entries] != [shard.rows for shard in manifest.shards]:
+            raise ValueError("a shard's rows do not match its hands and targets")
+        if sum(shard.rows for shard in manifest.shards) != manifest.spec.rows:
+            raise ValueError("the shards do not cover the job")
+        return manifest
+
+
+def fingerprint_of(written_spec: dict[str, Any], engine_version: int = ENGINE_VERSION) -> str:
+    return checksum(json.dumps([engine_version, written_spec], sort_keys=True).encode())
+
+
+def checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
