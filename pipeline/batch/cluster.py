@@ -70,7 +70,7 @@ def on_cluster(client: "Client", spec: Spec, shards: Sequence[Shard]) -> Batches
             while waiting and len(running) < 2 * threads:
                 shard = waiting.popleft()
                 running[client.submit(_compute, spec, shard, digest, token, pure=False)] = shard
-            with suppress(TimeoutError):
+            with suppress(TimeoutError), client.as_current():
                 wait(list(running), timeout=1, return_when="FIRST_COMPLETED") if running else time.sleep(1)
             finished = []
             for future in [future for future in running if future.done()]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, AliasEvent
+from ruamel.yaml import YAML, AliasEvent, CollectionEndEvent, CollectionStartEvent
 from ruamel.yaml.constructor import DuplicateKeyError
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.reader import ReaderError
@@ -13,6 +13,8 @@ from ruamel.yaml.reader import ReaderError
 from pipeline.batch.job import Job
 from pipeline.errors import InputError, quoted
 from pipeline.limits import MAX_CONFIG_BYTES
+
+DEEPEST = 5
 
 QUOTE_OPERATORS = 'put operators in quotes, as in operators: "+-*/"'
 KEY_AND_VALUE = "write a key, a plain colon, a space and a value on each line, as in `cards: 1-13`"
@@ -50,11 +52,7 @@ def _settings_in(path: Path) -> dict[str, Any]:
 
 def _loaded(data: bytes) -> object:
     try:
-        for event in YAML(typ="safe", pure=True).parse(data):
-            if isinstance(event, AliasEvent):  # nested aliases can stand for gigabytes
-                raise InputError(
-                    f"line {event.start_mark.line + 1}: * starts a YAML alias: {QUOTE_OPERATORS}"
-                )
+        _check_shape(data)
         return YAML(typ="safe", pure=True).load(data)
     except ReaderError:
         raise InputError("it is not UTF-8 text: save it as UTF-8") from None
@@ -70,6 +68,17 @@ def _loaded(data: bytes) -> object:
         raise
     except (YAMLError, ValueError, TypeError, RecursionError) as error:
         raise InputError(f"it is not valid YAML ({quoted(str(error))}): {KEY_AND_VALUE}") from None
+
+
+def _check_shape(data: bytes) -> None:
+    """Refuse what would be slow to load. Nested aliases can stand for gigabytes."""
+    depth = 0
+    for event in YAML(typ="safe", pure=True).parse(data):
+        depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
+        if depth > DEEPEST:
+            raise InputError(f"line {event.start_mark.line + 1} is nested too deeply: {KEY_AND_VALUE}")
+        if isinstance(event, AliasEvent):
+            raise InputError(f"line {event.start_mark.line + 1}: * starts a YAML alias: {QUOTE_OPERATORS}")
 
 
 def _with_plain_keys(settings: Mapping[Any, Any]) -> dict[str, Any]:

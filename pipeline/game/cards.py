@@ -94,6 +94,7 @@ def parse_ranges(written: object) -> list[range]:
     [range(1, 11), range(13, 14)]
     """
     ranges = []
+    written = [] if written is None else written
     for item in written if isinstance(written, list | tuple | set | frozenset | range) else [written]:
         if not isinstance(item, str):
             number = parse_whole(item)
@@ -101,7 +102,7 @@ def parse_ranges(written: object) -> list[range]:
             continue
         ranges += [_parse_range(word) for word in _words(_RANGE_MARK.sub("..", _plain(item)))]
     if not ranges:
-        raise InputError("it is empty: give a number, a range such as 1-13, or a list")
+        raise InputError("give a number, a range such as 1-13, or a list")
     return ranges
 
 

@@ -1,0 +1,79 @@
+"""`verify` on runs whose rows are wrong although their checksums are right."""
+
+import hashlib
+import json
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from tests.commands import command, manifest_of, real_command
+
+
+@pytest.fixture
+def done(make_run):
+    return make_run(cards=[1, 3, 4, 8], solutions=2, count_paths=True).output
+
+
+def forge(folder, change):
+    file = folder / "results/part-00000.parquet"
+    table = pq.read_table(file)
+    rows = {row["hand"]: row for row in table.to_pylist()}
+    change(rows)
+    pq.write_table(pa.Table.from_pylist(list(rows.values()), table.schema), file)
+    manifest = manifest_of(folder)
+    manifest["shards"][0]["sha256"] = hashlib.sha256(file.read_bytes()).hexdigest()
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+
+
+def solved_by(text):
+    return {"solution": text, "solutions": [text]}
+
+
+@pytest.mark.parametrize(
+    ("values", "fault"),
+    [
+        (solved_by("8+8+3+3"), "makes 22"),
+        (solved_by("8*3"), "uses other cards"),
+        (solved_by("8*3/(3-3)"), "divides by zero"),
+        (solved_by("8/(3-8/3"), "not an expression"),
+        (solved_by("(3-8)*(3-8)-1"), "negative step"),
+        ({"solutions": []}, "solutions is []"),
+        ({"solution": None}, "solution is None"),
+        ({"needs_fractions": False}, "contradicts needs_fractions"),
+        ({"n_distinct": 2}, "do not match"),
+        ({"deals": 5}, "deals is 5, not 6"),
+        ({"cards": [3, 3, 8, 9]}, "cards is"),
+        ({"hand": "3 3 3 8"}, "the row for 3 3 8 8 and target 24 belongs here"),
+        ({"n_paths": 5}, "the reference solver finds 4"),
+        (
+            {"solvable": False, "needs_fractions": False, "n_distinct": 0, "n_paths": 0}
+            | {"solution": None, "solutions": []},
+            "the reference solver finds True",
+        ),
+    ],
+)
+def test_a_wrong_row_fails(done, values, fault):
+    forge(done, lambda rows: rows["3 3 8 8"].update(values))
+    said = command("verify", done, "--sample", 35)
+    assert said.status == 1
+    assert fault in said.out and "part-00000.parquet" in said.out
+
+
+def test_a_lost_row_fails(done):
+    forge(done, lambda rows: rows.pop("3 3 8 8"))
+    assert "has 34 rows, not 35" in command("verify", done).out
+
+
+def test_a_stray_file_fails(done):
+    (done / "results/copy.parquet").write_bytes((done / "results/part-00000.parquet").read_bytes())
+    assert command("verify", done)[:2] == (
+        1,
+        f"FAILED: {done}/results/copy.parquet is not a shard of this run\n",
+    )
+
+
+def test_a_sound_run_passes_without_the_engine(done):
+    said = real_command("-X", "importtime", "-m", "pipeline", "verify", done, "--sample", 99, module=None)
+    assert said.status == 0 and "agrees on 35 sampled rows" in said.out
+    assert "pipeline.game.reference" in said.err and "pipeline.engine" not in said.err

@@ -1,0 +1,117 @@
+"""A real Dask scheduler and workers, on loopback."""
+
+import json
+import shutil
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+
+import pytest
+from distributed import Client
+
+from pipeline.batch import cluster
+from tests.commands import ROOT, command, ended, rows_of, shards_done, started, wait_until
+
+JOB = [
+    "run",
+    "--cards",
+    "1-13",
+    "--sizes",
+    4,
+    "--targets",
+    "1-500",
+    "--output",
+    "run",
+    "--reports",
+    "reports",
+]
+QUIET = {"module": "dask", "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+
+
+@pytest.fixture
+def scheduler(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    file = tmp_path / "scheduler.json"
+    flags = ["--host", "127.0.0.1", "--port", 0, "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    with started("scheduler", *flags, "--scheduler-file", file, **QUIET) as process:
+        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+        process.address = json.loads(file.read_text())["address"]
+        yield process
+
+
+@contextmanager
+def workers(scheduler, tmp_path, count, source=ROOT):
+    """Each has its own working and temporary folder, as if on its own machine."""
+    flags = [
+        "--host",
+        "127.0.0.1",
+        "--nthreads",
+        1,
+        "--no-nanny",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+    ]
+    with ExitStack() as stack:
+        processes = []
+        for number in range(count):
+            (home := tmp_path / f"machine{number}").mkdir()
+            env = {"TMPDIR": str(home), "PYTHONPATH": str(source)}
+            processes.append(
+                stack.enter_context(started("worker", scheduler.address, *flags, cwd=home, env=env, **QUIET))
+            )
+        with Client(scheduler.address) as client:
+            client.wait_for_workers(count, timeout=120)
+        yield processes
+
+
+def test_a_run_survives_the_death_of_a_worker(scheduler, tmp_path, make_run):
+    clean = rows_of(make_run("clean", targets="1-500").output)
+    with (
+        workers(scheduler, tmp_path, 2) as (victim, _),
+        started(*JOB, "--scheduler", scheduler.address) as process,
+    ):
+        wait_until(lambda: shards_done(tmp_path / "run") > 2 or process.poll() is not None)
+        victim.kill()
+        assert not (tmp_path / "reports").exists(), "the run ended too soon to test anything"
+        said = ended(process)
+        assert said.status == 0, said.err
+        wait_until(lambda: not list((tmp_path / "machine1").glob("census24-*")))
+    assert rows_of(tmp_path / "run") == clean
+
+
+def test_the_death_of_the_scheduler_ends_the_run_and_it_resumes_locally(scheduler, tmp_path):
+    with workers(scheduler, tmp_path, 1), started(*JOB, "--scheduler", scheduler.address) as process:
+        wait_until(lambda: shards_done(tmp_path / "run") or process.poll() is not None)
+        scheduler.kill()
+        said = ended(process)
+    assert said.status == 3 and "scheduler no longer answers" in said.err
+    assert "Resuming" in command(*JOB, "--workers", 1).err
+    assert len(rows_of(tmp_path / "run")) == 910_000
+
+
+def test_a_worker_with_another_engine_is_refused(scheduler, tmp_path):
+    shutil.copytree(ROOT / "pipeline", tmp_path / "other/pipeline")
+    with (tmp_path / "other/pipeline/engine/values.py").open("a") as file:
+        file.write("# another version\n")
+    with workers(scheduler, tmp_path, 1, tmp_path / "other"):
+        said = command(*JOB, "--scheduler", scheduler.address)
+    assert said.status == 2 and "another engine version" in said.err
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_scheduler_that_is_not_there(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        said = command(*JOB, "--scheduler", f"tcp://127.0.0.1:{reserved.getsockname()[1]}")
+    assert said.status == 2 and "cannot connect" in said.err
+
+
+def test_without_dask_the_message_gives_the_install_command(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    said = command(*JOB, "--scheduler", "tcp://127.0.0.1:1")
+    assert said.status == 2 and "pip install" in said.err

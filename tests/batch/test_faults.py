@@ -1,0 +1,143 @@
+"""Real processes, killed and starved."""
+
+import os
+import resource
+import signal
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from pipeline import run
+from pipeline.batch.job import Job
+from tests.commands import (
+    command,
+    ended,
+    manifest_of,
+    real_command,
+    rows_of,
+    shards_done,
+    started,
+    wait_until,
+)
+
+JOB = {"cards": "1-13", "sizes": 4, "targets": "1-500", "name": "faults"}
+FLAGS = [word for key, value in JOB.items() for word in (f"--{key}", value)]
+
+
+@pytest.fixture(scope="module")
+def clean_rows(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("clean")
+    return rows_of(run(Job.parse(JOB | {"output": folder, "reports": folder, "workers": 1})).output)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "data/faults"
+
+
+def workers_of(process):
+    found = []
+    with suppress(psutil.Error):
+        found += (child for child in process.children() if "spawn_main" in " ".join(child.cmdline()))
+    return found
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def assert_resumes(folder, clean_rows):
+    assert not manifest_of(folder)["complete"]
+    kept = [folder / "results" / shard["name"] for shard in manifest_of(folder)["shards"] if shard["sha256"]]
+    written = [file.stat().st_mtime_ns for file in kept]
+    assert command("run", *FLAGS, "--workers", 1).status == 0
+    assert [file.stat().st_mtime_ns for file in kept] == written
+    assert rows_of(folder) == clean_rows
+    assert {path.name for path in folder.iterdir()} <= {"manifest.json", "results", ".census24.lock"}
+
+
+@pytest.mark.parametrize("after", [0, 5], ids=["starting", "working"])
+def test_killing_the_parent_leaves_no_worker_and_no_lock(folder, clean_rows, after):
+    with started("run", *FLAGS, "--workers", 2) as process:
+        wait_until(lambda: len(workers_of(process)) == 2 and shards_done(folder) >= after)
+        children = process.children()
+        process.kill()
+        wait_until(lambda: all(map(is_gone, children)))
+    assert_resumes(folder, clean_rows)
+
+
+def test_a_killed_workers_shard_is_retried(folder, clean_rows):
+    with started("run", *FLAGS, "--workers", 2) as process:
+        wait_until(lambda: shards_done(folder))
+        workers_of(process)[0].kill()
+        said = ended(process)
+    assert said.status == 0 and "will be retried" in said.err
+    assert rows_of(folder) == clean_rows
+
+
+def test_a_shard_that_keeps_failing_ends_the_run(folder):
+    def kill_workers():
+        for worker in workers_of(process):
+            with suppress(psutil.Error):
+                worker.kill()
+        return is_gone(process)
+
+    with started("run", *FLAGS, "--workers", 2) as process:
+        wait_until(kill_workers)
+        said = ended(process)
+    assert said.status == 3
+    assert ".parquet failed 3 times" in said.err and "Traceback" not in said.err
+
+
+@pytest.mark.parametrize(
+    ("stop", "workers", "after"), [(signal.SIGINT, 2, 0), (signal.SIGINT, 1, 2), (signal.SIGTERM, 2, 2)]
+)
+def test_an_interrupt_says_how_to_resume(folder, clean_rows, stop, workers, after):
+    with started("run", *FLAGS, "--workers", workers) as process:
+        wait_until(lambda: shards_done(folder) >= after and (workers == 1 or workers_of(process)))
+        children = process.children()
+        os.killpg(process.pid, stop) if stop == signal.SIGINT else process.send_signal(stop)
+        said = ended(process)
+    assert said.status == 130
+    assert "same command again" in said.err and "Traceback" not in said.err
+    wait_until(lambda: all(map(is_gone, children)))
+    assert_resumes(folder, clean_rows)
+
+
+def test_an_interrupt_does_not_wait_for_a_kernel(folder, clean_rows):
+    """The job is made a single shard: one call of a kernel, which would outlast the test's patience."""
+    script = (
+        "from pipeline.batch import plan; from pipeline.cli import main;"
+        "plan.LEAST_SECONDS = plan.MOST_SECONDS = 10**6;"
+        "main('run --cards 1-10 --sizes 9 --name faults'.split())"
+    )
+    with started("-c", script, module=None) as process:
+        wait_until(lambda: sum(process.cpu_times()[:2]) > 5)
+        process.send_signal(signal.SIGINT)
+        assert ended(process).status == 130
+    assert [shard["sha256"] for shard in manifest_of(folder)["shards"]] == [None]
+
+
+def test_a_second_process_is_refused(folder):
+    with started("run", *FLAGS, "--workers", 1) as first:
+        wait_until((folder / "manifest.json").exists)
+        first.suspend()
+        said = command("run", *FLAGS, "--overwrite")
+    assert said.status == 2 and "another process" in said.err
+
+
+def test_a_failed_write_keeps_finished_shards_whole(folder):
+    """A limit on file size fails writes as a full disk does, and needs no privileges."""
+    job = ["run", "--cards", "1-13", "--sizes", "1-5", "--name", "faults", "--workers", 1]
+    command(*job, "--output", "warm")
+    said = real_command(*job, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (12_000, 12_000)))
+    assert said.status == 3
+    assert "cannot write" in said.err and "Traceback" not in said.err
+    assert len(list((folder / "results").iterdir())) == shards_done(folder) == 3
+    assert "recomputed" not in command(*job).err
+    assert rows_of(folder) == rows_of(folder.parents[1] / "warm")

@@ -1,0 +1,52 @@
+import json
+
+import pytest
+
+from tests.commands import command, real_command
+
+
+def test_steps():
+    assert command("solve", "3,3", 8, 8, "--steps").out.splitlines() == [
+        "8/(3-8/3) = 24",
+        "  8 / 3 = 8/3",
+        "  3 - 8/3 = 1/3",
+        "  8 / (1/3) = 24",
+        "3 3 8 8 makes 24, but only with fractions: 1 distinct solution, 4 paths.",
+    ]
+
+
+def test_json():
+    answer = json.loads(command("solve", "a", 2, 3, 4, "--all", "--json").out)
+    assert (answer["cards"], answer["n_distinct"], answer["n_paths"]) == ([1, 2, 3, 4], 3, 62)
+    assert answer["solutions"] == [answer["solution"], "4*(1+2+3)", "(1+3)*(2+4)"]
+
+
+def test_an_unsolvable_hand_shows_the_nearest_number():
+    said = command("solve", 1, 1, 1, 1)
+    assert said.status == 1
+    assert said.out.endswith("The nearest whole number that it makes is 4:\n1+1+1+1 = 4\n")
+
+
+def test_negative_numbers_are_not_flags():
+    said = command("solve", "-1/2", "-3", "--target", "-3.5")
+    assert said.status == 0
+    assert "1 path. n_distinct isn't defined" in said.out
+
+
+def test_rules():
+    flags = ["--target", 917, "--no-use-all", "--no-fractions", "--no-negatives", "--json"]
+    assert json.loads(command("solve", 1, 3, 3, 5, 25, 100, *flags).out)["n_distinct"] == 2
+
+
+@pytest.mark.parametrize(
+    "words", [["x"], [1, "--target", "1/0"], [1] * 13, [1] * 10 + ["--all"], [1, "--operators", "-"], []]
+)
+def test_bad_input(words):
+    said = command("solve", *words)
+    assert (said.status, said.out) == (2, "")
+
+
+@pytest.mark.parametrize("hand", ["2 3 4 6 12", "1 2 3 4 5 6 7 8 9 10 11 12"])
+def test_small_hands_and_small_cores_need_no_compiler(hand):
+    said = real_command("-X", "importtime", "-m", "pipeline", "solve", hand, module=None)
+    assert said.status == 0 and "numba" not in said.err

@@ -1,0 +1,24 @@
+import pytest
+from hypothesis import settings
+
+from pipeline import run
+from pipeline.batch.job import Job
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def make_job(tmp_path):
+    """A job that writes under the test's own folder, with one worker unless told otherwise."""
+
+    def make(folder="run", **settings):
+        places = {"output": tmp_path / folder, "reports": tmp_path / f"{folder}-reports"}
+        return Job.parse({"cards": "1-13", "sizes": 4, "workers": 1, **places, **settings})
+
+    return make
+
+
+@pytest.fixture
+def make_run(make_job):
+    return lambda folder="run", **settings: run(make_job(folder, **settings))

@@ -1,0 +1,151 @@
+import json
+import shutil
+
+import pytest
+
+from pipeline import PipelineError, run
+from pipeline.store.reading import RunFolder
+from tests.commands import ROOT, command, manifest_of, rows_of
+
+JOB = {"cards": "1-6", "sizes": "1-4"}
+
+
+@pytest.fixture
+def done(make_run):
+    return make_run(**JOB)
+
+
+def edit_manifest(folder, change):
+    manifest = manifest_of(folder)
+    change(manifest)
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+
+
+def snapshot(folder):
+    return {
+        path: (path.stat().st_mtime_ns, path.read_bytes()) for path in folder.rglob("*.*") if path.is_file()
+    }
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda file: file.unlink(),
+        lambda file: file.write_bytes(file.read_bytes()[:-9]),
+        lambda file: file.write_bytes(file.read_bytes().replace(b"PAR1", b"PAR2", 1)),
+    ],
+    ids=["missing", "cut", "altered"],
+)
+def test_only_a_damaged_shard_is_named_and_recomputed(done, make_run, caplog, damage):
+    before, file = snapshot(done.results), done.results / "part-00002.parquet"
+    damage(file)
+    assert file.name in command("report", done.output, "--reports", done.reports).err
+    make_run(**JOB)
+    after = snapshot(done.results)
+    assert file.name in caplog.text
+    assert after.pop(file)[1] == before.pop(file)[1]
+    assert after == before
+
+
+def test_a_finished_run_only_writes_missing_reports(done, make_run):
+    results, reports = snapshot(done.results), snapshot(done.reports)
+    make_run(**JOB, workers=2)
+    assert (snapshot(done.results), snapshot(done.reports)) == (results, reports)
+    (done.reports / "summary.md").unlink()
+    make_run(**JOB)
+    assert snapshot(done.results) == results
+    assert (done.reports / "summary.md").read_bytes() == reports[done.reports / "summary.md"][1]
+
+
+def test_reports_of_another_job_or_language_are_replaced(done, make_run):
+    make_run("other", cards="1-2", reports=done.reports)
+    make_run(**JOB, lang="zh")
+    assert "共 209 题" in (done.reports / "summary.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"targets": 10}, "targets is '24' there and '10' here"),
+        ({"rules": {"fractions": False}}, "fractions is True there and False here"),
+        ({"solutions": "all"}, "solutions is 1 there and 'all' here"),
+    ],
+)
+def test_a_different_job_is_refused(done, make_run, change, words):
+    before = snapshot(done.output)
+    with pytest.raises(PipelineError, match=f"{words}.*--overwrite"):
+        make_run(**JOB, **change)
+    assert {k: v for k, v in snapshot(done.output).items() if "lock" not in k.name} == {
+        k: v for k, v in before.items() if "lock" not in k.name
+    }
+
+
+@pytest.mark.parametrize("manifest", ["sound", "damaged", "missing"])
+def test_overwrite_deletes_only_what_a_run_wrote(done, make_job, manifest):
+    own = [done.output / "notes.txt", done.results / "part-00077.parquet", done.reports / "talk.md"]
+    for file in own:
+        file.write_text("mine")
+    if manifest != "sound":
+        (done.output / "manifest.json").write_text("{")
+        if manifest == "missing":
+            (done.output / "manifest.json").unlink()
+        with pytest.raises(PipelineError, match="--overwrite"):
+            run(make_job(**JOB))
+    run(make_job(cards="1-3"), overwrite=True)
+    assert [file.read_text() for file in own] == ["mine"] * 3
+    assert sorted(file.name for file in done.results.iterdir()) == [
+        "part-00000.parquet",
+        "part-00077.parquet",
+    ]
+
+
+@pytest.mark.parametrize("name", ["manifest.json", "results/part-00000.parquet"])
+def test_a_users_file_with_one_of_our_names_is_never_replaced(make_job, name):
+    job = make_job(**JOB)
+    (job.output / "results").mkdir(parents=True)
+    (job.output / name).write_text('{"app": "mine"}')
+    with pytest.raises(PipelineError, match="move it"):
+        run(job, overwrite=True)
+    assert (job.output / name).read_text() == '{"app": "mine"}'
+
+
+def test_a_newer_format_is_refused(done, make_job):
+    edit_manifest(done.output, lambda manifest: manifest.update(format_version=2))
+    with pytest.raises(PipelineError, match=r"format version 2.*upgrade"):
+        run(make_job(**JOB), overwrite=True)
+    assert command("verify", done.output).status == 2
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda manifest: manifest["job"].update(targets="25"),
+        lambda manifest: manifest["shards"].pop(),
+        lambda manifest: manifest["shards"][0].update(name="../notes.txt"),
+        lambda manifest: manifest["shards"][0].update(rows=1),
+        lambda manifest: manifest.pop("job"),
+    ],
+)
+def test_an_altered_manifest_is_noticed(done, change):
+    edit_manifest(done.output, change)
+    with pytest.raises(PipelineError, match="damaged"):
+        RunFolder.open(done.output)
+
+
+def test_readers_say_that_a_run_is_unfinished(done):
+    edit_manifest(done.output, lambda manifest: manifest["shards"][1].update(sha256=None))
+    report, verify = command("report", done.output, "--reports", done.reports), command("verify", done.output)
+    assert (report.status, verify.status) == (2, 1)
+    assert "unfinished, with 3 of 4 shards" in report.err
+    assert "unfinished, with 3 of 4 shards" in verify.out
+
+
+def test_a_run_of_format_version_1_opens_and_resumes(tmp_path, make_run):
+    stored = ROOT / "tests/fixtures/run-v1"
+    folder = shutil.copytree(stored, tmp_path / "run")
+    assert command("verify", folder).status == 0
+    assert command("report", folder, "--reports", tmp_path / "reports").status == 0
+    assert json.loads((tmp_path / "reports/summary.json").read_text())["totals"]["rows"] == 26
+    (folder / "results/part-00001.parquet").unlink()
+    make_run(**manifest_of(folder)["job"])
+    assert rows_of(folder) == rows_of(stored)
