@@ -15,11 +15,13 @@ if TYPE_CHECKING:
     from pipeline.batch.running import run
     from pipeline.checker import check
     from pipeline.engine.solving import solve
+    from pipeline.library.lookup import Library
     from pipeline.rating import difficulty
 
-__all__ = ["PipelineError", "Rules", "check", "difficulty", "load_config", "run", "solve"]
+__all__ = ["Library", "PipelineError", "Rules", "check", "difficulty", "load_config", "run", "solve"]
 
 _HOMES = {
+    "Library": "library.lookup",
     "check": "checker",
     "difficulty": "rating",
     "load_config": "batch.config",

@@ -22,6 +22,7 @@ COMMANDS = {
     "check": "judge one answer",
     "verify": "audit a run folder",
     "report": "rebuild a run's reports from its Parquet",
+    "export": "write a run as an answer library",
 }
 
 BAD_INPUT = 2

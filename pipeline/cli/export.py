@@ -1,0 +1,30 @@
+"""Write a run as an answer library, for an app or a spreadsheet.
+
+examples:
+  python -m pipeline export data/n4 --format lua --to answers.lua
+  python -m pipeline export data/n5 --to hard.csv --level hard,expert
+  python -m pipeline export data/countdown --to countdown.sqlite --targets 100-199
+"""
+
+import argparse
+import logging
+from pathlib import Path
+
+from pipeline.cli.filters import add_selection, given_selection
+from pipeline.library.destination import format_of
+from pipeline.library.exporting import ENDINGS, WRITERS, export
+
+log = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--to", metavar="FILE", type=Path, required=True, help="the file to write")
+    parser.add_argument("--format", type=str.lower, choices=WRITERS, help="default: by the file's name")
+    add_selection(parser)
+
+
+def main(args: argparse.Namespace) -> int:
+    format = args.format or format_of(args.to, ENDINGS, ", or give --format")
+    rows = export(given_selection(args), format, args.to)
+    log.info("Wrote %s to %s.", f"{rows:,} row{'s' * (rows != 1)}", args.to)
+    return 0

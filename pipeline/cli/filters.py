@@ -1,0 +1,52 @@
+"""Flags that choose rows of a run."""
+
+import argparse
+
+from pipeline.cli.options import add_switch
+from pipeline.errors import InputError, quoted
+from pipeline.library.selection import Filter, Selection
+from pipeline.rating import LEVELS
+from pipeline.store.reading import RunFolder
+from pipeline.store.spec import numbers_in
+
+
+def add_selection(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("run", help="a run folder")
+    parser.add_argument("--difficulty", action="store_true", help="add levels, if the run has none")
+    group = parser.add_argument_group("filters")
+    group.add_argument("--sizes", "--size", action="append", help="numbers of cards, such as 4 or 4-6")
+    group.add_argument("--targets", "--target", action="append", help="such as 24 or 1-100")
+    group.add_argument("--level", action="append", help=f"one or more of {','.join(LEVELS)}")
+    verdict = group.add_mutually_exclusive_group()
+    verdict.add_argument("--solvable", action="store_const", const=True, help="only solvable hands")
+    verdict.add_argument(
+        "--unsolvable", action="store_const", const=False, dest="solvable", help="only unsolvable hands"
+    )
+    add_switch(group, "needs-fractions", "only hands that need fractions, or only those that do not")
+    group.add_argument("--unique", action="store_true", help="only hands with one distinct solution")
+
+
+def given_selection(args: argparse.Namespace) -> Selection:
+    only = Filter(
+        sizes=_numbers(args.sizes, "--sizes"),
+        targets=_numbers(args.targets, "--targets"),
+        solvable=args.solvable,
+        needs_fractions=args.needs_fractions,
+        unique=args.unique,
+        levels=_levels(args.level) if args.level else (),
+    )
+    return Selection(RunFolder.open(args.run), only, args.difficulty)
+
+
+def _numbers(written: list[str] | None, flag: str) -> tuple[int, ...]:
+    try:
+        return numbers_in(written) if written else ()
+    except InputError as error:
+        raise InputError(f"{flag} is {quoted(','.join(written or ()))}: {error}") from None
+
+
+def _levels(written: list[str]) -> tuple[str, ...]:
+    named = set(" ".join(written).lower().replace(",", " ").split())
+    if not named or not named <= set(LEVELS):
+        raise InputError(f"--level is {quoted(','.join(written))}: choose from {', '.join(LEVELS)}")
+    return tuple(level for level in LEVELS if level in named)

@@ -1,0 +1,61 @@
+"""What an answer library holds. docs/libraries.md describes each format."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from pipeline.game.cards import ranges_text
+from pipeline.store.spec import Spec
+
+FORMAT_VERSION = 1
+
+FACTS = ("solvable", "needs_fractions", "n_distinct", "n_paths", "difficulty", "level")
+"""The columns of a run that a library keeps as they are, if the run has them."""
+
+About = dict[str, Any]
+"""The format version, the rules and the coverage."""
+
+Row = dict[str, Any]
+"""`key`, `target`, the facts and `solutions`."""
+
+
+def key_of(hand: Iterable[int]) -> str:
+    """
+    >>> key_of([1, 2, 3, 4])
+    '1,2,3,4'
+    """
+    return ",".join(map(str, hand))
+
+
+def coverage_of(spec: Spec) -> dict[str, Any]:
+    return {
+        "cards": str(spec.cards),
+        "sizes": ranges_text(spec.sizes),
+        "targets": ranges_text(spec.targets),
+        "solutions": spec.solutions,
+    }
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """What a library knows of one hand and target. A figure that it does not hold is None.
+
+    Attributes:
+        cards: Ascending.
+        solutions: As many as the library stores, which may be fewer than `n_distinct`.
+    """
+
+    cards: tuple[int | Fraction, ...]
+    target: int | Fraction
+    solvable: bool
+    needs_fractions: bool
+    solutions: list[str]
+    n_distinct: int | None = None
+    n_paths: int | None = None
+    difficulty: float | None = None
+    level: str | None = None
+
+    @property
+    def solution(self) -> str | None:
+        return self.solutions[0] if self.solutions else None

@@ -1,0 +1,116 @@
+"""Writes a run as an answer library, a batch of rows at a time."""
+
+import csv
+import json
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from tqdm import tqdm
+
+from pipeline.errors import InputError
+from pipeline.library.destination import checked_destination, make_folder_for
+from pipeline.library.entries import FACTS, FORMAT_VERSION, About, Row
+from pipeline.library.lua import MAX_LUA_ROWS, write_lua
+from pipeline.library.selection import Selection
+from pipeline.library.spreadsheets import cell, solution_cell
+from pipeline.library.sqlite import write_sqlite
+from pipeline.store.files import replacing
+
+
+def write_json(path: Path, about: About, rows: Iterable[Row]) -> None:
+    """One object, with a line for each hand."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write(json.dumps(about).removesuffix("}") + ', "hands": {')
+        for count, (key, group) in enumerate(groupby(rows, itemgetter("key"))):
+            entries = {row["target"]: _without_names(row) for row in group}
+            file.write(f'{"," if count else ""}\n"{key}":{json.dumps(entries, separators=(",", ":"))}')
+        file.write("\n}}\n")
+
+
+def write_csv(path: Path, about: About, rows: Iterable[Row]) -> None:
+    """A plain table. Its last column holds `about`, in the first row only."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        for count, row in enumerate(rows):
+            cells = {
+                "key": row["key"],
+                "cards": f"[{row['key'].replace(',', ', ')}]",
+                "target": row["target"],
+            }
+            cells |= _without_names(row)
+            solutions = [solution_cell(solution, row["target"]) for solution in cells.pop("solutions")]
+            cells["solution"] = solutions[0] if solutions else None
+            if about["coverage"]["solutions"] != 1:
+                cells["solutions"] = "; ".join(map(cell, solutions))
+            cells["about"] = None if count else about
+            if not count:
+                writer.writerow(cells)
+            writer.writerow(map(cell, cells.values()))
+
+
+def _without_names(row: Row) -> Row:
+    return {name: value for name, value in row.items() if name not in ("key", "target")}
+
+
+WRITERS: dict[str, Callable[[Path, About, Iterable[Row]], None]] = {
+    "lua": write_lua,
+    "json": write_json,
+    "sqlite": write_sqlite,
+    "csv": write_csv,
+}
+ENDINGS = {f".{format}": format for format in WRITERS} | {".sqlite3": "sqlite", ".db": "sqlite"}
+
+
+def export(selection: Selection, format: str, to: Path) -> int:
+    """Write the selected rows, and return how many they are."""
+    path, manifest = checked_destination(to), selection.run.manifest
+    candidates = sum(len(places) for _, places in selection.candidates())
+    _check_count(candidates if selection.certain else min(candidates, 1), format)
+    about = {
+        "format_version": FORMAT_VERSION,
+        "lang": manifest.lang,
+        "rules": asdict(manifest.spec.rules),
+        "coverage": selection.coverage(),
+    }
+    written = 0
+
+    def rows(progress: tqdm) -> Iterator[Row]:
+        nonlocal written
+        for batch in selection.batches():
+            if passed := selection.settle(batch):
+                written += len(passed)
+                _check_count(written, format)
+                yield from _rows_of(passed)
+            progress.update(len(batch))
+        _check_count(written, format)
+
+    make_folder_for(path)
+    with replacing(path) as temporary, tqdm(total=candidates, unit="row", disable=None, delay=1) as progress:
+        WRITERS[format](temporary, about, rows(progress))
+    return written
+
+
+def _check_count(rows: int, format: str) -> None:
+    if not rows:
+        raise InputError("no row of the run matches: loosen the filters")
+    if format == "lua" and rows > MAX_LUA_ROWS:
+        raise InputError(
+            f"at least {rows:,} rows match, and a Lua library has a limit of {MAX_LUA_ROWS:,}: "
+            "choose fewer with --targets, --sizes or --solvable, or use --format sqlite"
+        )
+
+
+def _rows_of(table: pa.Table) -> list[Row]:
+    columns = {"key": pc.replace_substring(table["hand"], " ", ","), "target": table["target"]}
+    columns |= {name: table[name] for name in FACTS if name in table.column_names}
+    values = {name: column.to_pylist() for name, column in columns.items()}
+    if "solutions" in table.column_names:
+        values["solutions"] = table["solutions"].to_pylist()
+    else:
+        values["solutions"] = [[text] if text else [] for text in table["solution"].to_pylist()]
+    return [dict(zip(values, row, strict=True)) for row in zip(*values.values(), strict=True)]

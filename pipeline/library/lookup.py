@@ -1,0 +1,82 @@
+"""Looks up hands in a run folder or an SQLite export. Neither is loaded whole, and Numba is not imported."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from pipeline.errors import InputError
+from pipeline.game.cards import Number
+from pipeline.game.rules import Rules
+from pipeline.library.entries import FACTS, Entry, Row, coverage_of
+from pipeline.library.puzzles import Puzzle, read_hand, read_number
+from pipeline.library.sqlite import SqliteFinder
+
+CLASSIC_TARGET = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Library:
+    """Stored answers. Get one from `Library.open`; it may be shared between threads.
+
+    Attributes:
+        rules: The rules that the answers follow.
+        coverage: The cards, sizes and targets that it was made for, and any filters of the export.
+    """
+
+    rules: Rules
+    coverage: dict[str, Any]
+    _find: Callable[[Sequence[int], int], Row | None] = field(repr=False)
+    _close: Callable[[], None] = field(repr=False, default=lambda: None)
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> Self:
+        """Open a finished run, or a file that `export --format sqlite` wrote."""
+        place = Path(path)
+        if not os.path.lexists(place):
+            raise InputError(f"{path} does not exist: give a run folder or an SQLite export")
+        if place.is_file():
+            export = SqliteFinder(place)
+            return cls(Rules(**export.about["rules"]), export.about["coverage"], export.find, export.close)
+
+        from pipeline.store.finding import RowFinder  # here, so that an export needs no Arrow
+        from pipeline.store.reading import RunFolder
+
+        run = RunFolder.open(place.absolute())
+        spec = run.manifest.spec
+        texts = "solution" if spec.solutions == 1 else "solutions"
+        return cls(spec.rules, coverage_of(spec), RowFinder(run, [*FACTS, texts]).find)
+
+    def lookup(
+        self, cards: str | Iterable[Number], target: Number | None = None, *, fallback: bool = False
+    ) -> Entry | None:
+        """The entry for some cards, in any order. None means "not covered", and never "unsolvable".
+
+        The target defaults to the library's own if it has only one, and otherwise to 24.
+        With `fallback`, a hand that is not covered is solved, under the library's rules.
+        """
+        if target is None:
+            target = int(only) if (only := self.coverage["targets"]).isdigit() else CLASSIC_TARGET
+        puzzle = Puzzle(read_hand(cards), read_number(target))
+        row = self._find(*puzzle) if puzzle.fits_a_job else None  # type: ignore[arg-type]
+        if row is None and fallback:
+            row = self._solve(puzzle)
+        if row is None:
+            return None
+        first = row.pop("solution", None)
+        return Entry(*puzzle, **{"solutions": [first] if first else [], **row})
+
+    def _solve(self, puzzle: Puzzle) -> Row:
+        from pipeline.library.answering import Wanted, answer_alone
+
+        return answer_alone(puzzle, Wanted(self.rules, self.coverage["solutions"]))
+
+    def close(self) -> None:
+        self._close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

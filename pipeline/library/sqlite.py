@@ -1,0 +1,98 @@
+"""Writes and reads the SQLite export."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from pipeline.errors import InputError
+from pipeline.library.entries import FACTS, FORMAT_VERSION, About, Row, key_of
+
+APPLICATION_ID = int.from_bytes(b"cs24")
+
+SCHEMA = f"""
+PRAGMA journal_mode = OFF;
+PRAGMA synchronous = OFF;
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+CREATE TABLE about (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE answers (
+    key TEXT NOT NULL,
+    target INTEGER NOT NULL,
+    n_cards INTEGER NOT NULL,
+    solvable INTEGER NOT NULL,
+    needs_fractions INTEGER NOT NULL,
+    n_distinct INTEGER,
+    n_paths INTEGER,
+    difficulty REAL,
+    level TEXT,
+    solution TEXT,
+    solutions TEXT NOT NULL,
+    PRIMARY KEY (key, target)
+) WITHOUT ROWID;
+"""
+
+
+def write_sqlite(path: Path, about: About, rows: Iterable[Row]) -> None:
+    try:
+        with closing(sqlite3.connect(path)) as database:
+            database.executescript(SCHEMA)
+            facts = [(name, json.dumps(value)) for name, value in about.items()]
+            database.executemany("INSERT INTO about VALUES (?, ?)", facts)
+            database.executemany("INSERT INTO answers VALUES (?,?,?,?,?,?,?,?,?,?,?)", map(_record, rows))
+            database.commit()
+    except sqlite3.OperationalError as error:  # such as a full disk
+        raise OSError(str(error)) from error
+
+
+def _record(row: Row) -> tuple[object, ...]:
+    key, solutions = row["key"], row["solutions"]
+    first = solutions[0] if solutions else None
+    return key, row["target"], key.count(",") + 1, *map(row.get, FACTS), first, json.dumps(solutions)
+
+
+class SqliteFinder:
+    """An export, open for reading."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            address = f"{path.resolve().as_uri()}?mode=ro"
+            self._database = sqlite3.connect(address, uri=True, check_same_thread=False, cached_statements=0)
+        except sqlite3.Error as error:
+            raise InputError(f"cannot read {path}: {error}") from None
+        try:
+            self.about = self._read_about()
+        except InputError:
+            self.close()
+            raise
+
+    def _read_about(self) -> About:
+        if self._ask("PRAGMA application_id") != [(APPLICATION_ID,)]:
+            raise InputError(f"{self._path} is a database, but not an answer library: make one with `export`")
+        if (version := self._ask("PRAGMA user_version")[0][0]) > FORMAT_VERSION:
+            raise InputError(
+                f"{self._path} has format version {version}, which is newer than this program reads "
+                f"({FORMAT_VERSION}): upgrade census24, or export it again"
+            )
+        return {name: json.loads(value) for name, value in self._ask("SELECT name, value FROM about")}
+
+    def find(self, hand: Sequence[int], target: int) -> Row | None:
+        query = f"SELECT {', '.join(FACTS)}, solutions FROM answers WHERE key = ? AND target = ?"
+        for solvable, needs_fractions, *facts, solutions in self._ask(query, key_of(hand), target):
+            values = (bool(solvable), bool(needs_fractions), *facts)
+            return dict(zip(FACTS, values, strict=True), solutions=json.loads(solutions))
+        return None
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _ask(self, query: str, *values: object) -> list[Any]:
+        try:
+            return self._database.execute(query, values).fetchall()
+        except sqlite3.Error as error:
+            raise InputError(
+                f"cannot read {self._path} ({error}): give a run folder, or a sound SQLite export"
+            ) from None
