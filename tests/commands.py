@@ -18,7 +18,7 @@ from pipeline.cli import main
 
 ROOT = Path(__file__).parents[1]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
-PATIENCE = 240
+PATIENCE = 120
 """Seconds after which a process is taken to hang. It may have to compile first."""
 
 

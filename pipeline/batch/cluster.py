@@ -2,6 +2,7 @@
 
 import logging
 import tempfile
+import threading
 import time
 import uuid
 from collections import deque
@@ -58,26 +59,26 @@ def connected(address: str) -> Iterator["Client"]:
 
 def on_cluster(client: "Client", spec: Spec, shards: Sequence[Shard]) -> Batches:
     """Only a few shards for each thread are out at a time, so results never pile up on the workers."""
-    from distributed import wait
-
     waiting, failures, token = deque(shards), Failures(), uuid.uuid4().hex
     running: dict[Any, Shard] = {}
-    digest, staffed = source_digest(), time.monotonic()
+    digest, staffed, news = source_digest(), time.monotonic(), threading.Event()
     try:
         while waiting or running:
             threads = _threads(client)
             staffed = _check_staff(threads, staffed)
             while waiting and len(running) < 2 * threads:
-                shard = waiting.popleft()
-                running[client.submit(_compute, spec, shard, digest, token, pure=False)] = shard
-            with suppress(TimeoutError), client.as_current():
-                wait(list(running), timeout=1, return_when="FIRST_COMPLETED") if running else time.sleep(1)
+                future = client.submit(_compute, spec, waiting[0], digest, token, pure=False)
+                future.add_done_callback(lambda _: news.set())
+                running[future] = waiting.popleft()
+            news.wait(timeout=1)
+            news.clear()
             finished = []
             for future in [future for future in running if future.done()]:
                 shard = running.pop(future)
                 try:
                     finished.append(future.result(timeout=CONNECT_SECONDS * 6))
                 except Exception as error:
+                    _threads(client)  # if the scheduler is gone, the shard is not to blame
                     failures.add(shard, cause_of(error))
                     waiting.appendleft(shard)
             if finished:
@@ -85,7 +86,7 @@ def on_cluster(client: "Client", spec: Spec, shards: Sequence[Shard]) -> Batches
     finally:
         with suppress(Exception):  # the cluster may be gone
             client.cancel(list(running))
-            client.run(_clean_up, token, wait=False, callback_timeout=1)
+            client.run(_clean_up, token, on_error="ignore", callback_timeout=1)
 
 
 def _threads(client: "Client") -> int:
