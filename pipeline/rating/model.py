@@ -71,7 +71,7 @@ def difficulty(cards: str | Iterable[Number], target: Number = 24, rules: Rules 
 
     result = solve(cards, target, rules)
     solutions = result.first_solutions(K if len(result.cards) <= MAX_COUNTED_SIZE else 1)
-    count = result.n_distinct if len(solutions) == K else None
+    count = result.n_distinct if len(solutions) == K else len(solutions)
     return _rating(solutions, count or 0, result.cards, result.target)
 
 
