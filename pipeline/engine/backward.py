@@ -112,11 +112,11 @@ def push_moves(tables: Tables, work: Work, level: int, top: int) -> int:
         # Two passes, neither with a branch: the first runs on vectors, and the second's reads overlap.
         first_slot, end_slot = slot_range(tables, parts.of[y].table)
         spots = SPOTS_PER_SLOT * (end_slot - first_slot)
-        ns, ds, need_n, need_d = tables.n[first:end], tables.d[first:end], node.need_n, node.need_d
+        need_n, need_d = node.need_n, node.need_d
         for i in range(end - first):
-            n, d = combine(kind, need_n, need_d, ns[i], ds[i], True)
+            n, d = combine(kind, need_n, need_d, tables.n[first + i], tables.d[first + i], True)
             work.spots[2 * i] = spot_of(key_of(n, d), spots)
-            n, d = combine(kind, need_n, need_d, ns[i], ds[i], False)
+            n, d = combine(kind, need_n, need_d, tables.n[first + i], tables.d[first + i], False)
             work.spots[2 * i + 1] = spot_of(key_of(n, d), spots)
         wanted = 1 << SUM | 1 << PRODUCT if room else 1 << kind
         move = pack_move(level, x, ANY_ROLE)

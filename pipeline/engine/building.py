@@ -118,8 +118,7 @@ def build_some(
     """Build the next tables while there is room, and return how many. One higher than `limit` stays empty."""
     most = len(tally.filled)
     for done in range(len(batch) // size):
-        hand = batch[done * size : (done + 1) * size]
-        load_hand(work.parts, cards, hand)
+        load_hand(work.parts, cards, batch, done, size)
         part = work.parts.hand[0].whole
         row = COLUMNS * work.parts.of[part].table
         if 2 * (tables.row[row + FIRST_SLOT] + slots_for(size, most)) > len(tables.slots):
@@ -127,10 +126,10 @@ def build_some(
         if listed and tables.row[row + FIRST_TERM] + most > len(tables.n):
             return done
         height = number(1)
-        for card in hand:
-            height *= cards.n[card] + cards.d[card]
+        for at in range(done * size, (done + 1) * size):
+            height *= cards.n[batch[at]] + cards.d[batch[at]]
         if size == 1:
-            n, d = cards.n[hand[0]], cards.d[hand[0]]
+            n, d = cards.n[batch[done]], cards.d[batch[done]]
             for kind in range(PRODUCT if n == 0 else SUM, PRODUCT + 1):
                 record(tally, kind, n, d, 1)
         elif limit == 0 or height <= limit:

@@ -65,7 +65,7 @@ def answer_hands(
     """
     row = 0
     for done in range(len(hands) // ask.size):
-        load_hand(work.parts, cards, hands[done * ask.size : (done + 1) * ask.size])
+        load_hand(work.parts, cards, hands, done, ask.size)
         forget(work, own.memo)
         forget(work, whole.memo)
         if ask.forward:
@@ -105,7 +105,7 @@ def cores_that_count(
     return cores if cores and can_spend(tables, work, search.memo, leftover, n) else 0
 
 
-@inlined
+@kernel
 def count_solutions(search: Search, work: Work, use_all: bool, n: float, d: float) -> int:
     count = 0
     for part in range(1, work.parts.hand[0].whole + 1):
@@ -113,7 +113,7 @@ def count_solutions(search: Search, work: Work, use_all: bool, n: float, d: floa
     return count
 
 
-@inlined
+@kernel
 def tally_hand(search: Search, work: Work, tally: Tally, use_all: bool) -> None:
     """Count the solutions for every target but 0."""
     tables = search.tables
@@ -133,7 +133,7 @@ def tally_hand(search: Search, work: Work, tally: Tally, use_all: bool) -> None:
             record(tally, SUM, tables.n[index], tables.d[index], tables.cores[index])
 
 
-@inlined
+@kernel
 def list_solutions(
     own: Search, whole: Search, work: Work, pen: Pen, ask: Ask, n: float, d: float, sheet: Sheet, row: int
 ) -> int:

@@ -29,7 +29,7 @@ KERNELS: dict[Callable[..., Any], dict[str, bool]] = {}
 
 def kernel(function: Function) -> Function:
     """Let compiled code call this function. It does without reference counts, which are costly in calls."""
-    KERNELS[function] = {"_nrt": False}
+    KERNELS[function] = {"_nrt": False, "forceinline": False}
     return function
 
 
@@ -41,7 +41,7 @@ def inlined(function: Function) -> Function:
 
 def allocating(function: Function) -> Function:
     """The exception: a kernel that makes lists and dictionaries of its own."""
-    KERNELS[function] = {"_nrt": True}
+    KERNELS[function] = {"_nrt": True, "forceinline": False}
     return function
 
 

@@ -15,6 +15,7 @@ from numba.core import event
 from numba.extending import overload, register_jitable
 
 from pipeline.engine import kernel, values
+from pipeline.engine.spans import with_spans
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +73,7 @@ def compiled(function: Callable[..., Any]) -> Any:
             dispatcher.enable_caching()
         finally:
             numba.config.CACHE_DIR = default
-    return dispatcher
+    return lambda *arguments: dispatcher(*map(with_spans, arguments))
 
 
 @cache

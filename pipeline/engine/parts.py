@@ -60,12 +60,12 @@ def make_parts(memory: Memory, size: int) -> Parts:
 
 
 @kernel
-def load_hand(parts: Parts, cards: Cards, hand: Ints) -> None:
-    """Number the parts of a hand, which is given as ascending indexes into the deck."""
+def load_hand(parts: Parts, cards: Cards, hands: Ints, index: int, size: int) -> None:
+    """Number the parts of one of some hands. Each is given as ascending indexes into the deck."""
     count = stride = 1
-    for position in range(len(hand)):
-        card = hand[position]
-        if position > 0 and card != hand[position - 1]:
+    for position in range(size):
+        card = hands[index * size + position]
+        if card != parts.of[count - 1].card:
             stride = count
         for new in range(count, count + stride):
             part, smaller = parts.of[new], parts.of[new - stride]
@@ -79,12 +79,12 @@ def load_hand(parts: Parts, cards: Cards, hand: Ints) -> None:
         count += stride
 
     ends = parts.size_ends  # a counting sort by size
-    for size in range(len(hand) + 2):
-        ends[size] = 0
+    for each in range(size + 2):
+        ends[each] = 0
     for each in range(count):
         ends[parts.of[each].size + 1] += 1
-    for size in range(len(hand)):
-        ends[size + 1] += ends[size]
+    for each in range(size):
+        ends[each + 1] += ends[each]
     for each in range(count):
         part = parts.of[each]
         part.place = ends[part.size]
@@ -92,7 +92,7 @@ def load_hand(parts: Parts, cards: Cards, hand: Ints) -> None:
         ends[part.size] += 1
 
     state = parts.hand[0]
-    state.size = len(hand)
+    state.size = size
     state.whole = count - 1
     state.splits_used = 0
     state.too_deep = False

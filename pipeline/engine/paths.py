@@ -125,8 +125,8 @@ def fill_tables(game: Game, tables: list[Paths], whole: int, depth: int) -> None
                 continue
             for a, a_paths in tables[x].items():
                 for b, b_paths in tables[part - x].items():
-                    for step in game.steps:
-                        value = apply(game, step, a, b)
+                    for i in range(len(game.steps)):
+                        value = apply(game, game.steps[i], a, b)
                         if value != ILLEGAL:
                             table[value] = table.get(value, 0) + orders * a_paths * b_paths
 
@@ -148,7 +148,8 @@ def work_back(game: Game, tables: list[Paths], target: Pair) -> int:
             for value, ways in wanted[part].items():
                 for a, a_paths in tables[x].items():
                     weight = orders * ways * a_paths
-                    for step in game.steps:
+                    for i in range(len(game.steps)):
+                        step = game.steps[i]
                         if step >= MULTIPLY and a[0] == 0:  # 0*b and 0/b are 0, whatever b is
                             if value[0] == 0 and step != B_OVER_A:
                                 fill_tables(game, tables, y, game.size)
