@@ -1,25 +1,48 @@
 """A run's reports, built from its Parquet alone. They hold no timings, so a rerun changes nothing."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
+
+import pyarrow as pa
 
 from pipeline.errors import WorkError
 from pipeline.report.markdown import markdown
-from pipeline.report.summary import heading_of, summarize, to_json
+from pipeline.report.page import Survey, page
+from pipeline.report.summary import groups_of, heading_of, summarize, to_json
 from pipeline.store.files import write_file
 from pipeline.store.reading import RunFolder
 
-FILES = ("summary.md", "summary.json")
+FILES = ("summary.md", "summary.json", "index.html")
+
+LEAST_BYTES = 4_000_000
+"""Small shards are tallied together, as each table has a cost of its own."""
 
 
 def write_reports(run: RunFolder, folder: Path, lang: str) -> None:
-    summary = summarize(run, lang)
+    spec = run.manifest.spec
+    surveys = [Survey(spec, size) for size in spec.sizes]
+    groups = [group for each in surveys for group in groups_of(spec, each.size, _surveyed(run, each))]
+    summary = summarize(run, lang, groups)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise WorkError(f"cannot make {folder}: {error.strerror}") from error
     write_file(folder / "summary.md", markdown(summary).encode())
+    write_file(folder / "index.html", page(summary, surveys).encode())
     write_file(folder / "summary.json", to_json(summary).encode())  # last, as it vouches for the others
+
+
+def _surveyed(run: RunFolder, survey: Survey) -> Iterator[pa.Table]:
+    """The rows of one size, which the page's survey sees on the way, so that a run is read only once."""
+    shards = [shard for shard in run.manifest.shards if shard.size == survey.size]
+    waiting: list[pa.Table] = []
+    for shard in shards:
+        waiting.append(run.read(shard))
+        if sum(each.get_total_buffer_size() for each in waiting) >= LEAST_BYTES or shard is shards[-1]:
+            table, waiting = pa.concat_tables(waiting), []
+            survey.add(table)
+            yield table
 
 
 def reports_are_current(run: RunFolder, folder: Path, lang: str) -> bool:

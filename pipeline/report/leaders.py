@@ -33,6 +33,14 @@ class Leaders:
         self._places, self._scores = places[kept], scores[kept]
         self._rows = [pa.concat_tables([*self._rows, rows.take(numbers(offered))]).take(numbers(kept))]
 
+    def add_together(self, rows: pa.Table, scores: NDArray[Any]) -> None:
+        """Offer some rows as if all had the first target."""
+        offered = scores > self._bar[0]
+        if np.count_nonzero(offered) > self._most:
+            offered &= scores >= np.partition(scores[offered], -self._most)[-self._most]
+        if offered.any():
+            self.add(rows, np.zeros(len(scores), np.int64), scores * offered)
+
     def by_target(self) -> list[list[dict[str, Any]]]:
         found: list[list[dict[str, Any]]] = [[] for _ in self._bar]
         for place, row in zip(self._places, self._rows[0].to_pylist() if self._rows else [], strict=True):

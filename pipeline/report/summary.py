@@ -1,14 +1,16 @@
-"""The figures of summary.json, gathered a shard at a time. docs/columns.md describes them."""
+"""The figures of summary.json, gathered as the rows stream past. docs/reports.md describes them."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from pipeline.report.leaders import Leaders
 from pipeline.store.columns import as_numpy, schema_of
 from pipeline.store.reading import RunFolder
+from pipeline.store.spec import Spec
 
 Summary = dict[str, Any]
 
@@ -33,9 +35,7 @@ def heading_of(run: RunFolder, lang: str) -> Summary:
     }
 
 
-def summarize(run: RunFolder, lang: str) -> Summary:
-    spec = run.manifest.spec
-    groups = [group for size in spec.sizes for group in _groups(run, size)]
+def summarize(run: RunFolder, lang: str, groups: list[Summary]) -> Summary:
     totals = {"rows": sum(group["hands"] for group in groups)}
     for key in ("solvable", "needs_fractions", "n_distinct", "n_paths"):
         if key in groups[0]:
@@ -50,9 +50,8 @@ def to_json(summary: Summary) -> str:
     return head.removesuffix("\n}") + f',\n  "groups": [\n{lines}\n  ]\n}}\n'
 
 
-def _groups(run: RunFolder, size: int) -> Iterator[Summary]:
-    """The figures for each target, at one size."""
-    spec = run.manifest.spec
+def groups_of(spec: Spec, size: int, tables: Iterable[pa.Table]) -> Iterator[Summary]:
+    """The figures for each target, from the rows of one size."""
     targets, present = np.asarray(spec.targets), schema_of(spec).names
     figures = [
         c for c in ("target", "deals", "solvable", "needs_fractions", "n_distinct", "n_paths") if c in present
@@ -63,7 +62,7 @@ def _groups(run: RunFolder, size: int) -> Iterator[Summary]:
     sums: dict[str, np.ndarray[Any, Any]] = {}
     leaders: dict[str, Leaders] = {}
     bins = np.zeros((len(targets), len(BIN_STARTS)), np.int64)
-    for table in run.tables(list(dict.fromkeys(figures + shown)), size):
+    for table in tables:
         column = {name: as_numpy(table[name]) for name in figures}
         places = np.searchsorted(targets, column.pop("target"))
         solvable, counts = column["solvable"], column.get("n_distinct")
@@ -76,9 +75,9 @@ def _groups(run: RunFolder, size: int) -> Iterator[Summary]:
                 bins.ravel(), places * len(BIN_STARTS) + np.searchsorted(BIN_STARTS, counts, "right") - 1, 1
             )
         for name, values in column.items():
-            in_shard = np.zeros(len(targets), np.int64)
-            np.add.at(in_shard, places, values.astype(np.int64))
-            sums[name] = sums.get(name, 0) + in_shard.astype(object)  # paths can outgrow 64 bits
+            in_table = np.zeros(len(targets), np.int64)
+            np.add.at(in_table, places, values.astype(np.int64))
+            sums[name] = sums.get(name, 0) + in_table.astype(object)  # paths can outgrow 64 bits
         for name, scores in lists.items():
             most = min(longest, MOST_SOLUTIONS_LISTED) if name == "most_solutions" else longest
             leaders.setdefault(name, Leaders(len(targets), most)).add(table.select(shown), places, scores)
