@@ -1,5 +1,8 @@
 """Draws charts as inline SVG, with leather. page.css gives them their type and their grid lines."""
 
+# leather has no type annotations, and is extended by subclassing.
+# mypy: disable-error-code="misc"
+
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-import leather
+import leather  # type: ignore[import-untyped]
 from markupsafe import Markup
 
 GREEN, GOLD, BRONZE, RED, GREY = "#1f7a5c", "#d99a1c", "#9a6a12", "#c2452d", "#a9b0a6"

@@ -1,4 +1,4 @@
-"""The page's questions. Each gets a chart and a sentence from the data, or nothing if there is nothing to say."""
+"""The page's questions. Each gets a chart and a sentence, or is left out if the data has no answer."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

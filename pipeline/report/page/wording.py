@@ -76,7 +76,7 @@ PAIRS = {
     "ask_counts": ("How many solutions are there?", "通常有几种解法？"),
     "share_of_rows": ("Share of {kind}", "{kind}占比"),
     "counts": (
-        "Among solvable {kind}, the median count of distinct solutions is {median}, and the highest is {most}.",
+        "Among solvable {kind}, the median count of solutions is {median}, and the highest is {most}.",
         "在有解的{kind}中，不同解个数的中位数是 {median}，最多可达 {most} 个。",
     ),
     "counts_one": ("Of those {kind}, {share} have just one.", "只有一个解的占 {share}。"),
