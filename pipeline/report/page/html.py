@@ -21,7 +21,7 @@ def tag(name: str, *children: object, **attributes: object) -> Markup:
     return Markup(f"<{name}{written}>{''.join(map(escape, children))}</{name}>")
 
 
-def joined(parts: Iterable[object]) -> Markup:
+def joined(parts: Iterable[str]) -> Markup:
     return Markup("\n").join(parts)
 
 

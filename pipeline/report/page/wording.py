@@ -22,7 +22,7 @@ PAIRS = {
         "Every way was tried. Of {rows} {unit}, exactly {solvable} can be solved.",
         "穷举所有算式：全部 {rows} {unit}中，恰有 {solvable} {unit}有解。",
     ),
-    "lead_all": ("Everything can be solved: {solvable} out of {rows}.", "全部 {rows} {unit}都有解。"),
+    "lead_all": ("Everything can be solved: {rows} out of {rows}.", "全部 {rows} {unit}都有解。"),
     "lead_none": ("Nothing can be solved: 0 out of {rows}.", "全部 {rows} {unit}都无解。"),
     "tile_by_hand": ("Solvable, by hand", "有解比例（按牌组）"),
     "tile_by_deal": ("Solvable, by deal", "有解比例（按发牌）"),

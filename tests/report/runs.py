@@ -1,0 +1,86 @@
+"""The runs that the reports are tested on."""
+
+import json
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from html import unescape
+from pathlib import Path
+
+import duckdb
+
+from pipeline.report import write_reports
+from pipeline.store.reading import RunFolder
+
+HOSTILE = """</script><img src=x onerror="document.title='hit'"><!-- {say} &amp;"""
+
+JOBS = {
+    "classic": {"cards": "1-13", "sizes": 4, "solutions": "all", "difficulty": True},
+    "mixed": {"cards": "1-8", "sizes": "2-4", "targets": "18-30", "count_paths": True},
+    "deck": {
+        "cards": {"1-5": 2, 25: 1, 100: 1},
+        "sizes": 4,
+        "targets": "100-260",
+        "rules": {"fractions": False, "negatives": False, "use_all": False},
+        "lang": "zh",
+    },
+    "wide": {"cards": "7-9", "sizes": 3, "targets": "0-1200", "solutions": 3},
+    "banded": {"cards": "1-120", "sizes": 2},
+    "uncounted": {"cards": "1-8", "sizes": 4, "count_distinct": False},
+    "bare": {"cards": "1-8", "sizes": 4, "count_distinct": False, "solutions": 0},
+    "hopeless": {"cards": "1-2", "sizes": 2, "difficulty": True},
+    "lone": {"cards": 24, "sizes": 1, "name": HOSTILE},
+}
+
+
+@dataclass(frozen=True)
+class Reported:
+    output: Path
+    reports: Path
+
+    def again(self, folder, lang="en"):
+        write_reports(RunFolder.open(self.output), folder, lang)
+        return Reported(self.output, folder)
+
+    def query(self, sql):
+        """Ask DuckDB about the table `results`."""
+        with duckdb.connect(config={"threads": 1}) as connection:
+            connection.read_parquet(f"{self.output}/results/*.parquet").create_view("results")
+            return connection.execute(sql).fetchall()
+
+    def text(self, name):
+        return (self.reports / name).read_text(encoding="utf-8")
+
+    @cached_property
+    def summary(self):
+        return json.loads(self.text("summary.json"))
+
+    @cached_property
+    def html(self):
+        return self.text("index.html")
+
+    @cached_property
+    def data(self):
+        return json.loads(re.search(r'<script id="data"[^>]*>(.*?)</script>', self.html)[1])
+
+    def charts(self):
+        return re.findall(r'<figure data-chart="(\w+)"', self.html)
+
+    def figure(self, name, size=None):
+        return self._first(rf'<figure data-chart="{name}".*?</figure>', size)
+
+    def listed(self, name, size=None):
+        """The hand and target of each entry in a list."""
+        section = self._first(rf'<section class="list {name}".*?</section>', size)
+        return [
+            (hand, int(target)) for hand, target in re.findall(r'hand="(.*?)" data-target="(\d+)', section)
+        ]
+
+    def _first(self, pattern, size):
+        start = self.html.index(f'<div data-size="{size}"') if size else 0
+        return re.search(pattern, self.html[start:], re.DOTALL)[0]
+
+
+def tips(figure):
+    """What each mark of a chart says of itself."""
+    return dict(re.findall(r"<title>([^<]*): ([^<]*)</title>", unescape(figure).replace("<0.01", "&lt;0.01")))

@@ -1,0 +1,228 @@
+"""What index.html says and embeds, held against DuckDB on the same Parquet."""
+
+import re
+import subprocess
+import sys
+from string import Formatter
+
+import pytest
+
+import pipeline.report
+from pipeline.rating import LEVELS
+from pipeline.report.markdown import share
+from pipeline.report.page import layout, sample
+from pipeline.report.page.wording import FOR_SCRIPTS, PAIRS
+from tests.commands import ROOT
+from tests.report.runs import Reported, tips
+
+
+def embedded(run):
+    """The page's rows, as (hand, target, verdict, count, solutions, level)."""
+    rows = []
+    for size in run.data["sizes"].values():
+        keys = [(hand, target) for hand in size["hands"] for target in run.data["targets"]]
+        absent = [None] * len(keys)
+        columns = size["verdicts"], size.get("counts", absent), size.get("texts", absent), size["levels"]
+        for key, verdict, count, texts, level in zip(keys, *columns, strict=True):
+            rows.append((*key, int(verdict), count, texts, LEVELS[int(level)] if verdict != "0" else None))
+    return rows
+
+
+def stored(run, texts="coalesce(solution, '')", level="NULL"):
+    return run.query(f"""
+        SELECT hand, target, solvable::int + needs_fractions::int, n_distinct, {texts}, {level}
+        FROM results ORDER BY n_cards, cards, target""")
+
+
+@pytest.mark.parametrize(
+    ("key", "charts"),
+    [
+        ("classic", {"solvable", "counts", "cards", "pairs"}),
+        ("mixed", {"sizes", "targets", "counts", "cards", "pairs"}),
+        ("deck", {"solvable", "targets", "counts", "cards", "pairs"}),
+        ("bare", {"solvable", "cards", "pairs"}),
+        ("hopeless", set()),
+        ("lone", set()),
+    ],
+)
+def test_a_chart_with_nothing_to_say_is_left_out(reported, key, charts):
+    run = reported(key)
+    assert set(run.charts()) == charts
+    for name in charts:
+        figure = run.figure(name)
+        assert re.search(r'<p class="finding">[^<]*\d', figure)
+        assert len(re.findall(r'<g class="axis (left|bottom)"><text[^>]*>[^<]', figure)) == 4  # two drawings
+
+
+@pytest.mark.parametrize(("key", "size"), [("classic", 4), ("mixed", 3), ("deck", 4), ("wide", 3)])
+def test_cards_and_pairs(reported, key, size):
+    run = reported(key)
+    cards = run.query(f"""
+        SELECT card, sum(solvable::int), count(*)
+        FROM results, unnest(list_distinct(cards)) AS t(card) WHERE n_cards = {size} GROUP BY ALL""")
+    pairs = run.query(f"""
+        SELECT a, b, sum(solvable::int), count(*) FROM (
+            SELECT DISTINCT hand, target, solvable, cards[i] AS a, cards[j] AS b
+            FROM results, range(1, 5) AS s(i), range(1, 5) AS t(j)
+            WHERE i < j AND j <= {size} AND n_cards = {size}
+        ) GROUP BY ALL""")
+    assert tips(run.figure("cards", size)) == {str(card): share(*parts) for card, *parts in cards}
+    assert tips(run.figure("pairs", size)) == {f"{a}, {b}": share(*parts) for a, b, *parts in pairs}
+    a, b, *parts = max(pairs, key=lambda pair: pair[2] / pair[3])
+    assert re.search(rf'"finding">[^.。]*\({a}, {b}\)[^.。]*{share(*parts)}', run.figure("pairs", size))
+
+
+def test_where_nearly_all_is_solvable_the_measure_is_the_mean_count(make_run):
+    outcome = make_run(cards="4-8", sizes=6)
+    run = Reported(outcome.output, outcome.reports)
+    means = run.query(
+        "SELECT c, avg(n_distinct) FROM results, unnest(list_distinct(cards)) AS t(c) GROUP BY c"
+    )
+    assert "Mean distinct solutions" in run.figure("cards")
+    assert tips(run.figure("cards")) == {str(card): f"{mean:,.1f}" for card, mean in means}
+
+
+def test_many_cards_are_pooled_in_bands(reported):
+    run = reported("banded")
+    [parts] = run.query(
+        "SELECT sum(solvable::int), count(*) FROM results WHERE list_has_any(cards, [23, 24])"
+    )
+    assert tips(run.figure("cards"))["23–24"] == share(*parts)
+    assert "bands of 2" in run.figure("cards")
+
+
+def test_targets_and_the_rank_of_24(reported):
+    run = reported("mixed")
+    rows = run.query("""
+        SELECT target, sum(solvable::int) AS n, count(*) FROM results WHERE n_cards = 4
+        GROUP BY ALL ORDER BY n DESC""")
+    figure, shares = run.figure("targets", 4), {str(target): share(*parts) for target, *parts in rows}
+    rank = 1 + [target for target, *_ in rows].index(24)
+    assert tips(figure) == shares
+    assert f"Easiest to make: {rows[0][0]}, with {share(*rows[0][1:])} solvable." in figure
+    assert f"Hardest: {rows[-1][0]}, with {share(*rows[-1][1:])} solvable." in figure
+    assert f"It ranks {rank} of 13, with {shares['24']} solvable." in figure
+
+
+def test_the_distribution(reported):
+    run = reported("classic")
+    rows = run.query("SELECT n_distinct, count(*) FROM results GROUP BY ALL")
+    [(median, most)] = run.query(
+        "SELECT quantile_disc(n_distinct, 0.5), max(n_distinct) FROM results WHERE solvable"
+    )
+    assert tips(run.figure("counts")) == {str(count): f"{n:,}" for count, n in rows}
+    assert f"is {median}, and the highest is {most}." in run.figure("counts")
+
+
+def test_wide_bins_hold_every_row_once(make_run):
+    outcome = make_run(cards="1-8", sizes=6)
+    run = Reported(outcome.output, outcome.reports)
+    counts = [count for (count,) in run.query("SELECT n_distinct FROM results")]
+    bins = {span: int(n.replace(",", "")) for span, n in tips(run.figure("counts")).items()}
+    for span, rows in bins.items():
+        ends = [int(end) for end in re.findall(r"\d+", span.replace(",", ""))] + [max(counts)] * ("+" in span)
+        assert rows == sum(ends[0] <= count <= ends[-1] for count in counts)
+    assert sum(bins.values()) == len(counts)
+    assert any("–" in span for span in bins)
+
+
+@pytest.mark.parametrize(
+    ("key", "name", "sql"),
+    [
+        ("classic", "unsolvable", "NOT solvable ORDER BY cards"),
+        ("classic", "needs_fractions", "needs_fractions ORDER BY cards"),
+        ("classic", "hardest", "solvable ORDER BY difficulty DESC, cards LIMIT 20"),
+        ("deck", "most_solutions", "solvable ORDER BY n_distinct DESC, cards, target LIMIT 20"),
+        (
+            "mixed",
+            "hardest",
+            "solvable ORDER BY needs_fractions DESC, n_distinct, -len(solution), cards, target LIMIT 20",
+        ),
+    ],
+)
+def test_the_lists(reported, key, name, sql):
+    run = reported(key)
+    assert run.listed(name, 4) == run.query(f"SELECT hand, target FROM results WHERE n_cards = 4 AND {sql}")
+
+
+def test_a_long_list_is_a_stated_sample(reported):
+    run = reported("classic")
+    rows, listed = (
+        run.query("SELECT hand, target FROM results WHERE n_distinct = 1"),
+        run.listed("one_solution"),
+    )
+    assert set(listed) < set(rows)
+    assert f"{len(rows)} in all. These are an even sample of {len(set(listed))}." in run.html
+
+
+def test_a_small_run_is_embedded_whole(reported):
+    run = reported("classic")
+    assert embedded(run) == stored(run, "coalesce(array_to_string(solutions, ' '), '')", "level")
+    assert "Every hand of the census is on this page." in run.html
+
+
+def test_a_large_run_is_a_stated_sample_that_fits(reported, tmp_path, monkeypatch):
+    whole = reported("mixed")
+    limit = len(whole.html.encode()) + layout.FRAME // 2  # the frame takes less than is kept for it
+    monkeypatch.setattr(layout, "LARGEST_PAGE", limit)
+    run = whole.again(tmp_path)
+    rows = {row[:5] for row in embedded(run)}
+    hands = {row[0] for row in rows}
+    assert rows == {row[:5] for row in stored(run) if row[0] in hands}
+    assert f"It has {len(hands)} of the 486 hands" in run.html
+    assert len(run.html.encode()) < limit
+    assert len(run.data["sizes"]["2"]["hands"]) == 36  # a small size needs no sample
+
+
+def test_the_sample_is_the_same_however_it_streams(reported, tmp_path, monkeypatch):
+    whole = reported("deck")
+    monkeypatch.setattr(layout, "ROOM", 30_000)
+    at_once = whole.again(tmp_path / "a")
+    monkeypatch.setattr(sample, "ROOM", 30_000)
+    monkeypatch.setattr(pipeline.report, "LEAST_BYTES", 0)
+    assert whole.again(tmp_path / "b").data == at_once.data
+    assert 25_000 < len(layout.script_data(at_once.data["sizes"]).encode()) < 30_500  # and its keys and note
+
+
+def test_many_targets_are_a_stated_sample(reported):
+    run = reported("wide")
+    targets = set(run.data["targets"])
+    assert [row[:5] for row in embedded(run)] == [row[:5] for row in stored(run) if row[1] in targets]
+    assert f"It has {len(targets):,} of the 1,201 targets." in run.html
+    assert 24 in targets
+
+
+def test_levels_without_ratings_go_by_the_stated_counts(reported, tmp_path):
+    run = reported("deck").again(tmp_path)
+    spans = re.findall(r"(\w+): (\d+)(?:–(\d+))?", run.data["sizes"]["4"]["levelNote"])
+    level_of = {n: name.lower() for name, low, high in spans for n in range(int(low), int(high or low) + 1)}
+    assert [name.lower() for name, *_ in spans] == list(reversed(LEVELS))
+    assert all(level == level_of.get(count) for *_, count, _, level in embedded(run))
+
+
+def test_levels_without_counts_go_by_the_solution(reported):
+    run = reported("uncounted")
+    expected = run.query("""
+        SELECT CASE WHEN needs_fractions THEN 'expert' WHEN '/' IN solution THEN 'hard'
+            WHEN '*' IN solution THEN 'medium' WHEN solvable THEN 'easy' END FROM results ORDER BY cards""")
+    assert [row[5:] for row in embedded(run)] == expected
+
+
+def test_both_languages_fill_in_the_same_figures():
+    for key, pair in (PAIRS | FOR_SCRIPTS).items():
+        english, chinese = ({field for _, field, *_ in Formatter().parse(text)} for text in pair)
+        assert english ^ chinese <= {None, "kind", "unit"} or key == "and_others", key
+
+
+def test_a_report_loads_neither_the_solver_nor_pandas(reported, tmp_path):
+    script = """
+import sys
+from pipeline.cli import main
+for run in sys.argv[2:]:
+    assert main(["report", run, "--reports", sys.argv[1]]) == 0
+print({"numba", "pandas", "pipeline.engine"} & set(sys.modules))"""
+    runs = [reported(key).output for key in ("classic", "mixed", "uncounted", "hopeless")]
+    done = subprocess.run(
+        [sys.executable, "-c", script, tmp_path, *runs], cwd=ROOT, capture_output=True, check=True
+    )
+    assert done.stdout.splitlines()[-1] == b"set()"

@@ -1,0 +1,102 @@
+"""summary.json and summary.md, held against DuckDB on the same Parquet."""
+
+import pytest
+
+import pipeline.report
+from pipeline.report import FILES, reports_are_current
+from pipeline.store.reading import RunFolder
+
+
+@pytest.mark.parametrize("key", ["classic", "mixed", "deck", "wide"])
+def test_the_figures_of_each_size_and_target(reported, key):
+    run = reported(key)
+    keys = ["n_cards", "target", "hands", "deals", "solvable", "solvable_deals"]
+    keys += ["needs_fractions", "one_solution", "n_distinct"]
+    expected = run.query("""
+        SELECT n_cards, target, count(*), sum(deals), sum(solvable::int), sum(deals * solvable::int),
+            sum(needs_fractions::int), sum((n_distinct = 1)::int), sum(n_distinct)
+        FROM results GROUP BY ALL ORDER BY ALL""")
+    groups = run.summary["groups"]
+    assert len(list((run.output / "results").iterdir())) > 2
+    assert [tuple(group[key] for key in keys) for group in groups] == expected
+    assert [(group["share_of_hands"], group["share_of_deals"]) for group in groups] == [
+        (round(row[4] / row[2], 6), round(row[5] / row[3], 6)) for row in expected
+    ]
+
+
+def test_the_totals(reported):
+    run = reported("mixed")
+    [totals] = run.query("""
+        SELECT {rows: count(*), solvable: sum(solvable::int), needs_fractions: sum(needs_fractions::int),
+            n_distinct: sum(n_distinct), n_paths: sum(n_paths)} FROM results""")[0]
+    assert run.summary["totals"] == totals
+
+
+def test_the_distribution_puts_each_row_in_its_bin(reported):
+    run = reported("mixed")
+    counts = run.query(
+        "SELECT list(n_distinct) FROM results GROUP BY n_cards, target ORDER BY n_cards, target"
+    )
+    for group, (each,) in zip(run.summary["groups"], counts, strict=True):
+        bins = group["distribution"]
+        assert [n for *_, n in bins] == [sum(low <= count <= high for count in each) for low, high, _ in bins]
+        assert sum(n for *_, n in bins) == len(each)
+
+
+@pytest.mark.parametrize(
+    ("name", "condition", "order", "most"),
+    [
+        ("unsolvable_hands", "NOT solvable", "cards", 51),  # 2,000 between 39 groups
+        ("fraction_hands", "needs_fractions", "cards", 51),
+        ("one_solution_hands", "n_distinct = 1", "cards", 51),
+        ("most_solutions", "solvable", "n_distinct DESC, cards", 10),
+    ],
+)
+def test_the_lists(reported, name, condition, order, most):
+    run = reported("mixed")
+    entry = (
+        "hand" if name == "unsolvable_hands" else "{hand: hand, n_distinct: n_distinct, solution: solution}"
+    )
+    expected = run.query(f"""
+        SELECT list({entry} ORDER BY {order}) FILTER ({condition})
+        FROM results GROUP BY n_cards, target ORDER BY n_cards, target""")
+    assert [group[name] for group in run.summary["groups"]] == [(rows or [])[:most] for (rows,) in expected]
+
+
+def test_figures_that_the_run_lacks_are_left_out(reported):
+    run = reported("bare")
+    assert set(run.summary["totals"]) == {"rows", "solvable", "needs_fractions"}
+    assert not {"distribution", "most_solutions", "one_solution"} & set(run.summary["groups"][0])
+    assert "Distinct" not in run.text("summary.md")
+
+
+def test_the_markdown_has_a_line_for_each_size_and_target(reported):
+    run = reported("mixed")
+    lines = run.text("summary.md").splitlines()
+    for size, target, hands, solvable, by_deal in run.query("""
+        SELECT n_cards, target, count(*), sum(solvable::int), sum(deals * solvable::int) / sum(deals)
+        FROM results GROUP BY ALL"""):
+        start = f"| {size} | {target} | {hands} | {solvable} | {solvable / hands:.2%} | {by_deal:.2%} |"
+        assert sum(line.startswith(start) for line in lines) == 1
+    [(unsolvable,)] = run.query("SELECT count(*) FROM results WHERE n_cards = 4 AND NOT solvable")
+    assert f"{unsolvable:,} in all, of which 100 are shown." in lines
+
+
+def test_a_name_stays_text_in_the_markdown(reported):
+    assert not set("<>") & set(reported("lone").text("summary.md").splitlines()[0])
+
+
+@pytest.mark.parametrize("key", ["mixed", "wide"])
+def test_the_reports_depend_only_on_the_rows(reported, key, tmp_path, monkeypatch):
+    monkeypatch.setattr(pipeline.report, "LEAST_BYTES", 0)  # a shard at a time, not all at once
+    run = reported(key)
+    again = run.again(tmp_path)
+    assert [again.text(name) == run.text(name) for name in FILES] == [True] * 3
+
+
+def test_a_missing_page_or_another_language_is_not_current(reported, tmp_path):
+    run = RunFolder.open(reported("lone").again(tmp_path).output)
+    assert reports_are_current(run, tmp_path, "en")
+    assert not reports_are_current(run, tmp_path, "zh")
+    (tmp_path / "index.html").unlink()
+    assert not reports_are_current(run, tmp_path, "en")
