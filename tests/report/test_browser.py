@@ -7,6 +7,7 @@ from dataclasses import asdict
 import pytest
 
 from pipeline import Rules, check
+from pipeline.game.cards import ranges_text
 from pipeline.game.expression import parse_expression
 from pipeline.report.page import layout
 from tests.checker.cases import shared_cases
@@ -109,7 +110,9 @@ def test_several_sizes_and_targets(visit, reported):
     page = visit(run)
     found = look_up(page, "4 6", 24)
     assert "makes 1 of the 13 targets" in found
-    assert "It misses 18–23, 25–30." in found
+    assert found.endswith("It makes 24")
+    [(missed,)] = run.query("SELECT list(target) FROM results WHERE hand = '2 2 3 3' AND NOT solvable")
+    assert look_up(page, "2 2 3 3", 24).endswith("It misses " + ranges_text(missed).replace("-", "–"))
     assert "Unsolvable" in look_up(page, "4 6", 25)
     assert "Not on this page" in look_up(page, "4 6", 10)
     assert "Type a whole number" in look_up(page, "4 6", "ten")

@@ -115,7 +115,7 @@ def _short(value: float) -> str:
 def _side_by_side(labels: Sequence[str], width: int) -> Sequence[str]:
     """The labels that fit along the foot of a chart. One may be longer than the rest."""
     usual = max(sorted(map(len, labels))[:-1], default=1)
-    return _thinned(labels, (width * 0.9 - 65) / (usual * _CHARACTER + (4 if usual < 3 else 16)))
+    return _thinned(labels, (width * 0.9 - 65) / (usual * _CHARACTER + (4 if len(labels) <= 15 else 14)))
 
 
 def _thinned(labels: Sequence[str], most: float) -> Sequence[str]:
@@ -185,8 +185,8 @@ class _Bars(leather.Bars):
     def to_svg(self, *layout: Any) -> Element:
         group: Element = super().to_svg(*layout)
         for mark, box in _tipped(group, layout[4]):
-            inside = box["width"] > 80
-            x = box["width"] + (-38 if inside else 38)
+            inside = box["width"] > 90
+            x = box["width"] + (-44 if inside else 40)
             _label(group, x, box["y"] + box["height"] / 2, mark.label, "large light" if inside else "large")
         return group
 

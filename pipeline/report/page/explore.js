@@ -1,6 +1,6 @@
 // Looks up the hand that is typed, or clicked in a list.
 
-const MOST_MISSES = 40;
+const MOST_SPANS = 30;
 
 // The numbers in some text, or null if it has anything else.
 function numbersIn(text) {
@@ -9,19 +9,25 @@ function numbersIn(text) {
   return numbers.length && numbers.every(Number.isInteger) ? numbers : null;
 }
 
+function rangesText(numbers) {
+  const runs = [];
+  for (const number of numbers) {
+    if (runs.at(-1)?.[1] === number - 1) runs.at(-1)[1] = number;
+    else runs.push([number, number]);
+  }
+  const spans = runs.map(([low, high]) => (low === high ? low : `${low}–${high}`));
+  return spans.slice(0, MOST_SPANS).join(", ") + (spans.length > MOST_SPANS ? ", …" : "");
+}
+
+// How many targets a hand makes, and the shorter list: those that it makes, or those that it misses.
 function reachOf(hand) {
   const all = puzzlesOf(hand);
   if (all.length < 2) return [];
-  const runs = [];
-  const missed = all.filter(({ verdict }) => verdict === UNSOLVABLE);
-  for (const { target } of missed) {
-    if (runs.at(-1)?.[1] === target - 1) runs.at(-1)[1] = target;
-    else runs.push([target, target]);
-  }
-  const spans = runs.slice(0, MOST_MISSES).map(([low, high]) => (low === high ? low : `${low}–${high}`));
-  const misses = say("misses", { targets: spans.join(", ") + (runs.length > MOST_MISSES ? ", …" : "") });
-  const reach = say("reach", { made: all.length - missed.length, count: all.length });
-  return [element("p.reach", reach, element("br"), missed.length ? misses : "")];
+  const targetsWhere = (solvable) => all.filter((each) => Boolean(each.verdict) === solvable).map((each) => each.target);
+  const [made, missed] = [targetsWhere(true), targetsWhere(false)];
+  const [key, fewer] = made.length < missed.length ? ["makes", made] : ["misses", missed];
+  const list = fewer.length ? [element("br"), say(key, { targets: rangesText(fewer) })] : [];
+  return [element("p.reach", say("reach", { made: made.length, count: all.length }), ...list)];
 }
 
 function answerViews({ hand, target, verdict, count, level, solutions }) {

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import count, takewhile
+from itertools import takewhile
 
 from markupsafe import Markup
 
 from pipeline.report.markdown import share
 from pipeline.report.page import charts
-from pipeline.report.page.charts import GOLD, GREEN, GREY, RED, Axes, Mark
+from pipeline.report.page.charts import BRONZE, GOLD, GREEN, Axes, Mark
 from pipeline.report.page.html import table, tag
-from pipeline.report.page.survey import Survey
 from pipeline.report.page.words import Words
 from pipeline.report.summary import Summary
 
@@ -23,7 +22,6 @@ NOTHING = Markup()
 NEARLY_ALL = Fraction(97, 100)
 MOST_COLUMNS = 120
 MOST_DOTS = 1000
-MOST_BINS = 30
 
 
 def total(groups: Groups, key: str) -> int:
@@ -81,13 +79,15 @@ def solvability(sizes: dict[int, Groups], say: Words) -> Markup:
     note = tag("p.note", say("deals_note"))
     if len(sizes) > 1:
         return _by_size(sizes, say, note)
+    if by_hand(groups) == by_deal(groups) == ">99.99%":
+        return NOTHING
     shares = {way: _share(groups, way) for way in ("by_hand", "by_deal")}
     texts = {"by_hand": by_hand(groups), "by_deal": by_deal(groups)}
     marks = [
         Mark(float(100 * shares[way]), say(way), colour, texts[way], texts[way])
-        for way, colour in (("by_hand", GREEN), ("by_deal", charts.BRONZE))
+        for way, colour in (("by_hand", GREEN), ("by_deal", BRONZE))
     ]
-    gain = shares["by_deal"] - shares["by_hand"]
+    gain = shares["by_deal"] - shares["by_hand"] if texts["by_deal"] != texts["by_hand"] else 0
     sentence = say("deals_help" if gain > 0 else "deals_hurt" if gain < 0 else "deals_same", **texts)
     chart = charts.bars(marks, Axes(say("share_solvable"), say("counted")))
     return figure("solvable", say, [sentence], chart, note)
@@ -121,7 +121,7 @@ def _by_size(sizes: dict[int, Groups], say: Words, note: Markup) -> Markup:
     return figure("sizes", say, sentences, chart, figures, note)
 
 
-def targets(groups: Groups, say: Words) -> Markup:
+def targets(groups: Groups, crowding: int, say: Words) -> Markup:
     measure = Measure.of(groups)
     ranked = sorted(groups, key=lambda group: -group[measure.key])
     if ranked[0][measure.key] == ranked[-1][measure.key]:
@@ -142,7 +142,7 @@ def targets(groups: Groups, say: Words) -> Markup:
             for pair in ends
         )
         notes.append(table([say("easiest"), "", say("hardest"), ""], rows))
-    step = -(-len(groups) // MOST_DOTS)
+    step = -(-len(groups) // (MOST_DOTS // crowding))
     if step > 1:
         notes.append(tag("p.note", say("targets_pooled", step=step)))
     pools = [groups[start : start + step] for start in range(0, len(groups), step)]
@@ -178,33 +178,3 @@ def _is_24_special(groups: Groups, measure: Measure, say: Words) -> Markup:
     if (larger := groups[place + 1 :]) and all(own[key] > group[key] for group in larger):
         sentences.append(say("24_last"))
     return tag("p.aside", tag("b", say("ask_24")), " ", say.prose(sentences))
-
-
-def distribution(survey: Survey, say: Words) -> Markup:
-    rows = survey.rows_by_count
-    if len(rows) < 2:
-        return NOTHING
-    median, nearly_all = survey.counts_at([50, 99])
-    most = max(rows)
-    reach = most if most <= MOST_BINS else nearly_all
-    widths = (digit * 10**power for power in count() for digit in (1, 2, 5))
-    width = next(width for width in widths if reach <= width * MOST_BINS)
-    last = -(-reach // width) + 1  # the bin of all that is past the reach
-    bins = [0] * (min(-(-most // width), last) + 1)
-    for solutions, number in rows.items():
-        bins[min(-(-solutions // width), last)] += number
-
-    marks = []
-    for place, number in enumerate(bins):
-        low = max((place - 1) * width + 1, 0)
-        span = f"{low:,}+" if place == last else say.span(low, place * width)
-        colour = RED if place == 0 else GREY if place == last else GREEN
-        marks.append(Mark(span, 100 * number / survey.rows, colour, f"{span}: {number:,}", f"{number:,}"))
-    sentences = [say("counts", median=median, most=most)]
-    if rows[1]:
-        sentences.append(say("counts_one", share=share(rows[1], survey.rows - rows[0])))
-    notes = [say("counts_none")] * (rows[0] > 0) + [say("counts_tail", low=(last - 1) * width)] * (
-        len(bins) > last
-    )
-    chart = charts.columns(marks, Axes(say("n_distinct"), say("share_of_rows")))
-    return figure("counts", say, sentences, chart, tag("p.note", say.prose(notes)))

@@ -13,6 +13,7 @@ from pipeline.game.cards import FACES, ranges_text
 from pipeline.rating import LEVELS
 from pipeline.report.page import findings
 from pipeline.report.page.cards import pairs_of_cards, single_cards
+from pipeline.report.page.counts import distribution
 from pipeline.report.page.findings import Groups, by_deal, by_hand, total
 from pipeline.report.page.html import joined, script_data, tag
 from pipeline.report.page.levels import levels_of
@@ -27,7 +28,7 @@ from pipeline.store.spec import Spec
 
 LARGEST_PAGE = 5_000_000
 FRAME = 200_000
-"""Bytes kept for the template, the styles, the scripts and the words, which take about half of them."""
+"""Bytes kept for the template, the styles, the scripts and the words, with plenty to spare."""
 
 LONGEST_QUOTE = 300
 """Characters of the job's name, cards or targets."""
@@ -70,7 +71,7 @@ def page(summary: Summary, surveys: Sequence[Survey]) -> str:
         name=_clipped(summary["name"]),
         headline=_headline(spec, say),
         lead=_lead(summary["groups"], say),
-        tiles=_tiles(summary["groups"], say),
+        tiles=_tiles(summary["groups"], spec, say),
         sample=_sample_note(surveys, say),
         findings_title=tag("h2", say("findings")) if "<figure" in overview + by_size else "",
         overview=overview,
@@ -114,9 +115,11 @@ def _lead(groups: Groups, say: Words) -> str:
     return say(key, rows=rows, solvable=solvable)
 
 
-def _tiles(groups: Groups, say: Words) -> Markup:
-    tiles = {"tile_by_hand": by_hand(groups), "tile_by_deal": by_deal(groups)}
-    if "n_distinct" in groups[0]:
+def _tiles(groups: Groups, spec: Spec, say: Words) -> Markup:
+    tiles = {"tile_by_hand": by_hand(groups)}
+    if len(spec.sizes) == 1:  # deals of different sizes do not add up to anything
+        tiles["tile_by_deal"] = by_deal(groups)
+    if spec.count_distinct:
         tiles["n_distinct"] = f"{total(groups, 'n_distinct'):,}"
     tiles["unsolvable"] = f"{total(groups, 'hands') - total(groups, 'solvable'):,}"
     return joined(tag("div", tag("dt", say(key)), tag("dd", value)) for key, value in tiles.items())
@@ -144,8 +147,8 @@ def _size_choice(spec: Spec, first: int, say: Words) -> Markup:
 def _section(survey: Survey, groups: Groups, lists: dict[str, list[Row]], say: Words, hidden: bool) -> Markup:
     several = len(survey.spec.sizes) > 1
     figures = [
-        findings.targets(groups, say),
-        findings.distribution(survey, say),
+        findings.targets(groups, survey.crowding, say),
+        distribution(survey, say),
         single_cards(survey.pairs, groups, say),
         pairs_of_cards(survey.pairs, groups, say),
     ]

@@ -10,25 +10,19 @@ from pipeline.report.page.batch import Batch, text_lengths, tickets, zero_for_nu
 
 Row = dict[str, Any]
 
-RANKED = 20
-"""The length of a list in order of merit."""
+RANKED = {"hardest": 20, "most_solutions": 20}
+"""The lengths of the lists that are in order of merit."""
 
-SPREAD = 60
-UNSOLVABLE = 500
+SAMPLED = {"one_solution": 60, "needs_fractions": 60, "unsolvable": 500}
 """The lengths past which the other lists are an even sample."""
 
 _SHOWN = ("hand", "target", "solvable", "needs_fractions", "n_distinct", "difficulty", "level", "solution")
 
 
 class Notable:
-    def __init__(self) -> None:
-        self._leaders = {
-            "hardest": Leaders(1, RANKED),
-            "most_solutions": Leaders(1, RANKED),
-            "one_solution": Leaders(1, SPREAD),
-            "needs_fractions": Leaders(1, SPREAD),
-            "unsolvable": Leaders(1, UNSOLVABLE),
-        }
+    def __init__(self, crowding: int) -> None:
+        self._lengths = {name: length // crowding for name, length in (RANKED | SAMPLED).items()}
+        self._leaders = {name: Leaders(1, length) for name, length in self._lengths.items()}
 
     def add(self, batch: Batch) -> None:
         drawn = tickets(batch.rows)
@@ -49,8 +43,8 @@ class Notable:
     def lists(self) -> dict[str, list[Row]]:
         """The lists that are not empty."""
         found = {name: leaders.by_target()[0] for name, leaders in self._leaders.items()}
-        for name, most in (("one_solution", SPREAD), ("needs_fractions", SPREAD), ("unsolvable", UNSOLVABLE)):
-            if len(found[name]) < most:  # a sample stays shuffled, so that its first few are varied too
+        for name in SAMPLED:
+            if len(found[name]) < self._lengths[name]:  # a sample stays shuffled, so that its start is varied
                 found[name].sort(key=lambda row: (list(map(int, row["hand"].split())), row["target"]))
         return {name: rows for name, rows in found.items() if rows}
 

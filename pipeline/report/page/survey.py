@@ -17,10 +17,11 @@ class Survey:
     def __init__(self, spec: Spec, size: int) -> None:
         self.spec = spec
         self.size = size
+        self.crowding = -(-len(spec.sizes) // 4)  # with many sizes, each gets this many times less detail
         self.rows = 0
         self.rows_by_count: Counter[int] = Counter()
         self.pairs = Pairs(spec.cards.cards, size)
-        self.notable = Notable()
+        self.notable = Notable(self.crowding)
         self.sample = Sample(spec.targets)
 
     def add(self, table: pa.Table) -> None:

@@ -19,8 +19,8 @@ PAIRS = {
     "headline": ("Making {targets} from {cards}", "用 {cards}算 {targets}"),
     "headline_many": ("Making {count} targets from {cards}", "用 {cards}算 {count} 个目标数"),
     "lead": (
-        "Every way was tried. Of {rows} {unit}, exactly {solvable} can be solved.",
-        "穷举所有算式：全部 {rows} {unit}中，恰有 {solvable} {unit}有解。",
+        "Of {rows} {unit}, exactly {solvable} can be solved.",
+        "全部 {rows} {unit}中，恰有 {solvable} {unit}有解。",
     ),
     "lead_all": ("Everything can be solved: {rows} out of {rows}.", "全部 {rows} {unit}都有解。"),
     "lead_none": ("Nothing can be solved: 0 out of {rows}.", "全部 {rows} {unit}都无解。"),
@@ -81,7 +81,8 @@ PAIRS = {
     ),
     "counts_one": ("Of those {kind}, {share} have just one.", "只有一个解的占 {share}。"),
     "counts_none": ("The red column is the unsolvable {kind}.", "红色柱是无解的{kind}。"),
-    "counts_tail": ("The grey column gathers all counts above {low}.", "灰色柱合并了解数超过 {low} 的情况。"),
+    "counts_tail": ("The grey column gathers the long tail, {span}.", "灰色柱合并了长尾部分（{span}）。"),
+    "counts_without_none": ("The {count} unsolvable {unit} are not drawn.", "无解的 {count} {unit}未画出。"),
     "ask_cards": ("Which cards help, and which hurt?", "哪张牌帮忙，哪张牌添乱？"),
     "card_held": ("A card that the hand holds", "手中有这张牌"),
     "best_card": ("Best to hold: {names}, with {value}.", "最有用的牌是 {names}：{value}。"),
@@ -227,5 +228,6 @@ FOR_SCRIPTS = {
         "This hand makes {made} of the {count} targets on this page.",
         "本页的 {count} 个目标数中，这组牌能算出 {made} 个。",
     ),
-    "misses": ("It misses {targets}.", "算不出的有：{targets}。"),
+    "makes": ("It makes {targets}", "能算出：{targets}"),
+    "misses": ("It misses {targets}", "算不出：{targets}"),
 }
