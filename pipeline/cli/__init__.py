@@ -23,6 +23,8 @@ COMMANDS = {
     "verify": "audit a run folder",
     "report": "rebuild a run's reports from its Parquet",
     "export": "write a run as an answer library",
+    "deal": "draw puzzles from a run",
+    "annotate": "add the census's columns to your own table",
 }
 
 BAD_INPUT = 2

@@ -26,5 +26,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     format = args.format or format_of(args.to, ENDINGS, ", or give --format")
     rows = export(given_selection(args), format, args.to)
-    log.info("Wrote %s to %s.", f"{rows:,} row{'s' * (rows != 1)}", args.to)
+    log.info("Wrote %s. Rows: %s.", args.to, f"{rows:,}")
     return 0

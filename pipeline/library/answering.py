@@ -77,7 +77,8 @@ def answer_puzzles(
 
 def _pieces(puzzles: Sequence[Puzzle], wanted: Wanted) -> Iterator[tuple[list[int], pa.Table]]:
     """The places of some puzzles, and their rows, until all are answered."""
-    by_size, alone = defaultdict(list), []
+    by_size: dict[int, list[int]] = defaultdict(list)
+    alone: list[int] = []
     for place, puzzle in enumerate(puzzles):
         size = len(puzzle.hand)
         (by_size[size] if puzzle.fits_a_job and size <= MAX_PATHS_SIZE else alone).append(place)

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import accumulate
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -17,10 +18,13 @@ from numpy.typing import NDArray
 
 from pipeline.errors import InputError
 from pipeline.library.selection import BATCH_ROWS, Selection
+from pipeline.library.spreadsheets import with_solution_cells
+from pipeline.library.tables import SEPARATORS, Table, write_table
 
 Tickets = NDArray[np.uint64]
 
 SHOWN = ("cards", "target", "solution", "n_distinct", "level")
+SETS = ("train", "test")
 
 FIRST_ROUND = 4096
 LARGEST_ROUND = 1_000_000
@@ -84,7 +88,13 @@ def _tickets(rows: NDArray[np.int64], seed: int) -> Tickets:
     return mixed
 
 
-def split(puzzles: pa.Table, share: Fraction) -> dict[str, pa.Table]:
+def save(puzzles: pa.Table, path: Path, format: str) -> None:
+    if format in SEPARATORS:
+        puzzles = with_solution_cells(puzzles, puzzles["target"].to_pylist())
+    write_table(Table.from_arrow(puzzles), path, format)
+
+
+def split(puzzles: pa.Table, share: Fraction) -> tuple[pa.Table, pa.Table]:
     """Train and test sets that share no hand. The test set gets as near to its share as whole hands allow."""
     hands = list(map(tuple, puzzles["nums"].to_pylist()))
     repeats = Counter(hands)
@@ -98,4 +108,4 @@ def split(puzzles: pa.Table, share: Fraction) -> dict[str, pa.Table]:
             room -= count
     tested = tested or {min(repeats, key=repeats.__getitem__)}
     in_test = np.array([hand in tested for hand in hands])
-    return {"train": puzzles.filter(~in_test), "test": puzzles.filter(in_test)}
+    return puzzles.filter(~in_test), puzzles.filter(in_test)

@@ -79,19 +79,19 @@ def export(selection: Selection, format: str, to: Path) -> int:
     }
     written = 0
 
-    def rows(progress: tqdm) -> Iterator[Row]:
+    def rows(advance: Callable[[int], object]) -> Iterator[Row]:
         nonlocal written
         for batch in selection.batches():
             if passed := selection.settle(batch):
                 written += len(passed)
                 _check_count(written, format)
                 yield from _rows_of(passed)
-            progress.update(len(batch))
+            advance(len(batch))
         _check_count(written, format)
 
     make_folder_for(path)
     with replacing(path) as temporary, tqdm(total=candidates, unit="row", disable=None, delay=1) as progress:
-        WRITERS[format](temporary, about, rows(progress))
+        WRITERS[format](temporary, about, rows(progress.update))
     return written
 
 

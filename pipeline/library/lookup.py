@@ -10,10 +10,8 @@ from pipeline.errors import InputError
 from pipeline.game.cards import Number
 from pipeline.game.rules import Rules
 from pipeline.library.entries import FACTS, Entry, Row, coverage_of
-from pipeline.library.puzzles import Puzzle, read_hand, read_number
+from pipeline.library.puzzles import CLASSIC_TARGET, Puzzle, read_hand, read_number
 from pipeline.library.sqlite import SqliteFinder
-
-CLASSIC_TARGET = 24
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,8 @@ from pipeline.limits import MAX_SIZE, MAX_VALUE
 
 Value = int | Fraction
 
+CLASSIC_TARGET = 24
+
 _WHOLE = r"(?:0|[1-9][0-9]{0,5})"
 _PLAIN_NUMBER = re.compile(_WHOLE)
 _PLAIN_HAND = re.compile(rf"\[?{_WHOLE}(?:(?:, ?{_WHOLE})*|(?: {_WHOLE})*)\]?")

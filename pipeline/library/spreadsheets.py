@@ -2,6 +2,9 @@
 
 import json
 import re
+from collections.abc import Iterable
+
+import pyarrow as pa
 
 _LIKE_A_DATE = re.compile(r"\d+([-/]\d+)+")
 
@@ -23,3 +26,11 @@ def solution_cell(solution: str | None, target: object) -> str | None:
     ('12/6 = 2', '12*2')
     """
     return f"{solution} = {target}" if solution and _LIKE_A_DATE.fullmatch(solution) else solution
+
+
+def with_solution_cells(table: pa.Table, targets: Iterable[object]) -> pa.Table:
+    """The table, with its column `solution` made safe."""
+    if "solution" not in table.column_names:
+        return table
+    cells = pa.array(map(solution_cell, table["solution"].to_pylist(), targets), pa.string())
+    return table.set_column(table.column_names.index("solution"), "solution", cells)
