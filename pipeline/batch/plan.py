@@ -27,6 +27,7 @@ MOST_SOLUTIONS = 2_000_000
 """For a shard. They bound the memory of workers and readers."""
 
 SAMPLES = 20_000
+RATING_SECONDS = 70e-6  # for a row of three cards; larger hands have more solutions to look at
 
 
 class Costs:
@@ -42,7 +43,7 @@ class Costs:
             question_for(spec, spec.targets),
             reach_for(spec),
             spec.count_paths,
-        ) + len(spec.targets) * (1e-4 if spec.difficulty else 0)
+        ) + len(spec.targets) * spec.difficulty * RATING_SECONDS * min(3 ** (size - 3), 20)
         self._totals = self.running_totals(self.per_hand)
 
     def running_totals(self, per_hand: NDArray[np.float64]) -> NDArray[np.float64]:

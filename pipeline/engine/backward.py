@@ -23,8 +23,9 @@ from pipeline.engine.nodes import (
     weigh,
 )
 from pipeline.engine.parts import splits_of
-from pipeline.engine.tables import SPOTS_PER_SLOT, Tables, look_up, operand_range, operands_in, slot_range
-from pipeline.engine.values import PRODUCT, SUM, combine, is_whole, key_of, spot_of
+from pipeline.engine.sifting import sift
+from pipeline.engine.tables import Tables, look_up, operand_range, operands_in
+from pipeline.engine.values import PRODUCT, SUM, is_whole
 
 ALL = 2**62
 
@@ -99,28 +100,12 @@ def push_moves(tables: Tables, work: Work, level: int, top: int) -> int:
         y = node.part - x
         if parts.of[x].place < parts.of[node.last_part].place:
             continue
+        if parts.of[y].size <= tables.depth:
+            return sift(tables, work, level, split, top)
         first, end = operand_range(tables, parts.of[x].table, kind)
-        room = has_room(parts, y, x)
-        if parts.of[y].size > tables.depth:
-            for role in range(LAST, MORE + room):
-                if role == MORE or role <= LAST + kind:
-                    for choice in range(0, 2 * (end - first), 3 - signs):
-                        work.moves[top] = pack_move(level, x, role) + choice
-                        top += 1
-            continue
-
-        # Two passes, neither with a branch: the first runs on vectors, and the second's reads overlap.
-        first_slot, end_slot = slot_range(tables, parts.of[y].table)
-        spots = SPOTS_PER_SLOT * (end_slot - first_slot)
-        need_n, need_d = node.need_n, node.need_d
-        for i in range(end - first):
-            n, d = combine(kind, need_n, need_d, tables.n[first + i], tables.d[first + i], True)
-            work.spots[2 * i] = spot_of(key_of(n, d), spots)
-            n, d = combine(kind, need_n, need_d, tables.n[first + i], tables.d[first + i], False)
-            work.spots[2 * i + 1] = spot_of(key_of(n, d), spots)
-        wanted = 1 << SUM | 1 << PRODUCT if room else 1 << kind
-        move = pack_move(level, x, ANY_ROLE)
-        for choice in range(0, 2 * (end - first), 3 - signs):
-            work.moves[top] = move + choice
-            top += tables.filter[SPOTS_PER_SLOT * first_slot + work.spots[choice]] & wanted != 0
+        for role in range(LAST, MORE + has_room(parts, y, x)):
+            if role == MORE or role <= LAST + kind:
+                for choice in range(0, 2 * (end - first), 3 - signs):
+                    work.moves[top] = pack_move(level, x, role) + choice
+                    top += 1
     return top

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pipeline.engine.filling import slots_for
 from pipeline.engine.multisets import Array, copy_numbers
 from pipeline.engine.question import Question
 from pipeline.engine.tables import MAX_CORES
@@ -14,21 +15,23 @@ from pipeline.engine.values import MAX_TABLE_HEIGHT, too_high
 from pipeline.game.deck import Deck
 from pipeline.game.rules import Rules
 
-TABLE_BUDGET = 1_200_000_000
-"""The bytes that a job's tables may take."""
+TABLE_BUDGET = 10**9
+"""The bytes that a job's tables may take, by an estimate that can be low by half."""
 
 MAX_DEPTH = 5
 """The counts of a deeper table could overflow their fields."""
 
-SLOT_BYTES = 32  # for each value, with its share of empty slots and of the filter
+SLOT_BYTES = 20
 LIST_BYTES = 20
 
-ROW_SECONDS = 1.5e-6
-PROBE_SECONDS = 3e-9
+ROW_SECONDS = 0.5e-6
+PART_SECONDS = 15e-9  # to ask about a part, or to number it
+PROBE_SECONDS = 12e-9  # with its share of the moves that follow
 CORE_SECONDS = 15e-9  # to tally one
-ENTRY_SECONDS = 40e-9  # to put one in a table
-TEXT_SECONDS = 0.5e-6
-INTERPRETED = 300  # times as slow
+TEXT_SECONDS = 1.5e-6
+PATH_SECONDS = 30e-9
+BYTE_SECONDS = 10e-9  # to build a byte of table, and a price for holding it
+INTERPRETED = 500  # times as slow
 
 
 class Reach(NamedTuple):
@@ -41,7 +44,7 @@ class Reach(NamedTuple):
 def cores(size: int, rules: Rules) -> float:
     """The cores of a typical multiset, which has some equal cards."""
     most = MAX_CORES[size] if size < len(MAX_CORES) else MAX_CORES[-1] * 40 ** (size - len(MAX_CORES) + 1)
-    thinning = (len(rules.operators) / 4) ** 1.5 * (0.85 if rules.fractions else 0.7)
+    thinning = (len(rules.operators) / 4) ** 1.5 * (0.85 if rules.fractions else 0.75)
     return float(max(most * thinning ** (size - 1), 1))
 
 
@@ -55,12 +58,12 @@ def probes(size: int, depth: int, rules: Rules) -> float:
     if size <= depth:
         return 1
     splits = {small: comb(size, small) / (1 + (2 * small == size)) for small in range(1, size // 2 + 1)}
-    return sum(2 * n * cores(k, rules) * (4 + probes(size - k, depth, rules)) for k, n in splits.items()) / 2
+    return sum(2 * n * cores(k, rules) * (2 + probes(size - k, depth, rules)) for k, n in splits.items()) / 2
 
 
 def _counting_seconds(size: int, targets: int, rules: Rules, reach: Reach) -> tuple[float, float]:
     """For one hand: backward, and forward."""
-    backward = targets * PROBE_SECONDS * (probes(size, reach.depth, rules) + 4 * 2**size)
+    backward = targets * (PROBE_SECONDS * probes(size, reach.depth, rules) + PART_SECONDS * 2**size)
     possible = targets > 1 and reach.listed >= size - 1
     return backward, CORE_SECONDS * cores(size, rules) if possible else np.inf
 
@@ -78,11 +81,12 @@ def choose_reach(deck: Deck, sizes: Sequence[int], rules: Rules, question: Quest
         card + 1 for card, n in zip(deck.cards[-5:], deck.copies_up_to(5)[-5:], strict=True) for _ in range(n)
     ]
 
-    def table_cost(reach: Reach, entry: float, listing: float) -> float:
-        return sum(
-            multisets[size] * cores(size, rules) * (entry + listing * (size <= reach.listed))
-            for size in range(1, reach.depth + 1)
-        )
+    def table_bytes(reach: Reach) -> float:
+        total = 0
+        for size in range(1, reach.depth + 1):  # multisets with equal cards have about a third of the values
+            values = int(cores(size, rules) * (multisets[size] + 2 * comb(len(deck.cards), size)) / 3)
+            total += SLOT_BYTES * slots_for(size, values) + LIST_BYTES * values * (size <= reach.listed)
+        return total
 
     def seconds(reach: Reach) -> float:
         # Without counts, a search of many cards ends at a core of about six.
@@ -91,13 +95,13 @@ def choose_reach(deck: Deck, sizes: Sequence[int], rules: Rules, question: Quest
             multisets[s] * min(_counting_seconds(searched[s], len(question.targets), rules, reach))
             for s in sizes
         )
-        return table_cost(reach, ENTRY_SECONDS, 0) + sum(work) / (1 if question.counted else 10)
+        return BYTE_SECONDS * table_bytes(reach) + sum(work) / (1 if question.counted else 10)
 
     depths = range(1, min(largest, MAX_DEPTH) + 1)
     fitting = [
         reach
         for reach in (Reach(depth, listed) for depth in depths for listed in {max(depth - 1, 1), depth})
-        if reach.depth == 1 or table_cost(reach, SLOT_BYTES, LIST_BYTES) <= TABLE_BUDGET
+        if reach.depth == 1 or table_bytes(reach) <= TABLE_BUDGET
     ]
     needed = min(largest // 2, MAX_DEPTH if question.counted else 3)
     return min(
@@ -120,7 +124,8 @@ def hand_seconds(
     variety = ((copies + 1) / copies / 2).prod(axis=1)  # its parts, over those of all-different cards
     searched = size if question.counted else min(size, 5)
     seconds = (
-        min(_counting_seconds(searched, targets, rules, reach)) * variety**1.5 + 1e-8 * 2**size * variety
+        min(_counting_seconds(searched, targets, rules, reach)) * variety**1.5
+        + PART_SECONDS * 2**size * variety
     )
     seconds += targets * (
         ROW_SECONDS + TEXT_SECONDS * min(question.wanted, solutions_per_row(size, rules) / 4)
@@ -129,5 +134,5 @@ def hand_seconds(
     alone = min(_counting_seconds(searched, targets, rules, Reach(size // 2, size // 2)))
     seconds += wide * (2e-3 + INTERPRETED * (alone + targets * ROW_SECONDS) * variety)
     if paths:
-        seconds += 2e-7 * probes(size, size // 2 + 1, rules) * (20 + targets)
+        seconds += PATH_SECONDS * probes(size, size // 2 + 1, rules) * (20 + targets)
     return np.asarray(seconds)

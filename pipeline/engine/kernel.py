@@ -29,7 +29,7 @@ KERNELS: dict[Callable[..., Any], dict[str, bool]] = {}
 
 def kernel(function: Function) -> Function:
     """Let compiled code call this function. It does without reference counts, which are costly in calls."""
-    KERNELS[function] = {"_nrt": False, "forceinline": False}
+    KERNELS[function] = {"_nrt": False, "forceinline": False}  # unless told, it inherits its caller's
     return function
 
 
@@ -43,6 +43,10 @@ def allocating(function: Function) -> Function:
     """The exception: a kernel that makes lists and dictionaries of its own."""
     KERNELS[function] = {"_nrt": True, "forceinline": False}
     return function
+
+
+def prefetch(buffer: Ints, index: int) -> None:
+    """A hint that an item will soon be read. Compiled, it starts the item on its way from memory."""
 
 
 def jit_enabled() -> bool:
@@ -84,13 +88,14 @@ class Memory:
         array = np.asarray(values)
         return array.astype(dtype).ravel() if self.compiled else array.ravel().tolist()
 
-    def grown(self, buffer: Any, length: int) -> Any:
-        """The buffer, or a copy of it with zeros added so that it has this length."""
-        if len(buffer) >= length:
-            return buffer
-        longer = self.ints(length, getattr(buffer, "dtype", int))
-        longer[: len(buffer)] = buffer
-        return longer
+    def put(self, buffer: Any, start: int, items: Any) -> Any:
+        """Write items at the end of what a buffer holds. It is replaced by a longer one if need be."""
+        end = start + len(items)
+        if self.compiled and end > len(buffer):
+            buffer, full = self.ints(2 * end, buffer.dtype), buffer
+            buffer[:start] = full[:start]
+        buffer[start:end] = items
+        return buffer
 
     def runner(self, function: Function) -> Function:
         if not self.compiled:

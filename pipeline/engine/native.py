@@ -37,7 +37,7 @@ def _is_whole(n: Any, d: Any) -> Any:
 
 def _key_of(n: Any, d: Any) -> Any:
     top = abs(n)
-    return np.float64(top / d if top < d else d / top).view(np.int64) + 1
+    return np.float64(min(top, d) / max(top, d)).view(np.int64) + 1
 
 
 def _spot_of(key: Any, spots: Any) -> Any:

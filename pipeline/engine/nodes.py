@@ -9,7 +9,7 @@ with that value, so counts multiply and no expression is built: if {1 3} makes 4
 from typing import NamedTuple
 
 from pipeline.engine.kernel import Ints, Memory, Numbers, Record, inlined
-from pipeline.engine.parts import Parts, make_parts
+from pipeline.engine.parts import MENUS, Parts, make_parts
 from pipeline.engine.tables import Tables, either_way_up, operand_range, operands_in
 from pipeline.engine.values import SUM, combine, is_whole, quotient
 
@@ -35,6 +35,16 @@ class Node(Record):
     twins: int  # how many operands are equal to the latest, itself included
 
 
+class Menu(NamedTuple):
+    """The operands of parts, laid out for `sifting`."""
+
+    starts: Ints  # by split
+    n: Numbers
+    d: Numbers
+    moves: Ints
+    filters: Ints
+
+
 class Work(NamedTuple):
     """Scratch space for walks over one hand."""
 
@@ -43,18 +53,27 @@ class Work(NamedTuple):
     group_n: Numbers
     group_d: Numbers
     moves: Ints  # a stack of operands yet to be tried
-    spots: Ints
+    menu: Menu
+    probes: Ints
 
 
 def make_work(memory: Memory, size: int, most_operands: int) -> Work:
     """Room for hands of a size, given the length of the longest list of operands they may try."""
+    parts, room = make_parts(memory, size), 2**size * most_operands
     return Work(
-        parts=make_parts(memory, size),
+        parts=parts,
         nodes=memory.records(Node, size + 1),
         group_n=memory.numbers(size + 1 << size),
         group_d=memory.numbers(size + 1 << size),
         moves=memory.ints(2**size * 6 * most_operands + 1),
-        spots=memory.ints(2 * most_operands),
+        menu=Menu(
+            memory.ints(MENUS * len(parts.splits)),
+            memory.numbers(room),
+            memory.numbers(room),
+            memory.ints(room),
+            memory.ints(room),
+        ),
+        probes=memory.ints(room),
     )
 
 

@@ -11,6 +11,9 @@ from pipeline.engine.kernel import Ints, Memory, Numbers, Record, inlined, kerne
 
 UNKNOWN = -1
 
+MENUS = 4
+"""For each part: one for each kind of node, with and without fractions. See `sifting`."""
+
 
 class Cards(NamedTuple):
     """The different cards of a deck, and how to find the table of a multiset of them."""
@@ -38,6 +41,7 @@ class Hand(Record):
     size: int
     whole: int  # the part that holds every card
     splits_used: int
+    menus_used: int
     too_deep: bool  # a search needed deeper tables, so the hand's results are void
 
 
@@ -47,6 +51,7 @@ class Parts(NamedTuple):
     ordered: Ints  # the parts, smaller first, from the empty one
     size_ends: Ints
     splits: Ints
+    menu_ends: Ints  # UNKNOWN until they are needed
 
 
 def make_parts(memory: Memory, size: int) -> Parts:
@@ -56,6 +61,7 @@ def make_parts(memory: Memory, size: int) -> Parts:
         ordered=memory.ints(2**size),
         size_ends=memory.ints(size + 2),
         splits=memory.ints(3**size // 2 + 2**size),
+        menu_ends=memory.ints(MENUS << size),
     )
 
 
@@ -96,6 +102,14 @@ def load_hand(parts: Parts, cards: Cards, hands: Ints, index: int, size: int) ->
     state.whole = count - 1
     state.splits_used = 0
     state.too_deep = False
+    forget_menus(parts)
+
+
+@inlined
+def forget_menus(parts: Parts) -> None:
+    parts.hand[0].menus_used = 0
+    for at in range(MENUS * (parts.hand[0].whole + 1)):
+        parts.menu_ends[at] = UNKNOWN
 
 
 @inlined

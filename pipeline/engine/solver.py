@@ -48,10 +48,10 @@ class Solver:
     ) -> "Solver":
         cards = make_cards(memory, values, copies, reach.depth)
         fractions = rules.fractions and ("/" in rules.operators or any(v.denominator > 1 for v in values))
-        own = whole = build_tables(memory, cards, rules.operators, not fractions, reach.depth, reach.listed)
+        own = whole = build_tables(memory, cards, rules.operators, not fractions, reach, threads)
         if fractions:
-            depth = min(reach.depth, max(WHOLE_DEPTH, reach.listed))
-            whole = build_tables(memory, cards, rules.operators, True, depth, reach.listed)
+            reach = reach._replace(depth=min(reach.depth, max(WHOLE_DEPTH, reach.listed)))
+            whole = build_tables(memory, cards, rules.operators, True, reach, threads)
         return cls(memory, values, rules, cards, own, whole)
 
     def answer(self, hands: Array, question: Question) -> Answers:

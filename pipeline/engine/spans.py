@@ -1,8 +1,8 @@
 """What a buffer is to compiled code: an address and a length.
 
-A NumPy array is seven words to Numba, and kernels hand a dozen buffers to one another. Spans more than
-halve the time to compile them, and spare each access its test for a negative index. They can only be
-indexed and measured. With NUMBA_BOUNDSCHECK=1, each index is checked.
+A NumPy array is seven words to Numba, and kernels hand a dozen buffers to one another. Spans make those
+calls cheaper to compile and to run, and spare each access its test for a negative index. They can only
+be indexed and measured. With NUMBA_BOUNDSCHECK=1, each index is checked.
 """
 
 import operator
@@ -12,10 +12,13 @@ from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import NativeValue, lower_builtin, models, register_model, unbox
 from numba.np.arrayobj import load_item, store_item
+
+from pipeline.engine.kernel import prefetch
 
 
 class SpanType(types.Type):  # type: ignore[misc]
@@ -45,7 +48,7 @@ def with_spans(argument: Any) -> Any:
     return argument._make(map(with_spans, argument)) if hasattr(argument, "_make") else argument
 
 
-@register_model(SpanType)  # type: ignore[untyped-decorator]
+@register_model(SpanType)
 class _SpanModel(models.StructModel):  # type: ignore[misc]
     def __init__(self, manager: Any, span: SpanType) -> None:
         super().__init__(manager, span, [("data", types.CPointer(span.array.dtype)), ("length", types.intp)])
@@ -94,7 +97,16 @@ def _define(operation: Any, signature_for: Callable[[Any, Any], Any], code: Any,
     lower_builtin(operation, SpanType, *others)(code)
 
 
+def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    address = builder.bitcast(_pointer(context, builder, *args), cgutils.voidptr_t)
+    shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+    llvm_prefetch = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    to_read, every_cache, data = map(cgutils.int32_t, (0, 3, 1))
+    builder.call(llvm_prefetch, [address, to_read, every_cache, data])
+
+
 unbox(SpanType)(_unbox)
+_define(prefetch, lambda span, item: types.none(span, types.intp), _prefetch, types.intp)
 _define(operator.getitem, lambda span, item: item(span, types.intp), _get, types.intp)
 _define(operator.setitem, lambda span, item: types.none(span, types.intp, item), _set, types.intp, types.Any)
 _define(len, lambda span, item: types.intp(span), _length)

@@ -22,10 +22,13 @@ MAX_CORES = (0, 1, 5, 47, 733, 15_907, 443_825)
 
 # A slot is a key and its *counts*: four fields, for terms and factors, up to 1 and above 1. A field
 # holds any count of five cards. For six it may stop at its maximum, but hands that deep are not counted.
+FIELDS = 4
 FIELD_BITS = 15
 FIELD_MAX = (1 << FIELD_BITS) - 1
 EMPTY = 0
-SPOTS_PER_SLOT = 4
+
+FILTER_BYTES = 4
+"""For each slot. A byte is two *spots*, and a spot has a bit for each field."""
 
 # The columns of `Tables.index`. The next table's row gives the end of each range.
 FIRST_TERM = 0
@@ -41,7 +44,7 @@ class Tables(NamedTuple):
     signs: tuple[int, int]  # see `values.signs_of`
     row: Ints  # the columns above, table after table
     slots: Ints  # key, counts, key, counts...
-    filter: Ints  # for each spot, a bit for each kind that some value falling there is an operand of
+    filter: Ints  # for each spot, the fields that are not 0 for some key that falls there
     n: Numbers
     d: Numbers
     cores: Ints
@@ -66,6 +69,13 @@ def find_slot(slots: Ints, first: int, end: int, key: int) -> int:
     while slots[2 * slot] != key and slots[2 * slot] != EMPTY:
         slot = slot + 1 if slot + 1 < end else first
     return slot
+
+
+@inlined
+def filter_bits(first_slot: int, slots: int, key: int, fields: int) -> tuple[int, int]:
+    """The byte of the filter, and the bits in it, for some fields of a key. It lies at the key's slot."""
+    spot = spot_of(key, 2 * FILTER_BYTES * slots)
+    return FILTER_BYTES * first_slot + (spot >> 1), fields << FIELDS * (spot & 1)
 
 
 @inlined
