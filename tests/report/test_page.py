@@ -111,7 +111,7 @@ def test_the_distribution(reported):
         "SELECT quantile_disc(n_distinct, 0.5), max(n_distinct) FROM results WHERE solvable"
     )
     assert tips(run.figure("counts")) == {str(count): f"{n:,}" for count, n in rows}
-    assert f"is {median}, and the highest is {most}." in run.figure("counts")
+    assert f"a median of {median} and goes up to {most}." in run.figure("counts")
 
 
 def test_wide_bins_hold_every_row_once(make_run):

@@ -32,7 +32,7 @@ PAIRS = {
     # Charts
     "share_solvable": ("Share solvable", "有解比例"),
     "mean_solutions": ("Mean distinct solutions", "平均解数"),
-    "is_solvable": ("{value} solvable", "{value} 有解"),
+    "is_solvable": ("{value} solvable", "有解率 {value}"),
     "on_average": ("{value} solutions on average", "平均 {value} 个解"),
     "ask_solvable": ("How much is solvable?", "有多少能算出来？"),
     "counted": ("Counted", "统计方式"),
@@ -69,24 +69,24 @@ PAIRS = {
     "24_plain": ("Not here.", "在这里并不特别。"),
     "24_rank": (
         "It ranks {rank} of {targets}, with {value}.",
-        "在 {targets} 个目标数中排第 {rank}，{value}。",
+        "在 {targets} 个目标数中排第 {rank} 位，{value}。",
     ),
     "24_near": ("The other targets in {near} average {value}.", "{near} 中的其他目标数平均为 {value}。"),
     "24_last": ("No larger target is as easy.", "比它大的目标数都更难算。"),
     "ask_counts": ("How many solutions are there?", "通常有几种解法？"),
     "share_of_rows": ("Share of {kind}", "{kind}占比"),
     "counts": (
-        "Among solvable {kind}, the median count of solutions is {median}, and the highest is {most}.",
+        "Among solvable {kind}, the count of solutions has a median of {median} and goes up to {most}.",
         "在有解的{kind}中，不同解个数的中位数是 {median}，最多可达 {most} 个。",
     ),
-    "counts_one": ("Of those {kind}, {share} have just one.", "只有一个解的占 {share}。"),
+    "counts_one": ("Just one solution: {share} of them.", "只有一个解的占 {share}。"),
     "counts_none": ("The red column is the unsolvable {kind}.", "红色柱是无解的{kind}。"),
     "counts_tail": ("The grey column gathers the long tail, {span}.", "灰色柱合并了长尾部分（{span}）。"),
     "counts_without_none": ("The {count} unsolvable {unit} are not drawn.", "无解的 {count} {unit}未画出。"),
     "ask_cards": ("Which cards help, and which hurt?", "哪张牌帮忙，哪张牌添乱？"),
     "card_held": ("A card that the hand holds", "手中有这张牌"),
-    "best_card": ("Best to hold: {names}, with {value}.", "最有用的牌是 {names}：{value}。"),
-    "worst_card": ("Worst: {names}, with {value}.", "最不利的是 {names}：{value}。"),
+    "best_card": ("Best to hold: {names}, with {value}.", "最有用的牌是 {names}，拿到时{value}。"),
+    "worst_card": ("Worst: {names}, with {value}.", "最不利的是 {names}，拿到时{value}。"),
     "cards_note": (
         "Each column is of the hands with at least one such card. "
         "Red is below the figure for all hands ({value}).",
@@ -96,8 +96,8 @@ PAIRS = {
     "ask_pairs": ("Which pairs go well together?", "哪两张牌最合拍？"),
     "one_card": ("One card", "一张牌"),
     "other_card": ("Another card", "另一张牌"),
-    "best_pair": ("Best together: {names}, with {value}.", "最佳搭配是 {names}：{value}。"),
-    "worst_pair": ("Worst: {names}, with {value}.", "最差的是 {names}：{value}。"),
+    "best_pair": ("Best together: {names}, with {value}.", "最佳搭配是 {names}，拿到时{value}。"),
+    "worst_pair": ("Worst: {names}, with {value}.", "最差的是 {names}，拿到时{value}。"),
     "pairs_note": (
         "Each cell is of the hands that hold both cards, and the diagonal is two of a kind. "
         "Green is above the figure for all hands ({value}), and red is below.",
@@ -107,7 +107,7 @@ PAIRS = {
     # Lists
     "notable": ("Hands worth a look", "值得一看的牌组"),
     "notable_of": ("Hands of {cards} worth a look", "值得一看的牌组（{cards}）"),
-    "more": ("Show {count} more", "展开其余 {count} 题"),
+    "more": ("{count} more", "另有 {count} 题"),
     "list_all": ("{count} in all.", "共 {count} 题。"),
     "list_some": (
         "{count} in all. These are an even sample of {shown}.",
