@@ -71,7 +71,7 @@ def _build(order: Order) -> Solver:
 
 def _ready(spec: Spec, solver: Solver) -> Solver:
     """Answer a trifle, so that the kernels are compiled once and their loading is not timed as work."""
-    columns_for(spec, solver, np.zeros((1, 1), np.int64), [1])
+    columns_for(spec, solver, np.zeros((100, 1), np.int64), [1])
     return solver
 
 

@@ -26,7 +26,7 @@ LIST_BYTES = 20
 
 ROW_SECONDS = 0.5e-6
 PART_SECONDS = 15e-9  # to ask about a part, or to number it
-PROBE_SECONDS = 12e-9  # with its share of the moves that follow
+PROBE_SECONDS = 24e-9  # with its share of the moves that follow
 CORE_SECONDS = 15e-9  # to tally one
 TEXT_SECONDS = 1.5e-6
 PATH_SECONDS = 30e-9
@@ -124,7 +124,7 @@ def hand_seconds(
     variety = ((copies + 1) / copies / 2).prod(axis=1)  # its parts, over those of all-different cards
     searched = size if question.counted else min(size, 5)
     seconds = (
-        min(_counting_seconds(searched, targets, rules, reach)) * variety**1.5
+        min(_counting_seconds(searched, targets, rules, reach)) * variety
         + PART_SECONDS * 2**size * variety
     )
     seconds += targets * (
