@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 
 from pipeline.batch.rows import columns_for
-from pipeline.engine.costs import ENTRY_SECONDS, PROBE_SECONDS, Reach, cores, probes
+from pipeline.engine.costs import Reach, cores, probes
 from pipeline.engine.kernel import Memory, jit_enabled
 from pipeline.engine.multisets import Array, copy_numbers
 from pipeline.engine.question import ALL
@@ -33,6 +33,9 @@ MOST_ENTRIES = 5_000_000
 
 SPARE_ENTRIES = 2_000
 """What tables may grow by for each puzzle, since making a solver costs time too."""
+
+ENTRY_PROBES = 30
+"""Building an entry takes about as long as this many probes."""
 
 MOST_ROWS = 20_000
 """For one call of the engine."""
@@ -107,16 +110,15 @@ def _batches(hands: Array, rows: Array, rules: Rules) -> Iterator[tuple[Array, i
             yield from _batches(hands, half, rules)
         return
 
-    def seconds(depth: int) -> float:
-        searching = len(rows) * probes(size, depth, rules) * PROBE_SECONDS
-        return _entries(deck, depth, rules) * ENTRY_SECONDS + searching
+    def cost(depth: int) -> float:
+        return _entries(deck, depth, rules) * ENTRY_PROBES + len(rows) * probes(size, depth, rules)
 
     deeper = [
         depth
         for depth in range(least + 1, min(size, 5))
         if _entries(deck, depth, rules) <= MOST_ENTRIES and not too_high(hands[rows] + 1.0, depth, [0]).any()
     ]
-    yield rows, min([least, *deeper], key=seconds)
+    yield rows, min([least, *deeper], key=cost)
 
 
 def _deck_of(hands: Array) -> Deck:

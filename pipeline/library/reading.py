@@ -122,7 +122,7 @@ def _find_header(head: list[str], usual: str, card_names: Collection[str]) -> tu
         place, separator = choice
         rows = csv.reader(head[place:], delimiter=separator)
         names = list(map(plain_name, next(rows)))
-        below = dict(zip(names, next(filter(_has_text, rows), []), strict=False))
+        below = dict(zip(names, next((row for row in rows if _has_text(row)), []), strict=False))
         named = [name for name in names if name in card_names]
         heads_hands = any(_is_hand(below.get(name)) for name in named)
         return bool(named), heads_hands, _has_text(names), -place, len(names), separator not in "".join(head)
