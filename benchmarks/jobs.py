@@ -122,9 +122,8 @@ def main() -> None:
         ("solve-7", "n5", "cpu"),
     ):
         if top in found and bottom in found:
-            print(
-                f"{figure}, {top} over {bottom}: {getattr(found[top], figure) / getattr(found[bottom], figure):.2f}"
-            )
+            ratio = getattr(found[top], figure) / getattr(found[bottom], figure)
+            print(f"{figure}, {top} over {bottom}: {ratio:.2f}")
 
 
 if __name__ == "__main__":

@@ -59,15 +59,20 @@ def _loaded(data: bytes) -> object:
     except DuplicateKeyError as error:
         raise InputError(f"line {error.problem_mark.line + 1}: {error.problem}: keep one of them") from None
     except MarkedYAMLError as error:
-        mark = error.context_mark or error.problem_mark
-        line = b"".join(data.splitlines()[mark.line : mark.line + 1])
-        fix = QUOTE_OPERATORS if b"operators" in line.lower() or b"*" in line else KEY_AND_VALUE
-        fix = "use spaces in place of tabs" if "\\t" in str(error.problem) else fix
-        raise InputError(f"line {mark.line + 1} is not valid YAML ({error.problem}): {fix}") from None
+        line = (error.context_mark or error.problem_mark).line
+        raise InputError(f"line {line + 1} is not valid YAML ({error.problem}): {_fix(data, line)}") from None
     except InputError:
         raise
     except (YAMLError, ValueError, TypeError, RecursionError) as error:
         raise InputError(f"it is not valid YAML ({quoted(str(error))}): {KEY_AND_VALUE}") from None
+
+
+def _fix(data: bytes, line: int) -> str:
+    """The likely cure for a syntax error that was noticed at a line, counted from 0."""
+    lines = data.splitlines()[: line + 1]
+    if any(space.encode() in b"".join(lines) for space in "\t\u00a0\u3000"):
+        return "use plain spaces in place of tabs, non-breaking spaces and full-width spaces"
+    return QUOTE_OPERATORS if b"operators" in lines[-1].lower() or b"*" in lines[-1] else KEY_AND_VALUE
 
 
 def _check_shape(data: bytes) -> None:

@@ -94,6 +94,7 @@ def test_shipped_configs_load(path):
         ("cards: 1-13\nsizes: 4\nrules:\n  operators: [+, -, *, /]", ["line 4", "in quotes"]),
         ("cards: 1-13\nsizes: 4\nrules:\n  operators: */+-", ["line 4", "in quotes"]),
         ("cards: 1-13\nsizes: 4\nrules:\n\tfractions: false", ["line 4", "tabs"]),
+        ("cards:\u00a01-13\nsizes: 4", ["line", "non-breaking"]),
         ("cards：1-13\nsizes：4", ["plain colon"]),
         ("", ["is empty"]),
         ("# 二十四点\n".encode("gbk") + CLEAN.encode(), ["UTF-8"]),

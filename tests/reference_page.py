@@ -1,0 +1,49 @@
+"""Writes docs/commands.md from the commands' own help: python -m tests.reference_page"""
+
+import argparse
+import inspect
+from pathlib import Path
+
+from pipeline.cli import COMMANDS, command_parser
+
+PAGE = Path(__file__).parents[1] / "docs/commands.md"
+
+HEAD = """\
+# Commands
+
+Each is run as `python -m pipeline COMMAND`, and `--help` prints what is on this page, which is generated.
+Results go to standard output. Progress and messages go to standard error.
+
+| exit status | meaning |
+|--:|---|
+| 0 | Success |
+| 1 | A negative verdict: unsolvable, a wrong answer, or a failed audit |
+| 2 | Bad input or usage |
+| 3 | The work failed |
+| 130 | Interrupted |
+"""
+
+
+def row(action):
+    """Built from the arguments, as the layout of `--help` depends on the version of Python."""
+    value = "|".join(action.choices) if action.choices else action.metavar or action.dest.upper()
+    written = " ".join([", ".join(action.option_strings), value if action.nargs != 0 else ""]).strip()
+    meaning = (action.help or "").replace("%%", "%").replace("*", "\\*")
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in (f"`{written}`", meaning)) + " |"
+
+
+def section(name):
+    parser = command_parser(name)
+    text, _, examples = inspect.cleandoc(parser.description).partition("\n\nexample")
+    examples = "\n".join(line.strip() for line in examples.splitlines()[1:])
+    rows = [row(action) for action in parser._actions if not isinstance(action, argparse._HelpAction)]
+    table = "\n".join(["| argument | meaning |", "|---|---|", *rows])
+    return f"## {name}\n\n{text}\n\n```text\n{examples}\n```\n\n{table}\n"
+
+
+def page():
+    return "\n".join([HEAD, *map(section, COMMANDS)])
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), "utf-8")
