@@ -11,7 +11,7 @@ from pipeline.store.places import check_writable
 
 def checked_destination(path: Path, source: Path | None = None) -> Path:
     """The real path of a file to write. It is refused if writing would fail, or would harm the input."""
-    real = Path(os.path.realpath(path.expanduser()))
+    real = Path(os.path.realpath(path))
     said = f"--to is {str(path)!r}"
     if belongs_to_a_run(real):
         raise InputError(f"{said}, which is among a run's own files: choose another place")
