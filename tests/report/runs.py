@@ -28,6 +28,7 @@ JOBS = {
     "banded": {"cards": "1-120", "sizes": 2},
     "uncounted": {"cards": "1-8", "sizes": 4, "count_distinct": False},
     "bare": {"cards": "1-8", "sizes": 4, "count_distinct": False, "solutions": 0},
+    "nothing_to_list": {"cards": 6, "sizes": 4, "count_distinct": False, "solutions": 0},
     "hopeless": {"cards": "1-2", "sizes": 2, "difficulty": True},
     "lone": {"cards": 24, "sizes": 1, "name": HOSTILE},
 }

@@ -47,8 +47,8 @@ function answerViews({ hand, target, verdict, count, level, solutions }) {
 function lookUp() {
   const cards = numbersIn(byId("cards").value);
   const targets = numbersIn(byId("target").value.replace(/,/g, ""));
-  if (!cards) return [element("p.problem", say("bad_cards", { hand: DATA.opening[0] }))];
-  if (targets?.length !== 1) return [element("p.problem", say("bad_target", { target: `${DATA.opening[1]}` }))];
+  if (!cards) return [element("p.problem", say("bad_cards", { hand: OPENING[0] }))];
+  if (targets?.length !== 1) return [element("p.problem", say("bad_target", { target: `${OPENING[1]}` }))];
   const hand = cards.sort((a, b) => a - b).join(" ");
   const found = findPuzzle(hand, targets[0]);
   const absent = [element("p.outcome", element("b", say("absent"))), element("p", say("absent_note"))];
@@ -79,4 +79,4 @@ byId("findings").addEventListener("click", ({ target }) => {
 });
 
 byId("target-field").hidden = DATA.targets.length === 1;
-explore(...DATA.opening);
+explore(...OPENING);

@@ -50,7 +50,6 @@ def page(summary: Summary, surveys: Sequence[Survey]) -> str:
     listed = [_listed(row) for each in lists.values() for rows in each.values() for row in rows]
     taken = FRAME + len((overview + by_size + script_data(listed)).encode())
     _share_room(surveys, min(ROOM, LARGEST_PAGE - taken))
-    opening = next(iter(lists[first].values()))[0]
     data = {
         "lang": say.lang,
         "rules": asdict(spec.rules),
@@ -58,7 +57,7 @@ def page(summary: Summary, surveys: Sequence[Survey]) -> str:
         "playingCards": spec.cards.cards[0] >= 1 and spec.cards.cards[-1] == FACES["K"],
         "targets": targets_shown(spec.targets),
         "size": first,
-        "opening": _listed(opening),
+        "opening": next(([rows[0]["hand"], rows[0]["target"]] for rows in lists[first].values()), None),
         "listed": listed,
         "levels": LEVELS,
         "rated": spec.difficulty,
@@ -158,7 +157,7 @@ def _section(survey: Survey, groups: Groups, lists: dict[str, list[Row]], say: W
         "div",
         heading,
         joined(figures),
-        tag("h2.notable", notable),
+        tag("h2", notable) if lists else "",
         notable_hands(lists, groups, say),
         data_size=survey.size,
         hidden=hidden and "",

@@ -2,6 +2,7 @@
 
 const byId = (id) => document.getElementById(id);
 const DATA = JSON.parse(byId("data").textContent);
+const OPENING = DATA.opening ?? [DATA.sizes[DATA.size].hands[0], DATA.targets[0]]; // a hand and a target
 const [UNSOLVABLE, FRACTIONS] = [0, 2]; // verdicts; 1 is solvable in whole numbers
 const SIGN_OF = { "+": "+", "-": "−", "*": "×", "/": "÷" };
 
@@ -99,7 +100,7 @@ function solutionView(solution, target, open) {
 }
 
 byId("game").hidden = false;
-byId("fan").append(...cardViews(DATA.opening[0], "span").slice(0, 8));
+byId("fan").append(...cardViews(OPENING[0], "span").slice(0, 8));
 [...byId("fan").children].forEach((card, place, all) => card.style.setProperty("--turn", place - (all.length - 1) / 2));
 byId("fan").style.setProperty("--cards", Math.max(byId("fan").children.length, 4));
 

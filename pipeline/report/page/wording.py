@@ -206,8 +206,8 @@ FOR_SCRIPTS = {
     "is_solvable_hand": ("Solvable", "有解"),
     "make": ("Make {target}", "算出 {target}"),
     "nothing_to_deal": (
-        "No hand on this page is solvable, so there is none to deal.",
-        "本页没有有解的牌组，无法发牌。",
+        "This page has no solvable hand of this size, so there is none to deal.",
+        "本页这个张数的牌组都无解，无法发牌。",
     ),
     "not_stored": ("This run stores no solutions.", "本次普查没有保存解法。"),
     "some_stored": (
