@@ -1,6 +1,7 @@
 """Adds the census's columns to a user's own table of puzzles."""
 
 import logging
+import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import repeat
@@ -28,6 +29,9 @@ CARD_NAMES = ("nums", "numbers", "cards", "puzzles")
 TARGET_NAMES = ("target", "targets")
 PREFIX = "census_"
 """For a column of ours whose name the table already uses."""
+
+_GROUPED = re.compile(r"[-+]?(\d+[,\s]\d[\d,.\s]*|[1-9]\d{0,2}\.\d{3})")
+"""1,200 and 1.200 are each a thousand times as much in one country as in another."""
 
 
 @dataclass(frozen=True)
@@ -105,6 +109,10 @@ def _read_puzzles(table: Table, layout: Layout, rules: Rules) -> tuple[list[Puzz
 def _read_puzzle(hand: object, target: object, rules: Rules) -> Puzzle:
     if target is None:
         raise InputError("the target is empty: fill it in, or give --target")
+    if isinstance(target, str) and _GROUPED.fullmatch(target.strip()):
+        raise InputError(
+            f"the target {quoted(target)} may have a thousands mark: write it in the form 1200, 1.2 or 6/5"
+        )
     part = "cards"
     try:
         cards = read_hand("" if _is_empty(hand) else hand)

@@ -28,11 +28,15 @@ from pipeline.rating import difficulty
 from pipeline.store.columns import schema_of
 from pipeline.store.spec import Spec
 
-MOST_ENTRIES = 5_000_000
-"""In shared tables, which is about 250 MB."""
+MOST_ENTRIES = 8_000_000
+"""In shared tables. That is about a gigabyte, and enough for six cards up to 100."""
 
+FREE_ENTRIES = 40_000
 SPARE_ENTRIES = 2_000
-"""What tables may grow by for each puzzle, since making a solver costs time too."""
+"""What shared tables may hold beyond their hands' own, in all and for each: a solver takes time to make."""
+
+EMPTY_ENTRIES = 10
+"""What a multiset's table costs before it has any."""
 
 ENTRY_PROBES = 30
 """Building an entry takes about as long as this many probes."""
@@ -105,7 +109,8 @@ def _batches(hands: Array, rows: Array, rules: Rules) -> Iterator[tuple[Array, i
     size, deck = hands.shape[1], _deck_of(hands[rows])
     least = max(size // 2, 1)
     own = _entries(Deck(tuple(range(size)), (1,) * size), least, rules)
-    if len(rows) > 1 and _entries(deck, least, rules) > min(MOST_ENTRIES, len(rows) * (own + SPARE_ENTRIES)):
+    worthwhile = min(MOST_ENTRIES, FREE_ENTRIES + len(rows) * (own + SPARE_ENTRIES))
+    if len(rows) > 1 and _entries(deck, least, rules) > worthwhile:
         for half in np.array_split(rows, 2):
             yield from _batches(hands, half, rules)
         return
@@ -130,7 +135,7 @@ def _deck_of(hands: Array) -> Deck:
 
 
 def _entries(deck: Deck, depth: int, rules: Rules) -> float:
-    return sum(deck.count_hands(size) * cores(size, rules) for size in range(1, depth + 1))
+    return sum(deck.count_hands(size) * (cores(size, rules) + EMPTY_ENTRIES) for size in range(1, depth + 1))
 
 
 def _together(hands: Array, targets: Array, depth: int, wanted: Wanted) -> Iterator[tuple[Array, pa.Table]]:

@@ -41,7 +41,7 @@ def test_it_agrees_with_a_run(classic, rows, annotate):
 @pytest.mark.parametrize("rules", [Rules(), Rules(fractions=False, use_all=False)])
 def test_shared_tables_agree_with_solve_however_they_are_cut(rules, monkeypatch):
     monkeypatch.setattr(answering, "FEW", 3)
-    monkeypatch.setattr(answering, "SPARE_ENTRIES", 30)
+    monkeypatch.setattr(answering, "MOST_ENTRIES", 1000)
     monkeypatch.setattr(answering, "MOST_ROWS", 4)
     rng, puzzles = random.Random(5), []
     for size, most in [(1, 3), (2, 9), (3, 100), (4, 9), (4, 1000), (4, 250_000), (5, 13)] * 8:
@@ -96,6 +96,11 @@ def test_bad_rows_get_errors_and_lose_nothing(annotate):
     assert column(rows, "solvable") == [None] * 8 + [True]
     assert rows[3][""] == "24"
     assert column(annotate("a.csv", "nums\nz\n"), "solvable") == [None]
+
+
+def test_a_target_whose_meaning_depends_on_the_country_is_not_guessed(annotate):
+    rows = annotate("a.csv", "nums;target\n1;1.200\n1;1,200\n1;1 200\n1;0.125\n")
+    assert ["thousands mark" in str(row["error"]) for row in rows] == [True, True, True, False]
 
 
 def test_csv_cells_stay_as_they_were(annotate):
