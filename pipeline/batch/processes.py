@@ -1,4 +1,4 @@
-"""Runs shards on this machine: in worker processes, or in a thread if there is one worker."""
+"""Runs shards on this machine: in worker processes, or in this one if there is one worker."""
 
 import logging
 import multiprocessing
@@ -8,7 +8,6 @@ import sys
 import threading
 from collections import Counter, deque
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
@@ -48,25 +47,17 @@ def cause_of(error: BaseException) -> str:
     return "it ran out of memory" if isinstance(error, MemoryError) else f"{type(error).__name__}: {error}"
 
 
-def in_thread(order: Order, shards: Sequence[Shard]) -> Batches:
-    """A kernel cannot be interrupted, so it runs in a thread while this one waits and can be."""
-
-    def attempt(shard: Shard, future: Future[Finished]) -> None:
-        try:
-            future.set_result(compute_shard(order, shard))
-        except BaseException as error:
-            future.set_exception(error)
-
+def in_this_process(order: Order, shards: Sequence[Shard]) -> Batches:
     waiting, failures = deque(shards), Failures()
     try:
         while waiting:
-            future: Future[Finished] = Future()
-            threading.Thread(target=attempt, args=(waiting[0], future), daemon=True).start()
-            if error := future.exception():
+            try:
+                finished = compute_shard(order, waiting[0])
+            except Exception as error:
                 failures.add(waiting[0], cause_of(error))
             else:
                 waiting.popleft()
-                yield [future.result()]
+                yield [finished]
     finally:
         solver_for.cache_clear()
 

@@ -9,7 +9,7 @@ from typing import Any
 from pipeline.batch.cluster import connected, on_cluster
 from pipeline.batch.job import Job
 from pipeline.batch.plan import plan
-from pipeline.batch.processes import Batches, cpu_count, in_processes, in_thread
+from pipeline.batch.processes import Batches, cpu_count, in_processes, in_this_process
 from pipeline.batch.progress import Progress, log_time_per_hand
 from pipeline.batch.worker import Order
 from pipeline.errors import InputError, WorkError, quoted
@@ -89,7 +89,7 @@ def _compute(job: Job, folder: RunWriter, client: Any) -> None:
     if client:
         batches = on_cluster(client, job.spec, pending)
     elif workers == 1:
-        batches = in_thread(Order(job.spec), pending)
+        batches = in_this_process(Order(job.spec), pending)
     else:
         order = Order(job.spec, folder.scratch / "tables", min(workers, cpu_count()))
         batches = in_processes(order, pending, workers)

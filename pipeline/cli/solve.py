@@ -8,6 +8,7 @@ examples:
 
 import argparse
 import json
+import sys
 from dataclasses import asdict
 from fractions import Fraction
 
@@ -39,20 +40,20 @@ def main(args: argparse.Namespace) -> int:
     if args.all and size > MAX_COUNTED_SIZE:
         raise InputError(f"--all has a limit of {MAX_COUNTED_SIZE} cards: leave it out to get one solution")
     solutions = result.solutions if args.all else [result.solution] if result.solution else []
+    if not args.json:  # before the counts, which can take far longer
+        _print_solutions(solutions, args.steps)
     with_paths = size <= QUICK_PATHS_SIZE or result.signed if args.count_paths is None else args.count_paths
     counts = {
         "n_distinct": None if args.count_distinct is False else result.n_distinct,
         "n_paths": result.n_paths if with_paths else None,
     }
-    nearest = None if result.solvable else result.nearest
     if args.json:
-        print(json.dumps(_as_json(result, solutions, nearest, args.steps) | counts))
+        print(json.dumps(_as_json(result, solutions, args.steps) | counts))
     else:
-        _print_solutions(solutions, args.steps)
-        print(_verdict(result, counts))
-        if nearest:
-            print(f"The nearest whole number that it makes is {nearest.value}:")
-            _print_solutions([nearest], args.steps)
+        print(_verdict(result, counts), flush=True)
+        if not result.solvable and result.nearest:
+            print(f"The nearest whole number that it makes is {result.nearest.value}:")
+            _print_solutions([result.nearest], args.steps)
     return 0 if result.solvable else 1
 
 
@@ -61,6 +62,7 @@ def _print_solutions(solutions: list[Expression], steps: bool) -> None:
         print(f"{solution} = {card_text(solution.value)}")
         for step in solution.steps() if steps else ():
             print(f"  {step}")
+    sys.stdout.flush()
 
 
 def _verdict(result: Result, counts: dict[str, int | None]) -> str:
@@ -78,12 +80,11 @@ def _verdict(result: Result, counts: dict[str, int | None]) -> str:
     return verdict
 
 
-def _as_json(
-    result: Result, solutions: list[Expression], nearest: Expression | None, steps: bool
-) -> dict[str, object]:
+def _as_json(result: Result, solutions: list[Expression], steps: bool) -> dict[str, object]:
     def exact(number: Fraction) -> int | str:
         return int(number) if number.denominator == 1 else card_text(number)
 
+    nearest = None if result.solvable else result.nearest
     return {
         "hand": hand_text(result.cards),
         "cards": list(map(exact, result.cards)),

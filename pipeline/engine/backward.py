@@ -11,6 +11,7 @@ from pipeline.engine.nodes import (
     ANY_ROLE,
     LAST,
     MORE,
+    Node,
     Work,
     begin,
     chosen,
@@ -22,10 +23,10 @@ from pipeline.engine.nodes import (
     unpack_move,
     weigh,
 )
-from pipeline.engine.parts import splits_of
+from pipeline.engine.parts import TOO_DEEP, TOO_HIGH, splits_of
 from pipeline.engine.sifting import sift
 from pipeline.engine.tables import Tables, look_up, operand_range, operands_in
-from pipeline.engine.values import PRODUCT, SUM, is_whole
+from pipeline.engine.values import PRODUCT, SUM, is_exact, is_whole
 
 ALL = 2**62
 
@@ -41,7 +42,10 @@ def count_cores(tables: Tables, work: Work, part: int, n: float, d: float, enoug
         factors = operands_in(counts, PRODUCT, n, d)
         return factors if own.size == 1 else factors + operands_in(counts, SUM, n, d)
     if own.size // 2 > tables.listed:
-        work.parts.hand[0].too_deep = True
+        work.parts.hand[0].trouble = TOO_DEEP
+        return 0
+    if not is_exact(own.height * (n + d)):
+        work.parts.hand[0].trouble = TOO_HIGH
         return 0
     return walk(tables, work, part, n, d, enough)
 
@@ -74,7 +78,7 @@ def try_move(tables: Tables, work: Work, level: int, x: int, role: int, choice: 
     if not extend(work, node, child, x, chosen(tables, work.parts.of[x].table, kind, choice)):
         return 0, False
     if role == MORE:
-        return 0, True
+        return 0, tables.signs[kind] == 2 or without_inverse(tables, child)
     if role != ANY_ROLE:
         n, d, twins = last_operand(tables, child, role)
         begin(work, level + 1, child.part, 1 - kind, n, d, child.weight)
@@ -87,6 +91,12 @@ def try_move(tables: Tables, work: Work, level: int, x: int, role: int, choice: 
         cores = operands_in(counts, kind, n, d)
         found += weigh(child.weight, cores, twins) if cores else 0
     return found, has_room(work.parts, child.part, x) and may_continue(child, counts)
+
+
+@inlined
+def without_inverse(tables: Tables, node: Node) -> bool:
+    """Whether adding alone, or multiplying alone, might supply what a node needs."""
+    return node.need_n > 0 if node.kind == SUM else not tables.whole or is_whole(node.need_n, node.need_d)
 
 
 @inlined

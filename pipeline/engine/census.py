@@ -7,7 +7,7 @@ from pipeline.engine.forward import Tally, record, tally_nodes
 from pipeline.engine.kernel import Ints, Numbers, inlined, kernel
 from pipeline.engine.listing import all_whole, next_core
 from pipeline.engine.nodes import Work
-from pipeline.engine.parts import Cards, load_hand
+from pipeline.engine.parts import NO_TROUBLE, Cards, load_hand
 from pipeline.engine.spending import can_spend, forget
 from pipeline.engine.tables import Tables, operand_range
 from pipeline.engine.values import PRODUCT, SUM, is_whole, number
@@ -58,8 +58,8 @@ def answer_hands(
     ask: Ask,
     hands: Ints,
     sheet: Sheet,
-) -> tuple[int, bool]:
-    """Answer hands while the sheet has room. Return how many are done, and whether the next is too deep.
+) -> tuple[int, int]:
+    """Answer hands while the sheet has room. Return how many are done, and the trouble with the next.
 
     `own` follows the rules of the game, and `whole` the same rules without fractions.
     """
@@ -80,11 +80,11 @@ def answer_hands(
             sheet.counts[row] = count
             sheet.solution_ends[row + 1] = sheet.solution_ends[row]
             verdict = list_solutions(own, whole, work, pen, ask, n, d, sheet, row) if count else UNSOLVABLE
-            if verdict == NO_ROOM or work.parts.hand[0].too_deep:
-                return done, work.parts.hand[0].too_deep
+            if verdict == NO_ROOM or work.parts.hand[0].trouble:
+                return done, work.parts.hand[0].trouble
             sheet.verdicts[row] = verdict
             row += 1
-    return len(hands) // ask.size, False
+    return len(hands) // ask.size, NO_TROUBLE
 
 
 @inlined
@@ -145,7 +145,7 @@ def list_solutions(
             part = work.parts.ordered[place]
             leftover = leftover_of(work, part, ask.use_all)
             cores = cores_that_count(search, work, part, leftover, n, d, 1)
-            if work.parts.hand[0].too_deep:
+            if work.parts.hand[0].trouble:
                 return verdict
             if cores == 0:
                 continue

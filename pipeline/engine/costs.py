@@ -124,8 +124,7 @@ def hand_seconds(
     variety = ((copies + 1) / copies / 2).prod(axis=1)  # its parts, over those of all-different cards
     searched = size if question.counted else min(size, 5)
     seconds = (
-        min(_counting_seconds(searched, targets, rules, reach)) * variety
-        + PART_SECONDS * 2**size * variety
+        min(_counting_seconds(searched, targets, rules, reach)) * variety + PART_SECONDS * 2**size * variety
     )
     seconds += targets * (
         ROW_SECONDS + TEXT_SECONDS * min(question.wanted, solutions_per_row(size, rules) / 4)

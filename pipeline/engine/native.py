@@ -3,8 +3,10 @@
 import hashlib
 import logging
 import os
+import threading
 from collections.abc import Callable
-from functools import cache
+from concurrent.futures import Future
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +27,10 @@ GOLDEN = np.uint64(values.GOLDEN)
 
 def _number(whole: Any) -> Any:
     return np.float64(whole)
+
+
+def _is_exact(height: Any) -> Any:
+    return height < values.MAX_HEIGHT
 
 
 def _quotient(n: Any, d: Any) -> Any:
@@ -52,6 +58,7 @@ def _replace(exact: Callable[..., Any], fast: Callable[..., Any]) -> None:
 
 
 _replace(values.number, _number)
+_replace(values.is_exact, _is_exact)
 _replace(values.quotient, _quotient)
 _replace(values.is_whole, _is_whole)
 _replace(values.key_of, _key_of)
@@ -73,7 +80,21 @@ def compiled(function: Callable[..., Any]) -> Any:
             dispatcher.enable_caching()
         finally:
             numba.config.CACHE_DIR = default
-    return lambda *arguments: dispatcher(*map(with_spans, arguments))
+    return partial(_interruptibly, dispatcher)
+
+
+def _interruptibly(dispatcher: Any, *arguments: Any) -> Any:
+    """Machine code does not notice Ctrl-C, so it runs in a thread while the caller waits, and can."""
+    future: Future[Any] = Future()
+
+    def call() -> None:
+        try:
+            future.set_result(dispatcher(*map(with_spans, arguments)))
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=call, daemon=True).start()
+    return future.result()
 
 
 @cache

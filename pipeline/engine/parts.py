@@ -11,6 +11,11 @@ from pipeline.engine.kernel import Ints, Memory, Numbers, Record, inlined, kerne
 
 UNKNOWN = -1
 
+# Why a search could not be made
+NO_TROUBLE = 0
+TOO_DEEP = 1  # for the tables
+TOO_HIGH = 2  # for doubles
+
 MENUS = 4
 """For each part: one for each kind of node, with and without fractions. See `sifting`."""
 
@@ -32,6 +37,7 @@ class Part(Record):
     bits: int  # a bit for each card, the lowest ones among equal cards: subsets of bits are parts of parts
     number: int  # among the deck's multisets of this size
     table: int
+    height: float  # see `values`
     place: int  # in `Parts.ordered`
     first_split: int  # in `Parts.splits`, or UNKNOWN until they are needed
     end_split: int
@@ -42,7 +48,7 @@ class Hand(Record):
     whole: int  # the part that holds every card
     splits_used: int
     menus_used: int
-    too_deep: bool  # a search needed deeper tables, so the hand's results are void
+    trouble: int  # if there is any, the hand's results are void
 
 
 class Parts(NamedTuple):
@@ -69,6 +75,7 @@ def make_parts(memory: Memory, size: int) -> Parts:
 def load_hand(parts: Parts, cards: Cards, hands: Ints, index: int, size: int) -> None:
     """Number the parts of one of some hands. Each is given as ascending indexes into the deck."""
     count = stride = 1
+    parts.of[0].height = 1
     for position in range(size):
         card = hands[index * size + position]
         if card != parts.of[count - 1].card:
@@ -77,6 +84,7 @@ def load_hand(parts: Parts, cards: Cards, hands: Ints, index: int, size: int) ->
             part, smaller = parts.of[new], parts.of[new - stride]
             part.size = smaller.size + 1
             part.card = card
+            part.height = smaller.height * (cards.n[card] + cards.d[card])
             part.bits = smaller.bits | 1 << position
             part.first_split = UNKNOWN
             if part.size <= cards.depth:
@@ -101,7 +109,7 @@ def load_hand(parts: Parts, cards: Cards, hands: Ints, index: int, size: int) ->
     state.size = size
     state.whole = count - 1
     state.splits_used = 0
-    state.too_deep = False
+    state.trouble = NO_TROUBLE
     forget_menus(parts)
 
 

@@ -10,7 +10,7 @@ from fractions import Fraction
 from itertools import combinations, product
 from math import inf
 
-from pipeline.game.expression import APPLY, BINDING, Expression
+from pipeline.game.expression import APPLY, Expression
 from pipeline.game.rules import Rules
 
 Part = tuple[Fraction, ...]
@@ -23,9 +23,9 @@ def signed_solutions(hand: Sequence[Fraction], target: Fraction, rules: Rules) -
     parts, seen = usable_parts(hand, rules), set()
     for fractions in sorted({False, rules.fractions}):
         search = Search(replace(rules, fractions=fractions))
-        for solution in (each for part in parts for each in search.expressions(part, target)):
-            if (form := _form(solution)) not in seen:
-                seen.add(form)
+        for solution in (_tidied(each) for part in parts for each in search.expressions(part, target)):
+            if str(solution) not in seen:
+                seen.add(str(solution))
                 yield solution
 
 
@@ -97,17 +97,20 @@ def _splits(part: Part) -> dict[tuple[Part, Part], None]:
     )
 
 
-def _form(expression: Expression) -> str:
-    """What stays the same when terms or factors are reordered or regrouped."""
+def _tidied(expression: Expression) -> Expression:
+    """One spelling for all orders and groupings of its terms and factors, with no needless brackets."""
     if not expression.operator:
-        return str(expression.value)
-    binding = BINDING[expression.operator]
+        return expression
+    symbols = "+-" if expression.operator in "+-" else "*/"
 
-    def operands(each: Expression, inverse: bool) -> Iterator[str]:
-        if BINDING.get(each.operator) != binding:
-            yield "~" * inverse + _form(each)
-        else:
+    def operands(each: Expression, inverse: bool) -> Iterator[tuple[bool, Expression]]:
+        if each.operator and each.operator in symbols:
             yield from operands(each.operands[0], inverse)
-            yield from operands(each.operands[1], inverse != (each.operator in "-/"))
+            yield from operands(each.operands[1], inverse != (each.operator == symbols[1]))
+        else:
+            yield inverse, _tidied(each)
 
-    return f"{binding}({','.join(sorted(operands(expression, False)))})"
+    (_, tidy), *others = sorted(operands(expression, False), key=lambda pair: (pair[0], str(pair[1])))
+    for inverse, operand in others:
+        tidy = tidy.join(symbols[inverse], operand)
+    return tidy

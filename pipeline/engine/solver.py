@@ -14,7 +14,7 @@ from pipeline.engine.forward import make_tally
 from pipeline.engine.kernel import Memory, jit_enabled
 from pipeline.engine.multisets import Array
 from pipeline.engine.nodes import make_work
-from pipeline.engine.parts import Cards
+from pipeline.engine.parts import TOO_DEEP, TOO_HIGH, Cards
 from pipeline.engine.question import Question, Value
 from pipeline.engine.tables import COLUMNS, Tables
 from pipeline.engine.values import height_of, too_high
@@ -76,24 +76,25 @@ class Solver:
         run = memory.runner(answer_hands)
 
         pieces, start = [], 0
-        for stop in [*self._too_high(hands, targets), len(hands)]:
+        for stop in [*self._too_high(hands, targets if question.counted or forward else ()), len(hands)]:
             while start < stop:
                 batch = memory.copy(hands[start:stop])
-                done, too_deep = run(own, whole, self.cards, work, pen, tally, ask, batch, sheet)
+                done, trouble = run(own, whole, self.cards, work, pen, tally, ask, batch, sheet)
                 pieces.append(Answers.from_sheet(sheet, done * len(targets)))
                 start += done
-                if too_deep:
-                    pieces.append(self._alone(hands[start], question, self.own.listed + 1))
+                if trouble:
+                    depth = self.own.listed + (trouble == TOO_DEEP)
+                    pieces.append(self._alone(hands[start], question, depth, trouble == TOO_HIGH))
                     start += 1
                 elif start < stop:
                     sheet = make_sheet(memory, rows, 4 * len(sheet.text_ends))
             if stop < len(hands):
-                pieces.append(self._alone(hands[stop], question, 1))
+                pieces.append(self._alone(hands[stop], question, 1, False))
                 start += 1
         return Answers.joined(pieces)
 
-    def _alone(self, hand: Array, question: Question, least_depth: int) -> Answers:
-        return answer_hand([self.values[card] for card in hand], self.rules, question, least_depth)
+    def _alone(self, hand: Array, question: Question, least_depth: int, wide: bool) -> Answers:
+        return answer_hand([self.values[card] for card in hand], self.rules, question, least_depth, wide)
 
     def _longest_list(self, size: int) -> int:
         """No fewer than the operands of any multiset of up to this size."""
@@ -101,22 +102,26 @@ class Solver:
         return int(np.diff(self.own.row[: COLUMNS * (end + 1) : COLUMNS]).max(initial=1))
 
     def _too_high(self, hands: Array, targets: Sequence[Value]) -> list[int]:
-        """The hands that doubles cannot be trusted with."""
+        """The hands that doubles cannot be trusted with. A search for a first solution checks as it goes."""
         if not self.memory.compiled:
             return []
         heights = np.add(self.cards.n, self.cards.d)[hands]
         return np.flatnonzero(too_high(heights, self.own.depth, targets)).tolist()
 
 
-def answer_hand(hand: Sequence[Value], rules: Rules, question: Question, least_depth: int = 1) -> Answers:
-    """Answer one hand with tables of its own."""
+def answer_hand(
+    hand: Sequence[Value], rules: Rules, question: Question, least_depth: int = 1, wide: bool = False
+) -> Answers:
+    """Answer one hand with tables of its own. A wide one is interpreted, and so is a quick one."""
     copies = Counter(sorted(hand))
     size = len(hand)
     depth = max(least_depth, size // 2 if question.counted or size <= 5 else 2)
+    heights = np.array([[height_of(card) for card in hand]], float)
     compiled = (
         jit_enabled()
+        and not wide
         and (size > 5 if question.counted else depth > 2)
-        and not too_high(np.array([[height_of(card) for card in hand]], float), depth, question.targets)[0]
+        and not too_high(heights, depth, question.targets if question.counted else ())[0]
     )
     solver = Solver.build(Memory(compiled), list(copies), list(copies.values()), rules, Reach(depth, depth))
     return solver.answer(np.repeat(np.arange(len(copies)), list(copies.values()))[None], question)

@@ -34,9 +34,9 @@ GOLDEN = 0x9E3779B97F4A7C15  # 2^64 over the golden ratio, which spreads keys ev
 
 
 def too_high(heights: NDArray[Any], depth: int, targets: Sequence[int | Fraction]) -> NDArray[np.bool_]:
-    """Which hands break a bound, given the heights of their cards and the depth of the tables."""
+    """Which hands break a bound, given the heights of their cards. With no targets, only that of tables."""
     in_tables = np.sort(heights)[:, -depth:].prod(axis=1)
-    in_all = heights.prod(axis=1) * max(map(height_of, targets))
+    in_all = heights.prod(axis=1) * max(map(height_of, targets), default=0)
     return np.asarray((in_tables > MAX_TABLE_HEIGHT) | (in_all >= MAX_HEIGHT))
 
 
@@ -60,6 +60,11 @@ def combine(kind: int, n: float, d: float, m: float, e: float, inverse: bool) ->
 def number(whole: int) -> float:
     """A whole number in the form that kernels compute with."""
     return whole
+
+
+def is_exact(height: float) -> bool:
+    """Whether a search is exact, given the height of its cards and its target together."""
+    return True
 
 
 def quotient(n: float, d: float) -> float:

@@ -13,7 +13,9 @@ Number = int | float | Fraction | Decimal | str
 
 FACES = {"A": 1, "J": 11, "Q": 12, "K": 13}
 
-_NUMBER = re.compile(r"[-+]?(\d{1,20}(/\d{1,20})?|\d{0,20}\.\d{1,20}(E-?\d\d?)?|\d{1,20}E-?\d\d?)", re.ASCII)
+_NUMBER = re.compile(
+    r"[-+]?(\d{1,20}(/\d{1,20})?|\d{0,20}\.\d{1,20}(E[-+]?\d\d?)?|\d{1,20}E[-+]?\d\d?)", re.ASCII
+)
 _RANGE_MARK = re.compile(r"(?<=\w)\s*(?:-|\.\.\.?|~|—)\s*(?=\w)")
 _SEPARATOR = re.compile(r"[\s,;、]+")
 _THOUSANDS = re.compile(r"(?<![\d,])[1-9]\d{0,2}(,\d{3})+(?![\d,])")

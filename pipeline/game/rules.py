@@ -31,16 +31,6 @@ class Rules:
             if not isinstance(value := getattr(self, name), bool):
                 raise InputError(f"{name} is {quoted(value)}: give True or False")
 
-    def __str__(self) -> str:
-        return "; ".join(
-            [
-                "operators " + " ".join(self.operators),
-                "fractions allowed" if self.fractions else "whole-number steps only",
-                "negative steps allowed" if self.negatives else "no negative steps",
-                "every card is used" if self.use_all else "any part of the hand may be used",
-            ]
-        )
-
 
 def parse_operators(written: object) -> str:
     """The operators in their usual order and spelling.

@@ -1,7 +1,7 @@
 """Reads a run folder."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -68,7 +68,3 @@ class RunFolder:
 
     def read(self, shard: Shard, columns: Sequence[str] | None = None) -> pa.Table:
         return pq.ParquetFile(pa.BufferReader(self.shard_bytes(shard))).read(columns, use_threads=False)
-
-    def tables(self, columns: Sequence[str] | None = None, size: int | None = None) -> Iterator[pa.Table]:
-        """The rows in order, a shard at a time: all of them, or those of one size."""
-        return (self.read(shard, columns) for shard in self.manifest.shards if size in (None, shard.size))

@@ -61,6 +61,16 @@ def test_large_numbers_are_exact():
         assert_agrees(answer(hand, [target], rules), 0, hand, target, rules)
 
 
+def test_a_search_without_counts_turns_wide_only_when_it_must():
+    cards = [1, 2, 5, 9001, 10_007, 11_003]
+    for hand, target, rules in random_puzzles(6, 40, (5,), cards):
+        found = answer(hand, [target], rules, counted=False, wanted=2)
+        assert found.solutions(0) == answer(hand, [target], rules, compiled=False).solutions(0, 2)
+    near_miss = [1, 480, 491, 499, 500, 503, 505]  # 505 + 1/(the others' product) is as near as doubles tell
+    wide = answer(near_miss, [505], Rules("+*/"), compiled=False).solutions(0)
+    assert answer(near_miss, [505], Rules("+*/"), counted=False).solutions(0) == wide
+
+
 def test_a_near_miss_is_not_a_solution():
     hand = [1, 24, 999_998, 999_999, 10**6]  # 24 + 1/999998/999999/1000000 rounds to 24
     assert_agrees(answer(hand, [24], Rules()), 0, hand, 24, Rules())

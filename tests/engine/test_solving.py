@@ -21,7 +21,8 @@ from tests.oracle import assert_legal, is_whole, random_rules
         ("24", 24, ["24"]),
         ("0.5 12", 24, ["12/0.5"]),
         ("1/3 8", 24, ["8/(1/3)"]),
-        ("-3 -8", 24, ["(-8)*(-3)"]),
+        ("-3 -8", 24, ["(-3)*(-8)"]),
+        ("-1 5 20", 24, ["(-1)+20+5"]),
     ],
 )
 def test_solutions(hand, target, solutions):

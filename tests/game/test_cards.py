@@ -18,7 +18,7 @@ def test_a_hand_can_be_written_in_many_ways(written):
 
 
 def test_decimals_are_exact():
-    assert parse_hand([0.1, "0.25", "-2/6"]) == (Fraction(-1, 3), Fraction(1, 10), Fraction(1, 4))
+    assert parse_hand([0.1, "0.025E+01", "-2/6"]) == (Fraction(-1, 3), Fraction(1, 10), Fraction(1, 4))
 
 
 @pytest.mark.parametrize(
