@@ -22,7 +22,8 @@ from typing import NamedTuple
 
 import psutil
 
-CONFIGS = Path(__file__).parents[1] / "configs"
+ROOT = Path(__file__).parents[1]
+CONFIGS = ROOT / "configs"
 ONE = "--workers 1"
 COMMANDS = {
     "n5": f"run n5.yaml {ONE}",
@@ -101,6 +102,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=COMMANDS, default=list(COMMANDS), metavar="CASE")
     args = parser.parse_args()
 
+    os.environ["PYTHONPATH"] = str(ROOT)  # time this checkout, whatever is installed
     ours(COMMANDS["n5"])  # compiles, if need be
     sizes = [size for size in PEER_SAMPLES if size == 7 or f"n{size}" in args.only] if args.peer else []
     peer = {f"n{size}": peer_seconds(args.peer, size) for size in sizes}

@@ -1,7 +1,7 @@
 """Estimates what a job will take, from a short sample of its work."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import psutil
@@ -37,10 +37,9 @@ def estimate(job: Job) -> Estimate:
     """Nothing is written."""
     shards = planned_run(job).shards
     workers = workers_for(job, len(shards))
-    table_bytes = bytes_of(solver_for(Order(job.spec)))
-    solver_for.cache_clear()  # build again, now that compiling is out of the way
+    solver_for(Order(replace(job.spec, sizes=(1,))))  # compiling is no part of the estimate
     start = time.perf_counter()
-    solver_for(Order(job.spec))
+    table_bytes = bytes_of(solver_for(Order(job.spec)))
     table_seconds = time.perf_counter() - start
     process_bytes = max(psutil.Process().memory_info().rss - table_bytes, 0)
 

@@ -1,6 +1,7 @@
 """The shard routine, which every executor runs."""
 
 import hashlib
+import importlib
 import threading
 import time
 from dataclasses import dataclass
@@ -11,9 +12,10 @@ import filelock
 import numpy as np
 
 from pipeline.batch.rows import columns_for, reach_for
+from pipeline.engine.costs import Reach
 from pipeline.engine.kernel import Memory, jit_enabled
 from pipeline.engine.multisets import Array, Hands
-from pipeline.engine.sharing import load_solver, save_solver
+from pipeline.engine.sharing import is_saved, load_solver, save_solver
 from pipeline.engine.solver import Solver
 from pipeline.store.columns import to_parquet
 from pipeline.store.manifest import Shard
@@ -53,14 +55,21 @@ def _hands(spec: Spec, size: int) -> Hands:
 @lru_cache(maxsize=1)
 def solver_for(order: Order) -> Solver:
     """The job's tables. The first worker to ask builds them, and all map the same files."""
-    spec = order.spec
-    if order.tables is None or not jit_enabled():
-        return _ready(spec, _build(order))
-    order.tables.mkdir(parents=True, exist_ok=True)
-    with filelock.FileLock(order.tables / "lock", poll_interval=0.01):
-        if not (solver := load_solver(order.tables, spec.cards.cards, spec.rules)):
-            save_solver(order.tables, _ready(spec, _build(order)))
-    return _ready(spec, solver or solver_for.__wrapped__(order))
+    spec, folder = order.spec, order.tables
+    if folder is None or not jit_enabled():
+        _load_kernels(spec)
+        return _build(order)
+    folder.mkdir(parents=True, exist_ok=True)
+    importlib.import_module("pipeline.engine.native")  # side by side, before anyone waits
+    with filelock.FileLock(folder / "kernels.lock", poll_interval=0.01):
+        if not (compiled := folder / "compiled").exists():  # so that only one of them compiles
+            _load_kernels(spec)
+            compiled.touch()
+    _load_kernels(spec)
+    with filelock.FileLock(folder / "tables.lock", poll_interval=0.01):
+        if not is_saved(folder):
+            save_solver(folder, _build(order))
+    return load_solver(folder, spec.cards.cards, spec.rules)
 
 
 def _build(order: Order) -> Solver:
@@ -69,10 +78,10 @@ def _build(order: Order) -> Solver:
     return Solver.build(Memory(jit_enabled()), spec.cards.cards, copies, spec.rules, reach, order.threads)
 
 
-def _ready(spec: Spec, solver: Solver) -> Solver:
-    """Answer a trifle, so that the kernels are compiled once and their loading is not timed as work."""
+def _load_kernels(spec: Spec) -> None:
+    """Answer enough trifles to call on every kernel that the job needs, so that this is not timed as work."""
+    solver = Solver.build(Memory(jit_enabled()), spec.cards.cards[:1], [1], spec.rules, Reach(1, 1))
     columns_for(spec, solver, np.zeros((100, 1), np.int64), [1])
-    return solver
 
 
 def source_digest() -> str:

@@ -23,9 +23,11 @@ def nearest_whole(hand: Sequence[Fraction], target: Fraction, rules: Rules) -> i
     def nearest(made: list[int]) -> int | None:
         return min(made, key=lambda number: (abs(number - target), number), default=None)
 
-    for radius in RADII if len(hand) > 4 and min(*hand, target) >= 0 else ():
+    counted = len(hand) <= MAX_COUNTED_SIZE  # counting builds deep enough tables at the first try
+    radii = RADII if counted else RADII[1:2]
+    for radius in radii if len(hand) > 4 and min(*hand, target) >= 0 else ():
         near = range(max(ceil(target - radius), 0), floor(target + radius) + 1)
-        answers = answer_hand(hand, rules, Question(near, len(hand) <= MAX_COUNTED_SIZE, 0))
+        answers = answer_hand(hand, rules, Question(near, counted, 0))
         if made := [number for number, solvable in zip(near, answers.solvable, strict=True) if solvable]:
             return nearest(made)
     search = Search(rules, MOST_STEPS)

@@ -42,9 +42,11 @@ def save_solver(folder: Path, solver: Solver) -> None:
     draft.replace(folder / INDEX)
 
 
-def load_solver(folder: Path, values: Sequence[Value], rules: Rules) -> Solver | None:
-    if not (folder / INDEX).exists():
-        return None
+def is_saved(folder: Path) -> bool:
+    return (folder / INDEX).exists()
+
+
+def load_solver(folder: Path, values: Sequence[Value], rules: Rules) -> Solver:
     index = json.loads((folder / INDEX).read_text())
 
     def fields(name: str) -> dict[str, Any]:
