@@ -15,7 +15,7 @@ from pipeline.batch.rows import columns_for, reach_for
 from pipeline.engine.costs import Reach
 from pipeline.engine.kernel import Memory, jit_enabled
 from pipeline.engine.multisets import Array, Hands
-from pipeline.engine.sharing import is_saved, load_solver, save_solver
+from pipeline.engine.sharing import FileMemory, is_saved, load_solver, save_solver
 from pipeline.engine.solver import Solver
 from pipeline.store.columns import to_parquet
 from pipeline.store.manifest import Shard
@@ -58,7 +58,7 @@ def solver_for(order: Order) -> Solver:
     spec, folder = order.spec, order.tables
     if folder is None or not jit_enabled():
         _load_kernels(spec)
-        return _build(order)
+        return _build(order, Memory(jit_enabled()))
     folder.mkdir(parents=True, exist_ok=True)
     importlib.import_module("pipeline.engine.native")  # side by side, before anyone waits
     with filelock.FileLock(folder / "kernels.lock", poll_interval=0.01):
@@ -68,14 +68,15 @@ def solver_for(order: Order) -> Solver:
     _load_kernels(spec)
     with filelock.FileLock(folder / "tables.lock", poll_interval=0.01):
         if not is_saved(folder):
-            save_solver(folder, _build(order))
+            files = FileMemory(True, folder)
+            save_solver(files, _build(order, files))
     return load_solver(folder, spec.cards.cards, spec.rules)
 
 
-def _build(order: Order) -> Solver:
+def _build(order: Order, memory: Memory) -> Solver:
     spec, reach = order.spec, reach_for(order.spec)
     copies = spec.cards.copies_up_to(reach.depth)
-    return Solver.build(Memory(jit_enabled()), spec.cards.cards, copies, spec.rules, reach, order.threads)
+    return Solver.build(memory, spec.cards.cards, copies, spec.rules, reach, order.threads)
 
 
 def _load_kernels(spec: Spec) -> None:

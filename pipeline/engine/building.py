@@ -40,12 +40,14 @@ def make_cards(memory: Memory, values: Sequence[int | Fraction], copies: Sequenc
 
 
 def build_tables(
-    memory: Memory, cards: Cards, operators: str, whole: bool, reach: Reach, threads: int
+    home: Memory, cards: Cards, operators: str, whole: bool, reach: Reach, threads: int
 ) -> Tables:
+    """Tables in `home`, which may be files. Each batch is made in plain memory, and then added."""
+    memory = Memory(home.compiled)
     below = np.reshape(cards.below, (cards.depth + 1, -1))
     counts = {size: int(below[size, -1]) for size in range(1, reach.depth + 1)}
     blank = Tables(reach.depth, reach.listed, whole, signs_of(operators), [], [], [], [], [], [])
-    tables = _with_room(memory, blank, counts, RESERVED_VALUES if memory.compiled else 0)
+    tables = _with_room(home, blank, counts, RESERVED_VALUES if memory.compiled else 0)
 
     def make_batch(smaller: Tables, size: int, numbers: range) -> Tables:
         batch = _with_room(memory, blank._replace(depth=size), {size: len(numbers)})
@@ -60,7 +62,7 @@ def build_tables(
         step = max(BATCH_VALUES // (MAX_CORES[size] + 8), 1)
         batches = (range(count)[start : start + step] for start in range(0, count, step))
         for batch in _in_order(partial(make_batch, tables, size), batches, threads):
-            tables = _appended(memory, tables, done, batch)
+            tables = _appended(home, tables, done, batch)
             done += len(batch.row) // COLUMNS - 1
     return _trimmed(tables, done)
 
@@ -110,10 +112,8 @@ def _appended(memory: Memory, tables: Tables, done: int, batch: Tables) -> Table
     """The tables, with a batch after the ones that are done."""
     starts, row = _starts(tables, done), COLUMNS * done
     shifts = [starts["n"], starts["n"], starts["slots"] // 2]
-    tables.row[row : row + len(batch.row)] = memory.copy(np.reshape(batch.row, (-1, COLUMNS)) + shifts)
-    return tables._replace(
-        **{
-            name: memory.put(getattr(tables, name), start, getattr(batch, name))
-            for name, start in starts.items()
-        }
-    )
+    memory.write(tables.row, row, memory.copy(np.reshape(batch.row, (-1, COLUMNS)) + shifts))
+    longer = {
+        name: memory.put(getattr(tables, name), at, getattr(batch, name)) for name, at in starts.items()
+    }
+    return tables._replace(**longer)

@@ -92,10 +92,12 @@ class Memory:
         """Write items at the end of what a buffer holds. It is replaced by a longer one if need be."""
         end = start + len(items)
         if self.compiled and end > len(buffer):
-            buffer, full = self.ints(2 * end, buffer.dtype), buffer
-            buffer[:start] = full[:start]
-        buffer[start:end] = items
+            buffer = self.put(self.ints(2 * end, buffer.dtype), 0, buffer[:start])
+        self.write(buffer, start, items)
         return buffer
+
+    def write(self, buffer: Any, start: int, items: Any) -> None:
+        buffer[start : start + len(items)] = items
 
     def runner(self, function: Function) -> Function:
         if not self.compiled:

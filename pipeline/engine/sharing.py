@@ -1,7 +1,9 @@
-"""Keeps a solver's tables in files, so that the processes of one machine map a single copy."""
+"""Builds a solver's tables in files, so that the processes of one machine map a single copy."""
 
 import json
+import tempfile
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,24 @@ from pipeline.game.rules import Rules
 INDEX = "index.json"
 
 
+@dataclass(frozen=True)
+class FileMemory(Memory):
+    """Buffers that are mapped files. What has not been written takes no room on disk."""
+
+    folder: Path
+
+    def ints(self, length: int, dtype: type = np.int64) -> Any:
+        with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as file:
+            file.truncate(max(length, 1) * np.dtype(dtype).itemsize)
+        return np.memmap(file.name, dtype, "r")
+
+    def write(self, buffer: Any, start: int, items: Any) -> None:
+        """Not through the map, where a full disk would be a crash in place of an error."""
+        with Path(buffer.filename).open("r+b") as file:
+            file.seek(start * buffer.itemsize)
+            file.write(items.data)
+
+
 def _pieces(solver: Solver) -> dict[str, Cards | Tables]:
     pieces: dict[str, Cards | Tables] = {"cards": solver.cards, "own": solver.own}
     if solver.whole is not solver.own:
@@ -28,18 +48,20 @@ def bytes_of(solver: Solver) -> int:
     return sum(getattr(field, "nbytes", 0) for piece in _pieces(solver).values() for field in piece)
 
 
-def save_solver(folder: Path, solver: Solver) -> None:
-    """The index is written last, so tables whose builder died are never loaded."""
-    index: dict[str, dict[str, Any]] = {}
-    for name, piece in _pieces(solver).items():
-        index[name] = piece._asdict()
-        for field, value in piece._asdict().items():
-            if isinstance(value, np.ndarray):
-                with (folder / f"{name}.{field}").open("wb") as file:
-                    file.write(value.data)
-                index[name][field] = {"dtype": value.dtype.str, "length": len(value)}
-    (draft := folder / f"{INDEX}.tmp").write_text(json.dumps(index))
-    draft.replace(folder / INDEX)
+def save_solver(files: FileMemory, solver: Solver) -> None:
+    """Write the index last, so that tables whose builder died are never loaded."""
+
+    def entry(field: Any) -> Any:
+        if not isinstance(field, np.ndarray):
+            return field
+        mapped: Any = field
+        if not getattr(field, "filename", None):
+            mapped = files.put(files.ints(len(field), field.dtype.type), 0, field)
+        return {"file": Path(mapped.filename).name, "dtype": field.dtype.str, "length": len(field)}
+
+    index = {name: list(map(entry, piece)) for name, piece in _pieces(solver).items()}
+    (draft := files.folder / f"{INDEX}.tmp").write_text(json.dumps(index))
+    draft.replace(files.folder / INDEX)
 
 
 def is_saved(folder: Path) -> bool:
@@ -47,20 +69,12 @@ def is_saved(folder: Path) -> bool:
 
 
 def load_solver(folder: Path, values: Sequence[Value], rules: Rules) -> Solver:
-    index = json.loads((folder / INDEX).read_text())
-
-    def fields(name: str) -> dict[str, Any]:
-        return {field: _loaded(folder / f"{name}.{field}", entry) for field, entry in index[name].items()}
-
-    own = Tables(**fields("own"))
-    whole = Tables(**fields("whole")) if "whole" in index else own
-    return Solver(Memory(True), values, rules, Cards(**fields("cards")), own, whole)
-
-
-def _loaded(path: Path, entry: Any) -> Any:
-    if not isinstance(entry, dict):
+    def field(entry: Any) -> Any:
+        if isinstance(entry, dict):
+            return np.memmap(folder / entry["file"], entry["dtype"], "r")[: entry["length"]]
         return tuple(entry) if isinstance(entry, list) else entry
-    # Copy-on-write, though nothing writes: to Numba a read-only array is another type, to be compiled for.
-    return (
-        np.asarray(np.memmap(path, entry["dtype"], "c")) if entry["length"] else np.zeros(0, entry["dtype"])
-    )
+
+    index = json.loads((folder / INDEX).read_text())
+    own = Tables._make(map(field, index["own"]))
+    whole = Tables._make(map(field, index["whole"])) if "whole" in index else own
+    return Solver(Memory(True), values, rules, Cards._make(map(field, index["cards"])), own, whole)
