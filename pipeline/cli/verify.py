@@ -11,6 +11,7 @@ import argparse
 
 from pipeline.batch.audit import LARGEST_RECOUNTED, audit
 from pipeline.errors import InputError
+from pipeline.store.manifest import UnreadableManifestError
 from pipeline.store.reading import RunFolder
 
 
@@ -23,7 +24,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     if args.sample < 0:
         raise InputError(f"--sample is {args.sample}: give 0 or more")
-    run = RunFolder.open(args.run, unfinished_too=True)
+    try:
+        run = RunFolder.open(args.run, unfinished_too=True)
+    except UnreadableManifestError as error:
+        print(f"FAILED: {error}")
+        return 1
     found = audit(run, args.sample, args.seed)
     for fault in found.faults:
         print(f"FAILED: {fault}")

@@ -122,6 +122,8 @@ class Manifest:
             raise ValueError("a shard's rows do not match its hands and targets")
         if sum(shard.rows for shard in manifest.shards) != manifest.spec.rows:
             raise ValueError("the shards do not cover the job")
+        if manifest.complete and not stored["complete"]:  # believe whichever claims less
+            del manifest.receipts[manifest.shards[-1].name]
         return manifest
 
 

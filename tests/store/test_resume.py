@@ -130,10 +130,18 @@ def test_an_altered_manifest_is_noticed(done, change):
     edit_manifest(done.output, change)
     with pytest.raises(PipelineError, match="damaged"):
         RunFolder.open(done.output)
+    assert command("verify", done.output).status == 1
 
 
-def test_readers_say_that_a_run_is_unfinished(done):
-    edit_manifest(done.output, lambda manifest: manifest["shards"][1].update(sha256=None))
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda manifest: manifest["shards"][1].update(sha256=None),
+        lambda manifest: manifest.update(complete=False),
+    ],
+)
+def test_readers_say_that_a_run_is_unfinished(done, change):
+    edit_manifest(done.output, change)
     report, verify = command("report", done.output, "--reports", done.reports), command("verify", done.output)
     assert (report.status, verify.status) == (2, 1)
     assert "unfinished, with 3 of 4 shards" in report.err
