@@ -65,6 +65,7 @@ def _sample(spec: Spec, shards: list[Shard]) -> tuple[float, float]:
     picks = min(len(shards), SAMPLED_SHARDS)
     costs = Costs(spec, size)
     share = min(SAMPLE_SECONDS / len(spec.sizes) / picks / (costs.seconds() / len(shards)), 1)
+    overhead = len(parquet_for(spec, solver, size, np.zeros(1, np.int64), range(1)))  # a file of one row
     seconds = cost = rows = size_on_disk = 0.0
     for pick in range(picks):
         shard = shards[(2 * pick + 1) * len(shards) // (2 * picks)]
@@ -74,12 +75,8 @@ def _sample(spec: Spec, shards: list[Shard]) -> tuple[float, float]:
         seconds += time.perf_counter() - start
         cost += costs.seconds(hands) * len(shard.targets) / len(spec.targets)
         rows += len(hands) * len(shard.targets)
-        size_on_disk += len(parquet) - (footer := _footer_bytes(parquet))
+        size_on_disk += max(len(parquet) - overhead, 0)
         if seconds > 2 * SAMPLE_SECONDS:
             break
     all_rows = sum(shard.rows for shard in shards)
-    return seconds * costs.seconds() / cost, size_on_disk * all_rows / rows + footer * len(shards)
-
-
-def _footer_bytes(parquet: bytes) -> int:
-    return int.from_bytes(parquet[-8:-4], "little")
+    return seconds * costs.seconds() / cost, size_on_disk * all_rows / rows + overhead * len(shards)

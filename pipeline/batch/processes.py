@@ -44,6 +44,8 @@ class Failures:
 
 
 def cause_of(error: BaseException) -> str:
+    if isinstance(error, WorkError):
+        return str(error)
     return "it ran out of memory" if isinstance(error, MemoryError) else f"{type(error).__name__}: {error}"
 
 

@@ -17,6 +17,7 @@ from pipeline.engine.kernel import Memory, jit_enabled
 from pipeline.engine.multisets import Array, Hands
 from pipeline.engine.sharing import FileMemory, is_saved, load_solver, save_solver
 from pipeline.engine.solver import Solver
+from pipeline.errors import WorkError
 from pipeline.store.columns import to_parquet
 from pipeline.store.manifest import Shard
 from pipeline.store.spec import Spec
@@ -55,10 +56,17 @@ def _hands(spec: Spec, size: int) -> Hands:
 @lru_cache(maxsize=1)
 def solver_for(order: Order) -> Solver:
     """The job's tables. The first worker to ask builds them, and all map the same files."""
-    spec, folder = order.spec, order.tables
-    if folder is None or not jit_enabled():
-        _load_kernels(spec)
+    if order.tables is None or not jit_enabled():
+        _load_kernels(order.spec)
         return _build(order, Memory(jit_enabled()))
+    try:
+        return _shared_solver(order, order.tables)
+    except OSError as error:
+        raise WorkError(f"cannot write the shared tables in {order.tables}: {error.strerror}") from error
+
+
+def _shared_solver(order: Order, folder: Path) -> Solver:
+    spec = order.spec
     folder.mkdir(parents=True, exist_ok=True)
     importlib.import_module("pipeline.engine.native")  # side by side, before anyone waits
     with filelock.FileLock(folder / "kernels.lock", poll_interval=0.01):

@@ -27,7 +27,9 @@ class FileMemory(Memory):
 
     def ints(self, length: int, dtype: type = np.int64) -> Any:
         with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as file:
-            file.truncate(max(length, 1) * np.dtype(dtype).itemsize)
+            # The first item is read before it is written, and to read a hole in a full tmpfs is a crash.
+            width = file.write(bytes(np.dtype(dtype).itemsize))
+            file.truncate(max(length, 1) * width)
         return np.memmap(file.name, dtype, "r")
 
     def write(self, buffer: Any, start: int, items: Any) -> None:

@@ -141,3 +141,13 @@ def test_a_failed_write_keeps_finished_shards_whole(folder):
     assert len(list((folder / "results").iterdir())) == shards_done(folder) == 3
     assert "recomputed" not in command(*job).err
     assert rows_of(folder) == rows_of(folder.parents[1] / "warm")
+
+
+def test_a_disk_with_no_room_for_the_shared_tables_is_a_clear_error(folder):
+    job = ["run", "--cards", "1-13", "--sizes", "1-5", "--name", "faults", "--workers", 2]
+    command(*job, "--output", "warm")
+    said = real_command(*job, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (12_000, 12_000)))
+    assert said.status == 3
+    assert "cannot write the shared tables" in said.err.splitlines()[-1] and "Traceback" not in said.err
+    assert command(*job).status == 0
+    assert rows_of(folder) == rows_of(folder.parents[1] / "warm")
