@@ -13,7 +13,6 @@ from pipeline.game.expression import APPLY
 from pipeline.game.rules import Rules
 from pipeline.limits import MAX_SIZE, MAX_VALUE
 
-_CLASSIC = Rules()
 _number = lru_cache(maxsize=1024)(Fraction)
 
 
@@ -36,7 +35,7 @@ class Verdict:
 
 
 def check(
-    text: str, cards: str | Iterable[Number], target: Number = 24, rules: Rules = _CLASSIC, lang: str = "en"
+    text: str, cards: str | Iterable[Number], target: Number = 24, rules: Rules = Rules(), lang: str = "en"
 ) -> Verdict:
     """Judge an answer exactly. No text makes it raise; a bad hand, target or language raises InputError.
 

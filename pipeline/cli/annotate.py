@@ -39,7 +39,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_switch(added, "count-distinct", "whether to add n_distinct (default: yes)")
     added.add_argument("--count-paths", action="store_true", help="add n_paths")
     added.add_argument("--difficulty", action="store_true", help="add difficulty and level")
-    added.add_argument("--lang", choices=LANGUAGES, default="en", help="of answer_message (default: en)")
+    added.add_argument(
+        "--lang", type=str.lower, choices=LANGUAGES, default="en", help="of answer_message (default: en)"
+    )
     add_rules(parser)
 
 

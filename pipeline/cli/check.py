@@ -18,7 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("answer", help="the answer, in quotes")
     parser.add_argument("--cards", required=True, help='the hand, such as "3 3 8 8"')
     parser.add_argument("--target", default="24", help="the number to make (default: 24)")
-    parser.add_argument("--lang", choices=LANGUAGES, default="en", help="of the message (default: en)")
+    parser.add_argument(
+        "--lang", type=str.lower, choices=LANGUAGES, default="en", help="of the message (default: en)"
+    )
     parser.add_argument("--json", action="store_true", help="print ok, reason and message as JSON")
     add_rules(parser)
 

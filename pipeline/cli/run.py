@@ -65,9 +65,8 @@ def _print_estimate(job: Job) -> None:
     print(f"rows:    {guess.rows:,}")
     print(f"shards:  {guess.shards:,}")
     print(f"workers: {guess.workers}")
-    print(
-        f"time:    about {duration(guess.wall_seconds)} ({duration(guess.cpu_seconds)} of CPU), after start-up"
-    )
+    wall, cpu = duration(guess.wall_seconds), duration(guess.cpu_seconds)
+    print(f"time:    about {wall} ({cpu} of CPU), after start-up")
     print(f"memory:  about {size(guess.memory_bytes)}")
     scratch = f", and {size(guess.table_bytes)} of tables while it runs" if guess.workers > 1 else ""
     print(f"disk:    about {size(guess.disk_bytes)}{scratch}")

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
 from pipeline.engine.backward import ALL
+from pipeline.game.cards import Value
 
-__all__ = ["ALL", "Question", "Value"]
-
-Value = int | Fraction
+__all__ = ["ALL", "Question"]
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ import numpy as np
 
 from pipeline.engine.kernel import Memory
 from pipeline.engine.parts import Cards
-from pipeline.engine.question import Value
 from pipeline.engine.solver import Solver
 from pipeline.engine.tables import Tables
+from pipeline.game.cards import Value
 from pipeline.game.rules import Rules
 
 INDEX = "index.json"

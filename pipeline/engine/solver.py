@@ -15,10 +15,11 @@ from pipeline.engine.kernel import Memory, jit_enabled
 from pipeline.engine.multisets import Array
 from pipeline.engine.nodes import make_work
 from pipeline.engine.parts import TOO_DEEP, TOO_HIGH, Cards
-from pipeline.engine.question import Question, Value
+from pipeline.engine.question import Question
 from pipeline.engine.tables import COLUMNS, Tables
 from pipeline.engine.values import height_of, too_high
 from pipeline.engine.writing import make_pen
+from pipeline.game.cards import Value
 from pipeline.game.rules import Rules
 
 WHOLE_DEPTH = 4

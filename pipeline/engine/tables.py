@@ -30,7 +30,7 @@ EMPTY = 0
 FILTER_BYTES = 4
 """For each slot. A byte is two *spots*, and a spot has a bit for each field."""
 
-# The columns of `Tables.index`. The next table's row gives the end of each range.
+# The columns of `Tables.row`. The next table's row gives the end of each range.
 FIRST_TERM = 0
 FIRST_FACTOR = 1
 FIRST_SLOT = 2

@@ -10,6 +10,10 @@ from pipeline.errors import InputError, quoted
 from pipeline.limits import MAX_SIZE, MAX_VALUE
 
 Number = int | float | Fraction | Decimal | str
+"""As a user may give it."""
+
+Value = int | Fraction
+"""Exact."""
 
 FACES = {"A": 1, "J": 11, "Q": 12, "K": 13}
 

@@ -14,11 +14,11 @@ from tqdm import tqdm
 from pipeline.checker import check
 from pipeline.engine.solving import solve
 from pipeline.errors import InputError, quoted
-from pipeline.game.cards import card_text, hand_text
+from pipeline.game.cards import Value, card_text, hand_text
 from pipeline.game.rules import Rules
 from pipeline.library.answering import Wanted, answer_puzzles
 from pipeline.library.destination import checked_destination, format_of
-from pipeline.library.puzzles import CLASSIC_TARGET, Puzzle, Value, read_hand, read_number
+from pipeline.library.puzzles import CLASSIC_TARGET, Puzzle, read_hand, read_number
 from pipeline.library.reading import plain_name, read_table
 from pipeline.library.spreadsheets import with_solution_cells
 from pipeline.library.tables import ENDINGS, SEPARATORS, Table, check_fits, write_table

@@ -2,14 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 from pipeline.errors import InputError, quoted
-from pipeline.game.cards import parse_hand, parse_number
+from pipeline.game.cards import Value, parse_hand, parse_number
 from pipeline.limits import MAX_SIZE, MAX_VALUE
-
-Value = int | Fraction
 
 CLASSIC_TARGET = 24
 

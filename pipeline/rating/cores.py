@@ -1,11 +1,10 @@
 """Recover the core of a solution, so that a rating does not depend on how the solution is spelled."""
 
-from fractions import Fraction
 from typing import NamedTuple
 
+from pipeline.game.cards import Value
 from pipeline.game.expression import Expression
 
-Value = int | Fraction
 CARD, SUM, PRODUCT = "card", "sum", "product"
 
 

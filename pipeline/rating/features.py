@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import log, prod
 
+from pipeline.game.cards import Value
 from pipeline.game.expression import Expression
-from pipeline.rating.cores import CARD, PRODUCT, SUM, Node, Value, core_of, magnitude
+from pipeline.rating.cores import CARD, PRODUCT, SUM, Node, core_of, magnitude
 
 LARGEST_CARD = 13
 LARGEST_STEP = 200

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from math import exp, fsum, inf
 from operator import mul
 
-from pipeline.game.cards import Number
+from pipeline.game.cards import Number, Value
 from pipeline.game.expression import Expression, parse_expression
 from pipeline.game.rules import Rules
 from pipeline.limits import MAX_COUNTED_SIZE
-from pipeline.rating.cores import Value, magnitude
+from pipeline.rating.cores import magnitude
 from pipeline.rating.features import NAMES, measure
 
 K = 12
@@ -45,8 +45,6 @@ WEIGHTS = {
 _LEVEL_ENDS = {"easy": 7.0, "medium": 10.0, "hard": 20.0, "expert": inf}
 LEVELS = tuple(_LEVEL_ENDS)
 
-_CLASSIC = Rules()
-
 
 @dataclass(frozen=True, slots=True)
 class Rating:
@@ -61,7 +59,7 @@ class Rating:
     level: str | None
 
 
-def difficulty(cards: str | Iterable[Number], target: Number = 24, rules: Rules = _CLASSIC) -> Rating:
+def difficulty(cards: str | Iterable[Number], target: Number = 24, rules: Rules = Rules()) -> Rating:
     """Rate a hand. The model is calibrated for four cards of 1 to 13 and the target 24 only.
 
     >>> difficulty([1, 1, 4, 6]).level, difficulty([3, 3, 8, 8]).level, difficulty([1, 1, 1, 1]).level

@@ -185,7 +185,7 @@ def test_the_command():
     right = command("25*4", "--cards", "3 4 25", "--target", "100", "--no-use-all")
     assert (right.returncode, right.stdout) == (0, "ok: Correct: that makes 100.\n")
 
-    wrong = command("-1+25", "--cards", "1,25", "--json", "--lang", "zh")
+    wrong = command("-1+25", "--cards", "1,25", "--json", "--lang", "ZH")
     assert wrong.returncode == 1
     assert json.loads(wrong.stdout) == {
         "ok": False,
