@@ -129,6 +129,7 @@ function read(text, allowed) {
     if (!["unknown", "too_long"].includes(fault.finding) || !reply.includes(BOX)) throw fault;
     tokens = tokensOf(lastBox(reply), allowed);
   }
+  if (tokens[0] === "=") tokens.shift();
   const sides = [[]];
   for (const token of tokens) {
     if (token === "=") sides.push([]);

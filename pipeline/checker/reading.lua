@@ -179,6 +179,7 @@ function reading.read(text, allowed)
     if not (prose and reply:find(BOX, 1, true)) then error(tokens, 0) end
     tokens = tokens_of(last_box(reply), allowed)
   end
+  if tokens[1] == "=" then table.remove(tokens, 1) end
   local sides = { {} }
   for _, token in ipairs(tokens) do
     if token == "=" then sides[#sides + 1] = {} else table.insert(sides[#sides], token) end

@@ -42,7 +42,7 @@ def read(text: str, allowed: str) -> list[Side]:
             raise
         tokens = _tokens(_last_box(reply), allowed)
     sides: list[list[str]] = [[]]
-    for token in tokens:
+    for token in tokens[1:] if tokens[0] == "=" else tokens:  # a spreadsheet's formula starts with "="
         if token == "=":
             sides.append([])
         else:
