@@ -5,6 +5,7 @@ Only the chosen command is imported, which keeps start-up short.
 """
 
 import argparse
+import difflib
 import importlib
 import logging
 import os
@@ -13,7 +14,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from pipeline.errors import InputError, PipelineError
+from pipeline.errors import InputError, PipelineError, quoted
 
 PROGRAM = "python -m pipeline"
 COMMANDS = {
@@ -58,6 +59,22 @@ def _chosen_command(words: Sequence[str]) -> str:
     return str(parser.parse_args(words[:1]).command)
 
 
+def _arguments(parser: argparse.ArgumentParser, words: Sequence[str]) -> argparse.Namespace:
+    args, extra = parser.parse_known_intermixed_args(words)
+    if flags := [word.partition("=")[0] for word in extra if word.startswith("--")]:
+        typed = flags[0].lower()
+        close = difflib.get_close_matches(typed, parser._option_string_actions)
+        close = [flag for flag in close if flag.startswith("--no") == typed.startswith("--no")]
+        fix = f"did you mean {close[0]}?" if close else f"see {parser.prog} --help"
+        raise InputError(f"the flag {quoted(flags[0])} is unknown: {fix}")
+    if extra:
+        raise InputError(
+            f"{quoted(' '.join(extra))} is left over: put quotes around a value that has spaces, "
+            f"or see {parser.prog} --help"
+        )
+    return args
+
+
 def main(words: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     words = sys.argv[1:] if words is None else words
@@ -65,7 +82,7 @@ def main(words: Sequence[str] | None = None) -> int:
     logging.getLogger("pipeline").setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        args = command_parser(_chosen_command(words)).parse_intermixed_args(words[1:])
+        args = _arguments(command_parser(_chosen_command(words)), words[1:])
         status = int(args.main(args))
         sys.stdout.flush()
     except PipelineError as error:
