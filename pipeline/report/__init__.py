@@ -1,8 +1,10 @@
 """A run's reports, built from its Parquet alone. They hold no timings, so a rerun changes nothing."""
 
 import json
+import logging
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 
@@ -12,6 +14,8 @@ from pipeline.report.page import Survey, page
 from pipeline.report.summary import groups_of, heading_of, summarize, to_json
 from pipeline.store.files import write_file
 from pipeline.store.reading import RunFolder
+
+log = logging.getLogger(__name__)
 
 FILES = ("summary.md", "summary.json", "index.html")
 
@@ -28,6 +32,8 @@ def write_reports(run: RunFolder, folder: Path, lang: str) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise WorkError(f"cannot make {folder}: {error.strerror}") from error
+    if _stored_summary(folder).get("job") not in (None, summary["job"]):
+        log.warning("Replacing another job's reports in %s. Use --reports to keep them apart.", folder)
     write_file(folder / "summary.md", markdown(summary).encode())
     write_file(folder / "index.html", page(summary, surveys).encode())
     write_file(folder / "summary.json", to_json(summary).encode())  # last, as it vouches for the others
@@ -46,12 +52,17 @@ def _surveyed(run: RunFolder, survey: Survey) -> Iterator[pa.Table]:
 
 
 def reports_are_current(run: RunFolder, folder: Path, lang: str) -> bool:
-    try:
-        stored = json.loads((folder / "summary.json").read_bytes())
-        same = all(stored[key] == value for key, value in heading_of(run, lang).items())
-    except (OSError, ValueError, LookupError, TypeError):
-        return False
+    stored = _stored_summary(folder)
+    same = all(stored.get(key) == value for key, value in heading_of(run, lang).items())
     return same and all((folder / name).exists() for name in FILES)
+
+
+def _stored_summary(folder: Path) -> dict[str, Any]:
+    """Empty if the folder has none that can be read."""
+    try:
+        return dict(json.loads((folder / "summary.json").read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
 
 
 def totals_line(folder: Path) -> str:

@@ -151,5 +151,5 @@ def _refuse_another_job(run: RunFolder, planned: Manifest) -> None:
     if differences:
         raise InputError(
             f"{run.path} holds a different job: {'; '.join(differences)}. "
-            "Replace it with --overwrite, or use another --output"
+            "Replace it with --overwrite, or keep both with another --name, or --output and --reports"
         )
