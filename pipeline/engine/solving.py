@@ -20,11 +20,14 @@ from pipeline.limits import MAX_COUNTED_SIZE, MAX_PATHS_SIZE, MAX_SIGNED_SIZE
 
 @dataclass(frozen=True)
 class Result:
-    """What a hand can do. Each attribute is worked out when it is first read."""
+    """What a hand can do; true if it is solvable. Each attribute is worked out when it is first read."""
 
     cards: tuple[Fraction, ...]
     target: Fraction
     rules: Rules
+
+    def __bool__(self) -> bool:
+        return self.solvable
 
     @property
     def solvable(self) -> bool:

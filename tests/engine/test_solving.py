@@ -82,3 +82,8 @@ def test_the_richest_seven_card_hand():
 def test_bad_input_is_refused(arguments, message):
     with pytest.raises(PipelineError, match=message):
         solve(*arguments)
+
+
+def test_a_result_is_true_if_the_hand_is_solvable():
+    assert solve([4, 6])
+    assert not solve([1, 1, 1, 1])
