@@ -44,7 +44,7 @@ def audit(run: RunFolder, sample: int, seed: int) -> Audit:
     spec, found = run.manifest.spec, Audit()
     if not run.manifest.complete:
         found.faults.append(run.progress())
-    found.faults += [f"{run.results / name} is not a shard of this run" for name in run.strays()]
+    found.faults += [f"{run.results / name} is not a shard of this run: move it out" for name in run.strays()]
     small = sum(shard.rows for shard in run.manifest.shards if shard.size <= LARGEST_RECOUNTED)
     sampled = set(random.Random(seed).sample(range(small), min(sample, small)))
 

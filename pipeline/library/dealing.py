@@ -46,7 +46,8 @@ def deal(selection: Selection, count: int, seed: int) -> pa.Table:
                 shown = [name for name in SHOWN if name in puzzles.column_names]
                 return puzzles.select(shown).rename_columns(["nums", *shown[1:]])
     matches = "1 puzzle matches" if matching == 1 else f"{matching:,} puzzles match"
-    raise InputError(f"--count is {count:,}, but only {matches}: ask for fewer, or loosen the filters")
+    fix = "ask for fewer, or loosen the filters" if matching else "loosen the filters, or use another run"
+    raise InputError(f"--count is {count:,}, but only {matches}: {fix}")
 
 
 def _in_ticket_order(selection: Selection, count: int, seed: int) -> Iterator[pa.Table]:

@@ -69,7 +69,7 @@ def test_a_stray_file_fails(done):
     (done / "results/copy.parquet").write_bytes((done / "results/part-00000.parquet").read_bytes())
     assert command("verify", done)[:2] == (
         1,
-        f"FAILED: {done}/results/copy.parquet is not a shard of this run\n",
+        f"FAILED: {done}/results/copy.parquet is not a shard of this run: move it out\n",
     )
 
 
