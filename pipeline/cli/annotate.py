@@ -17,8 +17,9 @@ from pipeline.checker import LANGUAGES
 from pipeline.cli.options import add_rules, add_switch, given_rules
 from pipeline.errors import InputError, quoted
 from pipeline.game.rules import Rules
-from pipeline.library.annotating import CARD_NAMES, Layout, annotate
+from pipeline.library.annotating import annotate
 from pipeline.library.answering import Wanted
+from pipeline.library.layout import CARD_NAMES, HAND_NAMES, Layout
 from pipeline.library.puzzles import read_number
 
 log = logging.getLogger(__name__)
@@ -30,7 +31,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="a .csv, .tsv, .jsonl or .parquet file")
     parser.add_argument("--to", metavar="FILE", type=Path, required=True, help="a file of any of those kinds")
     table = parser.add_argument_group("the table")
-    table.add_argument("--cards-column", metavar="NAME", help=f"default: one of {', '.join(CARD_NAMES)}")
+    table.add_argument(
+        "--cards-column",
+        metavar="NAME",
+        action="append",
+        help=f"or a,b,c,d with a card in each (default: one of {', '.join(CARD_NAMES + HAND_NAMES)})",
+    )
     table.add_argument("--target-column", metavar="NAME", help="default: target, if there is one")
     table.add_argument("--answer-column", metavar="NAME", help="answers to judge (default: none)")
     table.add_argument("--target", help="for rows that have none (default: 24, if there is no such column)")
@@ -50,7 +56,8 @@ def main(args: argparse.Namespace) -> int:
         target = None if args.target is None else read_number(args.target)
     except InputError as error:
         raise InputError(f"--target is {quoted(args.target)}: {error}") from None
-    layout = Layout(args.cards_column, args.target_column, args.answer_column, target, args.encoding)
+    cards = tuple(args.cards_column or ())
+    layout = Layout(cards, args.target_column, args.answer_column, target, args.encoding)
     counted = args.count_distinct is not False
     wanted = Wanted(Rules(**given_rules(args)), 1, counted, args.count_paths, args.difficulty)
     added = annotate(args.file, args.to, layout, wanted, args.lang)

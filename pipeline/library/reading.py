@@ -50,8 +50,9 @@ def read_table(path: Path, format: str, encoding: str, card_names: Collection[st
     body = text.removeprefix(BYTE_ORDER_MARK)
     table = _json_lines(body) if format == "jsonl" else _separated(body, format, card_names)
     if not table.names:
-        kind = "JSON object on a line of its own" if format == "jsonl" else "rows"
-        raise InputError(f"{path} has no {kind}: give a table with a column of cards")
+        if format == "jsonl":
+            raise InputError(f"{path} has no JSON object on a line of its own: save it as JSON Lines")
+        raise InputError(f"{path} has no rows: give a table with a column of cards")
     if text.startswith(BYTE_ORDER_MARK) or encoding != "utf-8":
         table.encoding = "utf-8-sig"  # without the mark, a spreadsheet assumes its local encoding
     return table

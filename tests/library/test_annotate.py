@@ -77,6 +77,42 @@ def test_one_column_needs_no_quotes(annotate):
     assert column(annotate("a.csv", "cards\n4,6\n1,2,3,4\n"), "hand") == ["4 6", "1 2 3 4"]
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "Week 3\na,b,c,d\n8,3,8,3\nA,,1,\n"),
+        ("a.csv", "A;B;C;D\n8;3;8.0;3\n1;1\n"),
+        ("a.jsonl", '{"a": 8, "b": 3, "c": "8", "d": 3}\n{"a": 1, "b": null, "d": 1}'),
+    ],
+)
+@pytest.mark.parametrize("names", [["a,b,c,d"], ["a", "b", "c", "d"], ["a, b", "c", "d", "a"]])
+def test_a_card_in_each_column(annotate, name, text, names):
+    rows = annotate(name, text, *(f"--cards-column={each}" for each in names))
+    assert column(rows, "hand") == ["3 3 8 8", "1 1"]
+
+
+def test_a_column_whose_name_has_a_comma(annotate):
+    rows = annotate("a.csv", 'a,b,"a,b"\n1,2,4 6\n', "--cards-column", "a,b")
+    assert column(rows, "hand") == ["4 6"]
+
+
+@pytest.mark.parametrize("text", ["id,Hand\n1,6 4\n", "hand,cards\nleft,6 4\n"])
+def test_a_column_named_hand_is_the_second_choice(annotate, text):
+    assert column(annotate("a.csv", text), "census_hand") == ["4 6"]
+
+
+def test_a_bad_row_has_only_its_error(annotate):
+    row = annotate("a.csv", "nums\n4 6\nfour six\n")[1]
+    assert [name for name, value in row.items() if value is not None] == ["nums", "error"]
+
+
+def test_it_says_what_it_assumes(tmp_path):
+    (tmp_path / "a.csv").write_text("nums,goal\n4 6,10\n")
+    said = command("annotate", tmp_path / "a.csv", "--to", tmp_path / "b.csv", "--no-use-all")
+    assert "No column is named target, so 24 is used. See --target-column" in said.err
+    assert "+ - * /, fractions allowed, negatives allowed, cards may be left out" in said.err
+
+
 def test_duplicates_verdicts_and_odd_numbers(annotate):
     text = "set;goal;reply\n4 6;24;Answer: 6x4\n6 4;24;6+4\n4 6;10;\n-3 -8;24;(-3)*(-8)\n0.5 12;24;12/0.5\n"
     flags = ["--cards-column", "set", "--target-column", "goal", "--answer-column", "Reply"]
