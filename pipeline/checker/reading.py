@@ -12,12 +12,13 @@ from collections.abc import Iterator
 from pipeline.checker import spelling
 from pipeline.checker.messages import Fault, clipped
 from pipeline.checker.spelling import FORBIDDEN, FRACTION, SPACE, STARS, STOP, TOKENS
+from pipeline.game import expression
 
 Side = list[str]
 """One side of "=" in postfix order: numbers in their shortest form, operators and signs."""
 
 SIGNS = {"+": "plus", "-": "minus"}
-BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "plus": 3, "minus": 3}
+BINDING = expression.BINDING | {"plus": 3, "minus": 3}
 CLOSERS = {"(": ")", "[": "]", "{": "}", "numerator": "}", "denominator": "}"}
 
 _WORD = r"\\?[a-z]+"

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from fractions import Fraction
 from functools import partial
 
 import numpy as np
@@ -17,6 +16,7 @@ from pipeline.engine.nodes import make_work
 from pipeline.engine.parts import Cards
 from pipeline.engine.tables import COLUMNS, FILTER_BYTES, FIRST_SLOT, FIRST_TERM, MAX_CORES, Tables
 from pipeline.engine.values import MAX_TABLE_HEIGHT, signs_of
+from pipeline.game.cards import Value
 
 BATCH_VALUES = 1 << 19
 """Tables are made in batches that hold at most about this many values."""
@@ -25,7 +25,7 @@ RESERVED_VALUES = 1 << 25
 """The most that room is set aside for in advance. Memory that is never written costs nothing."""
 
 
-def make_cards(memory: Memory, values: Sequence[int | Fraction], copies: Sequence[int], depth: int) -> Cards:
+def make_cards(memory: Memory, values: Sequence[Value], copies: Sequence[int], depth: int) -> Cards:
     """The cards of a deck. A fraction has no digits of its own, so then cards are labelled by index."""
     below = count_below(copies, depth)
     whole = all(value.denominator == 1 for value in values)

@@ -126,9 +126,7 @@ def tally_hand(search: Search, work: Work, tally: Tally, use_all: bool) -> None:
         if own.size > tables.listed:
             tally_nodes(tables, work, tally, part)
             continue
-        first = operand_range(tables, own.table, SUM if own.size > 1 else PRODUCT)[
-            0
-        ]  # a card is in both lists
+        first, _ = operand_range(tables, own.table, SUM if own.size > 1 else PRODUCT)  # a card is in both
         for index in range(first, operand_range(tables, own.table, PRODUCT)[1]):
             record(tally, SUM, tables.n[index], tables.d[index], tables.cores[index])
 

@@ -51,6 +51,11 @@ class Hands:
         # Dictionary order is the order by number, mirrored.
         return self._last_card - numbered(self._below, self._size, len(self) - 1 - ranks)[:, ::-1]
 
+    def rank_of(self, hand: Sequence[int]) -> int:
+        """The reverse of `at`, for an ascending hand that the deck can deal."""
+        mirrored = sum(self._below[s, self._last_card - card] for s, card in enumerate(reversed(hand), 1))
+        return len(self) - 1 - int(mirrored)
+
 
 def copy_numbers(hands: Array) -> Array:
     """For each card of each hand, which copy of that card it is, from 1."""

@@ -9,7 +9,6 @@ Values are signed pairs in lowest terms. Compiled, they are 64-bit integers.
 """
 
 from collections.abc import Sequence
-from fractions import Fraction
 from math import comb, gcd, prod
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ import numpy as np
 from pipeline.engine.kernel import Ints, Memory, allocating, jit_enabled, kernel
 from pipeline.engine.multisets import Array
 from pipeline.engine.values import PRODUCT, SUM, height_of, signs_of
+from pipeline.game.cards import Value
 from pipeline.game.rules import Rules
 
 Pair = tuple[int, int]
@@ -42,9 +42,7 @@ class Game(NamedTuple):
     orders: Ints  # by the sizes of two parts: the ways that their steps interleave
 
 
-def count_paths(
-    hands: Sequence[Sequence[int | Fraction]], targets: Sequence[int | Fraction], rules: Rules
-) -> Array:
+def count_paths(hands: Sequence[Sequence[Value]], targets: Sequence[Value], rules: Rules) -> Array:
     """The paths for each hand and each target, row by row. The hands are of one size."""
     size = len(hands[0])
     room = MAX_PAIR_HEIGHT // max(map(height_of, targets))

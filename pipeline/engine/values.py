@@ -19,6 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.engine.kernel import inlined
+from pipeline.game.cards import Value
 
 MAX_HEIGHT = 2**52
 """For a hand and its target together: what the other cards need of a part is compared with its values."""
@@ -33,7 +34,7 @@ PRODUCT = 1
 GOLDEN = 0x9E3779B97F4A7C15  # 2^64 over the golden ratio, which spreads keys evenly
 
 
-def too_high(heights: NDArray[Any], depth: int, targets: Sequence[int | Fraction]) -> NDArray[np.bool_]:
+def too_high(heights: NDArray[Any], depth: int, targets: Sequence[Value]) -> NDArray[np.bool_]:
     """Which hands break a bound, given the heights of their cards. With no targets, only that of tables."""
     in_tables = np.sort(heights)[:, -depth:].prod(axis=1)
     in_all = heights.prod(axis=1) * max(map(height_of, targets), default=0)
@@ -45,7 +46,7 @@ def signs_of(operators: str) -> tuple[int, int]:
     return ("+" in operators) + ("-" in operators), ("*" in operators) + ("/" in operators)
 
 
-def height_of(value: int | Fraction) -> int:
+def height_of(value: Value) -> int:
     return abs(value.numerator) + value.denominator
 
 

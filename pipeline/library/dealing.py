@@ -35,8 +35,7 @@ def deal(selection: Selection, count: int, seed: int) -> pa.Table:
     """The columns `nums`, `target` and `solution`, with `n_distinct` and `level` where they are known."""
     if count < 1:
         raise InputError(f"--count is {count}: give 1 or more")
-    matching = sum(len(places) for _, places in selection.candidates())
-    if matching >= count or not selection.certain:
+    if not selection.certain or (matching := selection.count_candidates()) >= count:
         dealt, matching = [], 0
         for candidates in _in_ticket_order(selection, count, seed):
             dealt.append(selection.settle(candidates))

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from pipeline.errors import InputError, WorkError
+from pipeline.errors import InputError
 from pipeline.store.owned import belongs_to_a_run
 from pipeline.store.places import check_writable
 
@@ -21,13 +21,6 @@ def checked_destination(path: Path, source: Path | None = None) -> Path:
     if source and real.exists() and source.exists() and real.samefile(source):
         raise InputError(f"{said}, which is the input: choose another name")
     return real
-
-
-def make_folder_for(path: Path) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise WorkError(f"cannot make {path.parent}: {error.strerror}") from error
 
 
 def format_of(path: Path, endings: Mapping[str, str], or_else: str = "") -> str:

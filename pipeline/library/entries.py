@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
-from pipeline.game.cards import ranges_text
+from pipeline.game.cards import Value, ranges_text
 from pipeline.store.spec import Spec
 
 FORMAT_VERSION = 1
@@ -46,8 +45,8 @@ class Entry:
         solutions: As many as the library stores, which may be fewer than `n_distinct`.
     """
 
-    cards: tuple[int | Fraction, ...]
-    target: int | Fraction
+    cards: tuple[Value, ...]
+    target: Value
     solvable: bool
     needs_fractions: bool
     solutions: list[str]

@@ -13,13 +13,13 @@ import pyarrow.compute as pc
 from tqdm import tqdm
 
 from pipeline.errors import InputError
-from pipeline.library.destination import checked_destination, make_folder_for
+from pipeline.library.destination import checked_destination
 from pipeline.library.entries import FACTS, FORMAT_VERSION, About, Row
 from pipeline.library.lua import MAX_LUA_ROWS, write_lua
 from pipeline.library.selection import Selection
 from pipeline.library.spreadsheets import cell, solution_cell
 from pipeline.library.sqlite import write_sqlite
-from pipeline.store.files import replacing
+from pipeline.store.files import make_folder, replacing
 
 
 def write_json(path: Path, about: About, rows: Iterable[Row]) -> None:
@@ -69,7 +69,7 @@ ENDINGS = {f".{format}": format for format in WRITERS} | {".sqlite3": "sqlite", 
 def export(selection: Selection, format: str, to: Path) -> int:
     """Write the selected rows, and return how many they are."""
     path, manifest = checked_destination(to), selection.run.manifest
-    candidates = sum(len(places) for _, places in selection.candidates())
+    candidates = selection.count_candidates()
     _check_count(candidates if selection.certain else min(candidates, 1), format)
     about = {
         "format_version": FORMAT_VERSION,
@@ -89,7 +89,7 @@ def export(selection: Selection, format: str, to: Path) -> int:
             advance(len(batch))
         _check_count(written, format)
 
-    make_folder_for(path)
+    make_folder(path.parent)
     with replacing(path) as temporary, tqdm(total=candidates, unit="row", disable=None, delay=1) as progress:
         WRITERS[format](temporary, about, rows(progress.update))
     return written

@@ -87,6 +87,9 @@ class Selection:
                 if passes.any():
                     yield shard, np.flatnonzero(passes)
 
+    def count_candidates(self) -> int:
+        return sum(len(places) for _, places in self.candidates())
+
     def batches(self) -> Iterator[pa.Table]:
         """The candidates, in the run's order."""
         for shard, places in self.candidates():

@@ -12,9 +12,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pipeline.errors import InputError, quoted
-from pipeline.library.destination import make_folder_for
 from pipeline.library.spreadsheets import cell
-from pipeline.store.files import replacing
+from pipeline.store.files import make_folder, replacing
 
 ENDINGS = {
     ".csv": "csv",
@@ -81,7 +80,7 @@ def check_fits(table: Table, format: str) -> None:
 
 
 def write_table(table: Table, path: Path, format: str) -> None:
-    make_folder_for(path)
+    make_folder(path.parent)
     with replacing(path) as temporary:
         if format == "parquet":
             arrays, names = list(map(_as_arrow, table.columns)), None if table.schema else table.names

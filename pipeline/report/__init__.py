@@ -8,11 +8,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from pipeline.errors import WorkError
 from pipeline.report.markdown import markdown
 from pipeline.report.page import Survey, page
 from pipeline.report.summary import groups_of, heading_of, summarize, to_json
-from pipeline.store.files import write_file
+from pipeline.store.files import make_folder, write_file
 from pipeline.store.reading import RunFolder
 
 log = logging.getLogger(__name__)
@@ -28,10 +27,7 @@ def write_reports(run: RunFolder, folder: Path, lang: str) -> None:
     surveys = [Survey(spec, size) for size in spec.sizes]
     groups = [group for each in surveys for group in groups_of(spec, each.size, _surveyed(run, each))]
     summary = summarize(run, lang, groups)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise WorkError(f"cannot make {folder}: {error.strerror}") from error
+    make_folder(folder)
     if _stored_summary(folder).get("job") not in (None, summary["job"]):
         log.warning("Replacing another job's reports in %s. Use --reports to keep them apart.", folder)
     write_file(folder / "summary.md", markdown(summary).encode())

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from pipeline.report.phrases import PHRASES, rules_text
-from pipeline.report.summary import Summary
+from pipeline.report.summary import Summary, total
 from pipeline.store.spec import Spec
 
 LONGEST_TABLE = 20
@@ -60,9 +60,6 @@ def _overview(groups: Sequence[Summary], say: dict[str, str]) -> str:
 def _details(groups: Sequence[Summary], say: dict[str, str]) -> Iterator[str]:
     """The sections for one size, over all its targets."""
 
-    def total(key: str) -> int:
-        return sum(group[key] for group in groups)
-
     def gathered(key: str) -> list[Summary]:
         return [row | {"target": group["target"]} for group in groups for row in group[key]]
 
@@ -79,7 +76,7 @@ def _details(groups: Sequence[Summary], say: dict[str, str]) -> Iterator[str]:
         yield _table(
             [say["n_distinct"], say["rows"], say["share"]],
             (
-                [low if low == high else f"{low:,}–{high:,}", n, share(n, total("hands"))]
+                [low if low == high else f"{low:,}–{high:,}", n, share(n, total(groups, "hands"))]
                 for (low, high), n in sorted(bins.items())
             ),
         )
@@ -89,7 +86,7 @@ def _details(groups: Sequence[Summary], say: dict[str, str]) -> Iterator[str]:
     for title, key in (("one_solution", "one_solution_hands"), ("needs_fractions", "fraction_hands")):
         if title in groups[0]:
             rows = gathered(key)[:LONGEST_TABLE]
-            yield section(title, total(title), len(rows))
+            yield section(title, total(groups, title), len(rows))
             if rows:
                 yield _hands_table(rows, say)
     unsolvable = [
@@ -97,7 +94,7 @@ def _details(groups: Sequence[Summary], say: dict[str, str]) -> Iterator[str]:
         for group in groups
         for hand in group["unsolvable_hands"]
     ][:LONGEST_LIST]
-    yield section("unsolvable", total("hands") - total("solvable"), len(unsolvable))
+    yield section("unsolvable", total(groups, "hands") - total(groups, "solvable"), len(unsolvable))
     if unsolvable:
         yield ", ".join(unsolvable)
 

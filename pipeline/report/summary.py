@@ -35,11 +35,15 @@ def heading_of(run: RunFolder, lang: str) -> Summary:
     }
 
 
+def total(groups: Iterable[Summary], key: str) -> int:
+    return sum(group[key] for group in groups)
+
+
 def summarize(run: RunFolder, lang: str, groups: list[Summary]) -> Summary:
-    totals = {"rows": sum(group["hands"] for group in groups)}
+    totals = {"rows": total(groups, "hands")}
     for key in ("solvable", "needs_fractions", "n_distinct", "n_paths"):
         if key in groups[0]:
-            totals[key] = sum(group[key] for group in groups)
+            totals[key] = total(groups, key)
     return heading_of(run, lang) | {"totals": totals, "groups": groups}
 
 

@@ -29,6 +29,13 @@ def write_file(path: Path, data: bytes, scratch: Path | None = None) -> None:
         temporary.write_bytes(data)
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise WorkError(f"cannot make {folder}: {error.strerror}") from error
+
+
 def _sync(path: Path, flags: int) -> None:
     descriptor = os.open(path, flags)
     try:

@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pipeline.engine.multisets import Array, count_below
+from pipeline.engine.multisets import Hands
 from pipeline.store.columns import schema_of
 from pipeline.store.manifest import Shard
 from pipeline.store.reading import RunFolder
@@ -23,7 +23,7 @@ class RowFinder:
         self._run, self._spec = run, run.manifest.spec
         self._columns = [name for name in columns if name in schema_of(self._spec).names]
         self._starts = [(shard.size, shard.hands.start, shard.targets.start) for shard in run.manifest.shards]
-        self._below = cache(self._count_below)
+        self._hands = cache(lambda size: Hands(self._spec.cards.copies_up_to(size), size))
         self._footer = cache(self._check_shard)
         self._group = lru_cache(KEPT_GROUPS)(self._read_group)
 
@@ -39,19 +39,14 @@ class RowFinder:
         return {name: column[row].as_py() for name, column in self._group(shard, group).items()}
 
     def _rank(self, hand: Sequence[int]) -> int | None:
-        """The reverse of `Hands.at`."""
+        """None if the job has no such hand."""
         deck, size = self._spec.cards, len(hand)
         places = [place for card in hand if (place := _place_of(card, deck.cards)) is not None]
         if size not in self._spec.sizes or len(places) < size:
             return None
         if deck.copies and any(held > deck.copies[place] for place, held in Counter(places).items()):
             return None
-        below, last = self._below(size), len(deck.cards) - 1
-        mirrored = sum(below[s, last - place] for s, place in enumerate(reversed(places), 1))
-        return int(below[size, -1] - 1 - mirrored)
-
-    def _count_below(self, size: int) -> Array:
-        return count_below(self._spec.cards.copies_up_to(size)[::-1], size)
+        return self._hands(size).rank_of(places)
 
     def _stamp(self, shard: Shard) -> tuple[int, ...]:
         """Something that changes when the file does."""

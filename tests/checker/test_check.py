@@ -3,11 +3,8 @@ import json
 import operator
 import random
 import re
-import subprocess
-import sys
 from dataclasses import FrozenInstanceError
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -19,8 +16,7 @@ from pipeline.errors import InputError
 from pipeline.game.expression import Expression
 from pipeline.game.rules import Rules
 from tests.checker.cases import Case, damaged_answers, examples, random_answers
-
-ROOT = Path(__file__).parents[2]
+from tests.commands import real_command
 
 
 def judged(case: Case):
@@ -168,31 +164,27 @@ def test_a_verdict_is_frozen():
         check("4+6", [4, 6]).ok = True
 
 
-def python(*words: str) -> subprocess.CompletedProcess:
-    return subprocess.run([sys.executable, *words], cwd=ROOT, capture_output=True, text=True, check=False)
-
-
 def test_the_checker_loads_no_numeric_library():
-    loaded = python("-c", "import sys, pipeline.checker; print(*sys.modules)").stdout.split()
+    loaded = real_command("-c", "import sys, pipeline.checker; print(*sys.modules)", module=None).out.split()
     assert "pipeline.checker" in loaded
     assert not {"numpy", "numba"} & set(loaded)
 
 
 def test_the_command():
     def command(*words):
-        return python("-m", "pipeline", "check", *words)
+        return real_command("check", *words)
 
     right = command("25*4", "--cards", "3 4 25", "--target", "100", "--no-use-all")
-    assert (right.returncode, right.stdout) == (0, "ok: Correct: that makes 100.\n")
+    assert (right.status, right.out) == (0, "ok: Correct: that makes 100.\n")
 
     wrong = command("-1+25", "--cards", "1,25", "--json", "--lang", "ZH")
-    assert wrong.returncode == 1
-    assert json.loads(wrong.stdout) == {
+    assert wrong.status == 1
+    assert json.loads(wrong.out) == {
         "ok": False,
         "reason": "operator_not_allowed",
         "message": "“-”不能用作正负号：请把它放在两个数之间。",
     }
 
     refused = command("4*6", "--cards", "4 six")
-    assert (refused.returncode, refused.stdout) == (2, "")
-    assert "is not a number" in refused.stderr
+    assert (refused.status, refused.out) == (2, "")
+    assert "is not a number" in refused.err

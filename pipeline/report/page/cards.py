@@ -10,10 +10,11 @@ from markupsafe import Markup
 from pipeline.report.page import charts
 from pipeline.report.page.batch import Integers
 from pipeline.report.page.charts import GREEN, RAMP, RED, Axes, Mark
-from pipeline.report.page.findings import NOTHING, Groups, Measure, figure, total
+from pipeline.report.page.findings import NOTHING, Groups, Measure, figure
 from pipeline.report.page.html import tag
 from pipeline.report.page.pairs import ROWS, SOLUTIONS, SOLVABLE, Pairs
 from pipeline.report.page.words import Words
+from pipeline.report.summary import total
 
 MOST_TIPPED = 20
 """Cards in a heat map whose cells each have a figure."""

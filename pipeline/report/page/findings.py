@@ -12,7 +12,7 @@ from pipeline.report.page import charts
 from pipeline.report.page.charts import BRONZE, GOLD, GREEN, Axes, Mark
 from pipeline.report.page.html import table, tag
 from pipeline.report.page.words import Words
-from pipeline.report.summary import Summary
+from pipeline.report.summary import Summary, total
 
 Groups = Sequence[Summary]
 """The summary's figures for one size, a group for each target."""
@@ -22,10 +22,6 @@ NOTHING = Markup()
 NEARLY_ALL = Fraction(97, 100)
 MOST_COLUMNS = 120
 MOST_DOTS = 1000
-
-
-def total(groups: Groups, key: str) -> int:
-    return sum(group[key] for group in groups)
 
 
 def by_hand(groups: Groups) -> str:

@@ -14,7 +14,7 @@ from pipeline.rating import LEVELS
 from pipeline.report.page import findings
 from pipeline.report.page.cards import pairs_of_cards, single_cards
 from pipeline.report.page.counts import distribution
-from pipeline.report.page.findings import Groups, by_deal, by_hand, total
+from pipeline.report.page.findings import Groups, by_deal, by_hand
 from pipeline.report.page.html import joined, script_data, tag
 from pipeline.report.page.levels import levels_of
 from pipeline.report.page.listing import notable_hands
@@ -23,7 +23,7 @@ from pipeline.report.page.sample import ROOM, targets_shown
 from pipeline.report.page.survey import Survey
 from pipeline.report.page.words import Words
 from pipeline.report.phrases import rules_text
-from pipeline.report.summary import Summary
+from pipeline.report.summary import Summary, total
 from pipeline.store.spec import Spec
 
 LARGEST_PAGE = 5_000_000

@@ -2,10 +2,11 @@
 
 from markupsafe import Markup
 
-from pipeline.report.page.findings import Groups, total
+from pipeline.report.page.findings import Groups
 from pipeline.report.page.html import tag
 from pipeline.report.page.notable import Row
 from pipeline.report.page.words import Words
+from pipeline.report.summary import total
 
 SHOWN = {"unsolvable": 36}
 SHOWN_OTHERWISE = 6
@@ -42,7 +43,7 @@ def _note(name: str, rows: list[Row], groups: Groups, say: Words) -> str:
     count = (
         total(groups, "hands") - total(groups, "solvable") if name == "unsolvable" else total(groups, name)
     )
-    return say("list_all" if count == len(rows) else "list_some", count=count, shown=len(rows))
+    return say("count" if count == len(rows) else "list_some", count=count, shown=len(rows))
 
 
 def _entry(row: Row, name: str, with_target: bool, say: Words) -> Markup:

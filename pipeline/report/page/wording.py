@@ -108,7 +108,6 @@ PAIRS = {
     "notable": ("Hands worth a look", "值得一看的牌组"),
     "notable_of": ("Hands of {cards} worth a look", "值得一看的牌组（{cards}）"),
     "more": ("{count} more", "另有 {count} 题"),
-    "list_all": ("{count} in all.", "共 {count} 题。"),
     "list_some": (
         "{count} in all. These are an even sample of {shown}.",
         "共 {count} 题，这里均匀抽取 {shown} 题。",
