@@ -1,4 +1,4 @@
-"""The released functions, classes, flags and config keys, used as an outside program uses them."""
+"""The functions, classes, flags and config keys of commit 089d9d3, used as an outside program uses them."""
 
 import copy
 import csv
