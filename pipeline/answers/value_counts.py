@@ -57,7 +57,7 @@ class CountedSolver:
     def find(
         self, hands: HandArray, targets: Sequence[Value], most: int, counts: Array | None = None
     ) -> Solutions:
-        return self.other.find(hands, targets, most, self.counts)
+        return self.other.find(hands, targets, most, counts)
 
     def write(self, solutions: Solutions, hands: HandArray) -> Texts:
         return self.other.write(solutions, hands)

@@ -56,7 +56,7 @@ def main(args: argparse.Namespace) -> int:
             raise InputError(f"{flag} is {rows}: give 0 or more")
     workers = _workers(args.workers)
     try:
-        run = RunFolder.open(args.run, unfinished_too=True)
+        run = RunFolder.open(args.run, as_it_is=True)
     except UnreadableManifestError as error:
         return _failed([str(error)])
     spec = run.manifest.spec

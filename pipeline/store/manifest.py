@@ -17,6 +17,9 @@ FORMAT_VERSION = 2
 ENGINE_VERSION = 1
 """Goes up whenever a job would get other rows, if only in which solution is shown."""
 
+REVISION = 1
+"""Goes up when a fault that stored wrong rows is mended. `Manifest.doubtful` knows what each one touched."""
+
 SHARD_NAME = re.compile(r"part-\d{5}\.parquet")
 
 
@@ -45,6 +48,7 @@ class Receipt:
     sha256: str
     seconds: float
     by_value: bool = False  # whether its rows were counted by value, and not by hand
+    revision: int = REVISION  # of the code that wrote it
 
 
 @dataclass
@@ -61,6 +65,12 @@ class Manifest:
         return len(self.receipts) == len(self.shards)
 
     @property
+    def doubtful(self) -> list[str]:
+        """The finished shards that may be wrong. Revision 0 misused counts by value when it sought `nearest`."""
+        receipts = self.receipts if self.spec.nearest else {}
+        return [name for name, receipt in receipts.items() if receipt.by_value and receipt.revision < 1]
+
+    @property
     def fingerprint(self) -> str:
         return fingerprint_of(self.spec.written(), self.engine_version)
 
@@ -75,16 +85,20 @@ class Manifest:
         return json_with_lines(head, "shards", map(self._entry, self.shards), ensure_ascii=True).encode()
 
     def _entry(self, shard: Shard) -> dict[str, Any]:
-        receipt = self.receipts.get(shard.name)
-        return {
+        entry = {
             "name": shard.name,
             "size": shard.size,
             "hands": [shard.hands.start, shard.hands.stop],
             "targets": [shard.targets.start, shard.targets.stop],
             "rows": shard.rows,
-            "sha256": receipt and receipt.sha256,
-            "seconds": receipt and round(receipt.seconds, 4),
-        } | ({"by_value": True} if receipt and receipt.by_value else {})
+            "sha256": None,
+            "seconds": None,
+        }
+        if receipt := self.receipts.get(shard.name):
+            entry.update(sha256=receipt.sha256, seconds=round(receipt.seconds, 4), revision=receipt.revision)
+            if receipt.by_value:
+                entry["by_value"] = True
+        return entry
 
     @classmethod
     def read(cls, path: Path) -> "Manifest":
@@ -114,7 +128,9 @@ class Manifest:
             spec=Spec.parse(job),
             shards=[Shard(e["name"], e["size"], range(*e["hands"]), range(*e["targets"])) for e in entries],
             receipts={
-                e["name"]: Receipt(e["sha256"], float(e["seconds"]), "by_value" in e)
+                e["name"]: Receipt(
+                    e["sha256"], float(e["seconds"]), "by_value" in e, int(e.get("revision", 0))
+                )
                 for e in entries
                 if e["sha256"]
             },

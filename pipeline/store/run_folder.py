@@ -1,5 +1,6 @@
 """Reads a run folder."""
 
+import logging
 import os
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,7 +14,11 @@ from pipeline.errors import InputError, quoted
 from pipeline.store.manifest import Manifest, Shard, checksum
 from pipeline.store.places import MANIFEST, RESULTS
 
+log = logging.getLogger(__name__)
+
 PARQUET_MAGIC = b"PAR1"
+
+DOUBT = "may be wrong, as census24 0.1.0 could store a wrong `nearest` after a count by value"
 
 
 class DamagedShardError(InputError):
@@ -34,8 +39,11 @@ class RunFolder:
     manifest: Manifest
 
     @classmethod
-    def open(cls, path: str | os.PathLike[str], *, unfinished_too: bool = False) -> "RunFolder":
-        """Open a run, given its folder, its manifest or its results."""
+    def open(cls, path: str | os.PathLike[str], *, as_it_is: bool = False) -> "RunFolder":
+        """Open a run, given its folder, its manifest or its results.
+
+        An unfinished run is refused, and one that may be wrong earns a warning, unless it is wanted `as_it_is`.
+        """
         if not isinstance(path, str | os.PathLike):
             raise InputError(f"the path is {quoted(path)}: give a run folder, such as data/n5", field="path")
         folder = Path(path)
@@ -48,8 +56,12 @@ class RunFolder:
                 "path",
             )
         run = cls(folder, Manifest.read(folder / MANIFEST))
-        if not (unfinished_too or run.manifest.complete):
+        if as_it_is:
+            return run
+        if not run.manifest.complete:
             raise InputError(f"{run.progress()}: run its job again to finish it", "unfinished", "path")
+        if run.manifest.doubtful:
+            log.warning("The run in %s %s. Run its job again to mend it.", folder, DOUBT)
         return run
 
     @property

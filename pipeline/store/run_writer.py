@@ -17,7 +17,7 @@ from pipeline.store.columns import MARK
 from pipeline.store.files import write_file
 from pipeline.store.manifest import SHARD_NAME, Manifest, Receipt, Shard, UnreadableManifestError, checksum
 from pipeline.store.places import MANIFEST, RESULTS
-from pipeline.store.run_folder import DamagedShardError, RunFolder
+from pipeline.store.run_folder import DOUBT, DamagedShardError, RunFolder
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +60,11 @@ class RunWriter(RunFolder):
     def save(self) -> None:
         write_file(self.path / MANIFEST, self.manifest.to_json(), self.scratch)
 
-    def forget_damaged(self) -> None:
+    def forget_unsound(self) -> None:
+        """Have the shards that are damaged, or that may be wrong, computed again."""
+        for name in self.manifest.doubtful:
+            log.warning("%s %s, so it will be recomputed.", self.results / name, DOUBT)
+            del self.manifest.receipts[name]
         for shard in self.manifest.shards:
             try:
                 if shard.name in self.manifest.receipts:
@@ -106,7 +110,7 @@ def _prepared(path: Path, planned: Manifest, overwrite: bool) -> RunWriter:
                 "output",
             )
     if resumed:
-        run.forget_damaged()
+        run.forget_unsound()
         _refuse_another_job(run, planned)
         resumed.name, resumed.lang = planned.name, planned.lang
     try:
@@ -165,9 +169,9 @@ def _refuse_another_job(run: RunFolder, planned: Manifest) -> None:
 
     there, here = settings(run.manifest), settings(planned)
     differences = [
-        f"{key} is {quoted(there[key])} there and {quoted(here[key])} here"
-        for key in here
-        if here[key] != there[key]
+        f"{key} is {quoted(there.get(key, False))} there and {quoted(here.get(key, False))} here"
+        for key in here | there  # a key that is off may be left out
+        if here.get(key) != there.get(key)
     ]
     if differences:
         raise InputError(

@@ -117,3 +117,20 @@ def test_what_is_not_defined_is_refused(make_job, settings, field):
     with pytest.raises(InputError) as refusal:
         make_job(**settings)
     assert refusal.value.field == field
+
+
+@pytest.mark.parametrize(("size", "target"), [(6, 50), (6, 100), (7, 997)])
+def test_nearest_is_right_after_a_count_by_value(make_run, size, target):
+    folder = make_run(sizes=size, targets=target, nearest=True).output
+    assert all(shard["by_value"] for shard in manifest_of(folder)["shards"])
+    missed = read_run(folder).query("not solvable").head(80)
+    assert missed.nearest.tolist() == [solve(hand, target).nearest.value for hand in missed.hand]
+
+
+@pytest.mark.parametrize("change", [{"rules": {"signs": True}}, {"nearest": True}], ids=str)
+@pytest.mark.parametrize("changed_first", [True, False])
+def test_a_job_that_differs_in_a_key_that_one_manifest_lacks_is_another_job(make_run, change, changed_first):
+    first, second = (change, {}) if changed_first else ({}, change)
+    make_run(sizes=2, **first)
+    with pytest.raises(InputError, match=r"different job: (signs|nearest) is"):
+        make_run(sizes=2, **second)

@@ -1,11 +1,12 @@
 """What commit 37029db stored still opens, and its jobs still give the same rows."""
 
 import json
+import re
 import shutil
 
 import pytest
 
-from pipeline import Library, Rules
+from pipeline import Library, Rules, read_run
 from tests.commands import ROOT, command, manifest_of, rows_of
 from tests.release.test_first_files import digest_of
 
@@ -65,3 +66,28 @@ def test_a_job_gives_the_rows_that_the_release_gave(tmp_path, words, digest):
     words = [word.format(configs=ROOT / "configs") for word in words.split()]
     assert command("run", *words, "--output", tmp_path, "--reports", tmp_path, "--workers", 1).status == 0
     assert digest_of(tmp_path) == digest
+
+
+def test_a_run_that_may_have_a_wrong_nearest_opens_with_a_warning_and_is_mended(copy_of, caplog):
+    def nearest():
+        rows = read_run(folder).set_index("hand").nearest
+        return rows["1 1 1 7 13 13"], rows["1 1 2 2 2 3"]
+
+    folder = copy_of("wrong-nearest")
+    manifest = manifest_of(folder)
+    *doubtful, sound = manifest["shards"]
+    del sound["by_value"]  # as if it had been counted by hand
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    written = (folder / "results" / sound["name"]).stat().st_mtime_ns
+
+    assert nearest() == (51, 54) and "may be wrong" in caplog.text
+    said = command("verify", folder)
+    assert said.status == 1
+    assert re.findall(r"(\S+) may be wrong", said.out) == [shard["name"] for shard in doubtful]
+
+    assert " 3 of 4 shards to do" in command("run", "job.yaml").err
+    caplog.clear()
+    assert nearest() == (49, 48) and not caplog.text
+    assert (folder / "results" / sound["name"]).stat().st_mtime_ns == written
+    assert command("verify", folder).status == 0
+    assert "already complete" in command("run", "job.yaml").err
