@@ -4,10 +4,12 @@ The totals and the list of pieces that are in them are one file, which is replac
 is killed, a piece is either in both or in neither, and none can be added twice.
 """
 
+import io
 import logging
 import time
 import zipfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,14 +35,10 @@ class SavedCounts:
 
     def _load(self) -> None:
         try:
-            with self._path.open("rb") as file, np.load(file) as saved:  # each array's checksum is checked
-                if saved["plan"] == self._plan:
-                    self.totals, self.done, self.seconds = (
-                        saved["totals"],
-                        saved["done"],
-                        float(saved["seconds"]),
-                    )
-                    return
+            saved = _checked_arrays(self._path)
+            if saved["plan"] == self._plan:
+                self.totals, self.done, self.seconds = saved["totals"], saved["done"], float(saved["seconds"])
+                return
             fault = "is of another job, or another version of the code"
         except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile):
             fault = "is damaged"
@@ -61,3 +59,13 @@ class SavedCounts:
             np.savez(file, plan=self._plan, totals=self.totals, done=self.done, seconds=self.seconds)
         end = time.monotonic()
         self._next_save = end + SAVE_SECONDS * max(1, 4 * (end - start))
+
+
+def _checked_arrays(path: Path) -> dict[str, NDArray[Any]]:
+    """The arrays of an .npz file, which is a zip. Each is read whole, and so checked, before it is parsed.
+
+    `np.load` alone would believe a damaged header, read too little, and never come to the checksum.
+    """
+    with zipfile.ZipFile(path) as archive:
+        members = {name.removesuffix(".npy"): archive.read(name) for name in archive.namelist()}
+    return {name: np.load(io.BytesIO(data)) for name, data in members.items()}

@@ -3,6 +3,7 @@
 import random
 import shutil
 import time
+from itertools import product
 
 import numpy as np
 import pytest
@@ -166,3 +167,22 @@ def test_saved_counts_that_are_damaged_or_of_another_plan_are_not_used(tmp_path,
     assert not opened("b").totals.any() and "is of another job" in caplog.text
     (tmp_path / COUNTS).write_bytes(damage((tmp_path / COUNTS).read_bytes()))
     assert not opened("a").done.any() and "is damaged" in caplog.text
+
+
+def test_no_flipped_bit_changes_the_saved_counts(tmp_path):
+    """The array is longer than what a zip file reads ahead, which would check a short one by chance."""
+
+    def opened():
+        return SavedCounts(tmp_path / COUNTS, tmp_path, "plan", (1, 2000), 1)
+
+    counts = np.arange(1, 2001)
+    opened().add(0, 0, counts, 0.5)
+    sound, restarts = (tmp_path / COUNTS).read_bytes(), 0
+    for place, bit in product([*range(700), *range(-900, 0)], (1, 16)):
+        flipped = bytearray(sound)
+        flipped[place] ^= bit
+        (tmp_path / COUNTS).write_bytes(flipped)
+        saved = opened()
+        assert saved.totals.tolist() == [(counts * saved.done[0]).tolist()], place
+        restarts += not saved.done[0]
+    assert restarts > 2000
