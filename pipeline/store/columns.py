@@ -10,14 +10,15 @@ from pipeline.store.spec import Spec
 MARK = b"census24"
 """A key in each shard's metadata, which tells it from a user's own file."""
 
+WIDELY_READ = {"data_page_version": "1.0", "dictionary_pagesize_limit": 2**30}
+"""Options for every Parquet file that we write. fastparquet misreads data pages of version 2, and lists of
+text that have no dictionary. It also misreads large numbers in delta encoding, so that is never used."""
+
 ROW_GROUP = 8192
 """Few enough rows that looking up one of them is quick."""
 
-DIFFERENCED = ("target", "n_distinct", "nearest")
-"""Columns that are stored as the differences between neighbours, which is quick to write and to read."""
-
-REPEATING = ("cards.list.element", "n_cards", "deals", "level")
-"""Columns with few different values, which are stored by their place in a dictionary."""
+UNREPEATING = ("solution", "difficulty")
+"""Columns whose values are too varied to be worth storing by their place in a dictionary."""
 
 UNCOMPRESSED = ("n_cards", "solvable", "needs_fractions", "n_distinct")
 """Columns that their encoding already packs so tightly that compressing them would only take time."""
@@ -46,16 +47,17 @@ def schema_of(spec: Spec) -> pa.Schema:
 def to_parquet(spec: Spec, columns: Mapping[str, pa.Array]) -> bytes:
     """A shard's file. Columns that the job does not ask for are left out."""
     schema, sink = schema_of(spec), pa.BufferOutputStream()
+    unrepeating = UNREPEATING if len(spec.targets) > 1 else (*UNREPEATING, "hand")
     pq.write_table(
         pa.Table.from_arrays([columns[name] for name in schema.names], schema=schema),
         sink,
         row_group_size=ROW_GROUP,
         compression={path: "none" if path in UNCOMPRESSED else "zstd" for path in _leaves(schema)},
-        use_dictionary=[*REPEATING, *(["hand"] if len(spec.targets) > 1 else [])],
-        column_encoding={name: "DELTA_BINARY_PACKED" for name in DIFFERENCED if name in schema.names},
+        use_dictionary=[path for path in _leaves(schema) if path not in unrepeating],
         write_statistics=[
             field.name for field in schema if field.type.num_fields == 0 and field.name != "solution"
         ],
+        **WIDELY_READ,
     )
     return bytes(sink.getvalue())
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pipeline.errors import InputError, setting
+from pipeline.store.columns import WIDELY_READ
 from pipeline.tabular.cell_values import encodable, json_text
 from pipeline.tabular.table import BATCH_BYTES, Batch, Column, Table, TableFile, in_batches
 
@@ -81,7 +82,7 @@ def _int96_unit(path: Path) -> str:
 
 def write_parquet(table: Table, path: Path, format: str) -> None:
     schema = _schema_of(table)
-    with pq.ParquetWriter(path, schema, compression="zstd") as writer:
+    with pq.ParquetWriter(path, schema, compression="zstd", **WIDELY_READ) as writer:
         for batch in table.batches():
             arrays = list(map(_as_arrow, batch.columns, table.types))
             writer.write_table(pa.Table.from_arrays(arrays, schema=schema))
