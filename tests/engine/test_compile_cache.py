@@ -7,6 +7,7 @@ from numba.core.caching import IndexDataCacheFile
 
 from pipeline.engine.runtime import compiler
 from pipeline.engine.runtime.kernel import kernel
+from tests.commands import real_command
 
 pytestmark = pytest.mark.skipif(compiler.numba.config.DISABLE_JIT, reason="nothing is compiled")
 
@@ -45,3 +46,16 @@ def test_a_full_disk_only_keeps_a_kernel_out_of_the_cache(cache, caplog, monkeyp
     monkeypatch.setattr(IndexDataCacheFile, "save", save)
     assert not came_from_the_cache()
     assert "Cannot save a compiled kernel" in caplog.text
+
+
+def test_each_kind_of_processor_and_of_python_has_a_folder_of_its_own(tmp_path):
+    def folder(before="", **env):
+        script = f"{before}from pipeline.engine.runtime import compiler; print(compiler.cache_folder())"
+        said = real_command("-c", script, module=None, env={"NUMBA_CACHE_DIR": str(tmp_path), **env})
+        assert said.out.startswith(str(tmp_path)), said.err
+        return said.out
+
+    other_python = (
+        "import numba, sys; sys.dont_write_bytecode = True; sys.implementation.cache_tag = 'other';"
+    )
+    assert len({folder(), folder(NUMBA_CPU_NAME="generic"), folder(other_python)}) == 3

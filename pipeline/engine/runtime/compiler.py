@@ -1,7 +1,9 @@
 """Compiles kernels with Numba and caches the machine code. It alone imports `spans` and `wide_type`."""
 
+import hashlib
 import logging
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
@@ -14,6 +16,7 @@ import numba
 import platformdirs
 from numba.core import event
 from numba.core.caching import FunctionCache
+from numba.core.registry import cpu_target
 from numba.extending import overload, register_jitable
 
 from pipeline.clock import check_time, off_the_clock, seconds_until_due
@@ -155,13 +158,14 @@ def _in_a_thread(work: Callable[[], Any], alarms: list[Alarm]) -> Any:
 
 @cache
 def cache_folder() -> Path | None:
-    """A folder whose name changes with every source that can be compiled in.
+    """A folder whose name changes with every source that can be compiled in, and with the machine.
 
     Numba watches only a kernel's own file, and would reuse stale code after a change to anything it calls.
+    It also mixes up the code of two kinds of processor that save in one folder at the same time.
     """
     root = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("census24"))
     checked = "-checked" if numba.config.BOUNDSCHECK else ""
-    folder = root / f"{source_digest('engine')}-numba-{numba.__version__}{checked}"
+    folder = root / f"{source_digest('engine')}-numba-{numba.__version__}-{_machine()}{checked}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if os.access(folder, os.W_OK):
@@ -170,6 +174,12 @@ def cache_folder() -> Path | None:
         pass
     log.warning("Cannot write to %s, so every run compiles. Set NUMBA_CACHE_DIR to a writable folder.", root)
     return None
+
+
+def _machine() -> str:
+    """The kind of Python and of processor that code is compiled for."""
+    processor = repr(cpu_target.target_context.codegen().magic_tuple())
+    return f"{sys.implementation.cache_tag}-{hashlib.sha256(processor.encode()).hexdigest()[:8]}"
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
