@@ -40,6 +40,10 @@ class InputError(PipelineError, ValueError):
         self.field = field
 
 
+class TooLargeError(InputError):
+    """A row has a number that its column cannot hold. Only solving the row could show that."""
+
+
 class WorkError(PipelineError):
     """The work began and could not be finished. A command then exits with 3."""
 

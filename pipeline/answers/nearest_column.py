@@ -14,8 +14,9 @@ from pipeline.answers.general_solver import GeneralSolver
 from pipeline.answers.nearest import nearest_of_all, nearest_solution
 from pipeline.answers.solutions import HandArray
 from pipeline.answers.solver import Solver
+from pipeline.answers.wanted import NEAREST_TOO_LARGE
 from pipeline.engine.tables.multisets import Array
-from pipeline.errors import WorkError
+from pipeline.errors import TooLargeError
 from pipeline.game.cards import Value
 from pipeline.game.puzzle import Puzzle
 
@@ -76,5 +77,5 @@ def _nearest_alone(hand: HandArray, target: Value, solver: Solver) -> int | None
 
 def _as_column(numbers: Sequence[int | None]) -> NDArray[Any]:
     if any(number and abs(number) >= 2**63 for number in numbers):
-        raise WorkError("a nearest number is too large for a column of 64 bits: give smaller cards")
+        raise TooLargeError(NEAREST_TOO_LARGE, "past_limit", "nearest")
     return np.ma.array([number or 0 for number in numbers], np.int64, mask=[n is None for n in numbers])

@@ -3,15 +3,20 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 from time import monotonic
 
 from pipeline.answers.rows import Rows
 from pipeline.clock import SLOW_SECONDS, reminder, time_limit
 from pipeline.engine.tables.multisets import Array
-from pipeline.errors import MemoryLimitError, TimeLimitError, WorkError
+from pipeline.errors import MemoryLimitError, PipelineError, TimeLimitError, TooLargeError
 
 
-def _raise(place: int, error: WorkError) -> None:
+PAST_A_LIMIT = (TimeLimitError, MemoryLimitError, TooLargeError)
+"""The errors that end the work on one puzzle, and say nothing about the others."""
+
+
+def _raise(place: int, error: PipelineError) -> None:
     raise error
 
 
@@ -21,14 +26,14 @@ class Patience:
 
     timeout: float | None = None
     on_slow: Callable[[int], object] = lambda place: None
-    on_failure: Callable[[int, WorkError], object] = _raise
+    on_failure: Callable[[int, PipelineError], object] = _raise
 
     def attempt(self, place: int, answer: Callable[[], Rows]) -> Rows | None:
-        """The row of one puzzle, or None if it runs out of time or memory."""
+        """The row of one puzzle, or None if it goes past a limit."""
         try:
             with time_limit(self.timeout), reminder(SLOW_SECONDS, partial(self.on_slow, place)):
                 return answer()
-        except (TimeLimitError, MemoryLimitError) as error:
+        except PAST_A_LIMIT as error:
             self.on_failure(place, error)
             return None
 
@@ -38,20 +43,21 @@ class Patience:
         """Answer each run of puzzles a *stride* at a time. Yield the puzzles and rows of each stride.
 
         A whole stride has the time of one puzzle, so none of its puzzles can take longer than that. Strides
-        double while they are well within the time. One that runs out of it has no rows.
+        double while they are well within the time. One that goes past a limit is halved, until the puzzle at
+        fault is alone. That puzzle has no rows.
         """
-        if self.timeout is None:
-            yield from ((run, answer(run)) for run in runs)
-            return
-        stride = 1
         for run in runs:
+            stride = 1 if self.timeout else len(run)
             while len(run):
-                some, run, start = run[:stride], run[stride:], monotonic()
+                some, start = run[:stride], monotonic()
                 try:
                     with time_limit(self.timeout):
                         rows = answer(some)
-                except TimeLimitError:
-                    rows, stride = None, 1
-                if monotonic() - start < self.timeout / 8:
-                    stride = max(stride, 2 * len(some))
+                except PAST_A_LIMIT:
+                    rows, stride = None, max(len(some) // 2, 1)
+                    if len(some) > 1:
+                        continue
+                if monotonic() - start < (self.timeout or inf) / 8:
+                    stride *= 2
                 yield some, rows
+                run = run[len(some) :]

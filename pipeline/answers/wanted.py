@@ -11,6 +11,8 @@ from pipeline.rating import K
 
 EVERY_SOLUTION = 2**62
 
+NEAREST_TOO_LARGE = "a nearest number is past the limit of 64 bits: give smaller cards, or allow +"
+
 
 def check_size(size: int, rules: Rules, signed: bool, field: str) -> None:
     """Refuse a hand that is too large for the general solver, if it would take that one."""

@@ -5,6 +5,8 @@ import os
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import asdict, fields
+from heapq import nlargest
+from math import prod
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -12,7 +14,7 @@ import pydantic
 from pydantic import PlainValidator
 
 from pipeline import limits
-from pipeline.answers.wanted import check_size, has_paths
+from pipeline.answers.wanted import NEAREST_TOO_LARGE, check_size, has_paths
 from pipeline.errors import Code, InputError, quoted, setting
 from pipeline.game.cards import ranges_text
 from pipeline.game.deck import Deck
@@ -240,6 +242,16 @@ def _check_limits(spec: Spec) -> None:
             "past_limit",
             "cards",
         )
+    if (
+        spec.nearest
+        and spec.rules.operators == "*"
+        and spec.rules.use_all
+        and not spec.rules.house_operations
+    ):
+        held = zip(deck.cards, deck.copies_up_to(largest), strict=True)
+        highest = nlargest(largest, (abs(card) for card, copies in held if card for _ in range(copies)))
+        if any(prod(highest[:size]) >= 2**63 for size in spec.sizes if size <= len(highest)):
+            raise InputError(NEAREST_TOO_LARGE, "past_limit", "nearest")
     if spec.count_paths and not spec.rules.use_all:
         raise InputError(
             "count_paths is true, but paths use every card: set it to false, or use_all to true",

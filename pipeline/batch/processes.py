@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from pipeline.batch.spawning import spawn
 from pipeline.batch.worker import Order, Task, free_tables
-from pipeline.errors import WorkError
+from pipeline.errors import InputError, WorkError
 from pipeline.tracebacks import in_one_line, show_traceback_if_wanted
 
 log = logging.getLogger(__name__)
@@ -56,6 +56,8 @@ class ThisProcess:
         while waiting:
             try:
                 product = waiting[0].do(self._order)
+            except InputError:  # another attempt would end in the same way
+                raise
             except Exception as error:
                 show_traceback_if_wanted(error)
                 failures.add(waiting[0], cause_of(error))

@@ -24,7 +24,7 @@ from pipeline.datasets.fields import named_field
 from pipeline.datasets.layout import Layout, PuzzleReader
 from pipeline.datasets.repeats import FirstRows, RowNumbers
 from pipeline.datasets.windows import in_windows
-from pipeline.errors import InputError, PipelineError, WorkError, setting
+from pipeline.errors import InputError, PipelineError, setting
 from pipeline.game.cards import hand_text
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
@@ -176,7 +176,7 @@ class Annotator:
             self._progress.clear()
             _name_slow_row(rows[place], puzzles[place], self._annotation)
 
-        def note_failure(place: int, error: WorkError) -> None:
+        def note_failure(place: int, error: PipelineError) -> None:
             failures[place] = str(error)
 
         patience = Patience(self._annotation.timeout, note_slow, note_failure)

@@ -134,3 +134,15 @@ def test_a_job_that_differs_in_a_key_that_one_manifest_lacks_is_another_job(make
     make_run(sizes=2, **first)
     with pytest.raises(InputError, match=r"different job: (signs|nearest) is"):
         make_run(sizes=2, **second)
+
+
+@pytest.mark.parametrize(
+    ("cards", "operators"), [("{1000000: 4}", "*"), ("{999959: 1, 999961: 1, 999979: 1, 999983: 1}", "*/")]
+)
+def test_a_nearest_number_past_64_bits_is_refused_and_not_tried_again(
+    tmp_path, monkeypatch, cards, operators
+):
+    monkeypatch.chdir(tmp_path)
+    said = command("run", "--cards", cards, "--sizes", 4, "--operators", operators, "--nearest")
+    assert said.status == 2 and "limit of 64 bits" in said.err and "retried" not in said.err
+    assert (tmp_path / "data").exists() == (operators != "*")

@@ -73,3 +73,11 @@ def test_pair_tables_give_the_solutions_that_a_hands_own_tables_do(rules, monkey
     shared = answer_puzzles(puzzles, wanted)
     monkeypatch.setattr(pair_tables, "FEW_HANDS", len(puzzles))
     assert shared == answer_puzzles(puzzles, wanted)
+
+
+@pytest.mark.parametrize("others", [1, 100])
+def test_a_nearest_number_past_64_bits_is_the_error_of_its_row_alone(others):
+    hands = [[100_000] * 4, *([1, 2, 3, card] for card in range(others))]
+    rows = annotate(pd.DataFrame({"nums": hands}), nearest=True, operators="*")
+    assert "64 bits" in rows.error[0] and rows.error[1:].isna().all()
+    assert rows.nearest[1:].tolist() == [6 * card for card in range(others)]
