@@ -36,14 +36,14 @@ class Filter:
     unique: bool = False
     levels: tuple[str, ...] = ()
 
-    def check(self, size: int, has_cores: bool) -> None:
-        """Refuse a filter that no hand of this size could pass."""
+    def check(self, size: int | None, has_cores: bool) -> None:
+        """Refuse a filter that cannot be applied. `size` is that of the hands to count, if any must be."""
         if self.solvable is False and (self.levels or self.unique or self.needs_fractions):
             raise InputError(
                 "an unsolvable hand has no level and no solution: leave out one of the filters", "conflict"
             )
         fix = f"leave out {setting('unique', True)}"
-        if self.unique and size > MAX_COUNTED_SIZE:
+        if self.unique and size and size > MAX_COUNTED_SIZE:
             raise InputError(
                 f"solutions are not counted above {MAX_COUNTED_SIZE} cards: {fix}", "past_limit", "unique"
             )
@@ -101,7 +101,8 @@ class Selection:
         self.run, self.only = run, only
         self.sizes = _among(spec.sizes, only.sizes, "sizes")
         self.targets = _among(spec.targets, only.targets, "targets")
-        only.check(self.sizes[0], replace(spec, targets=self.targets).census.has_cores)
+        has_cores = replace(spec, targets=self.targets).census.has_cores
+        only.check(None if spec.count_distinct else self.sizes[0], has_cores)
 
         allowed = {"target": self.targets if only.targets else (), **only.allowed}
         self.stored = stored = schema_of(spec).names

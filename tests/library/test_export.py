@@ -113,3 +113,8 @@ def test_a_run_is_never_written_over(classic, tmp_path, place):
     before = {path: path.read_bytes() for path in folder.rglob("*.*")}
     assert command("export", classic, "--format", "json", "--to", tmp_path / place).status == 2
     assert {path: path.read_bytes() for path in folder.rglob("*.*")} == before
+
+
+def test_stored_counts_of_ten_cards_can_be_filtered(make_run, export):
+    folder = make_run(cards="1-2", sizes=10, targets=20, rules={"operators": "+"}).output
+    assert list(json.loads(export(folder, "a.json", "--unique").read_text())["hands"]) == ["2," * 9 + "2"]
