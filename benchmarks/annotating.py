@@ -1,4 +1,4 @@
-"""CPU time and memory of `annotate` on large tables, beside release 0.1 if it is given.
+"""CPU time and memory of `annotate` on large tables, beside an earlier version if it is given.
 
 The puzzles are like those of the public Countdown sets: three or four cards up to 100, and a target from 10
 to 100. Nearly all differ, which is the worst case for marking repeats.
@@ -14,8 +14,7 @@ from pathlib import Path
 
 from benchmarks.measuring import census24
 
-RELEASED_FORMATS = ("parquet", "csv", "jsonl")
-FORMATS = (*RELEASED_FORMATS, "json", "xlsx")
+FORMATS = ("parquet", "csv", "jsonl", "json", "xlsx")
 WARMING_ROWS = 1000
 
 
@@ -46,7 +45,7 @@ def words_for(folder: Path, rows: int, format: str) -> tuple[object, ...]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--release", metavar="PYTHON", type=Path, help="a Python that has release 0.1")
+    parser.add_argument("--release", metavar="PYTHON", type=Path, help="a Python that has an earlier version")
     parser.add_argument("--rows", nargs="+", type=int, default=[500_000, 5_000_000], metavar="N")
     parser.add_argument("--formats", nargs="+", choices=FORMATS, default=["parquet"], metavar="FORMAT")
     args = parser.parse_args()
@@ -61,7 +60,7 @@ def main() -> None:
         for format in args.formats:
             for rows in args.rows:
                 usages = [census24(*(words := words_for(Path(folder), rows, format)))]
-                if release and format in RELEASED_FORMATS:
+                if release:
                     usages.append(census24(*words, python=release))
                 figures = " | ".join(f"{usage.cpu:,.1f} | {usage.memory / 1e6:,.0f}" for usage in usages)
                 print(f"| {format} | {rows:,} | {figures} |", flush=True)

@@ -1,4 +1,4 @@
-"""Times whole commands, beside release 0.1 and another solver if they are given.
+"""Times whole commands, beside an earlier version and another solver if they are given.
 
 docs/performance.md has the method and the results.
 
@@ -21,9 +21,7 @@ class Case(NamedTuple):
     command: str  # {configs} and {inputs} stand for folders
     tries: int = 1
     peer_sample: int = 0  # how many hands the peer is given
-    release_sample: int = 0  # how many hands the release is given, if the whole job would take it too long
-    size: int = 0  # of the hands in those samples
-    in_release: bool = True  # whether the release is timed on it
+    size: int = 0  # of the hands in that sample
 
 
 ONE = "--workers 1"
@@ -32,22 +30,23 @@ CASES = {
     "n5": Case(f"run {{configs}}/n5.yaml {ONE}", 5, peer_sample=6188, size=5),
     "n6": Case(f"run {{configs}}/n6.yaml {ONE}", 5, peer_sample=2000, size=6),
     "n7": Case(f"run {{configs}}/n7.yaml {ONE}", 3, peer_sample=300, size=7),
-    "n8": Case(f"run {{configs}}/n8.yaml {ONE}", 3, peer_sample=30, release_sample=2000, size=8),
-    "n9": Case(f"run {{configs}}/n9.yaml {ONE}", release_sample=300, size=9),
-    "n9x2": Case("run {configs}/n9.yaml --workers 2", in_release=False),
+    "n8": Case(f"run {{configs}}/n8.yaml {ONE}", 3, peer_sample=30, size=8),
+    "n9": Case(f"run {{configs}}/n9.yaml {ONE}"),
+    "n9x2": Case("run {configs}/n9.yaml --workers 2"),
     "countdown": Case(f"run {{configs}}/countdown.yaml {ONE}"),
     "countdown-bare": Case(f"run {{configs}}/countdown.yaml {UNCOUNTED} --solutions 0 {ONE}"),
-    "countdown-nearest": Case(f"run {{configs}}/countdown.yaml --nearest {ONE}", in_release=False),
+    "countdown-nearest": Case(f"run {{configs}}/countdown.yaml --nearest {ONE}"),
     "sweep": Case(f"run {{configs}}/sweep.yaml {ONE}", 5),
     "cards-100": Case(f"run --cards 1-100 --sizes 4 {ONE}"),
     "uncounted": Case(f"run --cards 1-13 --sizes 1-12 {UNCOUNTED} {ONE}"),
     "targets-3000": Case(f"run --cards 1-20 --sizes 4 --targets 1-3000 {ONE}"),
     "solve-7": Case("solve 2 3 4 6 8 10 12", 5),
     "solve-12": Case("solve 2 3 4 5 6 7 8 9 10 11 12 13", 5),
-    "annotate-9": Case(f"annotate {{inputs}}/9.csv --to out.csv {UNCOUNTED}"),
-    "annotate-12": Case(f"annotate {{inputs}}/12.csv --to out.csv {UNCOUNTED}"),
+    "annotate-4": Case("annotate {inputs}/4.csv --to out.csv", 3),
+    "annotate-9": Case(f"annotate {{inputs}}/9.csv --to out.csv {UNCOUNTED}", 3),
+    "annotate-12": Case(f"annotate {{inputs}}/12.csv --to out.csv {UNCOUNTED}", 3),
     **{
-        name: Case(f"run {words} {ONE}", tries, in_release=False)
+        name: Case(f"run {words} {ONE}", tries)
         for name, words, tries in (
             ("powers", "--cards 1-13 --sizes 4 --powers", 3),
             ("roots", "--cards 1-13 --sizes 4 --roots", 3),
@@ -60,42 +59,22 @@ CASES = {
     },
 }
 
-WARMING_UP = ("n5", "n7", "sweep", "solve-7", "joins")
+WARMING_UP = ("n5", "n7", "sweep", "solve-7", "negative-4")
 """Between them, these compile every kernel that the cases use."""
-
-RELEASE_SAMPLER = """
-import sys, time, numpy
-from pipeline import load_config
-from pipeline.batch.worker import Order, parquet_for, solver_for
-size, count = map(int, sys.argv[2:])
-spec = load_config(sys.argv[1], sizes=size).spec
-solver, ranks = solver_for(Order(spec)), (2 * numpy.arange(count) + 1) * spec.rows // (2 * count)
-ready = time.process_time()
-parquet_for(spec, solver, size, ranks, range(1))
-print(ready + (time.process_time() - ready) * spec.rows / count)
-"""
-"""A program for release 0.1. It solves evenly spaced hands as a shard would, and scales the time up."""
 
 
 def write_inputs(folder: Path) -> None:
-    """Tables of 200 large hands, with numbers up to 100 and targets up to 1,000."""
-    for size in (9, 12):
+    """Tables of many small hands and of a few large ones, with targets up to 999."""
+    for size, highest, count in ((4, 13, 40_000), (9, 100, 200), (12, 100, 200)):
         rng = random.Random(size)
-        hands = [" ".join(map(str, rng.choices(range(1, 101), k=size))) for _ in range(200)]
-        rows = "".join(f"{hand},{rng.randint(1, 1000)}\n" for hand in hands)
+        hands = [" ".join(map(str, rng.choices(range(1, highest + 1), k=size))) for _ in range(count)]
+        rows = "".join(f"{hand},{rng.randint(1, 999)}\n" for hand in hands)
         (folder / f"{size}.csv").write_text(f"nums,target\n{rows}")
 
 
 def median_usage(case: Case, inputs: Path, python: object = sys.executable) -> Usage:
     words = [word.format(configs=ROOT / "configs", inputs=inputs) for word in case.command.split()]
     return sorted(census24(*words, python=python) for _ in range(case.tries))[case.tries // 2]
-
-
-def release_seconds(case: Case, inputs: Path, python: Path) -> float:
-    if not case.release_sample:
-        return median_usage(case, inputs, python).cpu
-    sampler = [python, "-c", RELEASE_SAMPLER, ROOT / "configs/n5.yaml", case.size, case.release_sample]
-    return float(measure(sampler)[1].split()[-1])
 
 
 def peer_seconds(case: Case, peer: Path) -> float:
@@ -118,7 +97,9 @@ def main() -> None:
 
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--peer", metavar="PROGRAM", type=program, help="another solver")
-    parser.add_argument("--release", metavar="PYTHON", type=program, help="a Python that has release 0.1")
+    parser.add_argument(
+        "--release", metavar="PYTHON", type=program, help="a Python that has an earlier version"
+    )
     parser.add_argument("--only", nargs="+", choices=CASES, default=list(CASES), metavar="CASE")
     args = parser.parse_args()
 
@@ -128,14 +109,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_inputs(inputs := Path(folder))
         for name in WARMING_UP:
-            median_usage(CASES[name]._replace(tries=1), inputs)
-        if args.release:
-            median_usage(CASES["sweep"]._replace(tries=1), inputs, args.release)
+            for python in filter(None, (sys.executable, args.release)):
+                median_usage(CASES[name]._replace(tries=1), inputs, python)
         for name in args.only:
             case, release, peer = CASES[name], "", ""
             ours = found[name] = median_usage(case, inputs)
-            if args.release and case.in_release:
-                release = ratio_text(release_seconds(case, inputs, args.release) / ours.cpu)
+            if args.release:
+                release = ratio_text(median_usage(case, inputs, args.release).cpu / ours.cpu)
             if args.peer and case.peer_sample:
                 peer = ratio_text(peer_seconds(case, args.peer) / ours.cpu)
             print(

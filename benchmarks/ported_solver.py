@@ -9,7 +9,7 @@ import statistics
 import subprocess
 from dataclasses import asdict
 
-from pipeline.answers.solver_ports import js_solver_source
+from pipeline.answers import js_solver_source
 from pipeline.checker.ports import js_source
 from pipeline.game.rules import Rules
 

@@ -11,13 +11,12 @@ from pipeline.errors import InputError, PipelineError, TimeLimitError
 from pipeline.game.rules import Rules
 
 if TYPE_CHECKING:
-    from pipeline.answers.hints import hint
-    from pipeline.answers.result import difficulty, solve
+    from pipeline.answers import difficulty, hint, solve
     from pipeline.batch.config import load_config
     from pipeline.batch.running import run
     from pipeline.checker import check
-    from pipeline.datasets.data_frames import annotate
-    from pipeline.datasets.dealt_frames import deal
+    from pipeline.datasets.annotate.frame import annotate
+    from pipeline.datasets.deal.frame import deal
     from pipeline.library.lookup import Library
     from pipeline.store.whole_run import read_run
 
@@ -40,15 +39,15 @@ __all__ = [
 
 _HOMES = {
     "Library": "library.lookup",
-    "annotate": "datasets.data_frames",
+    "annotate": "datasets.annotate.frame",
     "check": "checker",
-    "deal": "datasets.dealt_frames",
-    "difficulty": "answers.result",
-    "hint": "answers.hints",
+    "deal": "datasets.deal.frame",
+    "difficulty": "answers",
+    "hint": "answers",
     "load_config": "batch.config",
     "read_run": "store.whole_run",
     "run": "batch.running",
-    "solve": "answers.result",
+    "solve": "answers",
 }
 
 

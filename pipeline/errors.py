@@ -41,7 +41,14 @@ class InputError(PipelineError, ValueError):
 
 
 class TooLargeError(InputError):
-    """A row has a number that its column cannot hold. Only solving the row could show that."""
+    """A row has a number that its column cannot hold. Only solving the row may show that."""
+
+    def __init__(self, column: str) -> None:
+        message = f"a row's {column} is past the limit of 64 bits: give smaller cards, or allow +"
+        super().__init__(message, "past_limit", column)
+
+    def __reduce__(self) -> tuple[type, tuple[str | None]]:
+        return type(self), (self.field,)
 
 
 class WorkError(PipelineError):
@@ -50,6 +57,10 @@ class WorkError(PipelineError):
 
 class TimeLimitError(WorkError):
     """The work was stopped because it took longer than its `timeout`. The process is fit for more work."""
+
+
+class MismatchError(WorkError):
+    """Two methods gave different rows."""
 
 
 class MemoryLimitError(WorkError):

@@ -18,11 +18,8 @@ MAX_PATHS_SIZE = 8
 MAX_SIGNED_SIZE = 7
 """Cards in a hand when a card or the target is negative."""
 
-MAX_HOUSE_SIZES = {"joins": 6, "roots": 6, "powers": 6, "factorials": 5}
-"""Cards in a hand under each house operation."""
-
 MAX_SIZE_WITH_SEVERAL = 5
-"""Cards in a hand under more than one of those."""
+"""Cards in a hand under more than one house operation. The limit for each alone is declared with its rule."""
 
 MAX_HAND_BYTES = 2_000_000_000
 """Memory for the tables and the scratch space of one hand. A search that needs more is stopped."""

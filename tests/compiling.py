@@ -1,24 +1,27 @@
-"""Shares the compiling of the kernels among pytest's workers, which would otherwise each compile them all."""
+"""Compiles the kernels before the tests, so that what they run does not depend on the state of the cache."""
 
 import os
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 from filelock import FileLock, Timeout
 
-from pipeline import Rules, load_config, solve
-from pipeline.answers.census import load_kernels
-from pipeline.answers.value_counts import count_census
+from pipeline import Rules, load_config
+from pipeline.answers import Policy, Wanted, answer_puzzle, count_census, load_kernels
+from pipeline.answers.policy import Arithmetic
+from pipeline.game.puzzle import Puzzle
 
 
 def census(**settings):
-    return load_config(**{"cards": "1-4", "sizes": 4, **settings}).spec.census
+    job = load_config(**{"cards": "1-4", "sizes": 4, **settings})
+    return replace(job.spec.census, policy=Policy(arithmetic=Arithmetic.NATIVE))
 
 
 # Each of these compiles some kernels, unless they are in the cache. The slowest come first.
 FIRST_USES = [
     lambda: [load_kernels(census(count_paths=True)), load_kernels(census(targets="1-100"))],
-    lambda: [(result := solve(range(1001, 1008))).n_distinct, result.first_solutions(2)],
+    lambda: answer_puzzle(Puzzle.read("4 6"), Wanted(), Policy(arithmetic=Arithmetic.WIDE)),
     lambda: count_census(census(sizes=7)),
     lambda: load_kernels(census(rules=Rules(joins=True))),
 ]
@@ -26,6 +29,7 @@ FIRST_USES = [
 
 @pytest.fixture(scope="session", autouse=True)
 def compiled_kernels(tmp_path_factory):
+    """pytest's workers share the work."""
     if "PYTEST_XDIST_WORKER" not in os.environ:
         return
     folder = tmp_path_factory.getbasetemp().parent

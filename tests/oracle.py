@@ -3,6 +3,9 @@
 import random
 from collections import Counter
 
+import numpy as np
+
+from pipeline.answers import Request, Rows
 from pipeline.game import reference
 from pipeline.game.expression import parse_expression
 from pipeline.game.rules import Rules
@@ -76,3 +79,9 @@ def flattened(expression):
     plain, inverse = (list(left.plain), list(left.inverse)) if left.kind == kind else ([left], [])
     (inverse if expression.operator in "-/" else plain).append(right)
     return reference.Core(kind, expression.value, tuple(sorted(plain)), tuple(sorted(inverse)))
+
+
+def rows_from(solver, hands, targets, rules, wanted):
+    """What a solver gives for each hand and target. Each row has `solutions`, however many are wanted."""
+    rows = Rows(solver, Request(np.array(hands), targets, rules), wanted).as_arrow().to_pylist()
+    return [{"solutions": [row["solution"]] if row.get("solution") else []} | row for row in rows]

@@ -1,11 +1,52 @@
-"""The one door to solving: puzzles go in, and answers come out.
+"""The one door to solving: puzzles go in, and rows come out. Other layers import from here, and no deeper.
 
-This layer picks the method and owns the tables. Nothing above it calls a kernel. Its entrances are:
+one.py      `solve`, `difficulty`, and the row of one puzzle
+hints.py    `hint`
+many.py     the rows of any list of puzzles
+census.py   the rows of a job
+ports.py    the small solver that exports and the page carry
 
-- `result`, for one puzzle;
-- `grouping`, for any list of puzzles;
-- `array_puzzles`, for very many puzzles of one size, which are given as arrays;
-- `census`, for the hands of a job.
+Each of the first four puts a `Request` to one of the three `solvers/`, and `columns/` makes rows of what is
+found. `choice.py` picks the method, by the estimates in `costs.py` and within a `Policy`.
 
-`solver_ports` has the small solver that exports and the page carry.
+A name is imported when it is first used, so that a layer which only reads rows loads no kernel.
 """
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pipeline.answers.census import CensusCounter, answer_afresh, count_census, load_kernels, solver_for
+    from pipeline.answers.choice import Piece, hand_seconds, is_quicker_by_value, plan_pieces
+    from pipeline.answers.columns import COLUMNS, OPTIONS, Wanted
+    from pipeline.answers.columns.rows import Rows
+    from pipeline.answers.costs import solutions_per_row, value_costs
+    from pipeline.answers.hints import hint
+    from pipeline.answers.many import Patience, answer_puzzles, answer_request
+    from pipeline.answers.one import Result, answer_puzzle, difficulty, solve, warm_up
+    from pipeline.answers.policy import Policy
+    from pipeline.answers.ports import MAX_SEARCHED, js_solver_source, lua_solver_source
+    from pipeline.answers.request import Census, Request, check_size, fit_to_solve
+    from pipeline.answers.solvers.solutions import Solver
+
+_NAMES = {
+    "census": "CensusCounter answer_afresh count_census load_kernels solver_for",
+    "choice": "Piece hand_seconds is_quicker_by_value plan_pieces",
+    "columns": "COLUMNS OPTIONS Wanted",
+    "columns.rows": "Rows",
+    "costs": "solutions_per_row value_costs",
+    "hints": "hint",
+    "many": "Patience answer_puzzles answer_request",
+    "one": "Result answer_puzzle difficulty solve warm_up",
+    "policy": "Policy",
+    "ports": "MAX_SEARCHED js_solver_source lua_solver_source",
+    "request": "Census Request check_size fit_to_solve",
+    "solvers.solutions": "Solver",
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _NAMES.items():
+        if name in names.split():
+            return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

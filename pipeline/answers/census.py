@@ -1,77 +1,128 @@
-"""The entrance for a job: a solver for all the hands of a census, with tables of the depth that suits it."""
+"""The rows of a job: a solver for all the hands of a census, and its count by value."""
 
-import importlib
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import filelock
 import numpy as np
 
-from pipeline.answers.costs import FEWEST_COUNTED_TOGETHER, answers_together, choose_reach
-from pipeline.answers.deck_solver import DeckSolver
-from pipeline.answers.deck_tables import DeckTables
-from pipeline.answers.forward_solver import ForwardSolver
-from pipeline.answers.general_solver import GeneralSolver
-from pipeline.answers.rows import build_rows
-from pipeline.answers.shared_tables import FileMemory, is_saved, load_tables, save_tables
-from pipeline.answers.wanted import Census, Wanted
-from pipeline.engine.runtime.memory import Memory, jit_enabled
+from pipeline.answers import choice
+from pipeline.answers.choice import Piece
+from pipeline.answers.columns import EVERY_SOLUTION, Wanted
+from pipeline.answers.columns.rows import Rows
+from pipeline.answers.policy import Method
+from pipeline.answers.request import Census, Request
+from pipeline.answers.solvers.deck import DeckSolver
+from pipeline.answers.solvers.general import GeneralSolver
+from pipeline.answers.solvers.hand import HandSolver
+from pipeline.answers.solvers.solutions import Solver
+from pipeline.answers.solvers.table_files import FileMemory, is_saved, load_tables, save_tables
+from pipeline.answers.solvers.tables import DeckTables
+from pipeline.engine.by_value.totals import ValueCounter
+from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.tables.multisets import Array, numbers_by_rank
 from pipeline.engine.tables.value_tables import Reach
 from pipeline.errors import WorkError
+from pipeline.game.cards import Hand
+from pipeline.game.deck import Deck
 
 
-def solver_for(census: Census, shared: Path | None = None, threads: int = 1) -> DeckSolver | GeneralSolver:
+def solver_for(census: Census, shared: Path | None = None, threads: int = 1) -> Solver:
     """Build the tables of a census, on some threads.
 
     Processes that give the same `shared` folder share one copy: the first builds it, and all map its files.
     """
+    load_kernels(census)
     if not census.has_cores:
-        load_kernels(census)
-        return GeneralSolver(census.rules)
-    if shared is None or not jit_enabled():
-        load_kernels(census)
-        return _solver(census, _build(census, Memory(jit_enabled()), threads))
-    try:
-        return _solver(census, _shared_tables(census, shared, threads))
-    except OSError as error:
-        raise WorkError(f"cannot write the shared tables in {shared}: {error.strerror}") from error
+        return GeneralSolver(census.policy)
+    if census.policy.method is Method.ALONE:
+        return HandSolver(census.policy)
+    memory = choice.census_memory(census)
+    if shared is None or not memory.compiled:
+        tables = _build(census, memory, threads)
+    else:
+        tables = _shared_tables(census, shared, threads)
+    return DeckSolver(tables, census.policy, all_targets=Method.ALL_TARGETS in choice.methods_of(census))
 
 
 def load_kernels(census: Census) -> None:
-    """Solve a few one-card hands, so that the kernels are loaded before any shard is timed."""
-    card = census.deck.cards[0]
-    if not census.has_cores:
-        build_rows(GeneralSolver(census.rules), np.full((100, 1), card), [1], census.wanted)
+    """Solve a one-card hand as the census will be solved, so that no shard has to wait for a kernel."""
+    card, memory = census.deck.cards[0], choice.census_memory(census)
+    if not memory.compiled:
         return
-    tables = DeckTables.build(Memory(jit_enabled()), [card], [1], census.rules, Reach(1, 1))
-    hands, reach, counted = np.full((100, 1), card), choose_reach(census), census.counted
-    together = [answers_together(size, len(census.targets), reach, counted) for size in census.sizes]
-    wanted = replace(census.wanted, count_distinct=counted or len(census.targets) > 1)
-    if any(together):
-        build_rows(ForwardSolver(tables), hands, range(FEWEST_COUNTED_TOGETHER), Wanted())
-    if not all(together) or wanted.listed > 1 or wanted.count_paths:
-        build_rows(DeckSolver(tables), hands, [1], wanted)
-
-
-def _solver(census: Census, tables: DeckTables) -> DeckSolver:
-    return ForwardSolver(tables, census.wanted.listed) if len(census.targets) > 1 else DeckSolver(tables)
-
-
-def _shared_tables(census: Census, folder: Path, threads: int) -> DeckTables:
-    folder.mkdir(parents=True, exist_ok=True)
-    importlib.import_module("pipeline.engine.runtime.compiler")  # all import Numba at once, outside the lock
-    with filelock.FileLock(folder / "kernels.lock", poll_interval=0.01):
-        if not (compiled := folder / "compiled").exists():  # so that only one process compiles
-            load_kernels(census)
-            compiled.touch()
-    load_kernels(census)
-    with filelock.FileLock(folder / "tables.lock", poll_interval=0.01):
-        if not is_saved(folder):
-            files = FileMemory(True, folder)
-            save_tables(files, _build(census, files, threads))
-    return load_tables(folder, census.deck.cards, census.rules)
+    policy, request = choice.ALWAYS_COMPILED, Request(np.array([[card]]), [1, 2], census.rules)
+    solvers: list[Solver] = [GeneralSolver(policy)]
+    if census.has_cores:
+        tables = DeckTables.build(memory, [card], [1], census.rules, Reach(1, 1))
+        methods = choice.methods_of(census)
+        solvers = [
+            DeckSolver(tables, replace(policy, method=each), each is Method.ALL_TARGETS) for each in methods
+        ]
+    for solver in solvers:
+        Rows(solver, request, Wanted(1, census.wanted.options & {"count_paths"})).as_dict()
 
 
 def _build(census: Census, memory: Memory, threads: int) -> DeckTables:
-    deck, reach = census.deck, choose_reach(census)
+    deck, reach = census.deck, choice.choose_reach(census)
     return DeckTables.build(memory, deck.cards, deck.copies_up_to(reach.depth), census.rules, reach, threads)
+
+
+def _shared_tables(census: Census, folder: Path, threads: int) -> DeckTables:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(folder / "tables.lock", poll_interval=0.01):
+            if not is_saved(folder):
+                files = FileMemory(True, folder)
+                save_tables(files, _build(census, files, threads))
+        return load_tables(folder, census.deck.cards, census.rules)
+    except OSError as error:
+        raise WorkError(f"cannot write the shared tables in {folder}: {error.strerror}") from error
+
+
+class CensusCounter:
+    """Counts the pieces of a census by value. Threads may share it."""
+
+    def __init__(self, census: Census, memory: Memory | None = None) -> None:
+        deck, largest, self._sizes = census.deck, census.sizes[-1], census.sizes
+        memory, copies = memory or choice.counter_memory(census), deck.copies_up_to(largest)
+        self._counter = ValueCounter(memory, deck.cards, copies, census.rules, largest)
+        self._numbers = {size: numbers_by_rank(copies, size) for size in census.sizes}
+
+    def count(self, piece: Piece) -> Array:
+        """What a piece adds to the count of each hand, for its target. Hands are in the order of the rows."""
+        counts = self._counter.counts(piece.target, piece.stints, self._sizes)
+        return np.concatenate([counts[size][self._numbers[size]] for size in self._sizes])
+
+
+def count_census(census: Census, memory: Memory | None = None) -> Array:
+    """The count of every row, in this thread. A job shares the pieces among its workers instead."""
+    counter = CensusCounter(census, memory)
+    totals = {target: np.zeros(1, np.int64) for target in census.targets}
+    for piece in choice.plan_pieces(census):
+        totals[piece.target] = totals[piece.target] + counter.count(piece)
+    return np.column_stack(list(totals.values())).ravel()
+
+
+def answer_afresh(census: Census, hand: Hand, target: int, places: range, by_value: bool) -> dict[str, Any]:
+    """A row of a census, worked out with nothing that its job made, so that the two can be compared.
+
+    `places` are those of the targets that the job solved together with this one.
+    With `by_value`, it is counted as the census of a deck that has no other hand. If the time does not
+    allow that, its solutions are listed and so counted, unless they are too many.
+    """
+    request, wanted = Request(np.array([hand]), [target], census.rules), census.wanted
+    if not census.has_cores:  # the solution that the general solver shows depends on the other targets
+        targets = census.targets[places.start : places.stop]
+        rows = Rows(GeneralSolver(census.policy), request.for_targets(targets), wanted, in_a_job=True)
+        return rows.as_dict(targets.index(target))
+    solver, copies = HandSolver(census.policy), Counter(map(int, hand))
+    if by_value and wanted.counted:
+        deck = Deck(tuple(copies), tuple(copies.values()))
+        alone = replace(census, deck=deck, sizes=(len(hand),), targets=(target,))
+        if memory := choice.recount_memory(alone):
+            request = replace(request, counts=count_census(alone, memory))
+        elif choice.can_list_all(len(hand), census.rules):
+            request = replace(request, counts=np.diff(solver.answer(request, EVERY_SOLUTION).solution_ends))
+    return Rows(solver, request, wanted, in_a_job=True).as_dict()

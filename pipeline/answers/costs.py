@@ -1,52 +1,72 @@
-"""What work costs, roughly. These figures choose between exact methods, and never affect a result."""
+"""What work costs, roughly. These estimates choose between exact methods, and never affect a result.
 
+Times are for compiled kernels on one core, and are right to a factor of about three.
+"""
+
+from dataclasses import dataclass
 from functools import lru_cache
-from math import comb, prod
+from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.answers.wanted import Census
+from pipeline.answers.request import Census
+from pipeline.engine.by_value.totals import depth_for
 from pipeline.engine.tables.filling import slots_for
 from pipeline.engine.tables.multisets import Array, copy_numbers
 from pipeline.engine.tables.value_tables import MAX_CORES, Reach
-from pipeline.engine.tables.values import MAX_TABLE_HEIGHT, too_high
+from pipeline.engine.tables.values import too_high
+from pipeline.game.deck import Deck
 from pipeline.game.rules import Rules
 
-TABLE_BUDGET = 10**9
-"""The bytes that a job's tables may take, by an estimate that can be low by half."""
+INTERPRETED_SLOWDOWN = 500
+PATHS_SLOWDOWN = 30  # interpreting that kernel costs less, as it works with dictionaries either way
+WIDE_SLOWDOWN = 25
 
-MAX_DEPTH = 5
-"""The counts of a deeper table could overflow their fields."""
+# Before a kernel can run compiled
+NUMBA_SECONDS = 0.4  # to import Numba
+LOAD_SECONDS = 0.03  # to load a kernel from the cache
+CALL_SECONDS = 0.004  # to hand the buffers of one hand to compiled code, which interpreting saves
+COMPILE_SECONDS = {"fill_tables": 4, "answer_hands": 14, "answer_all_targets": 22, "meet_needs": 12}
+OTHER_COMPILE_SECONDS = 6
 
-SLOT_BYTES = 20
-LIST_BYTES = 20
-
+# Solving by hand
 ROW_SECONDS = 0.5e-6
 PART_SECONDS = 15e-9  # to ask about a part, or to number it
 PROBE_SECONDS = 24e-9  # with its share of the moves that follow
-CORE_SECONDS = 15e-9  # to tally one
+ENTRY_PROBES = 30  # building an entry of a table takes as long as this many probes
+EMPTY_ENTRIES = 10  # and even an empty table takes as long as this many entries
 TEXT_SECONDS = 1.5e-6
 CLAIM_SECONDS = 0.25e-6  # to write a solution whose core is remembered, with its share of those that are not
 PATH_SECONDS = 30e-9
 RATING_SECONDS = 70e-6  # to rate a row of three cards
-BYTE_SECONDS = 10e-9  # to build a byte of table, with a little added so that smaller tables win a tie
 SHARE_SEARCHED = 0.4  # of a small hand, if its count is known and only a first solution is sought
-INTERPRETED = 500  # times as slow
-WIDE = 25  # likewise, for a hand that is compiled on wide numbers, with tables of its own
-LARGEST_INTERPRETED = 5  # cards in a hand that is too high for doubles
-
-GENERAL_SECONDS = 1e-6  # for two cards
-GENERAL_GROWTH = 12  # with each further card
-GENERAL_ROW_SECONDS = 40e-6
+SLOT_BYTES = 20
+LIST_BYTES = 20
+BYTE_SECONDS = 10e-9  # to build a byte of table, with a little added so that smaller tables win a tie
 
 # A pass for all targets together takes PASS_SECONDS times this power of the cores, as many share a value.
 PASS_SECONDS = 65e-9
 PASS_GROWTH = 0.72
 
-# The pass and a search grow alike with the hand, so it pays from about as many targets at any size.
-FEWEST_COUNTED_TOGETHER = 8
-FEWEST_FOUND_TOGETHER = 32
+# The general solver
+GENERAL_SECONDS = 1e-6  # for two cards
+GENERAL_GROWTH = 12  # with each further card
+GENERAL_ROW_SECONDS = 40e-6
+FOUR_CARDS_SECONDS = 0.007  # interpreted
+
+# Counting by value
+START_SECONDS = 0.4  # to load the kernels
+WALK_SECONDS = 0.9e-6  # see `value_costs`
+COUNT_SECONDS = 0.1e-6  # for each multiset
+POSTING_SECONDS = 0.2e-6
+UNION_SECONDS = 5e-9
+SHARE_OF_SUMS = 0.72
+WHOLE_VALUE_WEIGHT = 2.2  # without fractions there are far fewer values, but each has more postings
+POSTING_BYTES = 80
+UNION_BYTES = 5
+COUNT_BYTES = 40
+SAMPLED_CARDS = 30
 
 
 def typical_cores(size: int, rules: Rules) -> float:
@@ -61,121 +81,135 @@ def solutions_per_row(size: int, rules: Rules) -> float:
     return 4 + typical_cores(size, Rules(rules.operators)) / 1000
 
 
+@lru_cache(maxsize=1024)
 def probes(size: int, depth: int, rules: Rules) -> float:
     """The table look-ups that it takes to work back from one value."""
     if size <= depth:
         return 1
     splits = {small: comb(size, small) / (1 + (2 * small == size)) for small in range(1, size // 2 + 1)}
-    return (
-        sum(2 * n * typical_cores(k, rules) * (2 + probes(size - k, depth, rules)) for k, n in splits.items())
-        / 2
+    return sum(n * typical_cores(k, rules) * (2 + probes(size - k, depth, rules)) for k, n in splits.items())
+
+
+def table_entries(deck: Deck, depth: int, rules: Rules) -> float:
+    return sum(
+        deck.count_hands(size) * (typical_cores(size, rules) + EMPTY_ENTRIES) for size in range(1, depth + 1)
     )
 
 
-def _counting_seconds(size: int, targets: int, rules: Rules, reach: Reach) -> tuple[float, float]:
-    """The time to count one hand by working backward, and the time by going forward."""
-    backward = targets * (PROBE_SECONDS * probes(size, reach.depth, rules) + PART_SECONDS * 2**size)
-    possible = targets > 1 and reach.listed >= size - 1
-    return backward, CORE_SECONDS * typical_cores(size, rules) if possible else np.inf
+def table_bytes(deck: Deck, reach: Reach, rules: Rules) -> float:
+    """It can be low by half."""
+    total = 0
+    for size in range(1, reach.depth + 1):  # multisets with equal cards have about a third of the values
+        values = int(
+            typical_cores(size, rules) * (deck.count_hands(size) + 2 * comb(len(deck.cards), size)) / 3
+        )
+        total += SLOT_BYTES * slots_for(size, values) + LIST_BYTES * values * (size <= reach.listed)
+    return total
 
 
-def goes_forward(size: int, targets: int, rules: Rules, reach: Reach) -> bool:
-    backward, forward = _counting_seconds(size, targets, rules, reach)
-    return forward < backward
+def search_seconds(size: int, depth: int, rules: Rules) -> float:
+    """The time to work back from one target."""
+    return PROBE_SECONDS * probes(size, depth, rules) + PART_SECONDS * 2.0**size
 
 
-def answers_together(size: int, targets: int, reach: Reach, counting: bool) -> bool:
-    """Whether one pass over a hand can answer all its targets, and sooner than a search for each."""
-    if counting:
-        return targets >= FEWEST_COUNTED_TOGETHER and size <= reach.listed + 1
-    return targets >= FEWEST_FOUND_TOGETHER
+def interpreted_hand_seconds(size: int, depth: int, targets: int, rules: Rules) -> float:
+    """The time for a hand with tables of its own. Those of pairs serve only to try for a small core."""
+    entries = sum(comb(size, held) * typical_cores(held, rules) for held in range(1, depth + 1))
+    searched = min(size, 2 * depth + 1)
+    searches = targets * (comb(size, searched) if depth > 2 else 1)
+    seconds = 2 * PROBE_SECONDS * entries + searches * search_seconds(searched, depth, rules)
+    return INTERPRETED_SLOWDOWN * (2 * seconds + PART_SECONDS * 2.0**size)
 
 
-def _takes_one_pass(census: Census, size: int, reach: Reach) -> bool:
-    """Whether that pass leaves no row of a job's hand to be searched."""
-    together = answers_together(size, len(census.targets), reach, census.counted)
-    return together and size <= reach.listed + 1
-
-
-def _solving_seconds(census: Census, size: int, reach: Reach, searched: int) -> float:
+def solving_seconds(census: Census, size: int, reach: Reach, one_pass: bool, searched: int) -> float:
     """The time to count or decide one hand of a job, if a search for one target looks at so many cards."""
-    if _takes_one_pass(census, size, reach):
+    if one_pass:
         return float(PASS_SECONDS * typical_cores(size, census.rules) ** PASS_GROWTH)
-    return min(_counting_seconds(searched, len(census.targets), census.rules, reach))
+    return len(census.targets) * search_seconds(searched, reach.depth, census.rules)
 
 
-@lru_cache(maxsize=1)
-def choose_reach(census: Census) -> Reach:
-    """The tables that make a job quickest, among those that fit the budget."""
-    deck, sizes, rules, counted = census.deck, census.sizes, census.rules, census.counted
-    largest = sizes[-1]
-    multisets = {size: deck.count_hands(size) for size in range(1, largest + 1)}
-    highest = [
-        card + 1 for card, n in zip(deck.cards[-5:], deck.copies_up_to(5)[-5:], strict=True) for _ in range(n)
-    ]
-
-    def table_bytes(reach: Reach) -> float:
-        total = 0
-        for size in range(1, reach.depth + 1):  # multisets with equal cards have about a third of the values
-            values = int(typical_cores(size, rules) * (multisets[size] + 2 * comb(len(deck.cards), size)) / 3)
-            total += SLOT_BYTES * slots_for(size, values) + LIST_BYTES * values * (size <= reach.listed)
-        return total
-
-    def seconds(reach: Reach) -> float:
-        # Without counts, a search of many cards ends at a core of about six.
-        searched = {size: size if counted else min(size, 6) for size in sizes}
-        work = (multisets[size] * _solving_seconds(census, size, reach, searched[size]) for size in sizes)
-        return BYTE_SECONDS * table_bytes(reach) + sum(work) / (1 if counted else 10)
-
-    depths = range(1, min(largest, MAX_DEPTH) + 1)
-    fitting = [
-        reach
-        for reach in (Reach(depth, listed) for depth in depths for listed in {max(depth - 1, 1), depth})
-        if reach.depth == 1 or table_bytes(reach) <= TABLE_BUDGET
-    ]
-    needed = min(largest // 2, MAX_DEPTH if counted else 4 if census.counts_given else 3)
-    return min(
-        fitting,
-        key=lambda reach: (
-            max(needed - reach.listed, 0),
-            reach.depth * (prod(highest[-reach.depth :]) > MAX_TABLE_HEIGHT),
-            seconds(reach),
-            reach,
-        ),
-    )
+def paths_seconds(size: int, targets: int, rules: Rules) -> float:
+    return PATH_SECONDS * probes(size, size // 2 + 1, rules) * (20 + targets)
 
 
-def _general_seconds(census: Census, size: int) -> float:
-    """The time for a hand with the general solver. Without house operations, it can often stop early."""
-    house, wanted = len(census.rules.house_operations), census.wanted
-    growth = GENERAL_GROWTH * (1 + house) if house or len(census.targets) > 1 else GENERAL_GROWTH / 2
-    row_seconds = GENERAL_ROW_SECONDS + wanted.difficulty * RATING_SECONDS * 10
-    return float(GENERAL_SECONDS * growth ** (size - 2) + len(census.targets) * row_seconds)
+def interpreted_general_seconds(size: int, rules: Rules) -> float:
+    """The time for the general solver to find that a hand is unsolvable."""
+    house = len(rules.house_operations)
+    return float(FOUR_CARDS_SECONDS * 3**house * (2 * GENERAL_GROWTH * (1 + house / 2)) ** (size - 4))
 
 
-def hand_seconds(census: Census, cards: Array) -> NDArray[np.float64]:
+def seconds_without_cores(census: Census, size: int) -> float:
+    """The time for all the rows of a hand. Without house operations, the general solver often stops early."""
+    house, targets = len(census.rules.house_operations), len(census.targets)
+    growth = GENERAL_GROWTH * (1 + house) if house or targets > 1 else GENERAL_GROWTH / 2
+    row_seconds = GENERAL_ROW_SECONDS + ("difficulty" in census.wanted) * RATING_SECONDS * 10
+    return float(GENERAL_SECONDS * growth ** (size - 2) + targets * row_seconds)
+
+
+def seconds_with_cores(census: Census, cards: Array, reach: Reach, one_pass: bool) -> NDArray[np.float64]:
     """The time for all the rows of each of some hands, which are given by their cards."""
-    if not census.has_cores:
-        return np.full(len(cards), _general_seconds(census, cards.shape[1]))
-    rules, wanted, reach = census.rules, census.wanted, choose_reach(census)
-    size, targets = cards.shape[1], len(census.targets)
+    rules, wanted, size, targets = census.rules, census.wanted, cards.shape[1], len(census.targets)
     copies = copy_numbers(cards)
     variety = ((copies + 1) / copies / 2).prod(axis=1)  # below 1 if equal cards make for fewer parts
     searched = size if census.counted else min(size, 5)
-    search = _solving_seconds(census, size, reach, searched)
-    if census.counts_given and size <= searched and not _takes_one_pass(census, size, reach):
+    search = solving_seconds(census, size, reach, one_pass, searched)
+    if census.counts_given and size <= searched and not one_pass:
         search *= SHARE_SEARCHED
     seconds = (search + PART_SECONDS * 2**size) * variety
-    text_seconds = (
-        CLAIM_SECONDS if wanted.listed == 1 and _takes_one_pass(census, size, reach) else TEXT_SECONDS
-    )
+    text_seconds = CLAIM_SECONDS if wanted.listed == 1 and one_pass else TEXT_SECONDS
     seconds += targets * (ROW_SECONDS + text_seconds * min(wanted.listed, solutions_per_row(size, rules) / 4))
-    wide = too_high(cards + 1.0, reach.depth, census.targets)
-    alone = min(_counting_seconds(searched, targets, rules, Reach(size // 2, size // 2)))
-    slowness = INTERPRETED if size <= LARGEST_INTERPRETED else WIDE
-    seconds += wide * (2e-3 + slowness * (alone + targets * ROW_SECONDS) * variety)
-    if wanted.difficulty:  # larger hands have more solutions to look at
+
+    alone = WIDE_SLOWDOWN * targets * (search_seconds(searched, size // 2, rules) + ROW_SECONDS) * variety
+    seconds += too_high(cards + 1.0, reach.depth, census.targets) * (CALL_SECONDS + alone)
+    if "difficulty" in wanted:  # larger hands have more solutions to look at
         seconds += targets * RATING_SECONDS * min(3 ** (size - 3), 20)
-    if wanted.count_paths:
-        seconds += PATH_SECONDS * probes(size, size // 2 + 1, rules) * (20 + targets)
+    if "count_paths" in wanted:
+        seconds += paths_seconds(size, targets, rules)
     return np.asarray(seconds)
+
+
+@dataclass(frozen=True)
+class ValueCosts:
+    """What it would take to count a census by value."""
+
+    fits_doubles: bool  # for every hand. If not, it is interpreted
+    setup_seconds: float  # in each worker
+    walk_seconds: dict[int, float]  # by the size of the cores, for one target
+    seconds: float  # in all, on one worker
+    n_bytes: float
+    start_seconds: float = START_SECONDS  # of the setup
+
+
+@lru_cache(maxsize=16)
+def value_costs(census: Census) -> ValueCosts:
+    deck, largest, depth = census.deck, census.sizes[-1], depth_for(census.sizes[-1])
+    multisets = [deck.count_hands(size) for size in range(largest + 1)]
+    postings = sum(multisets[size] * typical_cores(size, census.rules) / 2 for size in range(1, depth + 1))
+    unions = sum(multisets[a] * multisets[b] for a in range(largest + 1) for b in range(largest + 1 - a))
+
+    highest_hand = np.repeat(deck.cards[-largest:], deck.copies_up_to(largest)[-largest:])[-largest:]
+    fits_doubles = not too_high(highest_hand[None] + 1.0, depth, census.targets[-1:])[0]
+    slowdown, bulk = (1, 1) if fits_doubles else (INTERPRETED_SLOWDOWN, 10)
+    setup = START_SECONDS + slowdown * POSTING_SECONDS * postings + UNION_SECONDS * unions
+    # Every three more cards multiply the work by about the number of values that three cards can make.
+    growth = _values_of_three_cards(deck, census.rules) ** (1 / 3)
+    walks = {
+        size: slowdown * (WALK_SECONDS * growth ** (size - 2) + COUNT_SECONDS * multisets[size])
+        for size in range(1, largest + 1)
+    }
+    n_bytes = bulk * (POSTING_BYTES * postings + UNION_BYTES * unions) + COUNT_BYTES * census.rows
+    return ValueCosts(fits_doubles, setup, walks, setup + len(census.targets) * sum(walks.values()), n_bytes)
+
+
+def _values_of_three_cards(deck: Deck, rules: Rules) -> float:
+    """Counted roughly, in floats. A large deck is judged by its highest cards."""
+    cards = np.array(deck.cards[-SAMPLED_CARDS:], float)
+
+    def made_with_a_card(values: np.ndarray) -> np.ndarray:
+        a, b = np.meshgrid(values[values > 0], cards[cards > 0])
+        results = {"+": [a + b], "-": [abs(a - b)], "*": [a * b], "/": [a / b, b / a]}
+        made = np.unique(np.round([each for symbol in rules.operators for each in results[symbol]], 9))
+        return made if rules.fractions else made[made % 1 == 0]
+
+    sampled = len(made_with_a_card(made_with_a_card(cards))) * (1 if rules.fractions else WHOLE_VALUE_WEIGHT)
+    return max(sampled, 10) * comb(len(deck.cards) + 2, 3) / comb(len(cards) + 2, 3)

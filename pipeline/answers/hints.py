@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
 
-import numpy as np
-
-from pipeline.answers.general_solver import GeneralSolver
-from pipeline.answers.hand_solver import HandSolver
-from pipeline.answers.result import fit_to_solve
+from pipeline.answers.request import Request, fit_to_solve
+from pipeline.answers.solvers.general import GeneralSolver
+from pipeline.answers.solvers.hand import HandSolver
 from pipeline.checker.judge import checked_language, judge
 from pipeline.checker.messages import Fault
 from pipeline.checker.steps import tables_left_by
@@ -109,12 +107,12 @@ def _as_text(steps: object) -> str:
 
 def _easiest_solution(table: Tabletop, puzzle: Puzzle) -> Expression | None:
     """By the model of difficulty. The numbers on a table may be past the limit for cards."""
-    numbers, target, rules = rest = fit_to_solve(puzzle._replace(hand=tuple(map(simplest, _left_on(table)))))
+    numbers, target, _ = rest = fit_to_solve(puzzle._replace(hand=tuple(map(simplest, _left_on(table)))))
     results = tuple(map(Fraction, (Counter(table.numbers) - Counter(table.joinable)).elements()))
-    solver = HandSolver(rules) if rest.has_cores else GeneralSolver(rules, results)
+    solver = HandSolver() if rest.has_cores else GeneralSolver(results=results)
     most = K if len(numbers) <= (LARGEST_COMPARED if rest.has_cores else LARGEST_SIGNED_COMPARED) else 1
     return min(
-        solver.find(np.array([numbers]), [target], most).expressions(0, numbers),
+        solver.answer(Request.of(rest), most).expressions(0, numbers),
         key=lambda solution: (not solution.is_whole(), rate([solution], 1, numbers, target).score),
         default=None,
     )

@@ -2,7 +2,6 @@
 
 import random
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -14,9 +13,9 @@ import pyarrow as pa
 from tqdm import tqdm
 
 from pipeline.batch.due_rows import DueRows, Row
-from pipeline.batch.ordered_pool import map_in_order
+from pipeline.batch.workers import map_in_order
 from pipeline.checker.judge import judge
-from pipeline.errors import InputError
+from pipeline.errors import InputError, quoted
 from pipeline.game import reference
 from pipeline.game.expression import parse_expression
 from pipeline.game.puzzle import Puzzle
@@ -113,14 +112,15 @@ def _audit_shard(run: RunFolder, due: DueRows, assignment: Assignment) -> Audit:
     """Check a shard up to its first fault."""
     spec, found, (shard, first_row, sampled) = run.manifest.spec, Audit(), assignment
     rows = zip(_rows(run, shard, found), due.starting_at(first_row), strict=False)
-    has_cores = spec.census.has_cores
-    for number, (row, puzzle) in enumerate(rows, first_row):
-        fault = _fault_in(row, *puzzle, spec, has_cores, found)
+    for number, (row, (known, target)) in enumerate(rows, first_row):
+        fault = _fault_in_puzzle(row, known, target) or fault_in_answers(row, spec)
+        found.rows += 1
+        found.solutions += len(_solutions_in(row))
         if not fault and number in sampled:
-            fault = _recount(row, spec)
+            fault = fault_by_reference(row, spec)
             found.recounted += 1
         if fault:
-            found.faults.append(f"{shard.name}, hand {row['hand']}, target {row['target']}: {fault}")
+            found.faults.append(f"{place_of(shard.name, row)}: {fault}")
             break
     return found
 
@@ -141,7 +141,7 @@ def _rows(run: RunFolder, shard: Shard, found: Audit) -> Iterator[Row]:
     except (pa.ArrowException, OSError) as error:
         found.faults.append(f"{shard.name} is not Parquet: {error}")
         return
-    if table.schema != schema_of(run.manifest.spec):
+    if table.schema != schema_of(run.manifest.spec.wanted):
         found.faults.append(f"{shard.name} has other columns than the job's")
     elif table.num_rows != shard.rows:
         found.faults.append(f"{shard.name} has {table.num_rows:,} rows, not {shard.rows:,}")
@@ -151,36 +151,41 @@ def _rows(run: RunFolder, shard: Shard, found: Audit) -> Iterator[Row]:
             yield from batch.to_pylist()
 
 
-def _fault_in(
-    row: Row, known: Row, held: Counter[int], target: int, spec: Spec, has_cores: bool, found: Audit
-) -> str | None:
-    found.rows += 1
+def place_of(shard: str, row: Row) -> str:
+    return f"{shard}, hand {row['hand']}, target {row['target']}"
+
+
+def _fault_in_puzzle(row: Row, known: Row, target: int) -> str | None:
     if row["target"] != target or row["hand"] != known["hand"]:
         return f"the row for {known['hand']} and target {target} belongs here"
     for column, value in known.items():
         if row[column] != value:
             return f"{column} is {row[column]}, not {value}"
+    return None
+
+
+def _solutions_in(row: Row) -> list[str]:
+    return row.get("solutions") or ([row["solution"]] if row.get("solution") else [])
+
+
+def fault_in_answers(row: Row, spec: Spec) -> str | None:
+    """Whether a row's columns agree with one another, and its solutions are right. Nothing is solved."""
     solvable = row["solvable"]
-    for column in ("n_distinct", "n_paths", "solution", "solutions", "level"):
+    for column in ("n_distinct", "n_paths", "solution", "solutions", "difficulty", "level"):
         if bool(row.get(column, solvable)) != solvable:
             return f"{column} is {row[column]}, but solvable is {solvable}"
     if row["needs_fractions"] not in (False, solvable and spec.rules.fractions):
         return "needs_fractions is set where it cannot be"
-    if "nearest" in row and (row["nearest"] == target) != solvable:
+    if "nearest" in row and (row["nearest"] == row["target"]) != solvable:
         return f"nearest is {row['nearest']}, but solvable is {solvable}"
-    if not solvable or not spec.solutions:
+    if not (texts := _solutions_in(row)):
         return None
-
-    texts = row.get("solutions", [row["solution"]])
-    due = min(
-        row.get("n_distinct", len(texts)), len(texts) + 1 if spec.solutions == "all" else spec.solutions
-    )
+    due = min(row.get("n_distinct", len(texts)), spec.wanted.shown)
     if texts[0] != row["solution"] or not len(set(texts)) == len(texts) == due:
         return "its solutions do not match `solution` and `n_distinct`"
-    found.solutions += len(texts)
-    if not has_cores:
+    if spec.rules.house_operations or min(spec.cards.cards[0], spec.targets[0]) < 0:
         return _fault_without_cores(row, spec.rules)
-    return _fault_in_solutions(texts, row, held, spec)
+    return _fault_in_solutions(texts, row, spec)
 
 
 def _fault_without_cores(row: Row, rules: Rules) -> str | None:
@@ -195,7 +200,7 @@ def _fault_without_cores(row: Row, rules: Rules) -> str | None:
     return None
 
 
-def _fault_in_solutions(texts: Sequence[str], row: Row, held: Counter[int], spec: Spec) -> str | None:
+def _fault_in_solutions(texts: Sequence[str], row: Row, spec: Spec) -> str | None:
     for place, text in enumerate(texts):
         try:
             value, cards, whole = _evaluated(text, spec.rules.operators)
@@ -203,7 +208,9 @@ def _fault_in_solutions(texts: Sequence[str], row: Row, held: Counter[int], spec
             return str(error)
         if value != row["target"]:
             return f"{text} makes {value}"
-        if cards != row["cards"] and (spec.rules.use_all or any(cards.count(c) > held[c] for c in cards)):
+        if cards != row["cards"] and (
+            spec.rules.use_all or any(cards.count(c) > row["cards"].count(c) for c in cards)
+        ):
             return f"{text} uses other cards"
         if (whole and row["needs_fractions"]) or not (whole or row["needs_fractions"] or place):
             return f"{text} contradicts needs_fractions"
@@ -222,21 +229,15 @@ def _evaluated(text: str, operators: str) -> tuple[object, list[int], bool]:
     return steps[-1].value, cards, all(step.value.denominator == 1 for step in steps)
 
 
-def _recount(row: Row, spec: Spec) -> str | None:
+def fault_by_reference(row: Row, spec: Spec) -> str | None:
     puzzle = row["cards"], row["target"], spec.rules
-    due: Row = {
-        "solvable": reference.solvable(*puzzle),
-        "needs_fractions": reference.needs_fractions(*puzzle),
-    }
-    if spec.count_distinct:
-        due["n_distinct"] = len(reference.distinct_solutions(*puzzle))
-    if spec.count_paths:
-        due["n_paths"] = reference.count_paths(*puzzle)
-    if spec.nearest:
-        due["nearest"] = reference.nearest(*puzzle)
-    wrong = [
-        f"{key} is {row[key]}, but the reference solver finds {due[key]}"
-        for key in due
-        if row[key] != due[key]
-    ]
-    return "; ".join(wrong) or None
+    due = {column: work_out(*puzzle) for column, work_out in reference.COLUMNS.items() if column in row}
+    return differences(row, due, "the reference solver")
+
+
+def differences(row: Row, due: Row, finder: str) -> str | None:
+    wrong = [column for column in row if column in due and row[column] != due[column]]
+    return (
+        "; ".join(f"{key} is {quoted(row[key])}, but {finder} finds {quoted(due[key])}" for key in wrong)
+        or None
+    )

@@ -4,24 +4,29 @@ import tempfile
 import threading
 import uuid
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from shutil import rmtree
 from typing import TYPE_CHECKING, Any
 
+from pipeline.answers import Census
 from pipeline.batch.cluster_watch import MORE_MEMORY, ClusterWatch
-from pipeline.batch.processes import Failures, Product, cause_of
-from pipeline.batch.spawning import cpu_count
-from pipeline.batch.worker import Order, Task, free_tables, worker_digest
+from pipeline.batch.tasks import Order, Task, free_tables
+from pipeline.batch.workers import Outcome, cpu_count
 from pipeline.errors import InputError, WorkError, quoted, setting
-from pipeline.store.spec import Spec
+from pipeline.layers import source_digest
 from pipeline.tracebacks import show_traceback_if_wanted
 
 if TYPE_CHECKING:
     from distributed import Client
 
 CONNECT_SECONDS = 10
+
+
+def worker_digest() -> str:
+    """Workers on other machines must run exactly this code."""
+    return source_digest("batch")
 
 
 @contextmanager
@@ -46,8 +51,10 @@ def connected(address: str) -> Iterator["Client"]:
         ) from None
     try:
         # A lambda is sent with its code, so it runs even on a worker that lacks this package.
-        module = "pipeline.batch.worker"
-        digests = client.run(lambda: __import__(module, fromlist=["_"]).worker_digest(), on_error="return")
+        module = "pipeline.layers"
+        digests = client.run(
+            lambda: __import__(module, fromlist=["_"]).source_digest("batch"), on_error="return"
+        )
         for worker, digest in digests.items():
             if digest != worker_digest():
                 raise InputError(
@@ -62,34 +69,30 @@ def connected(address: str) -> Iterator["Client"]:
 class Cluster:
     """Only a few tasks for each thread are out at a time, so products never pile up on the workers."""
 
-    def __init__(self, client: "Client", spec: Spec) -> None:
-        self._client, self._spec, self._token = client, spec, uuid.uuid4().hex
+    def __init__(self, client: "Client", census: Census) -> None:
+        self._client, self._census, self._token = client, census, uuid.uuid4().hex
         self._running: dict[Any, Task[Any]] = {}
 
-    def do(self, tasks: Sequence[Task[Product]]) -> Iterator[list[Product]]:
-        client, running, waiting, failures = self._client, self._running, deque(tasks), Failures()
+    def do(self, waiting: deque[Task[Any]]) -> Iterator[list[tuple[Task[Any], Outcome]]]:
+        """As `Pool.do`."""
+        client, running = self._client, self._running
         watch, news = ClusterWatch(client), threading.Event()
         while waiting or running:
             threads = watch.threads()
             while waiting and len(running) < 2 * threads:
-                future = client.submit(_do, self._spec, waiting[0], worker_digest(), self._token, pure=False)
+                future = client.submit(
+                    _do, self._census, waiting[0], worker_digest(), self._token, pure=False
+                )
                 future.add_done_callback(lambda _: news.set())
                 running[future] = waiting.popleft()
             news.wait(timeout=1)
             news.clear()
-            products = []
-            for future in [future for future in running if future.done()]:
-                task = running.pop(future)
-                try:
-                    products.append(future.result(timeout=CONNECT_SECONDS * 6))
-                except Exception as error:
-                    watch.workers()  # if the scheduler is gone, the task is not to blame
-                    show_traceback_if_wanted(error)
-                    failures.add(task, _cause_on_a_cluster(error))
-                    waiting.appendleft(task)
-            if products:
+            ended = [
+                (running.pop(future), _outcome_of(future, watch)) for future in list(running) if future.done()
+            ]
+            if any(not outcome.error for _, outcome in ended):
                 watch.note_progress()
-                yield products
+            yield ended
 
     def close(self) -> None:
         with suppress(Exception):  # the cluster may be gone
@@ -97,12 +100,18 @@ class Cluster:
             self._client.run(_clean_up, self._token, on_error="ignore", callback_timeout=1)
 
 
-def _cause_on_a_cluster(error: Exception) -> str:
+def _outcome_of(future: Any, watch: ClusterWatch) -> Outcome:
     from distributed import KilledWorker
 
-    if isinstance(error, KilledWorker):
-        return f"its workers died, perhaps because Dask ends one that reaches its memory limit: {MORE_MEMORY}"
-    return cause_of(error)
+    try:
+        return Outcome(future.result(timeout=CONNECT_SECONDS * 6))
+    except Exception as error:
+        watch.workers()  # if the scheduler is gone, the task is not to blame
+        show_traceback_if_wanted(error)
+        killed = (
+            f"its workers died, perhaps because Dask ends one that reaches its memory limit: {MORE_MEMORY}"
+        )
+        return Outcome(error=WorkError(killed) if isinstance(error, KilledWorker) else error)
 
 
 def _mismatch(theirs: object, ours: str) -> str:
@@ -113,10 +122,10 @@ def _tables_folder(token: str) -> Path:
     return Path(tempfile.gettempdir(), f"census24-{token}")
 
 
-def _do(spec: Spec, task: Task[Product], digest: str, token: str) -> Product:
+def _do(census: Census, task: Task[Any], digest: str, token: str) -> Any:
     if digest != worker_digest():  # it may have joined after the start
         raise WorkError(f"a worker {_mismatch(worker_digest(), digest)}")
-    return task.do(Order(spec, _tables_folder(token), cpu_count()))
+    return task.do(Order(census, _tables_folder(token), cpu_count()))
 
 
 def _clean_up(token: str) -> None:

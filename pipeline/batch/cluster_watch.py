@@ -4,7 +4,7 @@ import logging
 import time
 from typing import TYPE_CHECKING, Any
 
-from pipeline.batch.processes import cause_of
+from pipeline.batch.workers import cause_of
 from pipeline.errors import WorkError
 
 if TYPE_CHECKING:

@@ -1,37 +1,42 @@
-"""Computes what a run lacks: first the counts, if they are found by value, and then the shards."""
+"""Computes what a run lacks: the counts if they are found by value, then the shards, and then a check."""
 
 import logging
-from collections.abc import Sequence
-from contextlib import closing
-from itertools import accumulate
-from typing import Any
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing
+from functools import partial
+from typing import Any, TypeVar
 
 import psutil
 
-from pipeline.answers.value_plan import Piece, plan_pieces, value_costs
+from pipeline.answers import Census, Piece, plan_pieces, value_costs
 from pipeline.batch.cluster import Cluster
 from pipeline.batch.job import Job
 from pipeline.batch.plan import counts_by_value, shard_seconds
-from pipeline.batch.processes import Executor, Processes, ThisProcess
 from pipeline.batch.progress import Progress, log_time_per_hand
-from pipeline.batch.spawning import cpu_count
-from pipeline.batch.worker import CountingTask, Order, ShardTask
+from pipeline.batch.recheck import fault_in_a_sample
+from pipeline.batch.tasks import CountingTask, Order, ShardTask, Task, do_task, free_tables
+from pipeline.batch.workers import Pool, cause_of, cpu_count
+from pipeline.errors import InputError, MismatchError, WorkError
 from pipeline.layers import source_digest
 from pipeline.store.manifest import Shard, checksum
 from pipeline.store.run_writer import RunWriter
 from pipeline.store.saved_counts import SavedCounts
-from pipeline.store.spec import Spec
 
 log = logging.getLogger(__name__)
 
+ATTEMPTS = 3
 
-def compute(job: Job, folder: RunWriter, client: Any) -> None:
+Product = TypeVar("Product")
+
+
+def compute(job: Job, census: Census, folder: RunWriter, client: Any) -> None:
     """`client` is that of a Dask cluster, or None to use this machine."""
-    spec, pending, shards = job.spec, folder.pending(), len(folder.manifest.shards)
+    pending, shards = folder.pending(), len(folder.manifest.shards)
     # If only a few shards are left, the walk by hand may be quicker, unless there are counts to go on from.
-    share_left = 1 if folder.counts_file.exists() else sum(shard.rows for shard in pending) / spec.rows
-    by_value = counts_by_value(spec, share_left)
-    pieces = plan_pieces(spec.census) if by_value else []
+    share_left = 1 if folder.counts_file.exists() else sum(shard.rows for shard in pending) / census.rows
+    by_value = counts_by_value(census, share_left)
+    pieces = plan_pieces(census) if by_value else []
     saved = _saved_counts(folder, pieces) if by_value else None
     counting = [CountingTask(*each) for each in enumerate(pieces) if saved and not saved.done[each[0]]]
 
@@ -40,22 +45,26 @@ def compute(job: Job, folder: RunWriter, client: Any) -> None:
         "%s %s: %s rows, with %s%d of %d shards to do on %s.",
         "Resuming" if len(pending) < shards or len(counting) < len(pieces) else "Running",
         job.name,
-        f"{spec.rows:,}",
+        f"{census.rows:,}",
         f"{len(counting):,} of {len(pieces):,} pieces to count by value and " * by_value,
         len(pending),
         shards,
         "the cluster" if client else f"{workers} worker{'s' * (workers > 1)}",
     )
-    costs = {task.name: task.piece.seconds for task in counting} | shard_seconds(spec, pending, by_value)
-    with closing(_executor(spec, folder, client, workers)) as executor, Progress(costs) as progress:
-        if saved:
-            _count(executor, spec, counting, saved, progress)
-        for finished in executor.do(_shard_tasks(spec, pending, saved)):
-            folder.add(finished)
-            for each in finished:
-                status = f"{len(folder.manifest.receipts)}/{shards} shards"
-                progress.add(each.shard.name, each.seconds, f"{each.shard.rows:,} rows", status)
-    folder.counts_file.unlink(missing_ok=True)
+    costs = {task.name: task.piece.seconds for task in counting} | shard_seconds(census, pending, by_value)
+    folder.manifest.is_checked = False
+    with ExitStack() as stack:
+        stack.callback(free_tables)
+        executor = stack.enter_context(closing(_executor(census, folder, client, workers)))
+        with Progress(costs) as progress:
+            if saved:
+                _count(executor, census, counting, saved, progress)
+            for finished in _products(executor, [_shard_task(census, shard, saved) for shard in pending]):
+                folder.add(finished)
+                for each in finished:
+                    status = f"{len(folder.manifest.receipts)}/{shards} shards"
+                    progress.add(each.shard.name, each.seconds, f"{each.shard.rows:,} rows", status)
+        _check(executor, folder, saved.seconds if saved else 0)
     log_time_per_hand(folder.manifest, saved.seconds if saved else 0)
 
 
@@ -67,12 +76,28 @@ def workers_for(job: Job, tasks: int, by_value: bool) -> int:
     return min(cpu_count(), tasks, max(int(fitting), 1))
 
 
-def _executor(spec: Spec, folder: RunWriter, client: Any, workers: int) -> Executor:
+def _executor(census: Census, folder: RunWriter, client: Any, workers: int) -> Cluster | Pool:
     if client:
-        return Cluster(client, spec)
-    if workers == 1:
-        return ThisProcess(Order(spec))
-    return Processes(Order(spec, folder.scratch / "tables", min(workers, cpu_count())), workers)
+        return Cluster(client, census)
+    shared = folder.scratch / "tables" if workers > 1 else None
+    return Pool(partial(do_task, Order(census, shared, min(workers, cpu_count()))), workers)
+
+
+def _products(executor: Cluster | Pool, tasks: Sequence[Task[Product]]) -> Iterator[list[Product]]:
+    """The products of some tasks, a few at a time as they finish. A task that fails is tried again."""
+    waiting, failures = deque(tasks), Counter[str]()
+    for ended in executor.do(waiting):
+        if products := [outcome.value for _, outcome in ended if not outcome.error]:
+            yield products
+        for task, (_, error) in ended:
+            if isinstance(error, InputError):  # another attempt would end in the same way
+                raise error
+            if error:
+                failures[task.name] += 1
+                if failures[task.name] == ATTEMPTS:
+                    raise WorkError(f"{task.name} failed {ATTEMPTS} times: {cause_of(error)}")
+                log.warning("%s will be retried: %s.", task.name, cause_of(error))
+                waiting.appendleft(task)
 
 
 def _saved_counts(folder: RunWriter, pieces: Sequence[Piece]) -> SavedCounts:
@@ -84,24 +109,38 @@ def _saved_counts(folder: RunWriter, pieces: Sequence[Piece]) -> SavedCounts:
 
 
 def _count(
-    executor: Executor, spec: Spec, tasks: Sequence[CountingTask], saved: SavedCounts, progress: Progress
+    executor: Cluster | Pool,
+    census: Census,
+    tasks: Sequence[CountingTask],
+    saved: SavedCounts,
+    progress: Progress,
 ) -> None:
-    by_number = {task.number: task for task in tasks}
-    for counted in executor.do(tasks):
-        for number, counts, seconds in counted:
-            task = by_number[number]
-            saved.add(number, spec.targets.index(task.piece.target), counts, seconds)
+    for counted in _products(executor, tasks):
+        for task, counts, seconds in counted:
+            saved.add(task.number, census.targets.index(task.piece.target), counts, seconds)
             progress.add(task.name, seconds, "counted", f"{saved.done.sum()}/{len(saved.done)} pieces")
 
 
-def _shard_tasks(spec: Spec, shards: Sequence[Shard], saved: SavedCounts | None) -> list[ShardTask]:
+def _shard_task(census: Census, shard: Shard, saved: SavedCounts | None) -> ShardTask:
     if saved is None:
-        return [ShardTask(shard) for shard in shards]
-    firsts = dict(
-        zip(spec.sizes, accumulate(map(spec.cards.count_hands, spec.sizes), initial=0), strict=False)
-    )
-    tasks = []
-    for shard in shards:
-        hands = slice(firsts[shard.size] + shard.hands.start, firsts[shard.size] + shard.hands.stop)
-        tasks.append(ShardTask(shard, saved.totals[shard.targets.start : shard.targets.stop, hands].T))
-    return tasks
+        return ShardTask(shard)
+    first = sum(census.deck.count_hands(size) for size in census.sizes if size < shard.size)
+    hands = slice(first + shard.hands.start, first + shard.hands.stop)
+    return ShardTask(shard, saved.totals[shard.targets.start : shard.targets.stop, hands].T)
+
+
+def _check(executor: Cluster | Pool, folder: RunWriter, seconds_by_value: float) -> None:
+    """Call the run complete if a sample of it is right. Otherwise nothing in it can be trusted."""
+    seconds = seconds_by_value + sum(receipt.seconds for receipt in folder.manifest.receipts.values())
+    fault = fault_in_a_sample(folder, seconds, lambda task: next(_products(executor, [task]))[0])
+    if fault:
+        folder.manifest.receipts.clear()
+        folder.counts_file.unlink(missing_ok=True)
+        folder.save()
+        raise MismatchError(
+            f"the run failed its own check, so it is not complete. {fault}. That is a fault in census24 or "
+            "in this machine: please report it. Running the job again starts it from the beginning"
+        )
+    folder.manifest.is_checked = True
+    folder.save()
+    folder.counts_file.unlink(missing_ok=True)

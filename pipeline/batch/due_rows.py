@@ -23,15 +23,15 @@ class DueRows:
                 takings = range(min(self._copies[place], size) + 1)
                 self._ways[size][place] = sum(self._ways[size - taken][place + 1] for taken in takings)
 
-    def starting_at(self, row: int) -> Iterator[tuple[Row, Counter[int], int]]:
-        """In row order: the columns that the hand decides, its cards, and the target."""
+    def starting_at(self, row: int) -> Iterator[tuple[Row, int]]:
+        """In row order: the columns that the hand decides, and the target."""
         skipped_hands, skipped_targets = divmod(row, len(self._spec.targets))
         for size in self._spec.sizes:
             for hand in self._hands(size, 0, skipped_hands):
                 held, text = Counter(hand), " ".join(map(str, hand))
                 known = {"hand": text, "cards": list(hand), "n_cards": size, "deals": self._deals(held, size)}
                 for target in self._spec.targets[skipped_targets:]:
-                    yield known, held, target
+                    yield known, target
                 skipped_targets = 0
             skipped_hands = max(skipped_hands - self._ways[size][0], 0)
 

@@ -9,20 +9,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 import psutil
 
-from pipeline.answers.census import load_kernels, solver_for
-from pipeline.answers.costs import solutions_per_row
-from pipeline.answers.general_solver import GeneralSolver
-from pipeline.answers.solver import Solver
-from pipeline.answers.value_counts import CountedSolver, count_census
-from pipeline.answers.value_plan import START_SECONDS, value_costs
-from pipeline.answers.wanted import Census
+from pipeline.answers import (
+    Census,
+    Solver,
+    count_census,
+    load_kernels,
+    solutions_per_row,
+    solver_for,
+    value_costs,
+)
 from pipeline.batch.computing import workers_for
 from pipeline.batch.job import Job
 from pipeline.batch.plan import costs_of, counts_by_value
 from pipeline.batch.running import planned_run
-from pipeline.batch.worker import parquet_for
+from pipeline.batch.shard_columns import columns_for
+from pipeline.store.columns import to_parquet
 from pipeline.store.manifest import Shard
-from pipeline.store.spec import Spec
 
 SAMPLE_SECONDS = 1.5
 SAMPLED_SHARDS = 12
@@ -50,19 +52,21 @@ class Estimate:
 
 def estimate(job: Job) -> Estimate:
     """Build the tables and time a sample of the work. Nothing is written."""
-    spec, shards, by_value = job.spec, planned_run(job).shards, counts_by_value(job.spec)
+    spec, shards, by_value = (
+        job.spec,
+        planned_run(job, job.spec.census).shards,
+        counts_by_value(job.spec.census),
+    )
     workers, census = workers_for(job, len(shards), by_value), spec.census.given_counts(by_value)
     load_kernels(census)  # compiling is no part of the estimate
     start = time.perf_counter()
     solver = solver_for(census)
-    table_seconds, table_bytes = (
-        time.perf_counter() - start,
-        0 if isinstance(solver, GeneralSolver) else solver.tables.n_bytes,
-    )
+    table_seconds = time.perf_counter() - start
+    table_bytes = solver.tables.n_bytes if hasattr(solver, "tables") else 0
     process_bytes = max(psutil.Process().memory_info().rss - table_bytes, 0)
 
     by_size = ([shard for shard in shards if shard.size == size] for size in spec.sizes)
-    seconds, disk_bytes = np.sum([_sample(spec, solver, own, by_value) for own in by_size], axis=0)
+    seconds, disk_bytes = np.sum([_sample(census, solver, own) for own in by_size], axis=0)
     seconds += table_seconds
     tables_and_rows = table_bytes + workers * SHARD_EXPANSION * disk_bytes / len(shards)
     if by_value:
@@ -89,37 +93,34 @@ def _seconds_by_value(census: Census, workers: int) -> float:
         replace(census, sizes=(size,), targets=census.targets[-1:]) for size in range(1, census.sizes[-1] + 1)
     ]
     quick = [
-        each for each in smaller if value_costs(each).compiled and value_costs(each).seconds < SAMPLE_SECONDS
+        each
+        for each in smaller
+        if value_costs(each).fits_doubles and value_costs(each).seconds < SAMPLE_SECONDS
     ]
-    if not costs.compiled or len(quick) < 3:
+    if not costs.fits_doubles or len(quick) < 3:
         return planned
     count_census(quick[2])  # compiling is no part of the estimate
     start = time.perf_counter()
     count_census(quick[-1])
+    measured = time.perf_counter() - start
     return (
         planned
-        * (time.perf_counter() - start + START_SECONDS / 4)
-        / (value_costs(quick[-1]).seconds - START_SECONDS * 3 / 4)
+        * (measured + costs.start_seconds / 4)
+        / (value_costs(quick[-1]).seconds - costs.start_seconds * 3 / 4)
     )
 
 
-def _sample(spec: Spec, solver: Solver, shards: list[Shard], by_value: bool) -> tuple[float, float]:
+def _sample(census: Census, solver: Solver, shards: list[Shard]) -> tuple[float, float]:
     """The seconds and the bytes for all the shards of one size, from the starts of a few."""
-    size, picks, all_rows = (
-        shards[0].size,
-        min(len(shards), SAMPLED_SHARDS),
-        sum(shard.rows for shard in shards),
-    )
-    costs = costs_of(spec.census.given_counts(by_value), size)
-    share = min(SAMPLE_SECONDS / len(spec.sizes) / picks / (costs.seconds() / len(shards)), 1)
+    size, picks = shards[0].size, min(len(shards), SAMPLED_SHARDS)
+    costs, all_rows = costs_of(census, size), sum(shard.rows for shard in shards)
+    share = min(SAMPLE_SECONDS / len(census.sizes) / picks / (costs.seconds() / len(shards)), 1)
 
     def parquet(hands: range, targets: range) -> bytes:
         """Made-up counts stand in for those that would be found by value."""
-        most = int(solutions_per_row(size, spec.rules))
-        counts = np.random.default_rng(0).integers(1, most, len(hands) * len(targets))
-        return parquet_for(
-            spec, CountedSolver(solver, counts) if by_value else solver, size, np.asarray(hands), targets
-        )
+        shard, most = Shard("", size, hands, targets), int(solutions_per_row(size, census.rules))
+        counts = np.random.default_rng(0).integers(1, most, shard.rows) if census.counts_given else None
+        return to_parquet(census, columns_for(census, solver, shard, counts))
 
     if costs.per_hand.max() > SAMPLE_SECONDS:
         return costs.seconds(), SHARD_BYTES * len(shards) + ROW_BYTES * all_rows
@@ -131,7 +132,7 @@ def _sample(spec: Spec, solver: Solver, shards: list[Shard], by_value: bool) -> 
         start = time.perf_counter()
         size_on_disk += max(len(parquet(hands, shard.targets)) - overhead, 0)
         seconds += time.perf_counter() - start
-        cost += costs.seconds(hands) * len(shard.targets) / len(spec.targets)
+        cost += costs.seconds(hands) * len(shard.targets) / len(census.targets)
         rows += len(hands) * len(shard.targets)
         if seconds > 2 * SAMPLE_SECONDS:
             break

@@ -4,21 +4,21 @@ import difflib
 import os
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from heapq import nlargest
 from math import prod
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 import pydantic
 from pydantic import PlainValidator
 
 from pipeline import limits
-from pipeline.answers.wanted import NEAREST_TOO_LARGE, check_size, has_paths
-from pipeline.errors import Code, InputError, quoted, setting
+from pipeline.answers import OPTIONS, Wanted, check_size
+from pipeline.errors import Code, InputError, TooLargeError, quoted, setting
 from pipeline.game.cards import ranges_text
 from pipeline.game.deck import Deck
-from pipeline.game.rules import Rules, parse_operators
+from pipeline.game.rules import RULES, SWITCHES, Rules, parse_operators
 from pipeline.locales import LANGUAGES
 from pipeline.store.manifest import fingerprint_of
 from pipeline.store.places import DEFAULT_PARENTS, default_folder
@@ -83,10 +83,13 @@ def _folder(written: object) -> Path:
     return Path(os.path.expanduser(_text(written)))  # noqa: PTH111, as pathlib fails on an unknown user
 
 
-def _faces(written: object) -> int | None:
-    if written is None or str(written) in ("1", "10"):
-        return None if written is None else int(str(written))
-    raise InputError("give 10 or 1, or leave the key out")
+def _one_of(choices: tuple[int, ...]) -> PlainValidator:
+    def parse(written: object) -> int | None:
+        if written is None or str(written) in map(str, choices):
+            return None if written is None else int(str(written))
+        raise InputError(f"give {' or '.join(map(str, choices))}, or leave the key out")
+
+    return PlainValidator(parse)
 
 
 def _deck(written: object, others: pydantic.ValidationInfo) -> Deck:
@@ -97,17 +100,22 @@ class _Settings(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(extra="forbid", frozen=True)
 
 
-class _RuleSettings(_Settings):
-    operators: Annotated[str, PlainValidator(parse_operators)] = Rules.operators
-    fractions: bool = Rules.fractions
-    negatives: bool = Rules.negatives
-    use_all: bool = Rules.use_all
-    signs: bool = Rules.signs
-    powers: bool = Rules.powers
-    factorials: bool = Rules.factorials
-    roots: bool = Rules.roots
-    joins: bool = Rules.joins
-    faces: Annotated[int | None, PlainValidator(_faces)] = Rules.faces
+def _type_of(rule: str) -> object:
+    if rule in SWITCHES:
+        return bool
+    return Annotated[
+        Any, _one_of(RULES[rule].choices) if RULES[rule].choices else PlainValidator(parse_operators)
+    ]
+
+
+_RULE_KEYS: dict[str, Any] = {rule: (_type_of(rule), getattr(Rules, rule)) for rule in RULES}
+_OPTION_KEYS: dict[str, Any] = {option: (bool, column.default) for option, column in OPTIONS.items()}
+
+_RuleSettings = pydantic.create_model("RuleSettings", __base__=_Settings, **_RULE_KEYS)
+if TYPE_CHECKING:  # a type checker cannot follow a class that is made at run time
+    _OptionSettings = _Settings
+else:
+    _OptionSettings = pydantic.create_model("OptionSettings", __base__=_Settings, **_OPTION_KEYS)
 
 
 def _rules(written: object) -> Rules:
@@ -115,7 +123,7 @@ def _rules(written: object) -> Rules:
     return Rules(**vars(_RuleSettings.model_validate(settings)))
 
 
-class Job(_Settings):
+class Job(_OptionSettings):
     """A validated config. Its attributes are the keys of docs/config.md."""
 
     rules: Annotated[Rules, PlainValidator(_rules)] = Rules()  # first, as they say what letters are worth
@@ -123,10 +131,6 @@ class Job(_Settings):
     sizes: Annotated[tuple[int, ...], PlainValidator(_sizes)]
     targets: Annotated[tuple[int, ...], PlainValidator(_targets)] = (24,)
     solutions: Annotated[int | Literal["all"], _number_or("all", 0, limits.MAX_ROWS)] = 1
-    count_distinct: bool = True
-    count_paths: bool = False
-    difficulty: bool = False
-    nearest: bool = False
     lang: Annotated[str, PlainValidator(_language)] = "en"
     workers: Annotated[int | Literal["auto"], _number_or("auto", 1, limits.MAX_WORKERS)] = "auto"
     name: Annotated[str, PlainValidator(_text)] = ""
@@ -146,11 +150,10 @@ class Job(_Settings):
     def parse(cls, settings: Mapping[str, Any]) -> Self:
         """A job with its defaults filled in, or one message about what is wrong."""
         job = cls.read(settings)
-        if not job.spec.census.has_cores:
-            job = job.model_copy(
-                update={"count_distinct": "count_distinct" in settings and job.count_distinct}
-            )
-            check_without_cores(job.spec)
+        signed = job.spec.census.signed
+        undefined = [name for name, column in OPTIONS.items() if column.fault(job.rules, signed)]
+        job = job.model_copy(update={name: False for name in undefined if name not in settings})
+        check_spec(job.spec)
         _check_limits(job.spec)
         name = job.name or f"census-{fingerprint_of(job.spec.written())[:8]}"
         defaults = {key: default_folder(key, name) for key in DEFAULT_PARENTS if key not in settings}
@@ -158,7 +161,8 @@ class Job(_Settings):
 
     @property
     def spec(self) -> Spec:
-        return Spec(**{field.name: getattr(self, field.name) for field in fields(Spec)})
+        wanted = Wanted(self.solutions, frozenset(option for option in OPTIONS if getattr(self, option)))
+        return Spec(self.cards, self.sizes, self.targets, self.rules, wanted)
 
 
 def _key_of(fault: Mapping[str, Any]) -> str:
@@ -167,13 +171,9 @@ def _key_of(fault: Mapping[str, Any]) -> str:
 
 def _code_of(fault: Mapping[str, Any]) -> Code:
     cause = fault.get("ctx", {}).get("error")
-    return (
-        cause.code
-        if isinstance(cause, InputError)
-        else "missing"
-        if fault["type"] == "missing"
-        else "invalid"
-    )
+    if isinstance(cause, InputError):
+        return cause.code
+    return "missing" if fault["type"] == "missing" else "invalid"
 
 
 def _explained(fault: Mapping[str, Any]) -> str:
@@ -183,7 +183,7 @@ def _explained(fault: Mapping[str, Any]) -> str:
         return f"{key} is missing: add `{key}: {example}` to the config, or give {setting(key, example)}"
     said = f"{key} is {'empty' if fault['input'] is None else quoted(fault['input'])}"
     if fault["type"] == "extra_forbidden":
-        keys = [*Job.model_fields, *(f"rules.{rule}" for rule in _RuleSettings.model_fields)]
+        keys = [*Job.model_fields, *(f"rules.{rule}" for rule in RULES)]
         close = [each for each in keys if each in (f"rules.{key}", key.removeprefix("rules."))]
         close = close or difflib.get_close_matches(key, keys, 1)
         fix = f"did you mean {close[0]}?" if close else f"choose from {', '.join(keys)}"
@@ -195,27 +195,20 @@ def _explained(fault: Mapping[str, Any]) -> str:
     return f"{said}: {fault['msg'].removeprefix('Value error, ')}"
 
 
-def check_without_cores(spec: Spec) -> None:
-    signed = min(spec.cards.cards[0], spec.targets[0]) < 0
-    cause = next(iter(spec.rules.house_operations), "a negative number")
-    check_size(spec.sizes[-1], spec.rules, signed, "sizes")
+def check_spec(spec: Spec) -> None:
+    """Refuse a game that cannot be played, or a column that it does not have."""
+    census = spec.census
+    check_size(spec.sizes[-1], spec.rules, census.signed, "sizes")
     if spec.cards.cards[0] < 0 and not spec.rules.negatives:
         message = f"the card {spec.cards.cards[0]} breaks the rule against negatives: allow negatives"
         raise InputError(message, "against_rules", "cards")
-    for key, asked, why in (
-        ("count_distinct", spec.count_distinct, "distinct solutions are not defined"),
-        ("solutions", spec.solutions not in (0, 1), "a row has just one solution"),
-        (
-            "count_paths",
-            spec.count_paths and spec.rules.use_all and not has_paths(spec.rules, signed),
-            "paths are not defined",
-        ),
-    ):
-        if asked:
-            raise InputError(f"with {cause}, {why}: leave out {setting(key)}", "conflict", key)
-
-
-def check_enough_cards(spec: Spec) -> None:
+    for option, column in OPTIONS.items():
+        if option in spec.wanted and (fault := column.fault(spec.rules, census.signed)):
+            raise InputError(f"{fault}: leave out {setting(option)}", "conflict", option)
+    if spec.wanted.shown > 1 and not census.has_cores:
+        cause = next(iter(spec.rules.house_operations), "a negative number")
+        message = f"with {cause}, a row has just one solution: leave out {setting('solutions')}"
+        raise InputError(message, "conflict", "solutions")
     if (copies := spec.cards.copies) and spec.sizes[-1] > sum(copies):
         raise InputError(
             f"sizes is {ranges_text(spec.sizes)}, but the deck has only {sum(copies)} cards: "
@@ -228,7 +221,6 @@ def check_enough_cards(spec: Spec) -> None:
 def _check_limits(spec: Spec) -> None:
     largest, deck = spec.sizes[-1], spec.cards
     sizes = f"sizes is {ranges_text(spec.sizes)}"
-    check_enough_cards(spec)
     if spec.rows > limits.MAX_ROWS:
         raise InputError(
             f"{sizes} and cards is {quoted(str(deck))}, which makes {spec.rows:,} rows: "
@@ -242,29 +234,19 @@ def _check_limits(spec: Spec) -> None:
             "past_limit",
             "cards",
         )
-    if (
-        spec.nearest
-        and spec.rules.operators == "*"
-        and spec.rules.use_all
-        and not spec.rules.house_operations
-    ):
-        held = zip(deck.cards, deck.copies_up_to(largest), strict=True)
+    rules = spec.rules
+    if "nearest" in spec.wanted and rules.operators == "*" and rules.use_all and not rules.house_operations:
+        held = zip(deck.cards, deck.copies_up_to(largest), strict=True)  # a hand makes only its product
         highest = nlargest(largest, (abs(card) for card, copies in held if card for _ in range(copies)))
         if any(prod(highest[:size]) >= 2**63 for size in spec.sizes if size <= len(highest)):
-            raise InputError(NEAREST_TOO_LARGE, "past_limit", "nearest")
-    if spec.count_paths and not spec.rules.use_all:
-        raise InputError(
-            "count_paths is true, but paths use every card: set it to false, or use_all to true",
-            "conflict",
-            "count_paths",
-        )
-    for asked, most, fix in (
-        (spec.count_distinct, limits.MAX_JOB_COUNTED_SIZE, "count_distinct: false"),
-        (spec.difficulty, limits.MAX_COUNTED_SIZE, "difficulty: false"),
-        (spec.solutions == "all", limits.MAX_COUNTED_SIZE, "solutions: 1"),
-        (spec.count_paths, limits.MAX_PATHS_SIZE, "count_paths: false"),
-    ):
-        if asked and largest > most:
+            raise TooLargeError("nearest")
+    fixes = {
+        f"{name}: false": column.most_in_a_job for name, column in OPTIONS.items() if name in spec.wanted
+    }
+    if spec.wanted.solutions == "all":
+        fixes["solutions: 1"] = limits.MAX_COUNTED_SIZE
+    for fix, most in fixes.items():
+        if largest > most:
             raise InputError(
                 f"{sizes}, which is past the limit of {most} cards: lower it, or set {fix}",
                 "past_limit",

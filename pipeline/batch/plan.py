@@ -8,14 +8,11 @@ from math import ceil
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.answers.costs import hand_seconds, solutions_per_row
-from pipeline.answers.value_plan import is_quicker_by_value
-from pipeline.answers.wanted import Census
+from pipeline.answers import Census, hand_seconds, is_quicker_by_value, solutions_per_row
 from pipeline.engine.tables.multisets import Hands
 from pipeline.errors import InputError
 from pipeline.limits import MAX_SHARDS, MAX_SIZE
 from pipeline.store.manifest import Shard
-from pipeline.store.spec import Spec
 
 AIMED_SHARDS = 128
 """Enough to keep many workers busy to the end."""
@@ -52,41 +49,40 @@ class Costs:
 costs_of = lru_cache(2 * MAX_SIZE)(Costs)
 
 
-def counts_by_value(spec: Spec, share_left: float = 1) -> bool:
+def counts_by_value(census: Census, share_left: float = 1) -> bool:
     """Whether counting the whole job by value is quicker than counting some share of its hands one by one."""
-    if not spec.census.counted:
+    if not census.counted:
         return False
     with_counting, without = (
-        sum(costs_of(spec.census.given_counts(given), size).seconds() for size in spec.sizes)
+        sum(costs_of(census.given_counts(given), size).seconds() for size in census.sizes)
         for given in (False, True)
     )
-    return is_quicker_by_value(spec.census, share_left * (with_counting - without))
+    return is_quicker_by_value(census, share_left * (with_counting - without))
 
 
-def shard_seconds(spec: Spec, shards: Sequence[Shard], by_value: bool) -> dict[str, float]:
+def shard_seconds(census: Census, shards: Sequence[Shard], by_value: bool) -> dict[str, float]:
     """The estimated time of each shard, by name."""
-    census = spec.census.given_counts(by_value)
-    costs = {size: costs_of(census, size) for size in spec.sizes}
-    return {s.name: costs[s.size].seconds(s.hands) * len(s.targets) / len(spec.targets) for s in shards}
+    costs = {size: costs_of(census.given_counts(by_value), size) for size in census.sizes}
+    return {s.name: costs[s.size].seconds(s.hands) * len(s.targets) / len(census.targets) for s in shards}
 
 
-def plan(spec: Spec) -> list[Shard]:
-    census = spec.census.given_counts(counts_by_value(spec))
-    costs = {size: costs_of(census, size) for size in spec.sizes}
+def plan(census: Census) -> list[Shard]:
+    census = census.given_counts(counts_by_value(census))
+    costs = {size: costs_of(census, size) for size in census.sizes}
     total = sum(each.seconds() for each in costs.values())
     seconds = min(max(total / AIMED_SHARDS, LEAST_SECONDS), MOST_SECONDS)
     shards: list[Shard] = []
     for size, cost in costs.items():
-        for hands, targets in _cuts(spec, size, cost, seconds):
+        for hands, targets in _cuts(census, size, cost, seconds):
             shards.append(Shard(f"part-{len(shards):05}.parquet", size, hands, targets))
     if len(shards) > MAX_SHARDS:
         raise _too_much_work(len(shards))
     return shards
 
 
-def _cuts(spec: Spec, size: int, cost: Costs, seconds: float) -> Iterator[tuple[range, range]]:
-    targets = len(spec.targets)
-    listed = min(spec.census.wanted.listed, solutions_per_row(size, spec.rules))
+def _cuts(census: Census, size: int, cost: Costs, seconds: float) -> Iterator[tuple[range, range]]:
+    targets = len(census.targets)
+    listed = min(census.wanted.listed, solutions_per_row(size, census.rules))
     bulk = targets * max(1 / MOST_ROWS, listed / MOST_SOLUTIONS)
     shares = np.maximum(cost.per_hand / seconds, bulk)  # of a shard, for each hand
     totals = cost.running_totals(np.minimum(shares, 1))

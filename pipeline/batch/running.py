@@ -2,14 +2,15 @@
 
 import logging
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pipeline.answers import Census, Policy
 from pipeline.batch.cluster import connected
 from pipeline.batch.computing import compute
 from pipeline.batch.job import Job
 from pipeline.batch.plan import plan
-from pipeline.errors import InputError, WorkError, quoted, setting
+from pipeline.errors import InputError, MismatchError, WorkError, quoted, setting
 from pipeline.report import check_reports_folder, reports_are_current, write_reports
 from pipeline.store.manifest import Manifest
 from pipeline.store.places import check_writable
@@ -38,20 +39,27 @@ def run(job: Job, *, overwrite: bool = False, scheduler: str | None = None) -> O
     """
     if not isinstance(job, Job):
         raise InputError(f"the job is {quoted(job)}: give what load_config returns", field="job")
-    planned = planned_run(job)
+    return run_under(Policy(), job, overwrite, scheduler)
+
+
+def run_under(policy: Policy, job: Job, overwrite: bool = False, scheduler: str | None = None) -> Outcome:
+    census = replace(job.spec.census, policy=policy)
+    planned = planned_run(job, census)
     with ExitStack() as stack:
         client = stack.enter_context(connected(scheduler)) if scheduler else None
         folder = stack.enter_context(writing(job.output, planned, overwrite))
         try:
             computing = not folder.manifest.complete
             if computing:
-                compute(job, folder, client)
+                compute(job, census, folder, client)
             else:
                 log.info("%s is already complete.", job.output)
             if computing or not reports_are_current(folder, job.reports, job.lang):
                 write_reports(folder, job.reports, job.lang)
         except KeyboardInterrupt as interrupt:
             interrupt.add_note(_how_to_resume(overwrite))
+            raise
+        except MismatchError:
             raise
         except WorkError as error:
             raise WorkError(f"{error}. {_how_to_resume(overwrite)}") from error
@@ -63,7 +71,7 @@ def _how_to_resume(overwrite: bool) -> str:
     return f"Finished shards are kept: run the same command again{without} to resume."
 
 
-def planned_run(job: Job) -> Manifest:
+def planned_run(job: Job, census: Census) -> Manifest:
     check_writable(job.output, "output")
     check_reports_folder(job.reports, job.output)
-    return Manifest(job.name, job.lang, job.spec, plan(job.spec), {})
+    return Manifest(job.name, job.lang, job.spec, plan(census), {})

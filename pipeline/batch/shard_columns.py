@@ -1,27 +1,28 @@
 """The columns of a shard: those that describe the puzzle, and then those that answer it."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 from math import factorial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.answers.arrow_rows import as_arrow
-from pipeline.answers.rows import build_rows
-from pipeline.answers.solver import Solver
-from pipeline.answers.wanted import Census
-from pipeline.engine.tables.multisets import Array, copy_numbers
+from pipeline.answers import Census, Request, Rows, Solver
+from pipeline.engine.tables.multisets import Array, Hands, copy_numbers
 from pipeline.game.deck import Deck
+from pipeline.store.manifest import Shard
 
 
-def columns_for(
-    census: Census, solver: Solver, indexes: Array, targets: Sequence[int]
-) -> dict[str, pa.Array]:
-    """The columns for hands of one size, given as indexes into the deck, and for some targets."""
-    hands, size, width = np.asarray(census.deck.cards)[indexes], indexes.shape[1], len(targets)
+def columns_for(census: Census, solver: Solver, shard: Shard, counts: Array | None) -> dict[str, pa.Array]:
+    indexes = _hands_of(census.deck, shard.size).at(np.asarray(shard.hands))
+    hands, targets = (
+        np.asarray(census.deck.cards)[indexes],
+        census.targets[shard.targets.start : shard.targets.stop],
+    )
+    request = Request(hands, targets, census.rules, counts=None if counts is None else counts.flatten())
+    answers = Rows(solver, request, census.wanted, in_a_job=True).as_arrow()
+    size, width = shard.size, len(targets)
     hand_of_row = np.arange(len(hands)).repeat(width)
-    answers = as_arrow(build_rows(solver, hands, targets, census.wanted), census.wanted)
     return {
         "hand": _hand_texts(census.deck, indexes).take(hand_of_row),
         "cards": _as_lists(hands.repeat(width, axis=0).ravel(), size),
@@ -30,6 +31,11 @@ def columns_for(
         "deals": pa.array(_deals(census.deck, indexes).repeat(width)),
         **dict(zip(answers.column_names, answers.columns, strict=True)),
     }
+
+
+@lru_cache(maxsize=1)
+def _hands_of(deck: Deck, size: int) -> Hands:
+    return Hands(deck.copies_up_to(size), size)
 
 
 def _hand_texts(deck: Deck, indexes: Array) -> pa.Array:

@@ -4,14 +4,12 @@ Each fragment defines `check(text, cards, target, rules, lang)`, which returns a
 with `ok`, `reason` and `message`. Cards and target must be whole numbers, as in a job.
 """
 
-import json
-from collections.abc import Mapping
-from importlib.resources import files
-
 from pipeline import limits
+from pipeline.bundling import js_bundle, lua_bundle
 from pipeline.checker import atoms, reading, spelling, tables, valuing
 from pipeline.checker.messages import FINDINGS
 from pipeline.game import arithmetic
+from pipeline.game.cards import FACES
 from pipeline.game.operations import JOIN, OPERATIONS
 from pipeline.locales import LANGUAGES
 
@@ -39,59 +37,20 @@ _SHARED = _SPELLING | {
     "SYMBOLS": atoms.SYMBOLS,
 }
 
-_MODULES = ("exact", "atoms", "finding", "reading", "valuing", "tables", "steps")
-"""Each is a file in both languages, and uses only the ones before it. The file `judge` uses them all."""
+_MODULES = ("exact", "atoms", "finding", "reading", "valuing", "tables", "steps", "judge")
 
 
 def lua_source() -> str:
     """Statements for Lua 5.1 to 5.4 and LuaJIT that define `check`, `tables_left_by` and `exact`."""
-    constants = "".join(f"local {name} = {lua_literal(value)}\n" for name, value in _SHARED.items())
-    modules = "".join(
-        f"local {name} = (function()\n{_source(f'lua/{name}.lua')}end)()\n" for name in _MODULES
-    )
-    body = constants + modules + _source("lua/judge.lua")
-    return f"local check, tables_left_by, exact = (function()\n{body}end)()\n"
+    return lua_bundle(__package__, _MODULES, _SHARED, "check, tables_left_by, exact")
 
 
 def js_source() -> str:
     """A statement that defines `const check`. It is ASCII, and safe inside a `<script>`.
 
-    `check.operationsOf(text)` lists the steps of a stored solution, so that a page needs no second parser.
+    It has more functions as its properties, so that a page or an export needs no second reader of cards or
+    of solutions.
     """
-    constants = "".join(f"const {name} = {json.dumps(value)};\n" for name, value in _SHARED.items())
-    body = constants.replace("<", r"\u003c") + "".join(
-        _source(f"js/{name}.js") for name in (*_MODULES, "judge")
-    )
-    extras = "operationsOf, tablesLeftBy, tokensIn, worthOf, exact: { parsed, shown, APPLY }"
-    ending = f"return Object.assign(check, {{ {extras} }});"
-    return f'const check = (() => {{\n"use strict";\n{body}{ending}\n}})();\n'
-
-
-def _source(name: str) -> str:
-    return files("pipeline.checker").joinpath(name).read_text(encoding="utf-8")
-
-
-def lua_literal(value: object) -> str:
-    """Lua source for a string, a number, a boolean or None, or for a mapping, list or tuple of those.
-
-    Strings use decimal escapes, the only kind that Lua 5.1 has.
-
-    >>> print(lua_literal({"cards": (3, 8), "solvable": True, "level": None}))
-    {["cards"] = {3, 8}, ["solvable"] = true, ["level"] = nil}
-    """
-    if value is None:
-        return "nil"
-    if isinstance(value, Mapping):
-        fields = (f"[{lua_literal(key)}] = {lua_literal(item)}" for key, item in value.items())
-        return "{" + ", ".join(fields) + "}"
-    if isinstance(value, list | tuple):
-        return "{" + ", ".join(map(lua_literal, value)) + "}"
-    if isinstance(value, str):
-        return '"' + "".join(map(_lua_character, value)) + '"'
-    return json.dumps(value)
-
-
-def _lua_character(character: str) -> str:
-    if character in '"\\':
-        return "\\" + character
-    return character if character.isprintable() else "".join(f"\\{byte:03}" for byte in character.encode())
+    extras = "cardValue, cardValues, operationsOf, tablesLeftBy, tokensIn, worthOf"
+    value = f"Object.assign(check, {{ {extras}, exact: {{ parsed, shown, APPLY }} }})"
+    return js_bundle(__package__, (*_MODULES, "cards"), _SHARED | {"FACES": FACES}, "check", value)

@@ -42,7 +42,9 @@ def _without_notes(working: list[Atom]) -> Iterator[Atom]:
             depth = None
             yield atom
         else:
-            depth = (depth + (atom.token == "(") - (atom.token == ")")) or None
+            depth += {"(": 1, ")": -1}.get(atom.token, 0)
+            if depth == 0:  # the remark's bracket has closed
+                depth = None
 
 
 def _starts_afresh(clause: list[Atom], atom: Atom) -> bool:

@@ -13,11 +13,11 @@ import logging
 from collections import Counter
 from pathlib import Path
 
-from pipeline.answers.wanted import Wanted
+from pipeline.answers import OPTIONS, Wanted
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, add_timeout, given_rules, given_timeout
-from pipeline.datasets.annotating import Annotation, annotate_file
-from pipeline.datasets.layout import CARD_NAMES, HAND_NAMES, Layout
+from pipeline.datasets.annotate.annotator import Annotation, annotate_file
+from pipeline.datasets.annotate.layout import CARD_NAMES, HAND_NAMES, Layout
 from pipeline.game.rules import Rules
 from pipeline.locales import LANGUAGES
 from pipeline.tabular.table import TableFile
@@ -50,10 +50,8 @@ def add_arguments(parser: CommandParser) -> None:
     table.add("--sheet", metavar="NAME", help="of a workbook (default: the one that has the cards)")
     table.add("--encoding", type=str.lower, default="utf-8", help="of a text file (default: utf-8)")
     added = parser.group("columns to add")
-    added.add_switch("count-distinct", "whether to add n_distinct (default: yes)")
-    added.add("--count-paths", action="store_true", help="add n_paths")
-    added.add("--difficulty", action="store_true", help="add difficulty and level")
-    added.add("--nearest", action="store_true", help="add the nearest whole number that the hand makes")
+    for option, column in OPTIONS.items():
+        added.add_switch(option, f"whether to {column.help} (default: {'yes' if column.default else 'no'})")
     added.add(
         "--lang", type=str.lower, choices=LANGUAGES, default="en", help="of answer_message (default: en)"
     )
@@ -64,7 +62,7 @@ def main(args: argparse.Namespace) -> int:
     layout = Layout.read(
         args.cards_column, args.target_column, args.answer_column, args.target, args.target_last
     )
-    wanted = Wanted(1, args.count_distinct is not False, args.count_paths, args.difficulty, args.nearest)
+    wanted = Wanted.of(**{option: getattr(args, option) for option in OPTIONS})
     annotation = Annotation(
         layout, Rules(**given_rules(args)), wanted, args.lang, given_timeout(args), args.strict
     )

@@ -24,7 +24,7 @@ class ArgumentGroup:
 
     def add_switch(self, name: str, meaning: str) -> None:
         """A pair of flags, --name and --no-name. The value is None if neither is given."""
-        self.add(f"--{name}", action=argparse.BooleanOptionalAction, help=meaning)
+        self.add(as_flag(name, None), action=argparse.BooleanOptionalAction, help=meaning)
 
     def one_of(self) -> "ArgumentGroup":
         """A group of which only one argument may be given."""

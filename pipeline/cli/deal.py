@@ -19,13 +19,13 @@ from pipeline.cli.arguments import CommandParser, as_flag
 from pipeline.cli.filters import add_filters
 from pipeline.cli.options import add_rules, given_rules
 from pipeline.cli.streams import output_has_ended
-from pipeline.datasets.deals import Deal, DealSettings, PuzzleSet
-from pipeline.datasets.puzzle_sources import source_of
-from pipeline.datasets.splitting import SPLIT_KEYS
-from pipeline.datasets.worksheets import PAGEFUL
+from pipeline.datasets.deal.order import SPLIT_KEYS
+from pipeline.datasets.deal.output import Deal, DealSettings, PuzzleSet
+from pipeline.datasets.deal.sources import source_of
+from pipeline.datasets.deal.wording import PAGEFUL
 from pipeline.errors import InputError
 from pipeline.game.cards import hand_text
-from pipeline.library.selection import Filter, read_levels
+from pipeline.library.filters import Filter, read_levels
 from pipeline.locales import LANGUAGES
 from pipeline.tabular.table import Table
 

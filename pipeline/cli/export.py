@@ -14,7 +14,7 @@ from pathlib import Path
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.filters import add_selection, given_selection
 from pipeline.library.exporting import ENDINGS, WRITERS, export
-from pipeline.tabular.destination import format_of
+from pipeline.tabular.table import format_of
 
 log = logging.getLogger(__name__)
 

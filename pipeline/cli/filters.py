@@ -3,7 +3,8 @@
 import argparse
 
 from pipeline.cli.arguments import CommandParser
-from pipeline.library.selection import Filter, Selection, read_levels, read_numbers
+from pipeline.library.filters import Filter, read_levels, read_numbers
+from pipeline.library.selection import Selection
 from pipeline.rating import LEVELS
 from pipeline.store.run_folder import RunFolder
 

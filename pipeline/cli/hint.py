@@ -8,7 +8,7 @@ examples:
 import argparse
 import json
 
-from pipeline.answers.hints import hint
+from pipeline.answers import hint
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, add_timeout, given_rules, given_timeout
 from pipeline.cli.statuses import Status

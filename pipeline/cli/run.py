@@ -10,6 +10,7 @@ import argparse
 
 from tqdm import tqdm
 
+from pipeline.answers import OPTIONS
 from pipeline.batch.config import load_config
 from pipeline.batch.job import Job
 from pipeline.batch.progress import duration
@@ -30,10 +31,8 @@ def add_arguments(parser: CommandParser) -> None:
     job.add("--sizes", help="cards in a hand: a number, a range or a list")
     job.add("--targets", help="a number, a range or a list (default: 24)")
     job.add("--solutions", metavar="N", help="stored for each row: 0, a number or all (default: 1)")
-    job.add_switch("count-distinct", "whether to count distinct solutions (default: yes)")
-    job.add_switch("count-paths", "whether to count the classic solver's paths (default: no)")
-    job.add_switch("difficulty", "whether to rate each row (default: no)")
-    job.add_switch("nearest", "whether to give each row its nearest whole number (default: no)")
+    for option, column in OPTIONS.items():
+        job.add_switch(option, f"whether to {column.help} (default: {'yes' if column.default else 'no'})")
     job.add("--lang", help="of the reports: en or zh (default: en)")
     job.add("--workers", metavar="N", help="processes (default: auto, one for each core)")
     job.add("--output", metavar="DIR", help="the run folder (default: data/NAME)")

@@ -10,12 +10,12 @@ import argparse
 from importlib.util import find_spec
 from pathlib import Path
 
-from pipeline.batch.spawning import cpu_count
+from pipeline.batch.workers import cpu_count
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, given_rules, given_timeout
 from pipeline.errors import InputError
 from pipeline.game.rules import Rules
-from pipeline.server.server_setup import ServerSetup
+from pipeline.server.settings import ServerSetup
 
 EXTRA_PACKAGES = ("fastapi", "uvicorn", "websockets")
 
@@ -78,7 +78,7 @@ def main(args: argparse.Namespace) -> int:
         fix = "install census24[server], with pip install '.[server]' in a clone, or run make serve"
         raise InputError(f"the server needs FastAPI, uvicorn and websockets: {fix}", "missing")
 
-    from pipeline.server.listening import serve  # here, so that the help works without the extra
+    from pipeline.server.app import serve  # here, so that the help works without the extra
 
     serve(setup, _announce)
     return 0

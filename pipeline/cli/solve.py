@@ -13,7 +13,7 @@ import sys
 import time
 from typing import Any
 
-from pipeline.answers.result import Result, solve
+from pipeline.answers import Result, solve
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, add_timeout, given_rules, given_timeout
 from pipeline.cli.statuses import Status

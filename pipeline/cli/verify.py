@@ -1,4 +1,4 @@
-"""Audit a run folder without trusting the engine.
+"""Audit a run folder without trusting the engine, and say what was not checked.
 
 It checks each shard's checksum, that every hand is there exactly once, and every stored solution.
 Then the reference solver recounts a sample of the rows that have up to five cards.
@@ -11,14 +11,16 @@ examples:
 import argparse
 from contextlib import suppress
 
-from pipeline.batch.audit import LARGEST_RECOUNTED, audit, largest_recounted
-from pipeline.batch.spawning import cpu_count
+from pipeline.batch.audit import Audit, audit
+from pipeline.batch.workers import cpu_count
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.statuses import Status
 from pipeline.errors import InputError, quoted
+from pipeline.game import reference
 from pipeline.limits import MAX_WORKERS
 from pipeline.store.manifest import UnreadableManifestError
 from pipeline.store.run_folder import RunFolder
+from pipeline.store.spec import Spec
 
 
 def add_arguments(parser: CommandParser) -> None:
@@ -35,7 +37,7 @@ def add_arguments(parser: CommandParser) -> None:
         metavar="N",
         type=int,
         default=0,
-        help="hands of six cards or more to recount, by the other method (default: 0)",
+        help="rows to work out again by another method, in every column (default: 0)",
     )
     parser.add("--seed", type=int, default=0, help="chooses the samples (default: 0)")
     parser.add("--workers", metavar="N", default="auto", help="processes (default: auto, one for each core)")
@@ -59,30 +61,40 @@ def main(args: argparse.Namespace) -> int:
         run = RunFolder.open(args.run, as_it_is=True)
     except UnreadableManifestError as error:
         return _failed([str(error)])
-    spec = run.manifest.spec
-    if args.recount and not (spec.count_distinct and spec.sizes[-1] > LARGEST_RECOUNTED):
-        raise InputError(f"the run has no counts of more than {LARGEST_RECOUNTED} cards: leave out --recount")
-
     found = audit(run, args.sample, args.seed, workers)
     if found.faults:
         return _failed(found.faults)
     recounted = 0
     if args.recount:
-        from pipeline.batch.cross_check import cross_check  # only this imports the engine
+        from pipeline.batch.recheck import recount  # only this imports the engine
 
-        recounted, faults = cross_check(run, args.recount, args.seed, workers)
+        recounted, faults = recount(run, args.recount, args.seed, workers)
         if faults:
             return _failed(faults)
 
     print(f"ok: {found.shards:,} shards, {found.rows:,} rows and {found.solutions:,} solutions are sound.")
-    if spec.sizes[0] <= (largest := largest_recounted(spec)):
+    if found.recounted:
         print(f"The reference solver agrees on {found.recounted:,} sampled rows.")
-    elif not recounted:
-        advice = " --recount N takes larger hands." * spec.count_distinct
-        print(f"No row was recounted, as the reference solver stops at {largest} cards.{advice}")
     if recounted:
-        print(f"A count by the other method agrees on {recounted:,} sampled rows.")
+        print(f"Another method agrees on {recounted:,} sampled rows, in every column.")
+    _print_unchecked(run.manifest.spec, found, recounted)
     return Status.SUCCESS
+
+
+def _print_unchecked(spec: Spec, found: Audit, recounted: int) -> None:
+    """A stored solution proves that its row is solvable. All else is known only by working it out again."""
+    if recounted == found.rows:
+        return
+    names = [column.name for column in spec.wanted.columns]
+    if found.recounted == found.rows:
+        names = [name for name in names if name not in reference.COLUMNS]
+    elif spec.wanted.shown:
+        names[0] = "that an unsolvable row has no solution"
+    names += ["which solutions are shown"] * bool(spec.wanted.shown)
+    if names:
+        where = " outside the samples" if found.recounted or recounted else " in any row"
+        print(f"Not checked{where}: {', '.join(names)}.")
+        print("--recount N works N rows out again, in every column, with hands of any size.")
 
 
 def _failed(faults: list[str]) -> int:

@@ -4,7 +4,7 @@ It builds every core of a hand, so it is meant for five cards or so. It shares n
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
@@ -12,6 +12,7 @@ from itertools import combinations, product
 from math import prod
 from typing import NamedTuple
 
+from pipeline.clock import check_time
 from pipeline.game.reference_house_rules import house_results, joined_numbers, results_of_one
 from pipeline.game.rules import Rules
 
@@ -68,6 +69,16 @@ def count_paths(cards: Iterable[int | Fraction], target: int | Fraction, rules: 
     )
 
 
+COLUMNS: dict[str, Callable[..., object]] = {
+    "solvable": solvable,
+    "needs_fractions": needs_fractions,
+    "n_distinct": lambda *puzzle: len(distinct_solutions(*puzzle)),
+    "n_paths": count_paths,
+    "nearest": nearest,
+}
+"""What each column of a run must hold, given the cards, the target and the rules."""
+
+
 def as_hand(cards: Iterable[int | Fraction]) -> Hand:
     return tuple(sorted(map(Fraction, cards)))
 
@@ -83,6 +94,7 @@ def parts(hand: Hand) -> set[tuple[Hand, Hand]]:
 
 def results(a: Fraction, b: Fraction, rules: Rules) -> list[Fraction]:
     """The legal ones of a+b, a-b, b-a, a*b, a/b and b/a."""
+    check_time()
     steps = [("+", a + b), ("-", a - b), ("-", b - a), ("*", a * b)]
     steps += [("/", top / bottom) for top, bottom in ((a, b), (b, a)) if bottom]
     return [value for symbol, value in steps if symbol in rules.operators and is_legal(value, rules)]
@@ -156,6 +168,7 @@ def operand_lists(hand: Hand, kind: str, rules: Rules) -> set[tuple[Core, ...]]:
 
 def selections(operands: tuple[Core, ...]) -> Iterator[tuple[tuple[Core, ...], tuple[Core, ...]]]:
     """Every subset of the operands, with the others."""
+    check_time()
     for chosen in product((True, False), repeat=len(operands)):
         pairs = list(zip(operands, chosen, strict=True))
         yield tuple(core for core, taken in pairs if taken), tuple(core for core, taken in pairs if not taken)

@@ -1,62 +1,66 @@
 """What a solution may do."""
 
 import unicodedata
-from dataclasses import asdict, dataclass
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields, replace
+from functools import cached_property
+from typing import Annotated, Any, NamedTuple, get_args
 
 from pipeline.errors import InputError, quoted
 
 OPERATORS = "+-*/"
 OPERATOR_SPELLINGS = str.maketrans("×xX·÷−–", "****/--")
 
-HOUSE_OPERATIONS = ("powers", "factorials", "roots", "joins")
-HOUSE_RULES = ("signs", *HOUSE_OPERATIONS, "faces")
+
+class Rule(NamedTuple):
+    """What is declared of a rule. Its config key, flag, limit and TypeScript type follow from that."""
+
+    help: str
+    is_house: bool = False  # whether it is off by default, and is then left out of what is stored
+    most_cards: int = 0  # if it adds an operation, the largest hand that is solved with that
+    choices: tuple[int, ...] = ()  # if it is a number
 
 
 @dataclass(frozen=True)
 class Rules:
-    """The rules of a game. The defaults are those of the classic 24 game.
+    """The rules of a game, which docs/game.md defines. The defaults are those of the classic 24 game."""
 
-    Attributes:
-        operators: Any of `+-*/` in which `-` comes with `+`, and `/` with `*`.
-        fractions: If false, every step must be a whole number.
-        negatives: If false, no step may be below zero.
-        use_all: If false, any non-empty part of the hand will do.
-        signs: If true, a minus sign may stand on its own, as in -1+25.
-        powers, factorials, roots: If true, a^b, a! and √a are allowed, where docs/game.md defines them.
-        joins: If true, one-digit cards may be written side by side as one number.
-        faces: 10 or 1, if that is what the letters J, Q and K are all worth.
-    """
-
-    operators: str = OPERATORS
-    fractions: bool = True
-    negatives: bool = True
-    use_all: bool = True
-    signs: bool = False
-    powers: bool = False
-    factorials: bool = False
-    roots: bool = False
-    joins: bool = False
-    faces: int | None = None
+    operators: Annotated[str, Rule('the operators allowed (default: "+-*/")')] = OPERATORS
+    fractions: Annotated[bool, Rule("whether a step may be a fraction (default: yes)")] = True
+    negatives: Annotated[bool, Rule("whether a step may be below zero (default: yes)")] = True
+    use_all: Annotated[bool, Rule("whether every card must be used (default: yes)")] = True
+    signs: Annotated[bool, Rule("a minus sign on its own, as in -1+25", is_house=True)] = False
+    powers: Annotated[bool, Rule("a^b", is_house=True, most_cards=6)] = False
+    factorials: Annotated[bool, Rule("a!, for a from 0 to 9", is_house=True, most_cards=5)] = False
+    roots: Annotated[bool, Rule("√a, also typed sqrt(a)", is_house=True, most_cards=6)] = False
+    joins: Annotated[
+        bool, Rule("one-digit cards side by side, as one number", is_house=True, most_cards=6)
+    ] = False
+    faces: Annotated[int | None, Rule("what J, Q and K are all worth", is_house=True, choices=(10, 1))] = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "operators", parse_operators(self.operators))
-        for name in ("fractions", "negatives", "use_all", "signs", *HOUSE_OPERATIONS):
-            if not isinstance(value := getattr(self, name), bool):
+        for name, rule in RULES.items():
+            value = getattr(self, name)
+            if name in SWITCHES and not isinstance(value, bool):
                 raise InputError(f"{name} is {quoted(value)}: give True or False", field=name)
-        if self.faces is not None and (type(self.faces) is not int or self.faces not in (1, 10)):
-            raise InputError(f"faces is {quoted(self.faces)}: give 10 or 1, or leave it out", field="faces")
+            if rule.choices and value is not None and (type(value) is not int or value not in rule.choices):
+                choices = " or ".join(map(str, rule.choices))
+                raise InputError(f"{name} is {quoted(value)}: give {choices}, or leave it out", field=name)
         if self.signs and not (self.negatives and "-" in self.operators):
             raise InputError(
                 "signs need negatives, and - among the operators: allow both", "conflict", "signs"
             )
 
-    @property
+    @cached_property
     def house_operations(self) -> list[str]:
         """The rules in force that add an operation. With any of them, a game has no cores."""
-        if not (self.powers or self.factorials or self.roots or self.joins):
-            return []  # this is asked of every row of a table, so the usual case has a shortcut
         return [name for name in HOUSE_OPERATIONS if getattr(self, name)]
+
+    @property
+    def house_rules(self) -> dict[str, Any]:
+        """The house rules in force, with their values."""
+        return {name: getattr(self, name) for name in HOUSE_RULES if getattr(self, name)}
 
     def written(self) -> dict[str, Any]:
         """The keys and values, as a config would give them. House rules that are off are left out."""
@@ -66,11 +70,24 @@ class Rules:
         return f"Rules({', '.join(f'{name}={value!r}' for name, value in self.written().items())})"
 
 
+RULES: dict[str, Rule] = {field.name: get_args(field.type)[1] for field in fields(Rules)}
+SWITCHES = tuple(field.name for field in fields(Rules) if isinstance(field.default, bool))
+HOUSE_RULES = tuple(name for name, rule in RULES.items() if rule.is_house)
+HOUSE_OPERATIONS = tuple(name for name, rule in RULES.items() if rule.most_cards)
+
+
 def checked_rules(rules: object) -> Rules:
     if not isinstance(rules, Rules):
         fix = "give a Rules, such as Rules(fractions=False)"
         raise InputError(f"the rules are {quoted(rules)}: {fix}", field="rules")
     return rules
+
+
+def changed_rules(rules: object, keywords: Mapping[str, Any], function: str) -> Rules:
+    """Some rules, changed by the extra keywords of a function, each of which must name a rule."""
+    if unknown := sorted(keywords.keys() - RULES.keys()):
+        raise InputError(f"{function} has no keyword {quoted(unknown[0])}", field=unknown[0])
+    return replace(checked_rules(rules), **keywords)
 
 
 def parse_operators(written: object) -> str:

@@ -1,9 +1,9 @@
 """What the Lua and JavaScript exports share: rows as blocks of text, and scripts of the same names."""
 
 from collections.abc import Iterable, Iterator
-from importlib.resources import files
 from itertools import islice
 
+from pipeline.bundling import text_of_file
 from pipeline.library.entries import Row
 
 MAX_EMBEDDED_ROWS = 1_000_000
@@ -30,8 +30,4 @@ def _line(row: Row) -> str:
 
 
 def library_source(ending: str) -> str:
-    return "\n".join(script_text(name + ending) for name in _SCRIPTS)
-
-
-def script_text(name: str) -> str:
-    return files("pipeline.library").joinpath(f"scripts/{name}").read_text(encoding="utf-8")
+    return "\n".join(text_of_file(__package__, f"scripts/{name}{ending}") for name in _SCRIPTS)

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from pipeline.answers import COLUMNS
 from pipeline.game.cards import Value, ranges_text
 from pipeline.store.spec import Spec
 
 LIBRARY_FORMAT = 2
-"""The newest. A library that format 1 can describe is written as that, so that release 0.1 opens it too."""
+"""The newest. A library gets the oldest format that describes it, so that older releases open it too."""
 
-FACTS = ("solvable", "needs_fractions", "n_distinct", "n_paths", "difficulty", "level")
+FACTS = tuple(column.name for column in COLUMNS if column.exported)
 """The columns of a run that a library keeps as they are, if the run has them."""
 
 About = dict[str, Any]
@@ -33,7 +34,7 @@ def coverage_of(spec: Spec) -> dict[str, Any]:
         "cards": str(spec.cards),
         "sizes": ranges_text(spec.sizes),
         "targets": ranges_text(spec.targets),
-        "solutions": spec.solutions,
+        "solutions": spec.wanted.solutions,
     }
 
 

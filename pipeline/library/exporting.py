@@ -20,8 +20,8 @@ from pipeline.library.lua import write_lua
 from pipeline.library.selection import Selection
 from pipeline.library.sqlite import write_sqlite
 from pipeline.store.files import make_folder, replacing
-from pipeline.tabular.destination import checked_destination
-from pipeline.tabular.spreadsheets import cell, solution_cell
+from pipeline.store.owned import checked_destination
+from pipeline.tabular.cells import cell, solution_cell
 
 
 def write_json(path: Path, about: About, rows: Iterable[Row]) -> None:
@@ -82,7 +82,7 @@ def export(selection: Selection, format: str, to: Path, overwrite: bool = False)
     candidates = selection.count_candidates()
     _check_count(candidates if selection.certain else min(candidates, 1), format)
     about = {
-        "format_version": 1 if manifest.spec.fits_format_1 else LIBRARY_FORMAT,
+        "format_version": min(manifest.spec.format_version, LIBRARY_FORMAT),
         "lang": manifest.lang,
         "rules": manifest.spec.rules.written(),
         "coverage": selection.coverage(),

@@ -9,9 +9,11 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from pipeline.answers.solver_ports import js_solver_source
+from pipeline.answers import js_solver_source
+from pipeline.bundling import text_of_file
 from pipeline.checker.ports import js_source
-from pipeline.library.embedding import library_source, row_blocks, script_text
+from pipeline.game.rules import RULES, SWITCHES
+from pipeline.library.embedding import library_source, row_blocks
 from pipeline.library.entries import About, Row
 from pipeline.store.files import write_file
 from pipeline.store.owned import refuse_to_replace
@@ -65,4 +67,16 @@ def write_declarations(path: Path, is_es_module: bool) -> None:
     fields = "".join(f"  {name}: typeof {name};\n" for name in _EXPORTED)
     default = f"declare const library: {{\n{fields}}};\nexport default library;\n"
     ending = default if is_es_module else "export as namespace census24;\n"
-    write_file(path, f"{_SIGNATURE}\n{script_text('library.d.ts')}\n{ending}".encode())
+    declarations = text_of_file(__package__, "scripts/library.d.ts")
+    write_file(path, f"{_SIGNATURE}\n{declarations}\n{_rules_type()}\n{ending}".encode())
+
+
+def _rules_type() -> str:
+    """A house rule is there only if it is on."""
+    lines = []
+    for name, rule in RULES.items():
+        if rule.is_house:
+            lines.append(f"  {name}?: {' | '.join(map(str, rule.choices)) or 'true'};\n")
+        else:
+            lines.append(f"  {name}: {'boolean' if name in SWITCHES else 'string'};\n")
+    return f"export const rules: {{\n{''.join(lines)}}};\n"

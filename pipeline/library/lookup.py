@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
+from pipeline import answers
 from pipeline.errors import InputError
 from pipeline.game.cards import Number
 from pipeline.game.puzzle import CLASSIC_TARGET, Puzzle
@@ -45,7 +46,7 @@ class Library:
 
         run = RunFolder.open(place.absolute())
         spec = run.manifest.spec
-        texts = "solution" if spec.solutions == 1 else "solutions"
+        texts = "solution" if spec.wanted.solutions == 1 else "solutions"
         return cls(spec.rules, coverage_of(spec), RowFinder(run, [*FACTS, texts]).find)
 
     def lookup(
@@ -61,17 +62,11 @@ class Library:
         puzzle = Puzzle.read(cards, target, self.rules)
         row = self._find(puzzle.hand, puzzle.target) if puzzle.is_whole else None  # type: ignore[arg-type]
         if row is None and fallback:
-            row = self._solve(puzzle)
+            row = answers.answer_puzzle(puzzle, answers.Wanted.of(self.coverage["solutions"] or 1))
         if row is None:
             return None
         first = row.pop("solution", None)
         return Entry(puzzle.hand, puzzle.target, **{"solutions": [first] if first else [], **row})
-
-    def _solve(self, puzzle: Puzzle) -> Row:
-        from pipeline.answers.result import answer_puzzle  # here, so that a plain look-up loads no solver
-        from pipeline.answers.wanted import Wanted
-
-        return answer_puzzle(puzzle, Wanted(self.coverage["solutions"] or 1)).as_dict(0)
 
     def close(self) -> None:
         self._close()

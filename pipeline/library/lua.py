@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from pipeline.answers.solver_ports import lua_solver_source
-from pipeline.checker.ports import lua_literal, lua_source
+from pipeline.answers import lua_solver_source
+from pipeline.bundling import lua_literal
+from pipeline.checker.ports import lua_source
 from pipeline.library.embedding import library_source, row_blocks
 from pipeline.library.entries import About, Row
 

@@ -7,9 +7,17 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from pipeline.answers import COLUMNS
 from pipeline.errors import InputError
 from pipeline.library.entries import FACTS, LIBRARY_FORMAT, About, Row, hand_key
 from pipeline.store.databases import APPLICATION_ID, database_uri
+
+_SQL_TYPES = {"bool": "INTEGER", "int64": "INTEGER", "float64": "REAL", "string": "TEXT"}
+_FACT_COLUMNS = ",\n    ".join(
+    f"{each.name} {_SQL_TYPES[each.type]}{'' if each.option else ' NOT NULL'}"
+    for each in COLUMNS
+    if each.exported
+)
 
 SCHEMA = f"""
 PRAGMA journal_mode = OFF;
@@ -20,12 +28,7 @@ CREATE TABLE answers (
     key TEXT NOT NULL,
     target INTEGER NOT NULL,
     n_cards INTEGER NOT NULL,
-    solvable INTEGER NOT NULL,
-    needs_fractions INTEGER NOT NULL,
-    n_distinct INTEGER,
-    n_paths INTEGER,
-    difficulty REAL,
-    level TEXT,
+    {_FACT_COLUMNS},
     solution TEXT,
     solutions TEXT NOT NULL,
     PRIMARY KEY (key, target)
@@ -39,7 +42,9 @@ def write_sqlite(path: Path, about: About, rows: Iterable[Row]) -> None:
             database.executescript(f"{SCHEMA}PRAGMA user_version = {about['format_version']};")
             facts = [(name, json.dumps(value)) for name, value in about.items()]
             database.executemany("INSERT INTO about VALUES (?, ?)", facts)
-            database.executemany("INSERT INTO answers VALUES (?,?,?,?,?,?,?,?,?,?,?)", map(_record, rows))
+            database.executemany(
+                f"INSERT INTO answers VALUES (?,?,?,{'?,' * len(FACTS)}?,?)", map(_record, rows)
+            )
             database.commit()
     except sqlite3.OperationalError as error:  # such as a full disk
         raise OSError(str(error)) from error
@@ -63,6 +68,8 @@ class SqliteFinder:
             raise InputError(f"cannot read {path}: {error}", "unreadable", "path") from None
         try:
             self.about = self._read_about()
+            stored = {name for _, name, *_ in self._ask("PRAGMA table_info(answers)")}
+            self._facts = [name for name in FACTS if name in stored]  # an older export lacks newer columns
         except InputError:
             self.close()
             raise
@@ -84,10 +91,10 @@ class SqliteFinder:
         return {name: json.loads(value) for name, value in self._ask("SELECT name, value FROM about")}
 
     def find(self, hand: Sequence[int], target: int) -> Row | None:
-        query = f"SELECT {', '.join(FACTS)}, solutions FROM answers WHERE key = ? AND target = ?"
+        query = f"SELECT {', '.join(self._facts)}, solutions FROM answers WHERE key = ? AND target = ?"
         for solvable, needs_fractions, *facts, solutions in self._ask(query, hand_key(hand), target):
             values = (bool(solvable), bool(needs_fractions), *facts)
-            return dict(zip(FACTS, values, strict=True), solutions=json.loads(solutions))
+            return dict(zip(self._facts, values, strict=True), solutions=json.loads(solutions))
         return None
 
     def close(self) -> None:

@@ -54,7 +54,8 @@ class RulesLike(Protocol):
     def negatives(self) -> bool: ...
     @property
     def use_all(self) -> bool: ...
-    def written(self) -> dict[str, Any]: ...
+    @property
+    def house_rules(self) -> dict[str, Any]: ...
 
 
 def rules_text(rules: RulesLike, lang: str) -> str:
@@ -67,6 +68,5 @@ def rules_text(rules: RulesLike, lang: str) -> str:
         words["negatives" if rules.negatives else "no_negatives"],
         words["use_all" if rules.use_all else "no_use_all"],
     ]
-    house = list(rules.written().items())[len(clauses) :]
-    clauses += [words[name].format(worth=value) for name, value in house]
+    clauses += [words[name].format(worth=value) for name, value in rules.house_rules.items()]
     return words["rules"].format(rules=words["separator"].join(clauses))

@@ -1,12 +1,12 @@
 """Fills in the Jinja2 templates, and lists the functions and filters that they can use."""
 
 import re
-from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
-from pipeline.answers.solver_ports import js_solver_source
+from pipeline.answers import js_solver_source
+from pipeline.bundling import text_of_file
 from pipeline.checker.ports import js_source
 from pipeline.game.operations import symbols_of
 from pipeline.report import words
@@ -20,7 +20,7 @@ def render(template: str, /, **values: object) -> str:
 
 def _asset(name: str) -> Markup:
     """One of our own style sheets or scripts, to embed as it is."""
-    return Markup(files(__package__).joinpath("assets", name).read_text(encoding="utf-8"))
+    return Markup(text_of_file(__package__, f"assets/{name}"))
 
 
 def _markdown_escaped(text: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pipeline.answers.solver_ports import MAX_SEARCHED
+from pipeline.answers import MAX_SEARCHED
 from pipeline.game.cards import FACES, parse_number
 from pipeline.game.rules import Rules
 from pipeline.limits import MAX_SIZE, MAX_VALUE
@@ -32,13 +32,13 @@ def script_data(spec: Spec, surveys: Sequence[Survey], opening: Survey, say: Wor
         "faces": {letter: parse_number(letter, faces=spec.rules.faces) for letter in FACES},
         "playingCards": min(ranks) >= 1 and max(ranks) == FACES["K"] and not spec.rules.faces,
         "negativeCards": spec.cards.cards[0] < 0,
-        "tellsFirstMiss": spec.nearest and len(opening.sample.targets) == len(spec.targets),
+        "tellsFirstMiss": "nearest" in spec.wanted and len(opening.sample.targets) == len(spec.targets),
         "targets": opening.sample.targets,
         "size": opening.size,
         "opening": next(([rows[0]["hand"], rows[0]["target"]] for rows in opening.lists.values()), None),
         "listed": listed_data(surveys),
         "levels": LEVELS,
-        "rated": spec.difficulty,
+        "rated": "difficulty" in spec.wanted,
         "words": say.for_scripts(),
         "sizes": {survey.size: _sample_data(survey, spec.rules, say) for survey in surveys},
     }

@@ -11,8 +11,7 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
-from pipeline.answers.result import fit_to_solve
-from pipeline.answers.warming import warm_up
+from pipeline.answers import fit_to_solve, warm_up
 from pipeline.checker.judge import Verdict, judge
 from pipeline.clock import time_limit
 from pipeline.errors import InputError, TimeLimitError, WorkError
@@ -21,13 +20,12 @@ from pipeline.game.rules import Rules
 from pipeline.library.lookup import Library
 from pipeline.server import tasks
 from pipeline.server.bounds import MAX_ROOMS
+from pipeline.server.dealing import Dealt
 from pipeline.server.forms import DealQuery
 from pipeline.server.games import OWN, games_on_offer, own_game
-from pipeline.server.random_hands import Dealt
 from pipeline.server.refusals import Refusal
-from pipeline.server.server_setup import ServerSetup
-from pipeline.server.worker_pool import WorkerPool
-from pipeline.server.worker_process import WorkerProcess
+from pipeline.server.settings import ServerSetup
+from pipeline.server.workers import WorkerPool, WorkerProcess
 
 log = logging.getLogger(__name__)
 

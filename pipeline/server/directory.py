@@ -8,9 +8,9 @@ from time import monotonic
 from pipeline.errors import quoted
 from pipeline.server import bounds
 from pipeline.server.backend import Backend
+from pipeline.server.messages import Create
 from pipeline.server.refusals import Refusal
 from pipeline.server.room import Room, RoomSettings
-from pipeline.server.room_messages import Create
 
 CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
 """Without vowels a code spells no word, and has no I or O to be taken for a digit."""

@@ -20,10 +20,10 @@ from pipeline.errors import TimeLimitError
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
 from pipeline.server import bounds
+from pipeline.server.dealing import Dealt
+from pipeline.server.messages import name_key
 from pipeline.server.players import Line, Player
-from pipeline.server.random_hands import Dealt
 from pipeline.server.refusals import Refusal
-from pipeline.server.room_messages import name_key
 
 PAUSE_SECONDS = 8
 """The result of a round is shown for this long, unless the host goes on sooner."""

@@ -8,18 +8,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pipeline.answers.hints import hint
-from pipeline.answers.result import solve
-from pipeline.answers.warming import warm_up
+from pipeline.answers import hint, solve, warm_up
 from pipeline.checker.judge import Verdict, judge
 from pipeline.clock import time_limit
 from pipeline.errors import MemoryLimitError, TimeLimitError
 from pipeline.game.puzzle import Puzzle
 from pipeline.library.lookup import Library
-from pipeline.server.filtered_deal import filtered_puzzle
+from pipeline.server.dealing import Dealt, filtered_puzzle, for_a_round
 from pipeline.server.forms import DealQuery
 from pipeline.server.games import OfferedGame
-from pipeline.server.random_hands import Dealt, for_a_round
 
 SOLVER_NICENESS = 5
 

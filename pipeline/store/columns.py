@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pipeline.store.spec import Spec
+from pipeline.answers import Census, Wanted
 
 MARK = b"census24"
 """A key in each shard's metadata, which tells it from a user's own file."""
@@ -24,30 +24,23 @@ UNCOMPRESSED = ("n_cards", "solvable", "needs_fractions", "n_distinct")
 """Columns that their encoding already packs so tightly that compressing them would only take time."""
 
 
-def schema_of(spec: Spec) -> pa.Schema:
-    columns = [
-        ("hand", pa.string(), True),
-        ("cards", pa.list_(pa.int64()), True),
-        ("n_cards", pa.int64(), True),
-        ("target", pa.int64(), True),
-        ("deals", pa.int64(), True),
-        ("solvable", pa.bool_(), True),
-        ("needs_fractions", pa.bool_(), True),
-        ("n_distinct", pa.int64(), spec.count_distinct),
-        ("n_paths", pa.int64(), spec.count_paths),
-        ("nearest", pa.int64(), spec.nearest),
-        ("difficulty", pa.float64(), spec.difficulty),
-        ("level", pa.string(), spec.difficulty),
-        ("solution", pa.string(), spec.solutions != 0),
-        ("solutions", pa.list_(pa.string()), spec.solutions not in (0, 1)),
-    ]
-    return pa.schema([(name, kind) for name, kind, present in columns if present], {MARK: b"shard"})
+_OF_THE_PUZZLE = {
+    "hand": pa.string(),
+    "cards": pa.list_(pa.int64()),
+    "n_cards": pa.int64(),
+    "target": pa.int64(),
+    "deals": pa.int64(),
+}
 
 
-def to_parquet(spec: Spec, columns: Mapping[str, pa.Array]) -> bytes:
-    """A shard's file. Columns that the job does not ask for are left out."""
-    schema, sink = schema_of(spec), pa.BufferOutputStream()
-    unrepeating = UNREPEATING if len(spec.targets) > 1 else (*UNREPEATING, "hand")
+def schema_of(wanted: Wanted) -> pa.Schema:
+    return pa.schema((_OF_THE_PUZZLE | wanted.types).items(), {MARK: b"shard"})
+
+
+def to_parquet(census: Census, columns: Mapping[str, pa.Array]) -> bytes:
+    """A shard's file."""
+    schema, sink = schema_of(census.wanted), pa.BufferOutputStream()
+    unrepeating = UNREPEATING if len(census.targets) > 1 else (*UNREPEATING, "hand")
     pq.write_table(
         pa.Table.from_arrays([columns[name] for name in schema.names], schema=schema),
         sink,

@@ -12,7 +12,7 @@ from pipeline.store.json_text import json_with_lines
 from pipeline.store.spec import Spec
 
 FORMAT_VERSION = 2
-"""The newest. A run that format 1 can describe is written as that, so that release 0.1 opens it too."""
+"""The newest. A run gets the oldest format that describes it, so that older releases open it too."""
 
 ENGINE_VERSION = 1
 """Goes up whenever a job would get other rows, if only in which solution is shown."""
@@ -59,15 +59,16 @@ class Manifest:
     shards: list[Shard]  # in row order
     receipts: dict[str, Receipt]  # by shard name
     engine_version: int = ENGINE_VERSION
+    is_checked: bool = True  # false while a job is at work, until it has checked a sample of its rows
 
     @property
     def complete(self) -> bool:
-        return len(self.receipts) == len(self.shards)
+        return self.is_checked and len(self.receipts) == len(self.shards)
 
     @property
     def doubtful(self) -> list[str]:
-        """The finished shards that may be wrong. Revision 0 misused counts by value when it sought `nearest`."""
-        receipts = self.receipts if self.spec.nearest else {}
+        """The shards that may be wrong. Revision 0 misused counts by value when it sought `nearest`."""
+        receipts = self.receipts if "nearest" in self.spec.wanted else {}
         return [name for name, receipt in receipts.items() if receipt.by_value and receipt.revision < 1]
 
     @property
@@ -76,7 +77,7 @@ class Manifest:
 
     def to_json(self) -> bytes:
         head = {
-            "format_version": 1 if self.spec.fits_format_1 else FORMAT_VERSION,
+            "format_version": self.spec.format_version,
             "engine_version": self.engine_version,
             "fingerprint": self.fingerprint,
             "complete": self.complete,
@@ -144,7 +145,9 @@ class Manifest:
             raise ValueError("a shard's rows do not match its hands and targets")
         if sum(shard.rows for shard in manifest.shards) != manifest.spec.rows:
             raise ValueError("the shards do not cover the job")
-        if manifest.complete and not stored["complete"]:  # it may be unfinished, so assume that it is
+        if (
+            manifest.complete and not stored["complete"]
+        ):  # its job was stopped before its check, and must go on
             del manifest.receipts[manifest.shards[-1].name]
         return manifest
 

@@ -42,7 +42,7 @@ class RunFolder:
     def open(cls, path: str | os.PathLike[str], *, as_it_is: bool = False) -> "RunFolder":
         """Open a run, given its folder, its manifest or its results.
 
-        An unfinished run is refused, and one that may be wrong earns a warning, unless it is wanted `as_it_is`.
+        Unless it is wanted `as_it_is`, an unfinished run is refused, and a doubtful one earns a warning.
         """
         if not isinstance(path, str | os.PathLike):
             raise InputError(f"the path is {quoted(path)}: give a run folder, such as data/n5", field="path")

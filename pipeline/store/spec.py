@@ -1,12 +1,12 @@
 """The part of a job that decides its rows."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
-from pipeline.answers.wanted import Census, Wanted
+from pipeline.answers import OPTIONS, Census, Wanted
 from pipeline.game.cards import parse_ranges, ranges_text
 from pipeline.game.deck import Deck
-from pipeline.game.rules import HOUSE_RULES, Rules
+from pipeline.game.rules import Rules
 
 
 @dataclass(frozen=True)
@@ -15,35 +15,38 @@ class Spec:
     sizes: tuple[int, ...]  # ascending
     targets: tuple[int, ...]  # ascending
     rules: Rules
-    solutions: int | Literal["all"]
-    count_distinct: bool
-    count_paths: bool
-    difficulty: bool
-    nearest: bool = False
+    wanted: Wanted
 
     @property
-    def fits_format_1(self) -> bool:
-        """Whether release 0.1 would read it rightly. It knows no house rule, negative number or `nearest`."""
-        has_house_rules = any(getattr(self.rules, name) for name in HOUSE_RULES)
-        return self.census.has_cores and not has_house_rules and not self.nearest
+    def format_version(self) -> int:
+        """The oldest format that can describe it. Format 1 knows no house rule and no negative number."""
+        least = 2 if self.census.signed or self.rules.house_rules else 1
+        return max(least, *(column.first_format for column in self.wanted.columns))
 
     @property
     def rows(self) -> int:
-        return sum(map(self.cards.count_hands, self.sizes)) * len(self.targets)
+        return self.census.rows
 
     @property
     def census(self) -> Census:
         """The same settings, in the form that the solvers take."""
-        wanted = Wanted(self.solutions, self.count_distinct, self.count_paths, self.difficulty, self.nearest)
-        return Census(self.cards, self.sizes, self.targets, self.rules, wanted)
+        return Census(self.cards, self.sizes, self.targets, self.rules, self.wanted)
 
     def written(self) -> dict[str, Any]:
-        """The keys and values, as a config would give them. Newer keys are left out while they are off."""
-        return {key: value for key, value in vars(self).items() if value or key != "nearest"} | {
+        """The keys and values, as a config would give them. A run's fingerprint rests on them.
+
+        So an option that format 1 lacks comes last, and is left out while it is off.
+        """
+        oldest = {name: name in self.wanted for name, column in OPTIONS.items() if column.first_format == 1}
+        newer = {name: True for name in OPTIONS if name in self.wanted and name not in oldest}
+        return {
             "cards": self.cards.written(),
             "sizes": ranges_text(self.sizes),
             "targets": ranges_text(self.targets),
             "rules": self.rules.written(),
+            "solutions": self.wanted.solutions,
+            **oldest,
+            **newer,
         }
 
     @classmethod
@@ -54,11 +57,7 @@ class Spec:
             sizes=numbers_in(written["sizes"]),
             targets=numbers_in(written["targets"]),
             rules=Rules(**written["rules"]),
-            solutions=written["solutions"],
-            count_distinct=written["count_distinct"],
-            count_paths=written["count_paths"],
-            difficulty=written["difficulty"],
-            nearest=written.get("nearest", False),
+            wanted=Wanted(written["solutions"], frozenset(name for name in OPTIONS if written.get(name))),
         )
 
 

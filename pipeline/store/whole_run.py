@@ -19,7 +19,7 @@ def read_run(path: str | os.PathLike[str], columns: str | Iterable[str] | None =
         columns: The columns to read, in the order wanted. By default, all.
     """
     run = RunFolder.open(path)
-    names = _column_names(columns, schema_of(run.manifest.spec).names)
+    names = _column_names(columns, schema_of(run.manifest.spec.wanted).names)
     rows = pa.concat_tables(run.read(shard, names) for shard in run.manifest.shards)
     frame: pd.DataFrame = rows.to_pandas()
     return frame

@@ -12,7 +12,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from pipeline.tabular.cell_values import encodable
+from pipeline.tabular.cells import encodable
 
 DEEPEST = 20
 """Values that are nested deeper than this get no type."""

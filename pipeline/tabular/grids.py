@@ -8,8 +8,8 @@ from typing import Any
 
 from pipeline.errors import InputError, quoted, setting
 from pipeline.game.cards import parse_hand
+from pipeline.tabular.cells import cell
 from pipeline.tabular.column_types import TypeFinder
-from pipeline.tabular.spreadsheets import cell
 from pipeline.tabular.table import Batch, Table, TableFile, in_batches, plain_name
 
 log = logging.getLogger(__name__)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from pipeline.errors import InputError, setting
-from pipeline.tabular.cell_values import json_text, valid_json
+from pipeline.tabular.cells import json_text, valid_json
 from pipeline.tabular.column_types import TypeFinder
 from pipeline.tabular.table import Batch, Table, TableFile, in_batches
 from pipeline.tabular.text_files import created_text, needs_byte_order_mark, opened_text

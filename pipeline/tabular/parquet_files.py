@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from pipeline.errors import InputError, setting
 from pipeline.store.columns import WIDELY_READ
-from pipeline.tabular.cell_values import encodable, json_text
+from pipeline.tabular.cells import encodable, json_text
 from pipeline.tabular.table import BATCH_BYTES, Batch, Column, Table, TableFile, in_batches
 
 SAMPLE_ROWS = 16

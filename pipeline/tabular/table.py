@@ -1,13 +1,14 @@
 """A table that is read a batch of rows at a time, whatever its format."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 import pyarrow as pa
 
-from pipeline.tabular.cell_values import json_text, json_texts, python_values
+from pipeline.errors import InputError
+from pipeline.tabular.cells import json_text, json_texts, python_values
 
 ENDINGS = {
     ".csv": "csv",
@@ -137,3 +138,13 @@ def in_batches(
 def plain_name(name: str) -> str:
     """What stays the same however a column's name is typed."""
     return " ".join(name.replace("_", " ").split()).casefold()
+
+
+def format_of(path: Path, endings: Mapping[str, str], field: str, or_else: str = "") -> str:
+    """The format that a file's name ends in."""
+    if format := endings.get(path.suffix.lower()):
+        return format
+    raise InputError(
+        f"the name {str(path)!r} tells no known format: use one that ends in {', '.join(endings)}{or_else}",
+        field=field,
+    )

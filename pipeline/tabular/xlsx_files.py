@@ -21,9 +21,8 @@ from openpyxl.styles.numbers import is_datetime
 from openpyxl.utils.escape import unescape
 
 from pipeline.errors import InputError, quoted, setting
-from pipeline.tabular.cell_values import encodable
+from pipeline.tabular.cells import cell, encodable
 from pipeline.tabular.grids import HEAD_LINES, check_header, grid_table, has_text, header_merit
-from pipeline.tabular.spreadsheets import cell
 from pipeline.tabular.table import Table, TableFile, plain_name
 
 log = logging.getLogger(__name__)

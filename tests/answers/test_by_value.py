@@ -1,15 +1,15 @@
 """Counting by value, held against the reference solver and against the walk by hand."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from pipeline.answers import value_plan
+from pipeline.answers import Census, Policy, Request, Wanted, count_census, plan_pieces, value_costs
 from pipeline.answers.census import solver_for
-from pipeline.answers.value_counts import count_census
-from pipeline.answers.value_plan import plan_pieces, value_costs
-from pipeline.answers.wanted import Census, Wanted
+from pipeline.answers.choice import counter_memory
+from pipeline.answers.policy import Arithmetic
 from pipeline.engine.by_value import postings, trays
 from pipeline.engine.by_value.totals import ValueCounter, stints_of
 from pipeline.engine.by_value.unions import make_unions, row_of
@@ -22,7 +22,14 @@ from tests.oracle import random_rules
 
 
 def census_of(deck, sizes, targets, rules=Rules()):
-    return Census(Deck.parse(deck), tuple(sizes), tuple(targets), rules, Wanted())
+    return Census(
+        Deck.parse(deck),
+        tuple(sizes),
+        tuple(targets),
+        rules,
+        Wanted.of(),
+        Policy(arithmetic=Arithmetic.NATIVE),
+    )
 
 
 def hands_of(deck, size):
@@ -32,9 +39,8 @@ def hands_of(deck, size):
 
 def by_hand(census):
     solver = solver_for(census)
-    return np.concatenate(
-        [solver.count(hands_of(census.deck, size), census.targets) for size in census.sizes]
-    )
+    requests = (Request(hands_of(census.deck, size), census.targets, census.rules) for size in census.sizes)
+    return np.concatenate([solver.answer(request, 0, counting=True).counts for request in requests])
 
 
 def random_deck(rng, cards, different, size):
@@ -88,11 +94,11 @@ def test_ten_cards_agree_with_the_walk_by_hand():
     assert count_census(census).tolist() == by_hand(census).tolist()
 
 
-def test_the_counts_do_not_depend_on_how_the_work_is_cut(monkeypatch):
+def test_the_counts_do_not_depend_on_how_the_work_is_cut():
     census = census_of("1-6", [7], [24])
     whole = count_census(census)
-    monkeypatch.setattr(value_plan, "LEAST_SECONDS", 0)
-    monkeypatch.setattr(value_plan, "MOST_SECONDS", value_costs(census).walk_seconds[7] / 200)
+    seconds = 0, value_costs(census).walk_seconds[7] / 200
+    census = replace(census, policy=replace(census.policy, piece_seconds=seconds))
     assert max(stint.share.of for piece in plan_pieces(census) for stint in piece.stints) > 30
     assert count_census(census).tolist() == whole.tolist() == by_hand(census).tolist()
 
@@ -103,7 +109,7 @@ def test_trays_and_padding_work_without_the_compiler(monkeypatch):
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
     monkeypatch.setattr(trays, "NOTES_PER_TRAY", 5)
     monkeypatch.setattr(postings, "LEAST_PADDED", 2)
-    assert not value_costs(census).compiled
+    assert not counter_memory(census).compiled
     assert count_census(census).tolist() == expected
 
 
@@ -123,5 +129,5 @@ def test_trays_and_padding_work_without_the_compiler(monkeypatch):
 )
 def test_large_numbers_are_exact(deck, size, target, compiled):
     census = census_of(deck, [size], [target])
-    assert value_costs(census).compiled == compiled
+    assert counter_memory(census).compiled == compiled
     assert count_census(census).tolist() == by_hand(census).tolist()

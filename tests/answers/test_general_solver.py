@@ -10,21 +10,22 @@ import numpy as np
 import pytest
 
 from pipeline import InputError, Rules, TimeLimitError, check, difficulty, hint, solve
-from pipeline.answers import general_solver
-from pipeline.answers.general_solver import GeneralSolver
-from pipeline.answers.rows import build_rows
-from pipeline.answers.wanted import Wanted
+from pipeline.answers import Policy, Request, Wanted, answer_puzzle
+from pipeline.answers.columns.nearest import nearest_solution
+from pipeline.answers.policy import Arithmetic
+from pipeline.answers.solvers.general import GeneralSolver
+from pipeline.clock import time_limit
 from pipeline.game import reference
 from pipeline.game.operations import OPERATIONS
+from pipeline.game.puzzle import Puzzle
 from pipeline.game.reference_house_rules import house_results, joined_numbers, results_of_one
 from pipeline.game.rules import HOUSE_OPERATIONS
-from tests.oracle import random_rules
+from tests.oracle import random_rules, rows_from
 
 
-@pytest.fixture(params=[True, False], ids=["compiled", "interpreted"])
-def either_way(request, monkeypatch):
-    monkeypatch.setattr(general_solver, "FEW_HANDS", 0)
-    monkeypatch.setattr(general_solver, "jit_enabled", lambda: request.param)
+@pytest.fixture(params=[Arithmetic.NATIVE, Arithmetic.INTERPRETED], ids=["compiled", "interpreted"])
+def either_way(request):
+    return Policy(arithmetic=request.param)
 
 
 def random_games(seed, count):
@@ -40,9 +41,9 @@ def random_games(seed, count):
 def test_rows_agree_with_the_reference(either_way):
     targets = [-6, -1, 0, 1, 2, 5, 9, 24, 64, 720]
     for hand, rules in random_games(1, 70):
-        rows = build_rows(GeneralSolver(rules), np.array([hand]), targets, Wanted(1, False, nearest=True))
+        rows = rows_from(GeneralSolver(either_way), [hand], targets, rules, Wanted.of(nearest=True))
         for place, target in enumerate(targets):
-            row, puzzle = rows.as_dict(place), (hand, target, rules)
+            row, puzzle = rows[place], (hand, target, rules)
             assert row["solvable"] == reference.solvable(*puzzle), puzzle
             assert row["needs_fractions"] == reference.needs_fractions(*puzzle), puzzle
             assert row["nearest"] == reference.nearest(*puzzle), puzzle
@@ -91,16 +92,15 @@ def test_a_fraction_is_shown_if_it_saves_a_house_operation_but_is_not_needed():
 
 def test_numbers_past_64_bits_are_exact(either_way):
     hand, rules = [999_983] * 4, Rules("*", roots=True)
-    assert str(solve(hand, 999_983, rules).solution) == "√√(999983*999983*999983*999983)"
-    assert not solve(hand, 999_984, rules)
-    assert solve(hand, 24, Rules("*")).nearest.value == 999_983**4
+    rows = rows_from(GeneralSolver(either_way), [hand], [999_983, 999_984], rules, Wanted())
+    assert [row["solution"] for row in rows] == ["√√(999983*999983*999983*999983)", None]
+    assert nearest_solution(Puzzle.read(hand, 24, Rules("*")), either_way).value == 999_983**4
 
 
-def test_a_store_that_fills_up_changes_nothing(either_way, monkeypatch):
-    hands, solver = np.array([[1, 2, k] for k in range(2, 12)]), GeneralSolver(Rules(factorials=True))
-    expected = solver.nearest(hands, range(90, 100))
-    monkeypatch.setattr(general_solver, "FIRST_ROOM", {True: 2, False: 2})
-    assert solver.nearest(hands, range(90, 100)) == expected
+def test_a_store_that_fills_up_changes_nothing(either_way):
+    request = Request(np.array([[1, 2, k] for k in range(2, 12)]), range(90, 100), Rules(factorials=True))
+    cramped = replace(either_way, general_room=2)
+    assert GeneralSolver(cramped).nearest(request) == GeneralSolver(either_way).nearest(request)
 
 
 def test_hints_end_in_a_right_answer():
@@ -152,8 +152,8 @@ def test_bad_rules_are_refused(keywords):
 
 
 def test_it_stops_on_time(either_way):
-    with pytest.raises(TimeLimitError):
-        solve([3, 4, 5, 6, 7, 9], 999_983, Rules(powers=True), timeout=0.01).solution  # noqa: B018
+    with pytest.raises(TimeLimitError), time_limit(0.01):
+        answer_puzzle(Puzzle.read([3, 4, 5, 6, 7, 9], 999_983, Rules(powers=True)), Wanted(), either_way)
 
 
 @pytest.mark.parametrize(("hand", "target"), [([-1, 2, 3, 4], 24), ([2, 10, 6, 10], -3)])

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from pipeline.answers.deck_tables import DeckTables
-from pipeline.answers.shared_tables import FileMemory, is_saved, load_tables, save_tables
+from pipeline.answers.solvers.table_files import FileMemory, is_saved, load_tables, save_tables
+from pipeline.answers.solvers.tables import DeckTables
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables import building
 from pipeline.engine.tables.value_tables import Reach

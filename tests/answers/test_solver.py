@@ -4,11 +4,10 @@ from math import prod
 import numpy as np
 import pytest
 
-from pipeline.answers.deck_solver import DeckSolver
-from pipeline.answers.deck_tables import DeckTables
-from pipeline.answers.hand_solver import HandSolver
-from pipeline.answers.rows import build_rows
-from pipeline.answers.wanted import Wanted
+from pipeline.answers import Wanted
+from pipeline.answers.solvers.deck import DeckSolver
+from pipeline.answers.solvers.hand import HandSolver
+from pipeline.answers.solvers.tables import DeckTables
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.multisets import Hands
 from pipeline.engine.tables.value_tables import MAX_CORES, Reach
@@ -16,21 +15,22 @@ from pipeline.engine.tables.values import MAX_HEIGHT
 from pipeline.game import reference
 from pipeline.game.expression import parse_expression
 from pipeline.game.rules import Rules
-from tests.oracle import OPERATOR_SETS, assert_agrees, assert_legal, random_puzzles, random_rules
+from tests.oracle import OPERATOR_SETS, assert_agrees, assert_legal, random_puzzles, random_rules, rows_from
 
 both_ways = pytest.mark.parametrize("compiled", [True, False], ids=["jit", "no-jit"])
-
-
-def rows_from(solver, hands, targets, counted=True, wanted="all"):
-    rows = build_rows(solver, np.array(hands), targets, Wanted(wanted, counted))
-    return [rows.as_dict(row) for row in range(len(hands) * len(targets))]
 
 
 def answer(hand, targets, rules, compiled=True, depth=None, counted=True, wanted="all"):
     deck = sorted(set(hand))
     depth = depth or max(1, len(hand) // 2)
     tables = DeckTables.build(Memory(compiled), deck, [len(hand)] * len(deck), rules, Reach(depth, depth))
-    return rows_from(DeckSolver(tables), [hand], targets, counted, wanted)
+    return rows_from(
+        DeckSolver(tables, all_targets=True),
+        [hand],
+        targets,
+        rules,
+        Wanted.of(wanted, count_distinct=counted),
+    )
 
 
 @both_ways
@@ -87,7 +87,7 @@ def test_fast_and_wide_hands_can_alternate_in_a_batch():
     deck, targets = [1, 2, 12, 999_999, 10**6], [1, 24]
     hands = Hands([4] * 5, 4).at(np.arange(70))
     solver = DeckSolver(DeckTables.build(Memory(True), deck, [4] * 5, Rules(), Reach(3, 2)))
-    answers = rows_from(solver, np.array(deck)[hands], targets)
+    answers = rows_from(solver, np.array(deck)[hands], targets, Rules(), Wanted.of("all"))
     for row in range(140):
         assert_agrees(answers, row, [deck[card] for card in hands[row // 2]], targets[row % 2], Rules())
 
@@ -140,4 +140,6 @@ def test_unrelated_cards_have_the_published_number_of_cores(size):
 def test_leftovers_are_spent_in_several_pieces(operators):
     rules = Rules(operators)
     for hand, target in (([0, 0, 0, 7], 7), ([1, 1, 1, 7], 7), ([2, 2, 3, 3, 7], 7), ([0, 0, 2, 5], 0)):
-        assert_agrees(rows_from(HandSolver(rules), [hand], [target]), 0, hand, target, rules)
+        assert_agrees(
+            rows_from(HandSolver(), [hand], [target], rules, Wanted.of("all")), 0, hand, target, rules
+        )

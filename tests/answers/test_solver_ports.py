@@ -10,7 +10,7 @@ from functools import cache
 import pytest
 
 from pipeline import InputError, check, hint, solve
-from pipeline.answers.solver_ports import js_solver_source, lua_solver_source
+from pipeline.answers import js_solver_source, lua_solver_source
 from pipeline.checker.ports import js_source, lua_source
 from pipeline.game.expression import parse_expression
 from pipeline.game.rules import Rules

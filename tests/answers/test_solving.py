@@ -1,4 +1,3 @@
-import importlib
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -7,10 +6,9 @@ from fractions import Fraction
 import pytest
 
 from pipeline import PipelineError, Rules, solve
-from pipeline.answers import hand_solver
-from pipeline.answers.deck_tables import DeckTables
-from pipeline.answers.result import answer_puzzle
-from pipeline.answers.wanted import Wanted
+from pipeline.answers import Wanted, answer_puzzle, warm_up
+from pipeline.answers.solvers import hand as hand_solver
+from pipeline.answers.solvers.tables import DeckTables
 from pipeline.game import reference
 from pipeline.game.puzzle import Puzzle
 from tests.commands import PATIENCE
@@ -101,7 +99,7 @@ def test_a_result_is_true_if_the_hand_is_solvable():
 @pytest.fixture
 def builds(monkeypatch):
     """The depth of each set of tables that is built, in a process that has loaded Numba."""
-    importlib.import_module("pipeline.engine.runtime.compiler")
+    warm_up()
     depths, build = [], DeckTables.build
 
     def noted(memory, deck, copies, rules, reach):
@@ -109,7 +107,7 @@ def builds(monkeypatch):
         return build(memory, deck, copies, rules, reach)
 
     monkeypatch.setattr(DeckTables, "build", noted)
-    hand_solver._tables_of.cache_clear()
+    hand_solver._kept_for.cache_clear()
     return depths
 
 
@@ -143,5 +141,5 @@ def test_a_slow_solve_blocks_no_other_thread(monkeypatch):
 
 
 def test_a_row_of_more_than_nine_cards_has_no_count_and_one_solution():
-    row = answer_puzzle(Puzzle.read(range(1, 11)), Wanted(solutions=3, difficulty=True)).as_dict(0)
+    row = answer_puzzle(Puzzle.read(range(1, 11)), Wanted.of(3, difficulty=True))
     assert row["n_distinct"] is None and len(row["solutions"]) == 1 and row["level"]

@@ -4,18 +4,20 @@ import _thread
 import pickle
 import threading
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pytest
 
 from pipeline import InputError, PipelineError, Rules, TimeLimitError, clock, solve
-from pipeline.answers import hand_solver, memories
-from pipeline.answers.deck_tables import DeckTables
+from pipeline.answers import Policy, Request, Wanted, answer_puzzle, one
+from pipeline.answers.solvers.tables import DeckTables
 from pipeline.engine.runtime import compiler
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.search.paths import count_paths
 from pipeline.engine.tables.value_tables import Reach
 from pipeline.errors import MemoryLimitError
+from pipeline.game.puzzle import Puzzle
 from tests.oracle import assert_legal
 
 NINE = [2, 3, 5, 7, 11, 13, 17, 19, 23]
@@ -33,7 +35,7 @@ def no_thread_is_left_and_the_next_hand_is_right():
 
 def count_for_hours(compiled):
     tables = DeckTables.build(Memory(compiled), NINE, [1] * 9, Rules(), Reach(4, 4))
-    return lambda: tables.count(np.array([NINE] * 100_000), [24])
+    return lambda: tables.by_hand(Request(np.array([NINE] * 100_000), [24], Rules()), 0, counting=True)
 
 
 @pytest.mark.parametrize(
@@ -58,7 +60,7 @@ def test_a_slow_attribute_is_stopped_every_time_that_it_is_read(cards, target, a
     "prepare",
     [
         lambda: count_for_hours(compiled=True),
-        lambda: lambda: count_paths([NINE[:8]] * 10_000, [24], Rules()),
+        lambda: lambda: count_paths(Memory(True), [NINE[:8]] * 10_000, [24], Rules()),
         lambda: lambda: DeckTables.build(Memory(False), NINE, [1] * 9, Rules(), Reach(6, 6)),
     ],
     ids=["compiled count", "compiled paths", "interpreted tables"],
@@ -125,20 +127,17 @@ def test_a_limit_belongs_to_one_thread():
 
 @pytest.mark.parametrize("limit", [100_000, 3_000_000], ids=["tables", "scratch space"])
 def test_a_search_that_needs_too_much_memory_is_stopped(monkeypatch, limit):
+    puzzle = Puzzle.read([1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6], 999_983)
+    with pytest.raises(MemoryLimitError, match="GB of memory"):
+        answer_puzzle(puzzle, Wanted(), Policy(hand_bytes=limit))
     with monkeypatch.context() as patch:
-        patch.setattr(memories, "MAX_HAND_BYTES", limit)
-        result = solve([1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6], 999_983)
-        with pytest.raises(MemoryLimitError, match="GB of memory"):
-            bool(result)
-        assert result.nearest is None
-    hand_solver._tables_of.cache_clear()
+        patch.setattr(one, "Policy", partial(Policy, hand_bytes=limit))
+        assert solve(*puzzle).nearest is None
 
 
-def test_a_target_that_is_too_high_for_the_cards_needs_no_search(monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(memories, "MAX_HAND_BYTES", 1_000_000)
-        assert not solve([1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3], 999_983)
-    hand_solver._tables_of.cache_clear()
+def test_a_target_that_is_too_high_for_the_cards_needs_no_search():
+    puzzle = Puzzle.read([1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3], 999_983)
+    assert not answer_puzzle(puzzle, Wanted(), Policy(hand_bytes=1_000_000))["solvable"]
 
 
 @pytest.mark.parametrize(

@@ -8,12 +8,12 @@ import pytest
 
 from pipeline import run
 from pipeline.batch import audit as auditing
-from pipeline.batch import ordered_pool
 from pipeline.batch import plan as planning
+from pipeline.batch import workers as pools
 from pipeline.batch.audit import audit
 from pipeline.batch.due_rows import DueRows
 from pipeline.batch.job import Job
-from pipeline.batch.ordered_pool import map_in_order
+from pipeline.batch.workers import map_in_order
 from pipeline.store.run_folder import RunFolder
 from tests.batch.test_audit import forge
 from tests.batch.test_faults import is_gone, workers_of
@@ -54,7 +54,7 @@ def test_the_findings_do_not_depend_on_the_workers(make_run, monkeypatch):
 
 def test_a_small_run_starts_no_worker(make_run, monkeypatch):
     monkeypatch.setattr(planning, "MOST_ROWS", 20)
-    monkeypatch.setattr(ordered_pool, "spawn", None)
+    monkeypatch.setattr(pools, "Worker", None)
     assert command("verify", make_run(cards="1-6").output, "--workers", 4).status == 0
 
 

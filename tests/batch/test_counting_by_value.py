@@ -1,4 +1,4 @@
-"""Jobs that count by value: the choice of method, the rows, kills, and recounts."""
+"""Jobs that count by value: the choice of method, the rows, and kills."""
 
 import random
 import shutil
@@ -9,7 +9,9 @@ import numpy as np
 import pytest
 
 from pipeline import load_config, run
-from pipeline.batch import plan, worker
+from pipeline.answers.policy import Method, Policy
+from pipeline.batch import plan, tasks
+from pipeline.batch.running import run_under
 from pipeline.store import saved_counts
 from pipeline.store.saved_counts import SavedCounts
 from tests.commands import ROOT, command, manifest_of, rows_of, started, wait_until
@@ -19,10 +21,7 @@ FLAGS = [word for key, value in JOB.items() for word in (f"--{key}", value)]
 COUNTS = ".census24.counts"
 
 
-@pytest.fixture
-def method(monkeypatch):
-    """Makes jobs count by value or by hand, whatever that costs."""
-    return lambda by_value: monkeypatch.setattr(plan, "is_quicker_by_value", lambda *_: by_value)
+BY_HAND, BY_VALUE = Policy(Method.BY_HAND), Policy(Method.BY_VALUE)
 
 
 def methods_of(folder):
@@ -45,7 +44,7 @@ def methods_of(folder):
     ids=str,
 )
 def test_a_job_picks_its_method(make_job, settings, by_value):
-    assert plan.counts_by_value(make_job(**settings).spec) == by_value
+    assert plan.counts_by_value(make_job(**settings).spec.census) == by_value
 
 
 @pytest.mark.parametrize(
@@ -58,22 +57,20 @@ def test_a_job_picks_its_method(make_job, settings, by_value):
     ],
     ids=str,
 )
-def test_both_methods_give_the_same_rows(make_run, method, settings):
+def test_both_methods_give_the_same_rows(make_run, settings):
     rows = []
     for by_value in (False, True):
-        method(by_value)
-        folder = make_run(str(by_value), **settings).output
+        folder = make_run(str(by_value), BY_VALUE if by_value else BY_HAND, **settings).output
         assert methods_of(folder) == {by_value} and not (folder / COUNTS).exists()
         rows.append(rows_of(folder))
     assert rows[0] == rows[1]
 
 
-def test_a_run_that_the_release_began_by_hand_can_end_by_value(tmp_path, method):
+def test_a_run_that_the_release_began_by_hand_can_end_by_value(tmp_path):
     folder = shutil.copytree(ROOT / "tests/fixtures/format-1/half-finished", tmp_path / "run")
     job = {"cards": "1-4", "sizes": "3-7", "workers": 1, "reports": tmp_path}
     clean = run(load_config(**job, output=tmp_path / "clean")).output
-    method(True)
-    run(load_config(**job, output=folder))
+    run_under(BY_VALUE, load_config(**job, output=folder))
     assert methods_of(folder) == {False, True}
     assert rows_of(folder) == rows_of(clean)
     assert (
@@ -82,30 +79,15 @@ def test_a_run_that_the_release_began_by_hand_can_end_by_value(tmp_path, method)
     )
 
 
-@pytest.mark.parametrize("by_value", [False, True])
-def test_a_recount_finds_a_wrong_count_that_the_audit_cannot(make_run, method, monkeypatch, by_value):
-    def miscounted(*arguments):
-        columns = columns_for(*arguments)
-        return columns | {"n_distinct": np.asarray(columns["n_distinct"]) * 2}
-
-    method(by_value)
-    columns_for = worker.columns_for
-    monkeypatch.setattr(worker, "columns_for", miscounted)
-    folder = make_run(cards="3-4", sizes=6).output
-    assert command("verify", folder).status == 0
-    said = command("verify", folder, "--recount", 2)
-    assert said.status == 1 and said.out.count(f"but a count by {'hand' if by_value else 'value'} finds") == 2
-
-
 @pytest.mark.slow
-def test_seeded_random_kills_lose_little_and_add_no_piece_twice(tmp_path, monkeypatch, make_run, method):
+def test_seeded_random_kills_lose_little_and_add_no_piece_twice(tmp_path, monkeypatch, make_run):
     """The pieces are made small, and each is saved, so that kills land before, in and after the saves."""
-    method(False)
-    clean = rows_of(make_run("clean", **JOB).output)
+    clean = rows_of(make_run("clean", BY_HAND, **JOB).output)
     monkeypatch.chdir(tmp_path)
     script = (
-        "import sys; from pipeline.answers import value_plan; from pipeline.store import saved_counts;"
-        "value_plan.LEAST_SECONDS = value_plan.START_SECONDS = saved_counts.SAVE_SECONDS = 0;"
+        "import sys; from pipeline.batch import running; from pipeline.store import saved_counts;"
+        "from pipeline.answers.policy import Method, Policy; saved_counts.SAVE_SECONDS = 0;"
+        "running.Policy = lambda: Policy(Method.BY_VALUE, piece_seconds=(0, 0.005));"
         "from pipeline.cli import main; sys.exit(main(sys.argv[1:]))"
     )
     rng, folder, kept = random.Random(10), tmp_path / "data/killed", [0]
@@ -131,18 +113,17 @@ def test_seeded_random_kills_lose_little_and_add_no_piece_twice(tmp_path, monkey
     assert rows_of(folder) == clean
 
 
-def test_overwriting_throws_saved_counts_away(make_job, method, monkeypatch, caplog):
+def test_overwriting_throws_saved_counts_away(make_job, monkeypatch, caplog):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    method(True)
     job = make_job(cards="1-3", sizes=5)
     with monkeypatch.context() as patch:
-        patch.setattr(worker.ShardTask, "do", interrupt)
+        patch.setattr(tasks.ShardTask, "do", interrupt)
         for overwrite, to_count in ((False, 1), (False, 0), (True, 1)):
             caplog.clear()
             with pytest.raises(KeyboardInterrupt), caplog.at_level("INFO", "pipeline"):
-                run(job, overwrite=overwrite)
+                run_under(BY_VALUE, job, overwrite)
             assert f"with {to_count} of 1 pieces" in caplog.text
 
 

@@ -111,14 +111,13 @@ def test_an_interrupt_says_how_to_resume(folder, clean_rows, stop, workers, afte
     assert_resumes(folder, clean_rows)
 
 
-@pytest.mark.parametrize("by_value", [False, True])
-def test_an_interrupt_does_not_wait_for_a_kernel(folder, clean_rows, by_value):
+@pytest.mark.parametrize("method", ["BY_HAND", "BY_VALUE"])
+def test_an_interrupt_does_not_wait_for_a_kernel(folder, clean_rows, method):
     """The work is not cut up, so that one call of a kernel would outlast the test's patience."""
     script = (
-        "from pipeline.batch import plan; from pipeline.cli import main;"
-        "from pipeline.answers import value_plan as pieces;"
-        "plan.LEAST_SECONDS = plan.MOST_SECONDS = pieces.LEAST_SECONDS = pieces.MOST_SECONDS = 10**6;"
-        f"plan.is_quicker_by_value = lambda *_: {by_value};"
+        "from pipeline.batch import plan, running; from pipeline.cli import main;"
+        "from pipeline.answers.policy import Method, Policy; plan.LEAST_SECONDS = plan.MOST_SECONDS = 10**6;"
+        f"running.Policy = lambda: Policy(Method.{method}, piece_seconds=(10**6, 10**6));"
         "main('run --cards 1-12 --sizes 9 --name faults --workers 1'.split())"
     )
     with started("-c", script, module=None) as process:

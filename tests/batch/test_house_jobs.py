@@ -119,7 +119,9 @@ def test_what_is_not_defined_is_refused(make_job, settings, field):
     assert refusal.value.field == field
 
 
-@pytest.mark.parametrize(("size", "target"), [(6, 50), (6, 100), (7, 997)])
+@pytest.mark.parametrize(
+    ("size", "target"), [(6, 50), (6, 100), pytest.param(7, 997, marks=pytest.mark.slow)]
+)
 def test_nearest_is_right_after_a_count_by_value(make_run, size, target):
     folder = make_run(sizes=size, targets=target, nearest=True).output
     assert all(shard["by_value"] for shard in manifest_of(folder)["shards"])

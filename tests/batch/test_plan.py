@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from pipeline import run
+from pipeline.answers.policy import Method, Policy
 from pipeline.batch import estimate
 from pipeline.batch import plan as planning
 from pipeline.batch.plan import MOST_ROWS, plan
@@ -24,7 +25,7 @@ from tests.commands import command, rows_of
 )
 def test_shards_tile_the_job_in_row_order(make_job, settings):
     spec = make_job(**settings).spec
-    shards = plan(spec)
+    shards = plan(spec.census)
     assert [shard.name for shard in shards] == sorted({shard.name for shard in shards})
     for size in spec.sizes:
         row = 0
@@ -38,13 +39,12 @@ def test_shards_tile_the_job_in_row_order(make_job, settings):
 
 @pytest.mark.parametrize(("size", "least", "most"), [(4, 1, 2), (9, 64, 256)])
 def test_a_small_job_has_few_shards_and_a_large_one_enough_for_many_workers(make_job, size, least, most):
-    assert least <= len(plan(make_job(sizes=size).spec)) <= most
+    assert least <= len(plan(make_job(sizes=size).spec.census)) <= most
 
 
-def test_a_shard_of_cheaper_hands_holds_more_of_them(make_run, monkeypatch):
+def test_a_shard_of_cheaper_hands_holds_more_of_them(make_run):
     """Hands with repeated cards are cheap and have few solutions, so a shard of them should hold more."""
-    monkeypatch.setattr(planning, "is_quicker_by_value", lambda *_: False)
-    done = make_run(sizes="6-7", cards="1-9", solutions=0)
+    done = make_run(policy=Policy(Method.BY_HAND), sizes="6-7", cards="1-9", solutions=0)
     shards = pd.DataFrame(
         {"hands": len(rows), "solutions": rows.n_distinct.sum()}
         for rows in map(pd.read_parquet, sorted(done.results.iterdir()))
@@ -75,13 +75,13 @@ def test_a_dry_run_estimates_and_writes_nothing(tmp_path, monkeypatch):
 
 def test_a_dry_run_scales_its_sample_up_to_the_whole_job(make_job, monkeypatch):
     """The clock is one that charges each hand a millisecond, so the true time is known without timing."""
-    job, hands_done, compute = make_job(sizes="4-6"), [0], estimate.parquet_for
+    job, hands_done, compute = make_job(sizes="4-6"), [0], estimate.columns_for
 
-    def charged(spec, solver, size, ranks, places):
-        hands_done[0] += len(ranks)
-        return compute(spec, solver, size, ranks, places)
+    def charged(census, solver, shard, counts):
+        hands_done[0] += len(shard.hands)
+        return compute(census, solver, shard, counts)
 
-    monkeypatch.setattr(estimate, "parquet_for", charged)
+    monkeypatch.setattr(estimate, "columns_for", charged)
     monkeypatch.setattr(estimate, "time", SimpleNamespace(perf_counter=lambda: hands_done[0] / 1000))
     guess = estimate.estimate(job)
     on_disk = sum(file.stat().st_size for file in run(job).results.iterdir())

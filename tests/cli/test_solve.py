@@ -3,7 +3,7 @@ import json
 import pytest
 
 from pipeline import clock
-from pipeline.answers.result import Result
+from pipeline.answers import Result
 from tests.commands import command, real_command
 
 

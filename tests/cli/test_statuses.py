@@ -5,14 +5,13 @@ import logging
 import multiprocessing.util
 import os
 import threading
-from multiprocessing.connection import Connection
 from pathlib import Path
 
 import pyarrow as pa
 import pytest
 
-from pipeline.batch import worker
-from pipeline.batch.spawning import spawn
+from pipeline.batch import tasks
+from pipeline.batch.workers import Worker
 from pipeline.cli import check
 from pipeline.store.run_folder import RunFolder
 from tests.commands import ROOT, command, real_command
@@ -128,7 +127,7 @@ def test_one_switch_asks_for_tracebacks(monkeypatch, main, status, switch):
 def test_the_switch_covers_a_task_that_fails(tmp_path, monkeypatch, switch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("CENSUS24_TRACEBACK", switch)
-    monkeypatch.setattr(worker.ShardTask, "do", raising(KeyError("rows")))
+    monkeypatch.setattr(tasks.ShardTask, "do", raising(KeyError("rows")))
     said = command("run", "--cards", 1, "--sizes", 1, "--workers", 1)
     assert said.status == 3 and "failed 3 times: KeyError: 'rows'" in said.err
     assert ("in fail\n" in said.err) == bool(switch)
@@ -137,11 +136,12 @@ def test_the_switch_covers_a_task_that_fails(tmp_path, monkeypatch, switch):
 @pytest.mark.parametrize("switch", ["", "1"])
 def test_the_switch_covers_a_worker_process(monkeypatch, capfd, switch):
     monkeypatch.setenv("CENSUS24_TRACEBACK", switch)
-    process, pipe = spawn(len)
-    with pipe:
-        process.join()
+    worker = Worker(len)
+    worker.pipe.send_bytes(b"not a pickle")
+    worker.process.join()
+    worker.stop()
     printed = capfd.readouterr().err
-    assert "A worker has stopped: TypeError" in printed and ("Traceback" in printed) == bool(switch)
+    assert "A worker has stopped: UnpicklingError" in printed and ("Traceback" in printed) == bool(switch)
 
 
 def test_an_interrupt_leaves_no_worker_half_started(monkeypatch):
@@ -155,7 +155,7 @@ def test_an_interrupt_leaves_no_worker_half_started(monkeypatch):
 
     monkeypatch.setattr(multiprocessing.util, "spawnv_passfds", launch_and_interrupt)
     with pytest.raises(KeyboardInterrupt):
-        spawn(Connection.recv)
+        Worker(len)
     [process] = set(multiprocessing.active_children()) - earlier
     process.kill()
     process.join()

@@ -8,8 +8,9 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from pipeline.datasets import data_frames, windows
-from pipeline.datasets.repeats import FirstRows
+from pipeline.datasets.annotate import frame as data_frames
+from pipeline.datasets.annotate import windows
+from pipeline.datasets.annotate.repeats import FirstRows
 from pipeline.tabular import parquet_files, table
 from tests.commands import command
 

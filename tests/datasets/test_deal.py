@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from pipeline import Rules, check, difficulty
-from pipeline.datasets import dealing
+from pipeline.datasets.deal import from_run as dealing
 from pipeline.library import selection
 from tests.commands import command
 

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from pipeline import InputError, Rules, check, deal, solve
-from pipeline.datasets import drawing
-from pipeline.datasets.tickets import RandomOrder
+from pipeline.datasets.deal import from_game as drawing
+from pipeline.datasets.deal.order import RandomOrder
 from pipeline.rewards import trl_reward
 from tests.commands import PATIENCE, command, started
 

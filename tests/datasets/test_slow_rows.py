@@ -3,10 +3,8 @@ import random
 import pandas as pd
 import pytest
 
-from pipeline import InputError, Rules, TimeLimitError, annotate, clock
-from pipeline.answers import grouping, hand_solver, memories, pair_tables, patience
-from pipeline.answers.grouping import answer_puzzles
-from pipeline.answers.wanted import Wanted
+from pipeline import InputError, TimeLimitError, annotate, clock
+from pipeline.answers import Patience, Policy, Rows, Wanted, answer_puzzles, many
 from pipeline.game.puzzle import Puzzle
 from tests.commands import command
 
@@ -14,7 +12,7 @@ HARD, TARGET = "1 2 3 4 5 6 7 8 9 10 11 12", "999983/999979"
 
 
 def test_a_slow_row_is_named_and_gets_an_error_and_the_others_survive(tmp_path, monkeypatch):
-    monkeypatch.setattr(patience, "SLOW_SECONDS", 0.3)
+    monkeypatch.setattr(many, "SLOW_SECONDS", 0.3)
     (tmp_path / "a.csv").write_text(f"nums,target\n4 6,24\nx,1\n{HARD},{TARGET}\n1 1,24\n{HARD},{TARGET}\n")
     said = command("annotate", tmp_path / "a.csv", "--to", tmp_path / "b.parquet", "--timeout", 0.6)
     rows = pd.read_parquet(tmp_path / "b.parquet")
@@ -24,11 +22,12 @@ def test_a_slow_row_is_named_and_gets_an_error_and_the_others_survive(tmp_path, 
     assert rows.solvable.tolist() == [True, None, None, False, None]
 
 
-def test_a_row_that_needs_too_much_memory_harms_no_other(monkeypatch):
-    monkeypatch.setattr(memories, "MAX_HAND_BYTES", 3_000_000)
-    rows = annotate(pd.DataFrame({"nums": [HARD, "4 6"], "target": [TARGET, 24]}))
-    hand_solver._tables_of.cache_clear()
-    assert "GB of memory" in rows.error[0] and rows.solution[1] == "4*6"
+def test_a_row_that_needs_too_much_memory_harms_no_other():
+    puzzles, failures = [Puzzle.read(HARD, TARGET), Puzzle.read("4 6")], {}
+    rows = answer_puzzles(
+        puzzles, Wanted(), Patience(on_failure=failures.__setitem__), Policy(hand_bytes=3e6)
+    )
+    assert "GB of memory" in str(failures[0]) and rows["solution"].to_pylist() == [None, "4*6"]
 
 
 @pytest.fixture
@@ -44,35 +43,22 @@ def test_rows_that_share_tables_have_the_limit_too(sharing):
     assert rows.error.str.contains("time limit").all() and rows.solvable.isna().all()
 
 
-def test_rows_that_run_out_of_time_together_are_tried_alone(sharing, monkeypatch):
-    expected, build_rows = annotate(sharing), grouping.build_rows
+def test_rows_that_run_out_of_time_together_are_tried_in_smaller_strides(sharing, monkeypatch):
+    expected = annotate(sharing)
 
-    def impatient(solver, hands, *rest):
-        if len(hands) > 4:
+    def impatient(solver, request, wanted):
+        if request.rows > 4:
             assert clock.seconds_until_due() <= 600
             raise TimeLimitError
-        return build_rows(solver, hands, *rest)
+        return Rows(solver, request, wanted)
 
-    monkeypatch.setattr(grouping, "build_rows", impatient)
+    monkeypatch.setattr(many, "Rows", impatient)
     assert annotate(sharing, timeout=600).equals(expected)
 
 
 def test_a_bad_timeout_is_refused(sharing):
     with pytest.raises(InputError, match="`timeout` is -1"):
         annotate(sharing, timeout=-1)
-
-
-@pytest.mark.parametrize("rules", [Rules(), Rules("+-*"), Rules(fractions=False, use_all=False)])
-def test_pair_tables_give_the_solutions_that_a_hands_own_tables_do(rules, monkeypatch):
-    rng, wanted = random.Random(2), Wanted(count_distinct=False)
-    puzzles = [
-        Puzzle.read(rng.choices(range(101), k=size), rng.choice([0, 24, rng.randint(1, 1000)]), rules)
-        for size in [9, 10, 11, 12] * 8
-    ]
-    monkeypatch.setattr(pair_tables, "MOST_CARDS", 60)
-    shared = answer_puzzles(puzzles, wanted)
-    monkeypatch.setattr(pair_tables, "FEW_HANDS", len(puzzles))
-    assert shared == answer_puzzles(puzzles, wanted)
 
 
 @pytest.mark.parametrize("others", [1, 100])

@@ -8,12 +8,13 @@ from math import prod
 import numpy as np
 import pytest
 
-from pipeline import Rules, clock, solve
-from pipeline.answers.deck_tables import DeckTables
-from pipeline.answers.memories import memories_for
+from pipeline import Rules, solve
+from pipeline.answers import Policy, Request
+from pipeline.answers.choice import hand_memory
+from pipeline.answers.policy import Arithmetic
+from pipeline.answers.solvers.tables import DeckTables
 from pipeline.engine.runtime.kernel import kernel
 from pipeline.engine.runtime.memory import Memory
-from pipeline.engine.search.counting import count_hands
 from pipeline.engine.tables.parts import TOO_HIGH
 from pipeline.engine.tables.value_tables import Reach
 from pipeline.engine.tables.values import common_factor, is_whole, key_of
@@ -27,10 +28,9 @@ CARDS = [0, 1, 2, 3, 1000, 499_999, 999_998, 999_999, 10**6]
 def answers(memory, hand, target, rules, depth):
     copies, hands = Counter(hand), np.array([hand])
     tables = DeckTables.build(memory, list(copies), list(copies.values()), rules, Reach(depth, depth))
-    [count], [trouble] = tables.count(hands, [target])
-    found, _ = tables.find(hands, [target], 200, None)
+    found, [trouble] = tables.by_hand(Request(hands, [target], rules), 200, counting=True)
     assert not trouble
-    return count, found.verdicts[0], list(map(str, found.expressions(0, hand)))
+    return found.counts[0], found.verdicts[0], list(map(str, found.expressions(0, hand)))
 
 
 @kernel
@@ -86,23 +86,6 @@ def test_a_hand_past_the_bounds_is_left_to_python():
     hand = list(range(10**6 - 11, 10**6 + 1))
     assert prod(hand) > 2**200
     tables = DeckTables.build(WIDE, hand, [1] * 12, Rules(), Reach(2, 2))
-    assert tables.find(np.array([hand]), [24], 1, None)[1].tolist() == [TOO_HIGH]
-    assert [memory.compiled for memory in memories_for(tuple(hand), 3, (), count_hands)] == [False]
-
-
-@pytest.mark.parametrize(
-    ("size", "limit", "cached", "wide"),
-    [
-        (9, None, False, True),
-        (9, 2, False, False),
-        (9, 2, True, True),
-        (6, None, False, False),
-        (5, 2, True, False),
-    ],
-)
-def test_wide_kernels_are_compiled_only_for_heavy_work_that_has_the_time(
-    monkeypatch, size, limit, cached, wide
-):
-    monkeypatch.setattr(Memory, "has_compiled", lambda memory, function: cached)
-    with clock.time_limit(limit):
-        assert next(memories_for((10**6,) * size, size // 2, [10**6], count_hands)).wide == wide
+    request = Request(np.array([hand]), [24], Rules())
+    assert tables.by_hand(request, 1, counting=False)[1].tolist() == [TOO_HIGH]
+    assert not hand_memory(Policy(arithmetic=Arithmetic.WIDE), request, 3, False, False).compiled

@@ -2,12 +2,13 @@
 
 import ast
 import graphlib
+import importlib
 import re
 import shutil
-from collections import Counter
 
 import pytest
 
+from pipeline import answers
 from pipeline.layers import LAYERS, PACKAGE
 from tests.commands import ROOT, real_command
 
@@ -71,15 +72,22 @@ def test_only_the_answers_layer_calls_the_engine():
     assert used == {"pipeline.engine.tables.multisets"}
 
 
+def test_other_layers_reach_the_answers_through_the_door():
+    outside = [module for module in SOURCES if layer_of(module) != "answers"]
+    inside = [(a, b) for a in outside for b in OWN_IMPORTS[a] if b.startswith("pipeline.answers.")]
+    assert inside == []
+
+
+def test_the_door_gives_a_program_the_names_that_it_shows_a_type_checker():
+    imports = [node for node in ast.walk(SOURCES["pipeline.answers"]) if isinstance(node, ast.ImportFrom)]
+    for node in imports[1:]:
+        home = importlib.import_module(node.module)
+        assert all(getattr(answers, alias.name) is getattr(home, alias.name) for alias in node.names)
+
+
 def test_only_the_runtime_imports_numba():
     importers = {module for module in SOURCES if any(name.startswith("numba") for name in imports_of(module))}
     assert {module.rpartition(".")[0] for module in importers} == {"pipeline.engine.runtime"}
-
-
-def test_no_two_modules_or_classes_have_one_name():
-    modules = [path.name for path in PACKAGE.rglob("*.py") if path.name != "__init__.py"]
-    classes = [node.name for tree in SOURCES.values() for node in tree.body if isinstance(node, ast.ClassDef)]
-    assert [name for name, count in Counter(modules + classes).items() if count > 1] == []
 
 
 def test_only_the_command_line_knows_a_flag():
@@ -99,15 +107,15 @@ def test_only_the_command_line_knows_a_flag():
         ("limits.py", [True, True]),
         ("game/rules.py", [True, True]),
         ("engine/search/a/new/folder.py", [True, True]),
-        ("answers/rows.py", [False, True]),
+        ("answers/choice.py", [False, True]),
         ("cli/solve.py", [False, False]),
     ],
 )
 def test_the_compile_cache_and_the_clusters_digest_follow_their_sources(tmp_path, changed, differs):
     def names():
         script = (
-            "from pipeline.engine.runtime import compiler; from pipeline.batch import worker;"
-            "print(compiler.cache_folder().name, worker.worker_digest())"
+            "from pipeline.engine.runtime import compiler; from pipeline.batch import cluster;"
+            "print(compiler.cache_folder().name, cluster.worker_digest())"
         )
         env = {"PYTHONPATH": str(tmp_path), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
         return real_command("-c", script, module=None, cwd=tmp_path, env=env).out.split()

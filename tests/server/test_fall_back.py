@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from pipeline import Rules, check
-from pipeline.checker.ports import lua_literal
+from pipeline.bundling import lua_literal
 from tests.commands import PATIENCE, command, lacking, program
 from tests.interpreters import lua_calls
 from tests.shared_runs import finished

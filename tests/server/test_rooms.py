@@ -13,13 +13,13 @@ from pipeline import Rules, check, difficulty, solve
 from pipeline.game.deck import Deck
 from pipeline.game.puzzle import Puzzle
 from pipeline.rating import LEVELS
-from pipeline.server import bounds, random_hands, room
+from pipeline.server import bounds, dealing, room
+from pipeline.server.dealing import Dealt, for_a_round
 from pipeline.server.directory import RoomDirectory
 from pipeline.server.games import CLASSIC, PRESETS, OfferedGame
+from pipeline.server.messages import Create
 from pipeline.server.players import Line, Pace
-from pipeline.server.random_hands import Dealt, for_a_round
 from pipeline.server.refusals import Refusal
-from pipeline.server.room_messages import Create
 from tests.commands import PATIENCE
 from tests.server.serving import scores
 
@@ -252,7 +252,7 @@ def test_the_classic_game_has_the_levels_of_the_model(level):
 
 
 def test_a_small_game_ranks_its_hands_and_repeats_one_only_when_it_must(monkeypatch):
-    monkeypatch.setattr(random_hands, "COMPARING_SECONDS", PATIENCE)
+    monkeypatch.setattr(dealing, "COMPARING_SECONDS", PATIENCE)
     game = OfferedGame(Deck.parse("3: 2, 8: 2"), (4,), (22, 24), Rules())
     easy, expert = (for_a_round(game, None, level, ()).puzzle for level in ("easy", "expert"))
     assert (easy.target, expert.target) == (22, 24)

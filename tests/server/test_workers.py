@@ -13,13 +13,14 @@ import psutil
 import pytest
 
 from pipeline import check, solve
-from pipeline.answers.result import Result
+from pipeline.answers import Result
 from pipeline.cli import serve
 from pipeline.clock import check_time
 from pipeline.engine.runtime.memory import jit_enabled
 from pipeline.game.puzzle import Puzzle
-from pipeline.server import tasks, worker_pool
-from pipeline.server.listening import addresses_of
+from pipeline.server import tasks
+from pipeline.server import workers as worker_pool
+from pipeline.server.app import addresses_of
 from pipeline.server.refusals import Refusal
 from tests.commands import PATIENCE, command, wait_until
 from tests.server.serving import INTERPRETED, serving

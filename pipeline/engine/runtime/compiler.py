@@ -7,11 +7,12 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+import filelock
 import numba
 import platformdirs
 from numba.core import event
@@ -41,7 +42,7 @@ _setting_up = threading.Lock()
 def compiled(function: Callable[..., Any], is_wide: bool = False) -> Any:
     """The compiled form of a kernel. It is built, or loaded from the cache, when first called."""
     with _setting_up:
-        return partial(_interruptibly, _dispatcher_for(function, is_wide))
+        return partial(_interruptibly, _dispatcher_for(function, is_wide), is_wide)
 
 
 @cache
@@ -78,13 +79,25 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
             log.warning("Cannot save a compiled kernel in %s (%s).", self.cache_path, in_one_line(error))
 
 
-def has_compiled(function: Callable[..., Any], is_wide: bool) -> bool:
-    """Whether a kernel is loaded, or is in the cache."""
+def is_loaded(function: Callable[..., Any], is_wide: bool) -> bool:
     with _setting_up:
-        if _dispatcher_for(function, is_wide).overloads:
-            return True
+        return bool(_dispatcher_for(function, is_wide).overloads)
+
+
+def is_cached(function: Callable[..., Any], is_wide: bool) -> bool:
     folder = _folder_for(is_wide)
     return folder is not None and any(folder.glob(f"*/*.{function.__name__}-*.nbi"))
+
+
+def add_rent(function: Callable[..., Any], is_wide: bool, seconds: float) -> float:
+    """Note the time that is lost by interpreting a kernel. Return all that has been, by any process."""
+    if folder := _folder_for(is_wide):
+        with suppress(OSError, ValueError):
+            folder.mkdir(exist_ok=True)
+            account = folder / f"{function.__name__}.rent"
+            seconds += float(account.read_text()) if account.exists() else 0
+            account.write_text(str(seconds))
+    return seconds
 
 
 def _folder_for(is_wide: bool) -> Path | None:
@@ -112,16 +125,23 @@ def _replace(function: Callable[..., Any], replacement: Callable[..., Any]) -> N
     overload(function, jit_options=options, strict=False)(choose)
 
 
-def _interruptibly(dispatcher: Any, *arguments: Any) -> Any:
+def _interruptibly(dispatcher: Any, is_wide: bool, *arguments: Any) -> Any:
     """Run a kernel in another thread. Machine code misses Ctrl-C and time limits, but its caller does not."""
     spans = list(map(with_spans, arguments))
     if not dispatcher.overloads:
-        with (
-            off_the_clock()
-        ):  # compiling cannot be stopped, and it would never be finished if it were given up
+        # Compiling cannot be stopped, and it would never be finished if it were given up.
+        with off_the_clock(), _turn_to_compile(dispatcher.py_func, is_wide):
             _in_a_thread(partial(dispatcher.compile, tuple(map(dispatcher.typeof_pyval, spans))), [])
     check_time()
     return _in_a_thread(partial(dispatcher, *spans), list(_alarms_among(arguments)))
+
+
+def _turn_to_compile(function: Callable[..., Any], is_wide: bool) -> AbstractContextManager[object]:
+    """A lock, so that one process compiles a kernel, and the others wait and load it."""
+    folder = _folder_for(is_wide)
+    if folder is None or is_cached(function, is_wide):
+        return nullcontext()
+    return filelock.FileLock(folder / f"{function.__name__}.lock")
 
 
 def _alarms_among(arguments: Iterable[Any]) -> Iterator[Alarm]:

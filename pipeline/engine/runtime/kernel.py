@@ -5,7 +5,8 @@ doubles, which is fast, and exact within the bounds in `values`. For higher hand
 again, with the slower *wide numbers* of `wide_values`. Interpreted by Python, the same function
 works on lists and keeps its numbers in unbounded integers, which is exact for any cards.
 
-So kernels never allocate and never recurse. Their callers get buffers from a `Memory`.
+Kernels never recurse. They work in buffers that their callers get from a `Memory`, apart from the few that
+are marked `allocating`.
 """
 
 from collections.abc import Callable

@@ -119,10 +119,6 @@ class Memory:
     def write(self, buffer: Any, start: int, items: Any) -> None:
         buffer[start : start + len(items)] = items
 
-    def has_compiled(self, function: Callable[..., Any]) -> bool:
-        """Whether a kernel can run without a wait for the compiler."""
-        return bool(load_numba().has_compiled(function, self.wide))
-
     def runner(self, function: Function) -> Function:
         return (
             typing.cast(Function, load_numba().compiled(function, self.wide)) if self.compiled else function

@@ -16,9 +16,16 @@ import numpy as np
 
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
 from pipeline.engine.runtime.memory import Memory
-from pipeline.engine.search.counting import Grid, count_solutions
 from pipeline.engine.search.first_cores import FirstCores, learn_meanings, put_first_core
-from pipeline.engine.search.listing import NEEDS_FRACTIONS, UNSOLVABLE, WHOLE, Sheet, list_row
+from pipeline.engine.search.listing import (
+    NEEDS_FRACTIONS,
+    UNSOLVABLE,
+    WHOLE,
+    Grid,
+    Sheet,
+    count_solutions,
+    list_row,
+)
 from pipeline.engine.search.roots import NO_ROUTE, Board, clamped, unpack_step, visit_roots
 from pipeline.engine.search.spending import Search, can_spend, forget, leftover_of
 from pipeline.engine.search.tokenizing import Draft, put_ending
@@ -79,14 +86,14 @@ def answer_all_targets(
     counts: Ints,
     sheet: Sheet,
 ) -> None:
-    """Fill in `counts`, unless it is empty, and the sheet, unless it has no rows.
+    """Fill in the sheet, and `counts` unless it is empty.
 
-    `own` and `whole` are as in `list_hands`. The sheet wants 0 or 1 solutions a row, and has room for them.
+    `own` and `whole` are as in `answer_hands`. The sheet wants 0 or 1 solutions a row, and has room for them.
     """
     width, last_stage = len(grid.n), WHOLE if own.search.tables.whole else NEEDS_FRACTIONS
     settles = settles_every_row(own.search.tables, grid.size)
     # A fraction may be used only once it is known that whole numbers fail.
-    stages = range(WHOLE if len(sheet.verdicts) else last_stage, (last_stage if settles else WHOLE) + 1)
+    stages = range(WHOLE, (last_stage if settles else WHOLE) + 1)
     board.verdicts[width] = WHOLE  # so that nothing claims the bin
     for hand in range(len(grid.troubles)):
         first_row, state = hand * width, work.parts.hand[0]
@@ -107,7 +114,7 @@ def answer_all_targets(
                 counts[first_row + column] = board.counts[column]
             if len(counts) and grid.n[0] == 0:
                 counts[first_row] = count_solutions(own.search, work, grid.use_all, grid.n[0], grid.d[0])
-        for column in range(width if len(sheet.verdicts) else 0):
+        for column in range(width):
             row, verdict = first_row + column, int(board.verdicts[column])
             sheet.solution_ends[row + 1] = sheet.solution_ends[row]
             if verdict and sheet.most:
@@ -191,7 +198,9 @@ def is_worth_reading(tables: Tables, work: Work, part: int, unmade: int) -> bool
 def claim_by_table(tables: Tables, work: Work, board: Board, part: int, stage: int) -> int:
     """Count a part's cores from its lists. Put the claims that it makes in `board.hits`, and say how many."""
     own, claimed = work.parts.of[part], 0
-    for kind in range(PRODUCT, SUM - 1 if own.size > 1 else SUM, -1):  # sums come first; a card is in both
+    for kind in (PRODUCT, SUM):  # the factors come first, because they are the sums
+        if kind == SUM and own.size == 1:  # a lone card is in both lists
+            break
         (first, end), start = operand_range(tables, own.table, kind), claimed
         for i in range(end - first):
             board.results[i] = clamped(board, tables.n[first + i], tables.d[first + i])

@@ -1,4 +1,7 @@
-"""Finds each row's verdict, and lists as many of its solutions as are wanted.
+"""Answers one row after another: its count, its verdict, and as many of its solutions as are wanted.
+
+The count for 4 5 5 6 and 24 is a sum over the parts of the hand. The part {4 6} has one core worth 24, and
+its leftover {5 5} can be spent, so it adds 1. No other part has a core worth 24.
 
 Solutions in whole numbers come first, and among them those with the smallest core. For 1 2 3 4 and 24, the
 first part that makes 24 is {2 3 4}. Its core 2*3*4 is listed, followed by *1 to spend the leftover.
@@ -6,8 +9,8 @@ first part that makes 24 is {2 3 4}. Its core 2*3*4 is listed, followed by *1 to
 
 from typing import NamedTuple
 
-from pipeline.engine.runtime.kernel import Ints, inlined, kernel
-from pipeline.engine.search.counting import Grid
+from pipeline.engine.runtime.kernel import Ints, Numbers, inlined, kernel
+from pipeline.engine.search.backward import ALL
 from pipeline.engine.search.frames import all_whole, next_core
 from pipeline.engine.search.spending import Search, can_spend, cores_that_count, forget, leftover_of
 from pipeline.engine.search.tokenizing import STANDS_ALONE, Draft, put_core, put_ending
@@ -24,7 +27,21 @@ NEEDS_FRACTIONS = 2
 NO_ROOM = -1
 """Given in place of a verdict when the sheet is full."""
 
+# What may stand in place of a row's count
 NOT_COUNTED = -1
+TO_COUNT = -2
+
+
+class Grid(NamedTuple):
+    """Some hands of one size, and some targets. There is a *row* for each hand and target, hand by hand."""
+
+    size: int
+    hands: Ints  # one after another, each as ascending indexes into the deck
+    n: Numbers  # the targets
+    d: Numbers
+    use_all: bool
+    troubles: Ints  # by hand. A kernel skips a hand that has trouble, and notes any that it meets
+    paired: bool  # if true, a hand has just one row, with the target in the same place
 
 
 class Sheet(NamedTuple):
@@ -38,13 +55,13 @@ class Sheet(NamedTuple):
 
 
 @kernel
-def list_hands(
+def answer_hands(
     own: Search, whole: Search, cards: Cards, work: Work, draft: Draft, grid: Grid, counts: Ints, sheet: Sheet
 ) -> int:
-    """List the rows of one hand after another while the sheet has room. Return how many hands are done.
+    """Answer the rows of one hand after another while the sheet has room. Return how many hands are done.
 
     `own` follows the rules of the game, and `whole` the same rules without fractions. A row whose count is
-    0 is not searched; a count may also be NOT_COUNTED.
+    0 is not searched, and one whose count is TO_COUNT gets its real count.
     """
     width = 1 if grid.paired else len(grid.n)
     for hand in range(len(grid.troubles)):
@@ -59,11 +76,22 @@ def list_hands(
                 forget(work, own.memo)
                 forget(work, whole.memo)
                 loaded = True
-            sheet.verdicts[row] = list_row(own, whole, work, draft, grid, column, sheet, row)
+            if counts[row] == TO_COUNT:
+                counts[row] = count_solutions(own, work, grid.use_all, grid.n[column], grid.d[column])
+            if counts[row] and not work.parts.hand[0].trouble:
+                sheet.verdicts[row] = list_row(own, whole, work, draft, grid, column, sheet, row)
             if sheet.verdicts[row] == NO_ROOM:
                 return hand
             grid.troubles[hand] = work.parts.hand[0].trouble
     return len(grid.troubles)
+
+
+@kernel
+def count_solutions(search: Search, work: Work, use_all: bool, n: float, d: float) -> int:
+    count = 0
+    for part in range(1, work.parts.hand[0].whole + 1):
+        count += cores_that_count(search, work, part, leftover_of(work, part, use_all), n, d, ALL)
+    return count
 
 
 @kernel

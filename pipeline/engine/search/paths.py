@@ -9,16 +9,16 @@ Values are signed pairs in lowest terms. Compiled, they are 64-bit integers.
 """
 
 from collections.abc import Sequence
-from math import comb, gcd, prod
+from math import comb, gcd
 from typing import NamedTuple
 
 import numpy as np
 
 from pipeline.engine.runtime.alarm import is_ringing
 from pipeline.engine.runtime.kernel import Ints, allocating, kernel
-from pipeline.engine.runtime.memory import Memory, jit_enabled
+from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.multisets import Array
-from pipeline.engine.tables.values import PRODUCT, SUM, height_of, signs_of
+from pipeline.engine.tables.values import PRODUCT, SUM, signs_of
 from pipeline.game.cards import Value
 from pipeline.game.rules import Rules
 
@@ -45,21 +45,15 @@ class PathGame(NamedTuple):
     alarm: Ints  # once it rings, the kernels return counts that nobody reads
 
 
-def count_paths(hands: Sequence[Sequence[Value]], targets: Sequence[Value], rules: Rules) -> Array:
-    """The paths for each hand and each target, row by row. The hands are of one size."""
-    size = len(hands[0])
-    room = MAX_PAIR_HEIGHT // max(map(height_of, targets))
-    fits = np.array([prod(map(height_of, hand)) < room for hand in hands])
-    fits &= jit_enabled() and (size > 5 or len(hands) * len(targets) > 50)
-    counts = np.zeros((len(hands), len(targets)), np.int64)
-    for compiled in set(fits.tolist()):
-        memory, chosen = Memory(compiled), np.flatnonzero(fits == compiled).tolist()
-        cards = memory.copy([card.as_integer_ratio() for index in chosen for card in hands[index]])
-        goals = memory.copy([target.as_integer_ratio() for target in targets])
-        found = memory.ints(len(chosen) * len(targets))
-        memory.runner(count_for_hands)(_game(memory, size, len(targets), rules), cards, goals, found)
-        counts[chosen] = np.reshape(found, (len(chosen), -1))
-    return counts.ravel()
+def count_paths(
+    memory: Memory, hands: Sequence[Sequence[Value]], targets: Sequence[Value], rules: Rules
+) -> Array:
+    """The paths by hand and target. Compiled, each hand and target must be under MAX_PAIR_HEIGHT together."""
+    cards = memory.copy([card.as_integer_ratio() for hand in hands for card in hand])
+    goals = memory.copy([target.as_integer_ratio() for target in targets])
+    found = memory.ints(len(hands) * len(targets))
+    memory.runner(count_for_hands)(_game(memory, len(hands[0]), len(targets), rules), cards, goals, found)
+    return np.reshape(found, (len(hands), -1))
 
 
 def _game(memory: Memory, size: int, targets: int, rules: Rules) -> PathGame:

@@ -57,7 +57,7 @@ def build_tables(
     def make_batch(smaller: Tables, size: int, numbers: range) -> Tables:
         batch = _with_room(memory, blank._replace(depth=size), {size: len(numbers)})
         operands = [2**held // 2 * MAX_CORES[held // 2] for held in range(size + 1)]
-        work, tally = make_work(memory, size, operands), make_tally(memory, size, [])
+        work, tally = make_work(memory, size, operands), make_tally(memory, size)
         multisets = memory.copy(numbered(below, size, np.asarray(numbers)))
         max_height = MAX_TABLE_HEIGHT if memory.compiled and not memory.wide else 0
         fill(smaller, batch, work, tally, cards, multisets, max_height)

@@ -1,7 +1,6 @@
 """Goes through every node on a part, whatever it is worth, and tallies the values.
 
-This builds the tables, each from those of smaller multisets. It also serves a job with many targets,
-where one pass over a hand is cheaper than working back from each target.
+This builds the tables, each from those of smaller multisets.
 
 Take {2 3 5}. The split {2} + {3 5} gives the sums 2+15, 2-15, 2+3/5 and so on, with one term of {3 5}
 each. Then {3 5} is split again, for sums of three terms. A sum's first term is always added: 2-15
@@ -35,31 +34,22 @@ from pipeline.engine.tables.value_tables import (
     find_slot,
     operand_range,
 )
-from pipeline.engine.tables.values import choice_step, combine, is_idle, is_whole, key_of, number, quotient
-
-NOT_A_TARGET = -1
+from pipeline.engine.tables.values import choice_step, combine, is_idle, key_of, number
 
 
 class Tally(NamedTuple):
-    """Where values go: to `by_target` if there is a `column`, or else into a hash table."""
+    """The values of one multiset, in a hash table."""
 
-    column: Ints  # for each whole number up to the highest target, its place among the targets
-    by_target: Ints
     slots: Ints  # as in `Tables`
     filled: Ints  # how many slots are in use, then each of them, oldest first
     n: Numbers  # in the order of `filled`
     d: Numbers
 
 
-def make_tally(memory: Memory, size: int, targets: list[int]) -> Tally:
-    """A tally for tables of up to a size, or for these ascending targets if there are any."""
-    column = [NOT_A_TARGET] * (targets[-1] + 1 if targets else 0)
-    for place, target in enumerate(targets):
-        column[target] = place
+def make_tally(memory: Memory, size: int) -> Tally:
+    """A tally for multisets of up to a size."""
     room = MAX_CORES[size] + 1
     return Tally(
-        column=memory.copy(column),
-        by_target=memory.ints(len(targets)),
         slots=memory.keys(4 * room),
         filled=memory.ints(room),
         n=memory.numbers(room),
@@ -70,12 +60,6 @@ def make_tally(memory: Memory, size: int, targets: list[int]) -> Tally:
 @inlined
 def record(tally: Tally, kind: int, n: float, d: float, cores: int) -> None:
     """Add cores worth n/d, which is not negative, that can be operands of this kind of node."""
-    if len(tally.column):
-        if n < len(tally.column) * d and is_whole(n, d):
-            column = tally.column[int(quotient(n, d))]
-            if column != NOT_A_TARGET:
-                tally.by_target[column] += cores
-        return
     key = key_of(n, d)
     slot = find_slot(tally.slots, 0, len(tally.slots) // 2, key)
     if tally.slots[2 * slot] == EMPTY:

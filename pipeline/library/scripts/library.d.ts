@@ -66,18 +66,6 @@ export interface ServerOptions extends SolveOptions {
 export const format_version: number;
 export const lang: Lang;
 /** A house rule that is off is absent. */
-export const rules: {
-  operators: string;
-  fractions: boolean;
-  negatives: boolean;
-  use_all: boolean;
-  signs?: true;
-  powers?: true;
-  factorials?: true;
-  roots?: true;
-  joins?: true;
-  faces?: 1 | 10;
-};
 export const coverage: {
   cards: string;
   sizes: string;

@@ -1,27 +1,16 @@
-// Reads cards, and finds a hand among the rows.
+// Finds a hand among the rows.
 //
 // `blocks` holds the rows as text, so that loading makes no objects. Each row follows a line break:
 //   3,3,8,8 24 expert f 1 8/(3-8/3)
 // That is its key, target, level, "f" if it needs fractions or else "w", distinct count and solutions.
 // "?" stands for what is not known. Rows are in order of size, then cards, then target.
 
-const { faces } = library.rules;
-const FACES = { A: 1, J: faces ?? 11, Q: faces ?? 12, K: faces ?? 13 };
 const DEFAULT_TARGET = /^-?\d+$/.test(library.coverage.targets) ? Number(library.coverage.targets) : 24;
 
 const numbersIn = (text) => text.match(/-?\d+/g).map(Number);
 const fitsInAKey = (number) => Number.isInteger(number) && Math.abs(number) < 2 ** 31;
-
-function cardValue(card) {
-  if (typeof card !== "string") return card;
-  return FACES[card.toUpperCase()] ?? (/^\s*-?\d+(\.0*)?\s*$/.test(card) ? Number(card) : card);
-}
-
-// The cards of a list, or of text such as "A 5 5 5", in a new list.
-function valuesOf(cards) {
-  if (typeof cards === "string") return (cards.match(/[^\s,]+/g) ?? []).map(cardValue);
-  return Array.isArray(cards) ? Array.from(cards, cardValue) : [];
-}
+const cardValue = (card) => check.cardValue(card, library.rules.faces);
+const valuesOf = (cards) => check.cardValues(cards, library.rules.faces);
 
 function comesBefore(a, b) {
   if (a.length !== b.length) return a.length < b.length;

@@ -28,7 +28,7 @@ end
 
 -- The cards of a list, or of text such as "A 5 5 5", in a new list.
 local function values_of(cards)
-  if type(cards) == "string" then return words(cards, "[^%s,]+", card_value) end
+  if type(cards) == "string" then return words(cards, "[^%s,;()%[%]{}]+", card_value) end
   local values = {}
   for place = 1, type(cards) == "table" and #cards or 0 do values[place] = card_value(cards[place]) end
   return values

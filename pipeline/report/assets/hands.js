@@ -2,12 +2,11 @@
 
 // The numbers in some text, or null if it has anything else.
 function numbersIn(text) {
-  const words = text.match(/[AJQK](?=[AJQK]*\b)|[^\s,;、()[\]{}]+/g) ?? [];
-  const numbers = words.map((word) => (/^-?\d+$/.test(word) ? Number(word) : DATA.faces[word]));
-  return numbers.length && !numbers.includes(undefined) ? numbers : null;
+  const numbers = check.cardValues(text, DATA.rules.faces);
+  return numbers.length && numbers.every((number) => typeof number === "number") ? numbers : null;
 }
 
-const plainText = (typed) => typed.normalize("NFKC").replace(/[−–]/g, "-").toUpperCase().trim();
+const plainText = (typed) => typed.normalize("NFKC").toUpperCase().trim();
 
 // The cards of a hand that is written with no spaces, such as "3388" or "A10JQ", or null if it is one card.
 function cardsRunTogether(word) {

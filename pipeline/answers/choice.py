@@ -1,0 +1,375 @@
+"""The one chooser: whether to compile, which method to use, and how deep its tables go.
+
+Every choice is between exact methods, so none affects a result. `costs` has the estimates that they rest on.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from math import ceil, inf, prod
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline.answers import costs
+from pipeline.answers.columns import Wanted
+from pipeline.answers.policy import Arithmetic, Method, Policy
+from pipeline.answers.request import Census, Request
+from pipeline.clock import seconds_left
+from pipeline.engine.by_value.narrow import Share, meet_needs
+from pipeline.engine.by_value.totals import Stint, depth_for, stints_of
+from pipeline.engine.general.combining import solve_hands
+from pipeline.engine.runtime.memory import Memory, jit_enabled, load_numba, numba_is_loaded
+from pipeline.engine.search.listing import answer_hands
+from pipeline.engine.search.paths import count_for_hands
+from pipeline.engine.tables.filling import fill_tables
+from pipeline.engine.tables.multisets import Array, copy_numbers
+from pipeline.engine.tables.value_tables import Reach
+from pipeline.engine.tables.values import DOUBLE_BOUNDS, MAX_TABLE_HEIGHT, SUM, too_high
+from pipeline.engine.tables.wide_values import WIDE_BOUNDS
+from pipeline.game.cards import Hand
+from pipeline.game.deck import Deck
+from pipeline.game.puzzle import Puzzle
+from pipeline.game.rules import Rules
+from pipeline.limits import MAX_COUNTED_SIZE, MAX_SIGNED_SIZE
+
+Kernel = Callable[..., Any]
+
+# Compiling
+
+ALWAYS_COMPILED = Policy(arithmetic=Arithmetic.NATIVE)
+
+BY_HAND_KERNELS = (fill_tables, answer_hands)
+
+WIDE_TIME_LIMIT = 60
+"""Compiling cannot be stopped. Under a time limit of fewer seconds, wide kernels are used only if cached."""
+
+_rent_paid: dict[Kernel, float] = defaultdict(float)
+"""The seconds that this process has lost by interpreting each kernel, while Numba was not loaded."""
+
+
+def compiles(policy: Policy, kernels: Sequence[Kernel], seconds: float, wide: bool = False) -> bool:
+    """Whether to compile some kernels, for work that would take so many seconds if it were interpreted.
+
+    The rule is to *rent until the rent would have paid for buying*. Work is interpreted until the time that
+    this loses, added to what it has lost before, is more than the wait for compiled code. So a small job
+    never waits, and one that is run often ends up compiled. The cache keeps the account between processes.
+    """
+    if not jit_enabled() or policy.arithmetic is Arithmetic.INTERPRETED:
+        return False
+    if policy.arithmetic is Arithmetic.WIDE or (policy.arithmetic and not wide):
+        return True
+    rent = seconds - costs.CALL_SECONDS
+    if rent <= 0:
+        return False
+    waits_freely = policy.longest_wait == inf
+    if waits_freely and not wide and rent > seconds_left() / 4:  # a time limit does not count the wait
+        return True
+    if not numba_is_loaded():
+        _rent_paid[kernels[-1]] += rent
+        if min(_rent_paid[kernels[-1]], policy.longest_wait) < costs.NUMBA_SECONDS:
+            return False
+    compiler = load_numba()
+    unloaded = [each for each in kernels if not compiler.is_loaded(each, wide)]
+    uncached = [each for each in unloaded if not compiler.is_cached(each, wide)]
+    price = sum(costs.COMPILE_SECONDS.get(each.__name__, costs.OTHER_COMPILE_SECONDS) for each in uncached)
+    if price + costs.LOAD_SECONDS * len(unloaded) > policy.longest_wait:
+        return False
+    if uncached and wide and seconds_left() < WIDE_TIME_LIMIT:
+        return False
+    return not uncached or bool(compiler.add_rent(uncached[-1], wide, rent) >= price)
+
+
+def paths_memory(policy: Policy, request: Request) -> Memory:
+    seconds = len(request.hands) * costs.paths_seconds(request.size, request.width, request.rules)
+    return Memory(compiles(policy, [count_for_hands], seconds * costs.PATHS_SLOWDOWN))
+
+
+def general_memory(policy: Policy, request: Request) -> Memory:
+    seconds = len(request.hands) * costs.interpreted_general_seconds(request.size, request.rules)
+    return Memory(compiles(policy, [solve_hands], seconds), most_bytes=policy.hand_bytes)
+
+
+# One hand
+
+PAIRS = 2
+"""The depth that finds cores of up to five cards. A first solution nearly always has such a core."""
+
+LARGE_HAND_BYTES = 200_000_000
+"""Listing every value of more than seven cards is given up at this size, which takes a few seconds."""
+
+
+def first_depth(hand: Hand, most: int, counting: bool) -> int:
+    """The depth of the tables that a hand tries first. One that is wanted for a first solution starts low."""
+    if counting or (most > 1 and len(hand) <= MAX_COUNTED_SIZE):
+        return len(hand) // 2
+    deeper_is_cheap = numba_is_loaded() and DOUBLE_BOUNDS.admit(hand, PAIRS + 1, ())
+    return min(len(hand) // 2, PAIRS + deeper_is_cheap)
+
+
+def hand_memory(policy: Policy, request: Request, depth: int, counting: bool, past_doubles: bool) -> Memory:
+    """How the kernels run on a hand's own tables. Only a search can show that it is `past_doubles`."""
+    hand, targets = request.puzzle(0).hand, request.targets
+    fits_doubles = not past_doubles and DOUBLE_BOUNDS.admit(hand, depth, targets if counting else ())
+    wide = not fits_doubles or policy.arithmetic is Arithmetic.WIDE
+    seconds = costs.interpreted_hand_seconds(len(hand), depth, len(targets), request.rules)
+    fits = not wide or WIDE_BOUNDS.admit(hand, depth, targets)
+    compiled = fits and compiles(policy, BY_HAND_KERNELS, seconds, wide)
+    return Memory(compiled, wide=compiled and wide, most_bytes=policy.hand_bytes)
+
+
+def nearest_radii(size: int) -> tuple[int, ...]:
+    """The neighbourhoods of a target that are tried in turn, before every value of the hand is listed."""
+    return (8, 100) if size > 4 else (8,) if size == 4 else ()
+
+
+def lists_every_value(puzzle: Puzzle) -> bool:
+    """Whether that is the quickest way to a puzzle's nearest number. It beats wide numbers to six cards."""
+    size, fits_doubles = len(puzzle.hand), DOUBLE_BOUNDS.admit(puzzle.hand, 3, [puzzle.target])
+    return not puzzle.has_cores or size <= (4 if fits_doubles else 6)
+
+
+def listing_policy(policy: Policy, size: int) -> Policy:
+    """The policy for listing every value of a hand."""
+    if size <= MAX_SIGNED_SIZE:
+        return policy
+    return replace(policy, hand_bytes=min(policy.hand_bytes, LARGE_HAND_BYTES))
+
+
+# A list of puzzles
+
+SMALL = 5
+"""A hand of this many cards is always quick. Each house operation counts as one more card."""
+
+LARGEST_QUICK = 8
+LARGEST_QUICK_WITH_PATHS = 6
+"""Shared tables answer a hand of this many cards in a fraction of a second, if it fits in doubles."""
+
+FREE_ENTRIES = 40_000
+SPARE_ENTRIES = 2_000
+"""Sharing saves the fixed cost of making tables for each hand. So shared tables may hold more values than
+the hands' own would together: this many more in all, and this many more for each hand."""
+
+
+class Batch(NamedTuple):
+    """Some rows of a request, in the order of their targets, and the tables that they share, if any."""
+
+    rows: Array
+    is_quick: bool  # whether each is sure to take a fraction of a second at most
+    deck: Deck | None = None
+    reach: Reach = Reach(0, 0)
+    memory: Memory = Memory(False)
+
+
+def batches_of(policy: Policy, request: Request, wanted: Wanted) -> Iterator[Batch]:
+    """Cut a paired request of whole numbers into batches."""
+    hands, targets, size, rules = request.hands, np.array(request.targets), request.size, request.rules
+    has_cores = (hands[:, 0] >= 0) & (targets >= 0) & (not rules.house_operations)
+    quick = has_cores & (size <= (LARGEST_QUICK_WITH_PATHS if "count_paths" in wanted else LARGEST_QUICK))
+    if size > SMALL:
+        quick &= ~too_high(hands + 1.0, size // 2, [int(targets.max())])
+    needs_one = size > MAX_COUNTED_SIZE or (not wanted.counted and wanted.listed <= 1)
+
+    batches = [Batch(np.flatnonzero(~has_cores), size + len(rules.house_operations) <= SMALL)]
+    batches += _sharing(policy, request, np.flatnonzero(quick), is_quick=True)
+    slow = np.flatnonzero(has_cores & ~quick)
+    batches += _sharing(policy, request, slow, is_quick=False) if needs_one else [Batch(slow, False)]
+    for batch in batches:
+        if len(batch.rows):
+            yield batch._replace(rows=batch.rows[np.argsort(targets[batch.rows], kind="stable")])
+
+
+def _sharing(policy: Policy, request: Request, rows: Array, is_quick: bool) -> list[Batch]:
+    """Quick rows share tables that serve them whole. Others need one solution, and try pairs first."""
+    hands, size, rules = request.hands, request.size, request.rules
+    least = max(size // 2, 1) if is_quick else PAIRS
+    seconds = len(rows) * (costs.interpreted_hand_seconds(size, least, 1, rules) + costs.CALL_SECONDS)
+    memory = Memory(compiles(policy, BY_HAND_KERNELS, seconds))
+    if not len(rows) or policy.method is Method.ALONE or not (memory.compiled or policy.method):
+        return [Batch(rows, is_quick=False)]
+    own_entries = costs.table_entries(Deck(tuple(range(size)), (1,) * size), least, rules)
+
+    def halved(some: Array) -> list[Batch]:
+        """Rows are halved while their tables would be too large, or take longer to build than they save."""
+        deck = _deck_of(hands[some])
+        entries = {
+            depth: costs.table_entries(deck, depth, rules)
+            for depth in range(least, max(min(size, 5), least + 1))
+        }
+        worthwhile = min(policy.shared_entries, FREE_ENTRIES + len(some) * (own_entries + SPARE_ENTRIES))
+        if len(some) > 1 and entries[least] > worthwhile:
+            return [batch for half in np.array_split(some, 2) for batch in halved(half)]
+        deeper = [
+            depth
+            for depth in entries
+            if is_quick
+            and entries[depth] <= policy.shared_entries
+            and not too_high(hands[some] + 1.0, depth, [0]).any()
+        ]
+        depth = min(
+            [least, *deeper],
+            key=lambda d: entries[d] * costs.ENTRY_PROBES + len(some) * costs.probes(size, d, rules),
+        )
+        return [Batch(some, is_quick, deck, Reach(depth, depth), memory)]
+
+    return halved(rows[np.argsort(hands[rows, -1], kind="stable")])
+
+
+def _deck_of(hands: Array) -> Deck:
+    """The smallest deck that each of the hands can be dealt from."""
+    cards, places = np.unique(hands.ravel(), return_inverse=True)
+    copies = np.zeros(len(cards), np.int64)
+    np.maximum.at(copies, places, copy_numbers(hands).ravel())
+    return Deck(tuple(cards.tolist()), tuple(copies.tolist()))
+
+
+# A census
+
+TABLE_BUDGET = 10**9
+"""The bytes that a job's tables may take."""
+
+MAX_DEPTH = 5
+"""The counts of a deeper table could overflow their fields."""
+
+FEWEST_COUNTED_TOGETHER = 8
+FEWEST_FOUND_TOGETHER = 32
+"""The pass for all targets and a search grow alike with the hand, so it pays from as many at any size."""
+
+
+def census_memory(census: Census) -> Memory:
+    return Memory(
+        compiles(census.policy, BY_HAND_KERNELS, inf) if census.policy.arithmetic else jit_enabled()
+    )
+
+
+def answers_together(policy: Policy, size: int, targets: int, reach: Reach, counting: bool) -> bool:
+    """Whether one pass over a hand can answer all its targets, and sooner than a search for each."""
+    settles = size <= reach.listed + 1  # otherwise the pass cannot count, and leaves some rows to be searched
+    if policy.method in (Method.BY_HAND, Method.ALL_TARGETS):
+        fewest = 2 if policy.method is Method.ALL_TARGETS else inf
+    else:
+        fewest = FEWEST_COUNTED_TOGETHER if settles else FEWEST_FOUND_TOGETHER
+    return targets >= fewest and (settles or not counting)
+
+
+def _takes_one_pass(census: Census, size: int, reach: Reach) -> bool:
+    """Whether that pass leaves no row of a job's hand to be searched."""
+    return answers_together(census.policy, size, len(census.targets), reach, counting=True)
+
+
+def methods_of(census: Census) -> set[Method]:
+    """The methods that the solver of a census with cores will use."""
+    reach, needs_counts = choose_reach(census), census.counted or census.wanted.listed > 1
+    together = [
+        answers_together(census.policy, size, len(census.targets), reach, needs_counts)
+        for size in census.sizes
+    ]
+    methods = {Method.ALL_TARGETS if each else Method.BY_HAND for each in together}
+    return methods | {Method.BY_HAND} if census.wanted.listed > 1 else methods
+
+
+@lru_cache(maxsize=2)
+def choose_reach(census: Census) -> Reach:
+    """The tables that make a job quickest, among those that fit the budget."""
+    deck, largest, rules, counted = census.deck, census.sizes[-1], census.rules, census.counted
+    highest = np.repeat(deck.cards[-MAX_DEPTH:], deck.copies_up_to(MAX_DEPTH)[-MAX_DEPTH:]).tolist()
+
+    def seconds(reach: Reach) -> float:
+        work = 0.0
+        for size in census.sizes:
+            searched = size if counted else min(size, 6)  # without counts, a search ends at a small core
+            one_pass = _takes_one_pass(census, size, reach)
+            work += deck.count_hands(size) * costs.solving_seconds(census, size, reach, one_pass, searched)
+        return costs.BYTE_SECONDS * costs.table_bytes(deck, reach, rules) + work / (1 if counted else 10)
+
+    def demerits(reach: Reach) -> tuple[int, int, float, Reach]:
+        needed = min(largest // 2, MAX_DEPTH if counted else 4 if census.counts_given else 3)
+        past_doubles = prod(card + 1 for card in highest[-reach.depth :]) > MAX_TABLE_HEIGHT
+        return max(needed - reach.listed, 0), reach.depth * past_doubles, seconds(reach), reach
+
+    depths = range(1, min(largest, MAX_DEPTH) + 1)
+    reaches = [Reach(depth, listed) for depth in depths for listed in {max(depth - 1, 1), depth}]
+    fitting = [
+        each for each in reaches if each.depth == 1 or costs.table_bytes(deck, each, rules) <= TABLE_BUDGET
+    ]
+    return min(fitting, key=demerits)
+
+
+def hand_seconds(census: Census, cards: Array) -> NDArray[np.float64]:
+    """The time for all the rows of each of some hands, by the method that the census will use."""
+    if not census.has_cores:
+        return np.full(len(cards), costs.seconds_without_cores(census, cards.shape[1]))
+    reach = choose_reach(census)
+    return costs.seconds_with_cores(census, cards, reach, _takes_one_pass(census, cards.shape[1], reach))
+
+
+# Counting by value
+
+COUNTER_BUDGET = 6e9
+"""The bytes that counting by value may take in one worker. A census that needs more is counted by hand."""
+
+AIMED_PIECES = 48
+
+MOST_LISTED = 20_000
+
+
+class Piece(NamedTuple):
+    """The unit of work that goes to a worker, and that a run's saved counts either have or lack."""
+
+    target: int
+    stints: tuple[Stint, ...]
+    seconds: float  # an estimate
+
+
+def is_quicker_by_value(census: Census, seconds_by_hand: float) -> bool:
+    """Whether to count by value, given the time that counting would add to the walk by hand."""
+    if census.policy.method or seconds_by_hand <= costs.START_SECONDS:
+        return census.policy.method is Method.BY_VALUE
+    by_value = costs.value_costs(census)
+    return by_value.n_bytes <= COUNTER_BUDGET and by_value.seconds < seconds_by_hand
+
+
+def counter_memory(census: Census) -> Memory:
+    return Memory(costs.value_costs(census).fits_doubles and census_memory(census).compiled)
+
+
+def recount_memory(census: Census) -> Memory | None:
+    """How to count one hand by value. None if the time that is left would not be enough."""
+    by_value = costs.value_costs(census)
+    seconds = by_value.seconds - costs.START_SECONDS
+    interpreted = seconds * (costs.INTERPRETED_SLOWDOWN if by_value.fits_doubles else 1)
+    may_compile = by_value.fits_doubles and seconds_left() > costs.START_SECONDS
+    if may_compile and compiles(census.policy, [fill_tables, meet_needs], interpreted):
+        return Memory(True)
+    return Memory(False) if interpreted < seconds_left() / 4 else None
+
+
+def can_list_all(size: int, rules: Rules) -> bool:
+    """Whether a hand has so few solutions that listing them is a quick way to count them."""
+    return costs.solutions_per_row(size, rules) <= MOST_LISTED
+
+
+def plan_pieces(census: Census) -> list[Piece]:
+    """The pieces, in an order that mixes the kinds of work evenly, so that early ones foretell the rest."""
+    by_value, depth = costs.value_costs(census), depth_for(census.sizes[-1])
+    least_seconds, most_seconds = census.policy.piece_seconds
+    aim = min(max(by_value.seconds / AIMED_PIECES, least_seconds), most_seconds)
+    small: list[tuple[list[Stint], float]] = [([], 0)]
+    shares: list[tuple[list[Stint], float]] = []
+    for size, all_seconds in by_value.walk_seconds.items():
+        stints = stints_of(size, depth)
+        for stint in stints:
+            share_of_kind = costs.SHARE_OF_SUMS if stint.kind == SUM else 1 - costs.SHARE_OF_SUMS
+            seconds = all_seconds * 2 / len(stints) * share_of_kind
+            if (count := ceil(seconds / aim)) > 1:
+                shares += [([stint._replace(share=Share(i, count))], seconds / count) for i in range(count)]
+            elif small[-1][1] + seconds <= aim:
+                small[-1] = [*small[-1][0], stint], small[-1][1] + seconds
+            else:
+                small.append(([stint], seconds))
+    shares.sort(key=lambda piece: (piece[0][0].share.number + 0.5) / piece[0][0].share.of)
+    return [
+        Piece(target, tuple(own), seconds) for target in census.targets for own, seconds in small + shares
+    ]

@@ -1,0 +1,80 @@
+"""The one place where rows are built, for a job, a user's table, a look-up or `solve`."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pipeline.answers.columns import OPTIONS, Column, Wanted
+from pipeline.answers.request import Request
+from pipeline.answers.solvers.solutions import Solutions, Solver, Texts, ends_of
+from pipeline.rating import K, Rating, rate
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+class Rows:
+    """The rows of a request. Nothing is solved until a column needs it, and nothing is solved twice."""
+
+    def __init__(self, solver: Solver, request: Request, wanted: Wanted, in_a_job: bool = False) -> None:
+        """A job has higher limits for some columns, as its hands share their work."""
+        self.solver, self.request, self._wanted, self._in_a_job = solver, request, wanted, in_a_job
+        self._found: Solutions | None = None
+        self._ratings: list[Rating] = []
+
+    @property
+    def found(self) -> Solutions:
+        """What the solver finds. Outside a job, a hand that is too large to count gets one solution."""
+        if self._found is None:
+            wanted, countable = self._wanted, self._fits(OPTIONS["count_distinct"])
+            most = wanted.listed if countable or self._in_a_job else min(wanted.listed, 1)
+            self._found = self.solver.answer(self.request, most, counting=wanted.counted and countable)
+        return self._found
+
+    def column(self, column: Column) -> Any:
+        """A NumPy array, which is masked where a row has no such figure."""
+        if self._fits(column) and not column.fault(self.request.rules, self.request.signed):
+            return np.asanyarray(column.work_out(self))
+        return np.ma.masked_all(self.request.rows, object if column.type == "string" else column.type)
+
+    def _fits(self, column: Column) -> bool:
+        return self.request.size <= (column.most_in_a_job if self._in_a_job else column.most_cards)
+
+    def rated(self, attribute: str) -> Any:
+        """The score or the level of each row."""
+        found = self.found
+        if not self._ratings:
+            for row in np.flatnonzero(found.solvable).tolist():
+                hand, target, _ = self.request.puzzle(row)
+                solutions = found.expressions(row, hand, K)
+                count = max(int(found.counts[row]), len(solutions))  # it may not have been counted
+                self._ratings.append(rate(solutions, count, hand, target))
+        values = np.ma.masked_all(self.request.rows, float if attribute == "score" else object)
+        values[found.solvable] = [getattr(rating, attribute) for rating in self._ratings]
+        return values
+
+    def as_dict(self, place: int = 0) -> dict[str, Any]:
+        """One row, as Python's own values. It always has `solution` and `solutions`."""
+        row = {each.name: self.column(each)[place : place + 1].tolist()[0] for each in self._wanted.columns}
+        first, end = self.found.solution_ends[place : place + 2].tolist()
+        texts = self._texts().between(first, min(end, first + self._wanted.shown))
+        return row | {"solution": texts[0] if texts else None, "solutions": texts}
+
+    def as_arrow(self) -> "pa.Table":
+        """The columns are named and ordered as in docs/columns.md."""
+        import pyarrow as pa  # here, because it is slow to import, and imports pandas
+
+        columns = {each.name: pa.array(self.column(each), each.type) for each in self._wanted.columns}
+        if shown := self._wanted.shown:
+            texts, starts = self._texts(), self.found.solution_ends[:-1]
+            lengths = np.minimum(np.diff(self.found.solution_ends), shown)
+            columns["solution"] = texts.as_arrow(starts, present=lengths > 0)
+            if shown > 1:
+                ends = ends_of(lengths)
+                places = np.arange(ends[-1]) + (starts - ends[:-1]).repeat(lengths)
+                items = texts.as_arrow(places, present=np.ones(len(places), bool))
+                columns["solutions"] = pa.ListArray.from_arrays(ends, items)
+        return pa.table(columns)
+
+    def _texts(self) -> Texts:
+        return self.solver.write(self.found, self.request.hands) if self._wanted.shown else Texts.of([])

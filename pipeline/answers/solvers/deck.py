@@ -1,0 +1,66 @@
+"""Solves many hands of whole numbers with one set of tables. One that they cannot serve is solved alone."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pipeline.answers.choice import answers_together
+from pipeline.answers.policy import Policy
+from pipeline.answers.request import HandArray, Request
+from pipeline.answers.solvers.hand import HandSolver
+from pipeline.answers.solvers.solutions import Solutions, Texts
+from pipeline.answers.solvers.tables import DeckTables
+from pipeline.engine.tables.multisets import Array
+from pipeline.engine.text.postfix import LONGEST_SOLUTION
+from pipeline.engine.text.writing import write_solutions
+
+
+@dataclass(frozen=True)
+class DeckSolver:
+    """A `Solver` that threads may share.
+
+    Attributes:
+        all_targets: Whether it may answer all of a hand's targets in one pass, which takes another kernel.
+    """
+
+    tables: DeckTables
+    policy: Policy = Policy()
+    all_targets: bool = False
+
+    def answer(self, request: Request, most: int, counting: bool = False) -> Solutions:
+        counting = counting and request.counts is None
+        needs_counts = counting or most > 1  # the pass lists one solution at most, but its counts help
+        together = answers_together(self.policy, request.size, request.width, self.tables.reach, needs_counts)
+        if not (self.all_targets and together) or (most > 1 and request.counts is not None):
+            return self._completed(request, most, counting, *self.tables.by_hand(request, most, counting))
+        if most <= 1:
+            return self._completed(request, most, counting, *self.tables.all_targets(request, most, counting))
+        return self.answer(replace(request, counts=self.answer(request, 0, counting=True).counts), most)
+
+    def _completed(
+        self, request: Request, most: int, counting: bool, found: Solutions, troubles: Array
+    ) -> Solutions:
+        """What was found, with each hand that had trouble solved alone."""
+        troubled = np.flatnonzero(troubles)
+        if not len(troubled):
+            return found
+        return found.with_hands(
+            troubled, HandSolver(self.policy).answer(request.for_hands(troubled), most, counting)
+        )
+
+    def write(self, solutions: Solutions, hands: HandArray) -> Texts:
+        memory, width = self.tables.memory, len(solutions.verdicts) // len(hands)
+        longest_token = max(len(str(hands.max())), len("+()"))
+        ends = memory.ints(len(solutions.token_ends))
+        text = memory.bytes(longest_token * len(solutions.tokens))
+        memory.runner(write_solutions)(
+            memory.copy(hands),
+            hands.shape[1],
+            memory.copy(solutions.solution_ends[::width]),
+            memory.copy(solutions.token_ends),
+            memory.copy(solutions.tokens, np.uint8),
+            memory.ints(LONGEST_SOLUTION),
+            ends,
+            text,
+        )
+        return Texts(np.asarray(ends, np.int64), np.asarray(text[: ends[-1]], np.uint8))

@@ -1,0 +1,157 @@
+"""What every solver can do, and what it gives: the solutions of many rows, in a few flat arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline.answers.columns import EVERY_SOLUTION
+from pipeline.answers.policy import Policy
+from pipeline.answers.request import HandArray, Request
+from pipeline.clock import check_time
+from pipeline.engine.search.listing import NEEDS_FRACTIONS, NOT_COUNTED, UNSOLVABLE, Sheet
+from pipeline.engine.tables.multisets import Array
+from pipeline.engine.text.postfix import expression_of, text_in
+from pipeline.game.cards import Value, card_text
+from pipeline.game.expression import Expression
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+class Solver(Protocol):
+    @property
+    def policy(self) -> Policy: ...
+
+    def answer(self, request: Request, most: int, counting: bool = False) -> "Solutions":
+        """Each row's verdict and up to `most` of its solutions, and its count if asked for or known."""
+
+    def write(self, solutions: "Solutions", hands: HandArray) -> "Texts":
+        """The text of each solution."""
+
+
+@dataclass(frozen=True)
+class Solutions:
+    """Row r has the solutions from `solution_ends[r]` up to `solution_ends[r + 1]`, and so on for tokens."""
+
+    verdicts: Array
+    counts: Array  # NOT_COUNTED for a row that has none
+    solution_ends: Array
+    token_ends: Array
+    tokens: NDArray[np.uint8]
+
+    @classmethod
+    def from_sheet(cls, sheet: Sheet, counts: Sequence[int] | Array) -> "Solutions":
+        return cls(
+            np.asarray(sheet.verdicts, np.int64),
+            np.asarray(counts, np.int64),
+            np.asarray(sheet.solution_ends, np.int64),
+            np.asarray(sheet.token_ends, np.int64),
+            np.asarray(sheet.tokens, np.uint8),
+        )
+
+    @classmethod
+    def of(cls, verdicts: Sequence[int], rows: Sequence[Sequence[Sequence[int]]]) -> "Solutions":
+        """From the tokens of each solution of each row."""
+        solutions = [solution for row in rows for solution in row]
+        tokens = np.array([token for solution in solutions for token in solution], np.uint8)
+        solution_ends, token_ends = ends_of(list(map(len, rows))), ends_of(list(map(len, solutions)))
+        return cls(np.array(verdicts), np.full(len(rows), NOT_COUNTED), solution_ends, token_ends, tokens)
+
+    @classmethod
+    def joined(cls, pieces: Sequence["Solutions"]) -> "Solutions":
+        if len(pieces) == 1:
+            return pieces[0]
+        return cls(
+            np.concatenate([piece.verdicts for piece in pieces]),
+            np.concatenate([piece.counts for piece in pieces]),
+            ends_of(np.concatenate([np.diff(piece.solution_ends) for piece in pieces])),
+            ends_of(np.concatenate([np.diff(piece.token_ends) for piece in pieces])),
+            np.concatenate([piece.tokens for piece in pieces]),
+        )
+
+    def rows(self, start: int, stop: int) -> "Solutions":
+        """Just some of the rows."""
+        solution_ends = self.solution_ends[start : stop + 1]
+        token_ends = self.token_ends[solution_ends[0] : solution_ends[-1] + 1]
+        tokens = self.tokens[token_ends[0] : token_ends[-1]]
+        verdicts, counts = self.verdicts[start:stop], self.counts[start:stop]
+        return Solutions(
+            verdicts, counts, solution_ends - solution_ends[0], token_ends - token_ends[0], tokens
+        )
+
+    def with_hands(self, hands: Array, others: "Solutions") -> "Solutions":
+        """These rows, with those of some hands replaced. `others` has the new rows, hand by hand."""
+        width = len(others.verdicts) // len(hands)
+        pieces, start = [], 0
+        for place, hand in enumerate(hands.tolist()):
+            pieces += [self.rows(start, hand * width), others.rows(place * width, (place + 1) * width)]
+            start = (hand + 1) * width
+        return Solutions.joined([*pieces, self.rows(start, len(self.verdicts))])
+
+    @property
+    def solvable(self) -> NDArray[np.bool_]:
+        return np.not_equal(self.verdicts, UNSOLVABLE)
+
+    @property
+    def needs_fractions(self) -> NDArray[np.bool_]:
+        return np.equal(self.verdicts, NEEDS_FRACTIONS)
+
+    def expressions(self, row: int, hand: Sequence[Value], most: int = EVERY_SOLUTION) -> list[Expression]:
+        """The first solutions of a row, given its hand."""
+        cards = [Expression(Fraction(card)) for card in hand]
+        ends = self.token_ends[self.solution_ends[row] : self.solution_ends[row + 1] + 1][: most + 1].tolist()
+        found = []
+        for start, end in pairwise(ends):
+            check_time()
+            found.append(expression_of(self.tokens[start:end].tolist(), cards))
+        return found
+
+    def written(self, hands: HandArray) -> "Texts":
+        """The text of every solution, for any cards and operations. A deck's solver has a quicker way."""
+        tokens, ends, texts = self.tokens.tolist(), self.token_ends.tolist(), []
+        by_hand = self.solution_ends[:: len(self.verdicts) // len(hands)].tolist()
+        for hand, (first, end) in zip(hands.tolist(), pairwise(by_hand), strict=True):
+            cards = list(map(card_text, hand))
+            for solution in range(first, end):
+                check_time()
+                texts.append(text_in(tokens[ends[solution] : ends[solution + 1]], cards))
+        return Texts.of(texts)
+
+
+class Texts(NamedTuple):
+    """Solution s is the UTF-8 from `ends[s]` up to `ends[s + 1]`."""
+
+    ends: Array
+    utf8: NDArray[np.uint8]
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "Texts":
+        encoded = [text.encode() for text in texts]
+        return cls(ends_of(list(map(len, encoded))), np.frombuffer(b"".join(encoded), np.uint8))
+
+    def between(self, start: int, stop: int) -> list[str]:
+        return [self.utf8[a:b].tobytes().decode() for a, b in pairwise(self.ends[start : stop + 1])]
+
+    def as_arrow(self, places: Array, present: NDArray[np.bool_]) -> "pa.Array":
+        """The texts in some ascending places, with nulls for those that are not `present`.
+
+        If every text is among them, none is copied. The cast refuses more than the 2 GB that a column holds.
+        """
+        import pyarrow as pa
+
+        total = len(self.ends) - 1
+        if np.count_nonzero(present) < total:
+            every = self.as_arrow(np.arange(total), np.ones(total, bool))
+            return every.take(pa.array(places, mask=~present))
+        buffers = self.ends[np.append(places, total)], self.utf8, np.packbits(present, bitorder="little")
+        return pa.LargeStringArray.from_buffers(len(places), *map(pa.py_buffer, buffers)).cast(pa.string())
+
+
+def ends_of(lengths: Sequence[int] | Array) -> Array:
+    """Where each of some items ends when they are laid one after another, with a 0 in front."""
+    return np.append(0, np.cumsum(lengths, dtype=np.int64))

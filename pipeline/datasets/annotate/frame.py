@@ -1,0 +1,92 @@
+"""`annotate` for a pandas DataFrame."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from pipeline.answers import OPTIONS, Wanted
+from pipeline.clock import checked_timeout
+from pipeline.datasets.annotate.annotator import Annotation, Annotator
+from pipeline.datasets.annotate.layout import Layout
+from pipeline.errors import InputError, quoted
+from pipeline.game.cards import Number
+from pipeline.game.rules import Rules, changed_rules
+from pipeline.tabular.table import BATCH_ROWS, Batch, Table
+
+_NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
+"""Without these, one bad row would turn a column of counts into floats."""
+
+
+def annotate(
+    frame: pd.DataFrame,
+    *,
+    cards_column: str | Sequence[str] = (),
+    target_column: str | None = None,
+    answer_column: str | None = None,
+    target: Number | None = None,
+    target_last: bool = False,
+    count_distinct: bool = True,
+    count_paths: bool = False,
+    difficulty: bool = False,
+    nearest: bool = False,
+    strict: bool = False,
+    lang: str = "en",
+    timeout: float | None = None,
+    rules: Rules = Rules(),
+    **rule_changes: Any,
+) -> pd.DataFrame:
+    """A copy of a table of puzzles, with the census's columns added. docs/datasets.md describes them.
+
+    Args:
+        frame: It is not changed. The copy has its rows, columns and index.
+        cards_column: The column of hands, or several that hold a card each. By default it is looked for.
+            Here and below, a name such as `metadata.numbers` means a field of a column of dicts.
+        target_column: By default, `target` if there is one.
+        answer_column: Answers to judge, as text or as chat messages.
+        target: For rows that have none.
+        target_last: Whether the last number of each hand is its target.
+        count_distinct, count_paths, difficulty, nearest: Which figures to add.
+        strict: Whether an answer must be in the last `<answer>` tag or box.
+        lang: The language of `answer_message`.
+        timeout: The seconds that each row may take. One that takes longer gets an `error`.
+        rules: The rules of the game. Single rules may be given as keywords too, such as `fractions=False`.
+
+    >>> annotate(pd.DataFrame({"nums": ["3 3 8 8", "1 1"]})).n_distinct.tolist()
+    [1, 0]
+    """
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(f"the frame is {quoted(frame)}: give a pandas DataFrame", field="frame")
+    options = {"count_distinct": count_distinct, "count_paths": count_paths}
+    options |= {"difficulty": difficulty, "nearest": nearest}
+    options |= {name: rule_changes.pop(name) for name in OPTIONS.keys() & rule_changes.keys()}
+    for name, value in (options | {"target_last": target_last, "strict": strict}).items():
+        if value not in (True, False):
+            raise InputError(f"{name} is {quoted(value)}: give True or False", field=name)
+    annotation = Annotation(
+        Layout.read(cards_column, target_column, answer_column, target, target_last),
+        changed_rules(rules, rule_changes, "annotate"),
+        Wanted.of(1, **options),
+        lang,
+        checked_timeout(timeout),
+        strict,
+    )
+
+    def batches() -> Iterator[Batch]:
+        for start in range(0, len(frame), BATCH_ROWS):
+            yield Batch([_cells(column) for _, column in frame.iloc[start : start + BATCH_ROWS].items()])
+
+    table = Table(list(map(str, frame.columns)), len(frame), batches)
+    with Annotator(table, annotation) as annotator:
+        ours = pa.concat_tables([annotator.schema.empty_table(), *(some for _, some in annotator.batches())])
+    added = ours.to_pandas(types_mapper=_NULLABLE.get)
+    return frame.assign(**{name: added[name].array for name in ours.column_names})
+
+
+def _cells(column: pd.Series) -> list[Any]:
+    """Python's own values, with None for each of the ways in which pandas marks a missing one."""
+    cells = column.tolist()
+    if column.dtype.kind == "f":  # as a Python float, a float32 of 0.1 would print as 0.10000000149...
+        cells = list(column.to_numpy(getattr(column.dtype, "numpy_dtype", None), na_value=0))
+    return [None if missing else cell for cell, missing in zip(cells, column.isna(), strict=True)]

@@ -1,0 +1,93 @@
+"""`deal` for Python, which gives a pandas DataFrame."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from pipeline.datasets.deal.output import Deal, DealSettings
+from pipeline.datasets.deal.sources import source_of
+from pipeline.errors import InputError, quoted
+from pipeline.game.rules import Rules, changed_rules
+from pipeline.library.filters import Filter, read_levels
+
+
+def deal(
+    run: str | os.PathLike[str] | None = None,
+    *,
+    count: int | None = None,
+    seed: int | None = None,
+    cards: object = None,
+    sizes: object = None,
+    targets: object = None,
+    level: object = None,
+    solvable: bool = True,
+    needs_fractions: bool | None = None,
+    unique: bool = False,
+    difficulty: bool = False,
+    shuffle: bool = False,
+    split: float | str | None = None,
+    split_by: str | None = None,
+    chat: bool = False,
+    answers: bool = True,
+    lang: str | None = None,
+    title: str | None = None,
+    to: str | os.PathLike[str] | None = None,
+    workers: int | str | None = None,
+    rules: Rules | None = None,
+    **rule_changes: Any,
+) -> pd.DataFrame:
+    """Puzzles drawn at random, without repeats. docs/dealing.md describes the columns.
+
+    Args:
+        run: A run folder to draw from. Without one, puzzles are solved as they are drawn.
+        count: How many. By default 1, or a page of them for a worksheet.
+        seed: The same seed gives the same puzzles. The frame has it in `attrs["seed"]`.
+        cards, sizes, targets: As in a config. By default those of the run, or else 1-13, 4 and 24.
+        level, solvable, needs_fractions, unique: What the puzzles must be.
+        difficulty: Whether to add `level`.
+        shuffle: Whether to mix the order of each hand's cards.
+        split: The share to set aside for testing. The column `split` then says "train" or "test".
+        split_by: What the two sets must not share: "hand", which is the default, or "target".
+        chat: Whether to add `prompt`, as chat messages.
+        answers: Whether to give the solutions.
+        lang: The language of the prompts, or of a worksheet.
+        title: The heading of a worksheet.
+        to: A file to write as well. A name that ends in .html gives a worksheet.
+        workers: The processes that solve, if there is no run. They do not change the puzzles.
+        rules: The rules, if there is no run. Single rules may be keywords too, such as `fractions=False`.
+
+    >>> deal(cards="1-6", sizes=2, count=1)[["nums", "target", "solution"]].values.tolist()
+    [[[4, 6], 24, '4*6']]
+    """
+    switches = {"solvable": solvable, "unique": unique, "difficulty": difficulty, "shuffle": shuffle}
+    switches |= {"chat": chat, "answers": answers, "needs_fractions": needs_fractions or False}
+    for name, value in switches.items():
+        if not isinstance(value, bool):
+            raise InputError(f"{name} is {quoted(value)}: give True or False", field=name)
+    for name, path in {"run": run, "to": to}.items():
+        if not isinstance(path, str | os.PathLike | None):
+            raise InputError(f"{name} is {quoted(path)}: give a path, or leave it out", field=name)
+    if rules is not None or rule_changes:
+        rules = changed_rules(Rules() if rules is None else rules, rule_changes, "deal")
+
+    game = {"cards": cards, "sizes": sizes, "targets": targets, "rules": rules, "workers": workers}
+    only = Filter(
+        solvable=solvable, needs_fractions=needs_fractions, unique=unique, levels=read_levels(level)
+    )
+    file = None if to is None else Path(to)
+    settings = DealSettings(count, seed, split, split_by, shuffle, chat, answers, lang, title, file)
+    dealt = Deal(source_of(run, game, only, difficulty), settings)
+
+    frames = []
+    for puzzles in dealt.sets():
+        batches = list(puzzles.batches)
+        if file:
+            dealt.save(puzzles._replace(batches=batches))
+        frame = pd.DataFrame(pa.concat_tables(batches).to_pydict())  # so that cells are lists, not arrays
+        frames.append(frame.assign(split=puzzles.name) if puzzles.name else frame)
+    whole = pd.concat(frames, ignore_index=True)
+    whole.attrs["seed"] = dealt.seed
+    return whole

@@ -1,0 +1,75 @@
+"""Reads the settings that say which puzzles a deal may have: those of a run, or those of any game."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import pyarrow as pa
+
+from pipeline.batch.job import Job, check_spec
+from pipeline.batch.workers import cpu_count
+from pipeline.datasets.deal.from_game import draw
+from pipeline.datasets.deal.from_run import deal_from_run
+from pipeline.errors import InputError, quoted, setting
+from pipeline.game.puzzle import CLASSIC_TARGET
+from pipeline.game.rules import Rules
+from pipeline.library.filters import Filter, read_numbers
+from pipeline.library.selection import Selection
+from pipeline.limits import MAX_COUNTED_SIZE
+from pipeline.store.run_folder import RunFolder
+
+CLASSIC_GAME = {"cards": "1-13", "sizes": 4, "targets": CLASSIC_TARGET, "workers": 1}
+
+
+@dataclass(frozen=True)
+class PuzzleSource:
+    rules: Rules
+    lang: str  # unless another is asked for
+    solvable: bool
+    puzzles: Callable[[int, int], Iterable[pa.Table]]  # given how many, and a seed
+
+
+def source_of(
+    run: str | os.PathLike[str] | None, game: Mapping[str, Any], only: Filter, difficulty: bool
+) -> PuzzleSource:
+    """`game` has `cards`, `sizes`, `targets`, `rules` and `workers`. Each is None if it was not given."""
+    given = {key: value for key, value in game.items() if value is not None}
+    if run is None:
+        return _without_a_run(given, only, difficulty)
+    for key in sorted(given.keys() & {"cards", "rules"}):
+        flags = setting(key) if key == "cards" else "the rules"
+        raise InputError(
+            f"a run has its own {key}: leave out {flags}, or deal without the run", "conflict", key
+        )
+    only = replace(
+        only, sizes=read_numbers(game["sizes"], "sizes"), targets=read_numbers(game["targets"], "targets")
+    )
+    selection = Selection(RunFolder.open(run), only, difficulty)
+    manifest = selection.run.manifest
+    return PuzzleSource(
+        manifest.spec.rules,
+        manifest.lang,
+        bool(only.solvable),
+        lambda count, seed: [deal_from_run(selection, count, seed)],
+    )
+
+
+def _without_a_run(given: dict[str, Any], only: Filter, difficulty: bool) -> PuzzleSource:
+    """The settings are read as those of a job, which may have far more rows than a run could."""
+    rated = difficulty or bool(only.levels)
+    job = Job.read(CLASSIC_GAME | given | {"count_distinct": only.unique, "difficulty": rated})
+    census, largest = job.spec.census, job.sizes[-1]
+    only.check(largest, census.has_cores)
+    check_spec(job.spec)
+    if rated and largest > MAX_COUNTED_SIZE:
+        fix = f"leave out {setting('level')} and {setting('difficulty', True)}"
+        raise InputError(f"hands are not rated above {MAX_COUNTED_SIZE} cards: {fix}", "past_limit", "sizes")
+    if max(map(census.deck.count_hands, range(1, largest + 1))) >= 2**63:
+        fault = f"the cards {quoted(str(census.deck))} make too many hands of {largest} to number in 64 bits"
+        raise InputError(f"{fault}: give fewer cards, or a smaller size", "past_limit", "cards")
+    workers = cpu_count() if job.workers == "auto" else job.workers
+    return PuzzleSource(
+        job.rules, job.lang, bool(only.solvable), partial(draw, census, only, workers=workers)
+    )

@@ -1,0 +1,89 @@
+"""Errors are planted in a job's rows, and must be found by working the rows out again."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pytest
+
+from pipeline import PipelineError
+from pipeline.answers import COLUMNS
+from pipeline.answers.policy import Method, Policy
+from pipeline.batch import computing, recheck, tasks
+from tests.commands import command, manifest_of, rows_of
+
+JOB = {
+    "cards": "3-4",
+    "sizes": 6,
+    "targets": "24, 983",
+    "count_paths": True,
+    "difficulty": True,
+    "nearest": True,
+}
+
+
+def spoiled(columns, name):
+    values = columns[name]
+    if name == "nearest":
+        return pc.if_else(columns["solvable"], values, pc.add(values, 10_000))
+    if name == "solution":
+        return pc.binary_join_element_wise("(", values, ")", "")
+    if values.type == pa.bool_():
+        return pc.invert(values)
+    return pc.utf8_upper(values) if values.type == pa.string() else pc.multiply(values, 2)
+
+
+@pytest.fixture
+def plant(monkeypatch):
+    """Has every shard get wrong values in one column."""
+    columns_for = tasks.columns_for
+
+    def plant(name):
+        def with_an_error(*arguments):
+            columns = columns_for(*arguments)
+            return columns | {name: spoiled(columns, name)} if name else columns
+
+        monkeypatch.setattr(tasks, "columns_for", with_an_error)
+
+    return plant
+
+
+@pytest.mark.parametrize("name", [*(column.name for column in COLUMNS), "solution"])
+def test_a_job_with_a_wrong_column_stops_and_says_so(make_job, make_run, plant, monkeypatch, name):
+    monkeypatch.setattr(recheck, "START_UP_SECONDS", 10**5)  # so that no busy machine cuts the check short
+    plant(name)
+    with pytest.raises(PipelineError, match=f"failed its own check.* {name} is .* but another method finds"):
+        make_run(**JOB)
+    job = make_job(**JOB)
+    assert not manifest_of(job.output)["complete"] and not (job.reports / "summary.json").exists()
+    plant(None)
+    assert rows_of(make_run(**JOB).output) == rows_of(make_run("clean", **JOB).output)
+
+
+def test_a_run_that_is_stopped_during_its_check_is_not_complete(make_job, make_run, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(computing, "fault_in_a_sample", interrupt)
+        make_run()
+    assert "unfinished" in command("verify", make_job().output).out
+    assert manifest_of(make_run().output)["complete"]
+
+
+@pytest.mark.parametrize("method", [Method.BY_HAND, Method.BY_VALUE])
+@pytest.mark.parametrize("name", ["n_distinct", "n_paths", "nearest", "difficulty", "level", "solution"])
+def test_a_recount_finds_what_the_audit_says_that_it_did_not_check(
+    make_run, plant, monkeypatch, method, name
+):
+    monkeypatch.setattr(computing, "fault_in_a_sample", lambda *_: None)
+    plant(name)
+    folder = make_run(policy=Policy(method), **JOB).output
+    said = command("verify", folder)
+    assert said.status == 0 and name in said.out.partition("Not checked in any row:")[2]
+    said = command("verify", folder, "--recount", 6)
+    assert said.status == 1 and f": {name} is " in said.out
+
+
+def test_a_recount_takes_a_run_without_cores(make_run):
+    folder = make_run(cards="-2..2", sizes=3, nearest=True).output
+    said = command("verify", folder, "--recount", 35)
+    assert "Another method agrees on 35 sampled rows" in said.out and "Not checked" not in said.out
