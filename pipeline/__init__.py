@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from pipeline.datasets.annotate.frame import annotate
     from pipeline.datasets.deal.frame import deal
     from pipeline.library.lookup import Library
-    from pipeline.store.whole_run import read_run
+    from pipeline.store.run_folder import read_run
 
 __all__ = [
     "InputError",
@@ -45,7 +45,7 @@ _HOMES = {
     "difficulty": "answers",
     "hint": "answers",
     "load_config": "batch.config",
-    "read_run": "store.whole_run",
+    "read_run": "store.run_folder",
     "run": "batch.running",
     "solve": "answers",
 }

@@ -1,5 +1,10 @@
-"""The errors that the package raises on purpose, and the words that their messages share."""
+"""The errors that the package raises on purpose, the words that they share, and how any other is told.
 
+An error that nobody foresaw gets one line, and its traceback only on request.
+"""
+
+import os
+import traceback
 from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Literal
@@ -20,6 +25,9 @@ Code = Literal[
     "in_the_way",
 ]
 """The kinds of bad input. docs/python.md explains each."""
+
+TRACEBACK_SWITCH = "CENSUS24_TRACEBACK"
+"""An environment variable, so that worker processes obey it too."""
 
 
 class PipelineError(Exception):
@@ -89,3 +97,23 @@ def setting(name: str, value: object = None) -> str:
     ('`output`', '`use_all=False`')
     """
     return SETTING_SPELLER.get()(name, value)
+
+
+def tracebacks_wanted() -> bool:
+    return os.environ.get(TRACEBACK_SWITCH, "") not in ("", "0")
+
+
+def show_traceback_if_wanted(error: BaseException) -> None:
+    if tracebacks_wanted():
+        traceback.print_exception(error)
+
+
+def in_one_line(error: BaseException) -> str:
+    """What went wrong, without where.
+
+    >>> in_one_line(ValueError("no such thing\\nand a long story")), in_one_line(MemoryError())
+    ('ValueError: no such thing', 'it ran out of memory')
+    """
+    if isinstance(error, MemoryError):
+        return "it ran out of memory"
+    return ": ".join([type(error).__name__, *str(error).strip().splitlines()[:1]])

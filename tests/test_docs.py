@@ -5,6 +5,7 @@ import json
 import re
 import shlex
 import shutil
+from contextlib import chdir
 
 import pytest
 
@@ -23,18 +24,27 @@ def commands_in(text):
     ]
 
 
-def test_every_command_and_recipe_works(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    shutil.copytree(ROOT / "configs", "configs")
-    (tmp_path / "puzzles.csv").write_text("nums,target\n3 3 8 8,24\n")
-    (tmp_path / "replies.jsonl").write_text('{"nums": [4, 6], "reply": "4*6"}\n')
-    assert command("run", "configs/n5.yaml", "--workers", 1).status == 0
-    for page in PAGES:
-        for words in commands_in("\n".join(re.findall(r"```sh\n(.*?)```", page.read_text("utf-8"), re.S))):
-            said = command(*words)
-            assert said.status == 0, f"{page.name}: {words}\n{said.err}"
-    for page in PAGES:
-        assert doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed == 0
+@pytest.fixture(scope="module")
+def checkout(tmp_path_factory):
+    """A folder with the configs, the files that the examples name, and the runs of the main job and of n4."""
+    folder = tmp_path_factory.mktemp("docs")
+    shutil.copytree(ROOT / "configs", folder / "configs")
+    (folder / "puzzles.csv").write_text("nums,target\n3 3 8 8,24\n")
+    (folder / "replies.jsonl").write_text('{"nums": [4, 6], "reply": "4*6"}\n')
+    with chdir(folder):
+        for name in ("n4", "n5"):
+            assert command("run", f"configs/{name}.yaml", "--workers", 1).status == 0
+    return folder
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_commands_and_examples_of_a_page_work(page, checkout, tmp_path, monkeypatch):
+    """A later command may need what an earlier one wrote. All are run, and every failure is shown."""
+    monkeypatch.chdir(shutil.copytree(checkout, tmp_path / "checkout"))
+    commands = commands_in("\n".join(re.findall(r"```sh\n(.*?)```", page.read_text("utf-8"), re.S)))
+    failures = [(words, said.err) for words in commands if (said := command(*words)).status]
+    assert failures == []
+    assert doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed == 0
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -22,7 +22,7 @@ from pipeline.batch.computing import workers_for
 from pipeline.batch.job import Job
 from pipeline.batch.plan import costs_of, counts_by_value
 from pipeline.batch.running import planned_run
-from pipeline.batch.shard_columns import columns_for
+from pipeline.batch.tasks import columns_for
 from pipeline.store.columns import to_parquet
 from pipeline.store.manifest import Shard
 

@@ -4,12 +4,17 @@ import threading
 import time
 from dataclasses import dataclass
 from functools import lru_cache
+from math import factorial
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
-from pipeline.answers import Census, CensusCounter, Piece, Solver, solver_for
-from pipeline.batch.shard_columns import columns_for
-from pipeline.engine.tables.multisets import Array
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pipeline.answers import Census, CensusCounter, Piece, Request, Rows, Solver, solver_for
+from pipeline.engine.tables.multisets import Array, Hands, copy_numbers
+from pipeline.game.deck import Deck
 from pipeline.store.columns import to_parquet
 from pipeline.store.manifest import Shard
 from pipeline.store.run_writer import Finished
@@ -103,3 +108,48 @@ def free_tables() -> None:
     """Let go of what this process has kept for a job."""
     _kept_solver.cache_clear()
     _kept_counter.cache_clear()
+
+
+def columns_for(census: Census, solver: Solver, shard: Shard, counts: Array | None) -> dict[str, pa.Array]:
+    indexes = _hands_of(census.deck, shard.size).at(np.asarray(shard.hands))
+    hands, targets = (
+        np.asarray(census.deck.cards)[indexes],
+        census.targets[shard.targets.start : shard.targets.stop],
+    )
+    request = Request(hands, targets, census.rules, counts=None if counts is None else counts.flatten())
+    answers = Rows(solver, request, census.wanted, in_a_job=True).as_arrow()
+    size, width = shard.size, len(targets)
+    hand_of_row = np.arange(len(hands)).repeat(width)
+    return {
+        "hand": _hand_texts(census.deck, indexes).take(hand_of_row),
+        "cards": _as_lists(hands.repeat(width, axis=0).ravel(), size),
+        "n_cards": pa.repeat(size, len(hand_of_row)),
+        "target": pa.array(np.tile(targets, len(hands))),
+        "deals": pa.array(_deals(census.deck, indexes).repeat(width)),
+        **dict(zip(answers.column_names, answers.columns, strict=True)),
+    }
+
+
+@lru_cache(maxsize=1)
+def _hands_of(deck: Deck, size: int) -> Hands:
+    return Hands(deck.copies_up_to(size), size)
+
+
+def _hand_texts(deck: Deck, indexes: Array) -> pa.Array:
+    """Each card of the deck is turned into text once, which is quicker than turning each of every hand."""
+    texts = pa.array(deck.cards).cast(pa.string()).take(indexes.ravel())
+    return pc.binary_join(_as_lists(texts, indexes.shape[1]), " ")
+
+
+def _as_lists(items: Array | pa.Array, size: int) -> pa.Array:
+    return pa.ListArray.from_arrays(np.arange(0, len(items) + 1, size, dtype=np.int32), items)
+
+
+def _deals(deck: Deck, indexes: Array) -> Array:
+    copies = copy_numbers(indexes)
+    if deck.copies is None:
+        return np.asarray(factorial(indexes.shape[1]) // copies.prod(axis=1))
+    deals, held = np.ones(len(indexes), np.int64), np.asarray(deck.copies)[indexes]
+    for place in range(indexes.shape[1]):  # C(n, k) = C(n, k - 1) * (n - k + 1) / k
+        deals = deals * (held[:, place] - copies[:, place] + 1) // copies[:, place]
+    return deals

@@ -19,8 +19,7 @@ from multiprocessing.connection import Connection, wait
 from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
 
-from pipeline.errors import WorkError
-from pipeline.tracebacks import in_one_line, show_traceback_if_wanted
+from pipeline.errors import WorkError, in_one_line, show_traceback_if_wanted
 
 Task = TypeVar("Task")
 Value = TypeVar("Value")

@@ -10,8 +10,14 @@ from enum import IntEnum
 from typing import Any
 
 from pipeline.cli.streams import guarded_streams
-from pipeline.errors import InputError, PipelineError
-from pipeline.tracebacks import TRACEBACK_SWITCH, in_one_line, show_traceback_if_wanted, tracebacks_wanted
+from pipeline.errors import (
+    TRACEBACK_SWITCH,
+    InputError,
+    PipelineError,
+    in_one_line,
+    show_traceback_if_wanted,
+    tracebacks_wanted,
+)
 
 
 class Status(IntEnum):

@@ -1,6 +1,7 @@
 """A slow, plain solver that follows docs/game.md line by line. The engine is tested against it.
 
-It builds every core of a hand, so it is meant for five cards or so. It shares no logic with the engine.
+It builds every core of a hand, so it is meant for five cards or so. It shares no logic with the
+engine, nor with `arithmetic`.
 """
 
 from collections import defaultdict
@@ -8,15 +9,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations, product
-from math import prod
+from itertools import combinations, permutations, product
+from math import factorial, isqrt, prod
 from typing import NamedTuple
 
 from pipeline.clock import check_time
-from pipeline.game.reference_house_rules import house_results, joined_numbers, results_of_one
 from pipeline.game.rules import Rules
 
 Hand = tuple[Fraction, ...]
+
+MILLION = 10**6
 
 
 class Core(NamedTuple):
@@ -113,6 +115,46 @@ def values(hand: Hand, rules: Rules) -> frozenset[Fraction]:
     while new := {result for a in new for result in results_of_one(a, rules)} - made:
         made |= new
     return frozenset(made)
+
+
+def joined_numbers(hand: tuple[Fraction, ...]) -> set[Fraction]:
+    if not all(card in range(10) for card in hand):
+        return set()
+    return {Fraction("".join(map(str, order))) for order in permutations(hand) if order[0] != 0}
+
+
+def house_results(a: Fraction, b: Fraction, rules: Rules) -> list[Fraction]:
+    """Those of a^b and b^a that are allowed."""
+    return [value for value in (power(a, b), power(b, a)) if value is not None] if rules.powers else []
+
+
+def power(a: Fraction, b: Fraction) -> Fraction | None:
+    if a == 0:
+        return a if b > 0 else None
+    if a == 1 or (a == -1 and b.denominator == 1):
+        return a ** (b.numerator % 2)
+    if (a < 0 and b.denominator > 1) or abs(b.numerator) >= MILLION.bit_length():  # 2^20 is too large
+        return None
+    if b.denominator > 1:
+        if b.denominator > max(a.as_integer_ratio()).bit_length():
+            return None
+        # A float only suggests the root, which is then tested. It is close enough for any up to a million.
+        root = Fraction(*(round(half ** (1 / b.denominator)) for half in a.as_integer_ratio()))
+        if root**b.denominator != a:
+            return None
+        a = root
+    value = a**b.numerator
+    return value if max(abs(value.numerator), value.denominator) <= MILLION else None
+
+
+def results_of_one(a: Fraction, rules: Rules) -> list[Fraction]:
+    """Those of -a, a! and √a that are allowed."""
+    found = [-a] if rules.signs else []
+    if rules.factorials and a in range(10):
+        found.append(Fraction(factorial(int(a))))
+    if rules.roots and a >= 0 and (root := Fraction(isqrt(a.numerator), isqrt(a.denominator))) ** 2 == a:
+        found.append(root)
+    return found
 
 
 def is_legal(value: Fraction, rules: Rules) -> bool:

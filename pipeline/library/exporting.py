@@ -13,10 +13,15 @@ import pyarrow.compute as pc
 from tqdm import tqdm
 
 from pipeline.errors import InputError, setting
-from pipeline.library.embedding import MAX_EMBEDDED_ROWS
+from pipeline.library.embedding import (
+    JS_ENDINGS,
+    MAX_EMBEDDED_ROWS,
+    checked_declarations,
+    write_declarations,
+    write_js,
+    write_lua,
+)
 from pipeline.library.entries import FACTS, LIBRARY_FORMAT, About, Row
-from pipeline.library.javascript import JS_ENDINGS, checked_declarations, write_declarations, write_js
-from pipeline.library.lua import write_lua
 from pipeline.library.selection import Selection
 from pipeline.library.sqlite import write_sqlite
 from pipeline.store.files import make_folder, replacing

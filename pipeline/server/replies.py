@@ -10,10 +10,9 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pipeline.errors import PipelineError
+from pipeline.errors import PipelineError, in_one_line, show_traceback_if_wanted
 from pipeline.server.bounds import MAX_BODY_BYTES
 from pipeline.server.refusals import Refusal, refusal_for, refusal_of_form
-from pipeline.tracebacks import in_one_line, show_traceback_if_wanted
 
 _CODE_AND_FIELD = {
     400: ("invalid", "body"),

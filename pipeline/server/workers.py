@@ -11,9 +11,8 @@ from math import ceil
 from typing import Any, TypeVar
 
 from pipeline.batch.workers import Outcome, Worker, WorkerDiedError
-from pipeline.errors import TimeLimitError
+from pipeline.errors import TimeLimitError, in_one_line
 from pipeline.server.refusals import Refusal, refusal_for
-from pipeline.tracebacks import in_one_line
 
 log = logging.getLogger(__name__)
 

@@ -2,17 +2,22 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pipeline.errors import InputError, quoted
+from pipeline.store.columns import schema_of
 from pipeline.store.manifest import Manifest, Shard, checksum
 from pipeline.store.places import MANIFEST, RESULTS
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 log = logging.getLogger(__name__)
 
@@ -108,3 +113,30 @@ def _has_parquet(place: Path) -> bool:
             if opened.read(len(PARQUET_MAGIC)) == PARQUET_MAGIC:
                 return True
     return False
+
+
+def read_run(path: str | os.PathLike[str], columns: str | Iterable[str] | None = None) -> "pd.DataFrame":
+    """The rows of a finished run, in order. An unfinished run is refused, and so is a damaged shard.
+
+    Args:
+        path: A run folder, such as "data/n5".
+        columns: The columns to read, in the order wanted. By default, all.
+    """
+    run = RunFolder.open(path)
+    names = _column_names(columns, schema_of(run.manifest.spec.wanted).names)
+    rows = pa.concat_tables(run.read(shard, names) for shard in run.manifest.shards)
+    frame: pd.DataFrame = rows.to_pandas()
+    return frame
+
+
+def _column_names(given: object, stored: list[str]) -> list[str]:
+    if given is None:
+        return stored
+    names = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    choice = f"choose from {', '.join(stored)}"
+    if not names:
+        raise InputError(f"the list of columns is empty: {choice}", "missing", "columns")
+    for name in names:
+        if not isinstance(name, str) or name not in stored:
+            raise InputError(f"the run has no column {quoted(name)}: {choice}", field="columns")
+    return list(dict.fromkeys(map(str, names)))

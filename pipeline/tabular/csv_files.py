@@ -11,8 +11,14 @@ from pathlib import Path
 from pipeline.errors import InputError, quoted
 from pipeline.tabular.cells import column_cells
 from pipeline.tabular.grids import HEAD_LINES, check_header, count_cards, grid_table, has_text, header_merit
-from pipeline.tabular.table import SEPARATORS, Table, TableFile
-from pipeline.tabular.text_files import created_text, needs_byte_order_mark, opened_text
+from pipeline.tabular.table import (
+    SEPARATORS,
+    Table,
+    TableFile,
+    created_text,
+    needs_byte_order_mark,
+    opened_text,
+)
 
 log = logging.getLogger(__name__)
 

@@ -11,8 +11,15 @@ from typing import Any, NamedTuple, TextIO
 from pipeline.errors import InputError, setting
 from pipeline.tabular.cells import json_text, valid_json
 from pipeline.tabular.column_types import TypeFinder
-from pipeline.tabular.table import Batch, Table, TableFile, in_batches
-from pipeline.tabular.text_files import created_text, needs_byte_order_mark, opened_text
+from pipeline.tabular.table import (
+    Batch,
+    Table,
+    TableFile,
+    created_text,
+    in_batches,
+    needs_byte_order_mark,
+    opened_text,
+)
 
 UNREAD = "unread_line"
 """The field that keeps what should have been a row, and is not."""

@@ -1,13 +1,14 @@
-"""A table that is read a batch of rows at a time, whatever its format."""
+"""A table that is read a batch of rows at a time, whatever its format, and the file that it is in."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TextIO, TypeAlias, TypeVar
 
 import pyarrow as pa
 
-from pipeline.errors import InputError
+from pipeline.errors import InputError, quoted, setting
 from pipeline.tabular.cells import json_text, json_texts, python_values
 
 ENDINGS = {
@@ -28,6 +29,8 @@ BATCH_BYTES = 8_000_000
 
 Column: TypeAlias = Sequence[Any] | pa.ChunkedArray
 Item = TypeVar("Item")
+
+BYTE_ORDER_MARK = "\ufeff"
 
 
 @dataclass(frozen=True)
@@ -148,3 +151,34 @@ def format_of(path: Path, endings: Mapping[str, str], field: str, or_else: str =
         f"the name {str(path)!r} tells no known format: use one that ends in {', '.join(endings)}{or_else}",
         field=field,
     )
+
+
+@contextmanager
+def opened_text(source: TableFile) -> Iterator[TextIO]:
+    """The file, past its byte-order mark if it has one. Line ends are left as they are."""
+    try:
+        file = source.path.open(encoding=source.encoding, newline="")
+    except LookupError:
+        message = f"{setting('encoding')} is {quoted(source.encoding)}: give one such as utf-8 or cp1252"
+        raise InputError(message, field="encoding") from None
+    try:
+        with file:
+            if file.read(1) != BYTE_ORDER_MARK:
+                file.seek(0)
+            yield file
+    except UnicodeError:
+        fix = f"give its {setting('encoding')}, such as utf-16, cp1252 or gbk"
+        raise InputError(
+            f"{source.path} is not {source.encoding} text: {fix}", "unreadable", "encoding"
+        ) from None
+
+
+def needs_byte_order_mark(source: TableFile) -> bool:
+    """Whether its owner's spreadsheet is likely to need the mark, to tell that a file is UTF-8."""
+    with source.path.open("rb") as file:
+        return source.encoding != "utf-8" or file.read(3) == BYTE_ORDER_MARK.encode()
+
+
+def created_text(path: Path, byte_order_mark: bool = False) -> TextIO:
+    encoding = "utf-8-sig" if byte_order_mark else "utf-8"
+    return path.open("w", encoding=encoding, errors="backslashreplace", newline="")

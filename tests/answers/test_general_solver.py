@@ -18,7 +18,7 @@ from pipeline.clock import time_limit
 from pipeline.game import reference
 from pipeline.game.operations import OPERATIONS
 from pipeline.game.puzzle import Puzzle
-from pipeline.game.reference_house_rules import house_results, joined_numbers, results_of_one
+from pipeline.game.reference import house_results, joined_numbers, results_of_one
 from pipeline.game.rules import HOUSE_OPERATIONS
 from tests.oracle import random_rules, rows_from
 

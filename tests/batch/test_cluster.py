@@ -14,7 +14,7 @@ from distributed import Client
 from distributed.cli import dask_worker
 from distributed.deploy.utils import nprocesses_nthreads
 
-from pipeline.batch import cluster, cluster_watch
+from pipeline.batch import cluster
 from tests.commands import ROOT, command, ended, rows_of, shards_done, started, wait_until
 
 pytestmark = pytest.mark.slow
@@ -121,7 +121,7 @@ def test_a_worker_with_another_engine_is_refused(scheduler, tmp_path):
 
 
 def test_missing_and_paused_workers_are_named_with_the_fix(scheduler, tmp_path, monkeypatch):
-    monkeypatch.setattr(cluster_watch, "IDLE_SECONDS", 0.2)
+    monkeypatch.setattr(cluster, "IDLE_SECONDS", 0.2)
     said = command(*JOB, "--scheduler", scheduler.address)
     assert said.status == 3 and said.err.count("no workers: start some with `dask worker`") == 2
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.answers.choice import listing_policy, lists_every_value
+from pipeline.answers.choice import listing_policy, lists_every_value, nearest_radii
 from pipeline.answers.columns.rows import Rows
 from pipeline.answers.policy import Policy
 from pipeline.answers.request import Request

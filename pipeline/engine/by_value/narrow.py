@@ -20,14 +20,14 @@ from pipeline.engine.by_value.dictionary import (
     shelf_of,
     sides_of,
 )
-from pipeline.engine.by_value.operands import Bench, add_operand, begin_node, last_value, spread_of
+from pipeline.engine.by_value.operands import Bench, add_operand, begin_node, spread_of
 from pipeline.engine.by_value.postings import Postings, move_out, postings_of
 from pipeline.engine.by_value.trays import LEAST_SIZE, Trays, empty_trays, make_trays, put_off
 from pipeline.engine.by_value.unions import Unions, Weighted, add_product, add_row, row_of
 from pipeline.engine.runtime.alarm import heed
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
 from pipeline.engine.runtime.memory import Memory
-from pipeline.engine.tables.nodes import LAST, weigh
+from pipeline.engine.tables.nodes import LAST, last_operand, weigh
 from pipeline.engine.tables.values import PRODUCT, choice_step, combine, key_of, spot_of
 
 
@@ -167,7 +167,7 @@ def add_last_operands(dictionary: Dictionary, unions: Unions, bench: Bench, walk
     node, any_found = bench.work.nodes[level], False
     found = operands_at(dictionary, node.part, node.kind, node.need_n, node.need_d)
     for role in range(LAST, LAST + node.kind + 1 if found else LAST):
-        n, d, twins = last_value(dictionary, node, role)
+        n, d, twins = last_operand(dictionary.signs[node.kind], dictionary.whole, node, role)
         operand = operand_in(found, n, d)
         if twins and operand != NO_OPERAND:
             others, last = (

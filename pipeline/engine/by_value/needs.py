@@ -10,7 +10,6 @@ from pipeline.engine.by_value.dictionary import Dictionary
 from pipeline.engine.by_value.operands import (
     Bench,
     begin_node,
-    last_value,
     make_bench,
     next_operands,
     spread_of,
@@ -19,7 +18,7 @@ from pipeline.engine.by_value.postings import Postings, by_value, joined, make_p
 from pipeline.engine.by_value.unions import Unions, Weighted, row_of
 from pipeline.engine.runtime.kernel import inlined, kernel
 from pipeline.engine.runtime.memory import Memory
-from pipeline.engine.tables.nodes import LAST
+from pipeline.engine.tables.nodes import LAST, last_operand
 from pipeline.engine.tables.values import SUM
 
 
@@ -85,7 +84,7 @@ def grow(
         while level:
             node = bench.work.nodes[level]
             for role in range(LAST, LAST + kind + 1 if node.part == 0 else LAST):
-                n, d, legal = last_value(dictionary, node, role)
+                n, d, legal = last_operand(dictionary.signs[node.kind], dictionary.whole, node, role)
                 if not legal:
                     continue
                 others = spread_of(dictionary, unions, bench, level)

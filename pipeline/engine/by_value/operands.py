@@ -13,8 +13,8 @@ from pipeline.engine.by_value.postings import postings_of
 from pipeline.engine.by_value.unions import Unions, Weighted, row_of
 from pipeline.engine.runtime.kernel import Ints, Record, inlined, kernel
 from pipeline.engine.runtime.memory import Memory
-from pipeline.engine.tables.nodes import LAST, Node, Work, begin, closing_twins, extend, make_work, weigh
-from pipeline.engine.tables.values import PRODUCT, SUM, choice_step, is_whole
+from pipeline.engine.tables.nodes import Work, begin, extend, make_work, weigh
+from pipeline.engine.tables.values import PRODUCT, SUM, choice_step
 
 
 class Level(Record):
@@ -80,18 +80,6 @@ def add_operand(dictionary: Dictionary, bench: Bench, level: int, size: int, cho
     return extend(
         bench.work, bench.work.nodes[level], bench.work.nodes[level + 1], size, (n, d, choice & 1 == 1, 1)
     )
-
-
-@inlined
-def last_value(dictionary: Dictionary, node: Node, role: int) -> tuple[float, float, int]:
-    """What the remaining cards must be worth as the last operand, and its twins: 0 if the role is illegal."""
-    if role == LAST:
-        n, d, inverse = abs(node.need_n), node.need_d, node.need_n < 0
-    else:
-        n, d, inverse = node.need_d, node.need_n, True
-    if (inverse and dictionary.signs[node.kind] < 2) or (dictionary.whole and not is_whole(n, d)):
-        return n, d, 0
-    return n, d, closing_twins(node, n, d, inverse)
 
 
 @kernel

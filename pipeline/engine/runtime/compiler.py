@@ -25,8 +25,8 @@ from pipeline.engine.runtime.alarm import Alarm
 from pipeline.engine.runtime.kernel import KERNELS, REPLACEMENTS, WIDE_REPLACEMENTS
 from pipeline.engine.runtime.spans import with_spans
 from pipeline.engine.runtime.wide_type import wide
+from pipeline.errors import in_one_line
 from pipeline.layers import source_digest
-from pipeline.tracebacks import in_one_line
 
 log = logging.getLogger(__name__)
 

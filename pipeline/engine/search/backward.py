@@ -88,14 +88,14 @@ def try_move(tables: Tables, work: Work, level: int, x: int, role: int, choice: 
     if role == MORE:
         return 0, tables.signs[kind] == 2 or without_inverse(tables, child)
     if role != ANY_ROLE:
-        n, d, twins = last_operand(tables, child, role)
+        n, d, twins = last_operand(tables.signs[kind], tables.whole, child, role)
         begin(work, level + 1, child.part, 1 - kind, n, d, child.weight)
         return 0, twins > 0 and tables.signs[1 - kind] > 0
 
     counts = look_up(tables, work.parts.of[child.part].table, child.need_n, child.need_d)
     found = 0
     for last in range(LAST, LAST + kind + 1):
-        n, d, twins = last_operand(tables, child, last)
+        n, d, twins = last_operand(tables.signs[kind], tables.whole, child, last)
         cores = operands_in(counts, kind, n, d)
         found += weigh(child.weight, cores, twins) if cores else 0
     return found, has_room(work.parts, child.part, x) and may_continue(child, counts)

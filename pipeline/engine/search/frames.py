@@ -129,7 +129,7 @@ def settle(
         if not may_continue(child, counts):
             return False
     else:
-        n, d, twins = last_operand(tables, child, frame.role)
+        n, d, twins = last_operand(tables.signs[kind], tables.whole, child, frame.role)
         if twins == 0 or operands_in(counts, kind, n, d) == 0:
             return False
         frame.y_inverse = frame.role == LAST_DIVIDED or child.need_n < 0

@@ -208,13 +208,13 @@ def closing_twins(node: Node, n: float, d: float, inverse: bool) -> int:
 
 
 @inlined
-def last_operand(tables: Tables, node: Node, role: int) -> tuple[float, float, int]:
+def last_operand(signs: int, whole: bool, node: Node, role: int) -> tuple[float, float, int]:
     """What the remaining cards must be worth in a role, and their twins: 0 if the role is illegal."""
     if role == LAST:
         n, d, inverse = abs(node.need_n), node.need_d, node.need_n < 0
     else:
         n, d, inverse = node.need_d, node.need_n, True
-    if (inverse and tables.signs[node.kind] < 2) or (tables.whole and not is_whole(n, d)):
+    if (inverse and signs < 2) or (whole and not is_whole(n, d)):
         return n, d, 0
     return n, d, closing_twins(node, n, d, inverse)
 
