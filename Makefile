@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run serve test test-slow lint bench
+.PHONY: run serve test test-slow test-bounds lint bench
 
 run: .venv/.installed  ## the main job
 	$(BIN)/python -m pipeline run configs/n5.yaml
@@ -14,6 +14,9 @@ test: .venv/.installed-dev
 
 test-slow: .venv/.installed-dev  ## the rest: kills, a Dask cluster, and the longer uses of a browser
 	$(BIN)/python -m pytest -n 2 --dist worksteal -m slow
+
+test-bounds: .venv/.installed-dev  ## the test of all methods, with every index in the kernels checked
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest -n 2 --dist worksteal tests/answers/test_every_method.py
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -59,7 +59,7 @@ CASES = {
     },
 }
 
-WARMING_UP = ("n5", "n7", "sweep", "solve-7", "negative-4")
+WARMING_UP = ("n7", "sweep", "annotate-4", "negative-5")
 """Between them, these compile every kernel that the cases use."""
 
 

@@ -15,7 +15,7 @@ from pipeline.game.puzzle import Puzzle
 
 def census(**settings):
     job = load_config(**{"cards": "1-4", "sizes": 4, **settings})
-    return replace(job.spec.census, policy=Policy(arithmetic=Arithmetic.NATIVE))
+    return replace(job.spec, policy=Policy(arithmetic=Arithmetic.NATIVE))
 
 
 # Each of these compiles some kernels, unless they are in the cache. The slowest come first.

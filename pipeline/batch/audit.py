@@ -183,7 +183,7 @@ def fault_in_answers(row: Row, spec: Spec) -> str | None:
     due = min(row.get("n_distinct", len(texts)), spec.wanted.shown)
     if texts[0] != row["solution"] or not len(set(texts)) == len(texts) == due:
         return "its solutions do not match `solution` and `n_distinct`"
-    if spec.rules.house_operations or min(spec.cards.cards[0], spec.targets[0]) < 0:
+    if not spec.has_cores:
         return _fault_without_cores(row, spec.rules)
     return _fault_in_solutions(texts, row, spec)
 

@@ -72,7 +72,7 @@ def workers_for(job: Job, tasks: int, by_value: bool) -> int:
     """Each worker that counts by value has its own dictionary, so `auto` takes no more than fit in memory."""
     if job.workers != "auto":
         return min(job.workers, tasks)
-    fitting = psutil.virtual_memory().available / value_costs(job.spec.census).n_bytes if by_value else tasks
+    fitting = psutil.virtual_memory().available / value_costs(job.spec).n_bytes if by_value else tasks
     return min(cpu_count(), tasks, max(int(fitting), 1))
 
 

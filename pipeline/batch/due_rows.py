@@ -13,9 +13,9 @@ Row = dict[str, Any]
 
 class DueRows:
     def __init__(self, spec: Spec) -> None:
-        self._spec, self._cards, largest = spec, spec.cards.cards, spec.sizes[-1]
-        self._copies = spec.cards.copies or (largest,) * len(self._cards)
-        self._held_in_deck = dict(zip(self._cards, spec.cards.copies or (), strict=False))
+        self._spec, self._cards, largest = spec, spec.deck.cards, spec.sizes[-1]
+        self._copies = spec.deck.copies or (largest,) * len(self._cards)
+        self._held_in_deck = dict(zip(self._cards, spec.deck.copies or (), strict=False))
         # `_ways[s][i]` is the number of hands of s cards, all from the card at place i on.
         self._ways = [[int(size == 0)] * (len(self._cards) + 1) for size in range(largest + 1)]
         for size in range(1, largest + 1):

@@ -54,10 +54,10 @@ def estimate(job: Job) -> Estimate:
     """Build the tables and time a sample of the work. Nothing is written."""
     spec, shards, by_value = (
         job.spec,
-        planned_run(job, job.spec.census).shards,
-        counts_by_value(job.spec.census),
+        planned_run(job, job.spec).shards,
+        counts_by_value(job.spec),
     )
-    workers, census = workers_for(job, len(shards), by_value), spec.census.given_counts(by_value)
+    workers, census = workers_for(job, len(shards), by_value), spec.given_counts(by_value)
     load_kernels(census)  # compiling is no part of the estimate
     start = time.perf_counter()
     solver = solver_for(census)
@@ -70,8 +70,8 @@ def estimate(job: Job) -> Estimate:
     seconds += table_seconds
     tables_and_rows = table_bytes + workers * SHARD_EXPANSION * disk_bytes / len(shards)
     if by_value:
-        seconds += _seconds_by_value(spec.census, workers)
-        tables_and_rows = max(tables_and_rows, workers * value_costs(spec.census).n_bytes)
+        seconds += _seconds_by_value(spec, workers)
+        tables_and_rows = max(tables_and_rows, workers * value_costs(spec).n_bytes)
     return Estimate(
         rows=spec.rows,
         shards=len(shards),

@@ -150,7 +150,7 @@ class Job(_OptionSettings):
     def parse(cls, settings: Mapping[str, Any]) -> Self:
         """A job with its defaults filled in, or one message about what is wrong."""
         job = cls.read(settings)
-        signed = job.spec.census.signed
+        signed = job.spec.signed
         undefined = [name for name, column in OPTIONS.items() if column.fault(job.rules, signed)]
         job = job.model_copy(update={name: False for name in undefined if name not in settings})
         check_spec(job.spec)
@@ -197,19 +197,18 @@ def _explained(fault: Mapping[str, Any]) -> str:
 
 def check_spec(spec: Spec) -> None:
     """Refuse a game that cannot be played, or a column that it does not have."""
-    census = spec.census
-    check_size(spec.sizes[-1], spec.rules, census.signed, "sizes")
-    if spec.cards.cards[0] < 0 and not spec.rules.negatives:
-        message = f"the card {spec.cards.cards[0]} breaks the rule against negatives: allow negatives"
+    check_size(spec.sizes[-1], spec.rules, spec.signed, "sizes")
+    if spec.deck.cards[0] < 0 and not spec.rules.negatives:
+        message = f"the card {spec.deck.cards[0]} breaks the rule against negatives: allow negatives"
         raise InputError(message, "against_rules", "cards")
     for option, column in OPTIONS.items():
-        if option in spec.wanted and (fault := column.fault(spec.rules, census.signed)):
-            raise InputError(f"{fault}: leave out {setting(option)}", "conflict", option)
-    if spec.wanted.shown > 1 and not census.has_cores:
+        if option in spec.wanted and (fault := column.fault(spec.rules, spec.signed)):
+            raise InputError(f"{option} is true, but {fault}: leave it out", "conflict", option)
+    if spec.wanted.shown > 1 and not spec.has_cores:
         cause = next(iter(spec.rules.house_operations), "a negative number")
         message = f"with {cause}, a row has just one solution: leave out {setting('solutions')}"
         raise InputError(message, "conflict", "solutions")
-    if (copies := spec.cards.copies) and spec.sizes[-1] > sum(copies):
+    if (copies := spec.deck.copies) and spec.sizes[-1] > sum(copies):
         raise InputError(
             f"sizes is {ranges_text(spec.sizes)}, but the deck has only {sum(copies)} cards: "
             "lower it, or add copies",
@@ -219,7 +218,7 @@ def check_spec(spec: Spec) -> None:
 
 
 def _check_limits(spec: Spec) -> None:
-    largest, deck = spec.sizes[-1], spec.cards
+    largest, deck = spec.sizes[-1], spec.deck
     sizes = f"sizes is {ranges_text(spec.sizes)}"
     if spec.rows > limits.MAX_ROWS:
         raise InputError(

@@ -52,7 +52,7 @@ def log_time_per_hand(manifest: Manifest, seconds_by_value: float) -> None:
             manifest.receipts[shard.name].seconds for shard in manifest.shards if shard.size == size
         )
         seconds += seconds_by_value * (size == manifest.spec.sizes[-1])
-        hands = manifest.spec.cards.count_hands(size)
+        hands = manifest.spec.deck.count_hands(size)
         log.info("Size %d: %s hands, %s per hand", size, f"{hands:,}", duration(seconds / hands))
 
 

@@ -82,7 +82,7 @@ def recount(run: RunFolder, sample: int, seed: int, threads: int) -> tuple[int, 
         [stored] = _stored(
             run, shards[place], run.read(shards[place]).slice(row - starts[place], 1).to_pylist()
         )
-        return _fault_afresh(spec.census, stored)
+        return _fault_afresh(spec, stored)
 
     pool = ThreadPoolExecutor(threads)  # compiled kernels let other threads run
     try:

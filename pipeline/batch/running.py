@@ -43,7 +43,7 @@ def run(job: Job, *, overwrite: bool = False, scheduler: str | None = None) -> O
 
 
 def run_under(policy: Policy, job: Job, overwrite: bool = False, scheduler: str | None = None) -> Outcome:
-    census = replace(job.spec.census, policy=policy)
+    census = replace(job.spec, policy=policy)
     planned = planned_run(job, census)
     with ExitStack() as stack:
         client = stack.enter_context(connected(scheduler)) if scheduler else None

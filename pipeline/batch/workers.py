@@ -65,7 +65,6 @@ class Worker:
         self._unsent: list[object] = [function]
 
     def give(self, task: object) -> None:
-        """The task None tells it to end."""
         messages, self._unsent = [*self._unsent, task], []
         with suppress(OSError):  # it has died, as `outcome` will find
             for message in messages:
@@ -199,8 +198,8 @@ def _live(pipe: Connection, log_level: int) -> None:
         threading.Thread(target=_die_with_parent, daemon=True).start()
         with suppress(EOFError, ConnectionError):  # the parent has gone
             function = pipe.recv()
-            while (task := pipe.recv()) is not None:
-                pipe.send(attempt(function, task))
+            while True:
+                pipe.send(attempt(function, pipe.recv()))
     except Exception as error:  # multiprocessing would print its traceback
         show_traceback_if_wanted(error)
         sys.exit(f"A worker has stopped: {in_one_line(error)}.")

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from pipeline.checker.spelling import MAX_QUOTED
+from pipeline.game.operations import OWN_SYMBOLS
 from pipeline.locales import CATALOGUES
 
 _REASON_OF_FINDING = {
@@ -25,9 +26,7 @@ _REASON_OF_FINDING = {
     "negative": "negative_not_allowed",
     "wrong_value": "wrong_value",
     "wrong_claim": "wrong_claim",
-    "no_power": "operator_not_allowed",
-    "no_factorial": "operator_not_allowed",
-    "no_root": "operator_not_allowed",
+    **{each.no_value: "operator_not_allowed" for each in OWN_SYMBOLS if each.no_value},
     "unmarked": "syntax",
     "no_result": "syntax",
     "not_on_table": "wrong_cards",

@@ -6,7 +6,7 @@ with `ok`, `reason` and `message`. Cards and target must be whole numbers, as in
 
 from pipeline import limits
 from pipeline.bundling import js_bundle, lua_bundle
-from pipeline.checker import atoms, reading, spelling, tables, valuing
+from pipeline.checker import atoms, reading, spelling, tables
 from pipeline.checker.messages import FINDINGS
 from pipeline.game import arithmetic
 from pipeline.game.cards import FACES
@@ -20,7 +20,7 @@ _SHARED = _SPELLING | {
     "HOUSE_RULE_OF": reading.HOUSE_RULE_OF,
     "LARGEST_FACTORIAL_OF": arithmetic.LARGEST_FACTORIAL_OF,
     "LARGEST_POWER": arithmetic.LARGEST_POWER,
-    "NO_VALUE": valuing.NO_VALUE,
+    "NO_VALUE": {name: each.no_value for name, each in OPERATIONS.items() if each.no_value},
     "OPERATIONS": [
         {"name": each.name, "symbol": each.symbol, "operands": each.operands, "rule": each.house_rule or None}
         for each in OPERATIONS.values()

@@ -13,7 +13,7 @@ from string import digits
 from pipeline.checker.atoms import Atom, is_number
 from pipeline.checker.messages import Fault, clipped
 from pipeline.checker.spelling import FACE_LETTERS, FORBIDDEN, FRACTION, ROOT_OF, SPACE, STARS, STOP, WORD
-from pipeline.game.operations import JOIN, OPERATIONS, SIGN, symbols_of
+from pipeline.game.operations import JOIN, OPERATIONS, OWN_SYMBOLS, SIGN, symbols_of
 from pipeline.game.rules import Rules
 
 Side = list[str]
@@ -26,10 +26,8 @@ SIGNS = {"+": "plus", "-": SIGN}
 BINDING = {name: each.binding for name, each in OPERATIONS.items() if name != JOIN}
 BINDING |= {"plus": BINDING[SIGN], ROOT_OF: BINDING["√"]}
 BETWEEN = [name for name in BINDING if name in OPERATIONS and OPERATIONS[name].place == "between"]
-HOUSE_RULE_OF = {
-    token: OPERATIONS[name].house_rule
-    for token, name in {"^": "^", STARS: "^", "!": "!", "√": "√", ROOT_OF: "√"}.items()
-}
+HOUSE_RULE_OF = {each.name: each.house_rule for each in OWN_SYMBOLS}
+HOUSE_RULE_OF |= {STARS: HOUSE_RULE_OF["^"], ROOT_OF: HOUSE_RULE_OF["√"]}
 _NEED_A_LOOK = {STOP, FORBIDDEN, *HOUSE_RULE_OF}
 CLOSERS = {"(": ")", "[": "]", "{": "}", "numerator": "}", "denominator": "}"}
 

@@ -110,11 +110,9 @@ _WRITTEN = {
     "}": r"} ﹜ \} \rbrace",
     FRACTION: r"\frac \dfrac \tfrac \cfrac",
     STOP: ". 。 ? ✓ ✔ ✅ 点 點",
-    STARS: " ".join(operations.OPERATIONS["^"].also_typed),  # or Markdown bold
-    "^": "^",
-    "!": "!",
-    "√": "√ 根号",
-    ROOT_OF: " ".join(operations.OPERATIONS["√"].also_typed),
+    STARS: "**",  # a power, or Markdown bold
+    "√": "根号",
+    ROOT_OF: r"sqrt \sqrt",
     FORBIDDEN: r"""
         // % & | ~ << >> ∛ ⌊ ⌋ ⌈ ⌉ ⁰ ¹ ² ³ ⁴ ⁵ ⁶ ⁷ ⁸ ⁹
         abs ceil exp factorial floor int ln log mod pow round
@@ -130,6 +128,7 @@ _WRITTEN = {
 TOKENS = dict.fromkeys([" ", "\n", "\\ ", "\\\n"], SPACE) | {
     spelling: token for token, spellings in _WRITTEN.items() for spelling in spellings.split()
 }
+TOKENS |= {each.symbol: each.name for each in operations.OWN_SYMBOLS}
 """The token that each folded spelling stands for."""
 
 FACE_LETTERS = ["j", "q", "k"]

@@ -12,9 +12,6 @@ from pipeline.game.cards import Value
 from pipeline.game.operations import OPERATIONS, SIGN
 from pipeline.game.rules import Rules
 
-NO_VALUE = {"/": "division_by_zero", "^": "no_power", "!": "no_factorial", "√": "no_root"}
-"""The finding when an operation has no result."""
-
 
 def operator_fault(side: Side, rules: Rules) -> Fault | None:
     for token in side:
@@ -61,7 +58,9 @@ def _evaluate(side: Side) -> tuple[Value, list[Pair]]:
             right = stack.pop() if operation.place == "between" else ()
             n, d = operation.value(*stack[-1], *right)
             if d == 0:
-                raise Fault(NO_VALUE[token], *(clipped(str(Fraction(*x))) for x in (stack[-1], right) if x))
+                raise Fault(
+                    operation.no_value, *(clipped(str(Fraction(*x))) for x in (stack[-1], right) if x)
+                )
             common = gcd(n, d)
             stack[-1] = n // common, d // common
             results.append(stack[-1])

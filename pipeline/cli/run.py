@@ -64,7 +64,7 @@ def _print_estimate(job: Job) -> None:
     print(f"rows:    {guess.rows:,}")
     print(f"shards:  {guess.shards:,}")
     print(f"workers: {guess.workers}")
-    if job.spec.census.counted:
+    if job.spec.counted:
         print(f"counts:  by {'value' if guess.by_value else 'hand'}")
     wall, cpu = duration(guess.wall_seconds), duration(guess.cpu_seconds)
     print(f"time:    about {wall} ({cpu} of CPU), after start-up")

@@ -98,7 +98,3 @@ def _root(number: int, degree: int, most: int) -> int:
         middle = (low + high) // 2
         low, high = (middle + 1, high) if _raised(middle, degree, number) < number else (low, middle)
     return low if _raised(low, degree, number) == number else NO_ROOT
-
-
-FUNCTIONS = (add, subtract, multiply, divide, power, factorial, square_root, negate, append_digit)
-HELPERS = (_power_of_whole, _raised, _root)

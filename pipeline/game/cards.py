@@ -102,8 +102,9 @@ def parse_hand(written: object, faces: int | None = None) -> Hand:
     ('1 3 13', '0.5 8')
     """
     if isinstance(written, str):
-        plain = _PLAIN_HAND.fullmatch(written)  # the usual case, which is worth a shortcut
-        written = written.strip("[]").replace(",", " ").split() if plain else _words(_plain(written), "cards")
+        if len(written) < MAX_READ_SIZE and _PLAIN_HAND.fullmatch(written):  # a shortcut for the usual case
+            return tuple(sorted(map(int, written.strip("[]").replace(",", " ").split())))
+        written = _words(_plain(written), "cards")
     elif not _is_list(written):
         raise InputError(
             f"{quoted(written)} is not a hand: give a list of cards, such as [3, 3, 8, 8]", field="cards"

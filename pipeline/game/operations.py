@@ -15,7 +15,7 @@ class Operation(NamedTuple):
     binding: int  # a higher one binds more tightly
     value: Callable[..., arithmetic.Pair]
     house_rule: str = ""  # the rule that allows it. Without one, it must be among a game's `operators`
-    also_typed: tuple[str, ...] = ()
+    no_value: str = ""  # the key of the checker's message for when it has no result
 
     @property
     def operands(self) -> int:
@@ -40,14 +40,38 @@ OPERATIONS = {
         Operation("+", "+", "between", 1, arithmetic.add),
         Operation("-", "-", "between", 1, arithmetic.subtract),
         Operation("*", "*", "between", 2, arithmetic.multiply),
-        Operation("/", "/", "between", 2, arithmetic.divide),
-        Operation("^", "^", "between", 4, arithmetic.power, "powers", ("**",)),
-        Operation("!", "!", "after", 6, arithmetic.factorial, "factorials"),
-        Operation("√", "√", "before", 5, arithmetic.square_root, "roots", ("sqrt", r"\sqrt")),
+        Operation("/", "/", "between", 2, arithmetic.divide, no_value="division_by_zero"),
+        Operation("^", "^", "between", 4, arithmetic.power, "powers", "no_power"),
+        Operation("!", "!", "after", 6, arithmetic.factorial, "factorials", "no_factorial"),
+        Operation("√", "√", "before", 5, arithmetic.square_root, "roots", "no_root"),
         Operation(SIGN, "-", "before", 3, arithmetic.negate, "signs"),
         Operation(JOIN, "", "between", TIGHTEST, arithmetic.append_digit, "joins"),
     )
 }
+
+OWN_SYMBOLS = [each for each in OPERATIONS.values() if each.house_rule and each.name == each.symbol]
+"""The house operations that have a symbol to themselves."""
+
+NAMES = list(OPERATIONS)
+ADD, SUBTRACT, MULTIPLY, DIVIDE = range(4)
+FACTORIAL, NEGATE, JOINED = map(NAMES.index, ("!", SIGN, JOIN))
+"""Compiled code cannot read the table. It knows an operation by its place, and calls the next two."""
+
+
+def binary_value(operation: int, n: int, d: int, m: int, e: int) -> arithmetic.Pair:
+    if operation == ADD:
+        return arithmetic.add(n, d, m, e)
+    if operation == SUBTRACT:
+        return arithmetic.subtract(n, d, m, e)
+    if operation == MULTIPLY:
+        return arithmetic.multiply(n, d, m, e)
+    return arithmetic.divide(n, d, m, e) if operation == DIVIDE else arithmetic.power(n, d, m, e)
+
+
+def unary_value(operation: int, n: int, d: int) -> arithmetic.Pair:
+    if operation == NEGATE:
+        return arithmetic.negate(n, d)
+    return arithmetic.factorial(n, d) if operation == FACTORIAL else arithmetic.square_root(n, d)
 
 
 def symbols_of(rules: Rules) -> list[str]:

@@ -38,8 +38,3 @@ class Puzzle(NamedTuple):
     @property
     def is_whole(self) -> bool:
         return all(type(number) is int for number in (*self.hand, self.target))
-
-    @property
-    def fits_a_deck(self) -> bool:
-        """Whether it can share the tables of a deck with other puzzles."""
-        return self.has_cores and self.is_whole

@@ -4,7 +4,7 @@ It builds every core of a hand, so it is meant for five cards or so. It shares n
 engine, nor with `arithmetic`.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -61,14 +61,17 @@ def nearest(cards: Iterable[int | Fraction], target: int | Fraction, rules: Rule
 
 def count_paths(cards: Iterable[int | Fraction], target: int | Fraction, rules: Rules) -> int:
     """How many runs of "pick two numbers, replace them by a result" end on the target."""
-    hand = as_hand(cards)
-    if len(hand) == 1:
-        return int(hand[0] == target)
-    return sum(
-        count_paths((result, *hand[:i], *hand[i + 1 : j], *hand[j + 1 :]), target, rules)
-        for i, j in combinations(range(len(hand)), 2)
-        for result in results(hand[i], hand[j], rules)
-    )
+    return paths(as_hand(cards), rules)[target]
+
+
+@lru_cache(maxsize=4096)
+def paths(hand: Hand, rules: Rules) -> Counter[int | Fraction]:
+    """For each value, the runs that end on it."""
+    found: Counter[int | Fraction] = Counter(hand if len(hand) == 1 else ())
+    for i, j in combinations(range(len(hand)), 2):
+        for result in results(hand[i], hand[j], rules):
+            found.update(paths(as_hand((result, *hand[:i], *hand[i + 1 : j], *hand[j + 1 :])), rules))
+    return found
 
 
 COLUMNS: dict[str, Callable[..., object]] = {

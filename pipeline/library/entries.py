@@ -31,7 +31,7 @@ def hand_key(hand: Iterable[int]) -> str:
 
 def coverage_of(spec: Spec) -> dict[str, Any]:
     return {
-        "cards": str(spec.cards),
+        "cards": str(spec.deck),
         "sizes": ranges_text(spec.sizes),
         "targets": ranges_text(spec.targets),
         "solutions": spec.wanted.solutions,

@@ -27,7 +27,7 @@ class Selection:
         spec = run.manifest.spec
         self.run, self.only = run, only
         self.sizes, self.targets = only.among(spec.sizes, spec.targets, "the run")
-        has_cores = replace(spec, targets=self.targets).census.has_cores
+        has_cores = replace(spec, targets=self.targets).has_cores
         only.check(None if "count_distinct" in spec.wanted else self.sizes[0], has_cores)
 
         allowed = {"target": self.targets if only.targets else (), **only.allowed}

@@ -82,7 +82,7 @@ def _job_text(spec: Spec, say: Words) -> str:
     """A sentence that gives the job's deck, sizes and targets."""
     written = spec.written()
     return say(
-        "job", cards=say.deck(spec.cards), sizes=written["sizes"], targets=shortened(written["targets"])
+        "job", cards=say.deck(spec.deck), sizes=written["sizes"], targets=shortened(written["targets"])
     )
 
 

@@ -22,16 +22,16 @@ _LARGEST_EXACT = 2**53
 
 def script_data(spec: Spec, surveys: Sequence[Survey], opening: Survey, say: Words) -> dict[str, Any]:
     """`opening` is the survey of the size that the page opens on. Its first listed row is looked up."""
-    ranks = [abs(card) for card in spec.cards.cards]
+    ranks = [abs(card) for card in spec.deck.cards]
     return {
         "lang": say.lang,
         "rules": spec.rules.written(),
         "usualRules": Rules().written(),
         "limits": {"size": MAX_SIZE, "value": MAX_VALUE, "searched": MAX_SEARCHED},
-        "deck": say.deck(spec.cards),
+        "deck": say.deck(spec.deck),
         "faces": {letter: parse_number(letter, faces=spec.rules.faces) for letter in FACES},
         "playingCards": min(ranks) >= 1 and max(ranks) == FACES["K"] and not spec.rules.faces,
-        "negativeCards": spec.cards.cards[0] < 0,
+        "negativeCards": spec.deck.cards[0] < 0,
         "tellsFirstMiss": "nearest" in spec.wanted and len(opening.sample.targets) == len(spec.targets),
         "targets": opening.sample.targets,
         "size": opening.size,

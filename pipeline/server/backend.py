@@ -18,7 +18,7 @@ from pipeline.errors import InputError, TimeLimitError, WorkError
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
 from pipeline.library.lookup import Library
-from pipeline.server import tasks
+from pipeline.server import dealing, tasks
 from pipeline.server.bounds import MAX_ROOMS
 from pipeline.server.dealing import Dealt
 from pipeline.server.forms import DealQuery
@@ -62,7 +62,7 @@ class Backend:
         self.written_rules = self.game.rules.written()
 
         limits = setup.queue, setup.timeout, setup.timeout + SPARE_WAIT_SECONDS
-        to_deal = partial(tasks.prepare_to_deal, setup.library)
+        to_deal = partial(dealing.prepare_to_deal, setup.library)
         self._solvers = WorkerPool(setup.workers, *limits, tasks.prepare_to_solve)
         self._api_dealer = WorkerPool(1, *limits, to_deal)
         self._room_dealer = WorkerPool(1, MAX_ROOMS, ROUND_DEALING_SECONDS, ROUND_WAIT_SECONDS, to_deal)
@@ -136,13 +136,13 @@ class Backend:
         return await self._solvers.run(task)
 
     async def deal(self, query: DealQuery) -> Puzzle:
-        task = partial(tasks.dealing_one, query, self.game, self.setup.library, self.setup.timeout)
+        task = partial(dealing.filtered_puzzle, query, self.game, self.setup.library, self.setup.timeout)
         return await self._api_dealer.run(task)
 
     async def deal_round(self, game_name: str, level: str, played: Collection[Puzzle]) -> Dealt:
         game = self.games[game_name]
         library = self.setup.library if game_name == OWN else None
-        task = partial(tasks.dealing_a_round, game, library, level, played, ROUND_DEALING_SECONDS)
+        task = partial(dealing.for_a_room, game, library, level, played, ROUND_DEALING_SECONDS)
         return await self._room_dealer.run(task)
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain, islice
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
@@ -74,6 +75,11 @@ class Candidate:
 _candidate = lru_cache(maxsize=4096)(Candidate)  # the whole classic game fits, so its draws soon cost little
 
 
+@cache
+def opened(library: Path | None) -> Library | None:
+    return Library.open(library) if library else None
+
+
 def candidates(game: OfferedGame, library: Library | None, chance: Random) -> Iterator[Candidate]:
     """Every puzzle of a game once, in the order in which shuffled decks first give them."""
     deck = game.deck
@@ -113,6 +119,18 @@ def for_a_round(game: OfferedGame, library: Library | None, level: str, played: 
     raise InputError("this game has no solvable hand at that level: choose another", "no_match", "game")
 
 
+def for_a_room(
+    game: OfferedGame, stored: Path | None, level: str, played: Collection[Puzzle], seconds: float
+) -> Dealt:
+    with time_limit(seconds):
+        return for_a_round(game, opened(stored), level, played)
+
+
+def prepare_to_deal(stored: Path | None) -> None:
+    """Few games need a kernel, so a dealer loads one only when it must."""
+    opened(stored)
+
+
 def _is_given_away(puzzle: Puzzle) -> bool:
     return not puzzle.rules.use_all and puzzle.target in puzzle.hand
 
@@ -129,8 +147,8 @@ def _by_comparison(playable: Iterator[Candidate], level: str) -> Candidate | Non
     return ranked[round(LEVELS.index(level) / (len(LEVELS) - 1) * (len(ranked) - 1))]
 
 
-def filtered_puzzle(query: DealQuery, game: OfferedGame, library: Library | None, seconds: float) -> Puzzle:
-    only = _filter_of(query)
+def filtered_puzzle(query: DealQuery, game: OfferedGame, stored: Path | None, seconds: float) -> Puzzle:
+    only, library = _filter_of(query), opened(stored)
     only.check(None, has_cores=True)  # a hand that cannot be counted merely fails the filter
     game, allowed = _game_for(query.cards, only, game, library), only.allowed
     with suppress(TimeLimitError), time_limit(seconds):

@@ -1,11 +1,8 @@
 """What the worker processes are asked to do. Each task keeps to the time limit that it is given."""
 
 import os
-from collections.abc import Collection
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 from pipeline.answers import hint, solve, warm_up
@@ -13,10 +10,6 @@ from pipeline.checker.judge import Verdict, judge
 from pipeline.clock import time_limit
 from pipeline.errors import MemoryLimitError, TimeLimitError
 from pipeline.game.puzzle import Puzzle
-from pipeline.library.lookup import Library
-from pipeline.server.dealing import Dealt, filtered_puzzle, for_a_round
-from pipeline.server.forms import DealQuery
-from pipeline.server.games import OfferedGame
 
 SOLVER_NICENESS = 5
 
@@ -26,16 +19,6 @@ def prepare_to_solve() -> None:
     warm_up()
     if hasattr(os, "nice"):
         os.nice(SOLVER_NICENESS)
-
-
-def prepare_to_deal(library: Path | None) -> None:
-    """Few games need a kernel, so a dealer loads one only when it must."""
-    _opened(library)
-
-
-@cache
-def _opened(library: Path | None) -> Library | None:
-    return Library.open(library) if library else None
 
 
 def solving(puzzle: Puzzle, seconds: float) -> dict[str, Any]:
@@ -63,14 +46,3 @@ def hinting(puzzle: Puzzle, steps: str | list[str] | None, lang: str, seconds: f
 def _fits_a_double(number: Fraction) -> bool:
     """Whether every reader of JSON holds it exactly. The exports draw the same line."""
     return number.denominator == 1 and abs(number) < 10**15
-
-
-def dealing_one(query: DealQuery, game: OfferedGame, library: Path | None, seconds: float) -> Puzzle:
-    return filtered_puzzle(query, game, _opened(library), seconds)
-
-
-def dealing_a_round(
-    game: OfferedGame, library: Path | None, level: str, played: Collection[Puzzle], seconds: float
-) -> Dealt:
-    with time_limit(seconds):
-        return for_a_round(game, _opened(library), level, played)

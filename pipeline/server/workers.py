@@ -7,6 +7,7 @@ import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from math import ceil
 from typing import Any, TypeVar
 
@@ -29,20 +30,13 @@ Task = Callable[[], Any]
 
 
 class WorkerProcess:
-    """It does one task at a time.
+    """It does one task at a time. The future `ended` is done once the process has gone."""
 
-    Attributes:
-        ended: A future that is done once the process has gone, for whatever reason.
-        takes_tasks: False once it has ended, or has been told to.
-    """
-
-    def __init__(self, interpreted: bool = False) -> None:
-        """An interpreted worker is slow, but never has to wait for a kernel to be compiled."""
+    def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
-        self._worker = Worker(_call_interpreted if interpreted else operator.call)
+        self._worker = Worker(operator.call)
         self._task_end: asyncio.Future[Outcome] | None = None
         self.ended: asyncio.Future[None] = self._loop.create_future()
-        self.takes_tasks = True
         threading.Thread(target=self._listen, daemon=True).start()
 
     def begin(self, task: Task) -> asyncio.Future[Outcome]:
@@ -50,13 +44,7 @@ class WorkerProcess:
         self._worker.give(task)
         return self._task_end
 
-    def retire(self) -> None:
-        """Let it finish its task, if it has one, and then end."""
-        self.takes_tasks = False
-        self._worker.give(None)
-
     def kill(self) -> None:
-        self.takes_tasks = False
         self._worker.process.kill()
 
     def _listen(self) -> None:
@@ -71,15 +59,18 @@ class WorkerProcess:
             self._task_end.set_result(end)
 
     def _bury(self, end: Outcome) -> None:
-        self.takes_tasks = False
         self._worker.stop()
         self._finish(end)
         self.ended.set_result(None)
 
 
-def _call_interpreted(task: Task) -> object:
-    os.environ["NUMBA_DISABLE_JIT"] = "1"
-    return task()
+def _interpreted(task: Task) -> object:
+    """It is slow, but never has to wait for a kernel to be compiled."""
+    before, os.environ["NUMBA_DISABLE_JIT"] = os.environ.get("NUMBA_DISABLE_JIT", "0"), "1"
+    try:
+        return task()
+    finally:
+        os.environ["NUMBA_DISABLE_JIT"] = before
 
 
 def _has_died(end: Outcome) -> bool:
@@ -109,44 +100,34 @@ class WorkerPool:
 
     async def keep_staffed(self, compiled: asyncio.Future[None]) -> None:
         """Keep the workers running until this is cancelled. They are interpreted until `compiled` is done."""
+        self._compiled = compiled
         async with asyncio.TaskGroup() as places:
             for _ in range(self._size):
-                places.create_task(self._keep_one(compiled))
+                places.create_task(self._keep_one())
 
-    async def _keep_one(self, compiled: asyncio.Future[None]) -> None:
-        workers: list[WorkerProcess] = []  # the newest is last, and any before it is on its way out
+    async def _keep_one(self) -> None:
+        while True:
+            try:
+                await self._employ(WorkerProcess())
+                log.warning("A worker has stopped, and another is taking its place.")
+            except Exception as error:
+                log.warning("A worker could not be started: %s.", in_one_line(error))
+                await asyncio.sleep(RESTART_SECONDS)
+
+    async def _employ(self, worker: WorkerProcess) -> None:
+        """Prepare a worker, and let it take tasks until it ends."""
         try:
-            while True:
-                interpreted = not compiled.done()
-                workers = [each for each in workers if not each.ended.done()]
-                if not (worker := await self._prepared_worker(interpreted, workers)):
-                    await asyncio.sleep(RESTART_SECONDS)
-                    continue
-                for earlier in workers[:-1]:
-                    earlier.retire()
-                self._idle.put_nowait(worker)
-                self.ready.set()
-                reasons_to_replace = [worker.ended, compiled] if interpreted else [worker.ended]
-                await asyncio.wait(reasons_to_replace, return_when=asyncio.FIRST_COMPLETED)
-                if worker.ended.done():
-                    log.warning("A worker has stopped, and another is taking its place.")
+            if error := (await self._begin(worker, self._prepare)).error:
+                raise error
+            self._idle.put_nowait(worker)
+            self.ready.set()
+            await asyncio.wait([worker.ended])
         finally:
-            for each in workers:
-                each.kill()
-                await asyncio.wait([each.ended])
-
-    async def _prepared_worker(self, interpreted: bool, workers: list[WorkerProcess]) -> WorkerProcess | None:
-        """Start a worker, and add it to the list. The result is None if it failed."""
-        try:
-            workers.append(worker := WorkerProcess(interpreted))
-        except OSError as error:
-            log.warning("A worker could not be started: %s.", error)
-            return None
-        if failure := (await worker.begin(self._prepare)).error:
-            log.warning("A worker could not be started: %s.", in_one_line(failure))
             worker.kill()
-            return None
-        return worker
+            await asyncio.wait([worker.ended])
+
+    def _begin(self, worker: WorkerProcess, task: Task) -> asyncio.Future[Outcome]:
+        return worker.begin(task if self._compiled.done() else partial(_interpreted, task))
 
     async def run(self, task: Callable[[], Value]) -> Value:
         """The value of a task. It raises a `Refusal` if the task fails or the queue is full."""
@@ -170,7 +151,7 @@ class WorkerPool:
 
     async def _try(self, task: Task) -> Outcome:
         worker = await self._idle_worker()
-        ending = worker.begin(task)
+        ending = self._begin(worker, task)
         watchdog = asyncio.get_running_loop().call_later(self._seconds + GRACE_SECONDS, worker.kill)
 
         def free_the_worker(_: object) -> None:
@@ -187,7 +168,7 @@ class WorkerPool:
     async def _idle_worker(self) -> WorkerProcess:
         try:
             async with asyncio.timeout(self._longest_wait):
-                while not (worker := await self._idle.get()).takes_tasks:
+                while (worker := await self._idle.get()).ended.done():
                     pass
                 return worker
         except TimeoutError:

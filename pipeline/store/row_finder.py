@@ -23,7 +23,7 @@ class RowFinder:
         self._run, self._spec = run, run.manifest.spec
         self._columns = [name for name in columns if name in schema_of(self._spec.wanted).names]
         self._starts = [(shard.size, shard.hands.start, shard.targets.start) for shard in run.manifest.shards]
-        self._hands = cache(lambda size: Hands(self._spec.cards.copies_up_to(size), size))
+        self._hands = cache(lambda size: Hands(self._spec.deck.copies_up_to(size), size))
         self._footer = cache(self._check_shard)
         self._group = lru_cache(KEPT_GROUPS)(self._read_group)
 
@@ -40,7 +40,7 @@ class RowFinder:
 
     def _rank(self, hand: Sequence[int]) -> int | None:
         """None if the job has no such hand."""
-        deck, size = self._spec.cards, len(hand)
+        deck, size = self._spec.deck, len(hand)
         places = [place for card in hand if (place := _place_of(card, deck.cards)) is not None]
         if size not in self._spec.sizes or len(places) < size:
             return None

@@ -1,6 +1,5 @@
 """The part of a job that decides its rows."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from pipeline.answers import OPTIONS, Census, Wanted
@@ -9,28 +8,14 @@ from pipeline.game.deck import Deck
 from pipeline.game.rules import Rules
 
 
-@dataclass(frozen=True)
-class Spec:
-    cards: Deck
-    sizes: tuple[int, ...]  # ascending
-    targets: tuple[int, ...]  # ascending
-    rules: Rules
-    wanted: Wanted
+class Spec(Census):
+    """A census, as a run stores it."""
 
     @property
     def format_version(self) -> int:
         """The oldest format that can describe it. Format 1 knows no house rule and no negative number."""
-        least = 2 if self.census.signed or self.rules.house_rules else 1
+        least = 2 if self.signed or self.rules.house_rules else 1
         return max(least, *(column.first_format for column in self.wanted.columns))
-
-    @property
-    def rows(self) -> int:
-        return self.census.rows
-
-    @property
-    def census(self) -> Census:
-        """The same settings, in the form that the solvers take."""
-        return Census(self.cards, self.sizes, self.targets, self.rules, self.wanted)
 
     def written(self) -> dict[str, Any]:
         """The keys and values, as a config would give them. A run's fingerprint rests on them.
@@ -40,7 +25,7 @@ class Spec:
         oldest = {name: name in self.wanted for name, column in OPTIONS.items() if column.first_format == 1}
         newer = {name: True for name in OPTIONS if name in self.wanted and name not in oldest}
         return {
-            "cards": self.cards.written(),
+            "cards": self.deck.written(),
             "sizes": ranges_text(self.sizes),
             "targets": ranges_text(self.targets),
             "rules": self.rules.written(),
@@ -53,7 +38,7 @@ class Spec:
     def parse(cls, written: dict[str, Any]) -> "Spec":
         """The reverse of `written`."""
         return cls(
-            cards=Deck.parse(written["cards"]),
+            deck=Deck.parse(written["cards"]),
             sizes=numbers_in(written["sizes"]),
             targets=numbers_in(written["targets"]),
             rules=Rules(**written["rules"]),

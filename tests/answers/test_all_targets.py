@@ -92,7 +92,7 @@ def test_several_solutions_and_ratings_are_listed_as_ever():
 
 
 def test_threads_can_share_a_jobs_solver(make_job):
-    census = make_job(cards="1-6", sizes=5, targets="1-200").spec.census
+    census = make_job(cards="1-6", sizes=5, targets="1-200").spec
     solver, rng = solver_for(census), random.Random(4)
     assert solver.all_targets
     batches = [dealt(rng, range(1, 7), 5, 40) for _ in range(6)]

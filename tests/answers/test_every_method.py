@@ -59,6 +59,8 @@ def games(kind, family):
         return
     size = 3 if rules.house_operations or (kind != "small" and family != "classic") else 4
     yield sorted(rng.sample(cards, 2 + (family == "classic"))), size, targets, rules
+    if (kind, family) == ("small", "classic"):  # five cards have splits with two large sides, and wider gaps
+        yield [1, 3], 5, [0, 24, 44, 50, 70], rules
 
 
 def wishes(rules, signed):

@@ -44,7 +44,7 @@ def methods_of(folder):
     ids=str,
 )
 def test_a_job_picks_its_method(make_job, settings, by_value):
-    assert plan.counts_by_value(make_job(**settings).spec.census) == by_value
+    assert plan.counts_by_value(make_job(**settings).spec) == by_value
 
 
 @pytest.mark.parametrize(

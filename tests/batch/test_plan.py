@@ -25,7 +25,7 @@ from tests.commands import command, rows_of
 )
 def test_shards_tile_the_job_in_row_order(make_job, settings):
     spec = make_job(**settings).spec
-    shards = plan(spec.census)
+    shards = plan(spec)
     assert [shard.name for shard in shards] == sorted({shard.name for shard in shards})
     for size in spec.sizes:
         row = 0
@@ -34,12 +34,12 @@ def test_shards_tile_the_job_in_row_order(make_job, settings):
             assert len(shard.hands) == 1 or len(shard.targets) == len(spec.targets)
             assert 0 < shard.rows <= MOST_ROWS + len(spec.targets)
             row += shard.rows
-        assert row == spec.cards.count_hands(size) * len(spec.targets)
+        assert row == spec.deck.count_hands(size) * len(spec.targets)
 
 
 @pytest.mark.parametrize(("size", "least", "most"), [(4, 1, 2), (9, 64, 256)])
 def test_a_small_job_has_few_shards_and_a_large_one_enough_for_many_workers(make_job, size, least, most):
-    assert least <= len(plan(make_job(sizes=size).spec.census)) <= most
+    assert least <= len(plan(make_job(sizes=size).spec)) <= most
 
 
 def test_a_shard_of_cheaper_hands_holds_more_of_them(make_run):

@@ -118,8 +118,7 @@ def test_workers_are_interpreted_until_the_kernels_are_compiled(monkeypatch):
         assert await pool.run(is_interpreted) == "1"
         compiled.set_result(None)
         async with asyncio.timeout(PATIENCE):
-            while await pool.run(is_interpreted):  # no request fails while the worker is changed
-                await asyncio.sleep(0.01)
+            assert await pool.run(is_interpreted) == "0"
         staffing.cancel()
         await asyncio.wait([staffing])
 

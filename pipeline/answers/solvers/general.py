@@ -12,7 +12,7 @@ from pipeline.answers.choice import general_memory
 from pipeline.answers.policy import Policy
 from pipeline.answers.request import HandArray, Request
 from pipeline.answers.solvers.solutions import Solutions, Texts
-from pipeline.engine.general.combining import NAMES, Game, Puzzles, solve_hands
+from pipeline.engine.general.combining import Game, Puzzles, solve_hands
 from pipeline.engine.general.reading_back import Tokens, expressions
 from pipeline.engine.general.store import NONE, OVERFLOW, Store, make_store
 from pipeline.engine.runtime.memory import Memory
@@ -21,7 +21,7 @@ from pipeline.engine.tables.values import height_of
 from pipeline.engine.text.postfix import expression_of
 from pipeline.game.cards import Value
 from pipeline.game.expression import Expression
-from pipeline.game.operations import JOIN, OPERATIONS
+from pipeline.game.operations import JOIN, NAMES, OPERATIONS
 from pipeline.game.rules import Rules
 from pipeline.limits import MAX_VALUE
 

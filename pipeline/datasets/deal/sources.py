@@ -60,7 +60,7 @@ def _without_a_run(given: dict[str, Any], only: Filter, difficulty: bool) -> Puz
     """The settings are read as those of a job, which may have far more rows than a run could."""
     rated = difficulty or bool(only.levels)
     job = Job.read(CLASSIC_GAME | given | {"count_distinct": only.unique, "difficulty": rated})
-    census, largest = job.spec.census, job.sizes[-1]
+    census, largest = job.spec, job.sizes[-1]
     only.check(largest, census.has_cores)
     check_spec(job.spec)
     if rated and largest > MAX_COUNTED_SIZE:

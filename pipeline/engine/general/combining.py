@@ -8,6 +8,7 @@ largest tables are needed, so it is tried in *stages*, each with tables of one m
 Compiled, numbers are 64-bit integers. A hand that could overflow them stops, and is then interpreted.
 """
 
+import inspect
 from typing import NamedTuple
 
 from pipeline.engine.general.store import (
@@ -24,15 +25,14 @@ from pipeline.engine.general.store import (
 from pipeline.engine.runtime.alarm import heed
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
 from pipeline.game import arithmetic
-from pipeline.game.operations import JOIN, OPERATIONS, SIGN
+from pipeline.game.operations import ADD, DIVIDE, JOINED, MULTIPLY, NAMES, binary_value, unary_value
 from pipeline.limits import MAX_VALUE
 
-for _function in (*arithmetic.FUNCTIONS, *arithmetic.HELPERS):
+for _, _function in inspect.getmembers(arithmetic, inspect.isfunction):
     kernel(_function)
+inlined(binary_value)
+inlined(unary_value)
 
-NAMES = list(OPERATIONS)
-ADD, SUBTRACT, MULTIPLY, DIVIDE, POWER = map(NAMES.index, "+-*/^")
-FACTORIAL, ROOT, NEGATE, JOINED = map(NAMES.index, ("!", "√", SIGN, JOIN))
 CARD, SAME = len(NAMES), len(NAMES) + 1
 """A way's operation is its place among the names, or else it is a card, or a value of a smaller part."""
 
@@ -199,31 +199,13 @@ def add_split(game: Game, store: Store, x: int, y: int, is_top: bool) -> None:
             )
             for i in range(len(game.binary)):
                 operation = game.binary[i]
-                own_cost = cost + HOUSE_OPERATION * (operation == POWER)
+                own_cost = cost + HOUSE_OPERATION * (operation > DIVIDE)
                 for turned in range(1 if operation in (ADD, MULTIPLY) else 2):
                     left, right = (b, a) if turned else (a, b)
                     n, d = binary_value(
                         operation, store.n[left], store.d[left], store.n[right], store.d[right]
                     )
                     offer_value(game, store, n, d, Offer(operation, left, right, own_cost, whole), is_top)
-
-
-@inlined
-def binary_value(operation: int, n: int, d: int, m: int, e: int) -> arithmetic.Pair:
-    if operation == ADD:
-        return arithmetic.add(n, d, m, e)
-    if operation == SUBTRACT:
-        return arithmetic.subtract(n, d, m, e)
-    if operation == MULTIPLY:
-        return arithmetic.multiply(n, d, m, e)
-    return arithmetic.divide(n, d, m, e) if operation == DIVIDE else arithmetic.power(n, d, m, e)
-
-
-@inlined
-def unary_value(operation: int, n: int, d: int) -> arithmetic.Pair:
-    if operation == NEGATE:
-        return arithmetic.negate(n, d)
-    return arithmetic.factorial(n, d) if operation == FACTORIAL else arithmetic.square_root(n, d)
 
 
 @kernel

@@ -6,10 +6,11 @@ from itertools import product
 from typing import NamedTuple
 
 from pipeline.clock import check_time
-from pipeline.engine.general.combining import ADD, CARD, DIVIDE, JOINED, MULTIPLY, SAME
+from pipeline.engine.general.combining import CARD, SAME
 from pipeline.engine.general.store import NONE, Store
 from pipeline.engine.text.postfix import PLUS, text_in
 from pipeline.game.cards import Value, card_text
+from pipeline.game.operations import ADD, DIVIDE, JOINED, MULTIPLY
 
 Tokens = tuple[int, ...]
 """An expression in the postfix form of `postfix`."""

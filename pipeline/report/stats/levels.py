@@ -1,5 +1,6 @@
 """Gives each embedded row a level to be dealt by, from the best evidence that the run has."""
 
+import re
 from bisect import bisect_right
 from typing import Literal, NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pipeline.game.operations import OWN_SYMBOLS
 from pipeline.game.rules import Rules
 from pipeline.rating import LEVELS
 from pipeline.report.stats.distribution import Distribution
@@ -38,9 +40,10 @@ def grade(rows: pa.Table, distribution: Distribution, rules: Rules) -> Grading:
     fractions = rows["needs_fractions"].to_numpy()
     if "texts" in rows.column_names:
         texts = rows["texts"].fill_null("")
-        hard, medium = (pc.match_substring_regex(texts, signs).to_numpy() for signs in ("[/^!√]", "[*]"))
+        hard_signs = "|".join(["/", *(re.escape(each.symbol) for each in OWN_SYMBOLS)])
+        hard, medium = (pc.match_substring_regex(texts, signs).to_numpy() for signs in (hard_signs, "[*]"))
         places = np.select([fractions, hard, medium], [_EXPERT, _HARD, _MEDIUM], _EASY)
-        has_more_signs = rules.powers or rules.factorials or rules.roots
+        has_more_signs = any(each.is_allowed(rules) for each in OWN_SYMBOLS)
         return Grading(places, "house_operations" if has_more_signs else "operators")
     return Grading(np.where(fractions, _EXPERT, _MEDIUM), "fractions")
 

@@ -55,9 +55,9 @@ def survey_size(run: RunFolder, size: int) -> Survey:
     spec = run.manifest.spec
     crowding = ceil(len(spec.sizes) / 4)
     counter, distribution = GroupCounter(spec, size), Distribution(len(spec.targets))
-    n_hands = spec.cards.count_hands(size)
+    n_hands = spec.deck.count_hands(size)
     notable = Notable(crowding, lists_every_target=n_hands == 1 and len(spec.targets) > 1)
-    pairs, sample = Pairs(spec.cards.cards, size), Sample(spec.targets)
+    pairs, sample = Pairs(spec.deck.cards, size), Sample(spec.targets)
     near_misses = NearMisses(spec.targets, n_hands) if "nearest" in spec.wanted else None
     for stretch in _stretches(run, size):
         for statistic in (counter, distribution, pairs, notable, sample):
