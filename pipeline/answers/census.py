@@ -20,7 +20,7 @@ from pipeline.answers.solvers.hand import HandSolver
 from pipeline.answers.solvers.solutions import Solver
 from pipeline.answers.solvers.table_files import FileMemory, is_saved, load_tables, save_tables
 from pipeline.answers.solvers.tables import DeckTables
-from pipeline.engine.by_value.totals import ValueCounter
+from pipeline.engine.by_value.totals import ValueCounter, make_lexicon
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.multisets import Array, numbers_by_rank
 from pipeline.engine.tables.value_tables import Reach
@@ -87,7 +87,9 @@ class CensusCounter:
     def __init__(self, census: Census, memory: Memory | None = None) -> None:
         deck, largest, self._sizes = census.deck, census.sizes[-1], census.sizes
         memory, copies = memory or choice.counter_memory(census), deck.copies_up_to(largest)
-        self._counter = ValueCounter(memory, deck.cards, copies, census.rules, largest)
+        self._counter = ValueCounter(
+            memory, make_lexicon(memory, deck.cards, copies, census.rules, largest), census.rules
+        )
         self._numbers = {size: numbers_by_rank(copies, size) for size in census.sizes}
 
     def count(self, piece: Piece) -> Array:

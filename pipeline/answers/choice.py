@@ -18,8 +18,7 @@ from pipeline.answers.columns import Wanted
 from pipeline.answers.policy import Arithmetic, Method, Policy
 from pipeline.answers.request import Census, Request
 from pipeline.clock import seconds_left
-from pipeline.engine.by_value.narrow import Share, meet_needs
-from pipeline.engine.by_value.totals import Stint, depth_for, stints_of
+from pipeline.engine.by_value.leaders import Share, Stint, lead, stints_of
 from pipeline.engine.general.combining import solve_hands
 from pipeline.engine.runtime.memory import Memory, jit_enabled, load_numba, numba_is_loaded
 from pipeline.engine.search.listing import answer_hands
@@ -341,7 +340,7 @@ def recount_memory(census: Census) -> Memory | None:
     seconds = by_value.seconds - costs.START_SECONDS
     interpreted = seconds * (costs.INTERPRETED_SLOWDOWN if by_value.fits_doubles else 1)
     may_compile = by_value.fits_doubles and seconds_left() > costs.START_SECONDS
-    if may_compile and compiles(census.policy, [fill_tables, meet_needs], interpreted):
+    if may_compile and compiles(census.policy, [fill_tables, lead], interpreted):
         return Memory(True)
     return Memory(False) if interpreted < seconds_left() / 4 else None
 
@@ -353,13 +352,13 @@ def can_list_all(size: int, rules: Rules) -> bool:
 
 def plan_pieces(census: Census) -> list[Piece]:
     """The pieces, in an order that mixes the kinds of work evenly, so that early ones foretell the rest."""
-    by_value, depth = costs.value_costs(census), depth_for(census.sizes[-1])
+    by_value = costs.value_costs(census)
     least_seconds, most_seconds = census.policy.piece_seconds
     aim = min(max(by_value.seconds / AIMED_PIECES, least_seconds), most_seconds)
     small: list[tuple[list[Stint], float]] = [([], 0)]
     shares: list[tuple[list[Stint], float]] = []
     for size, all_seconds in by_value.walk_seconds.items():
-        stints = stints_of(size, depth)
+        stints = list(stints_of(size))
         for stint in stints:
             share_of_kind = costs.SHARE_OF_SUMS if stint.kind == SUM else 1 - costs.SHARE_OF_SUMS
             seconds = all_seconds * 2 / len(stints) * share_of_kind

@@ -27,7 +27,7 @@ WIDE_SLOWDOWN = 25
 NUMBA_SECONDS = 0.4  # to import Numba
 LOAD_SECONDS = 0.03  # to load a kernel from the cache
 CALL_SECONDS = 0.004  # to hand the buffers of one hand to compiled code, which interpreting saves
-COMPILE_SECONDS = {"fill_tables": 4, "answer_hands": 14, "answer_all_targets": 22, "meet_needs": 12}
+COMPILE_SECONDS = {"fill_tables": 4, "answer_hands": 14, "answer_all_targets": 22, "lead": 12}
 OTHER_COMPILE_SECONDS = 6
 
 # Solving by hand

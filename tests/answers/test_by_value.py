@@ -10,8 +10,8 @@ from pipeline.answers import Census, Policy, Request, Wanted, count_census, plan
 from pipeline.answers.census import solver_for
 from pipeline.answers.choice import counter_memory
 from pipeline.answers.policy import Arithmetic
-from pipeline.engine.by_value import postings, trays
-from pipeline.engine.by_value.totals import ValueCounter, stints_of
+from pipeline.engine.by_value.leaders import stints_of
+from pipeline.engine.by_value.totals import ValueCounter, make_lexicon
 from pipeline.engine.by_value.unions import make_unions, row_of
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.multisets import Hands, count_below, numbered
@@ -50,7 +50,7 @@ def random_deck(rng, cards, different, size):
 
 @pytest.mark.parametrize("copies", [[4, 4, 4], [1, 2, 1, 3], [1, 1, 1, 1, 1]], ids=str)
 def test_unions_are_those_of_the_multisets(copies):
-    unions, below = make_unions(Memory(False), copies, 4), count_below(copies, 4)
+    unions, below = make_unions(Memory(False), copies, 4, 4), count_below(copies, 4)
     listed = [numbered(below, size, np.arange(below[size, -1])).tolist() for size in range(5)]
     for a, b in (sizes for sizes in np.ndindex(5, 5) if sum(sizes) <= 4):
         for x, y in np.ndindex(len(listed[a]), len(listed[b])):
@@ -63,10 +63,11 @@ def test_small_hands_agree_with_the_reference(compiled):
     rng = random.Random(compiled)
     for _ in range(25):
         deck, rules = Deck.parse(random_deck(rng, range(7), 3, 4)), random_rules(rng)
-        counter = ValueCounter(Memory(compiled), deck.cards, deck.copies_up_to(4), rules, 4)
+        lexicon = make_lexicon(Memory(compiled), deck.cards, deck.copies_up_to(4), rules, 4)
+        counter = ValueCounter(Memory(compiled), lexicon, rules)
         below, stints = (
             count_below(deck.copies_up_to(4), 4),
-            [s for size in range(1, 5) for s in stints_of(size, 2)],
+            [s for size in range(1, 5) for s in stints_of(size)],
         )
         for target in (0, 1, rng.randint(2, 12)):
             for size, counts in counter.counts(target, stints, range(1, 5)).items():
@@ -103,12 +104,10 @@ def test_the_counts_do_not_depend_on_how_the_work_is_cut():
     assert count_census(census).tolist() == whole.tolist() == by_hand(census).tolist()
 
 
-def test_trays_and_padding_work_without_the_compiler(monkeypatch):
+def test_seven_cards_are_counted_without_the_compiler(monkeypatch):
     census = census_of({1: 2, 2: 3, 3: 2, 4: 1}, [7], [24])
     expected = by_hand(census).tolist()
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
-    monkeypatch.setattr(trays, "NOTES_PER_TRAY", 5)
-    monkeypatch.setattr(postings, "LEAST_PADDED", 2)
     assert not counter_memory(census).compiled
     assert count_census(census).tolist() == expected
 

@@ -1,25 +1,19 @@
-"""Every operand that the deck can make with a few cards, indexed by value.
+"""All that the deck can make with a few cards, indexed by value.
 
 There is a *shelf* for each size and kind of node: the terms of two cards, the factors of two cards, and so
-on. A shelf has its operands in ascending order, a hash table for finding one, and a filter.
+on. A shelf has its operands in ascending order, and a hash table. That says which operand has a value, and
+gives the value's *openings*: the first operand of each way in which the cards make it as several operands.
 
-The filter is read first, and most questions end there. It also says whether the cards might be *several*
-operands. It may wrongly say yes, which only wastes a little time, but it never wrongly says no.
+A shelf's filter is read before its table, and most questions end there. It gives the *shapes* in which the
+cards might make a value. It may wrongly say yes, which only wastes a little time, but never wrongly no.
 """
 
 from typing import NamedTuple
 
 from pipeline.engine.by_value.postings import Postings
-from pipeline.engine.runtime.kernel import Ints, inlined, kernel
+from pipeline.engine.runtime.kernel import Ints, inlined
 from pipeline.engine.tables.value_tables import find_slot
-from pipeline.engine.tables.values import PRODUCT, key_of, spot_of
-
-# What a filter can say about a value. Each has two bits: one for values up to 1, and one for those above.
-ONE_OPERAND = 0b000011
-SEVERAL = 0b001100
-SEVERAL_BUT_NO_CARD = 0b110000  # none of the operands is a lone card
-UP_TO_ONE = 0b010101
-ABOVE_ONE = 0b101010
+from pipeline.engine.tables.values import SUM, key_of, spot_of
 
 NO_OPERAND = -1
 
@@ -36,6 +30,8 @@ class Shelf(NamedTuple):
 
 
 class Dictionary(NamedTuple):
+    """A slot of a hash table serves two values, one up to 1 and its reciprocal. Each has a *place*."""
+
     depth: int
     whole: bool  # whether steps must be whole numbers
     signs: tuple[int, int]  # see `values.signs_of`
@@ -43,6 +39,8 @@ class Dictionary(NamedTuple):
     operands: Postings  # a posting's weight is its number of cores
     slots: Ints  # a key, and then 1 more than the operand for each of its two values, in 32 bits each
     filter: Ints
+    opening_starts: Ints  # by place
+    openings: Ints  # each is a move, and then the lowest operand that a list with this opening can end on
 
 
 @inlined
@@ -59,39 +57,51 @@ def shelf_of(dictionary: Dictionary, size: int, kind: int) -> Shelf:
 
 
 @inlined
-def sides_of(kind: int, n: float, d: float) -> int:
-    """The filter's bits that concern the value n/d. A factor may be multiplied or divided, so both do."""
-    return UP_TO_ONE | ABOVE_ONE if kind == PRODUCT else ABOVE_ONE if abs(n) > d else UP_TO_ONE
-
-
-@inlined
-def mark(dictionary: Dictionary, size: int, kind: int, n: float, d: float, facts: int) -> None:
+def slot_of(dictionary: Dictionary, size: int, kind: int, n: float, d: float) -> int:
+    """The slot for |n/d| and its reciprocal. If the cards make neither, it has no operands or openings."""
     shelf = shelf_of(dictionary, size, kind)
-    dictionary.filter[shelf.first_spot + spot_of(key_of(n, d), shelf.spots)] |= facts & sides_of(kind, n, d)
+    return find_slot(dictionary.slots, shelf.first_slot, shelf.end_slot, key_of(n, d))
 
 
 @inlined
-def operands_at(dictionary: Dictionary, size: int, kind: int, n: float, d: float) -> int:
-    """What the hash table holds for |n/d| and its reciprocal. `operand_in` reads it."""
-    shelf = shelf_of(dictionary, size, kind)
-    return dictionary.slots[
-        2 * find_slot(dictionary.slots, shelf.first_slot, shelf.end_slot, key_of(n, d)) + 1
-    ]
+def place_in(slot: int, n: float, d: float) -> int:
+    return 2 * slot + (abs(n) > d)
 
 
 @inlined
-def operand_in(found: int, n: float, d: float) -> int:
+def operand_in(dictionary: Dictionary, slot: int, n: float, d: float) -> int:
     """The operand worth |n/d|, or NO_OPERAND."""
-    return (found >> 32 if abs(n) > d else found & 0xFFFFFFFF) - 1
+    both = dictionary.slots[2 * slot + 1]
+    return (both >> 32 if abs(n) > d else both & 0xFFFFFFFF) - 1
 
 
-@kernel
-def enter_operands(dictionary: Dictionary, size: int, kind: int) -> None:
-    """Put the operands of a shelf into its hash table and its filter."""
-    shelf = shelf_of(dictionary, size, kind)
-    for operand in range(shelf.first_operand, shelf.end_operand):
-        n, d = dictionary.operands.n[operand], dictionary.operands.d[operand]
-        slot = find_slot(dictionary.slots, shelf.first_slot, shelf.end_slot, key_of(n, d))
-        dictionary.slots[2 * slot] = key_of(n, d)
-        dictionary.slots[2 * slot + 1] += operand + 1 << (32 if n > d else 0)
-        mark(dictionary, size, kind, n, d, ONE_OPERAND)
+@inlined
+def filter_spot(kind: int, spots: int, n: float, d: float) -> int:
+    """A factor may be multiplied or divided, so it shares a spot with its reciprocal. A term does not."""
+    return spot_of(key_of(n, d) + ((kind == SUM) & (abs(n) > d)), spots)
+
+
+@inlined
+def shape_of(first_size: int, last_size: int) -> int:
+    """The bit for operands that begin and end with these sizes. A byte has room for up to five cards."""
+    return 1 << last_size - 1 if first_size == 1 else 1 << last_size + 2
+
+
+@inlined
+def shapes_between(least: int, most: int, cards: int) -> int:
+    """The shapes in which some cards can be operands of `least` to `most` cards each."""
+    shapes = shape_of(cards, cards) if least <= cards <= most else 0
+    for last_size in range(least, min(most, cards - least) + 1):
+        shapes |= shape_of(least, last_size) | shape_of(last_size, last_size)
+    return shapes
+
+
+@inlined
+def pack(level: int, size: int, choice: int) -> int:
+    """A *move* is an operand to try at a level. Its *choice* is twice the operand, plus 1 if inverse."""
+    return level << 40 | size << 32 | choice
+
+
+@inlined
+def unpack(move: int) -> tuple[int, int, int]:
+    return move >> 40, move >> 32 & 0xFF, move & 0xFFFFFFFF

@@ -1,49 +1,57 @@
 """Makes the dictionary of a deck out of its value tables."""
 
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pipeline.engine.by_value.dictionary import SEVERAL, SEVERAL_BUT_NO_CARD, Dictionary, enter_operands, mark
+from pipeline.engine.by_value.dictionary import Dictionary, filter_spot, pack, place_in, shape_of, shelf_of
 from pipeline.engine.by_value.operands import Bench, begin_node, make_bench, next_operands
 from pipeline.engine.by_value.postings import Postings, by_value, joined
-from pipeline.engine.runtime.kernel import kernel
+from pipeline.engine.runtime.kernel import Ints, kernel
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.building import build_tables, make_cards
 from pipeline.engine.tables.parts import Cards
-from pipeline.engine.tables.value_tables import Reach, Tables, operand_range
-from pipeline.engine.tables.values import PRODUCT, SUM, number
+from pipeline.engine.tables.value_tables import Reach, Tables, find_slot, operand_range
+from pipeline.engine.tables.values import PRODUCT, SUM, key_of, number
 from pipeline.game.rules import Rules
 
 SPOTS_PER_VALUE = (0, 64, 64, 32, 16, 8)
-"""By size, the bytes of filter for each operand. More give fewer false alarms, but crowd the cache."""
+"""By size, the bytes of filter for each value. More give fewer false alarms, but crowd the cache."""
+
+
+class Index(NamedTuple):
+    """One shelf's hash table and filter, and a note on each list of several operands that it covers."""
+
+    slots: Ints
+    filter: Ints
+    places: Ints
+    openings: Ints
+    lasts: Ints
 
 
 def make_dictionary(
-    memory: Memory, deck: Sequence[int], copies: Sequence[int], rules: Rules, depth: int
+    memory: Memory, deck: Sequence[int], copies: Sequence[int], rules: Rules, depth: int, threads: int
 ) -> Dictionary:
     cards = make_cards(memory, deck, copies, depth)
-    tables = build_tables(memory, cards, rules.operators, not rules.fractions, Reach(depth, depth), 1)
-    places = [(size, kind) for size in range(1, depth + 1) for kind in (SUM, PRODUCT)]
-    lists = [_operands(memory, cards, tables, size, kind) for size, kind in places]
+    tables = build_tables(memory, cards, rules.operators, not rules.fractions, Reach(depth, depth), threads)
+    shelves = [(size, kind) for size in range(1, depth + 1) for kind in (SUM, PRODUCT)]
+    lists = [_operands(memory, cards, tables, size, kind) for size, kind in shelves]
+    lengths = np.array([(0, 0, 0), *((len(each.n), 0, 0) for each in lists)])
+    starts, operands, none = memory.copy(lengths.cumsum(axis=0)), joined(memory, lists), memory.ints(0)
+    bare = Dictionary(depth, tables.whole, tables.signs, starts, operands, none, memory.bytes(0), none, none)
+    del tables, lists  # they take more memory than all that follows
 
-    lengths = [(0, 0, 0)]
-    for place, (size, _) in enumerate(places):
-        # A filter also covers what several operands come to, and several terms make a factor.
-        operands, of_other_kind = len(lists[place].n), len(lists[place ^ 1].n)
-        lengths.append((operands, 2 * operands + 1, SPOTS_PER_VALUE[size] * max(operands, of_other_kind, 64)))
-    starts = np.cumsum(lengths, axis=0)
-    dictionary = Dictionary(
-        depth=depth,
-        whole=tables.whole,
-        signs=tables.signs,
-        starts=memory.copy(starts),
-        operands=joined(memory, lists),
-        slots=memory.ints(2 * starts[-1, 1]),
-        filter=memory.bytes(starts[-1, 2]),
+    indexes = [_index(memory, bare, size, kind) for size, kind in shelves]
+    lengths[1:, 1:] = [(len(each.slots) // 2, len(each.filter)) for each in indexes]
+    counts, openings = zip(*map(_by_place, indexes), strict=True)
+    return bare._replace(
+        starts=memory.copy(lengths.cumsum(axis=0)),
+        slots=memory.joined([each.slots for each in indexes]),
+        filter=memory.joined([each.filter for each in indexes]),
+        opening_starts=memory.copy(np.concatenate([[0], *counts]).cumsum()),
+        openings=memory.copy(np.concatenate(openings)),
     )
-    memory.runner(fill_shelves)(dictionary, make_bench(memory, dictionary, depth))
-    return dictionary
 
 
 def _operands(memory: Memory, cards: Cards, tables: Tables, size: int, kind: int) -> Postings:
@@ -60,26 +68,52 @@ def _operands(memory: Memory, cards: Cards, tables: Tables, size: int, kind: int
     return by_value(memory, loose, len(numbers), low=True)
 
 
+def _index(memory: Memory, dictionary: Dictionary, size: int, kind: int) -> Index:
+    """It is filled twice. The first time has room for the most keys possible, and counts them."""
+
+    def filled(keys: int, lists: int) -> tuple[Index, int]:
+        filter_ = memory.bytes(SPOTS_PER_VALUE[size] * max(keys, 64))
+        index = Index(memory.ints(4 * keys + 2), filter_, *(memory.ints(lists) for _ in range(3)))
+        return index, memory.runner(enter_lists)(dictionary, bench, size, kind, index)
+
+    bench, shelf = make_bench(memory, size, 0), shelf_of(dictionary, size, kind)
+    _, lists = filled(0, 0)
+    roomy, _ = filled(lists + shelf.end_operand - shelf.first_operand, lists)
+    return filled(int(np.count_nonzero(roomy.slots[::2])), lists)[0]
+
+
+def _by_place(index: Index) -> tuple[Any, Any]:
+    """How many different openings each place has, and those openings, each with its lowest last operand."""
+    places, openings, lasts = (np.asarray(each, np.int64) for each in index[2:])
+    order = np.lexsort([lasts, openings, places])
+    is_new = (np.diff(places[order], prepend=-1) != 0) | (np.diff(openings[order], prepend=-1) != 0)
+    kept = order[is_new]
+    return np.bincount(places[kept], minlength=len(index.slots)), np.column_stack([openings, lasts])[kept]
+
+
 @kernel
-def fill_shelves(dictionary: Dictionary, bench: Bench) -> None:
-    """Enter each operand, and mark in the filters what each list of several operands comes to."""
-    for kind in range(2):
-        for size in range(1, dictionary.depth + 1):
-            enter_operands(dictionary, size, kind)
-        # Any value will do here. Asking for 0 makes a sum start with a plus, and rules out nothing else.
-        begin_node(bench, dictionary.depth, kind, number(0), number(1))
-        level = next_operands(dictionary, bench, 0) if dictionary.signs[kind] else 0
-        while level:
-            if level > 1:
-                node, work = bench.work.nodes[level], bench.work
-                everything = node.groups + node.next_bit - 1
-                facts = SEVERAL if work.nodes[1].last_part == 1 else SEVERAL | SEVERAL_BUT_NO_CARD
-                mark(
-                    dictionary,
-                    dictionary.depth - node.part,
-                    kind,
-                    work.group_n[everything],
-                    work.group_d[everything],
-                    facts,
+def enter_lists(dictionary: Dictionary, bench: Bench, size: int, kind: int, index: Index) -> int:
+    """Enter every list of operands that has `size` cards, if there is room. Count those of several."""
+    work, lists, slots = bench.work, 0, len(index.slots) // 2
+    # Any value will do here. Asking for 0 makes a sum start with a plus, and rules out nothing else.
+    begin_node(bench, size, kind, number(0), number(1))
+    level = next_operands(dictionary, bench, 0) if dictionary.signs[kind] else 0
+    while level:
+        node, first = work.nodes[level], bench.levels[1].choice
+        if node.part == 0 and slots > 1:
+            n, d = work.group_n[node.next_bit - 1], work.group_d[node.next_bit - 1]
+            shape = shape_of(work.nodes[1].last_part, node.last_part)
+            index.filter[filter_spot(kind, len(index.filter), n, d)] |= shape
+            slot = find_slot(index.slots, 0, slots, key_of(n, d))
+            index.slots[2 * slot] = key_of(n, d)
+            if level > 1:  # with every sign turned, a sum below 0 is one above 0
+                index.openings[lists] = pack(0, work.nodes[1].last_part, first ^ (n < 0))
+                index.places[lists], index.lasts[lists] = (
+                    place_in(slot, n, d),
+                    bench.levels[level].choice >> 1,
                 )
-            level = next_operands(dictionary, bench, level)
+            elif first & 1 == 0:
+                index.slots[2 * slot + 1] += (first >> 1) + 1 << (32 if n > d else 0)
+        lists += node.part == 0 and level > 1
+        level = next_operands(dictionary, bench, level)
+    return lists

@@ -7,9 +7,11 @@ From the product 24, the card 8 leads to the sums 3 (8*3), 192 (192/8) and 1/3 (
 """
 
 from pipeline.engine.by_value.dictionary import Dictionary
+from pipeline.engine.by_value.leaders import Share
 from pipeline.engine.by_value.operands import (
     Bench,
     begin_node,
+    longest_spread,
     make_bench,
     next_operands,
     spread_of,
@@ -19,11 +21,11 @@ from pipeline.engine.by_value.unions import Unions, Weighted, row_of
 from pipeline.engine.runtime.kernel import inlined, kernel
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.nodes import LAST, last_operand
-from pipeline.engine.tables.values import SUM
+from pipeline.engine.tables.values import SUM, key_of, spot_of
 
 
 class Needs:
-    """The needs of one target. Each list is worked out when it is first asked for, and then kept."""
+    """The needs of one target. A whole list is worked out when it is first asked for, and then kept."""
 
     def __init__(self, memory: Memory, dictionary: Dictionary, unions: Unions, target: int) -> None:
         self._memory, self._dictionary, self._unions, self.target = memory, dictionary, unions, target
@@ -32,29 +34,25 @@ class Needs:
     def of(self, beside: int, kind: int) -> Postings:
         """What a node of this kind must be worth when this many cards are beside the path."""
         if (beside, kind) not in self._lists:
-            self._lists[beside, kind] = self._grown(beside, kind) if beside else self._root(kind)
+            self._lists[beside, kind] = (
+                self.share_of(beside, kind, Share(0, 1)) if beside else self._root(kind)
+            )
         return self._lists[beside, kind]
 
     def _root(self, kind: int) -> Postings:
         possible = self._dictionary.signs[kind] > 0 and (kind == SUM or self.target > 0)
-        root = make_postings(self._memory, int(possible), 1)
+        root = make_postings(self._memory, int(possible), int(possible))
         if possible:
             root.n[0], root.d[0], root.starts[1], root.weights[0] = self.target, 1, 1, 1
         return root
 
-    def _grown(self, beside: int, kind: int) -> Postings:
-        memory, run = self._memory, self._memory.runner(grow)
-        bench, pieces = make_bench(memory, self._dictionary, 2 * beside), [make_postings(memory, 0, 0)]
-        for shorter in range(beside if self._dictionary.signs[kind] else 0):
-            given = (
-                self._dictionary,
-                self._unions,
-                bench,
-                self.of(shorter, 1 - kind),
-                1 - kind,
-                shorter,
-                beside,
-            )
+    def share_of(self, beside: int, kind: int, share: Share) -> Postings:
+        """The needs that a hash of their values puts in one share. All those of five cards take many GB."""
+        memory, run, dictionary = self._memory, self._memory.runner(grow), self._dictionary
+        bench = make_bench(memory, beside, longest_spread(dictionary, beside, beside))
+        pieces = [make_postings(memory, 0, 0)]
+        for cards in range(beside if dictionary.signs[kind] else 0):
+            given = dictionary, self._unions, bench, self.of(cards, 1 - kind), 1 - kind, cards, beside, share
             room = run(*given, pieces[0])  # with no room, it only says how much it needs
             longer = make_postings(memory, *room)
             pieces.append(trimmed(longer, run(*given, longer)[0]))
@@ -70,6 +68,7 @@ def grow(
     kind: int,
     cards: int,
     beside: int,
+    share: Share,
     longer: Postings,
 ) -> tuple[int, int]:
     """Extend each need of some cards to needs of more. Return how many values and postings that makes.
@@ -85,7 +84,7 @@ def grow(
             node = bench.work.nodes[level]
             for role in range(LAST, LAST + kind + 1 if node.part == 0 else LAST):
                 n, d, legal = last_operand(dictionary.signs[node.kind], dictionary.whole, node, role)
-                if not legal:
+                if not legal or spot_of(key_of(n, d), share.of) != share.number:
                     continue
                 others = spread_of(dictionary, unions, bench, level)
                 if len(longer.n) == 0:
@@ -107,7 +106,5 @@ def list_product(unions: Unions, some: Weighted, others: Weighted, postings: Pos
         for y in range(others.first, others.end):
             postings.multisets[end] = unions.numbers[row + others.multisets[y]]
             postings.weights[end] = some.weights[x] * others.weights[y]
-            end += (postings.multisets[end] < unions.multisets[some.size + others.size]) & (
-                postings.weights[end] > 0
-            )
+            end += postings.multisets[end] < unions.multisets[some.size + others.size]
     return end

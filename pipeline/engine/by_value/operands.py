@@ -10,7 +10,7 @@ import numpy as np
 
 from pipeline.engine.by_value.dictionary import Dictionary, shelf_of
 from pipeline.engine.by_value.postings import postings_of
-from pipeline.engine.by_value.unions import Unions, Weighted, row_of
+from pipeline.engine.by_value.unions import Unions, Vector, Weighted, add_product, add_row, add_weight, row_of
 from pipeline.engine.runtime.kernel import Ints, Record, inlined, kernel
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.nodes import Work, begin, extend, make_work, weigh
@@ -21,6 +21,7 @@ class Level(Record):
     """Level i describes a node when it has i operands."""
 
     choice: int  # its latest operand, times 2, plus 1 if that is inverse
+    cards: int  # in each multiset of its spread
     first: int  # where its spread is
     end: int
     is_spread: bool  # whether that has been worked out since the latest operand was chosen
@@ -37,29 +38,26 @@ class Bench(NamedTuple):
     twins: Ints  # how many equal operands have that posting
 
 
-def make_bench(memory: Memory, dictionary: Dictionary, size: int) -> Bench:
+def make_bench(memory: Memory, size: int, longest: int) -> Bench:
     """Room for nodes of up to this many cards."""
-    room = size * _longest_spread(dictionary, size) + 2
-    return Bench(
-        make_work(memory, size, [0]), memory.records(Level, size + 1), *(memory.ints(room) for _ in range(4))
-    )
+    buffers = (memory.ints(size * longest + 2) for _ in range(4))
+    return Bench(make_work(memory, size, [0]), memory.records(Level, size + 1), *buffers)
 
 
-def _longest_spread(dictionary: Dictionary, size: int) -> int:
-    """A bound on a spread's length. The last operand is never spread, and none of the others is larger."""
-    lengths, most_postings = np.diff(dictionary.operands.starts), {}
-    for cards in range(1, min(size // 2, dictionary.depth) + 1):
-        terms, factors = shelf_of(dictionary, cards, SUM), shelf_of(dictionary, cards, PRODUCT)
-        most_postings[cards] = int(lengths[terms.first_operand : factors.end_operand].max(initial=1))
-    longest = 1
-    for largest in most_postings:
-        by_cards = [1]
-        for cards in range(1, size - largest + 1):
-            by_cards.append(
-                max(by_cards[cards - k] * most_postings[k] for k in range(1, min(cards, largest) + 1))
-            )
-        longest = max(longest, *by_cards)
-    return longest
+def longest_spread(dictionary: Dictionary, cards: int, largest: int) -> int:
+    """A bound on the spread of operands that have at most so many cards in all, and `largest` each."""
+    most_postings, longest = {}, [1]
+    for size in range(1, min(cards, largest) + 1):
+        first, end = (
+            shelf_of(dictionary, size, SUM).first_operand,
+            shelf_of(dictionary, size, PRODUCT).end_operand,
+        )
+        most_postings[size] = int(np.diff(dictionary.operands.starts[first : end + 1]).max(initial=1))
+    for held in range(1, cards + 1):
+        longest.append(
+            max(longest[held - size] * most for size, most in most_postings.items() if size <= held)
+        )
+    return max(longest)
 
 
 @inlined
@@ -68,7 +66,7 @@ def begin_node(bench: Bench, size: int, kind: int, n: float, d: float) -> None:
     bench.work.parts.hand[0].size = size
     begin(bench.work, 0, size, kind, n, d, 1)
     level = bench.levels[0]
-    level.choice, level.first, level.end, level.is_spread = 0, 0, 1, True
+    level.choice, level.cards, level.first, level.end, level.is_spread = 0, 0, 0, 1, True
     bench.multisets[0], bench.weights[0] = 0, 1
 
 
@@ -111,13 +109,13 @@ def next_operands(dictionary: Dictionary, bench: Bench, level: int) -> int:
 @inlined
 def spread_of(dictionary: Dictionary, unions: Unions, bench: Bench, level: int) -> Weighted:
     """The spread of the node at a level. Most nodes lead nowhere, so it is worked out only when asked for."""
-    if not bench.levels[level].is_spread:
+    own = bench.levels[level]
+    if not own.is_spread:
         spread(dictionary, unions, bench, level)
-    cards = bench.work.nodes[0].part - bench.work.nodes[level].part
-    return Weighted(cards, bench.multisets, bench.weights, bench.levels[level].first, bench.levels[level].end)
+    return Weighted(own.cards, bench.multisets, bench.weights, own.first, own.end)
 
 
-@kernel
+@inlined
 def spread(dictionary: Dictionary, unions: Unions, bench: Bench, up_to: int) -> None:
     """Equal operands take their postings in ascending order, so that no core arises twice."""
     start = up_to
@@ -126,14 +124,37 @@ def spread(dictionary: Dictionary, unions: Unions, bench: Bench, up_to: int) -> 
     for level in range(start, up_to + 1):
         node, before, own = bench.work.nodes[level], bench.levels[level - 1], bench.levels[level]
         postings = postings_of(dictionary.operands, node.last_part, own.choice >> 1)
-        cards = bench.work.nodes[0].part - node.part
+        cards = own.cards = before.cards + postings.size
         end = own.first = before.end
         for old in range(before.first, before.end):
-            row = row_of(unions, cards - postings.size, bench.multisets[old], postings.size)
+            row = row_of(unions, before.cards, bench.multisets[old], postings.size)
             for at in range(bench.latest[old] if node.twins > 1 else postings.first, postings.end):
                 twins = bench.twins[old] + 1 if node.twins > 1 and at == bench.latest[old] else 1
                 bench.multisets[end] = unions.numbers[row + postings.multisets[at]]
                 bench.weights[end] = weigh(bench.weights[old], postings.weights[at], twins)
                 bench.latest[end], bench.twins[end] = at, twins
-                end += (bench.multisets[end] < unions.multisets[cards]) & (bench.weights[end] > 0)
+                end += bench.multisets[end] < unions.multisets[cards]
         own.end, own.is_spread = end, True
+
+
+@inlined
+def add_last(
+    dictionary: Dictionary,
+    unions: Unions,
+    bench: Bench,
+    level: int,
+    last: Weighted,
+    is_twin: bool,
+    total: Vector,
+) -> None:
+    """Add to a vector the spread of the node at a level, times the postings of a last operand."""
+    others = spread_of(dictionary, unions, bench, level)
+    if not is_twin:
+        add_product(unions, others, last, total)
+        return
+    for old in range(others.first, others.end):  # a twin starts at the posting that the one before it has
+        row, at = row_of(unions, others.size, others.multisets[old], last.size), bench.latest[old]
+        weight = weigh(others.weights[old], last.weights[at], bench.twins[old] + 1)
+        add_weight(total, unions.numbers[row + last.multisets[at]], weight)
+        later = Weighted(last.size, last.multisets, last.weights, at + 1, last.end)
+        add_row(unions, row, others.weights[old], later, total)

@@ -6,17 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.engine.by_value.unions import Weighted
+from pipeline.engine.by_value.unions import Vector, Weighted, add_weight, make_vector, move_out
 from pipeline.engine.runtime.kernel import Ints, Numbers, inlined, kernel
 from pipeline.engine.runtime.memory import Memory
-
-PADDED_FROM = 6
-LEAST_PADDED = 200
-"""A value that one multiset in six can make is *padded*: every other multiset gets a posting of weight 0.
-Such postings are a plain vector, which is far quicker to add. That is not worth it among fewer than 200."""
-
-MARKED_TOGETHER = 32
-"""A block of this many multisets shares one mark, so that a search for the few in use can skip the rest."""
 
 
 class Postings(NamedTuple):
@@ -68,11 +60,10 @@ def by_value(memory: Memory, loose: Postings, multisets: int, low: bool) -> Post
     identities = [quotients] if low else _in_lowest_terms(n, d)
     firsts = np.flatnonzero(np.any([np.diff(each[order], prepend=-1) != 0 for each in identities], axis=0))
     n, d = _in_lowest_terms(n[order[firsts]], d[order[firsts]])
-    merged = make_postings(memory, len(firsts), PADDED_FROM * len(loose.multisets) + 1)
+    merged = make_postings(memory, len(firsts), len(loose.multisets) + 1)
     merged = merged._replace(n=memory.copy(n, np.float64), d=memory.copy(d, np.float64))
     groups = memory.copy(np.append(firsts, len(order)))
-    sums, marks = memory.ints(multisets), memory.ints(multisets // MARKED_TOGETHER + 1)
-    memory.runner(merge_values)(loose, memory.copy(order), groups, sums, marks, merged)
+    memory.runner(merge_values)(loose, memory.copy(order), groups, make_vector(memory, multisets), merged)
     return trimmed(merged, len(firsts))
 
 
@@ -83,42 +74,10 @@ def _in_lowest_terms(n: NDArray[Any], d: NDArray[Any]) -> list[NDArray[Any]]:
 
 
 @kernel
-def merge_values(
-    loose: Postings, order: Ints, groups: Ints, sums: Ints, marks: Ints, merged: Postings
-) -> None:
+def merge_values(loose: Postings, order: Ints, groups: Ints, sums: Vector, merged: Postings) -> None:
     """Add up the postings of each group of values. They come out in order of multiset."""
-    end = 0
     for group in range(len(groups) - 1):
-        different = 0
         for place in range(groups[group], groups[group + 1]):
             for at in range(loose.starts[order[place]], loose.starts[order[place] + 1]):
-                different += sums[loose.multisets[at]] == 0 < loose.weights[at]
-                sums[loose.multisets[at]] += loose.weights[at]
-                marks[loose.multisets[at] // MARKED_TOGETHER] = 1
-        if PADDED_FROM * different >= len(sums) >= LEAST_PADDED:
-            for multiset in range(len(sums)):
-                merged.multisets[end + multiset], merged.weights[end + multiset] = multiset, sums[multiset]
-                sums[multiset] = 0
-            end += len(sums)
-        for block in range(len(marks)):
-            if marks[block]:
-                first, marks[block] = block * MARKED_TOGETHER, 0
-                end = move_out(
-                    sums,
-                    first,
-                    min(first + MARKED_TOGETHER, len(sums)),
-                    merged.multisets,
-                    merged.weights,
-                    end,
-                )
-        merged.starts[group + 1] = end
-
-
-@inlined
-def move_out(vector: Ints, first: int, stop: int, multisets: Ints, weights: Ints, end: int) -> int:
-    """Move the items of a vector that are not 0 to the end of two lists, which need an item to spare."""
-    for multiset in range(first, stop):
-        multisets[end], weights[end] = multiset, vector[multiset]
-        end += vector[multiset] != 0
-        vector[multiset] = 0
-    return end
+                add_weight(sums, loose.multisets[at], loose.weights[at])
+        merged.starts[group + 1] = move_out(sums, merged.multisets, merged.weights, merged.starts[group])

@@ -12,40 +12,42 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pipeline.engine.by_value.dictionary import Dictionary, shelf_of
 from pipeline.engine.by_value.indexing import make_dictionary
-from pipeline.engine.by_value.narrow import Share, make_walk, meet_needs
+from pipeline.engine.by_value.leaders import A_NEED, Leaders, Stint, largest_operand, lead, needs_that_follow, stints_of
+from pipeline.engine.by_value.narrow import Walk
 from pipeline.engine.by_value.needs import Needs
-from pipeline.engine.by_value.operands import make_bench
-from pipeline.engine.by_value.unions import Weighted, add_product, make_unions
+from pipeline.engine.by_value.operands import Bench, longest_spread, make_bench
+from pipeline.engine.by_value.postings import joined
+from pipeline.engine.by_value.products import empty_pairs, make_pairs
+from pipeline.engine.by_value.unions import Unions, Weighted, add_product, make_unions, make_vector
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.multisets import Array
-from pipeline.engine.tables.values import PRODUCT, SUM
+from pipeline.engine.tables.values import PRODUCT
 from pipeline.game.rules import Rules
 
 
-class Stint(NamedTuple):
-    """A share of the cores of one size, one kind of narrow node, and one number of cards beside its path."""
+class Lexicon(NamedTuple):
+    """All that a count needs to know of a deck. Nothing changes it, so workers may share it."""
 
-    size: int
-    beside: int
-    kind: int
-    share: Share = Share(0, 1)
+    cards: tuple[int, ...]
+    dictionary: Dictionary
+    unions: Unions
 
 
-def stints_of(size: int, depth: int) -> list[Stint]:
-    """Together they have every core of a size. A lone card, which has no node, goes with the sums."""
-    return [Stint(size, beside, kind) for beside in range(max(size - depth, 1)) for kind in (SUM, PRODUCT)]
+def make_lexicon(
+    memory: Memory, deck: Sequence[int], copies: Sequence[int], rules: Rules, largest: int, threads: int = 1
+) -> Lexicon:
+    dictionary = make_dictionary(memory, deck, copies, rules, depth_for(largest), threads)
+    return Lexicon(tuple(deck), dictionary, make_unions(memory, copies, largest, dictionary.depth))
 
 
 class ValueCounter:
     """Counts for a deck. A vector has an item for each multiset of a size, numbered as in `multisets`."""
 
-    def __init__(
-        self, memory: Memory, deck: Sequence[int], copies: Sequence[int], rules: Rules, largest: int
-    ) -> None:
-        self._memory, self._deck, self._rules = memory, np.asarray(deck), rules
-        self._dictionary = make_dictionary(memory, deck, copies, rules, depth_for(largest))
-        self._unions = make_unions(memory, copies, largest)
+    def __init__(self, memory: Memory, lexicon: Lexicon, rules: Rules) -> None:
+        self._memory, self._rules = memory, rules
+        self._cards, self._dictionary, self._unions = lexicon
         self._needs = lru_cache(1)(lambda target: Needs(memory, self._dictionary, self._unions, target))
         self._spendable = [np.ones(1, np.int64)]  # by size, as far as it has been asked for
         self._growing = threading.Lock()
@@ -74,23 +76,50 @@ class ValueCounter:
         return cores
 
     def _cores_of(self, needs: Needs, stint: Stint) -> Array:
-        size, beside, kind, share = stint
-        if size == 1:
-            return np.asarray((self._deck == needs.target) & (kind == SUM) & (share.number == 0), np.int64)
-        memory, given, own = self._memory, (self._dictionary, self._unions), needs.of(beside, kind)
-        # Each share takes some of the needs. Where there are too few to go round, several share one need.
-        groups = max(min(share.of, len(own.n)), 1)
-        of_needs = Share(share.number % groups, groups)
-        of_nodes = Share(share.number // groups, len(range(of_needs.number, share.of, groups)))
-        bench, walk = (
-            make_bench(memory, self._dictionary, size - beside),
-            make_walk(memory, *given, beside, size - beside),
-        )
-        total = memory.ints(self._unions.multisets[size] + 1)
-        memory.runner(meet_needs)(
-            *given, bench, walk, own, kind, beside, size - beside, of_needs, of_nodes, total
-        )
+        if stint.size == 1:
+            return np.equal(self._cards, needs.target) * np.int64(stint.share.number == 0)
+        memory, unions = self._memory, self._unions
+        leaders, turns = self._leaders(needs, stint)
+        if not turns:
+            return self._zeros(stint.size)
+        bench, walk = self._scratch_space(leaders)
+        pairs = make_pairs(memory, unions, stint.leading_cards, stint.size, len(turns))
+        total = memory.numbers(unions.multisets[stint.size] + 1)
+        while turns:
+            done = memory.runner(lead)(
+                self._dictionary, unions, bench, walk, leaders, memory.copy(turns), pairs
+            )
+            empty_pairs(memory, unions, pairs, total)
+            turns = turns[done:]
         return np.asarray(total[:-1], np.int64)
+
+    def _leaders(self, needs: Needs, stint: Stint) -> tuple[Leaders, range]:
+        """What the kernel must know of a stint, and the needs or operands that take their turn to lead it."""
+        memory, (_, kind, leader_size, twins, share) = self._memory, stint
+        if twins == A_NEED:
+            lists = [needs.share_of(leader_size, kind, share)]
+            turns = range(len(lists[0].n))
+        else:
+            lists = [needs.of(beside, kind) for beside in needs_that_follow(stint)]
+            shelf = shelf_of(self._dictionary, leader_size, kind)
+            turns = range(shelf.first_operand + share.number, shelf.end_operand, share.of)
+        starts = memory.copy(np.cumsum([0, *(len(each.n) for each in lists)]))
+        postings = make_vector(memory, self._unions.multisets[stint.leading_cards])
+        return Leaders(stint, joined(memory, lists), starts, postings), turns
+
+    def _scratch_space(self, leaders: Leaders) -> tuple[Bench, Walk]:
+        memory, dictionary, stint = self._memory, self._dictionary, leaders.stint
+        rest, largest = stint.size - stint.leading_cards, min(largest_operand(stint), dictionary.depth)
+        # A last operand is never spread, and none before it is larger. Nor is the last of some twins spread.
+        spreads = [longest_spread(dictionary, rest - last, last) for last in range(1, largest + 1)]
+        longest = max(longest_spread(dictionary, stint.leading_cards - stint.leader_size, largest), *spreads)
+        choices = 2 * shelf_of(dictionary, largest, PRODUCT).end_operand + 2
+        if stint.twins != A_NEED:  # the needs are in the spread, and on the stack
+            longest *= int(np.diff(leaders.needs.starts).max(initial=1))
+            choices += 2 * len(leaders.needs.n)
+        vector = make_vector(memory, self._unions.multisets[rest])
+        walk = Walk(memory.ints(stint.size * choices), memory.ints(choices), vector)
+        return make_bench(memory, stint.size, longest), walk
 
     def _can_spend(self, size: int, target: int) -> Array:
         """1 for each leftover that can be spent, and 0 for the others."""
@@ -124,14 +153,14 @@ class ValueCounter:
 
     def _all_cores(self, size: int, value: int) -> Array:
         needs = Needs(self._memory, self._dictionary, self._unions, value)
-        return self._cores(needs, stints_of(size, self._dictionary.depth))[size]
+        return self._cores(needs, stints_of(size))[size]
 
     def _product(self, size: int, vector: Array, other_size: int, other: Array) -> Array:
-        memory, total = self._memory, self._memory.ints(self._unions.multisets[size + other_size] + 1)
-        memory.runner(add_product)(
-            self._unions, self._weighted(size, vector), self._weighted(other_size, other), total
-        )
-        return np.asarray(total[:-1], np.int64)
+        total = make_vector(self._memory, self._unions.multisets[size + other_size])
+        sides = self._weighted(size, vector), self._weighted(other_size, other)
+        smaller, larger = sorted(sides, key=lambda side: side.size)
+        self._memory.runner(add_product)(self._unions, larger, smaller, total)
+        return np.asarray(total.weights[:-1], np.int64)
 
     def _weighted(self, size: int, vector: Array) -> Weighted:
         multisets = np.flatnonzero(vector)

@@ -1,6 +1,7 @@
-"""The number of the multiset that two others make together, and products of postings."""
+"""The number of the multiset that two others make together, and vectors over multisets."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,9 @@ from pipeline.engine.tables.multisets import count_below
 
 Numbering = NDArray[np.int32]
 
+MARKED_TOGETHER = 16
+"""A block of this many multisets shares one mark, so that a search for the few in use can skip the rest."""
+
 
 class Unions(NamedTuple):
     """Multisets are numbered as in `multisets`.
@@ -22,7 +26,7 @@ class Unions(NamedTuple):
 
     multisets: Ints  # how many there are of each size
     starts: Ints  # for each two sizes, where their table starts
-    numbers: Ints  # each table has a row for each multiset of its first size
+    numbers: Ints  # a table has a row for each multiset of its first size. Its second is at most the depth
 
 
 class Weighted(NamedTuple):
@@ -35,12 +39,21 @@ class Weighted(NamedTuple):
     end: int
 
 
-def make_unions(memory: Memory, copies: Sequence[int], largest: int) -> Unions:
+class Vector(NamedTuple):
+    """A weight for each multiset of one size, and one to spare."""
+
+    weights: Ints
+    marks: Ints  # for each block, whether any weight has been added to it
+
+
+def make_vector(memory: Memory, multisets: int) -> Vector:
+    return Vector(memory.ints(multisets + 1), memory.bytes(multisets // MARKED_TOGETHER + 1))
+
+
+def make_unions(memory: Memory, copies: Sequence[int], largest: int, depth: int) -> Unions:
     below = count_below(copies, largest)
-    counts = below[:, -1].tolist()
-    lengths = [
-        counts[a] * counts[b] * (a + b <= largest) for a in range(largest + 1) for b in range(largest + 1)
-    ]
+    counts, sizes = below[:, -1].tolist(), range(largest + 1)
+    lengths = [counts[a] * counts[b] * (a + b <= largest and b <= depth) for a in sizes for b in sizes]
     starts = np.cumsum([0, *lengths])
     numbers = np.empty(starts[-1], np.int32)
 
@@ -48,44 +61,38 @@ def make_unions(memory: Memory, copies: Sequence[int], largest: int) -> Unions:
         place = a * (largest + 1) + b
         return numbers[starts[place] : starts[place + 1]].reshape(counts[a], counts[b])
 
-    highest, lower, with_card = _one_card_at_a_time(np.asarray(copies), below)
-    for a in range(largest + 1):
-        table(a, 0)[:, 0] = table(0, a)[0] = np.arange(counts[a])
-        for b in range(1, min(a, largest - a) + 1):
-            for y, row in enumerate(table(b, a)):  # add the highest card of y to the union with its others
-                with_card[a + b - 1][highest[b][y]].take(table(b - 1, a)[lower[b][y]], out=row, mode="clip")
-            if a != b:
-                table(a, b)[:] = table(b, a).T
+    with_card = _one_card_at_a_time(np.asarray(copies), below)
+    for a in sizes:
+        table(a, 0)[:, 0] = np.arange(counts[a])
+        for b in range(1, min(depth, largest - a) + 1):
+            # The multisets that a card tops are the first few of one card fewer, each with that card added.
+            for card, (first, end) in enumerate(pairwise(below[b])):
+                table(a, b)[:, first:end] = with_card[a + b - 1][card][table(a, b - 1)[:, : end - first]]
     held: Any = numbers if memory.compiled else numbers.tolist()
     return Unions(memory.copy(counts), memory.copy(starts), held)
 
 
-def _one_card_at_a_time(
-    copies: NDArray[np.int64], below: NDArray[np.int64]
-) -> tuple[list[Numbering], list[Numbering], list[Numbering]]:
-    """Three tables for each size: the highest card of each multiset, the number of its lower cards, and by
-    card, the number of each multiset (and of the spare) with that card added.
-    """
+def _one_card_at_a_time(copies: NDArray[np.int64], below: NDArray[np.int64]) -> list[Numbering]:
+    """By size and then by card, the number of each multiset (and of the spare) with that card added."""
     cards = np.arange(len(copies))[:, None]
-    highest, lower = [np.array([-1], np.int32)], [np.zeros(1, np.int32)]
+    top, lower = np.array([-1]), np.array([0])  # each multiset's highest card, and the number of its others
     with_card: list[Numbering] = []
     held = np.zeros(1, np.int64)  # the copies of its highest card that each multiset has
     for size in range(1, len(below)):
         count, spare = below[size - 1 : size + 1, -1]
-        top = highest[-1]
         added = np.arange(count) + below[size, cards]  # right for a card that is no lower than the others
         dealt = (cards > top) | (held < copies[cards])
         if size > 1:
-            under = with_card[-1][:, lower[-1]]
+            under = with_card[-1][:, lower]
             added = np.where(cards < top, under + below[size, top], added)
             dealt = np.where(cards < top, under < count, dealt)
         with_card.append(
             np.pad(np.where(dealt, added, spare), ((0, 0), (0, 1)), constant_values=spare).astype(np.int32)
         )
-        highest.append((np.searchsorted(below[size], np.arange(spare), "right") - 1).astype(np.int32))
-        lower.append((np.arange(spare) - below[size, highest[-1]]).astype(np.int32))
-        held = 1 + held[lower[-1]] * (top[lower[-1]] == highest[-1])
-    return highest, lower, with_card
+        highest = np.searchsorted(below[size], np.arange(spare), "right") - 1
+        lower = np.arange(spare) - below[size, highest]
+        held, top = 1 + held[lower] * (top[lower] == highest), highest
+    return with_card
 
 
 @inlined
@@ -95,19 +102,43 @@ def row_of(unions: Unions, size: int, multiset: int, other_size: int) -> int:
 
 
 @inlined
-def add_row(unions: Unions, row: int, weight: int, others: Weighted, total: Ints) -> None:
+def add_weight(vector: Vector, multiset: int, weight: int) -> None:
+    vector.weights[multiset] += weight
+    vector.marks[multiset // MARKED_TOGETHER] = 1
+
+
+@inlined
+def add_row(unions: Unions, row: int, weight: int, others: Weighted, total: Vector) -> None:
     for at in range(others.first, others.end):
-        total[unions.numbers[row + others.multisets[at]]] += weight * others.weights[at]
+        add_weight(total, unions.numbers[row + others.multisets[at]], weight * others.weights[at])
+
+
+@inlined
+def add_product(unions: Unions, some: Weighted, others: Weighted, total: Vector) -> None:
+    """Add to a vector the union of each of some multisets with each of some others, multiplying weights."""
+    for at in range(some.first, some.end):
+        row = row_of(unions, some.size, some.multisets[at], others.size)
+        add_row(unions, row, some.weights[at], others, total)
 
 
 @kernel
-def add_product(unions: Unions, some: Weighted, others: Weighted, total: Ints) -> None:
-    """Add to a vector the union of each of some multisets with each of some others, multiplying weights."""
-    for at in range(some.first, some.end):
-        add_row(
-            unions,
-            row_of(unions, some.size, some.multisets[at], others.size),
-            some.weights[at],
-            others,
-            total,
-        )
+def move_out(vector: Vector, multisets: Ints, weights: Any, end: int) -> int:
+    """Empty a vector onto the end of two lists, which need an item to spare. Return their new end."""
+    spare = len(vector.weights) - 1
+    for block in range(len(vector.marks)):
+        if vector.marks[block]:
+            vector.marks[block] = 0
+            for multiset in range(block * MARKED_TOGETHER, min((block + 1) * MARKED_TOGETHER, spare)):
+                multisets[end], weights[end] = multiset, vector.weights[multiset]
+                end += vector.weights[multiset] != 0
+                vector.weights[multiset] = 0
+    vector.weights[spare] = 0
+    return end
+
+
+@inlined
+def is_empty(vector: Vector) -> bool:
+    marks = 0
+    for block in range(len(vector.marks)):
+        marks |= vector.marks[block]
+    return marks == 0

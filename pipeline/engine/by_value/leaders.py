@@ -1,0 +1,201 @@
+"""The main kernel: takes one leader after another, and works out its rest.
+
+Multiplying postings is most of the work, and the largest value has by far the most postings. So all that can
+go with a leader is added up first, and the leader's own postings are multiplied in only once.
+
+If a core's leader is its need, the rest is the whole narrow node. If it is an operand, the rest is the need
+and the lower operands. Equal operands lead together.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pipeline.engine.by_value.dictionary import Dictionary, shelf_of
+from pipeline.engine.by_value.narrow import Cap, Gap, Stretch, Walk, complete_node, sift
+from pipeline.engine.by_value.operands import Bench, add_last, add_operand, begin_node
+from pipeline.engine.by_value.postings import Postings, postings_of
+from pipeline.engine.by_value.products import Pairs, add_pair, is_full
+from pipeline.engine.by_value.unions import Unions, Vector, Weighted, add_weight, is_empty
+from pipeline.engine.runtime.alarm import heed
+from pipeline.engine.runtime.kernel import Ints, inlined, kernel
+from pipeline.engine.tables.nodes import LAST, last_operand
+from pipeline.engine.tables.values import PRODUCT, SUM, combine, number
+
+A_NEED = 0
+
+
+class Share(NamedTuple):
+    """One of some equal shares of a piece of work."""
+
+    number: int
+    of: int
+
+
+class Stint(NamedTuple):
+    """A share of the cores that have one size, one kind of narrow node, and one sort of leader."""
+
+    size: int
+    kind: int
+    leader_size: int
+    twins: int  # how many equal operands of that size lead, or A_NEED
+    share: Share = Share(0, 1)
+
+    @property
+    def leading_cards(self) -> int:
+        return self.leader_size * max(self.twins, 1)
+
+
+def stints_of(size: int) -> Iterator[Stint]:
+    """Together they have every core of a size. A lone card, which has no node, gets one stint of sums."""
+    if size == 1:
+        yield Stint(1, SUM, 1, 1)
+    for leader_size in range(1, size // 2 + 1):
+        for twins in range(A_NEED if 2 * leader_size < size else 1, size // leader_size + 1):
+            yield from (Stint(size, kind, leader_size, twins) for kind in (SUM, PRODUCT))
+
+
+@inlined
+def always_leads(size: int, beside: int) -> bool:
+    """Whether a need leads even beside a larger operand. Trying each such pair would take too long."""
+    return 2 * beside + size // 2 > size
+
+
+@inlined
+def largest_operand(stint: Stint) -> int:
+    """The most cards that an operand can have in a stint's cores."""
+    is_any = stint.twins == A_NEED and always_leads(stint.size, stint.leader_size)
+    return stint.size // 2 if is_any else stint.leader_size
+
+
+def needs_that_follow(stint: Stint) -> list[int]:
+    """The sizes of the needs that can go with a stint's leading operands."""
+    besides = range(min(stint.leader_size, stint.size - stint.leading_cards + 1))
+    return [beside for beside in besides if not always_leads(stint.size, beside)]
+
+
+class Leaders(NamedTuple):
+    """The needs that a stint uses, and room for the postings of one leader."""
+
+    stint: Stint
+    needs: Postings
+    need_starts: Ints  # by size, if the needs follow
+    postings: Vector
+
+
+@kernel
+def lead(
+    dictionary: Dictionary,
+    unions: Unions,
+    bench: Bench,
+    walk: Walk,
+    leaders: Leaders,
+    turns: Ints,
+    pairs: Pairs,
+) -> int:
+    """Add each of some leaders to the pairs, with its rest, until they are full. Return how many are done."""
+    stint = leaders.stint
+    for done in range(len(turns)):
+        heed(bench.work.parts.alarm)
+        if is_full(pairs):
+            return done
+        leader = turns[done]
+        if stint.twins == A_NEED:
+            lead_with_need(dictionary, unions, bench, walk, leaders, leader)
+        else:
+            for beside in range(len(leaders.need_starts) - 1):
+                lead_with_operand(dictionary, unions, bench, walk, leaders, leader, beside)
+        if not is_empty(walk.rest):
+            gather_postings(dictionary, unions, bench, leaders, leader)
+            add_pair(pairs, leaders.postings, walk.rest)
+    return len(turns)
+
+
+@inlined
+def lead_with_need(
+    dictionary: Dictionary, unions: Unions, bench: Bench, walk: Walk, leaders: Leaders, need: int
+) -> None:
+    size, kind, beside, _, _ = leaders.stint
+    largest = largest_operand(leaders.stint)
+    begin_node(bench, size - beside, kind, leaders.needs.n[need], leaders.needs.d[need])
+    cap = Cap(largest, 2 * shelf_of(dictionary, largest, kind).end_operand)
+    complete_node(dictionary, unions, bench, walk, 0, cap, 0)
+
+
+@inlined
+def lead_with_operand(
+    dictionary: Dictionary,
+    unions: Unions,
+    bench: Bench,
+    walk: Walk,
+    leaders: Leaders,
+    operand: int,
+    beside: int,
+) -> None:
+    """Try each need of a size with an operand, plain and inverse. The leaders go into the node first."""
+    size, kind, leader_size, twins, _ = leaders.stint
+    left, needs = size - beside - twins * leader_size, leaders.needs
+    n, d = m, e = dictionary.operands.n[operand], dictionary.operands.d[operand]
+    for _ in range(twins - 1):
+        n, d = combine(kind, n, d, m, e, False)
+    # A filter ignores signs, so to take the needs from the leaders is as good as the other way round.
+    stretch = Stretch(needs, leaders.need_starts[beside], leaders.need_starts[beside + 1])
+    top = sift(dictionary, walk, stretch, Gap(kind, n, d, left, 1, leader_size), 0, 0)
+    for at in range(top):
+        need, choice = walk.moves[at] >> 1, 2 * operand + (walk.moves[at] & 1)
+        begin_node(bench, size - beside, kind, needs.n[need], needs.d[need])
+        if not add_twins(dictionary, bench, leader_size, choice, twins - (left == 0)):
+            continue
+        if left:
+            restart_with(bench, twins, postings_of(needs, beside, need))
+            complete_node(dictionary, unions, bench, walk, twins, Cap(leader_size, choice), top)
+        elif ends_with_twin(dictionary, bench, twins - 1):
+            add_postings(postings_of(needs, beside, need), walk.rest)
+
+
+@kernel
+def add_twins(dictionary: Dictionary, bench: Bench, size: int, choice: int, twins: int) -> bool:
+    level = 0
+    while level < twins and add_operand(dictionary, bench, level, size, choice):
+        level += 1
+    return level == twins
+
+
+@inlined
+def restart_with(bench: Bench, level: int, need: Weighted) -> None:
+    """After the leaders, operands start again from the lowest, and the spread starts from the need."""
+    own = bench.levels[level]
+    bench.work.nodes[level].last_part = 0
+    own.choice, own.cards, own.first, own.end, own.is_spread = 0, need.size, 0, need.end - need.first, True
+    for at in range(own.end):
+        bench.multisets[at], bench.weights[at] = (
+            need.multisets[need.first + at],
+            need.weights[need.first + at],
+        )
+
+
+@inlined
+def ends_with_twin(dictionary: Dictionary, bench: Bench, level: int) -> bool:
+    """Whether one more of the latest operand completes a node. Equal factors cannot all be divided."""
+    node = bench.work.nodes[level]
+    return last_operand(dictionary.signs[node.kind], dictionary.whole, node, LAST)[2] > 1
+
+
+@inlined
+def add_postings(postings: Weighted, vector: Vector) -> None:
+    for at in range(postings.first, postings.end):
+        add_weight(vector, postings.multisets[at], postings.weights[at])
+
+
+@inlined
+def gather_postings(
+    dictionary: Dictionary, unions: Unions, bench: Bench, leaders: Leaders, leader: int
+) -> None:
+    """Put the postings of a leader, or of all its twins together, into `leaders.postings`."""
+    size, kind, leader_size, twins, _ = leaders.stint
+    own = postings_of(leaders.needs if twins == A_NEED else dictionary.operands, leader_size, leader)
+    if twins <= 1:
+        add_postings(own, leaders.postings)
+        return
+    begin_node(bench, size, kind, number(0), number(1))  # as in `indexing`, any value will do
+    add_twins(dictionary, bench, leader_size, 2 * leader, twins - 1)
+    add_last(dictionary, unions, bench, twins - 1, own, True, leaders.postings)

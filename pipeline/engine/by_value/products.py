@@ -1,0 +1,177 @@
+"""Multiplies each leader's postings by its rest, and adds the products up.
+
+Adding a product straight to the total reads the table of unions and writes the total, and both are too large
+for the processor's cache. So many pairs are collected first. Their products are added up in a *grid*, with a
+row for each multiset of the larger side and a column for each of the smaller. It is made a few rows at a
+time, and only its sums go through the unions.
+
+Where both sides of a pair are dense, they are stacked in two matrices, and BLAS multiplies those. The
+package's opening proves that doubles hold the result exactly.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from pipeline.engine.by_value.unions import Unions, Vector, move_out, row_of
+from pipeline.engine.runtime.kernel import Ints, Numbers, inlined, kernel
+from pipeline.engine.runtime.memory import Memory
+
+DENSE_SHARE = 0.03
+"""A pair that touches this share of the grid is quicker to multiply in full, zeros and all."""
+
+CELLS_PER_POSTING = 4
+"""Pairs are collected until they have a posting for every so many cells. That repays a pass over them."""
+
+SPARSE = 0
+DENSE = 1
+
+LEAST_ROWS = 512
+CELLS_AT_A_TIME = 2**19
+
+
+class Side(NamedTuple):
+    """The vectors on one side of the pairs. Sparse ones are lists, and dense ones are rows of a matrix."""
+
+    size: int
+    length: int  # of a vector
+    starts: Ints
+    multisets: Ints
+    weights: Numbers
+    matrix: Numbers
+
+
+class Pairs(NamedTuple):
+    counts: Ints  # of the sparse pairs and of the dense
+    room: int  # for postings on each side
+    most_dense: int
+    dense_from: float  # the products that make a pair dense
+    leaders: Side
+    rests: Side
+
+
+def make_pairs(memory: Memory, unions: Unions, leading_cards: int, size: int, most: int) -> Pairs:
+    """Room for some of `most` pairs, which have `size` cards."""
+    sizes = leading_cards, size - leading_cards
+    lengths = [int(unions.multisets[each]) for each in sizes]
+    cells = lengths[0] * lengths[1]
+    room = cells // CELLS_PER_POSTING + 1
+    most_dense = min(room // sum(lengths) + 1, most)
+    sides = (
+        Side(
+            size=cards,
+            length=length,
+            starts=memory.ints(min(most, room) + 2),
+            multisets=memory.ints(room + length + 1, np.int32),
+            weights=memory.numbers(room + length + 1),
+            matrix=memory.numbers(most_dense * length * memory.compiled),
+        )
+        for cards, length in zip(sizes, lengths, strict=True)
+    )
+    dense_from = DENSE_SHARE * cells if memory.compiled else np.inf
+    return Pairs(memory.ints(2), room, most_dense, dense_from, *sides)
+
+
+@inlined
+def is_full(pairs: Pairs) -> bool:
+    sparse, dense = pairs.counts[SPARSE], pairs.counts[DENSE]
+    postings = max(pairs.leaders.starts[sparse], pairs.rests.starts[sparse])
+    return postings >= pairs.room or dense == pairs.most_dense
+
+
+@inlined
+def add_pair(pairs: Pairs, leader: Vector, rest: Vector) -> None:
+    """Take in two vectors, and leave them empty."""
+    sparse, dense = pairs.counts[SPARSE], pairs.counts[DENSE]
+    products = take_in(pairs.leaders, sparse, leader) * take_in(pairs.rests, sparse, rest)
+    if products >= pairs.dense_from:
+        stack(pairs.leaders, sparse, dense)
+        stack(pairs.rests, sparse, dense)
+        pairs.counts[DENSE] += 1
+    elif products:
+        pairs.counts[SPARSE] += 1
+
+
+@inlined
+def take_in(side: Side, pair: int, vector: Vector) -> int:
+    side.starts[pair + 1] = move_out(vector, side.multisets, side.weights, side.starts[pair])
+    return side.starts[pair + 1] - side.starts[pair]
+
+
+@inlined
+def stack(side: Side, pair: int, row: int) -> None:
+    for multiset in range(side.length):
+        side.matrix[row * side.length + multiset] = 0
+    for at in range(side.starts[pair], side.starts[pair + 1]):
+        side.matrix[row * side.length + side.multisets[at]] = side.weights[at]
+
+
+class Trays(NamedTuple):
+    """One side, turned round: each multiset has a tray, with a note of each pair that has it."""
+
+    starts: Ints
+    pairs: Ints
+    weights: Numbers
+
+
+def empty_pairs(memory: Memory, unions: Unions, pairs: Pairs, total: Numbers) -> None:
+    """Add all their products to a total."""
+    sparse, dense = map(int, pairs.counts)
+    pairs.counts[SPARSE] = pairs.counts[DENSE] = 0
+    if not sparse and not dense:
+        return
+    columns, rows = sorted([pairs.leaders, pairs.rests], key=lambda side: side.size)
+    notes = rows.starts[sparse]
+    trays = Trays(memory.ints(rows.length + 2), memory.ints(notes, np.int32), memory.numbers(notes))
+    memory.runner(fill_trays)(rows, sparse, trays)
+    step = min(max(CELLS_AT_A_TIME // columns.length, LEAST_ROWS), rows.length) if dense else rows.length
+    grid = memory.numbers(columns.length * (step if dense else 1))
+    with threadpool_limits(1, "blas"):  # the other cores have workers of their own
+        for first in range(0, rows.length, step):
+            end = min(first + step, rows.length)
+            if dense:
+                left, right = (np.reshape(side.matrix, (-1, side.length))[:dense] for side in (rows, columns))
+                np.matmul(left[:, first:end].T, right, out=grid.reshape(step, -1)[: end - first])
+            memory.runner(add_rows)(unions, trays, rows.size, first, end, columns, grid, dense > 0, total)
+
+
+@kernel
+def fill_trays(rows: Side, pairs: int, trays: Trays) -> None:
+    """A counting sort by multiset."""
+    for at in range(rows.starts[pairs]):
+        trays.starts[rows.multisets[at] + 2] += 1
+    for multiset in range(rows.length):
+        trays.starts[multiset + 2] += trays.starts[multiset + 1]
+    for pair in range(pairs):
+        for at in range(rows.starts[pair], rows.starts[pair + 1]):
+            note = trays.starts[rows.multisets[at] + 1]
+            trays.pairs[note], trays.weights[note] = pair, rows.weights[at]
+            trays.starts[rows.multisets[at] + 1] += 1
+
+
+@kernel
+def add_rows(
+    unions: Unions,
+    trays: Trays,
+    size: int,
+    first: int,
+    end: int,
+    columns: Side,
+    grid: Numbers,
+    is_begun: bool,
+    total: Numbers,
+) -> None:
+    """Finish some rows of the grid, and add them to the total. If it is not begun, they take turns in one."""
+    for multiset in range(first, end):
+        if not is_begun and trays.starts[multiset] == trays.starts[multiset + 1]:
+            continue
+        row = (multiset - first) * columns.length * is_begun
+        for note in range(trays.starts[multiset], trays.starts[multiset + 1]):
+            pair, weight = trays.pairs[note], trays.weights[note]
+            for at in range(columns.starts[pair], columns.starts[pair + 1]):
+                grid[row + columns.multisets[at]] += weight * columns.weights[at]
+        unions_row = row_of(unions, size, multiset, columns.size)
+        for column in range(columns.length):
+            total[unions.numbers[unions_row + column]] += grid[row + column]
+            grid[row + column] = 0
