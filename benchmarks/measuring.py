@@ -16,7 +16,7 @@ import psutil
 
 ROOT = Path(__file__).parents[1]
 
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.25
 
 
 class Usage(NamedTuple):
@@ -50,10 +50,11 @@ def measure(command: Sequence[object], text: str = "") -> tuple[Usage, str]:
 
 
 def _watch_memory(process: psutil.Process, peaks: list[int], ended: threading.Event) -> None:
-    """Resident memory is added up, so pages that processes share count once for each."""
+    """On Linux, a page that processes share counts once. Elsewhere it counts once for each."""
     while not ended.wait(POLL_SECONDS):
         with suppress(psutil.Error):
-            peaks.append(sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
+            uses = [each.memory_full_info() for each in [process, *process.children(recursive=True)]]
+            peaks.append(sum(getattr(use, "pss", use.rss) for use in uses))
 
 
 def census24(*words: object, python: object = sys.executable) -> Usage:

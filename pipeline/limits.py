@@ -9,8 +9,8 @@ MAX_READ_SIZE = 500
 MAX_COUNTED_SIZE = 9
 """Cards in a hand whose solutions are counted, or all listed."""
 
-MAX_JOB_COUNTED_SIZE = 10
-"""Cards in a hand whose solutions a job counts."""
+MAX_JOB_COUNTED_SIZE = 11
+"""Cards in a hand whose solutions a job counts. `engine.by_value` proves that those counts are exact."""
 
 MAX_PATHS_SIZE = 8
 """Cards in a hand whose paths are counted."""

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import filelock
 import numpy as np
 
 from pipeline.answers import choice
@@ -14,25 +13,24 @@ from pipeline.answers.columns import EVERY_SOLUTION, Wanted
 from pipeline.answers.columns.rows import Rows
 from pipeline.answers.policy import Method
 from pipeline.answers.request import Census, Request
+from pipeline.answers.sharing import shared
 from pipeline.answers.solvers.deck import DeckSolver
 from pipeline.answers.solvers.general import GeneralSolver
 from pipeline.answers.solvers.hand import HandSolver
 from pipeline.answers.solvers.solutions import Solver
-from pipeline.answers.solvers.table_files import FileMemory, is_saved, load_tables, save_tables
 from pipeline.answers.solvers.tables import DeckTables
-from pipeline.engine.by_value.totals import ValueCounter, make_lexicon
+from pipeline.engine.by_value.totals import Lexicon, ValueCounter, make_lexicon
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.multisets import Array, numbers_by_rank
 from pipeline.engine.tables.value_tables import Reach
-from pipeline.errors import WorkError
 from pipeline.game.cards import Hand
 from pipeline.game.deck import Deck
 
 
-def solver_for(census: Census, shared: Path | None = None, threads: int = 1) -> Solver:
+def solver_for(census: Census, folder: Path | None = None, threads: int = 1) -> Solver:
     """Build the tables of a census, on some threads.
 
-    Processes that give the same `shared` folder share one copy: the first builds it, and all map its files.
+    Processes that give the same folder share one copy: the first builds it, and all map its files.
     """
     load_kernels(census)
     if not census.has_cores:
@@ -40,10 +38,12 @@ def solver_for(census: Census, shared: Path | None = None, threads: int = 1) -> 
     if census.policy.method is Method.ALONE:
         return HandSolver(census.policy)
     memory = choice.census_memory(census)
-    if shared is None or not memory.compiled:
+    if folder is None or not memory.compiled:
         tables = _build(census, memory, threads)
     else:
-        tables = _shared_tables(census, shared, threads)
+        tables = shared(
+            folder / "hands", lambda files: replace(_build(census, files, threads), memory=memory)
+        )
     return DeckSolver(tables, census.policy, all_targets=Method.ALL_TARGETS in choice.methods_of(census))
 
 
@@ -69,28 +69,21 @@ def _build(census: Census, memory: Memory, threads: int) -> DeckTables:
     return DeckTables.build(memory, deck.cards, deck.copies_up_to(reach.depth), census.rules, reach, threads)
 
 
-def _shared_tables(census: Census, folder: Path, threads: int) -> DeckTables:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(folder / "tables.lock", poll_interval=0.01):
-            if not is_saved(folder):
-                files = FileMemory(True, folder)
-                save_tables(files, _build(census, files, threads))
-        return load_tables(folder, census.deck.cards, census.rules)
-    except OSError as error:
-        raise WorkError(f"cannot write the shared tables in {folder}: {error.strerror}") from error
-
-
 class CensusCounter:
-    """Counts the pieces of a census by value. Threads may share it."""
+    """Counts the pieces of a census by value. Threads may share it, and processes may share a folder."""
 
-    def __init__(self, census: Census, memory: Memory | None = None) -> None:
+    def __init__(
+        self, census: Census, folder: Path | None = None, threads: int = 1, memory: Memory | None = None
+    ) -> None:
         deck, largest, self._sizes = census.deck, census.sizes[-1], census.sizes
         memory, copies = memory or choice.counter_memory(census), deck.copies_up_to(largest)
-        self._counter = ValueCounter(
-            memory, make_lexicon(memory, deck.cards, copies, census.rules, largest), census.rules
-        )
-        self._numbers = {size: numbers_by_rank(copies, size) for size in census.sizes}
+
+        def build(_: object = None) -> tuple[Lexicon, dict[int, Array]]:
+            lexicon = make_lexicon(memory, deck.cards, copies, census.rules, largest, threads)
+            return lexicon, {size: numbers_by_rank(copies, size) for size in census.sizes}
+
+        lexicon, self._numbers = shared(folder / "values", build) if folder and memory.compiled else build()
+        self._counter = ValueCounter(memory, lexicon, census.rules)
 
     def count(self, piece: Piece) -> Array:
         """What a piece adds to the count of each hand, for its target. Hands are in the order of the rows."""
@@ -100,7 +93,7 @@ class CensusCounter:
 
 def count_census(census: Census, memory: Memory | None = None) -> Array:
     """The count of every row, in this thread. A job shares the pieces among its workers instead."""
-    counter = CensusCounter(census, memory)
+    counter = CensusCounter(census, memory=memory)
     totals = {target: np.zeros(1, np.int64) for target in census.targets}
     for piece in choice.plan_pieces(census):
         totals[piece.target] = totals[piece.target] + counter.count(piece)

@@ -18,7 +18,7 @@ from pipeline.answers.columns import Wanted
 from pipeline.answers.policy import Arithmetic, Method, Policy
 from pipeline.answers.request import Census, Request
 from pipeline.clock import seconds_left
-from pipeline.engine.by_value.leaders import Share, Stint, lead, stints_of
+from pipeline.engine.by_value.leaders import Share, Stint, lead
 from pipeline.engine.general.combining import solve_hands
 from pipeline.engine.runtime.memory import Memory, jit_enabled, load_numba, numba_is_loaded
 from pipeline.engine.search.listing import answer_hands
@@ -26,7 +26,7 @@ from pipeline.engine.search.paths import count_for_hands
 from pipeline.engine.tables.filling import fill_tables
 from pipeline.engine.tables.multisets import Array, copy_numbers
 from pipeline.engine.tables.value_tables import Reach
-from pipeline.engine.tables.values import DOUBLE_BOUNDS, MAX_TABLE_HEIGHT, SUM, too_high
+from pipeline.engine.tables.values import DOUBLE_BOUNDS, MAX_TABLE_HEIGHT, too_high
 from pipeline.engine.tables.wide_values import WIDE_BOUNDS
 from pipeline.game.cards import Hand
 from pipeline.game.deck import Deck
@@ -306,8 +306,8 @@ def hand_seconds(census: Census, cards: Array) -> NDArray[np.float64]:
 
 # Counting by value
 
-COUNTER_BUDGET = 6e9
-"""The bytes that counting by value may take in one worker. A census that needs more is counted by hand."""
+COUNTER_BUDGET = 8e9
+"""The bytes that counting by value may take with one worker. A census that needs more is counted by hand."""
 
 AIMED_PIECES = 48
 
@@ -327,7 +327,7 @@ def is_quicker_by_value(census: Census, seconds_by_hand: float) -> bool:
     if census.policy.method or seconds_by_hand <= costs.START_SECONDS:
         return census.policy.method is Method.BY_VALUE
     by_value = costs.value_costs(census)
-    return by_value.n_bytes <= COUNTER_BUDGET and by_value.seconds < seconds_by_hand
+    return by_value.n_bytes(workers=1) <= COUNTER_BUDGET and by_value.seconds < seconds_by_hand
 
 
 def counter_memory(census: Census) -> Memory:
@@ -357,11 +357,8 @@ def plan_pieces(census: Census) -> list[Piece]:
     aim = min(max(by_value.seconds / AIMED_PIECES, least_seconds), most_seconds)
     small: list[tuple[list[Stint], float]] = [([], 0)]
     shares: list[tuple[list[Stint], float]] = []
-    for size, all_seconds in by_value.walk_seconds.items():
-        stints = list(stints_of(size))
-        for stint in stints:
-            share_of_kind = costs.SHARE_OF_SUMS if stint.kind == SUM else 1 - costs.SHARE_OF_SUMS
-            seconds = all_seconds * 2 / len(stints) * share_of_kind
+    for size in by_value.walk_seconds:
+        for stint, seconds in by_value.stint_seconds(size).items():
             if (count := ceil(seconds / aim)) > 1:
                 shares += [([stint._replace(share=Share(i, count))], seconds / count) for i in range(count)]
             elif small[-1][1] + seconds <= aim:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.answers.request import Census
+from pipeline.engine.by_value.leaders import Stint, stints_of
 from pipeline.engine.by_value.totals import depth_for
 from pipeline.engine.tables.filling import slots_for
 from pipeline.engine.tables.multisets import Array, copy_numbers
@@ -57,14 +58,17 @@ FOUR_CARDS_SECONDS = 0.007  # interpreted
 
 # Counting by value
 START_SECONDS = 0.4  # to load the kernels
-WALK_SECONDS = 0.9e-6  # see `value_costs`
+WALK_SECONDS = 0.42e-6  # see `value_costs`
 COUNT_SECONDS = 0.1e-6  # for each multiset
-POSTING_SECONDS = 0.2e-6
+POSTING_SECONDS = 0.4e-6
 UNION_SECONDS = 5e-9
-SHARE_OF_SUMS = 0.72
 WHOLE_VALUE_WEIGHT = 2.2  # without fractions there are far fewer values, but each has more postings
-POSTING_BYTES = 80
-UNION_BYTES = 5
+WEIGHT_BY_LEADER = (0, 0.02, 1, 2, 1.2, 0.8)  # of a stint, by the cards in its leader
+WEIGHT_BY_KIND = (1, 0.5)
+WEIGHT_OF_TWINS = 0.05
+POSTING_BYTES = 80  # while the dictionary is built
+UNION_BYTES = 4
+CELL_BYTES = 14  # for the pairs that a worker collects, by the cells of their grid
 COUNT_BYTES = 40
 SAMPLED_CARDS = 30
 
@@ -173,11 +177,24 @@ class ValueCosts:
     """What it would take to count a census by value."""
 
     fits_doubles: bool  # for every hand. If not, it is interpreted
-    setup_seconds: float  # in each worker
     walk_seconds: dict[int, float]  # by the size of the cores, for one target
     seconds: float  # in all, on one worker
-    n_bytes: float
-    start_seconds: float = START_SECONDS  # of the setup
+    shared_bytes: float  # on each machine
+    worker_bytes: float
+    start_seconds: float = START_SECONDS  # which are part of `seconds`
+
+    def n_bytes(self, workers: int) -> float:
+        return self.shared_bytes + workers * self.worker_bytes
+
+    def stint_seconds(self, size: int) -> dict[Stint, float]:
+        weights = {
+            stint: WEIGHT_BY_LEADER[stint.leader_size]
+            * WEIGHT_BY_KIND[stint.kind]
+            * (WEIGHT_OF_TWINS if stint.twins > 1 else 1)
+            for stint in stints_of(size)
+        }
+        unit = self.walk_seconds[size] / sum(weights.values())
+        return {stint: unit * weight for stint, weight in weights.items()}
 
 
 @lru_cache(maxsize=16)
@@ -185,11 +202,12 @@ def value_costs(census: Census) -> ValueCosts:
     deck, largest, depth = census.deck, census.sizes[-1], depth_for(census.sizes[-1])
     multisets = [deck.count_hands(size) for size in range(largest + 1)]
     postings = sum(multisets[size] * typical_cores(size, census.rules) / 2 for size in range(1, depth + 1))
-    unions = sum(multisets[a] * multisets[b] for a in range(largest + 1) for b in range(largest + 1 - a))
+    grids = [multisets[a] * multisets[b] for b in range(depth + 1) for a in range(largest + 1 - b)]
+    unions = sum(grids)
 
     highest_hand = np.repeat(deck.cards[-largest:], deck.copies_up_to(largest)[-largest:])[-largest:]
     fits_doubles = not too_high(highest_hand[None] + 1.0, depth, census.targets[-1:])[0]
-    slowdown, bulk = (1, 1) if fits_doubles else (INTERPRETED_SLOWDOWN, 10)
+    slowdown = 1 if fits_doubles else INTERPRETED_SLOWDOWN
     setup = START_SECONDS + slowdown * POSTING_SECONDS * postings + UNION_SECONDS * unions
     # Every three more cards multiply the work by about the number of values that three cards can make.
     growth = _values_of_three_cards(deck, census.rules) ** (1 / 3)
@@ -197,8 +215,11 @@ def value_costs(census: Census) -> ValueCosts:
         size: slowdown * (WALK_SECONDS * growth ** (size - 2) + COUNT_SECONDS * multisets[size])
         for size in range(1, largest + 1)
     }
-    n_bytes = bulk * (POSTING_BYTES * postings + UNION_BYTES * unions) + COUNT_BYTES * census.rows
-    return ValueCosts(fits_doubles, setup, walks, setup + len(census.targets) * sum(walks.values()), n_bytes)
+    seconds = setup + len(census.targets) * sum(walks.values())
+    tables, own = POSTING_BYTES * postings + UNION_BYTES * unions, CELL_BYTES * max(grids)
+    if not fits_doubles:  # lists take far more room than arrays, and cannot be shared
+        tables, own = 0, 10 * (tables + own)
+    return ValueCosts(fits_doubles, walks, seconds, tables + COUNT_BYTES * census.rows, own)
 
 
 def _values_of_three_cards(deck: Deck, rules: Rules) -> float:

@@ -46,4 +46,4 @@ class Policy:
     shared_entries: int = 8_000_000
     stride_rows: int = 20_000
     general_room: int = 2**16
-    piece_seconds: tuple[float, float] = (0.5, 6)
+    piece_seconds: tuple[float, float] = (0.5, 15)

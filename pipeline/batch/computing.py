@@ -69,11 +69,13 @@ def compute(job: Job, census: Census, folder: RunWriter, client: Any) -> None:
 
 
 def workers_for(job: Job, tasks: int, by_value: bool) -> int:
-    """Each worker that counts by value has its own dictionary, so `auto` takes no more than fit in memory."""
+    """Counting by value takes much memory in each worker, so `auto` takes no more than there is room for."""
     if job.workers != "auto":
         return min(job.workers, tasks)
-    fitting = psutil.virtual_memory().available / value_costs(job.spec).n_bytes if by_value else tasks
-    return min(cpu_count(), tasks, max(int(fitting), 1))
+    workers, room = min(cpu_count(), tasks), psutil.virtual_memory().available
+    while by_value and workers > 1 and value_costs(job.spec).n_bytes(workers) > room:
+        workers -= 1
+    return workers
 
 
 def _executor(census: Census, folder: RunWriter, client: Any, workers: int) -> Cluster | Pool:

@@ -70,8 +70,8 @@ def estimate(job: Job) -> Estimate:
     seconds += table_seconds
     tables_and_rows = table_bytes + workers * SHARD_EXPANSION * disk_bytes / len(shards)
     if by_value:
-        seconds += _seconds_by_value(spec, workers)
-        tables_and_rows = max(tables_and_rows, workers * value_costs(spec).n_bytes)
+        seconds += _seconds_by_value(spec)
+        tables_and_rows = max(tables_and_rows, value_costs(spec).n_bytes(workers))
     return Estimate(
         rows=spec.rows,
         shards=len(shards),
@@ -85,10 +85,9 @@ def estimate(job: Job) -> Estimate:
     )
 
 
-def _seconds_by_value(census: Census, workers: int) -> float:
+def _seconds_by_value(census: Census) -> float:
     """The planner's cost, corrected by how long the same deck really takes with smaller hands."""
     costs = value_costs(census)
-    planned = costs.seconds + (workers - 1) * costs.setup_seconds
     smaller = [
         replace(census, sizes=(size,), targets=census.targets[-1:]) for size in range(1, census.sizes[-1] + 1)
     ]
@@ -98,13 +97,13 @@ def _seconds_by_value(census: Census, workers: int) -> float:
         if value_costs(each).fits_doubles and value_costs(each).seconds < SAMPLE_SECONDS
     ]
     if not costs.fits_doubles or len(quick) < 3:
-        return planned
+        return costs.seconds
     count_census(quick[2])  # compiling is no part of the estimate
     start = time.perf_counter()
     count_census(quick[-1])
     measured = time.perf_counter() - start
     return (
-        planned
+        costs.seconds
         * (measured + costs.start_seconds / 4)
         / (value_costs(quick[-1]).seconds - costs.start_seconds * 3 / 4)
     )

@@ -67,7 +67,7 @@ class CountingTask:
 
     def do(self, order: Order) -> Counted:
         with _building:
-            counter = _kept_counter(order.census)
+            counter = _kept_counter(order)
         start = time.perf_counter()
         return Counted(self, counter.count(self.piece), time.perf_counter() - start)
 
@@ -100,8 +100,8 @@ def _kept_solver(order: Order, counts_given: bool) -> Solver:
 
 
 @lru_cache(maxsize=1)
-def _kept_counter(census: Census) -> CensusCounter:
-    return CensusCounter(census)
+def _kept_counter(order: Order) -> CensusCounter:
+    return CensusCounter(order.census, order.tables, order.threads)
 
 
 def free_tables() -> None:

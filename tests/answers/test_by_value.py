@@ -98,7 +98,7 @@ def test_ten_cards_agree_with_the_walk_by_hand():
 def test_the_counts_do_not_depend_on_how_the_work_is_cut():
     census = census_of("1-6", [7], [24])
     whole = count_census(census)
-    seconds = 0, value_costs(census).walk_seconds[7] / 200
+    seconds = 0, value_costs(census).walk_seconds[7] / 300
     census = replace(census, policy=replace(census.policy, piece_seconds=seconds))
     assert max(stint.share.of for piece in plan_pieces(census) for stint in piece.stints) > 30
     assert count_census(census).tolist() == whole.tolist() == by_hand(census).tolist()

@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
 
-from pipeline.answers.solvers.table_files import FileMemory, is_saved, load_tables, save_tables
+from pipeline.answers import CensusCounter, count_census, plan_pieces
+from pipeline.answers.sharing import shared
 from pipeline.answers.solvers.tables import DeckTables
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables import building
 from pipeline.engine.tables.value_tables import Reach
 from pipeline.game.rules import Rules
+from tests.answers.test_by_value import census_of
 
 
 @pytest.mark.parametrize("rules", [Rules(), Rules("+-*")], ids=["two sets", "one set"])
@@ -17,10 +19,23 @@ def test_tables_are_the_same_in_files_on_threads_and_when_they_outgrow_their_roo
     plain = DeckTables.build(Memory(True), *deck)
     monkeypatch.setattr(building, "BATCH_VALUES", 5000)
     monkeypatch.setattr(building, "RESERVED_VALUES", 10)
-    files = FileMemory(True, tmp_path)
-    built = DeckTables.build(files, *deck, threads=3)
-    assert not is_saved(tmp_path)
-    save_tables(files, built)
-    for other in (load_tables(tmp_path, range(7), rules), DeckTables.build(Memory(True), *deck)):
+    mapped = shared(tmp_path, lambda files: DeckTables.build(files, *deck, threads=3))
+    for other in (mapped, DeckTables.build(Memory(True), *deck)):
+        assert other.n_bytes == plain.n_bytes
         for piece in ("cards", "own", "whole"):
             assert all(map(np.array_equal, getattr(other, piece), getattr(plain, piece)))
+
+
+def test_only_a_finished_build_is_shared(tmp_path):
+    with pytest.raises(ZeroDivisionError):
+        shared(tmp_path, lambda files: [files.ints(5), 1 / 0])
+    assert shared(tmp_path, lambda _: np.arange(3)).tolist() == [0, 1, 2]
+    assert shared(tmp_path, lambda _: np.arange(9)).tolist() == [0, 1, 2]
+
+
+def test_a_second_counter_maps_the_dictionary_and_the_unions_of_the_first(tmp_path, monkeypatch):
+    census = census_of("1-5", [6, 7], [24])
+    expected = count_census(census).tolist()
+    CensusCounter(census, tmp_path)
+    monkeypatch.delattr("pipeline.answers.census.make_lexicon")
+    assert sum(map(CensusCounter(census, tmp_path).count, plan_pieces(census))).tolist() == expected

@@ -72,15 +72,9 @@ class DeckTables:
         return cls(memory, np.array(deck), rules, cards, own, whole)
 
     @property
-    def pieces(self) -> dict[str, Cards | Tables]:
-        """What the kernels are given, with no piece twice."""
-        pieces: dict[str, Cards | Tables] = {"cards": self.cards, "own": self.own}
-        return pieces if self.whole is self.own else pieces | {"whole": self.whole}
-
-    @property
     def n_bytes(self) -> int:
         """The memory that they take."""
-        return sum(map(bytes_in, self.pieces.values()))
+        return bytes_in(self.cards) + bytes_in(self.own) + bytes_in(self.whole) * (self.whole is not self.own)
 
     @property
     def reach(self) -> Reach:

@@ -14,7 +14,15 @@ import numpy as np
 
 from pipeline.engine.by_value.dictionary import Dictionary, shelf_of
 from pipeline.engine.by_value.indexing import make_dictionary
-from pipeline.engine.by_value.leaders import A_NEED, Leaders, Stint, largest_operand, lead, needs_that_follow, stints_of
+from pipeline.engine.by_value.leaders import (
+    A_NEED,
+    Leaders,
+    Stint,
+    largest_operand,
+    lead,
+    needs_that_follow,
+    stints_of,
+)
 from pipeline.engine.by_value.narrow import Walk
 from pipeline.engine.by_value.needs import Needs
 from pipeline.engine.by_value.operands import Bench, longest_spread, make_bench

@@ -1,0 +1,80 @@
+"""Keeps large tables in files, so that the processes of one machine map a single copy.
+
+The folder is always new and the job's own, so nothing is unpickled that the job did not write itself.
+"""
+
+import pickle
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import filelock
+import numpy as np
+
+from pipeline.engine.runtime.memory import Memory
+from pipeline.errors import WorkError
+
+Built = TypeVar("Built")
+
+INDEX = "index"
+
+
+@dataclass(frozen=True)
+class FileMemory(Memory):
+    """Buffers that are mapped files. What has not been written takes no room on disk."""
+
+    folder: Path
+
+    def ints(self, length: int, dtype: type = np.int64) -> Any:
+        with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as file:
+            # The first item is read before it is written. On a full tmpfs, reading a hole would crash.
+            width = file.write(bytes(np.dtype(dtype).itemsize))
+            file.truncate(max(length, 1) * width)
+        return np.memmap(file.name, dtype, "r")
+
+    def write(self, buffer: Any, start: int, items: Any) -> None:
+        """Write to the file itself. Writing through the map would crash the process if the disk were full."""
+        with Path(buffer.filename).open("r+b") as file:
+            file.seek(start * buffer.itemsize)
+            file.write(items.data)
+
+
+def shared(folder: Path, build: Callable[[FileMemory], Built]) -> Built:
+    """What `build` returns. The first process to ask builds it, and may do that straight into files."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(folder / "building.lock", poll_interval=0.01):
+            if not (folder / INDEX).exists():
+                _save(folder, build(FileMemory(True, folder)))
+        return cast(Built, _load(folder))
+    except OSError as error:
+        raise WorkError(f"cannot write the shared tables in {folder}: {error.strerror}") from error
+
+
+def _save(folder: Path, built: object) -> None:
+    """Each array gets a file, and the rest is the index. That comes last, in case its builder dies."""
+    files = FileMemory(True, folder)
+
+    class Saver(pickle.Pickler):
+        def persistent_id(self, part: Any) -> tuple[str, str, int] | None:
+            if not isinstance(part, np.ndarray):
+                return None
+            is_mapped = getattr(part, "filename", None)
+            mapped: Any = part if is_mapped else files.put(files.ints(len(part), part.dtype.type), 0, part)
+            return Path(mapped.filename).name, part.dtype.str, len(part)
+
+    with (draft := folder / f"{INDEX}.tmp").open("wb") as file:
+        Saver(file).dump(built)
+    draft.replace(folder / INDEX)
+
+
+def _load(folder: Path) -> object:
+    class Loader(pickle.Unpickler):
+        def persistent_load(self, saved: tuple[str, str, int]) -> object:
+            name, dtype, length = saved
+            return np.asarray(np.memmap(folder / name, dtype, "r"))[:length]
+
+    with (folder / INDEX).open("rb") as file:
+        return Loader(file).load()
