@@ -1,6 +1,7 @@
 """The rows of a job: a solver for all the hands of a census, and its count by value."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,9 @@ from pipeline.answers.solvers.general import GeneralSolver
 from pipeline.answers.solvers.hand import HandSolver
 from pipeline.answers.solvers.solutions import Solver
 from pipeline.answers.solvers.tables import DeckTables
-from pipeline.engine.by_value.totals import Lexicon, ValueCounter, make_lexicon
+from pipeline.engine.by_value.indexing import make_dictionary
+from pipeline.engine.by_value.totals import ValueCounter
+from pipeline.engine.by_value.unions import make_unions
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.multisets import Array, numbers_by_rank
 from pipeline.engine.tables.value_tables import Reach
@@ -41,9 +44,7 @@ def solver_for(census: Census, folder: Path | None = None, threads: int = 1) -> 
     if folder is None or not memory.compiled:
         tables = _build(census, memory, threads)
     else:
-        tables = shared(
-            folder / "hands", lambda files: replace(_build(census, files, threads), memory=memory)
-        )
+        [tables] = shared(folder, tables=lambda files: replace(_build(census, files, threads), memory=memory))
     return DeckSolver(tables, census.policy, all_targets=Method.ALL_TARGETS in choice.methods_of(census))
 
 
@@ -75,15 +76,19 @@ class CensusCounter:
     def __init__(
         self, census: Census, folder: Path | None = None, threads: int = 1, memory: Memory | None = None
     ) -> None:
-        deck, largest, self._sizes = census.deck, census.sizes[-1], census.sizes
+        deck, rules, largest, self._sizes = census.deck, census.rules, census.sizes[-1], census.sizes
         memory, copies = memory or choice.counter_memory(census), deck.copies_up_to(largest)
 
-        def build(_: object = None) -> tuple[Lexicon, dict[int, Array]]:
-            lexicon = make_lexicon(memory, deck.cards, copies, census.rules, largest, threads)
-            return lexicon, {size: numbers_by_rank(copies, size) for size in census.sizes}
-
-        lexicon, self._numbers = shared(folder / "values", build) if folder and memory.compiled else build()
-        self._counter = ValueCounter(memory, lexicon, census.rules)
+        builders: dict[str, Callable[..., Any]] = {
+            "dictionary": lambda _: make_dictionary(memory, deck.cards, copies, rules, largest, threads),
+            "unions": lambda _: make_unions(memory, copies, largest),
+            "numbers": lambda _: {size: numbers_by_rank(copies, size) for size in census.sizes},
+        }
+        if folder and memory.compiled:
+            dictionary, unions, self._numbers = shared(folder, **builders)
+        else:
+            dictionary, unions, self._numbers = (build(memory) for build in builders.values())
+        self._counter = ValueCounter(memory, deck.cards, rules, dictionary, unions)
 
     def count(self, piece: Piece) -> Array:
         """What a piece adds to the count of each hand, for its target. Hands are in the order of the rows."""

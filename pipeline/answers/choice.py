@@ -309,7 +309,8 @@ def hand_seconds(census: Census, cards: Array) -> NDArray[np.float64]:
 COUNTER_BUDGET = 8e9
 """The bytes that counting by value may take with one worker. A census that needs more is counted by hand."""
 
-AIMED_PIECES = 48
+AIMED_PIECES = 24
+"""More would keep more workers busy, but each piece has a fixed cost."""
 
 MOST_LISTED = 20_000
 
@@ -365,7 +366,8 @@ def plan_pieces(census: Census) -> list[Piece]:
                 small[-1] = [*small[-1][0], stint], small[-1][1] + seconds
             else:
                 small.append(([stint], seconds))
+    small.sort(key=lambda piece: -piece[1])  # the shortest come last, so that workers end together
     shares.sort(key=lambda piece: (piece[0][0].share.number + 0.5) / piece[0][0].share.of)
     return [
-        Piece(target, tuple(own), seconds) for target in census.targets for own, seconds in small + shares
+        Piece(target, tuple(own), seconds) for target in census.targets for own, seconds in shares + small
     ]

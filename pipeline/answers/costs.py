@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.answers.request import Census
+from pipeline.engine.by_value.indexing import depth_for
 from pipeline.engine.by_value.leaders import Stint, stints_of
-from pipeline.engine.by_value.totals import depth_for
 from pipeline.engine.tables.filling import slots_for
 from pipeline.engine.tables.multisets import Array, copy_numbers
 from pipeline.engine.tables.value_tables import MAX_CORES, Reach
@@ -202,7 +202,7 @@ def value_costs(census: Census) -> ValueCosts:
     deck, largest, depth = census.deck, census.sizes[-1], depth_for(census.sizes[-1])
     multisets = [deck.count_hands(size) for size in range(largest + 1)]
     postings = sum(multisets[size] * typical_cores(size, census.rules) / 2 for size in range(1, depth + 1))
-    grids = [multisets[a] * multisets[b] for b in range(depth + 1) for a in range(largest + 1 - b)]
+    grids = [multisets[a] * multisets[b] for b in range(largest + 1) for a in range(largest + 1 - b)]
     unions = sum(grids)
 
     highest_hand = np.repeat(deck.cards[-largest:], deck.copies_up_to(largest)[-largest:])[-largest:]

@@ -6,17 +6,16 @@ The folder is always new and the job's own, so nothing is unpickled that the job
 import pickle
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import filelock
 import numpy as np
 
 from pipeline.engine.runtime.memory import Memory
 from pipeline.errors import WorkError
-
-Built = TypeVar("Built")
 
 INDEX = "index"
 
@@ -41,14 +40,17 @@ class FileMemory(Memory):
             file.write(items.data)
 
 
-def shared(folder: Path, build: Callable[[FileMemory], Built]) -> Built:
-    """What `build` returns. The first process to ask builds it, and may do that straight into files."""
+def shared(folder: Path, **builders: Callable[[FileMemory], object]) -> list[Any]:
+    """What each builder returns. The first process to come to one runs it, and it may build in files."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(folder / "building.lock", poll_interval=0.01):
-            if not (folder / INDEX).exists():
-                _save(folder, build(FileMemory(True, folder)))
-        return cast(Built, _load(folder))
+        for waits in (False, True):  # at first, pass over those that another process is running
+            for name, build in builders.items():
+                (own := folder / name).mkdir(parents=True, exist_ok=True)
+                lock = filelock.FileLock(own / "building.lock", blocking=waits, poll_interval=0.01)
+                with suppress(filelock.Timeout), lock:
+                    if not (own / INDEX).exists():
+                        _save(own, build(FileMemory(True, own)))
+        return [_load(folder / name) for name in builders]
     except OSError as error:
         raise WorkError(f"cannot write the shared tables in {folder}: {error.strerror}") from error
 

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from math import comb, prod
 
 import numpy as np
 import pytest
@@ -10,14 +11,17 @@ from pipeline.answers import Census, Policy, Request, Wanted, count_census, plan
 from pipeline.answers.census import solver_for
 from pipeline.answers.choice import counter_memory
 from pipeline.answers.policy import Arithmetic
+from pipeline.engine.by_value.indexing import make_dictionary
 from pipeline.engine.by_value.leaders import stints_of
-from pipeline.engine.by_value.totals import ValueCounter, make_lexicon
+from pipeline.engine.by_value.totals import ValueCounter
 from pipeline.engine.by_value.unions import make_unions, row_of
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.multisets import Hands, count_below, numbered
+from pipeline.engine.tables.value_tables import MAX_CORES
 from pipeline.game import reference
 from pipeline.game.deck import Deck
 from pipeline.game.rules import Rules
+from pipeline.limits import MAX_JOB_COUNTED_SIZE
 from tests.oracle import random_rules
 
 
@@ -50,7 +54,7 @@ def random_deck(rng, cards, different, size):
 
 @pytest.mark.parametrize("copies", [[4, 4, 4], [1, 2, 1, 3], [1, 1, 1, 1, 1]], ids=str)
 def test_unions_are_those_of_the_multisets(copies):
-    unions, below = make_unions(Memory(False), copies, 4, 4), count_below(copies, 4)
+    unions, below = make_unions(Memory(False), copies, 4), count_below(copies, 4)
     listed = [numbered(below, size, np.arange(below[size, -1])).tolist() for size in range(5)]
     for a, b in (sizes for sizes in np.ndindex(5, 5) if sum(sizes) <= 4):
         for x, y in np.ndindex(len(listed[a]), len(listed[b])):
@@ -63,12 +67,10 @@ def test_small_hands_agree_with_the_reference(compiled):
     rng = random.Random(compiled)
     for _ in range(25):
         deck, rules = Deck.parse(random_deck(rng, range(7), 3, 4)), random_rules(rng)
-        lexicon = make_lexicon(Memory(compiled), deck.cards, deck.copies_up_to(4), rules, 4)
-        counter = ValueCounter(Memory(compiled), lexicon, rules)
-        below, stints = (
-            count_below(deck.copies_up_to(4), 4),
-            [s for size in range(1, 5) for s in stints_of(size)],
-        )
+        memory, copies = Memory(compiled), deck.copies_up_to(4)
+        dictionary = make_dictionary(memory, deck.cards, copies, rules, 4, threads=1)
+        counter = ValueCounter(memory, deck.cards, rules, dictionary, make_unions(memory, copies, 4))
+        below, stints = count_below(copies, 4), [s for size in range(1, 5) for s in stints_of(size)]
         for target in (0, 1, rng.randint(2, 12)):
             for size, counts in counter.counts(target, stints, range(1, 5)).items():
                 hands = np.array(deck.cards)[numbered(below, size, np.arange(len(counts)))].tolist()
@@ -130,3 +132,14 @@ def test_large_numbers_are_exact(deck, size, target, compiled):
     census = census_of(deck, [size], [target])
     assert counter_memory(census).compiled == compiled
     assert count_census(census).tolist() == by_hand(census).tolist()
+
+
+def test_no_count_of_the_largest_hand_can_round_in_a_double():
+    """The bound is the one that the opening of `by_value` derives."""
+
+    def most_cores(cards):
+        return prod(range(1, 2 * cards - 2, 2)) * 5 ** (cards - 1)
+
+    assert all(MAX_CORES[cards] <= most_cores(cards) for cards in range(1, len(MAX_CORES)))
+    size = MAX_JOB_COUNTED_SIZE
+    assert sum(comb(size, cards) * most_cores(cards) for cards in range(1, size + 1)) < 2**53

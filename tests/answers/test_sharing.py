@@ -19,7 +19,7 @@ def test_tables_are_the_same_in_files_on_threads_and_when_they_outgrow_their_roo
     plain = DeckTables.build(Memory(True), *deck)
     monkeypatch.setattr(building, "BATCH_VALUES", 5000)
     monkeypatch.setattr(building, "RESERVED_VALUES", 10)
-    mapped = shared(tmp_path, lambda files: DeckTables.build(files, *deck, threads=3))
+    [mapped] = shared(tmp_path, tables=lambda files: DeckTables.build(files, *deck, threads=3))
     for other in (mapped, DeckTables.build(Memory(True), *deck)):
         assert other.n_bytes == plain.n_bytes
         for piece in ("cards", "own", "whole"):
@@ -28,14 +28,15 @@ def test_tables_are_the_same_in_files_on_threads_and_when_they_outgrow_their_roo
 
 def test_only_a_finished_build_is_shared(tmp_path):
     with pytest.raises(ZeroDivisionError):
-        shared(tmp_path, lambda files: [files.ints(5), 1 / 0])
-    assert shared(tmp_path, lambda _: np.arange(3)).tolist() == [0, 1, 2]
-    assert shared(tmp_path, lambda _: np.arange(9)).tolist() == [0, 1, 2]
+        shared(tmp_path, some=lambda files: [files.ints(5), 1 / 0])
+    assert shared(tmp_path, some=lambda _: np.arange(3))[0].tolist() == [0, 1, 2]
+    assert shared(tmp_path, some=lambda _: np.arange(9))[0].tolist() == [0, 1, 2]
 
 
 def test_a_second_counter_maps_the_dictionary_and_the_unions_of_the_first(tmp_path, monkeypatch):
     census = census_of("1-5", [6, 7], [24])
     expected = count_census(census).tolist()
     CensusCounter(census, tmp_path)
-    monkeypatch.delattr("pipeline.answers.census.make_lexicon")
+    monkeypatch.delattr("pipeline.answers.census.make_dictionary")
+    monkeypatch.delattr("pipeline.answers.census.make_unions")
     assert sum(map(CensusCounter(census, tmp_path).count, plan_pieces(census))).tolist() == expected

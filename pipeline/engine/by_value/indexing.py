@@ -30,9 +30,16 @@ class Index(NamedTuple):
     lasts: Ints
 
 
+def depth_for(largest: int) -> int:
+    """The least depth at which no node of a hand can have two operands that are too large for a table."""
+    return max(largest // 2, 1)
+
+
 def make_dictionary(
-    memory: Memory, deck: Sequence[int], copies: Sequence[int], rules: Rules, depth: int, threads: int
+    memory: Memory, deck: Sequence[int], copies: Sequence[int], rules: Rules, largest: int, threads: int
 ) -> Dictionary:
+    """The dictionary for hands of up to `largest` cards."""
+    depth = depth_for(largest)
     cards = make_cards(memory, deck, copies, depth)
     tables = build_tables(memory, cards, rules.operators, not rules.fractions, Reach(depth, depth), threads)
     shelves = [(size, kind) for size in range(1, depth + 1) for kind in (SUM, PRODUCT)]

@@ -2,7 +2,7 @@
 
 Adding a product straight to the total reads the table of unions and writes the total, and both are too large
 for the processor's cache. So many pairs are collected first. Their products are added up in a *grid*, with a
-row for each multiset of the larger side and a column for each of the smaller. It is made a few rows at a
+row for each multiset of the smaller side and a column for each of the larger. It is made a few rows at a
 time, and only its sums go through the unions.
 
 Where both sides of a pair are dense, they are stacked in two matrices, and BLAS multiplies those. The
@@ -12,7 +12,7 @@ package's opening proves that doubles hold the result exactly.
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from pipeline.engine.by_value.unions import Unions, Vector, move_out, row_of
 from pipeline.engine.runtime.kernel import Ints, Numbers, inlined, kernel
@@ -27,8 +27,10 @@ CELLS_PER_POSTING = 4
 SPARSE = 0
 DENSE = 1
 
-LEAST_ROWS = 512
+LEAST_ROWS = 64
 CELLS_AT_A_TIME = 2**19
+
+THREAD_POOLS = ThreadpoolController()
 
 
 class Side(NamedTuple):
@@ -121,13 +123,13 @@ def empty_pairs(memory: Memory, unions: Unions, pairs: Pairs, total: Numbers) ->
     pairs.counts[SPARSE] = pairs.counts[DENSE] = 0
     if not sparse and not dense:
         return
-    columns, rows = sorted([pairs.leaders, pairs.rests], key=lambda side: side.size)
+    rows, columns = sorted([pairs.leaders, pairs.rests], key=lambda side: side.size)
     notes = rows.starts[sparse]
     trays = Trays(memory.ints(rows.length + 2), memory.ints(notes, np.int32), memory.numbers(notes))
     memory.runner(fill_trays)(rows, sparse, trays)
     step = min(max(CELLS_AT_A_TIME // columns.length, LEAST_ROWS), rows.length) if dense else rows.length
     grid = memory.numbers(columns.length * (step if dense else 1))
-    with threadpool_limits(1, "blas"):  # the other cores have workers of their own
+    with THREAD_POOLS.limit(limits=1, user_api="blas"):  # the other cores have workers of their own
         for first in range(0, rows.length, step):
             end = min(first + step, rows.length)
             if dense:

@@ -8,12 +8,10 @@ be cut into *stints* that are done apart, in any order, and added up.
 import threading
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from pipeline.engine.by_value.dictionary import Dictionary, shelf_of
-from pipeline.engine.by_value.indexing import make_dictionary
 from pipeline.engine.by_value.leaders import (
     A_NEED,
     Leaders,
@@ -28,34 +26,21 @@ from pipeline.engine.by_value.needs import Needs
 from pipeline.engine.by_value.operands import Bench, longest_spread, make_bench
 from pipeline.engine.by_value.postings import joined
 from pipeline.engine.by_value.products import empty_pairs, make_pairs
-from pipeline.engine.by_value.unions import Unions, Weighted, add_product, make_unions, make_vector
+from pipeline.engine.by_value.unions import Unions, Weighted, add_product, make_vector
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.tables.values import PRODUCT
 from pipeline.game.rules import Rules
 
 
-class Lexicon(NamedTuple):
-    """All that a count needs to know of a deck. Nothing changes it, so workers may share it."""
-
-    cards: tuple[int, ...]
-    dictionary: Dictionary
-    unions: Unions
-
-
-def make_lexicon(
-    memory: Memory, deck: Sequence[int], copies: Sequence[int], rules: Rules, largest: int, threads: int = 1
-) -> Lexicon:
-    dictionary = make_dictionary(memory, deck, copies, rules, depth_for(largest), threads)
-    return Lexicon(tuple(deck), dictionary, make_unions(memory, copies, largest, dictionary.depth))
-
-
 class ValueCounter:
     """Counts for a deck. A vector has an item for each multiset of a size, numbered as in `multisets`."""
 
-    def __init__(self, memory: Memory, lexicon: Lexicon, rules: Rules) -> None:
-        self._memory, self._rules = memory, rules
-        self._cards, self._dictionary, self._unions = lexicon
+    def __init__(
+        self, memory: Memory, cards: Sequence[int], rules: Rules, dictionary: Dictionary, unions: Unions
+    ) -> None:
+        self._memory, self._cards, self._rules = memory, cards, rules
+        self._dictionary, self._unions = dictionary, unions
         self._needs = lru_cache(1)(lambda target: Needs(memory, self._dictionary, self._unions, target))
         self._spendable = [np.ones(1, np.int64)]  # by size, as far as it has been asked for
         self._growing = threading.Lock()
@@ -178,8 +163,3 @@ class ValueCounter:
 
     def _zeros(self, size: int) -> Array:
         return np.zeros(self._unions.multisets[size], np.int64)
-
-
-def depth_for(largest: int) -> int:
-    """The least depth at which no node of a hand can have two operands that are too large for a table."""
-    return max(largest // 2, 1)

@@ -13,7 +13,8 @@ from pipeline.engine.tables.multisets import count_below
 
 Numbering = NDArray[np.int32]
 
-MARKED_TOGETHER = 16
+BLOCK_BITS = 4
+MARKED_TOGETHER = 2**BLOCK_BITS
 """A block of this many multisets shares one mark, so that a search for the few in use can skip the rest."""
 
 
@@ -26,7 +27,7 @@ class Unions(NamedTuple):
 
     multisets: Ints  # how many there are of each size
     starts: Ints  # for each two sizes, where their table starts
-    numbers: Ints  # a table has a row for each multiset of its first size. Its second is at most the depth
+    numbers: Ints  # a table has a row for each multiset of its first size
 
 
 class Weighted(NamedTuple):
@@ -50,10 +51,10 @@ def make_vector(memory: Memory, multisets: int) -> Vector:
     return Vector(memory.ints(multisets + 1), memory.bytes(multisets // MARKED_TOGETHER + 1))
 
 
-def make_unions(memory: Memory, copies: Sequence[int], largest: int, depth: int) -> Unions:
+def make_unions(memory: Memory, copies: Sequence[int], largest: int) -> Unions:
     below = count_below(copies, largest)
     counts, sizes = below[:, -1].tolist(), range(largest + 1)
-    lengths = [counts[a] * counts[b] * (a + b <= largest and b <= depth) for a in sizes for b in sizes]
+    lengths = [counts[a] * counts[b] * (a + b <= largest) for a in sizes for b in sizes]
     starts = np.cumsum([0, *lengths])
     numbers = np.empty(starts[-1], np.int32)
 
@@ -64,7 +65,7 @@ def make_unions(memory: Memory, copies: Sequence[int], largest: int, depth: int)
     with_card = _one_card_at_a_time(np.asarray(copies), below)
     for a in sizes:
         table(a, 0)[:, 0] = np.arange(counts[a])
-        for b in range(1, min(depth, largest - a) + 1):
+        for b in range(1, largest - a + 1):
             # The multisets that a card tops are the first few of one card fewer, each with that card added.
             for card, (first, end) in enumerate(pairwise(below[b])):
                 table(a, b)[:, first:end] = with_card[a + b - 1][card][table(a, b - 1)[:, : end - first]]
@@ -104,7 +105,7 @@ def row_of(unions: Unions, size: int, multiset: int, other_size: int) -> int:
 @inlined
 def add_weight(vector: Vector, multiset: int, weight: int) -> None:
     vector.weights[multiset] += weight
-    vector.marks[multiset // MARKED_TOGETHER] = 1
+    vector.marks[multiset >> BLOCK_BITS] = 1
 
 
 @inlined

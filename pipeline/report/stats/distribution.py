@@ -72,13 +72,13 @@ class Distribution:
         reach = largest if largest <= most_bins else self.percentiles([99])[0]
         round_widths = (digit * 10**power for power in count() for digit in (1, 2, 5))
         width = next(width for width in round_widths if reach <= width * most_bins)
-        bins = [Bin(0, 0, self.rows_by_count[0])]
-        bins += [self._bin(low, low + width - 1) for low in range(1, reach + 1, width)]
-        has_tail = bins[-1].high < largest
-        return Histogram([*bins, self._bin(bins[-1].high + 1, largest)] if has_tail else bins, has_tail)
-
-    def _bin(self, low: int, high: int) -> Bin:
-        return Bin(low, high, sum(rows for each, rows in self.rows_by_count.items() if low <= each <= high))
+        ends = [0, *range(width, reach + width, width)]
+        has_tail = ends[-1] < largest
+        ends += [largest] * has_tail
+        rows = np.zeros(len(ends), np.int64)
+        np.add.at(rows, np.searchsorted(ends, list(self.rows_by_count)), list(self.rows_by_count.values()))
+        lows = [0, *(end + 1 for end in ends[:-1])]
+        return Histogram(list(map(Bin, lows, ends, rows.tolist())), has_tail)
 
 
 def _filled_bins(rows: Integers) -> list[Bin]:
