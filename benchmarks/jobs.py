@@ -8,9 +8,12 @@ example:
 
 import argparse
 import random
+import re
+import subprocess
 import sys
 import tempfile
-from itertools import combinations_with_replacement
+import time
+from itertools import combinations_with_replacement, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +25,8 @@ class Case(NamedTuple):
     tries: int = 1
     peer_sample: int = 0  # how many hands the peer is given
     size: int = 0  # of the hands in that sample
+    cold: bool = False  # whether the compile cache is empty
+    sampled_pieces: int = 0  # if not 0, the release's time is projected from so many pieces of its count
 
 
 ONE = "--workers 1"
@@ -33,6 +38,11 @@ CASES = {
     "n8": Case(f"run {{configs}}/n8.yaml {ONE}", 3, peer_sample=30, size=8),
     "n9": Case(f"run {{configs}}/n9.yaml {ONE}"),
     "n9x2": Case("run {configs}/n9.yaml --workers 2"),
+    "n10": Case(f"run {{configs}}/n10.yaml {ONE}", sampled_pieces=30),
+    **{
+        f"{name}-cold": Case(f"run {{configs}}/{name}.yaml {ONE}", 3, cold=True)
+        for name in ("n4", "n5", "sweep")
+    },
     "countdown": Case(f"run {{configs}}/countdown.yaml {ONE}"),
     "countdown-bare": Case(f"run {{configs}}/countdown.yaml {UNCOUNTED} --solutions 0 {ONE}"),
     "countdown-nearest": Case(f"run {{configs}}/countdown.yaml --nearest {ONE}"),
@@ -72,9 +82,26 @@ def write_inputs(folder: Path) -> None:
         (folder / f"{size}.csv").write_text(f"nums,target\n{rows}")
 
 
+def words_of(case: Case, inputs: Path) -> list[str]:
+    return [word.format(configs=ROOT / "configs", inputs=inputs) for word in case.command.split()]
+
+
 def median_usage(case: Case, inputs: Path, python: object = sys.executable) -> Usage:
-    words = [word.format(configs=ROOT / "configs", inputs=inputs) for word in case.command.split()]
-    return sorted(census24(*words, python=python) for _ in range(case.tries))[case.tries // 2]
+    usages = (census24(*words_of(case, inputs), python=python, cold=case.cold) for _ in range(case.tries))
+    return sorted(usages)[case.tries // 2]
+
+
+def release_seconds(case: Case, inputs: Path, python: Path) -> float:
+    """A projection reads the log of the first pieces. It leaves out all else, in the release's favour."""
+    if not case.sampled_pieces:
+        return median_usage(case, inputs, python).cpu
+    command = [str(python), "-m", "pipeline", *words_of(case, inputs)]
+    with subprocess.Popen(command, cwd=inputs, stderr=subprocess.PIPE, text=True) as process:
+        lines = (re.search(r"\d+/(\d+) pieces", line) for line in process.stderr or ())
+        ends = [(time.perf_counter(), line) for line in islice(filter(None, lines), case.sampled_pieces + 1)]
+        process.kill()
+    (start, line), (end, _) = ends[0], ends[-1]
+    return (end - start) / case.sampled_pieces * int(line[1])
 
 
 def peer_seconds(case: Case, peer: Path) -> float:
@@ -115,14 +142,16 @@ def main() -> None:
             case, release, peer = CASES[name], "", ""
             ours = found[name] = median_usage(case, inputs)
             if args.release:
-                release = ratio_text(median_usage(case, inputs, args.release).cpu / ours.cpu)
+                release = ratio_text(release_seconds(case, inputs, args.release) / ours.cpu)
             if args.peer and case.peer_sample:
                 peer = ratio_text(peer_seconds(case, args.peer) / ours.cpu)
             print(
                 f"| `{name}` | {ours.cpu:,.1f} | {ours.memory / 1e6:,.0f} | {release} | {peer} |", flush=True
             )
     if "n9" in found and "n9x2" in found:
-        print(f"\nTwo workers are {found['n9'].wall / found['n9x2'].wall:.2f} times as fast as one.")
+        one, two = found["n9"], found["n9x2"]
+        speed, memory = one.wall / two.wall, two.memory / one.memory
+        print(f"\nTwo workers are {speed:.2f} times as fast as one, in {memory:.2f} times the memory.")
 
 
 if __name__ == "__main__":

@@ -25,8 +25,11 @@ class Usage(NamedTuple):
     memory: int
 
 
-def measure(command: Sequence[object], text: str = "") -> tuple[Usage, str]:
-    """What a command and all its processes use, and what it prints. It runs in an empty folder."""
+def measure(command: Sequence[object], text: str = "", cold: bool = False) -> tuple[Usage, str]:
+    """What a command and all its processes use, and what it prints. It runs in an empty folder.
+
+    If it is `cold`, its compile cache is empty too.
+    """
     words = list(map(str, command))
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -36,7 +39,10 @@ def measure(command: Sequence[object], text: str = "") -> tuple[Usage, str]:
         given.write(text)
         given.seek(0)
         start, peaks, ended = time.perf_counter(), [0], threading.Event()
-        process = psutil.Popen(words, cwd=folder, stdin=given, stdout=printed, stderr=subprocess.STDOUT)
+        env = os.environ | ({"NUMBA_CACHE_DIR": f"{folder}/cache"} if cold else {})
+        process = psutil.Popen(
+            words, cwd=folder, env=env, stdin=given, stdout=printed, stderr=subprocess.STDOUT
+        )
         threading.Thread(target=_watch_memory, args=(process, peaks, ended), daemon=True).start()
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
@@ -57,6 +63,6 @@ def _watch_memory(process: psutil.Process, peaks: list[int], ended: threading.Ev
             peaks.append(sum(getattr(use, "pss", use.rss) for use in uses))
 
 
-def census24(*words: object, python: object = sys.executable) -> Usage:
+def census24(*words: object, python: object = sys.executable, cold: bool = False) -> Usage:
     """What a command uses in the census24 that some Python has installed."""
-    return measure([python, "-m", "pipeline", *words])[0]
+    return measure([python, "-m", "pipeline", *words], cold=cold)[0]

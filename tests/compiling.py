@@ -2,28 +2,31 @@
 
 import os
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
 
 import pytest
 from filelock import FileLock, Timeout
 
-from pipeline import Rules, load_config
-from pipeline.answers import Policy, Wanted, answer_puzzle, count_census, load_kernels
+from pipeline.answers import Policy, Wanted, answer_puzzle, load_kernel
+from pipeline.answers.kernels import (
+    answer_all_targets,
+    answer_hands,
+    count_for_hands,
+    fill_tables,
+    lead,
+    solve_hands,
+)
 from pipeline.answers.policy import Arithmetic
 from pipeline.game.puzzle import Puzzle
 
-
-def census(**settings):
-    job = load_config(**{"cards": "1-4", "sizes": 4, **settings})
-    return replace(job.spec, policy=Policy(arithmetic=Arithmetic.NATIVE))
-
-
-# Each of these compiles some kernels, unless they are in the cache. The slowest come first.
+# Each of these compiles some kernels, unless they are in the cache. Most tests need the first few.
 FIRST_USES = [
-    lambda: [load_kernels(census(count_paths=True)), load_kernels(census(targets="1-100"))],
+    *(
+        partial(load_kernel, each)
+        for each in (answer_hands, fill_tables, answer_all_targets, count_for_hands)
+    ),
     lambda: answer_puzzle(Puzzle.read("4 6"), Wanted(), Policy(arithmetic=Arithmetic.WIDE)),
-    lambda: count_census(census(sizes=7)),
-    lambda: load_kernels(census(rules=Rules(joins=True))),
+    *(partial(load_kernel, each) for each in (lead, solve_hands)),
 ]
 
 
@@ -37,5 +40,6 @@ def compiled_kernels(tmp_path_factory):
     for lock, first_use in zip(locks, FIRST_USES, strict=True):
         with suppress(Timeout), lock.acquire(blocking=False):  # it is skipped if another worker is at it
             first_use()
-    with locks[0]:  # most tests need these
-        pass
+    for lock in locks[:4]:
+        with lock:
+            pass

@@ -3,7 +3,7 @@
 one.py      `solve`, `difficulty`, and the row of one puzzle
 hints.py    `hint`
 many.py     the rows of any list of puzzles
-census.py   the rows of a job
+census.py   the rows of a job, with the help of `kernels.py`, `pieces.py` and `sharing.py`
 ports.py    the small solver that exports and the page carry
 
 Each of the first four puts a `Request` to one of the three `solvers/`, and `columns/` makes rows of what is
@@ -16,28 +16,32 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from pipeline.answers.census import CensusCounter, answer_afresh, count_census, load_kernels, solver_for
-    from pipeline.answers.choice import Piece, hand_seconds, is_quicker_by_value, plan_pieces
+    from pipeline.answers.census import CensusCounter, answer_afresh, count_census, solver_for
+    from pipeline.answers.choice import hand_seconds, is_quicker_by_value
     from pipeline.answers.columns import COLUMNS, OPTIONS, Wanted
     from pipeline.answers.columns.rows import Rows
     from pipeline.answers.costs import solutions_per_row, value_costs
     from pipeline.answers.hints import hint
+    from pipeline.answers.kernels import load_kernel, load_kernels, uncompiled, with_compiling_weighed
     from pipeline.answers.many import Patience, answer_puzzles, answer_request
     from pipeline.answers.one import Result, answer_puzzle, difficulty, solve, warm_up
+    from pipeline.answers.pieces import Piece, plan_pieces
     from pipeline.answers.policy import Policy
     from pipeline.answers.ports import MAX_SEARCHED, js_solver_source, lua_solver_source
     from pipeline.answers.request import Census, Request, check_size, fit_to_solve
     from pipeline.answers.solvers.solutions import Solver
 
 _NAMES = {
-    "census": "CensusCounter answer_afresh count_census load_kernels solver_for",
-    "choice": "Piece hand_seconds is_quicker_by_value plan_pieces",
+    "census": "CensusCounter answer_afresh count_census solver_for",
+    "choice": "hand_seconds is_quicker_by_value",
     "columns": "COLUMNS OPTIONS Wanted",
     "columns.rows": "Rows",
     "costs": "solutions_per_row value_costs",
     "hints": "hint",
+    "kernels": "load_kernel load_kernels uncompiled with_compiling_weighed",
     "many": "Patience answer_puzzles answer_request",
     "one": "Result answer_puzzle difficulty solve warm_up",
+    "pieces": "Piece plan_pieces",
     "policy": "Policy",
     "ports": "MAX_SEARCHED js_solver_source lua_solver_source",
     "request": "Census Request check_size fit_to_solve",

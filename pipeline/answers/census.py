@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from pipeline.answers import choice
-from pipeline.answers.choice import Piece
-from pipeline.answers.columns import EVERY_SOLUTION, Wanted
+from pipeline.answers.columns import EVERY_SOLUTION
 from pipeline.answers.columns.rows import Rows
+from pipeline.answers.pieces import Piece, plan_pieces
 from pipeline.answers.policy import Method
 from pipeline.answers.request import Census, Request
 from pipeline.answers.sharing import shared
@@ -25,7 +25,6 @@ from pipeline.engine.by_value.totals import ValueCounter
 from pipeline.engine.by_value.unions import make_unions
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.multisets import Array, numbers_by_rank
-from pipeline.engine.tables.value_tables import Reach
 from pipeline.game.cards import Hand
 from pipeline.game.deck import Deck
 
@@ -35,7 +34,6 @@ def solver_for(census: Census, folder: Path | None = None, threads: int = 1) -> 
 
     Processes that give the same folder share one copy: the first builds it, and all map its files.
     """
-    load_kernels(census)
     if not census.has_cores:
         return GeneralSolver(census.policy)
     if census.policy.method is Method.ALONE:
@@ -46,23 +44,6 @@ def solver_for(census: Census, folder: Path | None = None, threads: int = 1) -> 
     else:
         [tables] = shared(folder, tables=lambda files: replace(_build(census, files, threads), memory=memory))
     return DeckSolver(tables, census.policy, all_targets=Method.ALL_TARGETS in choice.methods_of(census))
-
-
-def load_kernels(census: Census) -> None:
-    """Solve a one-card hand as the census will be solved, so that no shard has to wait for a kernel."""
-    card, memory = census.deck.cards[0], choice.census_memory(census)
-    if not memory.compiled:
-        return
-    policy, request = choice.ALWAYS_COMPILED, Request(np.array([[card]]), [1, 2], census.rules)
-    solvers: list[Solver] = [GeneralSolver(policy)]
-    if census.has_cores:
-        tables = DeckTables.build(memory, [card], [1], census.rules, Reach(1, 1))
-        methods = choice.methods_of(census)
-        solvers = [
-            DeckSolver(tables, replace(policy, method=each), each is Method.ALL_TARGETS) for each in methods
-        ]
-    for solver in solvers:
-        Rows(solver, request, Wanted(1, census.wanted.options & {"count_paths"})).as_dict()
 
 
 def _build(census: Census, memory: Memory, threads: int) -> DeckTables:
@@ -100,7 +81,7 @@ def count_census(census: Census, memory: Memory | None = None) -> Array:
     """The count of every row, in this thread. A job shares the pieces among its workers instead."""
     counter = CensusCounter(census, memory=memory)
     totals = {target: np.zeros(1, np.int64) for target in census.targets}
-    for piece in choice.plan_pieces(census):
+    for piece in plan_pieces(census):
         totals[piece.target] = totals[piece.target] + counter.count(piece)
     return np.column_stack(list(totals.values())).ravel()
 

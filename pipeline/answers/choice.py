@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from math import ceil, inf, prod
+from math import inf, prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,9 +18,10 @@ from pipeline.answers.columns import Wanted
 from pipeline.answers.policy import Arithmetic, Method, Policy
 from pipeline.answers.request import Census, Request
 from pipeline.clock import seconds_left
-from pipeline.engine.by_value.leaders import Share, Stint, lead
+from pipeline.engine.by_value.leaders import lead
 from pipeline.engine.general.combining import solve_hands
-from pipeline.engine.runtime.memory import Memory, jit_enabled, load_numba, numba_is_loaded
+from pipeline.engine.runtime import cache
+from pipeline.engine.runtime.memory import Memory, is_loaded, jit_enabled, numba_is_loaded
 from pipeline.engine.search.listing import answer_hands
 from pipeline.engine.search.paths import count_for_hands
 from pipeline.engine.tables.filling import fill_tables
@@ -70,15 +71,14 @@ def compiles(policy: Policy, kernels: Sequence[Kernel], seconds: float, wide: bo
         _rent_paid[kernels[-1]] += rent
         if min(_rent_paid[kernels[-1]], policy.longest_wait) < costs.NUMBA_SECONDS:
             return False
-    compiler = load_numba()
-    unloaded = [each for each in kernels if not compiler.is_loaded(each, wide)]
-    uncached = [each for each in unloaded if not compiler.is_cached(each, wide)]
-    price = sum(costs.COMPILE_SECONDS.get(each.__name__, costs.OTHER_COMPILE_SECONDS) for each in uncached)
+    unloaded = [each for each in kernels if not is_loaded(each, wide)]
+    uncached = [each for each in unloaded if not cache.is_cached(each, wide)]
+    price = sum(cache.COMPILE_SECONDS[each.__name__] for each in uncached) * (1 + wide)
     if price + costs.LOAD_SECONDS * len(unloaded) > policy.longest_wait:
         return False
     if uncached and wide and seconds_left() < WIDE_TIME_LIMIT:
         return False
-    return not uncached or bool(compiler.add_rent(uncached[-1], wide, rent) >= price)
+    return not uncached or cache.add_rent(uncached[-1], wide, rent) >= price
 
 
 def paths_memory(policy: Policy, request: Request) -> Memory:
@@ -309,18 +309,7 @@ def hand_seconds(census: Census, cards: Array) -> NDArray[np.float64]:
 COUNTER_BUDGET = 8e9
 """The bytes that counting by value may take with one worker. A census that needs more is counted by hand."""
 
-AIMED_PIECES = 24
-"""More would keep more workers busy, but each piece has a fixed cost."""
-
 MOST_LISTED = 20_000
-
-
-class Piece(NamedTuple):
-    """The unit of work that goes to a worker, and that a run's saved counts either have or lack."""
-
-    target: int
-    stints: tuple[Stint, ...]
-    seconds: float  # an estimate
 
 
 def is_quicker_by_value(census: Census, seconds_by_hand: float) -> bool:
@@ -349,25 +338,3 @@ def recount_memory(census: Census) -> Memory | None:
 def can_list_all(size: int, rules: Rules) -> bool:
     """Whether a hand has so few solutions that listing them is a quick way to count them."""
     return costs.solutions_per_row(size, rules) <= MOST_LISTED
-
-
-def plan_pieces(census: Census) -> list[Piece]:
-    """The pieces, in an order that mixes the kinds of work evenly, so that early ones foretell the rest."""
-    by_value = costs.value_costs(census)
-    least_seconds, most_seconds = census.policy.piece_seconds
-    aim = min(max(by_value.seconds / AIMED_PIECES, least_seconds), most_seconds)
-    small: list[tuple[list[Stint], float]] = [([], 0)]
-    shares: list[tuple[list[Stint], float]] = []
-    for size in by_value.walk_seconds:
-        for stint, seconds in by_value.stint_seconds(size).items():
-            if (count := ceil(seconds / aim)) > 1:
-                shares += [([stint._replace(share=Share(i, count))], seconds / count) for i in range(count)]
-            elif small[-1][1] + seconds <= aim:
-                small[-1] = [*small[-1][0], stint], small[-1][1] + seconds
-            else:
-                small.append(([stint], seconds))
-    small.sort(key=lambda piece: -piece[1])  # the shortest come last, so that workers end together
-    shares.sort(key=lambda piece: (piece[0][0].share.number + 0.5) / piece[0][0].share.of)
-    return [
-        Piece(target, tuple(own), seconds) for target in census.targets for own, seconds in shares + small
-    ]

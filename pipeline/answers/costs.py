@@ -22,14 +22,13 @@ from pipeline.game.rules import Rules
 
 INTERPRETED_SLOWDOWN = 500
 PATHS_SLOWDOWN = 30  # interpreting that kernel costs less, as it works with dictionaries either way
+PASS_SLOWDOWN = 60  # most of the time for a row of a pass for all targets is spent outside the kernel
 WIDE_SLOWDOWN = 25
 
 # Before a kernel can run compiled
 NUMBA_SECONDS = 0.4  # to import Numba
 LOAD_SECONDS = 0.03  # to load a kernel from the cache
 CALL_SECONDS = 0.004  # to hand the buffers of one hand to compiled code, which interpreting saves
-COMPILE_SECONDS = {"fill_tables": 4, "answer_hands": 14, "answer_all_targets": 22, "lead": 12}
-OTHER_COMPILE_SECONDS = 6
 
 # Solving by hand
 ROW_SECONDS = 0.5e-6

@@ -5,17 +5,18 @@ from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
+from itertools import chain
 from typing import Any, TypeVar
 
 import psutil
 
-from pipeline.answers import Census, Piece, plan_pieces, value_costs
+from pipeline.answers import Census, Piece, plan_pieces, uncompiled, value_costs, with_compiling_weighed
 from pipeline.batch.cluster import Cluster
 from pipeline.batch.job import Job
 from pipeline.batch.plan import counts_by_value, shard_seconds
 from pipeline.batch.progress import Progress, log_time_per_hand
 from pipeline.batch.recheck import fault_in_a_sample
-from pipeline.batch.tasks import CountingTask, Order, ShardTask, Task, do_task, free_tables
+from pipeline.batch.tasks import CompilingTask, CountingTask, Order, ShardTask, Task, do_task, free_tables
 from pipeline.batch.workers import Pool, cause_of, cpu_count
 from pipeline.errors import InputError, MismatchError, WorkError
 from pipeline.layers import source_digest
@@ -52,10 +53,14 @@ def compute(job: Job, census: Census, folder: RunWriter, client: Any) -> None:
         "the cluster" if client else f"{workers} worker{'s' * (workers > 1)}",
     )
     costs = {task.name: task.piece.seconds for task in counting} | shard_seconds(census, pending, by_value)
+    if not client:  # a cluster's workers have caches of their own, and compile as they go
+        census = with_compiling_weighed(census, by_value, share_left / max(workers, 1))
     folder.manifest.is_checked = False
     with ExitStack() as stack:
         stack.callback(free_tables)
         executor = stack.enter_context(closing(_executor(census, folder, client, workers)))
+        if not client:
+            _compile(executor, uncompiled(census, by_value))
         with Progress(costs) as progress:
             if saved:
                 _count(executor, census, counting, saved, progress)
@@ -100,6 +105,14 @@ def _products(executor: Cluster | Pool, tasks: Sequence[Task[Product]]) -> Itera
                     raise WorkError(f"{task.name} failed {ATTEMPTS} times: {cause_of(error)}")
                 log.warning("%s will be retried: %s.", task.name, cause_of(error))
                 waiting.appendleft(task)
+
+
+def _compile(executor: Cluster | Pool, kernels: dict[Any, float]) -> None:
+    tasks, done = [CompilingTask(kernel) for kernel in kernels], 0
+    with Progress({task.name: kernels[task.kernel] for task in tasks}) as progress:
+        for name, seconds in chain.from_iterable(_products(executor, tasks)):
+            done += 1
+            progress.add(name, seconds, "compiled", f"{done}/{len(tasks)} kernels")
 
 
 def _saved_counts(folder: RunWriter, pieces: Sequence[Piece]) -> SavedCounts:

@@ -27,6 +27,7 @@ from pipeline.store.columns import to_parquet
 from pipeline.store.manifest import Shard
 
 SAMPLE_SECONDS = 1.5
+LONGEST_SAMPLE_SECONDS = 6  # for a long count by value
 SAMPLED_SHARDS = 12
 
 SHARD_EXPANSION = 40
@@ -47,7 +48,7 @@ class Estimate:
     wall_seconds: float
     memory_bytes: float
     disk_bytes: float
-    table_bytes: int  # in memory, and with several workers on disk too until the run ends
+    table_bytes: float  # in memory, and with several workers on disk too until the run ends
 
 
 def estimate(job: Job) -> Estimate:
@@ -62,7 +63,7 @@ def estimate(job: Job) -> Estimate:
     start = time.perf_counter()
     solver = solver_for(census)
     table_seconds = time.perf_counter() - start
-    table_bytes = solver.tables.n_bytes if hasattr(solver, "tables") else 0
+    table_bytes: float = solver.tables.n_bytes if hasattr(solver, "tables") else 0
     process_bytes = max(psutil.Process().memory_info().rss - table_bytes, 0)
 
     by_size = ([shard for shard in shards if shard.size == size] for size in spec.sizes)
@@ -72,6 +73,7 @@ def estimate(job: Job) -> Estimate:
     if by_value:
         seconds += _seconds_by_value(spec)
         tables_and_rows = max(tables_and_rows, value_costs(spec).n_bytes(workers))
+        table_bytes += value_costs(spec).shared_bytes
     return Estimate(
         rows=spec.rows,
         shards=len(shards),
@@ -88,25 +90,19 @@ def estimate(job: Job) -> Estimate:
 def _seconds_by_value(census: Census) -> float:
     """The planner's cost, corrected by how long the same deck really takes with smaller hands."""
     costs = value_costs(census)
-    smaller = [
-        replace(census, sizes=(size,), targets=census.targets[-1:]) for size in range(1, census.sizes[-1] + 1)
-    ]
+    allowed = min(max(costs.seconds / 20, SAMPLE_SECONDS), LONGEST_SAMPLE_SECONDS)
+    sizes = range(1, census.sizes[-1] + 1)
+    smaller = (replace(census, sizes=(size,), targets=census.targets[-1:]) for size in sizes)
     quick = [
-        each
-        for each in smaller
-        if value_costs(each).fits_doubles and value_costs(each).seconds < SAMPLE_SECONDS
+        each for each in smaller if value_costs(each).fits_doubles and value_costs(each).seconds < allowed
     ]
     if not costs.fits_doubles or len(quick) < 3:
         return costs.seconds
     count_census(quick[2])  # compiling is no part of the estimate
     start = time.perf_counter()
     count_census(quick[-1])
-    measured = time.perf_counter() - start
-    return (
-        costs.seconds
-        * (measured + costs.start_seconds / 4)
-        / (value_costs(quick[-1]).seconds - costs.start_seconds * 3 / 4)
-    )
+    measured = time.perf_counter() - start + costs.start_seconds
+    return costs.seconds * measured / value_costs(quick[-1]).seconds
 
 
 def _sample(census: Census, solver: Solver, shards: list[Shard]) -> tuple[float, float]:

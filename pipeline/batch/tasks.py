@@ -1,7 +1,8 @@
-"""The two kinds of task that compute a job. They run in the same way here, in a worker and on a cluster."""
+"""The tasks that compute a job. They run in the same way here, in a worker and on a cluster."""
 
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from math import factorial
@@ -12,7 +13,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.answers import Census, CensusCounter, Piece, Request, Rows, Solver, solver_for
+from pipeline.answers import (
+    Census,
+    CensusCounter,
+    Piece,
+    Request,
+    Rows,
+    Solver,
+    load_kernel,
+    load_kernels,
+    solver_for,
+)
 from pipeline.engine.tables.multisets import Array, Hands, copy_numbers
 from pipeline.game.deck import Deck
 from pipeline.store.columns import to_parquet
@@ -44,6 +55,22 @@ class Task(Protocol[Product]):
 
 def do_task(order: Order, task: Task[Product]) -> Product:
     return task.do(order)
+
+
+@dataclass(frozen=True)
+class CompilingTask:
+    """One kernel for the compile cache, so that several workers can each compile their own."""
+
+    kernel: Callable[..., object]
+
+    @property
+    def name(self) -> str:
+        return f"the kernel {self.kernel.__name__}"
+
+    def do(self, order: Order) -> tuple[str, float]:
+        start = time.perf_counter()
+        load_kernel(self.kernel)
+        return self.name, time.perf_counter() - start
 
 
 class Counted(NamedTuple):
@@ -96,7 +123,9 @@ class ShardTask:
 @lru_cache(maxsize=1)
 def _kept_solver(order: Order, counts_given: bool) -> Solver:
     """A worker keeps the job's solver from one shard to the next."""
-    return solver_for(order.census.given_counts(counts_given), order.tables, order.threads)
+    census = order.census.given_counts(counts_given)
+    load_kernels(census)
+    return solver_for(census, order.tables, order.threads)
 
 
 @lru_cache(maxsize=1)

@@ -7,7 +7,7 @@ import pytest
 
 from pipeline import Rules, clock
 from pipeline.answers import Policy, Request, choice
-from pipeline.engine.runtime import compiler
+from pipeline.engine.runtime import cache as compile_cache
 
 
 @pytest.fixture
@@ -15,9 +15,9 @@ def cache(monkeypatch, tmp_path):
     """An empty compile cache, in a process that has loaded no kernel. Set `cached` to fill it."""
     state = Counter()
     monkeypatch.delenv("NUMBA_DISABLE_JIT", raising=False)
-    monkeypatch.setattr(compiler, "cache_folder", lambda: tmp_path)
-    monkeypatch.setattr(compiler, "is_loaded", lambda kernel, wide: False)
-    monkeypatch.setattr(compiler, "is_cached", lambda kernel, wide: state["cached"])
+    monkeypatch.setattr(compile_cache, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(choice, "is_loaded", lambda kernel, wide: False)
+    monkeypatch.setattr(compile_cache, "is_cached", lambda kernel, wide: state["cached"])
     return state
 
 

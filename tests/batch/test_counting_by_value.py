@@ -34,6 +34,7 @@ def methods_of(folder):
         ({"sizes": 5}, False),
         ({"sizes": 7}, True),
         ({"sizes": 10}, True),
+        ({"sizes": 11}, True),
         ({"sizes": 9, "count_distinct": False}, False),
         ({"cards": {"1-13": 4}, "sizes": 8, "rules": {"fractions": False}}, True),
         ({"cards": "1-100", "sizes": 4}, True),

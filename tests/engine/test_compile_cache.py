@@ -5,6 +5,7 @@ import errno
 import pytest
 from numba.core.caching import IndexDataCacheFile
 
+from pipeline.engine.runtime import cache as compile_cache
 from pipeline.engine.runtime import compiler
 from pipeline.engine.runtime.kernel import kernel
 from tests.commands import real_command
@@ -14,7 +15,7 @@ pytestmark = pytest.mark.skipif(compiler.numba.config.DISABLE_JIT, reason="nothi
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(compiler, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(compile_cache, "cache_folder", lambda: tmp_path)
     return tmp_path
 
 
@@ -50,7 +51,7 @@ def test_a_full_disk_only_keeps_a_kernel_out_of_the_cache(cache, caplog, monkeyp
 
 def test_each_kind_of_processor_and_of_python_has_a_folder_of_its_own(tmp_path):
     def folder(before="", **env):
-        script = f"{before}from pipeline.engine.runtime import compiler; print(compiler.cache_folder())"
+        script = f"{before}from pipeline.engine.runtime import cache; print(cache.cache_folder())"
         said = real_command("-c", script, module=None, env={"NUMBA_CACHE_DIR": str(tmp_path), **env})
         assert said.out.startswith(str(tmp_path)), said.err
         return said.out

@@ -114,8 +114,8 @@ def test_only_the_command_line_knows_a_flag():
 def test_the_compile_cache_and_the_clusters_digest_follow_their_sources(tmp_path, changed, differs):
     def names():
         script = (
-            "from pipeline.engine.runtime import compiler; from pipeline.batch import cluster;"
-            "print(compiler.cache_folder().name, cluster.worker_digest())"
+            "from pipeline.engine.runtime import cache; from pipeline.batch import cluster;"
+            "print(cache.cache_folder().name, cluster.worker_digest())"
         )
         env = {"PYTHONPATH": str(tmp_path), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
         return real_command("-c", script, module=None, cwd=tmp_path, env=env).out.split()

@@ -1,36 +1,32 @@
-"""Compiles kernels with Numba and caches the machine code. It alone imports `spans` and `wide_type`."""
+"""Compiles kernels with Numba, or loads them from the cache, and runs them."""
 
-import hashlib
 import logging
-import os
-import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import filelock
 import numba
-import platformdirs
-from numba.core import event
-from numba.core.caching import FunctionCache
-from numba.core.registry import cpu_target
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.extending import overload, register_jitable
 
 from pipeline.clock import check_time, off_the_clock, seconds_until_due
 from pipeline.engine.runtime.alarm import Alarm
+from pipeline.engine.runtime.cache import COMPILE_SECONDS, folder_for, is_cached
 from pipeline.engine.runtime.kernel import KERNELS, REPLACEMENTS, WIDE_REPLACEMENTS
+from pipeline.engine.runtime.linking import CalleeCompiler
 from pipeline.engine.runtime.spans import with_spans
 from pipeline.engine.runtime.wide_type import wide
 from pipeline.errors import in_one_line
-from pipeline.layers import source_digest
 
 log = logging.getLogger(__name__)
 
 OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+CALLEE_OPTIONS = {**OPTIONS, "pipeline_class": CalleeCompiler}
 
 LONGEST_WAIT = 1.0
 """A thread that waits for a kernel wakes this often, in seconds. On Windows, Ctrl-C does not wake it."""
@@ -48,18 +44,24 @@ def compiled(function: Callable[..., Any], is_wide: bool = False) -> Any:
 @cache
 def _dispatcher_for(function: Callable[..., Any], is_wide: bool) -> Any:
     _register_new_functions()
-    dispatcher = numba.njit(nogil=True, **KERNELS[function], **OPTIONS)(function)
-    if folder := _folder_for(is_wide):
-        default, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            dispatcher._cache = _ForgivingCache(function)  # `enable_caching` sets a FunctionCache here
-        finally:
-            numba.config.CACHE_DIR = default
+    dispatcher = numba.njit(nogil=True, _nrt=KERNELS[function], **OPTIONS)(function)
+    if folder := folder_for(is_wide):
+        dispatcher._cache = _ForgivingCache(function, folder)  # `enable_caching` sets a FunctionCache here
     return dispatcher
 
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     """The cache only saves time, so a fault in it must cost nothing else. Numba's own would raise."""
+
+    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
+        """The folder's name vouches for the source, so it serves wherever and whenever that is installed."""
+        default, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            super().__init__(function)
+        finally:
+            numba.config.CACHE_DIR = default
+        self._folder = folder
+        self._cache_file = IndexDataCacheFile(str(folder), self._impl.filename_base, source_stamp=None)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
@@ -67,7 +69,7 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
         except MemoryError:
             raise
         except Exception:  # unpickling a damaged file can raise almost anything
-            log.warning("A file in %s is damaged, so its kernel is compiled again.", self.cache_path)
+            log.warning("A file in %s is damaged, so its kernel is compiled again.", self._folder)
             with suppress(OSError):
                 self.flush()
             return None
@@ -76,7 +78,7 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
         try:
             super().save_overload(signature, code)
         except Exception as error:
-            log.warning("Cannot save a compiled kernel in %s (%s).", self.cache_path, in_one_line(error))
+            log.warning("Cannot save a compiled kernel in %s (%s).", self._folder, in_one_line(error))
 
 
 def is_loaded(function: Callable[..., Any], is_wide: bool) -> bool:
@@ -84,32 +86,10 @@ def is_loaded(function: Callable[..., Any], is_wide: bool) -> bool:
         return bool(_dispatcher_for(function, is_wide).overloads)
 
 
-def is_cached(function: Callable[..., Any], is_wide: bool) -> bool:
-    folder = _folder_for(is_wide)
-    return folder is not None and any(folder.glob(f"*/*.{function.__name__}-*.nbi"))
-
-
-def add_rent(function: Callable[..., Any], is_wide: bool, seconds: float) -> float:
-    """Note the time that is lost by interpreting a kernel. Return all that has been, by any process."""
-    if folder := _folder_for(is_wide):
-        with suppress(OSError, ValueError):
-            folder.mkdir(exist_ok=True)
-            account = folder / f"{function.__name__}.rent"
-            seconds += float(account.read_text()) if account.exists() else 0
-            account.write_text(str(seconds))
-    return seconds
-
-
-def _folder_for(is_wide: bool) -> Path | None:
-    """The two forms of a kernel are cached apart. Numba can mix up forms that two processes save at once."""
-    folder = cache_folder()
-    return folder / "wide" if folder and is_wide else folder
-
-
 def _register_new_functions() -> None:
     """Tell Numba of the kernels and replacements in the modules that were imported since the last call."""
     for function in KERNELS.keys() - _registered:
-        register_jitable(**KERNELS[function], **OPTIONS)(function)
+        register_jitable(_nrt=KERNELS[function], **CALLEE_OPTIONS)(function)
         _registered.add(function)
     for function in REPLACEMENTS.keys() - _registered:
         _replace(function, REPLACEMENTS[function])
@@ -117,12 +97,10 @@ def _register_new_functions() -> None:
 
 
 def _replace(function: Callable[..., Any], replacement: Callable[..., Any]) -> None:
-    options = {**OPTIONS, "_nrt": False, "forceinline": True}
-
     def choose(*argument_types: Any) -> Callable[..., Any]:
         return WIDE_REPLACEMENTS[function] if wide in argument_types else replacement
 
-    overload(function, jit_options=options, strict=False)(choose)
+    overload(function, jit_options={**CALLEE_OPTIONS, "_nrt": False}, strict=False)(choose)
 
 
 def _interruptibly(dispatcher: Any, is_wide: bool, *arguments: Any) -> Any:
@@ -136,12 +114,17 @@ def _interruptibly(dispatcher: Any, is_wide: bool, *arguments: Any) -> Any:
     return _in_a_thread(partial(dispatcher, *spans), list(_alarms_among(arguments)))
 
 
-def _turn_to_compile(function: Callable[..., Any], is_wide: bool) -> AbstractContextManager[object]:
-    """A lock, so that one process compiles a kernel, and the others wait and load it."""
-    folder = _folder_for(is_wide)
-    if folder is None or is_cached(function, is_wide):
-        return nullcontext()
-    return filelock.FileLock(folder / f"{function.__name__}.lock")
+@contextmanager
+def _turn_to_compile(function: Callable[..., Any], is_wide: bool) -> Iterator[None]:
+    """One process compiles a kernel and explains the wait. The others wait too, and then load it."""
+    folder, name = folder_for(is_wide), function.__name__
+    needs_lock = folder and not is_cached(function, is_wide)
+    with filelock.FileLock(f"{folder}/{name}.lock") if needs_lock else nullcontext():
+        if name in COMPILE_SECONDS and not is_cached(function, is_wide):
+            log.info(
+                "Compiling the kernel %s, for about %d s. Later runs skip it.", name, COMPILE_SECONDS[name]
+            )
+        yield
 
 
 def _alarms_among(arguments: Iterable[Any]) -> Iterator[Alarm]:
@@ -174,46 +157,3 @@ def _in_a_thread(work: Callable[[], Any], alarms: list[Alarm]) -> Any:
                 alarm[0] = 1
         if thread.is_alive() and (alarms or future.done()):
             thread.join()
-
-
-@cache
-def cache_folder() -> Path | None:
-    """A folder whose name changes with every source that can be compiled in, and with the machine.
-
-    Numba watches only a kernel's own file, and would reuse stale code after a change to anything it calls.
-    It also mixes up the code of two kinds of processor that save in one folder at the same time.
-    """
-    root = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("census24"))
-    checked = "-checked" if numba.config.BOUNDSCHECK else ""
-    folder = root / f"{source_digest('engine')}-numba-{numba.__version__}-{_machine()}{checked}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if os.access(folder, os.W_OK):
-            return folder
-    except OSError:
-        pass
-    log.warning("Cannot write to %s, so every run compiles. Set NUMBA_CACHE_DIR to a writable folder.", root)
-    return None
-
-
-def _machine() -> str:
-    """The kind of Python and of processor that code is compiled for."""
-    processor = repr(cpu_target.target_context.codegen().magic_tuple())
-    return f"{sys.implementation.cache_tag}-{hashlib.sha256(processor.encode()).hexdigest()[:8]}"
-
-
-class _Announcer(event.Listener):  # type: ignore[misc]
-    """Explains the wait, once, when a kernel is not in the cache."""
-
-    announced = False
-
-    def on_start(self, compiling: Any) -> None:
-        if not self.announced and compiling.data["dispatcher"].py_func.__module__.startswith("pipeline."):
-            self.announced = True
-            log.info("Compiling the kernels. This takes some seconds, and later runs skip it.")
-
-    def on_end(self, compiling: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _Announcer())

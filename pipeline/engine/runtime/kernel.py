@@ -20,8 +20,11 @@ Ints = list[int]
 Numbers = list[float]
 """A buffer of numerators or denominators. `float` marks a whole number that is a double when compiled."""
 
-KERNELS: dict[Callable[..., Any], dict[str, bool]] = {}
-"""Every kernel, and its options for Numba."""
+KERNELS: dict[Callable[..., Any], bool] = {}
+"""Every kernel, and whether it allocates. If not, reference counting is off, because it slows every call."""
+
+CALLED: set[Callable[..., Any]] = set()
+"""The kernels that are not inlined."""
 
 REPLACEMENTS: dict[Callable[..., Any], Callable[..., Any]] = {}
 """For each function that works differently on doubles, the one that compiled code calls in its place."""
@@ -31,20 +34,22 @@ WIDE_REPLACEMENTS: dict[Callable[..., Any], Callable[..., Any]] = {}
 
 
 def kernel(function: Function) -> Function:
-    """Let compiled code call this function. Reference counting is turned off, because it slows every call."""
-    KERNELS[function] = {"_nrt": False, "forceinline": False}  # or it would inherit its caller's setting
+    """Let compiled code call this function."""
+    KERNELS[function] = False
+    CALLED.add(function)
     return function
 
 
 def inlined(function: Function) -> Function:
     """A kernel whose code is copied into each caller, because passing its arguments would take too long."""
-    KERNELS[function] = {"_nrt": False, "forceinline": True}
+    KERNELS[function] = False
     return function
 
 
 def allocating(function: Function) -> Function:
     """A kernel that, unlike the others, may make lists and dictionaries of its own."""
-    KERNELS[function] = {"_nrt": True, "forceinline": False}
+    KERNELS[function] = True
+    CALLED.add(function)
     return function
 
 

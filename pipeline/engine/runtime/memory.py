@@ -36,6 +36,10 @@ def load_numba() -> Any:
         return importlib.import_module(_COMPILER)
 
 
+def is_loaded(kernel: Callable[..., Any], is_wide: bool = False) -> bool:
+    return numba_is_loaded() and bool(load_numba().is_loaded(kernel, is_wide))
+
+
 def bytes_in(buffers: Iterable[Any]) -> int:
     """The memory that some buffers take. Anything else among them counts as nothing."""
     return sum(

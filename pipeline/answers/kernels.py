@@ -1,0 +1,104 @@
+"""The kernels that a job needs: whether they are worth compiling, and a way to compile each by itself."""
+
+from dataclasses import replace
+from math import inf
+
+import numpy as np
+
+from pipeline.answers import choice, costs
+from pipeline.answers.census import count_census
+from pipeline.answers.choice import ALWAYS_COMPILED, Kernel
+from pipeline.answers.columns import Wanted
+from pipeline.answers.policy import Arithmetic, Method
+from pipeline.answers.request import Census, Request
+from pipeline.answers.solvers.deck import DeckSolver
+from pipeline.answers.solvers.general import GeneralSolver
+from pipeline.answers.solvers.solutions import Solutions
+from pipeline.answers.solvers.tables import DeckTables
+from pipeline.engine.by_value.leaders import lead
+from pipeline.engine.general.combining import solve_hands
+from pipeline.engine.runtime.cache import COMPILE_SECONDS, is_cached
+from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.search.all_targets import answer_all_targets
+from pipeline.engine.search.listing import answer_hands
+from pipeline.engine.search.paths import count_for_hands, count_paths
+from pipeline.engine.tables.filling import fill_tables
+from pipeline.engine.tables.multisets import Hands
+from pipeline.engine.tables.value_tables import Reach
+from pipeline.game.deck import Deck
+from pipeline.game.rules import Rules
+
+SAMPLED_HANDS = 50
+
+ONE_CARD = Request(np.array([[1]]), [1, 2], Rules())
+
+
+def kernels_of(census: Census, by_value: bool) -> list[Kernel]:
+    """The large kernels that a job runs, the slowest to compile first."""
+    kernels: list[Kernel] = [fill_tables if census.has_cores else solve_hands]
+    if census.has_cores:
+        for method in choice.methods_of(census.given_counts(by_value)):
+            kernels.append(answer_hands if method is Method.BY_HAND else answer_all_targets)
+    kernels += [count_for_hands] * ("count_paths" in census.wanted)
+    kernels += [lead] * (by_value and costs.value_costs(census).fits_doubles)
+    return sorted(kernels, key=lambda kernel: -COMPILE_SECONDS[kernel.__name__])
+
+
+def with_compiling_weighed(census: Census, by_value: bool, share: float) -> Census:
+    """The census, with a policy to interpret if compiling would not pay for a worker's share of it."""
+    seconds = inf if by_value else share * _interpreted_seconds(census)
+    if census.policy.arithmetic or choice.compiles(census.policy, kernels_of(census, by_value), seconds):
+        return census
+    return replace(census, policy=replace(census.policy, arithmetic=Arithmetic.INTERPRETED))
+
+
+def _interpreted_seconds(census: Census) -> float:
+    """The time that the kernels would take. The columns that are worked out in Python take theirs anyway."""
+    deck, rules, seconds = census.deck, census.rules, 0.0
+    bare = replace(census, wanted=Wanted(census.wanted.listed, census.wanted.options & {"count_distinct"}))
+    for size in census.sizes:
+        hands = Hands(deck.copies_up_to(size), size)
+        if census.has_cores:
+            sample = np.asarray(deck.cards)[hands.at(np.arange(SAMPLED_HANDS) * len(hands) // SAMPLED_HANDS)]
+            by_hand = Method.BY_HAND in choice.methods_of(bare)
+            slowdown = costs.INTERPRETED_SLOWDOWN if by_hand else costs.PASS_SLOWDOWN
+            each = slowdown * choice.hand_seconds(bare, sample).mean()
+        else:
+            each = costs.interpreted_general_seconds(size, rules)
+        if "count_paths" in census.wanted:
+            each += costs.PATHS_SLOWDOWN * costs.paths_seconds(size, len(census.targets), rules)
+        seconds += len(hands) * each
+    return seconds
+
+
+def uncompiled(census: Census, by_value: bool) -> dict[Kernel, float]:
+    """The kernels that a job must wait for, each with the seconds that it takes to compile."""
+    kernels = kernels_of(census, by_value) if choice.census_memory(census).compiled else []
+    return {each: COMPILE_SECONDS[each.__name__] for each in kernels if not is_cached(each)}
+
+
+def load_kernels(census: Census) -> None:
+    """Get the kernels of a census's solver ready, so that no shard has to wait for one."""
+    if choice.census_memory(census).compiled:
+        for kernel in kernels_of(census, by_value=False):
+            load_kernel(kernel)
+
+
+def load_kernel(kernel: Kernel) -> None:
+    """Load or compile a kernel and the small ones that go with it, by giving them a trifle to do."""
+    if kernel is fill_tables:
+        DeckSolver(_tables(depth=1)).write(Solutions.of([0], [[]]), ONE_CARD.hands)
+    elif kernel is answer_hands:  # a row whose count is 0 needs no tables, so this does not wait for them
+        _tables(depth=0).by_hand(replace(ONE_CARD, counts=np.zeros(2, np.int64)), 1, counting=False)
+    elif kernel is answer_all_targets:
+        _tables(depth=1).all_targets(ONE_CARD, 1, counting=False)
+    elif kernel is count_for_hands:
+        count_paths(Memory(True), [[1]], [1], Rules())
+    elif kernel is lead:
+        count_census(Census(Deck((1, 2)), (3,), (1,), Rules(), Wanted(), ALWAYS_COMPILED))
+    else:
+        GeneralSolver(ALWAYS_COMPILED).answer(ONE_CARD, 0)
+
+
+def _tables(depth: int) -> DeckTables:
+    return DeckTables.build(Memory(True), [1], [1], Rules(), Reach(depth, depth))

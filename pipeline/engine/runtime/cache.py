@@ -1,0 +1,80 @@
+"""The folder in which compiled kernels are kept. Looking into it does not take the time to import Numba."""
+
+import hashlib
+import logging
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from pipeline.layers import source_digest
+
+log = logging.getLogger(__name__)
+
+COMPILE_SECONDS = {
+    "answer_all_targets": 9,
+    "answer_hands": 6,
+    "count_for_hands": 4,
+    "fill_tables": 2,
+    "lead": 6,
+    "solve_hands": 3,
+}
+"""Roughly how long each of the large kernels takes to compile. The others take under a second each."""
+
+
+def is_cached(kernel: Callable[..., Any], is_wide: bool = False) -> bool:
+    folder = folder_for(is_wide)
+    return folder is not None and any(folder.glob(f"*.{kernel.__name__}-*.nbi"))
+
+
+def add_rent(kernel: Callable[..., Any], is_wide: bool, seconds: float) -> float:
+    """Note the time that is lost by interpreting a kernel. Return all that has been, by any process."""
+    if folder := folder_for(is_wide):
+        with suppress(OSError, ValueError):
+            folder.mkdir(exist_ok=True)
+            account = folder / f"{kernel.__name__}.rent"
+            seconds += float(account.read_text()) if account.exists() else 0
+            account.write_text(str(seconds))
+    return seconds
+
+
+def folder_for(is_wide: bool) -> Path | None:
+    """The two forms of a kernel are cached apart. Numba can mix up forms that two processes save at once."""
+    folder = cache_folder()
+    return folder / "wide" if folder and is_wide else folder
+
+
+@cache
+def cache_folder() -> Path | None:
+    """A folder whose name changes with every source that can be compiled in, and with the machine.
+
+    Numba watches only a kernel's own file, and would reuse stale code after a change to anything it calls.
+    It also mixes up the code of two kinds of processor that save in one folder at the same time.
+    """
+    root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("census24"))
+    folder = root / f"{source_digest('engine')}-{sys.implementation.cache_tag}-{_compiler_digest()}"
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            return folder
+    log.warning("Cannot write to %s, so every run compiles. Set NUMBA_CACHE_DIR to a writable folder.", root)
+    return None
+
+
+def _compiler_digest() -> str:
+    """A hash of Numba's version, of the processor, and of the settings that change the machine code."""
+    from importlib.metadata import version
+
+    from llvmlite import binding
+
+    facts: list[object] = [version("numba"), binding.get_process_triple(), binding.get_host_cpu_name()]
+    with suppress(RuntimeError):  # LLVM cannot list the features of every processor
+        facts.append(binding.get_host_cpu_features().flatten())
+    for setting in ("BOUNDSCHECK", "CPU_FEATURES", "CPU_NAME", "ENABLE_AVX", "OPT"):
+        facts.append(os.environ.get(f"NUMBA_{setting}"))
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:8]

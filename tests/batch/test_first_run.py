@@ -1,0 +1,80 @@
+"""A job weighs compiling like any other cost."""
+
+import os
+import re
+import shutil
+
+import pytest
+
+from pipeline import load_config
+from pipeline.answers import choice, uncompiled, with_compiling_weighed
+from pipeline.engine.runtime import cache
+from tests.commands import ROOT, real_command, rows_of
+
+
+@pytest.fixture
+def empty_cache(monkeypatch, tmp_path):
+    monkeypatch.delenv("NUMBA_DISABLE_JIT", raising=False)
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(choice, "is_loaded", lambda kernel, wide: False)
+
+
+def compiled_for(config, by_value=False, share=1):
+    census = with_compiling_weighed(load_config(ROOT / f"configs/{config}.yaml").spec, by_value, share)
+    return [kernel.__name__ for kernel in uncompiled(census, by_value)]
+
+
+@pytest.mark.parametrize(
+    ("config", "by_value", "share", "kernels"),
+    [
+        ("n4", False, 1, []),
+        ("sweep", False, 1, []),
+        ("four-fours", False, 1, []),
+        ("n5", False, 1, ["answer_hands", "fill_tables"]),
+        ("n5", False, 1 / 16, []),
+        ("n7", True, 1, ["answer_hands", "lead", "fill_tables"]),
+        ("countdown", False, 1, ["answer_all_targets", "fill_tables"]),
+        ("red-cards", False, 1, ["solve_hands"]),
+    ],
+)
+def test_a_first_run_compiles_only_what_it_earns_back(empty_cache, config, by_value, share, kernels):
+    assert compiled_for(config, by_value, share) == kernels
+
+
+@pytest.mark.parametrize("config", ["n4", "sweep", "make10"])
+def test_a_job_that_is_run_often_ends_up_compiled(empty_cache, config):
+    compiled = [bool(compiled_for(config)) for _ in range(10)]
+    assert compiled == sorted(compiled) and not compiled[0] and compiled[-1]
+
+
+def test_a_small_first_run_does_not_even_import_numba(tmp_path, make_run):
+    script = (
+        "import sys; from pipeline import load_config, run;"
+        "run(load_config(cards='1-10', sizes=4, workers=1, output='first')); print('numba' in sys.modules)"
+    )
+    env = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    assert real_command("-c", script, module=None, cwd=tmp_path, env=env).out == "False\n"
+    assert rows_of(tmp_path / "first") == rows_of(make_run(cards="1-10", sizes=4).output)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif("NUMBA_DISABLE_JIT" in os.environ, reason="nothing is compiled")
+def test_workers_compile_side_by_side_and_another_installation_uses_their_work(tmp_path):
+    def log_of_a_run(**env):
+        env["NUMBA_CACHE_DIR"] = str(tmp_path / "cache")
+        job = ROOT / "configs/n7.yaml"
+        said = real_command("run", job, "--workers", 2, "--overwrite", cwd=tmp_path, env=env)
+        assert "112,004,977 distinct solutions" in said.out, said.err
+        return said.err
+
+    log = log_of_a_run()
+    steps = re.findall(r"Compiling the kernel \w+|\d/3 kernels|1/1 pieces", log)
+    assert {*steps[:2]} <= {
+        f"Compiling the kernel {name}" for name in ("answer_hands", "fill_tables", "lead")
+    }
+    assert steps[-2:] == ["3/3 kernels", "1/1 pieces"] and len(steps) == 7
+
+    cached = {file: file.stat().st_mtime_ns for file in (tmp_path / "cache").rglob("*.nbc")}
+    shutil.copytree(ROOT / "pipeline", tmp_path / "elsewhere/pipeline", copy_function=shutil.copyfile)
+    assert "Compiling" not in log_of_a_run(PYTHONPATH=str(tmp_path / "elsewhere"))
+    assert cached == {file: file.stat().st_mtime_ns for file in (tmp_path / "cache").rglob("*.nbc")}
