@@ -20,6 +20,7 @@ from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
 
 from pipeline.errors import WorkError, in_one_line, show_traceback_if_wanted
+from pipeline.startup import pandas_hidden
 
 Task = TypeVar("Task")
 Value = TypeVar("Value")
@@ -196,7 +197,7 @@ def _live(pipe: Connection, log_level: int) -> None:
     logging.getLogger("pipeline").setLevel(log_level)
     try:
         threading.Thread(target=_die_with_parent, daemon=True).start()
-        with suppress(EOFError, ConnectionError):  # the parent has gone
+        with pandas_hidden(), suppress(EOFError, ConnectionError):  # the parent has gone
             function = pipe.recv()
             while True:
                 pipe.send(attempt(function, pipe.recv()))

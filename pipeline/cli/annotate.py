@@ -11,6 +11,7 @@ examples:
 import argparse
 import logging
 from collections import Counter
+from contextlib import nullcontext
 from pathlib import Path
 
 from pipeline.answers import OPTIONS, Wanted
@@ -20,6 +21,7 @@ from pipeline.datasets.annotate.annotator import Annotation, annotate_file
 from pipeline.datasets.annotate.layout import CARD_NAMES, HAND_NAMES, Layout
 from pipeline.game.rules import Rules
 from pipeline.locales import LANGUAGES
+from pipeline.startup import pandas_hidden
 from pipeline.tabular.table import TableFile
 
 log = logging.getLogger(__name__)
@@ -69,7 +71,8 @@ def main(args: argparse.Namespace) -> int:
     source = TableFile(
         args.file, layout.card_names, args.encoding, not args.no_header, args.sheet, layout.last_position
     )
-    totals = annotate_file(source, args.to, annotation)
+    with nullcontext() if args.file.suffix.lower() == ".parquet" else pandas_hidden():
+        totals = annotate_file(source, args.to, annotation)
 
     tallies = {"Rows": totals.rows}
     tallies |= {word: totals.true_cells[name] for name, word in TALLIED.items() if name in totals.true_cells}

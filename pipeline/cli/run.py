@@ -18,6 +18,7 @@ from pipeline.batch.running import run
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, given_rules
 from pipeline.report import totals_line
+from pipeline.startup import pandas_hidden
 
 
 def add_arguments(parser: CommandParser) -> None:
@@ -48,7 +49,8 @@ def main(args: argparse.Namespace) -> int:
     if args.dry_run:
         _print_estimate(job)
         return 0
-    outcome = run(job, overwrite=args.overwrite, scheduler=args.scheduler)
+    with pandas_hidden():
+        outcome = run(job, overwrite=args.overwrite, scheduler=args.scheduler)
     print(f"{job.name}: {totals_line(outcome.reports)}")
     print(f"Results: {outcome.results}\nReports: {outcome.reports}")
     return 0

@@ -1,7 +1,7 @@
 import pytest
 
 from pipeline.cli import command_parser
-from tests.commands import command
+from tests.commands import command, real_command
 
 
 @pytest.mark.parametrize(
@@ -25,3 +25,12 @@ def test_a_flag_may_have_a_value_that_starts_with_a_minus_sign():
     parser = command_parser("annotate")
     args = parser.parse(["-1.csv", "--to", "-2//x.csv", "--target", "-1/2"])
     assert (str(args.file), str(args.to), args.target) == ("-1.csv", "-2/x.csv", "-1/2")
+
+
+@pytest.mark.parametrize(
+    "words", ["run --cards 1-4 --sizes 3 --workers 2", "annotate in.csv --to out.parquet"]
+)
+def test_commands_do_not_wait_for_pandas(tmp_path, words):
+    (tmp_path / "in.csv").write_text("cards\n3 3 8 8\n")
+    said = real_command("-X", "importtime", "-m", "pipeline", *words.split(), module=None, cwd=tmp_path)
+    assert said.status == 0 and "pyarrow.lib" in said.err and "pandas.core" not in said.err

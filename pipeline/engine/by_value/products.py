@@ -9,6 +9,7 @@ Where both sides of a pair are dense, they are stacked in two matrices, and BLAS
 package's opening proves that doubles hold the result exactly.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +31,7 @@ DENSE = 1
 LEAST_ROWS = 64
 CELLS_AT_A_TIME = 2**19
 
-THREAD_POOLS = ThreadpoolController()
+thread_pools = cache(ThreadpoolController)
 
 
 class Side(NamedTuple):
@@ -129,7 +130,7 @@ def empty_pairs(memory: Memory, unions: Unions, pairs: Pairs, total: Numbers) ->
     memory.runner(fill_trays)(rows, sparse, trays)
     step = min(max(CELLS_AT_A_TIME // columns.length, LEAST_ROWS), rows.length) if dense else rows.length
     grid = memory.numbers(columns.length * (step if dense else 1))
-    with THREAD_POOLS.limit(limits=1, user_api="blas"):  # the other cores have workers of their own
+    with thread_pools().limit(limits=1, user_api="blas"):  # the other cores have workers of their own
         for first in range(0, rows.length, step):
             end = min(first + step, rows.length)
             if dense:

@@ -1,0 +1,24 @@
+"""Shortens the start of a process of our own: a command, or a worker."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class _NoPandas:
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("pandas is hidden, to save the time of importing it", name=name)
+
+
+@contextmanager
+def pandas_hidden() -> Iterator[None]:
+    """Save the fifth of a second that Arrow takes to import pandas, only to see if a list is a Series.
+
+    Without pandas, Arrow cannot give Python a time in nanoseconds, so this is not for a user's Parquet.
+    """
+    sys.meta_path.insert(0, finder := _NoPandas())
+    try:
+        yield
+    finally:
+        sys.meta_path.remove(finder)
