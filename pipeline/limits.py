@@ -7,7 +7,7 @@ MAX_READ_SIZE = 500
 """Cards in a hand that is only checked or looked up. No more would fit in the longest answer."""
 
 MAX_COUNTED_SIZE = 9
-"""Cards in a hand whose solutions are counted, or all listed."""
+"""Cards in a hand whose solutions are all listed, or are counted outside a job."""
 
 MAX_JOB_COUNTED_SIZE = 11
 """Cards in a hand whose solutions a job counts. `engine.by_value` proves that those counts are exact."""

@@ -159,7 +159,7 @@ class Batch(NamedTuple):
     is_quick: bool  # whether each is sure to take a fraction of a second at most
     deck: Deck | None = None
     reach: Reach = Reach(0, 0)
-    memory: Memory = Memory(False)
+    memory: Memory = Memory(compiled=False)
 
 
 def batches_of(policy: Policy, request: Request, wanted: Wanted) -> Iterator[Batch]:
@@ -232,12 +232,17 @@ TABLE_BUDGET = 10**9
 MAX_DEPTH = 5
 """The counts of a deeper table could overflow their fields."""
 
+SMALL_CORE = 6
+SHARE_OF_A_COUNT = 0.1
+"""Without counts, a search mostly ends at a core of that many cards, after this share of the work."""
+
 FEWEST_COUNTED_TOGETHER = 8
 FEWEST_FOUND_TOGETHER = 32
 """The pass for all targets and a search grow alike with the hand, so it pays from as many at any size."""
 
 
 def census_memory(census: Census) -> Memory:
+    """A job weighs compiling once, in `kernels`. Unless that gave it a policy, every worker compiles."""
     return Memory(
         compiles(census.policy, BY_HAND_KERNELS, inf) if census.policy.arithmetic else jit_enabled()
     )
@@ -278,12 +283,15 @@ def choose_reach(census: Census) -> Reach:
     def seconds(reach: Reach) -> float:
         work = 0.0
         for size in census.sizes:
-            searched = size if counted else min(size, 6)  # without counts, a search ends at a small core
+            searched = size if counted else min(size, SMALL_CORE)
             one_pass = _takes_one_pass(census, size, reach)
             work += deck.count_hands(size) * costs.solving_seconds(census, size, reach, one_pass, searched)
-        return costs.BYTE_SECONDS * costs.table_bytes(deck, reach, rules) + work / (1 if counted else 10)
+        return costs.BYTE_SECONDS * costs.table_bytes(deck, reach, rules) + work * (
+            1 if counted else SHARE_OF_A_COUNT
+        )
 
     def demerits(reach: Reach) -> tuple[int, int, float, Reach]:
+        """What matters most comes first: lists that serve most rows, numbers that fit doubles, and time."""
         needed = min(largest // 2, MAX_DEPTH if counted else 4 if census.counts_given else 3)
         past_doubles = prod(card + 1 for card in highest[-reach.depth :]) > MAX_TABLE_HEIGHT
         return max(needed - reach.listed, 0), reach.depth * past_doubles, seconds(reach), reach
@@ -331,8 +339,8 @@ def recount_memory(census: Census) -> Memory | None:
     interpreted = seconds * (costs.INTERPRETED_SLOWDOWN if by_value.fits_doubles else 1)
     may_compile = by_value.fits_doubles and seconds_left() > costs.START_SECONDS
     if may_compile and compiles(census.policy, [fill_tables, lead], interpreted):
-        return Memory(True)
-    return Memory(False) if interpreted < seconds_left() / 4 else None
+        return Memory(compiled=True)
+    return Memory(compiled=False) if interpreted < seconds_left() / 4 else None
 
 
 def can_list_all(size: int, rules: Rules) -> bool:

@@ -35,6 +35,7 @@ ROW_SECONDS = 0.5e-6
 PART_SECONDS = 15e-9  # to ask about a part, or to number it
 PROBE_SECONDS = 24e-9  # with its share of the moves that follow
 ENTRY_PROBES = 30  # building an entry of a table takes as long as this many probes
+INTERPRETED_ENTRY_SECONDS = 40e-6
 EMPTY_ENTRIES = 10  # and even an empty table takes as long as this many entries
 TEXT_SECONDS = 1.5e-6
 CLAIM_SECONDS = 0.25e-6  # to write a solution whose core is remembered, with its share of those that are not
@@ -57,12 +58,13 @@ FOUR_CARDS_SECONDS = 0.007  # interpreted
 
 # Counting by value
 START_SECONDS = 0.4  # to load the kernels
-WALK_SECONDS = 0.42e-6  # see `value_costs`
+WALK_SECONDS = 0.36e-6  # see `value_costs`
+STINT_SECONDS = 2e-3  # however little it finds
 COUNT_SECONDS = 0.1e-6  # for each multiset
 POSTING_SECONDS = 0.4e-6
 UNION_SECONDS = 5e-9
 WHOLE_VALUE_WEIGHT = 2.2  # without fractions there are far fewer values, but each has more postings
-WEIGHT_BY_LEADER = (0, 0.02, 1, 2, 1.2, 0.8)  # of a stint, by the cards in its leader
+WEIGHT_BY_LEADER = (0.01, 0.02, 1, 2, 1.2, 0.8)  # of a stint, by the cards in its leader
 WEIGHT_BY_KIND = (1, 0.5)
 WEIGHT_OF_TWINS = 0.05
 POSTING_BYTES = 80  # while the dictionary is built
@@ -189,7 +191,7 @@ class ValueCosts:
         weights = {
             stint: WEIGHT_BY_LEADER[stint.leader_size]
             * WEIGHT_BY_KIND[stint.kind]
-            * (WEIGHT_OF_TWINS if stint.twins > 1 else 1)
+            * (WEIGHT_OF_TWINS if stint.operands > 1 else 1)
             for stint in stints_of(size)
         }
         unit = self.walk_seconds[size] / sum(weights.values())
@@ -212,6 +214,7 @@ def value_costs(census: Census) -> ValueCosts:
     growth = _values_of_three_cards(deck, census.rules) ** (1 / 3)
     walks = {
         size: slowdown * (WALK_SECONDS * growth ** (size - 2) + COUNT_SECONDS * multisets[size])
+        + STINT_SECONDS * len(list(stints_of(size)))
         for size in range(1, largest + 1)
     }
     seconds = setup + len(census.targets) * sum(walks.values())

@@ -46,7 +46,7 @@ def kernels_of(census: Census, by_value: bool) -> list[Kernel]:
 
 def with_compiling_weighed(census: Census, by_value: bool, share: float) -> Census:
     """The census, with a policy to interpret if compiling would not pay for a worker's share of it."""
-    seconds = inf if by_value else share * _interpreted_seconds(census)
+    seconds = inf if by_value else max(share * _interpreted_seconds(census), _table_seconds(census))
     if census.policy.arithmetic or choice.compiles(census.policy, kernels_of(census, by_value), seconds):
         return census
     return replace(census, policy=replace(census.policy, arithmetic=Arithmetic.INTERPRETED))
@@ -71,6 +71,14 @@ def _interpreted_seconds(census: Census) -> float:
     return seconds
 
 
+def _table_seconds(census: Census) -> float:
+    """Interpreted, each worker builds tables of its own, so more workers do not shorten this."""
+    if not census.has_cores:
+        return 0
+    entries = costs.table_entries(census.deck, choice.choose_reach(census).depth, census.rules)
+    return costs.INTERPRETED_ENTRY_SECONDS * entries
+
+
 def uncompiled(census: Census, by_value: bool) -> dict[Kernel, float]:
     """The kernels that a job must wait for, each with the seconds that it takes to compile."""
     kernels = kernels_of(census, by_value) if choice.census_memory(census).compiled else []
@@ -93,7 +101,7 @@ def load_kernel(kernel: Kernel) -> None:
     elif kernel is answer_all_targets:
         _tables(depth=1).all_targets(ONE_CARD, 1, counting=False)
     elif kernel is count_for_hands:
-        count_paths(Memory(True), [[1]], [1], Rules())
+        count_paths(Memory(compiled=True), [[1]], [1], Rules())
     elif kernel is lead:
         count_census(Census(Deck((1, 2)), (3,), (1,), Rules(), Wanted(), ALWAYS_COMPILED))
     else:
@@ -101,4 +109,4 @@ def load_kernel(kernel: Kernel) -> None:
 
 
 def _tables(depth: int) -> DeckTables:
-    return DeckTables.build(Memory(True), [1], [1], Rules(), Reach(depth, depth))
+    return DeckTables.build(Memory(compiled=True), [1], [1], Rules(), Reach(depth, depth))

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from pipeline.answers import costs
 from pipeline.answers.request import Census
-from pipeline.engine.by_value.leaders import Share, Stint
+from pipeline.engine.by_value.leaders import Stint
+from pipeline.engine.by_value.needs import Share
 
 AIMED_PIECES = 24
 """More would keep more workers busy, but each piece has a fixed cost."""

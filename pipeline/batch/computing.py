@@ -35,7 +35,8 @@ def compute(job: Job, census: Census, folder: RunWriter, client: Any) -> None:
     """`client` is that of a Dask cluster, or None to use this machine."""
     pending, shards = folder.pending(), len(folder.manifest.shards)
     # If only a few shards are left, the walk by hand may be quicker, unless there are counts to go on from.
-    share_left = 1 if folder.counts_file.exists() else sum(shard.rows for shard in pending) / census.rows
+    rows_left = sum(shard.rows for shard in pending)
+    share_left = 1 if rows_left and folder.counts_file.exists() else rows_left / census.rows
     by_value = counts_by_value(census, share_left)
     pieces = plan_pieces(census) if by_value else []
     saved = _saved_counts(folder, pieces) if by_value else None

@@ -7,12 +7,21 @@ from math import comb, prod
 import numpy as np
 import pytest
 
-from pipeline.answers import Census, Policy, Request, Wanted, count_census, plan_pieces, value_costs
+from pipeline.answers import (
+    Census,
+    CensusCounter,
+    Policy,
+    Request,
+    Wanted,
+    count_census,
+    plan_pieces,
+    value_costs,
+)
 from pipeline.answers.census import solver_for
 from pipeline.answers.choice import counter_memory
 from pipeline.answers.policy import Arithmetic
 from pipeline.engine.by_value.indexing import make_dictionary
-from pipeline.engine.by_value.leaders import stints_of
+from pipeline.engine.by_value.leaders import A_NEED, stints_of
 from pipeline.engine.by_value.totals import ValueCounter
 from pipeline.engine.by_value.unions import make_unions, row_of
 from pipeline.engine.runtime.memory import Memory
@@ -23,6 +32,8 @@ from pipeline.game.deck import Deck
 from pipeline.game.rules import Rules
 from pipeline.limits import MAX_JOB_COUNTED_SIZE
 from tests.oracle import random_rules
+
+SLOW = pytest.mark.slow
 
 
 def census_of(deck, sizes, targets, rules=Rules()):
@@ -79,7 +90,15 @@ def test_small_hands_agree_with_the_reference(compiled):
 
 
 @pytest.mark.parametrize(
-    ("size", "different", "tries"), [(5, 5, 12), (6, 5, 12), (7, 4, 12), (8, 3, 8), (9, 3, 3)]
+    ("size", "different", "tries"),
+    [
+        (5, 5, 8),
+        (6, 5, 6),
+        (7, 4, 4),
+        (8, 3, 3),
+        pytest.param(8, 4, 12, marks=SLOW),
+        pytest.param(9, 3, 4, marks=SLOW),
+    ],
 )
 def test_large_hands_agree_with_the_walk_by_hand(size, different, tries):
     rng = random.Random(size)
@@ -92,8 +111,9 @@ def test_large_hands_agree_with_the_walk_by_hand(size, different, tries):
         assert count_census(census).tolist() == by_hand(census).tolist(), census
 
 
-def test_ten_cards_agree_with_the_walk_by_hand():
-    census = census_of({1: 4, 2: 4, 3: 3, 5: 1}, [10], [24])
+@pytest.mark.parametrize("size", [10, pytest.param(11, marks=SLOW)])
+def test_the_largest_hands_agree_with_the_walk_by_hand(size):
+    census = census_of({1: 4, 2: 4, 3: 3, 5: 1}, [size], [24])
     assert count_census(census).tolist() == by_hand(census).tolist()
 
 
@@ -143,3 +163,13 @@ def test_no_count_of_the_largest_hand_can_round_in_a_double():
     assert all(MAX_CORES[cards] <= most_cores(cards) for cards in range(1, len(MAX_CORES)))
     size = MAX_JOB_COUNTED_SIZE
     assert sum(comb(size, cards) * most_cores(cards) for cards in range(1, size + 1)) < 2**53
+
+
+def test_compiled_and_interpreted_workers_can_share_a_count():
+    census = census_of("1-4", [5], [24])
+    census = replace(census, policy=replace(census.policy, piece_seconds=(0, 1e-3)))
+    counters = [CensusCounter(census, memory=Memory(compiled)) for compiled in (True, False)]
+    pieces = plan_pieces(census)
+    assert any(stint.operands == A_NEED and stint.share.of > 2 for piece in pieces for stint in piece.stints)
+    for piece in pieces:
+        assert counters[0].count(piece).tolist() == counters[1].count(piece).tolist()

@@ -81,7 +81,7 @@ def test_shipped_configs_load(path):
         ("cards: {1-9: 100}\nsizes: 12", ["64 bits"]),
         ("cards: 1-13\nsizes: 0", ["sizes is 0", "1 to 12"]),
         ("cards: 1-13\nsizes: 13", ["sizes is 13", "1 to 12"]),
-        ("cards: 1-13\nsizes: 11", ["sizes is 11", "count_distinct: false"]),
+        ("cards: 1-13\nsizes: 12", ["sizes is 12", "count_distinct: false"]),
         ("cards: 1-13\nsizes: true", ["sizes is True", "not a number"]),
         ("cards: 1-2\nsizes: 2\ntargets: 0-100000", ["targets is", "100,000"]),
         (CLEAN + "count_paths: true", ["count_paths", "use_all"]),

@@ -55,6 +55,7 @@ def test_a_job_with_a_wrong_column_stops_and_says_so(make_job, make_run, plant, 
     job = make_job(**JOB)
     assert not manifest_of(job.output)["complete"] and not (job.reports / "summary.json").exists()
     plant(None)
+    monkeypatch.setattr(recheck, "START_UP_SECONDS", 1)
     assert rows_of(make_run(**JOB).output) == rows_of(make_run("clean", **JOB).output)
 
 

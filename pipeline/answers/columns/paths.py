@@ -27,5 +27,7 @@ def _paths_of(request: Request, policy: Policy) -> Array:
         memory = paths_memory(policy, request)
         paths[fits] = count_paths(memory, hands[fits].tolist(), request.targets, request.rules)
     if not fits.all():
-        paths[~fits] = count_paths(Memory(False), hands[~fits].tolist(), request.targets, request.rules)
+        paths[~fits] = count_paths(
+            Memory(compiled=False), hands[~fits].tolist(), request.targets, request.rules
+        )
     return paths.ravel()

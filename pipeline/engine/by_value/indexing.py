@@ -1,4 +1,10 @@
-"""Makes the dictionary of a deck out of its value tables."""
+"""Makes the dictionary of a deck out of its value tables.
+
+The table of {2 6} has the term 12, and so has that of {3 4}. On the shelf of two cards they become one
+operand with two postings. Then every list of operands that has two cards is entered under its value. The
+list of just that operand gives 12 its operand. The list -1, +13 gives it the opening -1. So does the list
++1, -13 once its signs are turned, as a sum below 0 is entered as the one above.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -6,8 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pipeline.engine.by_value.dictionary import Dictionary, filter_spot, pack, place_in, shape_of, shelf_of
-from pipeline.engine.by_value.operands import Bench, begin_node, make_bench, next_operands
-from pipeline.engine.by_value.postings import Postings, by_value, joined
+from pipeline.engine.by_value.operands import Bench, begin_node, make_bench, next_full_list
+from pipeline.engine.by_value.postings import Postings, joined, merged
 from pipeline.engine.runtime.kernel import Ints, kernel
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.building import build_tables, make_cards
@@ -72,7 +78,7 @@ def _operands(memory: Memory, cards: Cards, tables: Tables, size: int, kind: int
     multisets = np.arange(len(numbers), dtype=np.int32).repeat(np.diff(ranges).ravel())
     starts = memory.copy(np.arange(len(n) + 1))
     loose = Postings(n, d, starts, memory.copy(multisets, np.int32), memory.copy(cores, np.int32))
-    return by_value(memory, loose, len(numbers), low=True)
+    return merged(memory, loose, len(numbers), low=True)
 
 
 def _index(memory: Memory, dictionary: Dictionary, size: int, kind: int) -> Index:
@@ -104,10 +110,10 @@ def enter_lists(dictionary: Dictionary, bench: Bench, size: int, kind: int, inde
     work, lists, slots = bench.work, 0, len(index.slots) // 2
     # Any value will do here. Asking for 0 makes a sum start with a plus, and rules out nothing else.
     begin_node(bench, size, kind, number(0), number(1))
-    level = next_operands(dictionary, bench, 0) if dictionary.signs[kind] else 0
+    level = next_full_list(dictionary, bench, 0) if dictionary.signs[kind] else 0
     while level:
         node, first = work.nodes[level], bench.levels[1].choice
-        if node.part == 0 and slots > 1:
+        if slots > 1:
             n, d = work.group_n[node.next_bit - 1], work.group_d[node.next_bit - 1]
             shape = shape_of(work.nodes[1].last_part, node.last_part)
             index.filter[filter_spot(kind, len(index.filter), n, d)] |= shape
@@ -119,8 +125,8 @@ def enter_lists(dictionary: Dictionary, bench: Bench, size: int, kind: int, inde
                     place_in(slot, n, d),
                     bench.levels[level].choice >> 1,
                 )
-            elif first & 1 == 0:
+            elif first & 1 == 0:  # a lone operand, which goes in its half of the slot
                 index.slots[2 * slot + 1] += (first >> 1) + 1 << (32 if n > d else 0)
-        lists += node.part == 0 and level > 1
-        level = next_operands(dictionary, bench, level)
+        lists += level > 1
+        level = next_full_list(dictionary, bench, level)
     return lists

@@ -1,7 +1,7 @@
 """The main kernel: takes one leader after another, and works out its rest.
 
-Multiplying postings is most of the work, and the largest value has by far the most postings. So all that can
-go with a leader is added up first, and the leader's own postings are multiplied in only once.
+Multiplying postings is most of the work, and the value with the most cards has by far the most postings. So
+all that can go with a leader is added up first, and the leader's own postings are multiplied in only once.
 
 If a core's leader is its need, the rest is the whole narrow node. If it is an operand, the rest is the need
 and the lower operands. Equal operands lead together.
@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from pipeline.engine.by_value.dictionary import Dictionary, shelf_of
 from pipeline.engine.by_value.narrow import Cap, Gap, Stretch, Walk, complete_node, sift
+from pipeline.engine.by_value.needs import Share
 from pipeline.engine.by_value.operands import Bench, add_last, add_operand, begin_node
 from pipeline.engine.by_value.postings import Postings, postings_of
 from pipeline.engine.by_value.products import Pairs, add_pair, is_full
@@ -22,13 +23,7 @@ from pipeline.engine.tables.nodes import LAST, last_operand
 from pipeline.engine.tables.values import PRODUCT, SUM, combine, number
 
 A_NEED = 0
-
-
-class Share(NamedTuple):
-    """One of some equal shares of a piece of work."""
-
-    number: int
-    of: int
+"""Stands for the number of leading operands when there are none, because the need leads."""
 
 
 class Stint(NamedTuple):
@@ -37,21 +32,23 @@ class Stint(NamedTuple):
     size: int
     kind: int
     leader_size: int
-    twins: int  # how many equal operands of that size lead, or A_NEED
+    operands: int  # how many equal operands of that size lead, or A_NEED
     share: Share = Share(0, 1)
 
     @property
     def leading_cards(self) -> int:
-        return self.leader_size * max(self.twins, 1)
+        return self.leader_size * max(self.operands, 1)
 
 
 def stints_of(size: int) -> Iterator[Stint]:
     """Together they have every core of a size. A lone card, which has no node, gets one stint of sums."""
     if size == 1:
         yield Stint(1, SUM, 1, 1)
-    for leader_size in range(1, size // 2 + 1):
-        for twins in range(A_NEED if 2 * leader_size < size else 1, size // leader_size + 1):
-            yield from (Stint(size, kind, leader_size, twins) for kind in (SUM, PRODUCT))
+        return
+    for kind in (SUM, PRODUCT):
+        yield from (Stint(size, kind, beside, A_NEED) for beside in range((size + 1) // 2))
+        for held in range(2, size // 2 + 1):
+            yield from (Stint(size, kind, held, twins) for twins in range(1, size // held + 1))
 
 
 @inlined
@@ -62,9 +59,9 @@ def always_leads(size: int, beside: int) -> bool:
 
 @inlined
 def largest_operand(stint: Stint) -> int:
-    """The most cards that an operand can have in a stint's cores."""
-    is_any = stint.twins == A_NEED and always_leads(stint.size, stint.leader_size)
-    return stint.size // 2 if is_any else stint.leader_size
+    """The most cards that an operand can have in a stint's cores. A lone card never leads."""
+    is_any = stint.operands == A_NEED and always_leads(stint.size, stint.leader_size)
+    return stint.size // 2 if is_any else max(stint.leader_size, 1)
 
 
 def needs_that_follow(stint: Stint) -> list[int]:
@@ -99,7 +96,7 @@ def lead(
         if is_full(pairs):
             return done
         leader = turns[done]
-        if stint.twins == A_NEED:
+        if stint.operands == A_NEED:
             lead_with_need(dictionary, unions, bench, walk, leaders, leader)
         else:
             for beside in range(len(leaders.need_starts) - 1):

@@ -2,9 +2,9 @@
 
 Take a sum whose last four cards must supply 3, and tables for up to two cards. The next operand may be the
 card 1, which leaves three cards to make 2. They have no table, so they must be several operands. The next
-may be -10, which leaves two cards to make 12. The dictionary has the term 12, with the postings {1 12},
-{2 6} and {3 4}. So {1 1 10 12}, {1 2 6 10} and {1 3 4 10} each gain a core. The same look-up gives the
-openings with which two lone cards make 12, and the walk goes on with each that keeps the operands in order.
+may be -10, which leaves two cards to make 12. The dictionary has the term 12, with the postings {2 6}
+and {3 4}. So {1 2 6 10} and {1 3 4 10} each gain a core. The same look-up gives the openings with which two
+lone cards make 12, and the walk goes on with each that keeps the operands in order.
 """
 
 from typing import NamedTuple

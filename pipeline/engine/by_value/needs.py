@@ -6,22 +6,30 @@ From the product 24, the card 8 leads to the sums 3 (8*3), 192 (192/8) and 1/3 (
 1+7 lead to the same three sums, among the needs of two cards.
 """
 
+from typing import NamedTuple
+
 from pipeline.engine.by_value.dictionary import Dictionary
-from pipeline.engine.by_value.leaders import Share
 from pipeline.engine.by_value.operands import (
     Bench,
     begin_node,
     longest_spread,
     make_bench,
-    next_operands,
+    next_full_list,
     spread_of,
 )
-from pipeline.engine.by_value.postings import Postings, by_value, joined, make_postings, postings_of, trimmed
+from pipeline.engine.by_value.postings import Postings, joined, make_postings, merged, postings_of, trimmed
 from pipeline.engine.by_value.unions import Unions, Weighted, row_of
 from pipeline.engine.runtime.kernel import inlined, kernel
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.nodes import LAST, last_operand
-from pipeline.engine.tables.values import SUM, key_of, spot_of
+from pipeline.engine.tables.values import SUM, spot_of
+
+
+class Share(NamedTuple):
+    """One of some equal shares of a piece of work."""
+
+    number: int
+    of: int
 
 
 class Needs:
@@ -34,13 +42,11 @@ class Needs:
     def of(self, beside: int, kind: int) -> Postings:
         """What a node of this kind must be worth when this many cards are beside the path."""
         if (beside, kind) not in self._lists:
-            self._lists[beside, kind] = (
-                self.share_of(beside, kind, Share(0, 1)) if beside else self._root(kind)
-            )
+            self._lists[beside, kind] = self.share_of(beside, kind, Share(0, 1))
         return self._lists[beside, kind]
 
-    def _root(self, kind: int) -> Postings:
-        possible = self._dictionary.signs[kind] > 0 and (kind == SUM or self.target > 0)
+    def _root(self, kind: int, share: Share) -> Postings:
+        possible = share.number == 0 and self._dictionary.signs[kind] > 0 and (kind == SUM or self.target > 0)
         root = make_postings(self._memory, int(possible), int(possible))
         if possible:
             root.n[0], root.d[0], root.starts[1], root.weights[0] = self.target, 1, 1, 1
@@ -48,6 +54,8 @@ class Needs:
 
     def share_of(self, beside: int, kind: int, share: Share) -> Postings:
         """The needs that a hash of their values puts in one share. All those of five cards take many GB."""
+        if beside == 0:
+            return self._root(kind, share)
         memory, run, dictionary = self._memory, self._memory.runner(grow), self._dictionary
         bench = make_bench(memory, beside, longest_spread(dictionary, beside, beside))
         pieces = [make_postings(memory, 0, 0)]
@@ -56,7 +64,7 @@ class Needs:
             room = run(*given, pieces[0])  # with no room, it only says how much it needs
             longer = make_postings(memory, *room)
             pieces.append(trimmed(longer, run(*given, longer)[0]))
-        return by_value(memory, joined(memory, pieces), self._unions.multisets[beside], low=False)
+        return merged(memory, joined(memory, pieces), self._unions.multisets[beside], low=False)
 
 
 @kernel
@@ -65,26 +73,26 @@ def grow(
     unions: Unions,
     bench: Bench,
     shorter: Postings,
-    kind: int,
+    outer_kind: int,
     cards: int,
     beside: int,
     share: Share,
     longer: Postings,
 ) -> tuple[int, int]:
-    """Extend each need of some cards to needs of more. Return how many values and postings that makes.
+    """Take each need of some cards through its node, to needs of more. Count the values and postings made.
 
     If `longer` has no room, nothing is written, and the two counts are upper bounds.
     """
     values = end = 0
     for need in range(len(shorter.n)):
         own = postings_of(shorter, cards, need)
-        begin_node(bench, beside - cards, kind, shorter.n[need], shorter.d[need])
-        level = next_operands(dictionary, bench, 0)
+        begin_node(bench, beside - cards, outer_kind, shorter.n[need], shorter.d[need])
+        level = next_full_list(dictionary, bench, 0)
         while level:
-            node = bench.work.nodes[level]
-            for role in range(LAST, LAST + kind + 1 if node.part == 0 else LAST):
-                n, d, legal = last_operand(dictionary.signs[node.kind], dictionary.whole, node, role)
-                if not legal or spot_of(key_of(n, d), share.of) != share.number:
+            for role in range(LAST, LAST + outer_kind + 1):
+                signs, node = dictionary.signs[outer_kind], bench.work.nodes[level]
+                n, d, twins = last_operand(signs, dictionary.whole, node, role)
+                if twins == 0 or not is_in_share(n, d, share):
                     continue
                 others = spread_of(dictionary, unions, bench, level)
                 if len(longer.n) == 0:
@@ -94,8 +102,14 @@ def grow(
                 if end > longer.starts[values]:  # otherwise the deck cannot deal these cards
                     longer.n[values], longer.d[values], longer.starts[values + 1] = n, d, end
                     values += 1
-            level = next_operands(dictionary, bench, level)
+            level = next_full_list(dictionary, bench, level)
     return values, end
+
+
+@inlined
+def is_in_share(n: float, d: float, share: Share) -> bool:
+    """Compiled and interpreted workers may share a count, and both round a quotient to the same double."""
+    return spot_of(int(min(n, d) / max(n, d) * 2.0**52), share.of) == share.number
 
 
 @inlined

@@ -11,6 +11,7 @@ import numpy as np
 from pipeline.engine.by_value.dictionary import Dictionary, shelf_of
 from pipeline.engine.by_value.postings import postings_of
 from pipeline.engine.by_value.unions import Unions, Vector, Weighted, add_product, add_row, add_weight, row_of
+from pipeline.engine.runtime.alarm import heed
 from pipeline.engine.runtime.kernel import Ints, Record, inlined, kernel
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.nodes import Work, begin, extend, make_work, weigh
@@ -81,11 +82,12 @@ def add_operand(dictionary: Dictionary, bench: Bench, level: int, size: int, cho
 
 
 @kernel
-def next_operands(dictionary: Dictionary, bench: Bench, level: int) -> int:
-    """Step through every list of operands that has no more cards than the node. Return the next one's level.
+def next_full_list(dictionary: Dictionary, bench: Bench, level: int) -> int:
+    """Step through every list of operands that takes all the node's cards. Return the next one's level.
 
     Start at level 0, and pass in the level that was returned last. It returns 0 when there are no more.
     """
+    heed(bench.work.parts.alarm)
     kind = bench.work.nodes[0].kind
     step = choice_step(dictionary.signs[kind])
     size, choice = max(bench.work.nodes[level].last_part, 1), bench.levels[level].choice & ~1
@@ -96,7 +98,9 @@ def next_operands(dictionary: Dictionary, bench: Bench, level: int) -> int:
             if choice >= 2 * shelf.end_operand:
                 size += 1
             elif add_operand(dictionary, bench, level, size, choice):
-                return level + 1
+                level, choice = level + 1, choice & ~1
+                if bench.work.nodes[level].part == 0:
+                    return level
             else:
                 choice += step
         elif level == 0:

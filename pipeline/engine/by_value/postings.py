@@ -48,7 +48,7 @@ def joined(memory: Memory, pieces: list[Postings]) -> Postings:
     return Postings(n, d, memory.copy(lengths.cumsum()), multisets, weights)
 
 
-def by_value(memory: Memory, loose: Postings, multisets: int, low: bool) -> Postings:
+def merged(memory: Memory, loose: Postings, multisets: int, low: bool) -> Postings:
     """Merge the equal values of a list, which has postings among some number of multisets.
 
     The result is in ascending order and in lowest terms. `low` says that the values are low enough for a
@@ -60,11 +60,11 @@ def by_value(memory: Memory, loose: Postings, multisets: int, low: bool) -> Post
     identities = [quotients] if low else _in_lowest_terms(n, d)
     firsts = np.flatnonzero(np.any([np.diff(each[order], prepend=-1) != 0 for each in identities], axis=0))
     n, d = _in_lowest_terms(n[order[firsts]], d[order[firsts]])
-    merged = make_postings(memory, len(firsts), len(loose.multisets) + 1)
-    merged = merged._replace(n=memory.copy(n, np.float64), d=memory.copy(d, np.float64))
+    result = make_postings(memory, len(firsts), len(loose.multisets) + 1)
+    result = result._replace(n=memory.copy(n, np.float64), d=memory.copy(d, np.float64))
     groups = memory.copy(np.append(firsts, len(order)))
-    memory.runner(merge_values)(loose, memory.copy(order), groups, make_vector(memory, multisets), merged)
-    return trimmed(merged, len(firsts))
+    memory.runner(merge_values)(loose, memory.copy(order), groups, make_vector(memory, multisets), result)
+    return trimmed(result, len(firsts))
 
 
 def _in_lowest_terms(n: NDArray[Any], d: NDArray[Any]) -> list[NDArray[Any]]:
@@ -74,10 +74,10 @@ def _in_lowest_terms(n: NDArray[Any], d: NDArray[Any]) -> list[NDArray[Any]]:
 
 
 @kernel
-def merge_values(loose: Postings, order: Ints, groups: Ints, sums: Vector, merged: Postings) -> None:
+def merge_values(loose: Postings, order: Ints, groups: Ints, sums: Vector, result: Postings) -> None:
     """Add up the postings of each group of values. They come out in order of multiset."""
     for group in range(len(groups) - 1):
         for place in range(groups[group], groups[group + 1]):
             for at in range(loose.starts[order[place]], loose.starts[order[place] + 1]):
                 add_weight(sums, loose.multisets[at], loose.weights[at])
-        merged.starts[group + 1] = move_out(sums, merged.multisets, merged.weights, merged.starts[group])
+        result.starts[group + 1] = move_out(sums, result.multisets, result.weights, result.starts[group])

@@ -45,7 +45,7 @@ class ValueCounter:
         self._spendable = [np.ones(1, np.int64)]  # by size, as far as it has been asked for
         self._growing = threading.Lock()
         self._has_zero = np.zeros(1, np.int64)  # for the latest of those sizes
-        self._pieces: dict[int, Array] = {}
+        self._neutral: dict[int, Array] = {}  # by size, the pieces of a leftover that are worth 1 (or 0)
 
     def counts(self, target: int, stints: Iterable[Stint], sizes: Iterable[int]) -> dict[int, Array]:
         """For hands of each of some sizes, the solutions whose cores belong to some stints."""
@@ -88,8 +88,8 @@ class ValueCounter:
 
     def _leaders(self, needs: Needs, stint: Stint) -> tuple[Leaders, range]:
         """What the kernel must know of a stint, and the needs or operands that take their turn to lead it."""
-        memory, (_, kind, leader_size, twins, share) = self._memory, stint
-        if twins == A_NEED:
+        memory, (_, kind, leader_size, operands, share) = self._memory, stint
+        if operands == A_NEED:
             lists = [needs.share_of(leader_size, kind, share)]
             turns = range(len(lists[0].n))
         else:
@@ -107,7 +107,7 @@ class ValueCounter:
         spreads = [longest_spread(dictionary, rest - last, last) for last in range(1, largest + 1)]
         longest = max(longest_spread(dictionary, stint.leading_cards - stint.leader_size, largest), *spreads)
         choices = 2 * shelf_of(dictionary, largest, PRODUCT).end_operand + 2
-        if stint.twins != A_NEED:  # the needs are in the spread, and on the stack
+        if stint.operands != A_NEED:  # the needs are in the spread, and on the stack
             longest *= int(np.diff(leaders.needs.starts).max(initial=1))
             choices += 2 * len(leaders.needs.n)
         vector = make_vector(memory, self._unions.multisets[rest])
@@ -134,14 +134,14 @@ class ValueCounter:
             if not self._has_zero.all():
                 self._has_zero += self._all_cores(size, 0)
             spendable = self._has_zero = np.sign(self._has_zero)
-        for smaller, pieces in self._pieces.items():
+        for smaller, pieces in self._neutral.items():
             if not spendable.all():
                 spendable = spendable + self._product(
                     smaller, pieces, size - smaller, self._spendable[size - smaller]
                 )
         if not spendable.all():
-            self._pieces[size] = np.sign(self._all_cores(size, int("*" in operators)))
-            spendable = spendable + self._pieces[size]
+            self._neutral[size] = np.sign(self._all_cores(size, int("*" in operators)))
+            spendable = spendable + self._neutral[size]
         return np.asarray(np.sign(spendable))
 
     def _all_cores(self, size: int, value: int) -> Array:

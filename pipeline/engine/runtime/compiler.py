@@ -104,14 +104,15 @@ def _replace(function: Callable[..., Any], replacement: Callable[..., Any]) -> N
 
 
 def _interruptibly(dispatcher: Any, is_wide: bool, *arguments: Any) -> Any:
-    """Run a kernel in another thread. Machine code misses Ctrl-C and time limits, but its caller does not."""
+    """Run a kernel, in another thread if it has an alarm. Machine code misses Ctrl-C and time limits."""
     spans = list(map(with_spans, arguments))
     if not dispatcher.overloads:
         # Compiling cannot be stopped, and it would never be finished if it were given up.
         with off_the_clock(), _turn_to_compile(dispatcher.py_func, is_wide):
             _in_a_thread(partial(dispatcher.compile, tuple(map(dispatcher.typeof_pyval, spans))), [])
     check_time()
-    return _in_a_thread(partial(dispatcher, *spans), list(_alarms_among(arguments)))
+    alarms = list(_alarms_among(arguments))
+    return _in_a_thread(partial(dispatcher, *spans), alarms) if alarms else dispatcher(*spans)
 
 
 @contextmanager
