@@ -20,6 +20,7 @@ from pipeline.answers.request import Census, Request
 from pipeline.clock import seconds_left
 from pipeline.engine.by_value.leaders import lead
 from pipeline.engine.general.combining import solve_hands
+from pipeline.engine.general.first_miss import find_first_misses
 from pipeline.engine.runtime import cache
 from pipeline.engine.runtime.memory import Memory, is_loaded, jit_enabled, numba_is_loaded
 from pipeline.engine.search.listing import answer_hands
@@ -89,6 +90,19 @@ def paths_memory(policy: Policy, request: Request) -> Memory:
 def general_memory(policy: Policy, request: Request) -> Memory:
     seconds = len(request.hands) * costs.interpreted_general_seconds(request.size, request.rules)
     return Memory(compiles(policy, [solve_hands], seconds), most_bytes=policy.hand_bytes)
+
+
+def first_miss_memory(policy: Policy, request: Request) -> Memory:
+    seconds = len(request.hands) * costs.first_miss_seconds(request.size, request.rules)
+    compiled = compiles(policy, [find_first_misses], seconds * costs.GENERAL_SLOWDOWN)
+    return Memory(compiled, most_bytes=policy.hand_bytes)
+
+
+def first_miss_depth(size: int, rules: Rules) -> int:
+    """Half of the cards must have tables. Whole numbers are few, so it pays to give them more."""
+    if rules.house_operations or size == 1:
+        return size
+    return max(size // 2, min((size + 1) // 2, 5)) if rules.fractions else min((size + 3) // 2, size - 1)
 
 
 # One hand
@@ -306,10 +320,12 @@ def choose_reach(census: Census) -> Reach:
 
 def hand_seconds(census: Census, cards: Array) -> NDArray[np.float64]:
     """The time for all the rows of each of some hands, by the method that the census will use."""
+    size = cards.shape[1]
+    first_miss = ("first_miss" in census.wanted) * costs.first_miss_seconds(size, census.rules)
     if not census.has_cores:
-        return np.full(len(cards), costs.seconds_without_cores(census, cards.shape[1]))
+        return np.full(len(cards), first_miss + costs.seconds_without_cores(census, size))
     reach = choose_reach(census)
-    return costs.seconds_with_cores(census, cards, reach, _takes_one_pass(census, cards.shape[1], reach))
+    return first_miss + costs.seconds_with_cores(census, cards, reach, _takes_one_pass(census, size, reach))
 
 
 # Counting by value

@@ -54,6 +54,9 @@ PASS_GROWTH = 0.72
 GENERAL_SECONDS = 1e-6  # for two cards
 GENERAL_GROWTH = 12  # with each further card
 GENERAL_ROW_SECONDS = 40e-6
+GENERAL_SLOWDOWN = 100
+FIRST_MISS_SECONDS = 20e-6  # for four cards
+VALUE_GROWTH = (7, 16)  # of a table with each further card, without fractions and with
 FOUR_CARDS_SECONDS = 0.007  # interpreted
 
 # Counting by value
@@ -141,6 +144,18 @@ def interpreted_general_seconds(size: int, rules: Rules) -> float:
     """The time for the general solver to find that a hand is unsolvable."""
     house = len(rules.house_operations)
     return float(FOUR_CARDS_SECONDS * 3**house * (2 * GENERAL_GROWTH * (1 + house / 2)) ** (size - 4))
+
+
+def first_miss_values(size: int, depth: int, rules: Rules) -> float:
+    """A generous guess at the values in the tables of one hand."""
+    growth = VALUE_GROWTH[rules.fractions] * (1 + len(rules.house_operations))
+    return float(sum(comb(size, held) * growth ** (held - 1) for held in range(1, min(depth + 1, size))))
+
+
+def first_miss_seconds(size: int, rules: Rules) -> float:
+    if rules.house_operations:
+        return interpreted_general_seconds(size, rules) / GENERAL_SLOWDOWN
+    return float(FIRST_MISS_SECONDS * VALUE_GROWTH[rules.fractions] ** (size - 4))
 
 
 def seconds_without_cores(census: Census, size: int) -> float:

@@ -17,6 +17,7 @@ from pipeline.answers.solvers.solutions import Solutions
 from pipeline.answers.solvers.tables import DeckTables
 from pipeline.engine.by_value.leaders import lead
 from pipeline.engine.general.combining import solve_hands
+from pipeline.engine.general.first_miss import find_first_misses
 from pipeline.engine.runtime.cache import COMPILE_SECONDS, is_cached
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.search.all_targets import answer_all_targets
@@ -40,6 +41,7 @@ def kernels_of(census: Census, by_value: bool) -> list[Kernel]:
         for method in choice.methods_of(census.given_counts(by_value)):
             kernels.append(answer_hands if method is Method.BY_HAND else answer_all_targets)
     kernels += [count_for_hands] * ("count_paths" in census.wanted)
+    kernels += [find_first_misses] * ("first_miss" in census.wanted)
     kernels += [lead] * (by_value and costs.value_costs(census).fits_doubles)
     return sorted(kernels, key=lambda kernel: -COMPILE_SECONDS[kernel.__name__])
 
@@ -67,6 +69,8 @@ def _interpreted_seconds(census: Census) -> float:
             each = costs.interpreted_general_seconds(size, rules)
         if "count_paths" in census.wanted:
             each += costs.PATHS_SLOWDOWN * costs.paths_seconds(size, len(census.targets), rules)
+        if "first_miss" in census.wanted:
+            each += costs.GENERAL_SLOWDOWN * costs.first_miss_seconds(size, rules)
         seconds += len(hands) * each
     return seconds
 
@@ -102,6 +106,8 @@ def load_kernel(kernel: Kernel) -> None:
         _tables(depth=1).all_targets(ONE_CARD, 1, counting=False)
     elif kernel is count_for_hands:
         count_paths(Memory(compiled=True), [[1]], [1], Rules())
+    elif kernel is find_first_misses:
+        GeneralSolver(ALWAYS_COMPILED).first_misses(ONE_CARD.hands, Rules())
     elif kernel is lead:
         count_census(Census(Deck((1, 2)), (3,), (1,), Rules(), Wanted(), ALWAYS_COMPILED))
     else:

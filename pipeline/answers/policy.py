@@ -35,7 +35,7 @@ class Policy:
         shared_entries: The most values in tables that a list of puzzles shares. The default is about a
             gigabyte, and is enough for six cards up to 100.
         stride_rows: The most puzzles of a list that go to a solver in one call.
-        general_room: The values that the general solver has room for at first. It is a power of two.
+        general_room: The values that the general solver has room for at first.
         piece_seconds: The least and the most time that a piece of a count by value is planned to take.
     """
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations, permutations, product
+from itertools import combinations, count, permutations, product
 from math import factorial, isqrt, prod
 from typing import NamedTuple
 
@@ -59,6 +59,10 @@ def nearest(cards: Iterable[int | Fraction], target: int | Fraction, rules: Rule
     return min(made, key=lambda number: abs(number - Fraction(target)), default=None)
 
 
+def first_miss(cards: Sequence[int | Fraction], rules: Rules) -> int:
+    return next(number for number in count(1) if not solvable(cards, number, rules))
+
+
 def count_paths(cards: Iterable[int | Fraction], target: int | Fraction, rules: Rules) -> int:
     """How many runs of "pick two numbers, replace them by a result" end on the target."""
     return paths(as_hand(cards), rules)[target]
@@ -80,6 +84,7 @@ COLUMNS: dict[str, Callable[..., object]] = {
     "n_distinct": lambda *puzzle: len(distinct_solutions(*puzzle)),
     "n_paths": count_paths,
     "nearest": nearest,
+    "first_miss": lambda cards, target, rules: first_miss(cards, rules),
 }
 """What each column of a run must hold, given the cards, the target and the rules."""
 

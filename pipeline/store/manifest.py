@@ -11,7 +11,7 @@ from pipeline.errors import InputError
 from pipeline.store.json_text import json_with_lines
 from pipeline.store.spec import Spec
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 """The newest. A run gets the oldest format that describes it, so that older releases open it too."""
 
 ENGINE_VERSION = 1

@@ -107,6 +107,15 @@ COLUMNS = (
         exported=False,
         first_format=2,
     ),
+    Column(
+        "first_miss",
+        "int64",
+        _in_its_module("first_miss"),
+        option="first_miss",
+        help="give each row the least whole number above 0 that its hand cannot make",
+        exported=False,
+        first_format=3,
+    ),
     _DIFFICULTY,
     replace(_DIFFICULTY, name="level", type="string", work_out=lambda rows: rows.rated("level")),
 )

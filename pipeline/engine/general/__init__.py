@@ -5,5 +5,8 @@ each way to split the part in two, and then with whatever `!`, `√` and a sign 
 nothing is new. With roots and factorials, the table of {4} is 4, 2 and 24, and that of {4 4} has 26 = 24+2.
 
 A value remembers its best *way*: the operation, and the values that it took. So the expression 4!+√4 can be
-read back from the 26 afterwards. `store` holds the tables, and `combining` has the kernel.
+read back from the 26 afterwards. `hands` has what is asked, `store` the tables, and `combining` the kernel.
+
+A `first_miss` needs no ways, and no tables for its large parts. `windows` shows most of what those make, and
+`needs` decides the rest.
 """

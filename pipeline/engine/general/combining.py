@@ -1,26 +1,38 @@
 """The kernel of the general solver: it fills the tables of some hands, and finds each target in them.
 
-A part is a set of positions in the hand, as bits. Equal multisets share one table, even across hands. The
-*top table* has what the whole hand makes. Nothing is built on it, so it keeps only values that can matter,
-and it is given up as soon as every target has a way that cannot be bettered. That is often so before the
-largest tables are needed, so it is tried in *stages*, each with tables of one more card.
+The *top table* has what the whole hand makes. Nothing is built on it, so it keeps only values that can
+matter, and it is given up as soon as every target has a way that cannot be bettered. That is often so before
+the largest tables are needed, so it is tried in *stages*, each with tables of one more card.
 
 Compiled, numbers are 64-bit integers. A hand that could overflow them stops, and is then interpreted.
 """
 
 import inspect
-from typing import NamedTuple
 
+from pipeline.engine.general.hands import (
+    Game,
+    Puzzles,
+    is_legal,
+    is_whole,
+    may_overflow,
+    next_split,
+    number_of,
+    spare_table,
+    table_of,
+    take_up,
+)
 from pipeline.engine.general.store import (
-    FLAGS,
     HAS_FRACTION,
-    HOUSE_OPERATION,
     NONE,
     OVERFLOW,
     Offer,
     Store,
+    Table,
+    close_table,
     keep,
-    value_at,
+    lowest_terms,
+    open_table,
+    value_in,
 )
 from pipeline.engine.runtime.alarm import heed
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
@@ -41,121 +53,83 @@ SAFE_DENOMINATOR = 2**62 // MAX_VALUE
 """A lower one can be multiplied by any target without overflow."""
 
 
-class Game(NamedTuple):
-    binary: Ints  # the operations that are allowed
-    unary: Ints
-    joins: bool
-    fractions: bool
-    negatives: bool
-    use_all: bool
-    every_way: bool  # whether every way to a value is kept
-    nearest: bool  # whether a target that is missed gets the nearest whole number
-    only_whole: bool  # whether the top table needs only whole numbers. No fraction has a whole root
-    only_near: bool  # whether it needs only those from `low` to `high`
-    low: int
-    high: int
-    room: int  # the bound on the product of two operands' heights, or 0 if there is none
-    alarm: Ints
-
-
-class Puzzles(NamedTuple):
-    """Hands of one size, each with each of some targets."""
-
-    size: int
-    n: Ints  # by hand, then by position
-    d: Ints
-    joinable: Ints
-    tables: Ints  # by hand, then by part
-    target_n: Ints
-    target_d: Ints
-    sizes: Ints  # by part
-
-
 @kernel
 def solve_hands(game: Game, puzzles: Puzzles, store: Store, first: int, found: Ints) -> tuple[int, int]:
     """Note the value of each row, or NONE, from one hand on. Return where that stopped, and the trouble."""
     width, hands = len(puzzles.target_n), len(puzzles.n) // puzzles.size
+    top = store.tables[spare_table(store, 0)]
     for hand in range(first, hands):
+        take_up(puzzles, hand)
         last_stage = max(puzzles.size - 1, 1)
         for stage in range(1, last_stage + 1):
-            for part in range(1, (1 << puzzles.size) - 1):
-                if puzzles.sizes[part] == stage and store.ends[table_of(puzzles, hand, part)] == NONE:
-                    fill_table(game, puzzles, store, hand, part)
-            if fill_top(game, puzzles, store, hand, stage, stage == last_stage) or store.progress[0].trouble:
+            fill_tables_of_size(game, puzzles, store, hand, stage)
+            if store.progress[0].trouble or fill_top(game, puzzles, store, hand, stage, stage == last_stage):
                 break
         if store.progress[0].trouble:
             return hand, store.progress[0].trouble
         for column in range(width):
-            value = value_at(store, puzzles.target_n[column], puzzles.target_d[column])
+            n, d = puzzles.target_n[column], puzzles.target_d[column]
+            value = value_in(store, top, n, d)
             if value == NONE and game.nearest:
-                value = nearest_value(game, store, puzzles.target_n[column], puzzles.target_d[column])
+                value = nearest_value(game, store, top, n, d)
             found[hand * width + column] = value
     return hands, 0
 
 
-@inlined
-def table_of(puzzles: Puzzles, hand: int, part: int) -> int:
-    return puzzles.tables[hand << puzzles.size | part]
-
-
 @kernel
-def fill_table(game: Game, puzzles: Puzzles, store: Store, hand: int, part: int) -> None:
-    progress, table = store.progress[0], table_of(puzzles, hand, part)
-    progress.first = progress.values
-    add_cards(game, puzzles, store, hand, part, False)
-    for x in range(1, part):
-        if is_new_split(puzzles, hand, part, x):
-            add_split(game, store, table_of(puzzles, hand, x), table_of(puzzles, hand, part - x), False)
-    add_unary(game, store)
-    store.firsts[table], store.ends[table] = progress.first, progress.values
-    for value in range(progress.first, progress.values):
-        store.heights[table] = max(store.heights[table], abs(store.n[value]) + store.d[value])
+def fill_tables_of_size(game: Game, puzzles: Puzzles, store: Store, hand: int, size: int) -> None:
+    """Fill those that are lacking. The whole hand gets none."""
+    for part in range(1, (1 << puzzles.size) - 1):
+        if puzzles.sizes[part] != size or table_of(puzzles, store, hand, part).height:
+            continue
+        open_table(store, number_of(puzzles, hand, part))
+        add_cards(game, puzzles, store, hand, part, False)
+        x = next_split(puzzles, 0, part)
+        while x:
+            sides = table_of(puzzles, store, hand, x), table_of(puzzles, store, hand, part - x)
+            add_split(game, store, *sides, False)
+            x = next_split(puzzles, x, part)
+        add_unary(game, store)
+        close_table(store)
+        if store.progress[0].trouble:
+            return
 
 
 @kernel
 def fill_top(game: Game, puzzles: Puzzles, store: Store, hand: int, stage: int, is_last: bool) -> bool:
     """Fill a top table from the tables of up to `stage` cards. Return whether it has settled every target."""
     whole = (1 << puzzles.size) - 1
-    store.progress[0].first = store.progress[0].values
-    if not is_last and (game.every_way or (game.use_all and 2 * stage < puzzles.size)):
+    if not is_last and (store.ways.keeps_all or (game.use_all and 2 * stage < puzzles.size)):
         return False
+    open_table(store, spare_table(store, 0))
     for size in range(1, 1 if game.use_all else stage + 1):
         for part in range(1, whole):
-            table = table_of(puzzles, hand, part)
-            for value in range(store.firsts[table], store.ends[table] if puzzles.sizes[part] == size else 0):
-                same = Offer(SAME, value, NONE, store.cost[value], store.whole[value] == 1)
-                offer_value(game, store, store.n[value], store.d[value], same, True)
+            table = table_of(puzzles, store, hand, part)
+            for value in range(table.first, table.end if puzzles.sizes[part] == size else 0):
+                offer_value(game, store, store.n[value], store.d[value], Offer(SAME, value, NONE, 0), True)
     add_cards(game, puzzles, store, hand, whole, True)
-    for x in range(1, whole):
-        if max(puzzles.sizes[x], puzzles.sizes[whole - x]) <= stage and is_new_split(puzzles, hand, whole, x):
-            if is_settled(game, puzzles, store):
+    x = next_split(puzzles, 0, whole)
+    while x:
+        if max(puzzles.sizes[x], puzzles.sizes[whole - x]) <= stage:
+            if is_settled(puzzles, store):
                 return True
-            add_split(game, store, table_of(puzzles, hand, x), table_of(puzzles, hand, whole - x), True)
+            sides = table_of(puzzles, store, hand, x), table_of(puzzles, store, hand, whole - x)
+            add_split(game, store, *sides, True)
+        x = next_split(puzzles, x, whole)
     if is_last:
         add_unary(game, store)
-    return is_settled(game, puzzles, store)
+    return is_settled(puzzles, store)
 
 
 @kernel
-def is_new_split(puzzles: Puzzles, hand: int, part: int, x: int) -> bool:
-    """Whether x is one side of a split of the part, and no earlier split had the same two multisets."""
-    if x & ~part or x > part - x:
-        return False
-    sides = table_of(puzzles, hand, x), table_of(puzzles, hand, part - x)
-    repeats = 0
-    for earlier in range(1, x):
-        repeats += earlier & ~part == 0 and table_of(puzzles, hand, earlier) in sides
-    return repeats == 0
-
-
-@kernel
-def is_settled(game: Game, puzzles: Puzzles, store: Store) -> bool:
-    """Whether every target has a way with no house operation and no fraction."""
+def is_settled(puzzles: Puzzles, store: Store) -> bool:
+    """Whether there are targets, and each has a way with no house operation and no fraction."""
+    top = store.tables[spare_table(store, 0)]
     for column in range(len(puzzles.target_n)):
-        value = value_at(store, puzzles.target_n[column], puzzles.target_d[column])
-        if value == NONE or store.cost[value] >= HAS_FRACTION:
+        value = value_in(store, top, puzzles.target_n[column], puzzles.target_d[column])
+        if value == NONE or store.ways.cost[value] >= HAS_FRACTION:
             return False
-    return not game.every_way
+    return len(puzzles.target_n) > 0 and not store.ways.keeps_all
 
 
 @kernel
@@ -164,7 +138,7 @@ def add_cards(game: Game, puzzles: Puzzles, store: Store, hand: int, part: int, 
     size, start, orders = puzzles.sizes[part], hand * puzzles.size, int(game.joins)
     for position in range(puzzles.size):
         if part == 1 << position:
-            card = Offer(CARD, NONE, NONE, 0, True)
+            card = Offer(CARD, NONE, NONE, 0)
             offer_value(game, store, puzzles.n[start + position], puzzles.d[start + position], card, is_top)
         elif part >> position & 1:
             orders *= puzzles.joinable[start + position] * puzzles.sizes[part >> position]
@@ -177,35 +151,29 @@ def add_cards(game: Game, puzzles: Puzzles, store: Store, hand: int, part: int, 
             number, unused = 10 * number + puzzles.n[start + position], unused - (1 << position)
             choices //= left
         if number >= 10 ** (size - 1):  # it has no leading 0
-            offer_value(
-                game, store, number, 1, Offer(JOINED, NONE, NONE, (size - 1) * HOUSE_OPERATION, True), is_top
-            )
+            offer_value(game, store, number, 1, Offer(JOINED, NONE, NONE, size - 1), is_top)
 
 
 @kernel
-def add_split(game: Game, store: Store, x: int, y: int, is_top: bool) -> None:
+def add_split(game: Game, store: Store, x: Table, y: Table, is_top: bool) -> None:
     """Add what each value of one table makes with each value of another."""
-    if game.room and store.heights[x] > game.room // max(store.heights[y], 1):
+    if may_overflow(game, x.height, y.height):
         store.progress[0].trouble = OVERFLOW
-    for a in range(store.firsts[x], store.ends[x]):
+    for a in range(x.first, x.end):
         if store.progress[0].trouble:
             return
-        for b in range(store.firsts[y], store.ends[y]):
+        for b in range(y.first, y.end):
             heed(game.alarm)
-            counted = (store.cost[a] & ~FLAGS) + (store.cost[b] & ~FLAGS)
-            cost, whole = (
-                counted | (store.cost[a] | store.cost[b]) & FLAGS,
-                store.whole[a] & store.whole[b] == 1,
-            )
             for i in range(len(game.binary)):
                 operation = game.binary[i]
-                own_cost = cost + HOUSE_OPERATION * (operation > DIVIDE)
                 for turned in range(1 if operation in (ADD, MULTIPLY) else 2):
                     left, right = (b, a) if turned else (a, b)
                     n, d = binary_value(
                         operation, store.n[left], store.d[left], store.n[right], store.d[right]
                     )
-                    offer_value(game, store, n, d, Offer(operation, left, right, own_cost, whole), is_top)
+                    offer_value(
+                        game, store, n, d, Offer(operation, left, right, int(operation > DIVIDE)), is_top
+                    )
 
 
 @kernel
@@ -214,35 +182,29 @@ def add_unary(game: Game, store: Store) -> None:
     progress = store.progress[0]
     progress.improved = len(game.unary) > 0
     while progress.improved and not progress.trouble:
-        progress.improved, value = False, progress.first
+        progress.improved, value = False, store.tables[progress.table].first
         while value < progress.values:
             heed(game.alarm)
             for i in range(len(game.unary)):
                 n, d = unary_value(game.unary[i], store.n[value], store.d[value])
-                cost = store.cost[value] + HOUSE_OPERATION
-                offer_value(
-                    game, store, n, d, Offer(game.unary[i], value, NONE, cost, store.whole[value] == 1), False
-                )
+                offer_value(game, store, n, d, Offer(game.unary[i], value, NONE, 1), False)
             value += 1
 
 
 @inlined
 def offer_value(game: Game, store: Store, n: int, d: int, offer: Offer, is_top: bool) -> None:
     """Keep a result if it is defined, is legal, and can matter."""
-    if d == 0 or (n < 0 and not game.negatives):
-        return
     if is_top and game.only_near and d < SAFE_DENOMINATOR and not game.low * d <= n <= game.high * d:
         return
-    if d > 1 and (not game.fractions or (is_top and game.only_whole)) and n % d:
-        return
-    keep(store, n, d, offer, game.every_way)
+    if is_legal(game, n, d) and not (is_top and game.only_whole and d > 1 and not is_whole(n, d)):
+        keep(store, *lowest_terms(n, d), offer)
 
 
 @kernel
-def nearest_value(game: Game, store: Store, n: int, d: int) -> int:
-    """The whole number of the open table that is nearest to n/d, or the lower of two, or NONE."""
+def nearest_value(game: Game, store: Store, table: Table, n: int, d: int) -> int:
+    """The whole number of a table that is nearest to n/d, or the lower of two, or NONE."""
     below = above = NONE
-    for value in range(store.progress[0].first, store.progress[0].values):
+    for value in range(table.first, table.end):
         heed(game.alarm)
         if store.d[value] != 1:
             continue

@@ -41,16 +41,17 @@ def expressions(store: Store, value: int, hand: Sequence[Value]) -> Iterator[Tok
 
 
 def _terms(store: Store, value: int, cards: Sequence[str]) -> Iterator[Terms]:
-    way = store.way[value]
+    ways = store.ways
+    way = ways.best[value]
     while way != NONE:
         check_time()
-        operation, taken = int(store.operation[way]), (store.left[way], store.right[way])
+        operation, taken = int(ways.operation[way]), (ways.left[way], ways.right[way])
         if operation in (CARD, JOINED):
             yield Terms(NONE, [_positions(operation, int(store.n[value]), int(store.d[value]), cards)], [])
         for operands in product(*(_terms(store, each, cards) for each in taken if each != NONE)):
             if operands:
                 yield operands[0] if operation == SAME else _combined(operation, operands, cards)
-        way = store.other[way]
+        way = ways.other[way]
 
 
 def _positions(operation: int, n: int, d: int, cards: Sequence[str]) -> Tokens:

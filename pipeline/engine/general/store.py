@@ -3,8 +3,11 @@
 from math import gcd
 from typing import NamedTuple
 
+import numpy as np
+
 from pipeline.engine.runtime.kernel import Ints, Record, inlined, kernel
 from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.tables.values import spot_of
 
 NONE = -1
 
@@ -18,36 +21,50 @@ FLAGS = HAS_NEGATIVE | HAS_FRACTION
 FULL = 1
 OVERFLOW = 2
 
-ITEMS_PER_VALUE = 15
-"""The items of all buffers together, for each value that there is room for."""
+FEWEST_SLOTS = 8
+SLOTS_PER_VALUE = 4
+"""A table's slots are doubled when half of them are in use, so it has at most this many for each value."""
 
 
 class StoreState(Record):
     values: int  # how many there are, in all tables
+    slots: int
     ways: int
-    first: int  # the first value of the open table
+    table: int  # the open one
     improved: bool  # whether a value has got a better way
     trouble: int
 
 
-class Store(NamedTuple):
-    progress: list[StoreState]  # a buffer of one record
+class Table(Record):
+    first: int  # its values
+    end: int
+    first_slot: int
+    slots: int
+    height: int  # the highest |n| + d among its values. It is 0 until the table is closed
+
+
+class Ways(NamedTuple):
+    """How the values are made. The buffers are empty if only the values themselves are wanted."""
+
     # By value
-    n: Ints
-    d: Ints
     cost: Ints
     whole: Ints  # whether some way to it has only whole numbers, even if its best way has not
-    way: Ints
+    best: Ints
     # By way
     operation: Ints
     left: Ints  # the values that it took, or NONE
     right: Ints
-    other: Ints  # the next way to the same value, or NONE. These are kept only for listing solutions
-    # By table
-    firsts: Ints
-    ends: Ints  # NONE until it is filled
-    heights: Ints  # the highest |n| + d among its values
-    slots: Ints  # a hash table of 1 more than each value. Those of earlier tables count as empty
+    other: Ints  # the next way to the same value, or NONE
+    keeps_all: bool  # which is only for listing solutions
+
+
+class Store(NamedTuple):
+    progress: list[StoreState]  # a buffer of one record
+    tables: list[Table]
+    n: Ints  # by value
+    d: Ints
+    slots: Ints  # each table has a hash table, of 1 more than each of its values
+    ways: Ways
 
 
 class Offer(NamedTuple):
@@ -56,62 +73,128 @@ class Offer(NamedTuple):
     operation: int
     left: int
     right: int
-    cost: int
-    whole: bool
+    house_operations: int
 
 
-def make_store(memory: Memory, values: int, tables: int) -> Store:
-    """Room for some values, which must be a power of two, and twice as many ways."""
-    memory.check_room(ITEMS_PER_VALUE * values * memory.item_bytes)
-    by_value, by_way = (
-        [memory.ints(length) for _ in range(k)] for length, k in ((values, 5), (2 * values, 4))
+def bytes_per_value(memory: Memory, with_ways: bool) -> float:
+    """A value has two numbers and its slots, which are half as wide. With ways, it has two of those."""
+    return memory.item_bytes * (2 + SLOTS_PER_VALUE / 2 + 11 * with_ways)
+
+
+def make_store(memory: Memory, values: int, tables: int, with_ways: bool, keeps_all: bool) -> Store:
+    by_value = (memory.ints(values * with_ways) for _ in range(3))
+    by_way = (memory.ints(2 * values * with_ways) for _ in range(4))
+    return Store(
+        progress=memory.records(StoreState, 1),
+        tables=memory.records(Table, tables),
+        n=memory.ints(values),
+        d=memory.ints(values),
+        slots=memory.ints(SLOTS_PER_VALUE * values, np.int32),
+        ways=Ways._make([*by_value, *by_way, keeps_all]),
     )
-    by_table = memory.ints(tables), memory.copy([NONE] * tables), memory.ints(tables)
-    return Store._make(
-        [memory.records(StoreState, 1), *by_value, *by_way, *by_table, memory.ints(2 * values)]
-    )
-
-
-@inlined
-def slot_of(store: Store, n: int, d: int) -> int:
-    """The slot of the open table that has a value, or else the empty one where it belongs."""
-    last = len(store.slots) - 1
-    slot = (n % 1_000_000_007 * 2_654_435_761 + d % 1_000_000_007 * 40_503) >> 7 & last
-    while store.slots[slot] > store.progress[0].first:
-        if store.n[store.slots[slot] - 1] == n and store.d[store.slots[slot] - 1] == d:
-            break
-        slot = slot + 1 & last
-    return slot
-
-
-@inlined
-def value_at(store: Store, n: int, d: int) -> int:
-    """Where the open table has a value, or NONE."""
-    value = store.slots[slot_of(store, n, d)] - 1
-    return value if value >= store.progress[0].first else NONE
 
 
 @kernel
-def keep(store: Store, n: int, d: int, offer: Offer, every_way: bool) -> None:
-    """Add a value to the open table, or note another way to one that it has."""
-    progress = store.progress[0]
-    if progress.values == len(store.n) or progress.ways == len(store.operation):
-        progress.trouble = FULL
+def open_table(store: Store, number: int) -> None:
+    """Empty a table, and have new values go into it."""
+    progress, table = store.progress[0], store.tables[number]
+    progress.table, table.height = number, 0
+    table.first = table.end = progress.values
+    table.first_slot, table.slots = progress.slots, 0
+    give_slots(store, table, FEWEST_SLOTS)
+
+
+@kernel
+def close_table(store: Store) -> None:
+    """Note the height of the open table, unless it is unfinished."""
+    table = store.tables[store.progress[0].table]
+    table.height = int(store.progress[0].trouble == 0)
+    for value in range(table.first, table.end if table.height else 0):
+        table.height = max(table.height, abs(store.n[value]) + store.d[value])
+
+
+@kernel
+def give_slots(store: Store, table: Table, slots: int) -> None:
+    """Lay the open table's values out in a larger hash table."""
+    if table.first_slot + slots > len(store.slots):
+        store.progress[0].trouble = FULL
         return
-    common = 1 if d == 1 else gcd(n, d)
-    n, d = n // common, d // common
-    cost, whole = offer.cost | HAS_NEGATIVE * (n < 0) | HAS_FRACTION * (d > 1), offer.whole and d == 1
-    slot = slot_of(store, n, d)
-    value = store.slots[slot] - 1
-    if value < progress.first:
-        value = progress.values
-        store.slots[slot] = progress.values = value + 1
-        store.n[value], store.d[value], store.way[value] = n, d, NONE
-        store.cost[value], store.whole[value] = cost + 1, 0
-    if whole and not store.whole[value]:
-        store.whole[value], progress.improved = 1, True
-    if cost < store.cost[value] or every_way:
+    table.slots, store.progress[0].slots = slots, table.first_slot + slots
+    for slot in range(table.first_slot, table.first_slot + slots):
+        store.slots[slot] = 0
+    for value in range(table.first, table.end):
+        store.slots[slot_of(store, table, store.n[value], store.d[value])] = value + 1
+
+
+@inlined
+def slot_of(store: Store, table: Table, n: int, d: int) -> int:
+    """The slot of a table that has a value, or else the empty one where it belongs."""
+    spot = spot_of(n ^ (d & 0xFFFFFFF) << 32, table.slots)
+    while store.slots[table.first_slot + spot]:
+        value = store.slots[table.first_slot + spot] - 1
+        if store.n[value] == n and store.d[value] == d:
+            break
+        spot = spot + 1 & table.slots - 1
+    return table.first_slot + spot
+
+
+@inlined
+def value_in(store: Store, table: Table, n: int, d: int) -> int:
+    """Where a table has a value that is in its lowest terms, or NONE."""
+    return store.slots[slot_of(store, table, n, d)] - 1 if table.slots else NONE
+
+
+@inlined
+def lowest_terms(n: int, d: int) -> tuple[int, int]:
+    if d == 1:
+        return n, d
+    common = gcd(n % d, d)
+    return n // common, d // common
+
+
+@inlined
+def keep(store: Store, n: int, d: int, offer: Offer) -> None:
+    """Add a value in its lowest terms to the open table, or note another way to one that it has."""
+    value = value_in(store, store.tables[store.progress[0].table], n, d)
+    if value == NONE:
+        value = add_value(store, n, d)
+    if len(store.ways.best) and value != NONE:
+        note_way(store, value, offer)
+
+
+@kernel
+def add_value(store: Store, n: int, d: int) -> int:
+    """Return its place, or NONE if there is no room."""
+    progress = store.progress[0]
+    table, value = store.tables[progress.table], progress.values
+    if 2 * (table.end - table.first) == table.slots and not progress.trouble:
+        give_slots(store, table, 2 * table.slots)
+    if value == len(store.n) or progress.trouble:
+        progress.trouble = progress.trouble or FULL
+        return NONE
+    store.n[value], store.d[value] = n, d
+    store.slots[slot_of(store, table, n, d)] = table.end = progress.values = value + 1
+    if len(store.ways.best):
+        store.ways.best[value], store.ways.whole[value] = NONE, 0
+    return value
+
+
+@kernel
+def note_way(store: Store, value: int, offer: Offer) -> None:
+    progress, ways, whole = store.progress[0], store.ways, store.d[value] == 1
+    cost = HOUSE_OPERATION * offer.house_operations + HAS_NEGATIVE * (store.n[value] < 0)
+    cost += HAS_FRACTION * (not whole)
+    for taken in (offer.left, offer.right):
+        if taken != NONE:
+            cost = cost + (ways.cost[taken] & ~FLAGS) | ways.cost[taken] & FLAGS
+            whole &= ways.whole[taken] == 1
+    if whole and not ways.whole[value]:
+        ways.whole[value], progress.improved = 1, True
+    is_cheaper = ways.best[value] == NONE or cost < ways.cost[value]
+    if progress.ways == len(ways.operation):
+        progress.trouble = FULL
+    elif is_cheaper or ways.keeps_all:
         way, progress.ways, progress.improved = progress.ways, progress.ways + 1, True
-        store.operation[way], store.left[way], store.right[way] = offer.operation, offer.left, offer.right
-        store.other[way] = store.way[value] if every_way else NONE
-        store.way[value], store.cost[value] = way, min(cost, store.cost[value])
+        ways.operation[way], ways.left[way], ways.right[way] = offer.operation, offer.left, offer.right
+        ways.other[way] = ways.best[value] if ways.keeps_all else NONE
+        ways.best[value], ways.cost[value] = way, cost if is_cheaper else ways.cost[value]

@@ -21,6 +21,7 @@ COMPILE_SECONDS = {
     "answer_hands": 6,
     "count_for_hands": 4,
     "fill_tables": 2,
+    "find_first_misses": 5,
     "lead": 6,
     "solve_hands": 3,
 }

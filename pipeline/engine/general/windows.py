@@ -1,0 +1,162 @@
+"""Shows quickly that a hand makes most whole numbers up to a limit, without a table for each large part.
+
+A part's *window* has a bit for each number from 0 up to the limit, which is set if the part is known to make
+it. A part with a table just copies that. A larger part takes a few cards off, and moves the window of the
+others by each value of those few: if {1 2} makes 3, the bits of the rest go up by 3, and down by 3, and each
+goes to three times its place. That moves 32 numbers in a step.
+
+A set bit is a proof. A clear one is not, as large values and splits are left out: `needs` decides those.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pipeline.engine.general.hands import Game, Puzzles, may_overflow, next_inside, next_split, table_of
+from pipeline.engine.general.store import Store, Table
+from pipeline.engine.runtime.alarm import heed
+from pipeline.engine.runtime.kernel import Ints, Record, compiled_as, inlined, kernel
+from pipeline.engine.runtime.memory import Memory
+from pipeline.game.operations import ADD, MULTIPLY, SUBTRACT
+
+WORD = 32
+ALL_BITS = 2**WORD - 1
+
+
+class Window(Record):
+    first: int  # its words
+    words: int
+    height: int  # no value of the part, or of a part inside it, is higher
+
+
+class Windows(NamedTuple):
+    depth: int  # the cards of the largest parts that have tables
+    of: list[Window]  # by part. Only the lowest of equal parts has one
+    words: Ints
+
+
+def make_windows(memory: Memory, size: int, depth: int, words: int) -> Windows:
+    return Windows(depth, memory.records(Window, 1 << size), memory.ints(words, np.uint32))
+
+
+@inlined
+def shows(windows: Windows, window: Window, number: int) -> bool:
+    return (
+        0 <= number < WORD * window.words
+        and windows.words[window.first + (number >> 5)] >> (number & 31) & 1 == 1
+    )
+
+
+@compiled_as(lambda bits: (np.float64(bits & -bits).view(np.int64) >> 52) - 1023)
+def trailing_zeros(bits: int) -> int:
+    """Compiled, it is the exponent of the lowest bit as a double."""
+    return (bits & -bits).bit_length() - 1
+
+
+@inlined
+def mark(windows: Windows, window: Window, number: int) -> None:
+    windows.words[window.first + (number >> 5)] |= 1 << (number & 31)
+
+
+@kernel
+def bound_heights(game: Game, puzzles: Puzzles, store: Store, windows: Windows, hand: int) -> None:
+    """No result is higher than the product of its operands' heights. A bound never goes past the room."""
+    for part in range(1, 1 << puzzles.size):
+        has_table = puzzles.sizes[part] <= windows.depth
+        height = table_of(puzzles, store, hand, part).height if has_table else 0
+        x = next_split(puzzles, 0, part) if part == puzzles.lowest[part] else 0
+        while x:
+            one, other = windows.of[x].height, windows.of[puzzles.lowest[part - x]].height
+            if has_table:
+                height = max(height, one, other)
+            else:
+                height = max(height, game.room if may_overflow(game, one, other) else one * other)
+            x = next_split(puzzles, x, part)
+        windows.of[part].height = height
+
+
+@kernel
+def lay_out(puzzles: Puzzles, windows: Windows, limit: int) -> bool:
+    """Give each part a window that goes up to a limit, or to its height. Return whether there is room."""
+    end = 0
+    for part in range(1, 1 << puzzles.size):
+        window = windows.of[part]
+        window.first = end
+        window.words = (min(limit, window.height) // WORD + 1) * (part == puzzles.lowest[part])
+        end += window.words
+    return end <= len(windows.words)
+
+
+@kernel
+def fill_windows(game: Game, puzzles: Puzzles, store: Store, windows: Windows, hand: int, few: int) -> int:
+    """Take off up to a `few` cards at a time. Return the work that it took, in words."""
+    work = 0
+    for part in range(1, 1 << puzzles.size):
+        if part != puzzles.lowest[part]:
+            continue
+        window, size, x = windows.of[part], puzzles.sizes[part], next_inside(0, part)
+        for word in range(window.first, window.first + window.words):
+            windows.words[word] = 0
+        if size <= windows.depth:
+            copy_table(store, table_of(puzzles, store, hand, part), windows, window)
+        while x != part:
+            others = windows.of[puzzles.lowest[part - x]]
+            if puzzles.sizes[x] == 1 and not game.use_all:
+                shift(windows, others, 0, window)
+            if size > windows.depth and x == puzzles.lowest[x] and puzzles.sizes[x] <= min(few, size // 2):
+                work += move_by_table(game, store, table_of(puzzles, store, hand, x), windows, others, window)
+            x = next_inside(x, part)
+    return work
+
+
+@kernel
+def copy_table(store: Store, table: Table, windows: Windows, window: Window) -> None:
+    for value in range(table.first, table.end):
+        if store.d[value] == 1 and 0 <= store.n[value] < WORD * window.words:
+            mark(windows, window, store.n[value])
+
+
+@kernel
+def move_by_table(
+    game: Game, store: Store, table: Table, windows: Windows, source: Window, to: Window
+) -> int:
+    """Mark what each whole number of a table makes with each number of a window. Return the work."""
+    work = 0
+    for value in range(table.first, table.end):
+        heed(game.alarm)
+        for i in range(len(game.binary) if store.d[value] == 1 else 0):
+            operation, number = game.binary[i], store.n[value]
+            if operation in (ADD, SUBTRACT):
+                shift(windows, source, number if operation == ADD else -number, to)
+                work += source.words
+            elif operation == MULTIPLY and number > 0:
+                work += stretch(windows, source, number, to)
+    return work
+
+
+@kernel
+def shift(windows: Windows, source: Window, by: int, to: Window) -> None:
+    """Each of the two loops has no branch, so the compiler turns it into vector instructions."""
+    words, bits, buffer = by >> 5, by & 31, windows.words
+    gap = source.first - to.first - words
+    for word in range(to.first + max(words, 0), to.first + min(source.words + words, to.words)):
+        buffer[word] |= buffer[word + gap] << bits & ALL_BITS
+    for word in range(to.first + max(words + 1, 0), to.first + min(source.words + words + 1, to.words)):
+        buffer[word] |= buffer[word + gap - 1] >> WORD - bits
+
+
+@kernel
+def stretch(windows: Windows, source: Window, factor: int, to: Window) -> int:
+    """Mark each number of a window times a factor. Return the work."""
+    if factor == 1:
+        shift(windows, source, 0, to)
+        return source.words
+    end = min(WORD * source.words, (WORD * to.words - 1) // factor + 1)
+    for word in range((end - 1) // WORD + 1):
+        bits = int(windows.words[source.first + word])
+        while bits:
+            number = WORD * word + trailing_zeros(bits)
+            if number < end:
+                mark(windows, to, number * factor)
+            bits &= bits - 1
+    return end
