@@ -18,6 +18,7 @@ solutions: 1           # stored for each row: 0, a number, or all
 count_paths: false     # true: add the raw count of the classic recursive solver
 difficulty: false      # true: add a score and a level
 # nearest: false       # true: add the nearest whole number that each hand makes
+# first_miss: false    # true: add the least number above 0 that each hand cannot make
 
 lang: en               # of the reports: en or zh
 workers: auto          # one for each core

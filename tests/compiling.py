@@ -13,6 +13,7 @@ from pipeline.answers.kernels import (
     answer_hands,
     count_for_hands,
     fill_tables,
+    find_first_misses,
     lead,
     solve_hands,
 )
@@ -26,7 +27,7 @@ FIRST_USES = [
         for each in (answer_hands, fill_tables, answer_all_targets, count_for_hands)
     ),
     lambda: answer_puzzle(Puzzle.read("4 6"), Wanted(), Policy(arithmetic=Arithmetic.WIDE)),
-    *(partial(load_kernel, each) for each in (lead, solve_hands)),
+    *(partial(load_kernel, each) for each in (lead, solve_hands, find_first_misses)),
 ]
 
 

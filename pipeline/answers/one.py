@@ -13,6 +13,7 @@ from pipeline.answers.columns.rows import Rows
 from pipeline.answers.policy import Policy
 from pipeline.answers.request import Request, fit_to_solve
 from pipeline.answers.solvers import solver_of
+from pipeline.answers.solvers.general import GeneralSolver
 from pipeline.answers.solvers.solutions import Solutions
 from pipeline.clock import checked_timeout, time_limit
 from pipeline.errors import InputError, MemoryLimitError, quoted
@@ -97,6 +98,11 @@ class Result:
         with suppress(MemoryLimitError):
             return nearest_solution(self._puzzle, Policy())
         return None
+
+    @_remembered
+    def first_miss(self) -> int:
+        """The least whole number above 0 that the cards cannot make. The target has no part in it."""
+        return GeneralSolver().first_misses(Request.of(self._puzzle).hands, self.rules)[0]
 
     def first_solutions(self, count: int) -> list[Expression]:
         """The start of `solutions`, without the cost of listing them all."""

@@ -178,6 +178,8 @@ def fault_in_answers(row: Row, spec: Spec) -> str | None:
         return "needs_fractions is set where it cannot be"
     if "nearest" in row and (row["nearest"] == row["target"]) != solvable:
         return f"nearest is {row['nearest']}, but solvable is {solvable}"
+    if 0 < row["target"] <= row.get("first_miss", 0) and (row["target"] < row["first_miss"]) != solvable:
+        return f"first_miss is {row['first_miss']}, but solvable is {solvable}"
     if not (texts := _solutions_in(row)):
         return None
     due = min(row.get("n_distinct", len(texts)), spec.wanted.shown)

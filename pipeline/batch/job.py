@@ -16,13 +16,13 @@ from pydantic import PlainValidator
 from pipeline import limits
 from pipeline.answers import OPTIONS, Wanted, check_size
 from pipeline.errors import Code, InputError, TooLargeError, quoted, setting
-from pipeline.game.cards import ranges_text
+from pipeline.game.cards import numbers_in, ranges_text
 from pipeline.game.deck import Deck
 from pipeline.game.rules import RULES, SWITCHES, Rules, parse_operators
 from pipeline.locales import LANGUAGES
 from pipeline.store.manifest import fingerprint_of
 from pipeline.store.places import DEFAULT_PARENTS, default_folder
-from pipeline.store.spec import Spec, numbers_in
+from pipeline.store.spec import Spec
 
 JOINERS = "\u200c\u200d"
 """Invisible characters that emoji and Persian are written with."""

@@ -4,13 +4,16 @@ examples:
   python -m pipeline solve 3 3 8 8 --steps
   python -m pipeline solve A,5,5,5 --all
   python -m pipeline solve 1 3 3 5 25 100 --target 917 --no-use-all --no-fractions
+  python -m pipeline solve 1 2 5 8 --target 1-60 --first-miss
 """
 
 import argparse
 import json
 import logging
+import re
 import sys
 import time
+from collections.abc import Sequence
 from typing import Any
 
 from pipeline.answers import Result, solve
@@ -18,15 +21,20 @@ from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, add_timeout, given_rules, given_timeout
 from pipeline.cli.statuses import Status
 from pipeline.clock import SLOW_SECONDS, reminder, time_limit
-from pipeline.errors import InputError
-from pipeline.game.cards import as_json, card_text, hand_text
+from pipeline.errors import InputError, quoted
+from pipeline.game.cards import Value, as_json, card_text, hand_text, numbers_in, parse_number
 from pipeline.game.expression import Expression
 from pipeline.game.rules import Rules
-from pipeline.limits import MAX_COUNTED_SIZE, MAX_SIGNED_SIZE
+from pipeline.limits import MAX_COUNTED_SIZE, MAX_SIGNED_SIZE, MAX_TARGETS
 
 log = logging.getLogger(__name__)
 
 QUICK_PATHS_SIZE = 6
+
+SEVERAL = re.compile(r"\w\s*(\.\.|[^\w./])\s*-?\w")
+"""Two numbers with a mark of a range or a list between them."""
+
+GROUPED = re.compile(r"\d{1,3}(,\d{3})+")
 
 NOTICES = {
     "solution": "Still looking for a solution. Ctrl-C stops it, and --timeout sets a limit.",
@@ -34,6 +42,7 @@ NOTICES = {
     "n_distinct": "Still counting the distinct solutions. --no-count-distinct skips that.",
     "n_paths": "Still counting the paths. --no-count-paths skips that.",
     "nearest": "Still looking for the nearest number. --no-nearest skips that.",
+    "first_miss": "Still looking for the first miss. Leave out --first-miss to skip that.",
 }
 """What the user is told if an attribute of the result is slow."""
 
@@ -43,26 +52,66 @@ GLANCE_SECONDS = 0.3
 
 def add_arguments(parser: CommandParser) -> None:
     parser.add("cards", nargs="+", help="the hand, with spaces or commas")
-    parser.add("--target", default="24", help="the number to make (default: 24)")
+    parser.add(
+        "--target", default="24", help="the number to make, or a range or a list of them (default: 24)"
+    )
     parser.add("--all", action="store_true", help="show every distinct solution, not just one")
     parser.add("--steps", action="store_true", help="show one operation to a line")
     parser.add("--json", action="store_true", help="print the result as JSON")
     parser.add_switch("count-distinct", "whether to count distinct solutions (default: yes)")
     parser.add_switch("count-paths", f"whether to count paths (default: up to {QUICK_PATHS_SIZE} cards)")
     parser.add_switch("nearest", "whether an unsolvable hand gets its nearest number (default: yes)")
+    parser.add_switch(
+        "first-miss", "whether to give the least number that the hand cannot make (default: no)"
+    )
     add_timeout(parser, "stop with exit status 3 if the work takes longer")
     add_rules(parser)
 
 
 def main(args: argparse.Namespace) -> int:
-    result = solve(" ".join(args.cards), args.target, Rules(**given_rules(args)))
+    rules = Rules(**given_rules(args))
+    targets = _targets_in(args.target, rules)
+    result = solve(" ".join(args.cards), targets[0], rules)
     if args.all and len(result.cards) > MAX_COUNTED_SIZE:
         raise InputError(f"--all has a limit of {MAX_COUNTED_SIZE} cards: leave it out to get one solution")
     if args.all and (house := result.rules.house_operations):
         log.warning("With %s, only one solution is shown.", house[0])
+    if len(targets) > 1:  # each gets one line, unless more is asked for
+        for extra in ("count_distinct", "count_paths", "nearest"):
+            setattr(args, extra, bool(getattr(args, extra)))
+    first, all_solvable = _Inquiry(result), True
     with time_limit(given_timeout(args)):
-        (_print_json if args.json else _print_text)(_Inquiry(result), args)
-    return Status.SUCCESS if result.solvable else Status.NEGATIVE_VERDICT
+        for place, target in enumerate(targets):
+            inquiry = _Inquiry(solve(result.cards, target, rules)) if place else first
+            if args.json:
+                print(json.dumps(_json_of(inquiry, args) | _first_miss_of(first, args)), flush=True)
+            else:
+                _print_text(
+                    inquiry, args, with_verdict=len(targets) == 1 or args.count_distinct or args.count_paths
+                )
+            all_solvable &= inquiry.result.solvable
+        if args.first_miss and not args.json:
+            print(f"The first miss of {hand_text(result.cards)} is {first.read('first_miss')}.")
+    return Status.SUCCESS if all_solvable else Status.NEGATIVE_VERDICT
+
+
+def _targets_in(text: str, rules: Rules) -> Sequence[Value]:
+    """One number of any kind, or some whole ones."""
+    try:
+        return [parse_number(text, "target", rules.faces)]
+    except InputError:
+        if not SEVERAL.search(text):
+            raise
+    if GROUPED.fullmatch(text.strip()):
+        fix = "write one number with no comma, or put a space after each comma of a list"
+        raise InputError(f"the target {quoted(text)} may have a thousands mark: {fix}", "ambiguous", "target")
+    if len(targets := numbers_in(text, rules.faces)) > MAX_TARGETS:
+        raise InputError(f"the limit is {MAX_TARGETS:,} targets: give fewer", "past_limit", "target")
+    return targets
+
+
+def _first_miss_of(inquiry: "_Inquiry", args: argparse.Namespace) -> dict[str, int]:
+    return {"first_miss": inquiry.read("first_miss")} if args.first_miss else {}
 
 
 class _Inquiry:
@@ -83,7 +132,7 @@ def _wanted_counts(result: Result, args: argparse.Namespace) -> list[str]:
     return ["n_distinct"] * (args.count_distinct is not False) + ["n_paths"] * with_paths
 
 
-def _print_text(inquiry: _Inquiry, args: argparse.Namespace) -> None:
+def _print_text(inquiry: _Inquiry, args: argparse.Namespace, with_verdict: bool) -> None:
     """Print each thing as soon as it is known, since the next one can take far longer."""
     result = inquiry.result
     if inquiry.read("solution") is None:
@@ -102,7 +151,8 @@ def _print_text(inquiry: _Inquiry, args: argparse.Namespace) -> None:
         for name in _wanted_counts(result, args):
             counts[name] = inquiry.read(name)
     finally:  # if a count is stopped, the verdict is known all the same
-        print(_verdict(result, counts), flush=True)
+        if with_verdict:
+            print(_verdict(result, counts), flush=True)
 
 
 def _print_solutions(solutions: list[Expression], steps: bool) -> None:
@@ -133,13 +183,13 @@ def _verdict(result: Result, counts: dict[str, int | None]) -> str:
     return verdict
 
 
-def _print_json(inquiry: _Inquiry, args: argparse.Namespace) -> None:
+def _json_of(inquiry: _Inquiry, args: argparse.Namespace) -> dict[str, object]:
     solution = inquiry.read("solution")
     solutions = [] if solution is None else inquiry.read("solutions") if args.all else [solution]
     counts = {name: inquiry.read(name) for name in _wanted_counts(inquiry.result, args)}
     nearest = inquiry.read("nearest") if solution is None and args.nearest is not False else None
     fields = _as_json(inquiry.result, solutions, nearest, args.steps)
-    print(json.dumps(fields | {"n_distinct": None, "n_paths": None} | counts))
+    return fields | {"n_distinct": None, "n_paths": None} | counts
 
 
 def _as_json(

@@ -163,6 +163,14 @@ def parse_ranges(written: object, faces: int | None = None) -> list[range]:
     return ranges
 
 
+def numbers_in(written: object, faces: int | None = None) -> tuple[int, ...]:
+    """The different numbers of a range or a list, ascending."""
+    numbers: list[int] = []
+    for span in sorted(parse_ranges(written, faces), key=lambda span: span.start):
+        numbers += range(max(span.start, numbers[-1] + 1 if numbers else span.start), span.stop)
+    return tuple(numbers)
+
+
 def _parse_range(word: str) -> range:
     ends = word.replace("--", "..-").split("..")
     if len(ends) > 2 or not all(ends):

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from pipeline.errors import InputError, quoted, setting
-from pipeline.game.cards import ranges_text
+from pipeline.game.cards import numbers_in, ranges_text
 from pipeline.limits import MAX_COUNTED_SIZE
 from pipeline.rating import LEVELS
-from pipeline.store.spec import numbers_in
 
 Numbers = tuple[int, ...]
 

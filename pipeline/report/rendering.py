@@ -46,6 +46,7 @@ ENVIRONMENT.globals.update(
     checker_script=lambda: Markup(js_source()),
     distance_sentences=misses.distance_sentences,
     first_miss_sentences=misses.first_miss_sentences,
+    furthest_sentences=misses.furthest_sentences,
     listed_rows=groups.listed_rows,
     share_text=words.share_text,
     solver_script=lambda: Markup(js_solver_source()),

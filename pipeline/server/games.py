@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from pipeline.game.cards import numbers_in
 from pipeline.game.deck import Deck
 from pipeline.game.puzzle import CLASSIC_TARGET
 from pipeline.game.rules import Rules
 from pipeline.library.lookup import Library
-from pipeline.store.spec import numbers_in
 
 
 class OfferedGame(NamedTuple):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from pipeline.answers import OPTIONS, Census, Wanted
-from pipeline.game.cards import parse_ranges, ranges_text
+from pipeline.game.cards import numbers_in, ranges_text
 from pipeline.game.deck import Deck
 from pipeline.game.rules import Rules
 
@@ -44,11 +44,3 @@ class Spec(Census):
             rules=Rules(**written["rules"]),
             wanted=Wanted(written["solutions"], frozenset(name for name in OPTIONS if written.get(name))),
         )
-
-
-def numbers_in(written: object, faces: int | None = None) -> tuple[int, ...]:
-    """The different numbers of a range or a list, ascending."""
-    numbers: list[int] = []
-    for span in sorted(parse_ranges(written, faces), key=lambda span: span.start):
-        numbers += range(max(span.start, numbers[-1] + 1 if numbers else span.start), span.stop)
-    return tuple(numbers)

@@ -76,7 +76,7 @@ def test_the_main_job(tmp_path):
     assert again.status == 0 and "Compiling" not in again.err
 
 
-@pytest.mark.parametrize("name", ["n4", "make10", "sweep"])
+@pytest.mark.parametrize("name", ["n4", "make10", "sweep", "digits"])
 def test_committed_summaries_are_current(tmp_path, name):
     run(load_config(ROOT / f"configs/{name}.yaml", output=tmp_path / "run", reports=tmp_path, workers=1))
     assert (tmp_path / "summary.json").read_bytes() == (ROOT / "reports" / name / "summary.json").read_bytes()

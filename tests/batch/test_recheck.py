@@ -17,6 +17,7 @@ JOB = {
     "count_paths": True,
     "difficulty": True,
     "nearest": True,
+    "first_miss": True,
 }
 
 

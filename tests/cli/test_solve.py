@@ -95,3 +95,31 @@ def test_what_is_known_is_printed_and_what_is_slow_is_named(monkeypatch, attribu
 def test_a_bad_timeout(timeout):
     said = command("solve", 4, 6, "--timeout", timeout)
     assert (said.status, said.out) == (2, "") and "--timeout is" in said.err
+
+
+@pytest.mark.parametrize("targets", ["3-5", "3..5", "3,4,5", "5, 3-4", "3 4 5"])
+def test_several_targets_get_a_line_each(targets):
+    said = command("solve", "1 1 1 1", "--target", targets)
+    three, four, five = said.out.splitlines()
+    assert said.status == 1 and three.endswith(" = 3") and four == "1+1+1+1 = 4"
+    assert five == "1 1 1 1 is unsolvable: it cannot make 5."
+
+
+def test_several_targets_in_json_and_with_counts():
+    said = command("solve", "1 2 5 8", "--target=-2..51", "--json", "--first-miss")
+    rows = list(map(json.loads, said.out.splitlines()))
+    assert said.status == 0 and [(row["target"], row["first_miss"]) for row in rows] == [
+        (n, 52) for n in range(-2, 52)
+    ]
+    assert (
+        "makes 24: 1 distinct solution."
+        in command("solve", "3 3 8 8", "--target", "23-24", "--count-distinct").out
+    )
+
+
+@pytest.mark.parametrize(
+    ("targets", "words"), [("1,000", "thousands mark"), ("9-1", "reversed"), ("1-200000", "100,000 targets")]
+)
+def test_bad_targets_are_refused(targets, words):
+    said = command("solve", "1 2", "--target", targets)
+    assert (said.status, said.out) == (2, "") and words in said.err

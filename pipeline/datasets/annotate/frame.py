@@ -31,6 +31,7 @@ def annotate(
     count_paths: bool = False,
     difficulty: bool = False,
     nearest: bool = False,
+    first_miss: bool = False,
     strict: bool = False,
     lang: str = "en",
     timeout: float | None = None,
@@ -47,7 +48,7 @@ def annotate(
         answer_column: Answers to judge, as text or as chat messages.
         target: For rows that have none.
         target_last: Whether the last number of each hand is its target.
-        count_distinct, count_paths, difficulty, nearest: Which figures to add.
+        count_distinct, count_paths, difficulty, nearest, first_miss: Which figures to add.
         strict: Whether an answer must be in the last `<answer>` tag or box.
         lang: The language of `answer_message`.
         timeout: The seconds that each row may take. One that takes longer gets an `error`.
@@ -59,7 +60,7 @@ def annotate(
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"the frame is {quoted(frame)}: give a pandas DataFrame", field="frame")
     options = {"count_distinct": count_distinct, "count_paths": count_paths}
-    options |= {"difficulty": difficulty, "nearest": nearest}
+    options |= {"difficulty": difficulty, "nearest": nearest, "first_miss": first_miss}
     options |= {name: rule_changes.pop(name) for name in OPTIONS.keys() & rule_changes.keys()}
     for name, value in (options | {"target_last": target_last, "strict": strict}).items():
         if value not in (True, False):

@@ -1,9 +1,12 @@
 """How far off the unsolvable rows are, and which target a hand misses first. summary.md says the same."""
 
+from collections.abc import Mapping, Sequence
 from math import ceil
 
 from pipeline.report.figures.charts import GREEN, Axes, Mark, column_chart
-from pipeline.report.figures.figure import Figure
+from pipeline.report.figures.figure import CaptionTable, Figure
+from pipeline.report.figures.geometry import Drawing
+from pipeline.report.stats.first_misses import FirstMisses
 from pipeline.report.stats.near_misses import BIN_NAMES, NearMisses
 from pipeline.report.stats.survey import Survey
 from pipeline.report.words import Words, share_text, span_text
@@ -33,14 +36,26 @@ def first_miss_sentences(misses: NearMisses, say: Words) -> list[str]:
     latest = {key: str(value) for key, value in misses.latest.items()}
     if misses.n_hands == 1:
         return [say("first_miss_only", **latest)]
-    most = max(counts.values())
-    commonest = say.tied([str(target) for target, hands in counts.items() if hands == most])
-    sentences = [say("first_miss_common", targets=commonest, share=share_text(most, misses.n_hands))]
+    sentences = [_commonest(counts, misses.n_hands, say)]
     if len(counts) > 1:
         sentences.append(say("first_miss_latest", **latest))
     if misses.never_missing:
         sentences.append(say("first_miss_never", count=misses.never_missing))
     return sentences
+
+
+def furthest_sentences(misses: FirstMisses, say: Words) -> list[str]:
+    counts, best = misses.hands_by_miss, misses.furthest[0]
+    latest = {"hand": best["hand"], "target": str(best["first_miss"])}
+    if counts.total() == 1:
+        return [say("first_miss_only", **latest)]
+    return [say("furthest_best", **latest)] * (len(counts) > 1) + [_commonest(counts, counts.total(), say)]
+
+
+def _commonest(counts: Mapping[int, int], n_hands: int, say: Words) -> str:
+    most = max(counts.values())
+    commonest = say.tied([str(number) for number, hands in sorted(counts.items()) if hands == most])
+    return say("first_miss_common", targets=commonest, share=share_text(most, n_hands))
 
 
 def distance_figure(survey: Survey, say: Words) -> Figure | None:
@@ -57,20 +72,31 @@ def distance_figure(survey: Survey, say: Words) -> Figure | None:
 
 
 def first_miss_figure(survey: Survey, say: Words) -> Figure | None:
+    """A run without the column `first_miss` can still tell which of its own targets a hand misses first."""
+    if true_misses := survey.first_misses:
+        counts: Mapping[int, int] = true_misses.hands_by_miss
+        chart = _first_miss_chart(counts, range(min(counts), max(counts) + 1), sum(counts.values()), say)
+        rows = [(row["hand"], row["first_miss"]) for row in true_misses.furthest]
+        table = CaptionTable([say("hand"), say("first_miss")], rows, [1]) if len(counts) > 1 else None
+        sentences = furthest_sentences(true_misses, say)
+        return Figure("furthest", sentences, chart, [say("furthest_note")], table=table)
     misses = survey.near_misses
     if not misses or not (counts := misses.first_misses()):
         return None
-    sentences, notes = first_miss_sentences(misses, say), [say("first_miss_note")]
-    if len(counts) < 2:
-        return Figure("first_miss", sentences, [], notes)
     targets = [target for target in misses.targets if min(counts) <= target <= max(counts)]
-    width = ceil(len(targets) / MOST_COLUMNS)
+    chart = _first_miss_chart(counts, targets, misses.n_hands, say)
+    return Figure("first_miss", first_miss_sentences(misses, say), chart, [say("first_miss_note")])
+
+
+def _first_miss_chart(
+    counts: Mapping[int, int], numbers: Sequence[int], n_hands: int, say: Words
+) -> list[Drawing]:
+    width = ceil(len(numbers) / MOST_COLUMNS)
     marks = [
-        _column(span_text(pool[0], pool[-1]), sum(counts.get(target, 0) for target in pool), misses.n_hands)
-        for pool in (targets[start : start + width] for start in range(0, len(targets), width))
+        _column(span_text(pool[0], pool[-1]), sum(counts.get(number, 0) for number in pool), n_hands)
+        for pool in (numbers[start : start + width] for start in range(0, len(numbers), width))
     ]
-    chart = column_chart(marks, Axes(say("first_miss"), say("share_of_hands")))
-    return Figure("first_miss", sentences, chart, notes)
+    return column_chart(marks, Axes(say("first_miss"), say("share_of_hands"))) if len(counts) > 1 else []
 
 
 def _column(name: str, count: int, whole: int) -> Mark:

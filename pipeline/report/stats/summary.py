@@ -20,12 +20,13 @@ def heading_of(run: RunFolder, lang: str) -> dict[str, Any]:
 
 
 def summarize(run: RunFolder, lang: str, groups: Groups, surveys: Sequence[Survey]) -> dict[str, Any]:
-    """The heading, the totals over the whole run, and its near misses if it has `nearest`."""
+    """The heading, the totals over the whole run, and its near misses and first misses if it has them."""
     totals = {"rows": total(groups, "hands")}
     for key in ("solvable", "needs_fractions", "n_distinct", "n_paths"):
         if key in groups[0]:
             totals[key] = total(groups, key)
-    near_misses = [
-        {"n_cards": each.size} | each.near_misses.written() for each in surveys if each.near_misses
-    ]
-    return heading_of(run, lang) | {"totals": totals} | ({"near_misses": near_misses} if near_misses else {})
+    summary = heading_of(run, lang) | {"totals": totals}
+    for key in ("near_misses", "first_misses"):
+        if getattr(surveys[0], key):
+            summary[key] = [{"n_cards": each.size} | getattr(each, key).written() for each in surveys]
+    return summary

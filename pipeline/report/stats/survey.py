@@ -7,6 +7,7 @@ from math import ceil
 import pyarrow as pa
 
 from pipeline.report.stats.distribution import Distribution
+from pipeline.report.stats.first_misses import FirstMisses
 from pipeline.report.stats.groups import GroupCounter, Groups
 from pipeline.report.stats.near_misses import NearMisses
 from pipeline.report.stats.notable import Notable
@@ -32,6 +33,7 @@ class Survey:
         lists: The notable rows that the page lists, by the name of the list.
         sample: The rows that the page embeds.
         near_misses: None if the run has no column `nearest`.
+        first_misses: None if it has no column `first_miss`.
         crowding: 1 for a job of up to four sizes, 2 for up to eight, and so on. The page divides the
             length of its lists and the number of its dots by this, to stay small.
     """
@@ -43,6 +45,7 @@ class Survey:
     lists: dict[str, list[Row]]
     sample: Sample
     near_misses: NearMisses | None
+    first_misses: FirstMisses | None
     crowding: int
 
     @property
@@ -59,14 +62,14 @@ def survey_size(run: RunFolder, size: int) -> Survey:
     notable = Notable(crowding, lists_every_target=n_hands == 1 and len(spec.targets) > 1)
     pairs, sample = Pairs(spec.deck.cards, size), Sample(spec.targets)
     near_misses = NearMisses(spec.targets, n_hands) if "nearest" in spec.wanted else None
+    first_misses = FirstMisses() if "first_miss" in spec.wanted else None
     for stretch in _stretches(run, size):
-        for statistic in (counter, distribution, pairs, notable, sample):
-            statistic.add(stretch)
-        if near_misses:
-            near_misses.add(stretch)
+        for statistic in (counter, distribution, pairs, notable, sample, near_misses, first_misses):
+            if statistic:
+                statistic.add(stretch)
     groups = list(counter.groups(distribution))
     lists = notable.lists(distribution.solvable_counts())
-    return Survey(size, groups, distribution, pairs, lists, sample, near_misses, crowding)
+    return Survey(size, groups, distribution, pairs, lists, sample, near_misses, first_misses, crowding)
 
 
 def _stretches(run: RunFolder, size: int) -> Iterator[Stretch]:
