@@ -12,6 +12,7 @@ from pipeline.answers.kernels import (
     answer_all_targets,
     answer_hands,
     count_for_hands,
+    decide_hands,
     fill_tables,
     find_first_misses,
     lead,
@@ -27,7 +28,7 @@ FIRST_USES = [
         for each in (answer_hands, fill_tables, answer_all_targets, count_for_hands)
     ),
     lambda: answer_puzzle(Puzzle.read("4 6"), Wanted(), Policy(arithmetic=Arithmetic.WIDE)),
-    *(partial(load_kernel, each) for each in (lead, solve_hands, find_first_misses)),
+    *(partial(load_kernel, each) for each in (lead, solve_hands, find_first_misses, decide_hands)),
 ]
 
 

@@ -21,6 +21,7 @@ from pipeline.clock import seconds_left
 from pipeline.engine.by_value.leaders import lead
 from pipeline.engine.general.combining import solve_hands
 from pipeline.engine.general.first_miss import find_first_misses
+from pipeline.engine.general.verdicts import decide_hands
 from pipeline.engine.runtime import cache
 from pipeline.engine.runtime.memory import Memory, is_loaded, jit_enabled, numba_is_loaded
 from pipeline.engine.search.listing import answer_hands
@@ -34,7 +35,7 @@ from pipeline.game.cards import Hand
 from pipeline.game.deck import Deck
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
-from pipeline.limits import MAX_COUNTED_SIZE, MAX_SIGNED_SIZE
+from pipeline.limits import MAX_COUNTED_SIZE, MAX_SIGNED_SIZE, MAX_VALUE
 
 Kernel = Callable[..., Any]
 
@@ -92,17 +93,54 @@ def general_memory(policy: Policy, request: Request) -> Memory:
     return Memory(compiles(policy, [solve_hands], seconds), most_bytes=policy.hand_bytes)
 
 
+# Sets of values
+
+LARGEST_SWEPT = 6
+
+
 def first_miss_memory(policy: Policy, request: Request) -> Memory:
     seconds = len(request.hands) * costs.first_miss_seconds(request.size, request.rules)
     compiled = compiles(policy, [find_first_misses], seconds * costs.GENERAL_SLOWDOWN)
     return Memory(compiled, most_bytes=policy.hand_bytes)
 
 
-def first_miss_depth(size: int, rules: Rules) -> int:
+def verdicts_memory(policy: Policy, request: Request) -> Memory:
+    seconds = len(request.hands) * costs.verdicts_seconds(request.size, request.width, request.rules)
+    return Memory(
+        compiles(policy, [decide_hands], seconds * costs.INTERPRETED_SLOWDOWN), most_bytes=policy.hand_bytes
+    )
+
+
+def needs_no_ways(request: Request) -> bool:
+    """Whether the general solver can give the verdicts of a request from bare sets of values."""
+    is_whole = request.hands.dtype != object and set(map(type, request.targets)) == {int}
+    is_plain = not (request.rules.house_operations or (request.rules.signs and request.signed))
+    return (
+        is_whole
+        and is_plain
+        and request.size > 1
+        and max(-min(request.targets), *request.targets) <= 2 * MAX_VALUE
+    )
+
+
+def has_many_targets(size: int, targets: int) -> bool:
+    """With so many, a hand misses some, so that a search for each could not stop early."""
+    return targets >= min(4**size // 8, 2000)
+
+
+def sweeps(size: int, targets: int) -> bool:
+    return size <= 2 or (size <= LARGEST_SWEPT and has_many_targets(size, targets))
+
+
+def set_depth(size: int, rules: Rules) -> int:
     """Half of the cards must have tables. Whole numbers are few, so it pays to give them more."""
     if rules.house_operations or size == 1:
         return size
-    return max(size // 2, min((size + 1) // 2, 5)) if rules.fractions else min((size + 3) // 2, size - 1)
+    return (
+        max(size // 2, min((size + 1) // 2, 5))
+        if rules.fractions
+        else min((size + 3) // 2, max(size - 2, (size + 1) // 2))
+    )
 
 
 # One hand
@@ -277,8 +315,25 @@ def _takes_one_pass(census: Census, size: int, reach: Reach) -> bool:
     return answers_together(census.policy, size, len(census.targets), reach, counting=True)
 
 
+def uses_sets(census: Census) -> bool:
+    """Whether the general solver takes a census with cores. It gives nothing but verdicts sooner."""
+    deck, size, wanted = census.deck, census.sizes[-1], census.wanted
+    if wanted.counted or wanted.listed or size == 1 or census.policy.method:
+        return census.policy.method is Method.SETS and not (wanted.counted or wanted.listed)
+    highest = np.repeat(deck.cards[-size:], deck.copies_up_to(size)[-size:])[-size:].tolist()
+    values = deck.count_hands(size - 1) * costs.typical_values(size - 1, census.rules)
+    fits = size > LARGEST_SWEPT or costs.VALUE_BYTES * values <= TABLE_BUDGET
+    return (
+        fits
+        and has_many_targets(size, len(census.targets))
+        and DOUBLE_BOUNDS.admit(highest, 1, census.targets[-1:])
+    )
+
+
 def methods_of(census: Census) -> set[Method]:
     """The methods that the solver of a census with cores will use."""
+    if uses_sets(census):
+        return {Method.SETS}
     reach, needs_counts = choose_reach(census), census.counted or census.wanted.listed > 1
     together = [
         answers_together(census.policy, size, len(census.targets), reach, needs_counts)
@@ -324,6 +379,9 @@ def hand_seconds(census: Census, cards: Array) -> NDArray[np.float64]:
     first_miss = ("first_miss" in census.wanted) * costs.first_miss_seconds(size, census.rules)
     if not census.has_cores:
         return np.full(len(cards), first_miss + costs.seconds_without_cores(census, size))
+    if uses_sets(census):
+        each = costs.verdicts_seconds(size, len(census.targets), census.rules)
+        return np.full(len(cards), first_miss + each + len(census.targets) * costs.ROW_SECONDS)
     reach = choose_reach(census)
     return first_miss + costs.seconds_with_cores(census, cards, reach, _takes_one_pass(census, size, reach))
 

@@ -55,6 +55,8 @@ GENERAL_SECONDS = 1e-6  # for two cards
 GENERAL_GROWTH = 12  # with each further card
 GENERAL_ROW_SECONDS = 40e-6
 GENERAL_SLOWDOWN = 100
+VALUE_BYTES = 28
+VERDICT_SECONDS = 10e-9  # for each value that a hand makes
 FIRST_MISS_SECONDS = 20e-6  # for four cards
 VALUE_GROWTH = (7, 16)  # of a table with each further card, without fractions and with
 FOUR_CARDS_SECONDS = 0.007  # interpreted
@@ -146,10 +148,20 @@ def interpreted_general_seconds(size: int, rules: Rules) -> float:
     return float(FOUR_CARDS_SECONDS * 3**house * (2 * GENERAL_GROWTH * (1 + house / 2)) ** (size - 4))
 
 
-def first_miss_values(size: int, depth: int, rules: Rules) -> float:
+def typical_values(size: int, rules: Rules) -> float:
+    """In the table of a typical multiset, which has some equal cards."""
+    return float(max(VALUE_GROWTH[rules.fractions] ** (size - 1) / (2, 16)[rules.fractions], size))
+
+
+def set_values(size: int, depth: int, rules: Rules) -> float:
     """A generous guess at the values in the tables of one hand."""
     growth = VALUE_GROWTH[rules.fractions] * (1 + len(rules.house_operations))
     return float(sum(comb(size, held) * growth ** (held - 1) for held in range(1, min(depth + 1, size))))
+
+
+def verdicts_seconds(size: int, targets: int, rules: Rules) -> float:
+    """The time for all the targets of one hand, from sets of values."""
+    return VERDICT_SECONDS * (typical_values(size, rules) + targets / 4)
 
 
 def first_miss_seconds(size: int, rules: Rules) -> float:

@@ -18,6 +18,7 @@ from pipeline.answers.solvers.tables import DeckTables
 from pipeline.engine.by_value.leaders import lead
 from pipeline.engine.general.combining import solve_hands
 from pipeline.engine.general.first_miss import find_first_misses
+from pipeline.engine.general.verdicts import decide_hands
 from pipeline.engine.runtime.cache import COMPILE_SECONDS, is_cached
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.search.all_targets import answer_all_targets
@@ -31,15 +32,23 @@ from pipeline.game.rules import Rules
 
 SAMPLED_HANDS = 50
 
+KERNEL_OF: dict[Method, Kernel] = {Method.BY_HAND: answer_hands, Method.ALL_TARGETS: answer_all_targets}
+
 ONE_CARD = Request(np.array([[1]]), [1, 2], Rules())
 
 
 def kernels_of(census: Census, by_value: bool) -> list[Kernel]:
     """The large kernels that a job runs, the slowest to compile first."""
-    kernels: list[Kernel] = [fill_tables if census.has_cores else solve_hands]
-    if census.has_cores:
-        for method in choice.methods_of(census.given_counts(by_value)):
-            kernels.append(answer_hands if method is Method.BY_HAND else answer_all_targets)
+    kernels: list[Kernel]
+    if not census.has_cores:
+        request = Request(np.array([census.deck.cards[:1] * census.sizes[-1]]), census.targets, census.rules)
+        kernels = [
+            decide_hands if not census.wanted.listed and choice.needs_no_ways(request) else solve_hands
+        ]
+    elif choice.uses_sets(census):
+        kernels = [decide_hands]
+    else:
+        kernels = [fill_tables, *map(KERNEL_OF.__getitem__, choice.methods_of(census.given_counts(by_value)))]
     kernels += [count_for_hands] * ("count_paths" in census.wanted)
     kernels += [find_first_misses] * ("first_miss" in census.wanted)
     kernels += [lead] * (by_value and costs.value_costs(census).fits_doubles)
@@ -77,7 +86,7 @@ def _interpreted_seconds(census: Census) -> float:
 
 def _table_seconds(census: Census) -> float:
     """Interpreted, each worker builds tables of its own, so more workers do not shorten this."""
-    if not census.has_cores:
+    if not census.has_cores or choice.uses_sets(census):
         return 0
     entries = costs.table_entries(census.deck, choice.choose_reach(census).depth, census.rules)
     return costs.INTERPRETED_ENTRY_SECONDS * entries
@@ -108,10 +117,13 @@ def load_kernel(kernel: Kernel) -> None:
         count_paths(Memory(compiled=True), [[1]], [1], Rules())
     elif kernel is find_first_misses:
         GeneralSolver(ALWAYS_COMPILED).first_misses(ONE_CARD.hands, Rules())
+    elif kernel is decide_hands:
+        pair = Request(np.array([[1, 1]]), [1], Rules())
+        GeneralSolver.for_deck(ALWAYS_COMPILED, Deck((1,)), 2, Rules()).answer(pair, 0)
     elif kernel is lead:
         count_census(Census(Deck((1, 2)), (3,), (1,), Rules(), Wanted(), ALWAYS_COMPILED))
     else:
-        GeneralSolver(ALWAYS_COMPILED).answer(ONE_CARD, 0)
+        GeneralSolver(ALWAYS_COMPILED).answer(ONE_CARD, 1)
 
 
 def _tables(depth: int) -> DeckTables:

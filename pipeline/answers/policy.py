@@ -13,6 +13,7 @@ class Method(Enum):
     ALONE = auto()  # each hand gets tables of its own, and works back from each target
     BY_HAND = auto()  # the same, but the hands share the tables of their deck
     ALL_TARGETS = auto()  # they share tables, and one pass over a hand answers all its targets
+    SETS = auto()  # the general solver gives the verdicts, if no count and no solution is wanted
     BY_VALUE = auto()  # the counts of a whole census are found at once, and solutions are then listed by hand
 
 

@@ -26,7 +26,7 @@ class FileMemory(Memory):
 
     folder: Path
 
-    def ints(self, length: int, dtype: type = np.int64) -> Any:
+    def ints(self, length: int, dtype: Any = np.int64) -> Any:
         with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as file:
             # The first item is read before it is written. On a full tmpfs, reading a hole would crash.
             width = file.write(bytes(np.dtype(dtype).itemsize))
@@ -60,12 +60,12 @@ def _save(folder: Path, built: object) -> None:
     files = FileMemory(True, folder)
 
     class Saver(pickle.Pickler):
-        def persistent_id(self, part: Any) -> tuple[str, str, int] | None:
+        def persistent_id(self, part: Any) -> tuple[str, Any, int] | None:
             if not isinstance(part, np.ndarray):
                 return None
             is_mapped = getattr(part, "filename", None)
-            mapped: Any = part if is_mapped else files.put(files.ints(len(part), part.dtype.type), 0, part)
-            return Path(mapped.filename).name, part.dtype.str, len(part)
+            mapped: Any = part if is_mapped else files.put(files.ints(len(part), part.dtype), 0, part)
+            return Path(mapped.filename).name, part.dtype, len(part)
 
     with (draft := folder / f"{INDEX}.tmp").open("wb") as file:
         Saver(file).dump(built)
@@ -74,7 +74,7 @@ def _save(folder: Path, built: object) -> None:
 
 def _load(folder: Path) -> object:
     class Loader(pickle.Unpickler):
-        def persistent_load(self, saved: tuple[str, str, int]) -> object:
+        def persistent_load(self, saved: tuple[str, Any, int]) -> object:
             name, dtype, length = saved
             return np.asarray(np.memmap(folder / name, dtype, "r"))[:length]
 

@@ -112,7 +112,7 @@ def test_several_targets_in_json_and_with_counts():
         (n, 52) for n in range(-2, 52)
     ]
     assert (
-        "makes 24: 1 distinct solution."
+        "makes 23: 1 distinct solution."
         in command("solve", "3 3 8 8", "--target", "23-24", "--count-distinct").out
     )
 

@@ -46,7 +46,7 @@ def _of_rows(solver: Solver, request: Request, made: NDArray[np.bool_]) -> NDArr
         return _of_puzzles([request.puzzle(0)], solver.policy)
     goals = np.array(request.targets)
     nearest, unknown = np.ma.array(np.tile(goals, (len(made), 1))), ~made
-    if not isinstance(solver, GeneralSolver):
+    if not (request.signed or request.rules.house_operations):
         for radius in (0, *nearest_radii(request.size)):
             some, columns = np.flatnonzero(unknown.any(axis=1)), np.flatnonzero(unknown.any(axis=0))
             if not len(some):

@@ -63,6 +63,11 @@ class Solutions:
         return cls(np.array(verdicts), np.full(len(rows), NOT_COUNTED), solution_ends, token_ends, tokens)
 
     @classmethod
+    def without_any(cls, verdicts: Array) -> "Solutions":
+        counts, ends = np.full(len(verdicts), NOT_COUNTED), np.zeros(len(verdicts) + 1, np.int64)
+        return cls(verdicts, counts, ends, ends[:1], np.zeros(0, np.uint8))
+
+    @classmethod
     def joined(cls, pieces: Sequence["Solutions"]) -> "Solutions":
         if len(pieces) == 1:
             return pieces[0]

@@ -7,6 +7,6 @@ nothing is new. With roots and factorials, the table of {4} is 4, 2 and 24, and 
 A value remembers its best *way*: the operation, and the values that it took. So the expression 4!+√4 can be
 read back from the 26 afterwards. `hands` has what is asked, `store` the tables, and `combining` the kernel.
 
-A `first_miss` needs no ways, and no tables for its large parts. `windows` shows most of what those make, and
-`needs` decides the rest.
+A `first_miss` and bare `verdicts` need no ways, and no tables for large parts. `windows` shows most of what
+those make, and `needs` decides the rest.
 """

@@ -16,8 +16,6 @@ from pipeline.engine.general.hands import (
     is_whole,
     may_overflow,
     next_split,
-    number_of,
-    spare_table,
     table_of,
     take_up,
 )
@@ -57,10 +55,10 @@ SAFE_DENOMINATOR = 2**62 // MAX_VALUE
 def solve_hands(game: Game, puzzles: Puzzles, store: Store, first: int, found: Ints) -> tuple[int, int]:
     """Note the value of each row, or NONE, from one hand on. Return where that stopped, and the trouble."""
     width, hands = len(puzzles.target_n), len(puzzles.n) // puzzles.size
-    top = store.tables[spare_table(store, 0)]
+    top = store.spares[0]
     for hand in range(first, hands):
-        take_up(puzzles, hand)
         last_stage = max(puzzles.size - 1, 1)
+        take_up(puzzles, store, hand, last_stage)
         for stage in range(1, last_stage + 1):
             fill_tables_of_size(game, puzzles, store, hand, stage)
             if store.progress[0].trouble or fill_top(game, puzzles, store, hand, stage, stage == last_stage):
@@ -78,53 +76,64 @@ def solve_hands(game: Game, puzzles: Puzzles, store: Store, first: int, found: I
 
 @kernel
 def fill_tables_of_size(game: Game, puzzles: Puzzles, store: Store, hand: int, size: int) -> None:
-    """Fill those that are lacking. The whole hand gets none."""
-    for part in range(1, (1 << puzzles.size) - 1):
-        if puzzles.sizes[part] != size or table_of(puzzles, store, hand, part).height:
+    """Fill those that are lacking."""
+    for part in range(1, 1 << puzzles.size):
+        if puzzles.sizes[part] != size or store.progress[0].trouble or table_of(puzzles, store, part).height:
             continue
-        open_table(store, number_of(puzzles, hand, part))
-        add_cards(game, puzzles, store, hand, part, False)
-        x = next_split(puzzles, 0, part)
+        table, x = table_of(puzzles, store, part), next_split(puzzles, 0, part)
+        open_table(store, table)
+        add_cards(game, puzzles, store, table, hand, part, False)
         while x:
-            sides = table_of(puzzles, store, hand, x), table_of(puzzles, store, hand, part - x)
-            add_split(game, store, *sides, False)
+            add_split(
+                game, store, table, table_of(puzzles, store, x), table_of(puzzles, store, part - x), False
+            )
             x = next_split(puzzles, x, part)
-        add_unary(game, store)
-        close_table(store)
-        if store.progress[0].trouble:
-            return
+        add_unary(game, store, table)
+        close_table(store, table)
+
+
+@kernel
+def fill_tables_of_hand(game: Game, puzzles: Puzzles, store: Store, hand: int, depth: int) -> bool:
+    """Take up a hand, and fill its tables of up to `depth` cards. Return False if there is trouble."""
+    take_up(puzzles, store, hand, depth)
+    for size in range(1, depth + 1):
+        fill_tables_of_size(game, puzzles, store, hand, size)
+    return store.progress[0].trouble == 0
 
 
 @kernel
 def fill_top(game: Game, puzzles: Puzzles, store: Store, hand: int, stage: int, is_last: bool) -> bool:
     """Fill a top table from the tables of up to `stage` cards. Return whether it has settled every target."""
-    whole = (1 << puzzles.size) - 1
+    whole, top = (1 << puzzles.size) - 1, store.spares[0]
     if not is_last and (store.ways.keeps_all or (game.use_all and 2 * stage < puzzles.size)):
         return False
-    open_table(store, spare_table(store, 0))
+    open_table(store, top)
     for size in range(1, 1 if game.use_all else stage + 1):
         for part in range(1, whole):
-            table = table_of(puzzles, store, hand, part)
-            for value in range(table.first, table.end if puzzles.sizes[part] == size else 0):
-                offer_value(game, store, store.n[value], store.d[value], Offer(SAME, value, NONE, 0), True)
-    add_cards(game, puzzles, store, hand, whole, True)
+            if puzzles.sizes[part] != size:
+                continue
+            for value in range(table_of(puzzles, store, part).first, table_of(puzzles, store, part).end):
+                offer_value(
+                    game, store, top, store.n[value], store.d[value], Offer(SAME, value, NONE, 0), True
+                )
+    add_cards(game, puzzles, store, top, hand, whole, True)
     x = next_split(puzzles, 0, whole)
     while x:
         if max(puzzles.sizes[x], puzzles.sizes[whole - x]) <= stage:
             if is_settled(puzzles, store):
                 return True
-            sides = table_of(puzzles, store, hand, x), table_of(puzzles, store, hand, whole - x)
-            add_split(game, store, *sides, True)
+            sides = table_of(puzzles, store, x), table_of(puzzles, store, whole - x)
+            add_split(game, store, top, *sides, True)
         x = next_split(puzzles, x, whole)
     if is_last:
-        add_unary(game, store)
+        add_unary(game, store, top)
     return is_settled(puzzles, store)
 
 
 @kernel
 def is_settled(puzzles: Puzzles, store: Store) -> bool:
     """Whether there are targets, and each has a way with no house operation and no fraction."""
-    top = store.tables[spare_table(store, 0)]
+    top = store.spares[0]
     for column in range(len(puzzles.target_n)):
         value = value_in(store, top, puzzles.target_n[column], puzzles.target_d[column])
         if value == NONE or store.ways.cost[value] >= HAS_FRACTION:
@@ -133,13 +142,17 @@ def is_settled(puzzles: Puzzles, store: Store) -> bool:
 
 
 @kernel
-def add_cards(game: Game, puzzles: Puzzles, store: Store, hand: int, part: int, is_top: bool) -> None:
+def add_cards(
+    game: Game, puzzles: Puzzles, store: Store, table: Table, hand: int, part: int, is_top: bool
+) -> None:
     """Add a lone card, or each number that the part's cards make when they are joined."""
     size, start, orders = puzzles.sizes[part], hand * puzzles.size, int(game.joins)
     for position in range(puzzles.size):
         if part == 1 << position:
             card = Offer(CARD, NONE, NONE, 0)
-            offer_value(game, store, puzzles.n[start + position], puzzles.d[start + position], card, is_top)
+            offer_value(
+                game, store, table, puzzles.n[start + position], puzzles.d[start + position], card, is_top
+            )
         elif part >> position & 1:
             orders *= puzzles.joinable[start + position] * puzzles.sizes[part >> position]
     for order in range(orders if size > 1 else 0):
@@ -151,11 +164,11 @@ def add_cards(game: Game, puzzles: Puzzles, store: Store, hand: int, part: int, 
             number, unused = 10 * number + puzzles.n[start + position], unused - (1 << position)
             choices //= left
         if number >= 10 ** (size - 1):  # it has no leading 0
-            offer_value(game, store, number, 1, Offer(JOINED, NONE, NONE, size - 1), is_top)
+            offer_value(game, store, table, number, 1, Offer(JOINED, NONE, NONE, size - 1), is_top)
 
 
 @kernel
-def add_split(game: Game, store: Store, x: Table, y: Table, is_top: bool) -> None:
+def add_split(game: Game, store: Store, table: Table, x: Table, y: Table, is_top: bool) -> None:
     """Add what each value of one table makes with each value of another."""
     if may_overflow(game, x.height, y.height):
         store.progress[0].trouble = OVERFLOW
@@ -172,32 +185,38 @@ def add_split(game: Game, store: Store, x: Table, y: Table, is_top: bool) -> Non
                         operation, store.n[left], store.d[left], store.n[right], store.d[right]
                     )
                     offer_value(
-                        game, store, n, d, Offer(operation, left, right, int(operation > DIVIDE)), is_top
+                        game,
+                        store,
+                        table,
+                        n,
+                        d,
+                        Offer(operation, left, right, int(operation > DIVIDE)),
+                        is_top,
                     )
 
 
 @kernel
-def add_unary(game: Game, store: Store) -> None:
+def add_unary(game: Game, store: Store, table: Table) -> None:
     """Apply each operation of one operand to each value of the open table, until nothing changes."""
     progress = store.progress[0]
     progress.improved = len(game.unary) > 0
     while progress.improved and not progress.trouble:
-        progress.improved, value = False, store.tables[progress.table].first
+        progress.improved, value = False, table.first
         while value < progress.values:
             heed(game.alarm)
             for i in range(len(game.unary)):
                 n, d = unary_value(game.unary[i], store.n[value], store.d[value])
-                offer_value(game, store, n, d, Offer(game.unary[i], value, NONE, 1), False)
+                offer_value(game, store, table, n, d, Offer(game.unary[i], value, NONE, 1), False)
             value += 1
 
 
 @inlined
-def offer_value(game: Game, store: Store, n: int, d: int, offer: Offer, is_top: bool) -> None:
+def offer_value(game: Game, store: Store, table: Table, n: int, d: int, offer: Offer, is_top: bool) -> None:
     """Keep a result if it is defined, is legal, and can matter."""
     if is_top and game.only_near and d < SAFE_DENOMINATOR and not game.low * d <= n <= game.high * d:
         return
     if is_legal(game, n, d) and not (is_top and game.only_whole and d > 1 and not is_whole(n, d)):
-        keep(store, *lowest_terms(n, d), offer)
+        keep(store, table, *lowest_terms(n, d), offer)
 
 
 @kernel

@@ -6,7 +6,7 @@ parts of one hand that are equal, only the *lowest* is worked on: in 3 3 8, the 
 
 from typing import NamedTuple
 
-from pipeline.engine.general.store import Store, Table
+from pipeline.engine.general.store import NONE, Store, Table, table_number
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
 
 
@@ -33,40 +33,33 @@ class Puzzles(NamedTuple):
     n: Ints  # by hand, then by position
     d: Ints
     joinable: Ints
-    tables: Ints  # by hand, then by part
     target_n: Ints
     target_d: Ints
     sizes: Ints  # by part
-    lowest: Ints  # by part, for the hand that is being solved
+    lowest: Ints  # by part, for the hand that has been taken up
+    tables: Ints  # likewise
 
 
 @inlined
-def number_of(puzzles: Puzzles, hand: int, part: int) -> int:
-    return puzzles.tables[hand << puzzles.size | part]
-
-
-@inlined
-def table_of(puzzles: Puzzles, store: Store, hand: int, part: int) -> Table:
-    return store.tables[number_of(puzzles, hand, part)]
-
-
-@inlined
-def spare_table(store: Store, part: int) -> int:
-    """The last tables of a store are of no multiset. There is one for each part, and the top table is 0."""
-    return len(store.tables) - 1 - part
+def table_of(puzzles: Puzzles, store: Store, part: int) -> Table:
+    return store.tables[puzzles.tables[part]]
 
 
 @kernel
-def take_up(puzzles: Puzzles, hand: int) -> None:
-    """Work out `lowest`. Where a part has a card but not an equal one just before it, that may stand in."""
+def take_up(puzzles: Puzzles, store: Store, hand: int, depth: int) -> None:
+    """Find the lowest equal of each part, and the table of each that has up to `depth` cards."""
+    puzzles.tables[0], is_repeat = NONE, 0
+    for position in range(puzzles.size):
+        at, card = hand * puzzles.size + position, 1 << position
+        for part in range(card, 2 * card):
+            if puzzles.sizes[part] <= max(depth, 1):
+                smaller, card_d = puzzles.tables[part - card], 2 * puzzles.d[at] + puzzles.joinable[at]
+                puzzles.tables[part] = table_number(store, smaller, puzzles.n[at], card_d)
+        is_repeat |= card * (puzzles.tables[card] == puzzles.tables[card >> 1])
     for part in range(1 << puzzles.size):
-        puzzles.lowest[part] = part
-        for position in range(1, puzzles.size):
-            card, before = 1 << position, 1 << position - 1
-            are_equal = number_of(puzzles, hand, card) == number_of(puzzles, hand, before)
-            if are_equal and part & card and not part & before:
-                puzzles.lowest[part] = puzzles.lowest[part - card + before]
-                break
+        movable = part & is_repeat & ~(part << 1)  # the cards for which an equal one before them can stand in
+        card = movable & -movable
+        puzzles.lowest[part] = puzzles.lowest[part - (card >> 1)] if card else part
 
 
 @inlined

@@ -12,7 +12,6 @@ from pipeline.engine.general.hands import (
     is_legal,
     may_overflow,
     next_inside,
-    spare_table,
     table_of,
 )
 from pipeline.engine.general.store import (
@@ -27,7 +26,7 @@ from pipeline.engine.general.store import (
     open_table,
     value_in,
 )
-from pipeline.engine.general.windows import WORD, Window, Windows, shows
+from pipeline.engine.general.windows import WORD, Window, Windows, fill_windows, shows
 from pipeline.engine.runtime.alarm import heed
 from pipeline.engine.runtime.kernel import inlined, kernel
 from pipeline.game import arithmetic
@@ -35,42 +34,60 @@ from pipeline.game.operations import ADD, MULTIPLY, SUBTRACT
 
 NO_WAY = Offer(NONE, NONE, NONE, 0)
 
+WORDS_PER_PAIR = 8
+"""Trying a pair of values takes about as long as this much work on windows."""
+
+
+@inlined
+def is_made(game: Game, puzzles: Puzzles, store: Store, windows: Windows, target: int) -> bool:
+    """Whether the hand makes a whole number. After trouble, it says no."""
+    if store.progress[0].trouble:
+        return False
+    if shows(windows, windows.of[(1 << puzzles.size) - 1], target):
+        return True
+    state = windows.state[0]
+    if state.work_left < 0 and state.few < puzzles.size // 2:
+        state.few += 1
+        fill_windows(game, puzzles, store, windows)
+    found, pairs = work_back(game, puzzles, store, windows, target)
+    state.work_left -= WORDS_PER_PAIR * pairs
+    return found
+
 
 @kernel
-def makes(
-    game: Game, puzzles: Puzzles, store: Store, windows: Windows, hand: int, target: int
-) -> tuple[bool, int]:
-    """Whether a hand makes a number that its window has room for and does not show, and the pairs tried."""
+def work_back(game: Game, puzzles: Puzzles, store: Store, windows: Windows, target: int) -> tuple[bool, int]:
+    """Whether the hand makes a whole number, and how many pairs of values were tried."""
     progress, whole = store.progress[0], (1 << puzzles.size) - 1
-    values, slots, is_made, work = progress.values, progress.slots, False, 0
+    values, slots, found, work = progress.values, progress.slots, False, 0
+    for part in range(1, 1 if game.use_all else whole):
+        if puzzles.sizes[part] <= windows.depth:
+            found |= value_in(store, table_of(puzzles, store, part), target, 1) != NONE
     for size in range(puzzles.size, windows.depth // 2, -1):
         for part in range(1, whole + 1):
-            if puzzles.sizes[part] != size or part != puzzles.lowest[part] or is_made or progress.trouble:
+            if puzzles.sizes[part] != size or part != puzzles.lowest[part] or found or progress.trouble:
                 continue
             if size > windows.depth:
-                open_table(store, spare_table(store, part))
+                open_table(store, store.spares[part])
                 if part == whole or not game.use_all:
-                    keep(store, target, 1, NO_WAY)
-            is_made, pairs = gather_needs(game, puzzles, store, windows, hand, part)
+                    keep(store, store.spares[part], target, 1, NO_WAY)
+            found, pairs = gather_needs(game, puzzles, store, windows, part)
             work += pairs
             if size > windows.depth:
-                close_table(store)
+                close_table(store, store.spares[part])
     progress.values, progress.slots = values, slots
-    return is_made, work
+    return found, work
 
 
 @kernel
-def gather_needs(
-    game: Game, puzzles: Puzzles, store: Store, windows: Windows, hand: int, part: int
-) -> tuple[bool, int]:
+def gather_needs(game: Game, puzzles: Puzzles, store: Store, windows: Windows, part: int) -> tuple[bool, int]:
     """Go through each larger part that has needs, and of which this one is the larger side."""
     size, outside, work = puzzles.sizes[part], (1 << puzzles.size) - 1 - part, 0
     has_table = size <= windows.depth
-    own = table_of(puzzles, store, hand, part) if has_table else store.tables[spare_table(store, part)]
+    own = table_of(puzzles, store, part) if has_table else store.spares[part]
     x = next_inside(0, outside)
     while x:
         if windows.depth - size < puzzles.sizes[x] <= size and puzzles.lowest[part + x] == part + x:
-            needs, taken = store.tables[spare_table(store, part + x)], table_of(puzzles, store, hand, x)
+            needs, taken = store.spares[part + x], table_of(puzzles, store, x)
             work += (needs.end - needs.first) * (taken.end - taken.first)
             if take_off(game, store, needs, taken, windows, windows.of[part], own):
                 return True, work
@@ -122,7 +139,7 @@ def supplies(store: Store, windows: Windows, window: Window, own: Table, n: int,
     if d == 1 and shows(windows, window, n):
         return True
     if not own.height:
-        keep(store, n, d, NO_WAY)
+        keep(store, own, n, d, NO_WAY)
         return False
     is_in_window = d == 1 and 0 <= n < WORD * window.words  # a window has all that its part's table has there
     return not is_in_window and value_in(store, own, n, d) != NONE

@@ -30,7 +30,7 @@ class StoreState(Record):
     values: int  # how many there are, in all tables
     slots: int
     ways: int
-    table: int  # the open one
+    multisets: int
     improved: bool  # whether a value has got a better way
     trouble: int
 
@@ -41,6 +41,9 @@ class Table(Record):
     first_slot: int
     slots: int
     height: int  # the highest |n| + d among its values. It is 0 until the table is closed
+    smaller: int  # its multiset is that of another table, or NONE, and one more card
+    card_n: int
+    card_d: int  # times 2, plus 1 if the card may be joined
 
 
 class Ways(NamedTuple):
@@ -60,7 +63,8 @@ class Ways(NamedTuple):
 
 class Store(NamedTuple):
     progress: list[StoreState]  # a buffer of one record
-    tables: list[Table]
+    tables: list[Table]  # a hash table of multisets
+    spares: list[Table]  # by part of the present hand, for what is not kept. The top table is the first
     n: Ints  # by value
     d: Ints
     slots: Ints  # each table has a hash table, of 1 more than each of its values
@@ -81,12 +85,15 @@ def bytes_per_value(memory: Memory, with_ways: bool) -> float:
     return memory.item_bytes * (2 + SLOTS_PER_VALUE / 2 + 11 * with_ways)
 
 
-def make_store(memory: Memory, values: int, tables: int, with_ways: bool, keeps_all: bool) -> Store:
+def make_store(
+    memory: Memory, values: int, multisets: int, size: int, with_ways: bool, keeps_all: bool
+) -> Store:
     by_value = (memory.ints(values * with_ways) for _ in range(3))
     by_way = (memory.ints(2 * values * with_ways) for _ in range(4))
     return Store(
         progress=memory.records(StoreState, 1),
-        tables=memory.records(Table, tables),
+        tables=memory.records(Table, 2 * multisets),
+        spares=memory.records(Table, 1 << size),
         n=memory.ints(values),
         d=memory.ints(values),
         slots=memory.ints(SLOTS_PER_VALUE * values, np.int32),
@@ -94,20 +101,36 @@ def make_store(memory: Memory, values: int, tables: int, with_ways: bool, keeps_
     )
 
 
+@inlined
+def table_number(store: Store, smaller: int, card_n: int, card_d: int) -> int:
+    """Where the table of a multiset is. One that is new gets an empty table, if there is room."""
+    number = spot_of(card_n ^ (card_d & 0xFFF) << 20 ^ smaller << 32, len(store.tables))
+    while store.tables[number].card_d:
+        table = store.tables[number]
+        if table.smaller == smaller and table.card_n == card_n and table.card_d == card_d:
+            return number
+        number = (number + 1) % len(store.tables)
+    if 2 * store.progress[0].multisets == len(store.tables):
+        store.progress[0].trouble = FULL
+        return number
+    table = store.tables[number]
+    table.smaller, table.card_n, table.card_d = smaller, card_n, card_d
+    store.progress[0].multisets += 1
+    return number
+
+
 @kernel
-def open_table(store: Store, number: int) -> None:
-    """Empty a table, and have new values go into it."""
-    progress, table = store.progress[0], store.tables[number]
-    progress.table, table.height = number, 0
+def open_table(store: Store, table: Table) -> None:
+    """Empty a table. Until it is closed, no other may get a value."""
+    progress, table.height = store.progress[0], 0
     table.first = table.end = progress.values
     table.first_slot, table.slots = progress.slots, 0
     give_slots(store, table, FEWEST_SLOTS)
 
 
 @kernel
-def close_table(store: Store) -> None:
-    """Note the height of the open table, unless it is unfinished."""
-    table = store.tables[store.progress[0].table]
+def close_table(store: Store, table: Table) -> None:
+    """Note its height, unless it is unfinished."""
     table.height = int(store.progress[0].trouble == 0)
     for value in range(table.first, table.end if table.height else 0):
         table.height = max(table.height, abs(store.n[value]) + store.d[value])
@@ -153,20 +176,20 @@ def lowest_terms(n: int, d: int) -> tuple[int, int]:
 
 
 @inlined
-def keep(store: Store, n: int, d: int, offer: Offer) -> None:
+def keep(store: Store, table: Table, n: int, d: int, offer: Offer) -> None:
     """Add a value in its lowest terms to the open table, or note another way to one that it has."""
-    value = value_in(store, store.tables[store.progress[0].table], n, d)
+    value = value_in(store, table, n, d)
     if value == NONE:
-        value = add_value(store, n, d)
+        value = add_value(store, table, n, d)
     if len(store.ways.best) and value != NONE:
         note_way(store, value, offer)
 
 
 @kernel
-def add_value(store: Store, n: int, d: int) -> int:
+def add_value(store: Store, table: Table, n: int, d: int) -> int:
     """Return its place, or NONE if there is no room."""
     progress = store.progress[0]
-    table, value = store.tables[progress.table], progress.values
+    value = progress.values
     if 2 * (table.end - table.first) == table.slots and not progress.trouble:
         give_slots(store, table, 2 * table.slots)
     if value == len(store.n) or progress.trouble:

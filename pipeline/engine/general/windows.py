@@ -22,6 +22,18 @@ from pipeline.game.operations import ADD, MULTIPLY, SUBTRACT
 WORD = 32
 ALL_BITS = 2**WORD - 1
 
+WINDOWS_FULL = 3
+"""A trouble, like those of `store`."""
+
+PATIENCE = 4
+"""Better windows are made once the numbers that these fail to show have cost so many times as much."""
+
+
+class WindowsState(Record):
+    limit: int
+    few: int  # the most cards that are taken off at a time
+    work_left: int  # in words, before `few` goes up
+
 
 class Window(Record):
     first: int  # its words
@@ -31,12 +43,18 @@ class Window(Record):
 
 class Windows(NamedTuple):
     depth: int  # the cards of the largest parts that have tables
+    state: list[WindowsState]  # a buffer of one record
     of: list[Window]  # by part. Only the lowest of equal parts has one
     words: Ints
 
 
 def make_windows(memory: Memory, size: int, depth: int, words: int) -> Windows:
-    return Windows(depth, memory.records(Window, 1 << size), memory.ints(words, np.uint32))
+    return Windows(
+        depth,
+        memory.records(WindowsState, 1),
+        memory.records(Window, 1 << size),
+        memory.ints(words, np.uint32),
+    )
 
 
 @inlined
@@ -59,11 +77,12 @@ def mark(windows: Windows, window: Window, number: int) -> None:
 
 
 @kernel
-def bound_heights(game: Game, puzzles: Puzzles, store: Store, windows: Windows, hand: int) -> None:
-    """No result is higher than the product of its operands' heights. A bound never goes past the room."""
+def begin_windows(game: Game, puzzles: Puzzles, store: Store, windows: Windows) -> None:
+    """Bound each part's height, by the product of its sides' heights. A bound never goes past the room."""
+    windows.state[0].limit, windows.state[0].few = 0, 1
     for part in range(1, 1 << puzzles.size):
         has_table = puzzles.sizes[part] <= windows.depth
-        height = table_of(puzzles, store, hand, part).height if has_table else 0
+        height = table_of(puzzles, store, part).height if has_table else 0
         x = next_split(puzzles, 0, part) if part == puzzles.lowest[part] else 0
         while x:
             one, other = windows.of[x].height, windows.of[puzzles.lowest[part - x]].height
@@ -76,37 +95,34 @@ def bound_heights(game: Game, puzzles: Puzzles, store: Store, windows: Windows, 
 
 
 @kernel
-def lay_out(puzzles: Puzzles, windows: Windows, limit: int) -> bool:
-    """Give each part a window that goes up to a limit, or to its height. Return whether there is room."""
-    end = 0
-    for part in range(1, 1 << puzzles.size):
-        window = windows.of[part]
-        window.first = end
-        window.words = (min(limit, window.height) // WORD + 1) * (part == puzzles.lowest[part])
-        end += window.words
-    return end <= len(windows.words)
-
-
-@kernel
-def fill_windows(game: Game, puzzles: Puzzles, store: Store, windows: Windows, hand: int, few: int) -> int:
-    """Take off up to a `few` cards at a time. Return the work that it took, in words."""
-    work = 0
+def fill_windows(game: Game, puzzles: Puzzles, store: Store, windows: Windows) -> None:
+    """Each goes up to the limit, or to its part's height."""
+    state, end, work = windows.state[0], 0, 0
     for part in range(1, 1 << puzzles.size):
         if part != puzzles.lowest[part]:
             continue
         window, size, x = windows.of[part], puzzles.sizes[part], next_inside(0, part)
+        window.first, window.words = end, min(state.limit, window.height) // WORD + 1
+        end += window.words
+        if end > len(windows.words):
+            store.progress[0].trouble = WINDOWS_FULL
+            return
         for word in range(window.first, window.first + window.words):
             windows.words[word] = 0
         if size <= windows.depth:
-            copy_table(store, table_of(puzzles, store, hand, part), windows, window)
+            copy_table(store, table_of(puzzles, store, part), windows, window)
         while x != part:
             others = windows.of[puzzles.lowest[part - x]]
             if puzzles.sizes[x] == 1 and not game.use_all:
                 shift(windows, others, 0, window)
-            if size > windows.depth and x == puzzles.lowest[x] and puzzles.sizes[x] <= min(few, size // 2):
-                work += move_by_table(game, store, table_of(puzzles, store, hand, x), windows, others, window)
+            if (
+                size > windows.depth
+                and x == puzzles.lowest[x]
+                and puzzles.sizes[x] <= min(state.few, size // 2)
+            ):
+                work += move_by_table(game, store, table_of(puzzles, store, x), windows, others, window)
             x = next_inside(x, part)
-    return work
+    state.work_left = PATIENCE * work
 
 
 @kernel

@@ -20,8 +20,9 @@ COMPILE_SECONDS = {
     "answer_all_targets": 9,
     "answer_hands": 6,
     "count_for_hands": 4,
+    "decide_hands": 8,
     "fill_tables": 2,
-    "find_first_misses": 5,
+    "find_first_misses": 6,
     "lead": 6,
     "solve_hands": 3,
 }

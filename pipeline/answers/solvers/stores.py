@@ -1,0 +1,186 @@
+"""Calls the kernels of the general solver, and finds their stores the room that they need."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from math import ceil, floor
+from typing import Any
+
+import numpy as np
+
+from pipeline.answers import choice, costs
+from pipeline.answers.policy import Policy
+from pipeline.answers.request import HandArray, Request
+from pipeline.engine.general.combining import solve_hands
+from pipeline.engine.general.first_miss import find_first_misses
+from pipeline.engine.general.hands import Game, Puzzles
+from pipeline.engine.general.store import OVERFLOW, Store, StoreState, bytes_per_value, make_store
+from pipeline.engine.general.verdicts import decide_hands, make_board, stock_tables
+from pipeline.engine.general.windows import WINDOWS_FULL, make_windows
+from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.search.listing import NEEDS_FRACTIONS, WHOLE
+from pipeline.engine.tables.multisets import Hands, copy_numbers
+from pipeline.engine.tables.values import MAX_HEIGHT, height_of
+from pipeline.game.cards import Value
+from pipeline.game.deck import Deck
+from pipeline.game.operations import JOIN, NAMES, OPERATIONS
+from pipeline.game.rules import Rules
+from pipeline.limits import MAX_VALUE
+
+INTERPRETED_ROOM = 2**12
+"""Lists are slow to make, so an interpreted store starts with room for this many values at most."""
+
+MOST_MULTISETS = 2**13
+"""A store has room for the parts of one hand, and at most this many of others."""
+
+HIGHEST_INTEGER = 2**62
+
+
+class Asked(Enum):
+    BEST_WAY = auto()
+    EVERY_WAY = auto()
+    NEAREST = auto()
+    VERDICT = auto()
+    FIRST_MISS = auto()
+
+
+@dataclass(frozen=True)
+class Errand:
+    """Something that is asked of each row of a request that is not paired.
+
+    Attributes:
+        results: Numbers in each hand that earlier steps have made, and that therefore cannot be joined.
+        stock: A store that has the table of every smaller part already. Nothing changes it.
+    """
+
+    asked: Asked
+    request: Request
+    memory: Memory
+    policy: Policy
+    results: Sequence[Value] = ()
+    stock: Store | None = None
+
+    def run(self, known: Any = None) -> Iterator[tuple[range, Store, Any]]:
+        """Some hands at a time: their places, a store, and what the kernel has noted for each of their rows.
+
+        Whenever the store is full, the work goes on in an empty one, which is larger if it has to be.
+        `known` has the verdicts that rows have already.
+        """
+        asked, request, memory = self.asked, self.request, self.memory
+        if memory.compiled and not _fits_64_bits(request):
+            yield from self._interpreted(request).run(known)
+            return
+        size, width, with_ways = request.size, request.width, asked not in (Asked.VERDICT, Asked.FIRST_MISS)
+        targets = [] if asked is Asked.FIRST_MISS else request.targets
+        depth = choice.set_depth(size, request.rules)
+        if asked is Asked.VERDICT and (self.stock or choice.sweeps(size, width)):
+            depth = size - 1
+        is_swept = asked is Asked.VERDICT and depth == size - 1
+        game = _game(memory, request.rules, targets, asked, MAX_HEIGHT if is_swept else HIGHEST_INTEGER)
+        puzzles = _puzzles(memory, request.hands, targets, self.results)
+        value_bytes = bytes_per_value(memory, with_ways)
+        room = words = (
+            self.policy.general_room if memory.compiled else min(self.policy.general_room, INTERPRETED_ROOM)
+        )
+        if memory.compiled and not with_ways:  # memory that is never written costs nothing
+            room = _more_room(memory, 0, value_bytes, room + costs.set_values(size, depth, request.rules))
+        found, first, trouble = memory.ints(request.rows) if known is None else memory.copy(known), 0, 0
+        while first < len(request.hands):
+            if self.stock:
+                store = self.stock._replace(progress=memory.records(StoreState, 1))
+            elif trouble != WINDOWS_FULL:
+                multisets = 2**size + min((len(request.hands) - 1) << size, MOST_MULTISETS)
+                store = make_store(memory, room, multisets, size, with_ways, asked is Asked.EVERY_WAY)
+            given = game, puzzles, store, first, found
+            if with_ways:
+                stopped, trouble = memory.runner(solve_hands)(*given)
+            elif asked is Asked.FIRST_MISS:
+                stopped, trouble = memory.runner(find_first_misses)(
+                    *given, make_windows(memory, size, depth, words)
+                )
+            else:
+                board = make_board(memory, game, NEEDS_FRACTIONS if game.fractions else WHOLE)
+                stopped, trouble = memory.runner(decide_hands)(
+                    *given, make_windows(memory, size, depth, words), board
+                )
+            if stopped > first:
+                yield range(first, stopped), store, found[first * width : stopped * width]
+            if trouble == OVERFLOW:
+                own = None if known is None else known[stopped * width : (stopped + 1) * width]
+                for _, store, notes in self._interpreted(request.for_hands([stopped])).run(own):
+                    yield range(stopped, stopped + 1), store, notes
+                stopped += 1
+            elif trouble == WINDOWS_FULL:
+                words = _more_room(memory, words, memory.item_bytes / 2)
+            elif stopped == first:
+                room = _more_room(memory, room, value_bytes)
+            first = stopped
+
+    def _interpreted(self, request: Request) -> "Errand":
+        return replace(self, request=request, memory=replace(self.memory, compiled=False), stock=None)
+
+
+def stock_of(deck: Deck, depth: int, rules: Rules) -> Store | None:
+    """A compiled store with every multiset of up to `depth` cards. None if they do not fit the budget."""
+    memory, hands = Memory(compiled=True), Hands(deck.copies_up_to(depth), depth)
+    puzzles = _puzzles(memory, np.asarray(deck.cards)[hands.at(np.arange(len(hands)))], [], ())
+    multisets = sum(deck.count_hands(size) for size in range(1, depth + 1))
+    room = int(choice.TABLE_BUDGET / bytes_per_value(memory, with_ways=False))
+    store = make_store(memory, room, multisets, 0, with_ways=False, keeps_all=False)
+    if memory.runner(stock_tables)(_game(memory, rules, [], Asked.VERDICT, HIGHEST_INTEGER), puzzles, store):
+        return None
+    values = store.progress["values"][0]  # type: ignore[call-overload]
+    return store._replace(n=store.n[:values], d=store.d[:values], slots=memory.ints(0, np.int32))
+
+
+def _fits_64_bits(request: Request) -> bool:
+    """A player's steps can leave any number on the table."""
+    numbers = [*request.targets, *request.hands.flat] if request.hands.dtype == object else []
+    ends = [request.targets[0], request.targets[-1], *map(int, (request.hands.min(), request.hands.max()))]
+    return max(map(height_of, numbers + ends)) < HIGHEST_INTEGER // 4
+
+
+def _more_room(memory: Memory, room: int, item_bytes: float, at_least: float = 0) -> int:
+    """Four times the room, or as much as the limit on memory allows. It raises if that is no more."""
+    memory.check_room((room + 1) * item_bytes)
+    return int(min(max(4 * room, at_least), memory.most_bytes / item_bytes))
+
+
+def _puzzles(memory: Memory, hands: HandArray, targets: Sequence[Value], results: Sequence[Value]) -> Puzzles:
+    def halves(numbers: HandArray) -> tuple[Any, Any]:
+        if numbers.dtype == object:
+            return tuple(np.frompyfunc(lambda each: each.as_integer_ratio(), 1, 2)(numbers))
+        return numbers, np.ones_like(numbers)
+
+    (n, d), size = halves(hands), hands.shape[1]
+    joinable = (d == 1) & (n >= 0) & (n <= 9)
+    for result, copies in Counter(results).items():
+        joinable &= (hands != result) | (copy_numbers(hands) > copies)
+    sizes = [part.bit_count() for part in range(1 << size)]
+    given = map(memory.copy, (n, d, joinable * 1, *halves(np.array(targets)), sizes))
+    return Puzzles._make([size, *given, memory.ints(1 << size), memory.ints(1 << size)])
+
+
+def _game(memory: Memory, rules: Rules, targets: Sequence[Value], asked: Asked, room: int) -> Game:
+    low, high = (floor(targets[0]), ceil(targets[-1])) if targets else (0, 0)
+    allowed = [each for each in OPERATIONS.values() if each.is_allowed(rules) and each.name != JOIN]
+    binary, unary = ([NAMES.index(each.name) for each in allowed if each.operands == k] for k in (2, 1))
+    nearest = asked is Asked.NEAREST
+    # An operation on the last result could bring a far one to a target.
+    only_near = bool(targets) and not (unary or nearest) and max(abs(low), abs(high)) <= MAX_VALUE
+    return Game(
+        binary=memory.copy(binary),
+        unary=memory.copy(unary),
+        joins=rules.joins,
+        fractions=rules.fractions,
+        negatives=rules.negatives,
+        use_all=rules.use_all,
+        nearest=nearest,
+        only_whole=nearest or all(target.denominator == 1 for target in targets),
+        only_near=only_near,
+        low=low,
+        high=high,
+        room=room if memory.compiled else 0,
+        alarm=memory.alarm(),
+    )

@@ -1,0 +1,141 @@
+"""Says which of many whole targets each hand makes, and nothing more. It takes no house operation.
+
+A hand whose smaller parts all have tables is *swept*: each split's values are combined in every way, and the
+whole numbers that come out are ticked off. Nothing is looked up, so that runs on vector instructions. For any
+other hand, `windows` shows most of the targets, and `needs` decides the rest.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pipeline.engine.general.combining import fill_tables_of_hand
+from pipeline.engine.general.hands import Game, Puzzles, may_overflow, next_split, table_of
+from pipeline.engine.general.needs import is_made
+from pipeline.engine.general.store import OVERFLOW, Store, Table
+from pipeline.engine.general.windows import Windows, begin_windows, fill_windows
+from pipeline.engine.runtime.alarm import heed
+from pipeline.engine.runtime.kernel import Ints, compiled_as, inlined, kernel
+from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.tables.values import number
+from pipeline.game.operations import ADD, MULTIPLY, SUBTRACT
+
+SWEPT_TOGETHER = 1024
+
+
+class Board(NamedTuple):
+    verdict: int  # for a row that has none yet, if its target is made
+    ticks: (
+        Ints  # for each number from `Game.low` on, 1 more than the latest hand to make it. The last is spare
+    )
+    places: Ints
+
+
+def make_board(memory: Memory, game: Game, verdict: int) -> Board:
+    return Board(
+        verdict, memory.ints(game.high - game.low + 2, np.int32), memory.ints(SWEPT_TOGETHER, np.int32)
+    )
+
+
+@kernel
+def stock_tables(game: Game, puzzles: Puzzles, store: Store) -> int:
+    """Fill the table of each hand, and of all its parts. Return the trouble."""
+    for hand in range(len(puzzles.n) // puzzles.size):
+        fill_tables_of_hand(game, puzzles, store, hand, puzzles.size)
+    return store.progress[0].trouble
+
+
+@kernel
+def decide_hands(
+    game: Game, puzzles: Puzzles, store: Store, first: int, verdicts: Ints, windows: Windows, board: Board
+) -> tuple[int, int]:
+    """Give the board's verdict to rows, from one hand on. Return where that stopped, and the trouble."""
+    width, hands, progress = len(puzzles.target_n), len(puzzles.n) // puzzles.size, store.progress[0]
+    is_swept, progress.trouble = windows.depth == puzzles.size - 1, 0
+    for hand in range(first, hands):
+        undecided = 0
+        for row in range(hand * width, (hand + 1) * width):
+            undecided += verdicts[row] == 0
+        if undecided and fill_tables_of_hand(game, puzzles, store, hand, windows.depth):
+            if is_swept:
+                sweep(game, puzzles, store, board, hand + 1)
+            else:
+                begin_windows(game, puzzles, store, windows)
+                windows.state[0].limit = max(game.high, 0)
+                fill_windows(game, puzzles, store, windows)
+            for column in range(width):
+                row, target = hand * width + column, puzzles.target_n[column]
+                if is_swept:
+                    verdicts[row] += board.verdict * (
+                        (verdicts[row] == 0) & (board.ticks[target - game.low] == hand + 1)
+                    )
+                elif verdicts[row] == 0 and is_made(game, puzzles, store, windows, target):
+                    verdicts[row] = board.verdict
+        if progress.trouble:
+            return hand, progress.trouble
+    return hands, 0
+
+
+@kernel
+def sweep(game: Game, puzzles: Puzzles, store: Store, board: Board, tick: int) -> None:
+    whole, one, zero = (1 << puzzles.size) - 1, number(1), number(0)
+    for part in range(1, 1 if game.use_all else whole):
+        if part == puzzles.lowest[part]:
+            tick_off(game, store, table_of(puzzles, store, part), (one, zero, zero, one), board, tick)
+    x = next_split(puzzles, 0, whole)
+    while x:
+        few, many = table_of(puzzles, store, x), table_of(puzzles, store, whole - x)
+        if few.end - few.first > many.end - many.first:
+            few, many = many, few
+        if may_overflow(game, few.height, many.height):
+            store.progress[0].trouble = OVERFLOW
+            return
+        for value in range(few.first, few.end):
+            heed(game.alarm)
+            for i in range(len(game.binary)):
+                for turned in range(1 if game.binary[i] in (ADD, MULTIPLY) else 2):
+                    terms = terms_of(game.binary[i], turned, number(store.n[value]), number(store.d[value]))
+                    tick_off(game, store, many, terms, board, tick)
+        x = next_split(puzzles, x, whole)
+
+
+Terms = tuple[float, float, float, float]
+"""The terms a, b, p and q turn n/d into (a*n + b*d)/(p*n + q*d). Each operation with a number does that."""
+
+
+@inlined
+def terms_of(operation: int, turned: int, m: float, e: float) -> Terms:
+    """For an operation with m/e, which is on the left if it is `turned`."""
+    zero = number(0)
+    if operation == ADD:
+        return e, m, zero, e
+    if operation == SUBTRACT:
+        return (-e, m, zero, e) if turned else (e, -m, zero, e)
+    if operation == MULTIPLY:
+        return m, zero, zero, e
+    return (zero, m, e, zero) if turned else (e, zero, zero, m)
+
+
+@kernel
+def tick_off(game: Game, store: Store, table: Table, terms: Terms, board: Board, tick: int) -> None:
+    (a, b, p, q), spare = terms, len(board.ticks) - 1
+    for first in range(table.first, table.end, SWEPT_TOGETHER):
+        count = min(table.end - first, SWEPT_TOGETHER)
+        for i in range(count):
+            n, d = number(store.n[first + i]), number(store.d[first + i])
+            board.places[i] = place_of(a * n + b * d, p * n + q * d, game.low, spare)
+        for i in range(count):
+            board.ticks[board.places[i]] = tick
+
+
+def _place_from_doubles(n: float, d: float, low: int, spare: int) -> Any:
+    """With numbers under 2^52, a quotient that is not whole never rounds to one that is."""
+    quotient = n / d
+    is_wanted = (quotient == np.floor(quotient)) & (low <= quotient) & (quotient < low + spare)
+    return np.int32(quotient - low if is_wanted else np.float64(spare))
+
+
+@compiled_as(_place_from_doubles)
+def place_of(n: float, d: float, low: int, spare: int) -> int:
+    """The place of n/d among the ticks, or the spare one."""
+    return int(n // d) - low if d and n % d == 0 and low <= n // d < low + spare else spare
