@@ -113,7 +113,7 @@ def take_off(
                     n, d = undone(
                         operation, turned, store.n[need], store.d[need], store.n[value], store.d[value]
                     )
-                    if is_legal(game, n, d) and supplies(store, windows, window, own, *lowest_terms(n, d)):
+                    if is_legal(game, n, d) and supplies(store, windows, window, own, n, d):
                         return True
     return False
 
@@ -134,6 +134,9 @@ def undone(operation: int, turned: int, n: int, d: int, m: int, e: int) -> arith
 
 @inlined
 def supplies(store: Store, windows: Windows, window: Window, own: Table, n: int, d: int) -> bool:
+    if n and max(abs(n), d) // min(abs(n), d) >= window.height:  # this saves most of the reducing
+        return False
+    n, d = lowest_terms(n, d)
     if abs(n) + d > window.height:
         return False
     if d == 1 and shows(windows, window, n):
