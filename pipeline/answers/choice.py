@@ -31,6 +31,7 @@ from pipeline.engine.tables.multisets import Array, copy_numbers
 from pipeline.engine.tables.value_tables import Reach
 from pipeline.engine.tables.values import DOUBLE_BOUNDS, MAX_TABLE_HEIGHT, too_high
 from pipeline.engine.tables.wide_values import WIDE_BOUNDS
+from pipeline.engine.text.writing import write_solutions
 from pipeline.game.cards import Hand
 from pipeline.game.deck import Deck
 from pipeline.game.puzzle import Puzzle
@@ -75,7 +76,7 @@ def compiles(policy: Policy, kernels: Sequence[Kernel], seconds: float, wide: bo
             return False
     unloaded = [each for each in kernels if not is_loaded(each, wide)]
     uncached = [each for each in unloaded if not cache.is_cached(each, wide)]
-    price = sum(cache.COMPILE_SECONDS[each.__name__] for each in uncached) * (1 + wide)
+    price = sum(cache.COMPILE_SECONDS.get(each.__name__, 1) for each in uncached) * (1 + wide)
     if price + costs.LOAD_SECONDS * len(unloaded) > policy.longest_wait:
         return False
     if uncached and wide and seconds_left() < WIDE_TIME_LIMIT:
@@ -91,6 +92,10 @@ def paths_memory(policy: Policy, request: Request) -> Memory:
 def general_memory(policy: Policy, request: Request) -> Memory:
     seconds = len(request.hands) * costs.interpreted_general_seconds(request.size, request.rules)
     return Memory(compiles(policy, [solve_hands], seconds), most_bytes=policy.hand_bytes)
+
+
+def text_memory(policy: Policy, tokens: int) -> Memory:
+    return Memory(compiles(policy, [write_solutions], tokens * costs.INTERPRETED_TOKEN_SECONDS))
 
 
 # Sets of values

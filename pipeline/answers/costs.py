@@ -38,6 +38,7 @@ ENTRY_PROBES = 30  # building an entry of a table takes as long as this many pro
 INTERPRETED_ENTRY_SECONDS = 40e-6
 EMPTY_ENTRIES = 10  # and even an empty table takes as long as this many entries
 TEXT_SECONDS = 1.5e-6
+INTERPRETED_TOKEN_SECONDS = 2e-6
 CLAIM_SECONDS = 0.25e-6  # to write a solution whose core is remembered, with its share of those that are not
 PATH_SECONDS = 30e-9
 RATING_SECONDS = 70e-6  # to rate a row of three cards
@@ -53,7 +54,7 @@ PASS_GROWTH = 0.72
 # The general solver
 GENERAL_SECONDS = 1e-6  # for two cards
 GENERAL_GROWTH = 12  # with each further card
-GENERAL_ROW_SECONDS = 40e-6
+GENERAL_ROW_SECONDS = 5e-6
 GENERAL_SLOWDOWN = 100
 VALUE_BYTES = 28
 VERDICT_SECONDS = 10e-9  # for each value that a hand makes

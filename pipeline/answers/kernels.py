@@ -123,7 +123,8 @@ def load_kernel(kernel: Kernel) -> None:
     elif kernel is lead:
         count_census(Census(Deck((1, 2)), (3,), (1,), Rules(), Wanted(), ALWAYS_COMPILED))
     else:
-        GeneralSolver(ALWAYS_COMPILED).answer(ONE_CARD, 1)
+        solver = GeneralSolver(ALWAYS_COMPILED)
+        solver.write(solver.answer(ONE_CARD, 1), ONE_CARD.hands)
 
 
 def _tables(depth: int) -> DeckTables:

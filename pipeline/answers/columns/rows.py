@@ -57,7 +57,8 @@ class Rows:
         """One row, as Python's own values. It always has `solution` and `solutions`."""
         row = {each.name: self.column(each)[place : place + 1].tolist()[0] for each in self._wanted.columns}
         first, end = self.found.solution_ends[place : place + 2].tolist()
-        texts = self._texts().between(first, min(end, first + self._wanted.shown))
+        shown = min(end - first, self._wanted.shown)
+        texts = self._texts().between(first, first + shown) if shown else []
         return row | {"solution": texts[0] if texts else None, "solutions": texts}
 
     def as_arrow(self) -> "pa.Table":
@@ -77,4 +78,4 @@ class Rows:
         return pa.table(columns)
 
     def _texts(self) -> Texts:
-        return self.solver.write(self.found, self.request.hands) if self._wanted.shown else Texts.of([])
+        return self.solver.write(self.found, self.request.hands)

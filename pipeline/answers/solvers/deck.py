@@ -11,8 +11,6 @@ from pipeline.answers.solvers.hand import HandSolver
 from pipeline.answers.solvers.solutions import Solutions, Texts
 from pipeline.answers.solvers.tables import DeckTables
 from pipeline.engine.tables.multisets import Array
-from pipeline.engine.text.postfix import LONGEST_SOLUTION
-from pipeline.engine.text.writing import write_solutions
 
 
 @dataclass(frozen=True)
@@ -49,18 +47,4 @@ class DeckSolver:
         )
 
     def write(self, solutions: Solutions, hands: HandArray) -> Texts:
-        memory, width = self.tables.memory, len(solutions.verdicts) // len(hands)
-        longest_token = max(len(str(hands.max())), len("+()"))
-        ends = memory.ints(len(solutions.token_ends))
-        text = memory.bytes(longest_token * len(solutions.tokens))
-        memory.runner(write_solutions)(
-            memory.copy(hands),
-            hands.shape[1],
-            memory.copy(solutions.solution_ends[::width]),
-            memory.copy(solutions.token_ends),
-            memory.copy(solutions.tokens, np.uint8),
-            memory.ints(LONGEST_SOLUTION),
-            ends,
-            text,
-        )
-        return Texts(np.asarray(ends, np.int64), np.asarray(text[: ends[-1]], np.uint8))
+        return solutions.written(self.tables.memory, hands)

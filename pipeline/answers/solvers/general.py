@@ -10,10 +10,8 @@ from pipeline.answers import choice
 from pipeline.answers.policy import Policy
 from pipeline.answers.request import HandArray, Request
 from pipeline.answers.solvers.solutions import Solutions, Texts
-from pipeline.answers.solvers.stores import Asked, Errand, stock_of
-from pipeline.engine.general.reading_back import Tokens, expressions
+from pipeline.answers.solvers.stores import Asked, Done, Errand, stock_of
 from pipeline.engine.general.store import NONE, Store
-from pipeline.engine.search.listing import NEEDS_FRACTIONS, UNSOLVABLE, WHOLE
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.text.postfix import expression_of
 from pipeline.game.cards import Value
@@ -46,28 +44,23 @@ class GeneralSolver:
         """Listed solutions differ in more than order and brackets. Under a house rule, only one is listed."""
         if most == 0 and choice.needs_no_ways(request):
             return Solutions.without_any(np.concatenate(list(map(self._verdicts, request.unpaired()))))
-        listing = most > 1 and not (request.rules.house_operations or request.rules.signs)
-        verdicts, rows = [], []
-        for hand, store, value in self._values(request, Asked.EVERY_WAY if listing else Asked.BEST_WAY):
-            verdicts.append(
-                UNSOLVABLE if value == NONE else WHOLE if store.ways.whole[value] else NEEDS_FRACTIONS
-            )
-            found = list(dict.fromkeys(expressions(store, value, hand))) if most and value != NONE else []
-            rows.append(_in_order(found, hand)[:most] if listing else found)
-        if listing:  # the solution that is shown alone must come first
-            firsts = self._values(request, Asked.BEST_WAY)
-            for row, (hand, store, value) in zip(rows, firsts, strict=True):
-                shown = list(expressions(store, value, hand)) if row else []
-                row[:] = list(dict.fromkeys([*shown, *row]))[:most]
-        return Solutions.of(verdicts, rows)
+        best = Solutions.joined([done.solutions(most > 0) for done in self._done(request, Asked.BEST_WAY)])
+        if most <= 1 or request.rules.house_operations or request.rules.signs:
+            return best
+        every = Solutions.joined([done.solutions(True) for done in self._done(request, Asked.EVERY_WAY)])
+        rows = []
+        for row in range(request.rows):
+            others = _in_order(list(dict.fromkeys(every.tokens_of(row))), request.puzzle(row).hand)
+            rows.append(list(dict.fromkeys([*best.tokens_of(row), *others]))[:most])
+        return Solutions.of(best.verdicts.tolist(), rows)
 
     def write(self, solutions: Solutions, hands: HandArray) -> Texts:
-        return solutions.written(hands)
+        return solutions.written(choice.text_memory(self.policy, len(solutions.tokens)), hands)
 
     def nearest(self, request: Request) -> list[int | None]:
         """For each row, the whole number that is nearest to the target among those that can be made."""
-        rows = self._values(request, Asked.NEAREST)
-        return [None if value == NONE else int(store.n[value]) for _, store, value in rows]
+        found = self._done(request, Asked.NEAREST)
+        return [None if value == NONE else int(done.store.n[value]) for done in found for value in done.notes]
 
     def first_misses(self, hands: HandArray, rules: Rules) -> list[int]:
         if not rules.house_operations and (rules.signs or hands.min() >= 0):  # a sign can undo a card's
@@ -76,24 +69,20 @@ class GeneralSolver:
         errand = Errand(
             Asked.FIRST_MISS, request, choice.first_miss_memory(self.policy, request), self.policy
         )
-        return [int(miss) for _, _, misses in errand.run() for miss in misses]
+        return [int(miss) for done in errand.run() for miss in done.notes]
 
     def _verdicts(self, request: Request) -> Array:
         memory, verdicts = choice.verdicts_memory(self.policy, request), np.zeros(request.rows, np.int64)
         for rules in _passes(request.rules, request.signed):
             stock = self.stocks.get(rules) if memory.compiled else None
             errand = Errand(Asked.VERDICT, replace(request, rules=rules), memory, self.policy, stock=stock)
-            verdicts = np.concatenate([some for _, _, some in errand.run(verdicts)])
+            verdicts = np.concatenate([done.notes for done in errand.run(verdicts)])
         return verdicts
 
-    def _values(self, request: Request, asked: Asked) -> Iterator[tuple[list[Value], Store, int]]:
-        """For each row, its hand and the place of its value in a store."""
+    def _done(self, request: Request, asked: Asked) -> Iterator[Done]:
         memory = choice.general_memory(self.policy, request)
         for some in request.unpaired():
-            hands = some.hands.tolist()
-            for places, store, values in Errand(asked, some, memory, self.policy, self.results).run():
-                for row, value in enumerate(values):
-                    yield hands[places[row // some.width]], store, value
+            yield from Errand(asked, some, memory, self.policy, self.results).run()
 
 
 def _passes(rules: Rules, signed: bool) -> list[Rules]:
@@ -107,7 +96,7 @@ def _without_negatives(rules: Rules) -> Rules:
     return replace(rules, signs=False, negatives=False)
 
 
-def _in_order(solutions: list[Tokens], hand: Sequence[Value]) -> list[Tokens]:
+def _in_order(solutions: list[tuple[int, ...]], hand: Sequence[Value]) -> list[tuple[int, ...]]:
     """Those in whole numbers first, and then those with fewer cards."""
     cards = [Expression(Fraction(card)) for card in hand]
     return sorted(solutions, key=lambda tokens: (not expression_of(tokens, cards).is_whole(), len(tokens)))

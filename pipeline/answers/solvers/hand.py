@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
-from pipeline.answers.choice import first_depth, hand_memory
+from pipeline.answers.choice import first_depth, hand_memory, text_memory
 from pipeline.answers.policy import Policy
 from pipeline.answers.request import HandArray, Request
 from pipeline.answers.solvers.solutions import Solutions, Texts
@@ -58,7 +58,7 @@ class HandSolver:
         return found
 
     def write(self, solutions: Solutions, hands: HandArray) -> Texts:
-        return solutions.written(hands)
+        return solutions.written(text_memory(self.policy, len(solutions.tokens)), hands)
 
 
 @dataclass

@@ -13,10 +13,12 @@ from pipeline.answers.columns import EVERY_SOLUTION
 from pipeline.answers.policy import Policy
 from pipeline.answers.request import HandArray, Request
 from pipeline.clock import check_time
+from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.search.listing import NEEDS_FRACTIONS, NOT_COUNTED, UNSOLVABLE, Sheet
 from pipeline.engine.tables.multisets import Array
-from pipeline.engine.text.postfix import expression_of, text_in
-from pipeline.game.cards import Value, card_text
+from pipeline.engine.text.postfix import expression_of
+from pipeline.engine.text.writing import make_script, write_solutions
+from pipeline.game.cards import Value
 from pipeline.game.expression import Expression
 
 if TYPE_CHECKING:
@@ -116,16 +118,18 @@ class Solutions:
             found.append(expression_of(self.tokens[start:end].tolist(), cards))
         return found
 
-    def written(self, hands: HandArray) -> "Texts":
-        """The text of every solution, for any cards and operations. A deck's solver has a quicker way."""
-        tokens, ends, texts = self.tokens.tolist(), self.token_ends.tolist(), []
-        by_hand = self.solution_ends[:: len(self.verdicts) // len(hands)].tolist()
-        for hand, (first, end) in zip(hands.tolist(), pairwise(by_hand), strict=True):
-            cards = list(map(card_text, hand))
-            for solution in range(first, end):
-                check_time()
-                texts.append(text_in(tokens[ends[solution] : ends[solution + 1]], cards))
-        return Texts.of(texts)
+    def written(self, memory: Memory, hands: HandArray) -> "Texts":
+        """The text of every solution."""
+        script, width = make_script(memory, hands), len(self.verdicts) // len(hands)
+        ends, text = memory.ints(len(self.token_ends)), memory.bytes(script.longest * len(self.tokens))
+        given = memory.copy(self.solution_ends[::width]), memory.copy(self.token_ends)
+        memory.runner(write_solutions)(script, *given, memory.copy(self.tokens, np.uint8), ends, text)
+        return Texts(np.asarray(ends, np.int64), np.asarray(text[: ends[-1]], np.uint8))
+
+    def tokens_of(self, row: int) -> list[tuple[int, ...]]:
+        """Each solution of a row."""
+        ends = self.token_ends[self.solution_ends[row] : self.solution_ends[row + 1] + 1].tolist()
+        return [tuple(self.tokens[start:end].tolist()) for start, end in pairwise(ends)]
 
 
 class Texts(NamedTuple):
@@ -133,11 +137,6 @@ class Texts(NamedTuple):
 
     ends: Array
     utf8: NDArray[np.uint8]
-
-    @classmethod
-    def of(cls, texts: Sequence[str]) -> "Texts":
-        encoded = [text.encode() for text in texts]
-        return cls(ends_of(list(map(len, encoded))), np.frombuffer(b"".join(encoded), np.uint8))
 
     def between(self, start: int, stop: int) -> list[str]:
         return [self.utf8[a:b].tobytes().decode() for a, b in pairwise(self.ends[start : stop + 1])]

@@ -5,23 +5,27 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from math import ceil, floor
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pipeline.answers import choice, costs
 from pipeline.answers.policy import Policy
 from pipeline.answers.request import HandArray, Request
+from pipeline.answers.solvers.solutions import Solutions
 from pipeline.engine.general.combining import solve_hands
 from pipeline.engine.general.first_miss import find_first_misses
 from pipeline.engine.general.hands import Game, Puzzles
-from pipeline.engine.general.store import OVERFLOW, Store, StoreState, bytes_per_value, make_store
+from pipeline.engine.general.reading_back import make_desk, read_back
+from pipeline.engine.general.store import NONE, OVERFLOW, Store, StoreState, bytes_per_value, make_store
 from pipeline.engine.general.verdicts import decide_hands, make_board, stock_tables
 from pipeline.engine.general.windows import WINDOWS_FULL, make_windows
 from pipeline.engine.runtime.memory import Memory
-from pipeline.engine.search.listing import NEEDS_FRACTIONS, WHOLE
+from pipeline.engine.search.listing import NEEDS_FRACTIONS, NOT_COUNTED, UNSOLVABLE, WHOLE, Sheet
 from pipeline.engine.tables.multisets import Hands, copy_numbers
 from pipeline.engine.tables.values import MAX_HEIGHT, height_of
+from pipeline.engine.text.postfix import MOST_TOKENS
+from pipeline.engine.text.writing import make_script
 from pipeline.game.cards import Value
 from pipeline.game.deck import Deck
 from pipeline.game.operations import JOIN, NAMES, OPERATIONS
@@ -45,6 +49,41 @@ class Asked(Enum):
     FIRST_MISS = auto()
 
 
+class Done(NamedTuple):
+    """Some hands that a kernel has done, and what it has noted for each of their rows."""
+
+    request: Request
+    memory: Memory
+    store: Store
+    notes: Any
+
+    def solutions(self, listed: bool) -> Solutions:
+        """If the notes are places of values: their verdicts, and a solution for each way that was kept."""
+        (request, memory, store, notes), room = self, self.request.rows * listed
+        values = np.asarray(notes)
+        whole = np.array([store.ways.whole[value] for value in notes])
+        verdicts = np.where(values == NONE, UNSOLVABLE, np.where(whole, WHOLE, NEEDS_FRACTIONS))
+        if not listed:
+            return Solutions.without_any(verdicts)
+        puzzles, desk = (
+            _puzzles(memory, request.hands, request.targets, ()),
+            make_desk(memory, make_script(memory, request.hands)),
+        )
+        while True:
+            tokens = 2 * request.size * room + MOST_TOKENS
+            memory.check_room(tokens * memory.item_bytes)
+            sheet = Sheet(
+                0,
+                memory.copy(verdicts),
+                memory.ints(request.rows + 1),
+                memory.ints(room + 1),
+                memory.bytes(tokens),
+            )
+            if memory.runner(read_back)(puzzles, store, desk, notes, sheet):
+                return Solutions.from_sheet(sheet, np.full(request.rows, NOT_COUNTED)).rows(0, request.rows)
+            room *= 8
+
+
 @dataclass(frozen=True)
 class Errand:
     """Something that is asked of each row of a request that is not paired.
@@ -61,8 +100,8 @@ class Errand:
     results: Sequence[Value] = ()
     stock: Store | None = None
 
-    def run(self, known: Any = None) -> Iterator[tuple[range, Store, Any]]:
-        """Some hands at a time: their places, a store, and what the kernel has noted for each of their rows.
+    def run(self, known: Any = None) -> Iterator[Done]:
+        """Some hands at a time, in order.
 
         Whenever the store is full, the work goes on in an empty one, which is larger if it has to be.
         `known` has the verdicts that rows have already.
@@ -105,11 +144,11 @@ class Errand:
                     *given, make_windows(memory, size, depth, words), board
                 )
             if stopped > first:
-                yield range(first, stopped), store, found[first * width : stopped * width]
+                notes = found[first * width : stopped * width]
+                yield Done(request.for_hands(range(first, stopped)), memory, store, notes)
             if trouble == OVERFLOW:
                 own = None if known is None else known[stopped * width : (stopped + 1) * width]
-                for _, store, notes in self._interpreted(request.for_hands([stopped])).run(own):
-                    yield range(stopped, stopped + 1), store, notes
+                yield from self._interpreted(request.for_hands([stopped])).run(own)
                 stopped += 1
             elif trouble == WINDOWS_FULL:
                 words = _more_room(memory, words, memory.item_bytes / 2)

@@ -1,75 +1,177 @@
-"""Reads expressions back from the ways that the general solver has kept."""
+"""Reads solutions back from the ways that the general solver has kept.
 
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from itertools import product
+The operands of each sum and product are put in the order of their texts, with the inverse ones last. So all
+its orders and groupings come out alike: 8-(3-4) and (4-3)+8 are both 4+8-3.
+"""
+
 from typing import NamedTuple
 
-from pipeline.clock import check_time
 from pipeline.engine.general.combining import CARD, SAME
+from pipeline.engine.general.hands import Puzzles
 from pipeline.engine.general.store import NONE, Store
-from pipeline.engine.text.postfix import PLUS, text_in
-from pipeline.game.cards import Value, card_text
-from pipeline.game.operations import ADD, DIVIDE, JOINED, MULTIPLY
-
-Tokens = tuple[int, ...]
-"""An expression in the postfix form of `postfix`."""
-
-
-class Terms(NamedTuple):
-    """A sum or a product with its operands sorted, so that all its orders and groupings are spelled alike."""
-
-    operation: int  # ADD or MULTIPLY, or NONE for anything else, which is then the one plain operand
-    plain: list[Tokens]
-    inverse: list[Tokens]
-
-    def tokens(self, cards: Sequence[str]) -> Tokens:
-        def in_order(operands: list[Tokens]) -> list[Tokens]:
-            return sorted(operands, key=lambda tokens: text_in(tokens, cards)) if operands[1:] else operands
-
-        tokens, *others = in_order(self.plain)
-        for inverse, operands in enumerate((others, in_order(self.inverse))):
-            for operand in operands:
-                tokens += (*operand, PLUS + self.operation + inverse)
-        return tokens
+from pipeline.engine.runtime.alarm import heed
+from pipeline.engine.runtime.kernel import Ints, Record, inlined, kernel
+from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.search.listing import Sheet
+from pipeline.engine.text.postfix import MOST_TOKENS, OPERANDS, PLUS
+from pipeline.engine.text.writing import Script, write
+from pipeline.game.operations import DIVIDE, JOINED
 
 
-def expressions(store: Store, value: int, hand: Sequence[Value]) -> Iterator[Tokens]:
-    """An expression for each way to a value that was kept. Some of them may be the same."""
-    cards = list(map(card_text, hand))
-    return (terms.tokens(cards) for terms in _terms(store, value, cards))
+class Operand(Record):
+    first: int  # its tokens
+    end: int
+    inverse: int
+    first_letter: int  # its text
+    end_letter: int
 
 
-def _terms(store: Store, value: int, cards: Sequence[str]) -> Iterator[Terms]:
-    ways = store.ways
-    way = ways.best[value]
-    while way != NONE:
-        check_time()
-        operation, taken = int(ways.operation[way]), (ways.left[way], ways.right[way])
-        if operation in (CARD, JOINED):
-            yield Terms(NONE, [_positions(operation, int(store.n[value]), int(store.d[value]), cards)], [])
-        for operands in product(*(_terms(store, each, cards) for each in taken if each != NONE)):
-            if operands:
-                yield operands[0] if operation == SAME else _combined(operation, operands, cards)
-        way = ways.other[way]
+class Desk(NamedTuple):
+    """Scratch space for one solution."""
+
+    script: Script
+    chosen: Ints  # the way to each value in it. A value comes before its operands, and the left one first
+    stack: Ints
+    operands: list[Operand]
+    order: Ints
+    tokens: Ints
+    letters: Ints
+    alarm: Ints
 
 
-def _positions(operation: int, n: int, d: int, cards: Sequence[str]) -> Tokens:
-    if operation == CARD:
-        return (cards.index(card_text(n if d == 1 else Fraction(n, d))),)
-    first, *others = map(cards.index, str(n))
-    return first, *(token for position in others for token in (position, PLUS + JOINED))
-
-
-def _combined(operation: int, operands: Sequence[Terms], cards: Sequence[str]) -> Terms:
-    if operation > DIVIDE:
-        return Terms(
-            NONE, [(*(token for each in operands for token in each.tokens(cards)), PLUS + operation)], []
-        )
-    kind = ADD if operation < MULTIPLY else MULTIPLY
-    left, right = (
-        each if each.operation == kind else Terms(kind, [each.tokens(cards)], []) for each in operands
+def make_desk(memory: Memory, script: Script) -> Desk:
+    lists = memory.ints(MOST_TOKENS), memory.ints(2 * MOST_TOKENS)
+    texts = memory.bytes(MOST_TOKENS), memory.bytes(MOST_TOKENS * script.longest)
+    return Desk(
+        script, *lists, memory.records(Operand, script.size), memory.ints(script.size), *texts, memory.alarm()
     )
-    if operation == kind:
-        return Terms(kind, left.plain + right.plain, left.inverse + right.inverse)
-    return Terms(kind, left.plain + right.inverse, left.inverse + right.plain)
+
+
+@kernel
+def read_back(puzzles: Puzzles, store: Store, desk: Desk, values: Ints, sheet: Sheet) -> bool:
+    """List a solution for each way to each row's value, even if two are alike. False means no room."""
+    ways, solutions = store.ways, 0
+    for row in range(len(values)):
+        hand, kept = row // len(puzzles.target_n), 0
+        while values[row] != NONE:
+            heed(desk.alarm)
+            start = sheet.token_ends[solutions]
+            if solutions + 1 == len(sheet.token_ends) or start + MOST_TOKENS > len(sheet.tokens):
+                return False
+            chosen, end = put_solution(puzzles, store, desk, hand, values[row], kept, sheet.tokens, start)
+            solutions += 1
+            sheet.token_ends[solutions], kept = end, chosen
+            while kept and ways.other[desk.chosen[kept - 1]] == NONE:  # the ways go round like an odometer
+                kept -= 1
+            if kept == 0:
+                break
+            desk.chosen[kept - 1] = ways.other[desk.chosen[kept - 1]]
+        sheet.solution_ends[row + 1] = solutions
+    return True
+
+
+@inlined
+def put_solution(
+    puzzles: Puzzles, store: Store, desk: Desk, hand: int, value: int, kept: int, tokens: Ints, end: int
+) -> tuple[int, int]:
+    """The first few ways are `kept` as they were chosen. Return how many it has, and where its tokens end."""
+    ways, stack, top, chosen = store.ways, desk.stack, 1, 0
+    stack[0] = value
+    while top:
+        top, value = top - 1, stack[top - 1]
+        if value < 0:  # it stands for an operation whose operands are done
+            tokens[end], end = PLUS + ~value, end + 1
+            if ~value <= DIVIDE:
+                put_in_order(desk, hand, tokens, end)
+            continue
+        way = desk.chosen[chosen] = desk.chosen[chosen] if chosen < kept else ways.best[value]
+        operation, chosen = ways.operation[way], chosen + 1
+        if operation == CARD:
+            tokens[end], end = position_of(puzzles, hand, store.n[value], store.d[value]), end + 1
+        elif operation == JOINED:
+            end = put_digits(puzzles, hand, store.n[value], tokens, end)
+        elif operation != SAME:
+            stack[top], top = ~operation, top + 1
+        for taken in (ways.right[way], ways.left[way]):
+            stack[top] = taken
+            top += taken != NONE
+    return chosen, end
+
+
+@kernel
+def position_of(puzzles: Puzzles, hand: int, n: int, d: int) -> int:
+    at = hand * puzzles.size
+    while puzzles.n[at] != n or puzzles.d[at] != d:
+        at += 1
+    return at - hand * puzzles.size
+
+
+@kernel
+def put_digits(puzzles: Puzzles, hand: int, number: int, tokens: Ints, end: int) -> int:
+    unit = 1
+    while 10 * unit <= number:
+        unit *= 10
+    tokens[end], end = position_of(puzzles, hand, number // unit, 1), end + 1
+    while unit > 1:
+        unit //= 10
+        tokens[end], tokens[end + 1] = position_of(puzzles, hand, number // unit % 10, 1), PLUS + JOINED
+        end += 2
+    return end
+
+
+@kernel
+def put_in_order(desk: Desk, hand: int, tokens: Ints, end: int) -> None:
+    """Sort the operands of the sum or product that ends at a place. Its two sides are in order already."""
+    plain, middle = PLUS + (tokens[end - 1] - PLUS & ~1), start_of(tokens, end - 1)
+    count = list_operands(desk, tokens, middle, plain, 0, 0)
+    count = list_operands(desk, tokens, end - 1, plain, tokens[end - 1] - plain, count)
+    letters = length = 0
+    for i in range(count):
+        operand, place = desk.operands[i], i
+        operand.first_letter = letters
+        operand.end_letter = letters = write(
+            desk.script, hand, tokens, operand.first, operand.end, desk.letters, letters
+        )
+        while place and comes_before(desk, operand, desk.operands[desk.order[place - 1]]):
+            desk.order[place], place = desk.order[place - 1], place - 1
+        desk.order[place] = i
+    for place in range(count):
+        operand = desk.operands[desk.order[place]]
+        for at in range(operand.first, operand.end):
+            desk.tokens[length], length = tokens[at], length + 1
+        desk.tokens[length] = plain + operand.inverse
+        length += place > 0
+    for at in range(length):
+        tokens[end - length + at] = desk.tokens[at]
+
+
+@kernel
+def list_operands(desk: Desk, tokens: Ints, end: int, plain: int, inverse: int, count: int) -> int:
+    """Add the operands of the side that ends at a place to `desk.operands`, and return how many that has."""
+    while True:
+        has_more, operand = plain <= tokens[end - 1] <= plain + 1, desk.operands[count]
+        operand.inverse = inverse ^ (tokens[end - 1] - plain) * has_more
+        operand.end, count = end - has_more, count + 1
+        operand.first = end = start_of(tokens, operand.end)
+        if not has_more:
+            return count
+
+
+@kernel
+def start_of(tokens: Ints, end: int) -> int:
+    """Where the expression starts that ends at a place."""
+    lacking = 1
+    while lacking:
+        end, lacking = end - 1, lacking - 1 + OPERANDS[tokens[end - 1]]
+    return end
+
+
+@inlined
+def comes_before(desk: Desk, one: Operand, other: Operand) -> bool:
+    if one.inverse != other.inverse:
+        return one.inverse < other.inverse
+    length, other_length = one.end_letter - one.first_letter, other.end_letter - other.first_letter
+    for i in range(min(length, other_length)):
+        if desk.letters[one.first_letter + i] != desk.letters[other.first_letter + i]:
+            return desk.letters[one.first_letter + i] < desk.letters[other.first_letter + i]
+    return length < other_length

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from pipeline.engine.runtime.kernel import inlined
 from pipeline.game.expression import Expression
-from pipeline.game.operations import OPERATIONS, text_of
+from pipeline.game.operations import OPERATIONS
 from pipeline.game.rules import OPERATORS
 from pipeline.limits import MAX_SIZE
 
@@ -18,6 +18,12 @@ _OPERATIONS = list(OPERATIONS.values())
 """Those of the house rules follow these four, in this order."""
 
 LONGEST_SOLUTION = 2 * MAX_SIZE - 1
+
+MOST_TOKENS = 16 * LONGEST_SOLUTION
+"""With house operations. No best solution takes more than a few roots, factorials and signs of one number."""
+
+OPERANDS = (0,) * PLUS + tuple(each.operands for each in _OPERATIONS)
+"""By token."""
 
 
 @inlined
@@ -35,7 +41,3 @@ def expression_of(tokens: Iterable[int], cards: Sequence[Expression]) -> Express
             operation = _OPERATIONS[token - PLUS]
             stack[-operation.operands :] = [Expression.of(operation.name, *stack[-operation.operands :])]
     return stack[0]
-
-
-def text_in(tokens: Iterable[int], cards: Sequence[str]) -> str:
-    return text_of(cards[token] if token < PLUS else _OPERATIONS[token - PLUS].name for token in tokens)

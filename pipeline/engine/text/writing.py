@@ -1,71 +1,111 @@
-"""Writes listed solutions as ASCII text, with no needless brackets. It gives what `Expression` prints.
+"""Writes listed solutions as UTF-8, with no needless brackets. It gives what `Expression` prints.
 
 Read backwards, a postfix solution gives each operator, then its right operand, then its left. So the text
 is written backwards too, and turned round at the end. For 1 3 + 6 *, the * waits on a stack while 6 is
 written. Then + binds less tightly than *, so it gets brackets: the text so far is 6*)3+1( .
 """
 
-from pipeline.engine.runtime.kernel import Ints, inlined, kernel
-from pipeline.engine.text.postfix import PLUS, TIMES
-from pipeline.game.rules import OPERATORS
+from typing import Any, NamedTuple
 
-OPEN, CLOSE, ZERO = b"()0"
-SYMBOLS = tuple(OPERATORS.encode())
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline.engine.runtime.kernel import Ints, inlined, kernel
+from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.text.postfix import MOST_TOKENS, PLUS
+from pipeline.game.cards import card_text
+from pipeline.game.operations import NAMES, OPERATIONS, SIGN, TIGHTEST
+
+OPEN, CLOSE = b"()"
+BRACKET = len(NAMES)
+"""On the stack, where anything lower is an operation whose symbol is still to be written."""
+
+BETWEEN, BEFORE, AFTER = range(3)
+PLACES = tuple(("between", "before", "after").index(each.place) for each in OPERATIONS.values())
+BINDINGS = tuple(each.binding for each in OPERATIONS.values())
+POWER = NAMES.index("^")
+
+
+class Script(NamedTuple):
+    """The *words* that solutions are written with: the symbol of each operation, and then each card."""
+
+    ends: Ints  # by word, after a first 0
+    letters: Ints  # each word's are backwards
+    holds: Ints  # by word, how tightly an expression holds together if the word is its last in postfix order
+    size: int
+    cards: Ints  # by hand and position, a word
+    longest: int  # the most bytes that a token takes, with brackets
+    stack: Ints
+
+
+def make_script(memory: Memory, hands: NDArray[Any]) -> Script:
+    cards, places = np.unique(hands.ravel(), return_inverse=True)
+    texts = list(map(card_text, cards.tolist()))
+    words = [text.encode()[::-1] for text in (*(each.symbol for each in OPERATIONS.values()), *texts)]
+    holds = [each.binding * (each.name != SIGN) for each in OPERATIONS.values()]
+    holds += [0 if "-" in text or "/" in text else TIGHTEST + 1 for text in texts]
+    return Script(
+        ends=memory.copy(np.cumsum([0, *map(len, words)])),
+        letters=memory.copy(list(b"".join(words)), np.uint8),
+        holds=memory.copy(holds),
+        size=hands.shape[1],
+        cards=memory.copy(places + len(NAMES)),
+        longest=max(map(len, words)) + len("()"),
+        stack=memory.ints(2 * MOST_TOKENS),
+    )
 
 
 @kernel
 def write_solutions(
-    cards: Ints,
-    size: int,
-    hand_ends: Ints,
-    token_ends: Ints,
-    tokens: Ints,
-    stack: Ints,
-    ends: Ints,
-    text: Ints,
+    script: Script, hand_ends: Ints, token_ends: Ints, tokens: Ints, ends: Ints, text: Ints
 ) -> None:
     """Fill `text`, and note in `ends` where each solution's text ends.
 
-    `cards` holds the whole numbers of one hand after another. `hand_ends` says where each hand's solutions
-    end, and `token_ends` where each solution's tokens do. All three lists of ends start with a 0.
+    `hand_ends` says where each hand's solutions end, and `token_ends` where each solution's tokens do. All
+    three lists of ends start with a 0.
     """
     for hand in range(len(hand_ends) - 1):
         for solution in range(hand_ends[hand], hand_ends[hand + 1]):
-            start = end = ends[solution]
-            top = least_binding = 0
-            for at in range(token_ends[solution + 1] - 1, token_ends[solution] - 1, -1):
-                token = tokens[at]
-                if token >= PLUS:
-                    if binding_of(token) < least_binding:
-                        text[end], stack[top] = CLOSE, OPEN
-                        end, top = end + 1, top + 1
-                    stack[top] = token
-                    top, least_binding = top + 1, binding_of(token) + 1
-                    continue
-                end = write_digits_backwards(cards[hand * size + token], text, end)
-                while top and stack[top - 1] == OPEN:
-                    text[end] = OPEN
-                    end, top = end + 1, top - 1
-                if top:
-                    text[end] = SYMBOLS[stack[top - 1] - PLUS]
-                    end, top, least_binding = end + 1, top - 1, binding_of(stack[top - 1])
-            turn_round(text, start, end)
-            ends[solution + 1] = end
+            first, end = token_ends[solution], token_ends[solution + 1]
+            ends[solution + 1] = write(script, hand, tokens, first, end, text, ends[solution])
 
 
 @inlined
-def binding_of(operator: int) -> int:
-    return 1 if operator < TIMES else 2
+def write(script: Script, hand: int, tokens: Ints, first: int, end: int, text: Ints, start: int) -> int:
+    """Write some tokens of a hand into the text at a place. Return where they end."""
+    at, stack, top, least = start, script.stack, 0, 0
+    for place in range(end - 1, first - 1, -1):
+        token = tokens[place]
+        word = token - PLUS if token >= PLUS else script.cards[hand * script.size + token]
+        if script.holds[word] < least:
+            text[at], stack[top] = CLOSE, BRACKET
+            at, top = at + 1, top + 1
+        if token >= PLUS and PLACES[word] != AFTER:
+            stack[top] = word
+            top, least = top + 1, BINDINGS[word] + (PLACES[word] == BETWEEN and word != POWER)
+            continue
+        at = put_word(script, word, text, at)
+        if token >= PLUS:
+            least = BINDINGS[word] + 1
+            continue
+        while top:  # an operand is complete, and so is each one that it begins
+            top, word = top - 1, stack[top - 1]
+            if word == BRACKET:
+                text[at], at = OPEN, at + 1
+                continue
+            at = put_word(script, word, text, at)
+            if PLACES[word] == BETWEEN:
+                least = BINDINGS[word] + (word == POWER)
+                break
+    turn_round(text, start, at)
+    return at
 
 
 @inlined
-def write_digits_backwards(card: int, text: Ints, end: int) -> int:
-    while card > 9:
-        text[end] = ZERO + card % 10
-        card //= 10
-        end += 1
-    text[end] = ZERO + card
-    return end + 1
+def put_word(script: Script, word: int, text: Ints, at: int) -> int:
+    for letter in range(script.ends[word], script.ends[word + 1]):
+        text[at], at = script.letters[letter], at + 1
+    return at
 
 
 @inlined
