@@ -9,6 +9,7 @@ example:
 import argparse
 import random
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -25,12 +26,15 @@ class Case(NamedTuple):
     tries: int = 1
     peer_sample: int = 0  # how many hands the peer is given
     size: int = 0  # of the hands in that sample
+    is_new: bool = False  # whether an earlier version cannot do it, or would take too long
     cold: bool = False  # whether the compile cache is empty
     sampled_pieces: int = 0  # if not 0, the release's time is projected from so many pieces of its count
 
 
 ONE = "--workers 1"
 UNCOUNTED = "--no-count-distinct"
+BARE = f"{UNCOUNTED} --solutions 0 {ONE}"
+ANY_PART = "--no-fractions --no-use-all"
 CASES = {
     "n5": Case(f"run {{configs}}/n5.yaml {ONE}", 5, peer_sample=6188, size=5),
     "n6": Case(f"run {{configs}}/n6.yaml {ONE}", 5, peer_sample=2000, size=6),
@@ -40,16 +44,22 @@ CASES = {
     "n9x2": Case("run {configs}/n9.yaml --workers 2"),
     "n10": Case(f"run {{configs}}/n10.yaml {ONE}", sampled_pieces=30),
     **{
-        f"{name}-cold": Case(f"run {{configs}}/{name}.yaml {ONE}", 3, cold=True)
+        f"{name}-cold": Case(f"run {{configs}}/{name}.yaml {ONE}", cold=True)
         for name in ("n4", "n5", "sweep")
     },
     "countdown": Case(f"run {{configs}}/countdown.yaml {ONE}"),
-    "countdown-bare": Case(f"run {{configs}}/countdown.yaml {UNCOUNTED} --solutions 0 {ONE}"),
+    "countdown-bare": Case(f"run {{configs}}/countdown.yaml {BARE}"),
     "countdown-nearest": Case(f"run {{configs}}/countdown.yaml --nearest {ONE}"),
     "sweep": Case(f"run {{configs}}/sweep.yaml {ONE}", 5),
     "cards-100": Case(f"run --cards 1-100 --sizes 4 {ONE}"),
     "uncounted": Case(f"run --cards 1-13 --sizes 1-12 {UNCOUNTED} {ONE}"),
     "targets-3000": Case(f"run --cards 1-20 --sizes 4 --targets 1-3000 {ONE}"),
+    "six-bare": Case(f"run --cards 1-13 --sizes 6 --targets 1-1000 {BARE}"),
+    "nine-bare": Case(
+        f"run --cards '{{{{1-9: 1}}}}' --sizes 9 --targets 1-40000 {ANY_PART} {BARE}", 3, is_new=True
+    ),
+    "first-miss-11": Case(f"solve 1,2,3,4,5,6,7,8,9,10,11 --first-miss {ANY_PART}", 3, is_new=True),
+    "first-miss-12": Case(f"solve 1,2,3,4,5,6,7,8,9,10,11,12 --first-miss {ANY_PART}", is_new=True),
     "solve-7": Case("solve 2 3 4 6 8 10 12", 5),
     "solve-12": Case("solve 2 3 4 5 6 7 8 9 10 11 12 13", 5),
     "annotate-4": Case("annotate {inputs}/4.csv --to out.csv", 3),
@@ -69,7 +79,7 @@ CASES = {
     },
 }
 
-WARMING_UP = ("n7", "sweep", "annotate-4", "negative-5")
+WARMING_UP = ("n7", "countdown", "annotate-4", "negative-4", "nine-bare", "first-miss-11")
 """Between them, these compile every kernel that the cases use."""
 
 
@@ -83,7 +93,7 @@ def write_inputs(folder: Path) -> None:
 
 
 def words_of(case: Case, inputs: Path) -> list[str]:
-    return [word.format(configs=ROOT / "configs", inputs=inputs) for word in case.command.split()]
+    return [word.format(configs=ROOT / "configs", inputs=inputs) for word in shlex.split(case.command)]
 
 
 def median_usage(case: Case, inputs: Path, python: object = sys.executable) -> Usage:
@@ -128,7 +138,11 @@ def main() -> None:
         "--release", metavar="PYTHON", type=program, help="a Python that has an earlier version"
     )
     parser.add_argument("--only", nargs="+", choices=CASES, default=list(CASES), metavar="CASE")
+    parser.add_argument(
+        "--rival", nargs=2, action="append", metavar=("CASE", "COMMAND"), help="the peer for one other case"
+    )
     args = parser.parse_args()
+    rivals = dict(args.rival or ())
 
     print("| case | CPU s | peak MB | times as fast as the release | times as fast as the peer |")
     print("|---|--:|--:|--:|--:|")
@@ -136,14 +150,16 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_inputs(inputs := Path(folder))
         for name in WARMING_UP:
-            for python in filter(None, (sys.executable, args.release)):
+            for python in filter(None, (sys.executable, not CASES[name].is_new and args.release)):
                 median_usage(CASES[name]._replace(tries=1), inputs, python)
         for name in args.only:
             case, release, peer = CASES[name], "", ""
             ours = found[name] = median_usage(case, inputs)
-            if args.release:
+            if args.release and not case.is_new:
                 release = ratio_text(release_seconds(case, inputs, args.release) / ours.cpu)
-            if args.peer and case.peer_sample:
+            if name in rivals:
+                peer = ratio_text(measure(shlex.split(rivals[name]))[0].cpu / ours.cpu)
+            elif args.peer and case.peer_sample:
                 peer = ratio_text(peer_seconds(case, args.peer) / ours.cpu)
             print(
                 f"| `{name}` | {ours.cpu:,.1f} | {ours.memory / 1e6:,.0f} | {release} | {peer} |", flush=True

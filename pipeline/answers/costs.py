@@ -60,6 +60,7 @@ VALUE_BYTES = 28
 VERDICT_SECONDS = 10e-9  # for each value that a hand makes
 FIRST_MISS_SECONDS = 20e-6  # for four cards
 VALUE_GROWTH = (7, 16)  # of a table with each further card, without fractions and with
+INTERPRETED_ROW_SECONDS = 200e-6  # to read a solution back, and write it
 FOUR_CARDS_SECONDS = 0.007  # interpreted
 
 # Counting by value

@@ -76,6 +76,7 @@ def _interpreted_seconds(census: Census) -> float:
             each = slowdown * choice.hand_seconds(bare, sample).mean()
         else:
             each = costs.interpreted_general_seconds(size, rules)
+            each += costs.INTERPRETED_ROW_SECONDS * len(census.targets) * min(census.wanted.listed, size**2)
         if "count_paths" in census.wanted:
             each += costs.PATHS_SLOWDOWN * costs.paths_seconds(size, len(census.targets), rules)
         if "first_miss" in census.wanted:

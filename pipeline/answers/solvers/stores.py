@@ -122,7 +122,9 @@ class Errand:
         room = words = (
             self.policy.general_room if memory.compiled else min(self.policy.general_room, INTERPRETED_ROOM)
         )
-        if memory.compiled and not with_ways:  # memory that is never written costs nothing
+        if memory.compiled and with_ways:  # the more hands share a store, the fewer tables are filled twice
+            room *= min(1 + len(request.hands) // 100, 8)
+        elif memory.compiled:  # memory that is never written costs nothing
             room = _more_room(memory, 0, value_bytes, room + costs.set_values(size, depth, request.rules))
         found, first, trouble = memory.ints(request.rows) if known is None else memory.copy(known), 0, 0
         while first < len(request.hands):
