@@ -41,6 +41,9 @@ FAMILIES = {
     "every house rule": Rules(**{name: True for name in HOUSE_RULES if name in SWITCHES}),
 }
 
+ALWAYS = ("classic", "countdown", "every house rule")
+"""The other families are among the slow tests."""
+
 # Each kind of number has cards to draw from, and targets: 0, some that are often made, and some seldom.
 KINDS = {
     "small": ([0, 1, 2, 3, 4, 6, 8], [0, 1, 6, 24, 59, 250]),
@@ -142,7 +145,9 @@ def without_reports(monkeypatch):
     monkeypatch.setattr("os.fsync", lambda descriptor: None)
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize(
+    "family", [name if name in ALWAYS else pytest.param(name, marks=pytest.mark.slow) for name in FAMILIES]
+)
 @pytest.mark.parametrize("kind", KINDS)
 def test_whole_rows_are_those_of_the_reference_solver(kind, family, tmp_path):
     hold_against_the_reference(kind, family, tmp_path)
@@ -152,6 +157,7 @@ def test_every_column_has_something_to_be_held_against():
     assert {column.name for column in COLUMNS} == reference.COLUMNS.keys() | RATED
 
 
+@pytest.mark.slow
 def test_every_kernel_is_run_both_compiled_and_interpreted(tmp_path, monkeypatch):
     """Kernels are found by the calls of `runner` in the source, so a new method cannot stay out."""
     calls = (node for path in PACKAGE.rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes())))
