@@ -12,7 +12,7 @@ serve: .venv/.installed-server  ## flags go in ARGS: see docs/server.md
 test: .venv/.installed-dev
 	$(BIN)/python -m pytest -n 2 --dist worksteal -m "not slow"
 
-test-slow: .venv/.installed-dev  ## the rest: kills, a Dask cluster, and the longer uses of a browser
+test-slow: .venv/.installed-dev  ## the rest: more rules, larger hands, kills, a Dask cluster, and the longer uses of a browser
 	$(BIN)/python -m pytest -n 2 --dist worksteal -m slow
 
 test-bounds: .venv/.installed-dev  ## the test of all methods, with every index in the kernels checked

@@ -71,7 +71,7 @@ def test_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize("readme", ["README.md", "README.zh.md"])
-@pytest.mark.parametrize("size", range(4, 11))
+@pytest.mark.parametrize("size", range(4, 12))
 def test_the_census_table_matches_the_summaries(readme, size):
     group = json.loads((ROOT / f"reports/n{size}/summary.json").read_text("utf-8"))["groups"][0]
     figures = " | ".join(f"{group[key]:,}" for key in ("hands", "solvable", "n_distinct"))

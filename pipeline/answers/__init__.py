@@ -2,7 +2,7 @@
 
 one.py      `solve`, `difficulty`, and the row of one puzzle
 hints.py    `hint`
-many.py     the rows of any list of puzzles
+many.py     the rows of any list of puzzles, which `batches.py` cuts up
 census.py   the rows of a job, with the help of `kernels.py`, `pieces.py` and `sharing.py`
 ports.py    the small solver that exports and the page carry
 

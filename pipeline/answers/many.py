@@ -1,7 +1,7 @@
 """The rows of any list of puzzles, which need not come from one deck.
 
-Puzzles of one size share the tables of their different cards, in batches that `choice` cuts. Quick puzzles go
-to a solver many at a time, in *strides*. A puzzle that may be slow goes alone, so that its time is known.
+Puzzles of one size share the tables of their different cards, in batches that `batches` cuts. Quick puzzles
+go to a solver many at a time, in *strides*. A puzzle that may be slow goes alone, so that its time is known.
 """
 
 from collections import defaultdict
@@ -14,7 +14,7 @@ from time import monotonic
 import numpy as np
 import pyarrow as pa
 
-from pipeline.answers.choice import Batch, batches_of
+from pipeline.answers.batches import Batch, batches_of
 from pipeline.answers.columns import Wanted
 from pipeline.answers.columns.rows import Rows
 from pipeline.answers.policy import Policy
