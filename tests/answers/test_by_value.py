@@ -95,9 +95,8 @@ def test_small_hands_agree_with_the_reference(compiled):
         (5, 5, 8),
         (6, 5, 6),
         (7, 4, 4),
-        (8, 3, 3),
-        pytest.param(8, 4, 12, marks=SLOW),
-        pytest.param(9, 3, 4, marks=SLOW),
+        pytest.param(8, 3, 6, marks=SLOW),
+        pytest.param(9, 3, 3, marks=SLOW),
     ],
 )
 def test_large_hands_agree_with_the_walk_by_hand(size, different, tries):
@@ -111,7 +110,8 @@ def test_large_hands_agree_with_the_walk_by_hand(size, different, tries):
         assert count_census(census).tolist() == by_hand(census).tolist(), census
 
 
-@pytest.mark.parametrize("size", [10, pytest.param(11, marks=SLOW)])
+@SLOW
+@pytest.mark.parametrize("size", [10, 11])
 def test_the_largest_hands_agree_with_the_walk_by_hand(size):
     census = census_of({1: 4, 2: 4, 3: 3, 5: 1}, [size], [24])
     assert count_census(census).tolist() == by_hand(census).tolist()

@@ -41,7 +41,7 @@ FAMILIES = {
     "every house rule": Rules(**{name: True for name in HOUSE_RULES if name in SWITCHES}),
 }
 
-ALWAYS = ("classic", "countdown", "every house rule")
+ALWAYS = ("negatives", "countdown", "every house rule")
 """The other families are among the slow tests."""
 
 # Each kind of number has cards to draw from, and targets: 0, some that are often made, and some seldom.
@@ -146,9 +146,12 @@ def without_reports(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "family", [name if name in ALWAYS else pytest.param(name, marks=pytest.mark.slow) for name in FAMILIES]
+    ("kind", "family"),
+    [
+        pytest.param(kind, family, marks=[] if family in ALWAYS else pytest.mark.slow)
+        for kind, family in product(KINDS, FAMILIES)
+    ],
 )
-@pytest.mark.parametrize("kind", KINDS)
 def test_whole_rows_are_those_of_the_reference_solver(kind, family, tmp_path):
     hold_against_the_reference(kind, family, tmp_path)
 

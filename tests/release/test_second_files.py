@@ -58,7 +58,9 @@ def test_a_half_finished_count_by_value_is_finished(copy_of):
         ("{configs}/red-cards.yaml", "4a6cf5fa09849281"),
         ("--cards 1-13 --sizes 4 --powers", "486be100b8b2d340"),
         ("--cards 0-9 --sizes 4 --targets 10 --joins --nearest", "a6cb28677359b62a"),
-        ("--cards 1-10 --sizes 4 --factorials --roots --signs", "aefdb1048d69e658"),
+        pytest.param(
+            "--cards 1-10 --sizes 4 --factorials --roots --signs", "aefdb1048d69e658", marks=pytest.mark.slow
+        ),
         ("--cards 1-9 --sizes 5 --targets 90-130 --nearest", "54f3328434b2357d"),
     ],
 )

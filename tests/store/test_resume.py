@@ -113,7 +113,7 @@ def test_a_users_file_with_one_of_our_names_is_never_replaced(make_job, name):
 
 def test_a_newer_format_is_refused(done, make_job):
     edit_manifest(done.output, lambda manifest: manifest.update(format_version=4))
-    with pytest.raises(PipelineError, match=r"format version 3.*upgrade"):
+    with pytest.raises(PipelineError, match=r"format version 4.*upgrade"):
         run(make_job(**JOB), overwrite=True)
     assert command("verify", done.output).status == 2
 
