@@ -40,7 +40,7 @@ def solver_for(census: Census, folder: Path | None = None, threads: int = 1) -> 
         return HandSolver(census.policy)
     memory = choice.census_memory(census)
     if choice.uses_sets(census):
-        return _set_solver(census, folder) if memory.compiled else GeneralSolver(census.policy)
+        return _set_solver(census, memory, folder)
     if folder is None or not memory.compiled:
         tables = _build(census, memory, threads)
     else:
@@ -48,16 +48,16 @@ def solver_for(census: Census, folder: Path | None = None, threads: int = 1) -> 
     return DeckSolver(tables, census.policy, all_targets=Method.ALL_TARGETS in choice.methods_of(census))
 
 
-def _set_solver(census: Census, folder: Path | None) -> GeneralSolver:
+def _set_solver(census: Census, memory: Memory, folder: Path | None) -> GeneralSolver:
     """Only hands that are swept have a use for the tables of the whole deck."""
     size = census.sizes[-1]
-    if size == 1 or not choice.sweeps(size, len(census.targets)):
+    if size == 1 or not choice.sweeps(size, len(census.targets), census.policy):
         return GeneralSolver(census.policy)
 
     def build(_: object = None) -> GeneralSolver:
-        return GeneralSolver.for_deck(census.policy, census.deck, size, census.rules)
+        return GeneralSolver.for_deck(census.policy, memory, census.deck, size, census.rules)
 
-    solver: GeneralSolver = shared(folder, sets=build)[0] if folder else build()
+    solver: GeneralSolver = shared(folder, sets=build)[0] if folder and memory.compiled else build()
     return solver
 
 

@@ -131,8 +131,9 @@ def has_many_targets(size: int, targets: int) -> bool:
     return targets >= min(4**size // 8, 2000)
 
 
-def sweeps(size: int, targets: int) -> bool:
-    return size <= 2 or (size <= LARGEST_SWEPT and has_many_targets(size, targets))
+def sweeps(size: int, targets: int, policy: Policy) -> bool:
+    pays = has_many_targets(size, targets) or policy.method is Method.SETS
+    return size <= 2 or (size <= LARGEST_SWEPT and pays)
 
 
 def set_depth(size: int, rules: Rules) -> int:

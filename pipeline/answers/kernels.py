@@ -120,7 +120,7 @@ def load_kernel(kernel: Kernel) -> None:
         GeneralSolver(ALWAYS_COMPILED).first_misses(ONE_CARD.hands, Rules())
     elif kernel is decide_hands:
         pair = Request(np.array([[1, 1]]), [1], Rules())
-        GeneralSolver.for_deck(ALWAYS_COMPILED, Deck((1,)), 2, Rules()).answer(pair, 0)
+        GeneralSolver.for_deck(ALWAYS_COMPILED, Memory(compiled=True), Deck((1,)), 2, Rules()).answer(pair, 0)
     elif kernel is lead:
         count_census(Census(Deck((1, 2)), (3,), (1,), Rules(), Wanted(), ALWAYS_COMPILED))
     else:

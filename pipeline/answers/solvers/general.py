@@ -12,6 +12,7 @@ from pipeline.answers.request import HandArray, Request
 from pipeline.answers.solvers.solutions import Solutions, Texts
 from pipeline.answers.solvers.stores import Asked, Done, Errand, stock_of
 from pipeline.engine.general.store import NONE, Store
+from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.text.postfix import expression_of
 from pipeline.game.cards import Value
@@ -27,18 +28,19 @@ class GeneralSolver:
     Attributes:
         results: Numbers in each hand that earlier steps have made, and that therefore cannot be joined.
         stocks: For some rules, the tables of the deck that all the hands come from.
+        memory: That of the stocks.
     """
 
     policy: Policy = Policy()
     results: tuple[Value, ...] = ()
     stocks: Mapping[Rules, Store | None] = field(default_factory=dict)
+    memory: Memory | None = None
 
     @classmethod
-    def for_deck(cls, policy: Policy, deck: Deck, size: int, rules: Rules) -> "GeneralSolver":
+    def for_deck(cls, policy: Policy, memory: Memory, deck: Deck, size: int, rules: Rules) -> "GeneralSolver":
         """For the verdicts of hands of up to a size, with no negative number among the cards or targets."""
-        return cls(
-            policy, stocks={each: stock_of(deck, size - 1, each) for each in _passes(rules, signed=False)}
-        )
+        stocks = {each: stock_of(memory, deck, size - 1, each) for each in _passes(rules, signed=False)}
+        return cls(policy, stocks=stocks, memory=replace(memory, most_bytes=policy.hand_bytes))
 
     def answer(self, request: Request, most: int, counting: bool = False) -> Solutions:
         """Listed solutions differ in more than order and brackets. Under a house rule, only one is listed."""
@@ -72,9 +74,10 @@ class GeneralSolver:
         return [int(miss) for done in errand.run() for miss in done.notes]
 
     def _verdicts(self, request: Request) -> Array:
-        memory, verdicts = choice.verdicts_memory(self.policy, request), np.zeros(request.rows, np.int64)
+        memory = self.memory or choice.verdicts_memory(self.policy, request)
+        verdicts = np.zeros(request.rows, np.int64)
         for rules in _passes(request.rules, request.signed):
-            stock = self.stocks.get(rules) if memory.compiled else None
+            stock = self.stocks.get(rules)
             errand = Errand(Asked.VERDICT, replace(request, rules=rules), memory, self.policy, stock=stock)
             verdicts = np.concatenate([done.notes for done in errand.run(verdicts)])
         return verdicts

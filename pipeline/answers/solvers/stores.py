@@ -113,7 +113,7 @@ class Errand:
         size, width, with_ways = request.size, request.width, asked not in (Asked.VERDICT, Asked.FIRST_MISS)
         targets = [] if asked is Asked.FIRST_MISS else request.targets
         depth = choice.set_depth(size, request.rules)
-        if asked is Asked.VERDICT and (self.stock or choice.sweeps(size, width)):
+        if asked is Asked.VERDICT and (self.stock or choice.sweeps(size, width, self.policy)):
             depth = size - 1
         is_swept = asked is Asked.VERDICT and depth == size - 1
         game = _game(memory, request.rules, targets, asked, MAX_HEIGHT if is_swept else HIGHEST_INTEGER)
@@ -162,16 +162,21 @@ class Errand:
         return replace(self, request=request, memory=replace(self.memory, compiled=False), stock=None)
 
 
-def stock_of(deck: Deck, depth: int, rules: Rules) -> Store | None:
-    """A compiled store with every multiset of up to `depth` cards. None if they do not fit the budget."""
-    memory, hands = Memory(compiled=True), Hands(deck.copies_up_to(depth), depth)
+def stock_of(memory: Memory, deck: Deck, depth: int, rules: Rules) -> Store | None:
+    """A store with every multiset of up to `depth` cards. None if they overflow, or do not fit the budget."""
+    hands, game = (
+        Hands(deck.copies_up_to(depth), depth),
+        _game(memory, rules, [], Asked.VERDICT, HIGHEST_INTEGER),
+    )
     puzzles = _puzzles(memory, np.asarray(deck.cards)[hands.at(np.arange(len(hands)))], [], ())
     multisets = sum(deck.count_hands(size) for size in range(1, depth + 1))
     room = int(choice.TABLE_BUDGET / bytes_per_value(memory, with_ways=False))
+    if not memory.compiled:
+        room = min(room, int(multisets * costs.set_values(depth + 1, depth, rules)) + INTERPRETED_ROOM)
     store = make_store(memory, room, multisets, 0, with_ways=False, keeps_all=False)
-    if memory.runner(stock_tables)(_game(memory, rules, [], Asked.VERDICT, HIGHEST_INTEGER), puzzles, store):
+    if memory.runner(stock_tables)(game, puzzles, store):
         return None
-    values = store.progress["values"][0]  # type: ignore[call-overload]
+    values = np.count_nonzero(store.d)  # a sweep looks nothing up, so the slots can go too
     return store._replace(n=store.n[:values], d=store.d[:values], slots=memory.ints(0, np.int32))
 
 
