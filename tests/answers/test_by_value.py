@@ -94,7 +94,7 @@ def test_small_hands_agree_with_the_reference(compiled):
     [
         (5, 5, 8),
         (6, 5, 6),
-        (7, 4, 4),
+        pytest.param(7, 4, 4, marks=SLOW),
         pytest.param(8, 3, 6, marks=SLOW),
         pytest.param(9, 3, 3, marks=SLOW),
     ],

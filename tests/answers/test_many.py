@@ -24,6 +24,7 @@ def assert_as_alone(hands, targets, wanted, policy=SHARED):
 
 
 @pytest.mark.parametrize(("size", "targets"), [(4, [0, 24, 31]), (6, [0, 719, 997])])
+@pytest.mark.slow
 def test_hands_that_each_have_a_target_of_their_own(size, targets):
     rng = np.random.default_rng(1)
     rows = assert_as_alone(np.sort(rng.integers(0, 14, (600, size))), rng.choice(targets, 600), Wanted())

@@ -113,6 +113,7 @@ def test_twelve_cards_without_counts_or_solutions(make_run):
     assert table.hand[~table.solvable].tolist() == ["1 1 1 1 1 1 1 1"]
 
 
+@pytest.mark.slow
 def test_rows_do_not_depend_on_the_workers_or_the_jit(make_run, tmp_path):
     job = {"cards": "0-4", "sizes": "2-4", "targets": "0-30", "solutions": "all"}
     one, three = make_run("one", **job).output, make_run("three", workers=3, **job).output
