@@ -41,10 +41,9 @@ def solver_for(census: Census, folder: Path | None = None, threads: int = 1) -> 
     memory = choice.census_memory(census)
     if choice.uses_sets(census):
         return _set_solver(census, memory, folder)
-    if folder is None or not memory.compiled:
-        tables = _build(census, memory, threads)
-    else:
-        [tables] = shared(folder, tables=lambda files: replace(_build(census, files, threads), memory=memory))
+    [tables] = _built(
+        memory, folder, tables=lambda home: replace(_build(census, home, threads), memory=memory)
+    )
     return DeckSolver(tables, census.policy, all_targets=Method.ALL_TARGETS in choice.methods_of(census))
 
 
@@ -54,11 +53,18 @@ def _set_solver(census: Census, memory: Memory, folder: Path | None) -> GeneralS
     if size == 1 or not choice.sweeps(size, len(census.targets), census.policy):
         return GeneralSolver(census.policy)
 
-    def build(_: object = None) -> GeneralSolver:
+    def build(_: Memory) -> GeneralSolver:
         return GeneralSolver.for_deck(census.policy, memory, census.deck, size, census.rules)
 
-    solver: GeneralSolver = shared(folder, sets=build)[0] if folder and memory.compiled else build()
+    solver: GeneralSolver = _built(memory, folder, sets=build)[0]
     return solver
+
+
+def _built(memory: Memory, folder: Path | None, **builders: Callable[[Memory], object]) -> list[Any]:
+    """What each builder returns. It is shared through the folder if there is one, but lists cannot be."""
+    if folder and memory.compiled:
+        return shared(folder, **builders)
+    return [build(memory) for build in builders.values()]
 
 
 def _build(census: Census, memory: Memory, threads: int) -> DeckTables:
@@ -75,15 +81,13 @@ class CensusCounter:
         deck, rules, largest, self._sizes = census.deck, census.rules, census.sizes[-1], census.sizes
         memory, copies = memory or choice.counter_memory(census), deck.copies_up_to(largest)
 
-        builders: dict[str, Callable[..., Any]] = {
-            "dictionary": lambda _: make_dictionary(memory, deck.cards, copies, rules, largest, threads),
-            "unions": lambda _: make_unions(memory, copies, largest),
-            "numbers": lambda _: {size: numbers_by_rank(copies, size) for size in census.sizes},
-        }
-        if folder and memory.compiled:
-            dictionary, unions, self._numbers = shared(folder, **builders)
-        else:
-            dictionary, unions, self._numbers = (build(memory) for build in builders.values())
+        dictionary, unions, self._numbers = _built(
+            memory,
+            folder,
+            dictionary=lambda _: make_dictionary(memory, deck.cards, copies, rules, largest, threads),
+            unions=lambda _: make_unions(memory, copies, largest),
+            numbers=lambda _: {size: numbers_by_rank(copies, size) for size in census.sizes},
+        )
         self._counter = ValueCounter(memory, deck.cards, rules, dictionary, unions)
 
     def count(self, piece: Piece) -> Array:
