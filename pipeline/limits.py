@@ -15,7 +15,7 @@ MAX_JOB_COUNTED_SIZE = 11
 MAX_PATHS_SIZE = 8
 """Cards in a hand whose paths are counted."""
 
-MAX_SIGNED_SIZE = 7
+MAX_SIGNED_SIZE = 8
 """Cards in a hand when a card or the target is negative."""
 
 MAX_SIZE_WITH_SEVERAL = 5

@@ -20,6 +20,7 @@ from pipeline.clock import seconds_left
 from pipeline.engine.by_value.leaders import lead
 from pipeline.engine.general.combining import solve_hands
 from pipeline.engine.general.first_miss import find_first_misses
+from pipeline.engine.general.large_hands import solve_by_needs
 from pipeline.engine.general.verdicts import decide_hands
 from pipeline.engine.runtime import cache
 from pipeline.engine.runtime.memory import Memory, is_loaded, jit_enabled, numba_is_loaded
@@ -32,8 +33,7 @@ from pipeline.engine.tables.values import DOUBLE_BOUNDS, MAX_TABLE_HEIGHT
 from pipeline.engine.tables.wide_values import WIDE_BOUNDS
 from pipeline.engine.text.writing import write_solutions
 from pipeline.game.cards import Hand
-from pipeline.game.puzzle import Puzzle
-from pipeline.game.rules import Rules
+from pipeline.game.rules import RULES, Rules
 from pipeline.limits import MAX_COUNTED_SIZE, MAX_SIGNED_SIZE, MAX_VALUE
 
 Kernel = Callable[..., Any]
@@ -89,7 +89,8 @@ def paths_memory(policy: Policy, request: Request) -> Memory:
 
 def general_memory(policy: Policy, request: Request) -> Memory:
     seconds = len(request.hands) * costs.interpreted_general_seconds(request.size, request.rules)
-    return Memory(compiles(policy, [solve_hands], seconds), most_bytes=policy.hand_bytes)
+    kernel = general_kernel(request.size, request.rules, policy)
+    return Memory(compiles(policy, [kernel], seconds), most_bytes=policy.hand_bytes)
 
 
 def text_memory(policy: Policy, tokens: int) -> Memory:
@@ -138,13 +139,19 @@ def sweeps(size: int, targets: int, policy: Policy) -> bool:
 
 def set_depth(size: int, rules: Rules) -> int:
     """Half of the cards must have tables. Whole numbers are few, so it pays to give them more."""
-    if rules.house_operations or size == 1:
-        return size
-    return (
-        max(size // 2, min((size + 1) // 2, 5))
-        if rules.fractions
-        else min((size + 3) // 2, max(size - 2, (size + 1) // 2))
-    )
+    if rules.fractions or rules.house_operations:
+        return max(size // 2, min((size + 1) // 2, 5))
+    return min((size + 3) // 2, max(size - 2, (size + 1) // 2))
+
+
+def works_back(size: int, rules: Rules, policy: Policy) -> bool:
+    """Whether the general solver finds solutions by needs. The largest hands have no top table."""
+    limit = min([MAX_SIGNED_SIZE, *(RULES[name].most_cards for name in rules.house_operations)])
+    return size >= (2 if policy.works_back else limit)
+
+
+def general_kernel(size: int, rules: Rules, policy: Policy) -> Kernel:
+    return solve_by_needs if works_back(size, rules, policy) else solve_hands
 
 
 # One hand
@@ -153,7 +160,7 @@ PAIRS = 2
 """The depth that finds cores of up to five cards. A first solution nearly always has such a core."""
 
 LARGE_HAND_BYTES = 200_000_000
-"""Listing every value of more than seven cards is given up at this size, which takes a few seconds."""
+"""Listing every value of one of the largest hands is given up at this size, which takes a few seconds."""
 
 
 def first_depth(hand: Hand, most: int, counting: bool) -> int:
@@ -175,20 +182,22 @@ def hand_memory(policy: Policy, request: Request, depth: int, counting: bool, pa
     return Memory(compiled, wide=compiled and wide, most_bytes=policy.hand_bytes)
 
 
-def nearest_radii(size: int) -> tuple[int, ...]:
+def nearest_radii(request: Request, policy: Policy) -> tuple[int, ...]:
     """The neighbourhoods of a target that are tried in turn, before every value of the hand is listed."""
-    return (8, 100) if size > 4 else (8,) if size == 4 else ()
+    size, last = request.size, request.puzzle(request.rows - 1)
+    fits_doubles = DOUBLE_BOUNDS.admit(last.hand, 3, [last.target])
+    if request.signed or request.rules.house_operations:  # with higher numbers, working back is far too slow
+        return (1, 2, 4, 8, 100) if works_back(size, request.rules, policy) and fits_doubles else ()
+    if request.rows > 1:
+        return () if size < 4 else (8,) if size == 4 else (8, 100)
+    if size <= (4 if fits_doubles else 6):
+        return ()
+    return (1, 8, 100) if size <= MAX_COUNTED_SIZE else (8,)
 
 
-def lists_every_value(puzzle: Puzzle) -> bool:
-    """Whether that is the quickest way to a puzzle's nearest number. It beats wide numbers to six cards."""
-    size, fits_doubles = len(puzzle.hand), DOUBLE_BOUNDS.admit(puzzle.hand, 3, [puzzle.target])
-    return not puzzle.has_cores or size <= (4 if fits_doubles else 6)
-
-
-def listing_policy(policy: Policy, size: int) -> Policy:
+def listing_policy(policy: Policy, request: Request) -> Policy:
     """The policy for listing every value of a hand."""
-    if size <= MAX_SIGNED_SIZE:
+    if not works_back(request.size, request.rules, Policy()):
         return policy
     return replace(policy, hand_bytes=min(policy.hand_bytes, LARGE_HAND_BYTES))
 

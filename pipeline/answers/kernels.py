@@ -35,6 +35,7 @@ SAMPLED_HANDS = 50
 KERNEL_OF: dict[Method, Kernel] = {Method.BY_HAND: answer_hands, Method.ALL_TARGETS: answer_all_targets}
 
 ONE_CARD = Request(np.array([[1]]), [1, 2], Rules())
+TWO_CARDS = Request(np.array([[1, 1]]), [1], Rules())
 
 
 def kernels_of(census: Census, by_value: bool) -> list[Kernel]:
@@ -42,9 +43,12 @@ def kernels_of(census: Census, by_value: bool) -> list[Kernel]:
     kernels: list[Kernel]
     if not census.has_cores:
         request = Request(np.array([census.deck.cards[:1] * census.sizes[-1]]), census.targets, census.rules)
-        kernels = [
-            decide_hands if not census.wanted.listed and choice.needs_no_ways(request) else solve_hands
-        ]
+        if not census.wanted.listed and choice.needs_no_ways(request):
+            kernels = [decide_hands]
+        else:
+            kernels = list(
+                {choice.general_kernel(size, census.rules, census.policy) for size in census.sizes}
+            )
     elif choice.uses_sets(census):
         kernels = [decide_hands]
     else:
@@ -119,13 +123,14 @@ def load_kernel(kernel: Kernel) -> None:
     elif kernel is find_first_misses:
         GeneralSolver(ALWAYS_COMPILED).first_misses(ONE_CARD.hands, Rules())
     elif kernel is decide_hands:
-        pair = Request(np.array([[1, 1]]), [1], Rules())
-        GeneralSolver.for_deck(ALWAYS_COMPILED, Memory(compiled=True), Deck((1,)), 2, Rules()).answer(pair, 0)
+        GeneralSolver.for_deck(ALWAYS_COMPILED, Memory(compiled=True), Deck((1,)), 2, Rules()).answer(
+            TWO_CARDS, 0
+        )
     elif kernel is lead:
         count_census(Census(Deck((1, 2)), (3,), (1,), Rules(), Wanted(), ALWAYS_COMPILED))
     else:
-        solver = GeneralSolver(ALWAYS_COMPILED)
-        solver.write(solver.answer(ONE_CARD, 1), ONE_CARD.hands)
+        solver = GeneralSolver(replace(ALWAYS_COMPILED, works_back=kernel is not solve_hands))
+        solver.write(solver.answer(TWO_CARDS, 1), TWO_CARDS.hands)
 
 
 def _tables(depth: int) -> DeckTables:

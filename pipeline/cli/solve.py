@@ -140,7 +140,7 @@ def _print_text(inquiry: _Inquiry, args: argparse.Namespace, with_verdict: bool)
         if args.nearest is not False and (nearest := inquiry.read("nearest")):
             print(f"The nearest whole number that it makes is {nearest.value}:")
             _print_solutions([nearest], args.steps)
-        elif args.nearest is not False and len(result.cards) > MAX_SIGNED_SIZE:
+        elif args.nearest is not False and len(result.cards) >= MAX_SIGNED_SIZE:
             log.warning("No number near the target can be made, and there are too many values to list.")
         return
     _print_solutions([inquiry.read("solution")], args.steps)

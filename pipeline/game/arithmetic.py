@@ -58,8 +58,8 @@ def factorial(n: int, d: int) -> Pair:
 
 
 def square_root(n: int, d: int) -> Pair:
-    bottom = _root(d, 2, d) if n >= 0 else NO_ROOT
-    top = _root(n, 2, n) if bottom != NO_ROOT else NO_ROOT
+    bottom = whole_root(d, 2, d) if n >= 0 else NO_ROOT
+    top = whole_root(n, 2, n) if bottom != NO_ROOT else NO_ROOT
     return UNDEFINED if top == NO_ROOT else (top, bottom)
 
 
@@ -73,11 +73,11 @@ def append_digit(n: int, d: int, m: int, e: int) -> Pair:
 
 def _power_of_whole(base: int, times: int, degree: int) -> int:
     """base^(times/degree), or a number past the bound if that is not whole or is past the bound itself."""
-    root = base if degree == 1 else _root(base, degree, LARGEST_POWER)
-    return LARGEST_POWER + 1 if root == NO_ROOT else _raised(root, times, LARGEST_POWER)
+    root = base if degree == 1 else whole_root(base, degree, LARGEST_POWER)
+    return LARGEST_POWER + 1 if root == NO_ROOT else raised(root, times, LARGEST_POWER)
 
 
-def _raised(base: int, times: int, most: int) -> int:
+def raised(base: int, times: int, most: int) -> int:
     """base^times, or `most` + 1 if it is higher than that. No number on the way is higher either."""
     if base < 2:
         return base if times else 1
@@ -89,12 +89,12 @@ def _raised(base: int, times: int, most: int) -> int:
     return result
 
 
-def _root(number: int, degree: int, most: int) -> int:
+def whole_root(number: int, degree: int, most: int) -> int:
     """The whole number up to `most` whose power of some degree is the number, or NO_ROOT."""
     low, high = 0, 1
-    while high < most and _raised(high, degree, number) < number:
+    while high < most and raised(high, degree, number) < number:
         low, high = high, 2 * high
     while low < high:
         middle = (low + high) // 2
-        low, high = (middle + 1, high) if _raised(middle, degree, number) < number else (low, middle)
-    return low if _raised(low, degree, number) == number else NO_ROOT
+        low, high = (middle + 1, high) if raised(middle, degree, number) < number else (low, middle)
+    return low if raised(low, degree, number) == number else NO_ROOT

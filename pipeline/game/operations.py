@@ -54,7 +54,7 @@ OWN_SYMBOLS = [each for each in OPERATIONS.values() if each.house_rule and each.
 
 NAMES = list(OPERATIONS)
 ADD, SUBTRACT, MULTIPLY, DIVIDE = range(4)
-FACTORIAL, NEGATE, JOINED = map(NAMES.index, ("!", SIGN, JOIN))
+POWER, FACTORIAL, NEGATE, JOINED = map(NAMES.index, ("^", "!", SIGN, JOIN))
 """Compiled code cannot read the table. It knows an operation by its place, and calls the next two."""
 
 

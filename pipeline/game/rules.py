@@ -30,11 +30,11 @@ class Rules:
     negatives: Annotated[bool, Rule("whether a step may be below zero (default: yes)")] = True
     use_all: Annotated[bool, Rule("whether every card must be used (default: yes)")] = True
     signs: Annotated[bool, Rule("a minus sign on its own, as in -1+25", is_house=True)] = False
-    powers: Annotated[bool, Rule("a^b", is_house=True, most_cards=6)] = False
-    factorials: Annotated[bool, Rule("a!, for a from 0 to 9", is_house=True, most_cards=5)] = False
-    roots: Annotated[bool, Rule("√a, also typed sqrt(a)", is_house=True, most_cards=6)] = False
+    powers: Annotated[bool, Rule("a^b", is_house=True, most_cards=7)] = False
+    factorials: Annotated[bool, Rule("a!, for a from 0 to 9", is_house=True, most_cards=6)] = False
+    roots: Annotated[bool, Rule("√a, also typed sqrt(a)", is_house=True, most_cards=7)] = False
     joins: Annotated[
-        bool, Rule("one-digit cards side by side, as one number", is_house=True, most_cards=6)
+        bool, Rule("one-digit cards side by side, as one number", is_house=True, most_cards=7)
     ] = False
     faces: Annotated[int | None, Rule("what J, Q and K are all worth", is_house=True, choices=(10, 1))] = None
 

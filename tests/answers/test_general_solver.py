@@ -38,10 +38,12 @@ def random_games(seed, count):
         yield sorted(rng.choices(cards, k=size)), rules
 
 
-def test_rows_agree_with_the_reference(either_way):
+@pytest.mark.parametrize("works_back", [False, True], ids=["top table", "needs"])
+def test_rows_agree_with_the_reference(either_way, works_back):
     targets = [-6, -1, 0, 1, 2, 5, 9, 24, 64, 720]
+    solver = GeneralSolver(replace(either_way, works_back=works_back))
     for hand, rules in random_games(1, 70):
-        rows = rows_from(GeneralSolver(either_way), [hand], targets, rules, Wanted.of(nearest=True))
+        rows = rows_from(solver, [hand], targets, rules, Wanted.of(nearest=True))
         for place, target in enumerate(targets):
             row, puzzle = rows[place], (hand, target, rules)
             assert row["solvable"] == reference.solvable(*puzzle), puzzle
@@ -78,11 +80,52 @@ def test_a_solution_has_as_few_house_operations_as_any():
         fewest = fewest_house_operations(reference.as_hand(hand[:3]), rules)
         fitting = sorted(value for value in fewest if max(map(abs, value.as_integer_ratio())) <= 10**6)
         for target in rng.sample(fitting, min(len(fitting), 4)):
-            nodes = solve(hand[:3], target, rules).solution.walk()
-            assert (
-                sum(bool(node.operator and OPERATIONS[node.operator].house_rule) for node in nodes)
-                == fewest[target]
-            )
+            assert house_operations_in(solve(hand[:3], target, rules).solution) == fewest[target]
+
+
+def house_operations_in(solution):
+    return sum(bool(node.operator and OPERATIONS[node.operator].house_rule) for node in solution.walk())
+
+
+def assert_needs_agree_with_a_top_table(seed, games, policy):
+    """Cards near 0 are frequent, as they make the powers that endless numbers would do for."""
+    rng = random.Random(seed)
+    for _, rules in random_games(seed, games):
+        cards = [*range(-2 * rules.negatives, 5), 0, 1, 1, 8, 9, 27, *[Fraction(1, 2)] * rules.fractions]
+        size = rng.randint(4, 6 - min(len(rules.house_operations), 2))
+        hand = sorted(rng.choices(cards, k=size))
+        targets = sorted({-8, -1, 0, 1, 2, 3, 720, 40320, 2**18, *rng.sample(range(-50, 1500), 20)})
+        request = Request(np.array([hand]), targets, rules)
+        due, found = (
+            GeneralSolver(replace(policy, works_back=each)).answer(request, 1) for each in (False, True)
+        )
+        assert found.verdicts.tolist() == due.verdicts.tolist(), (hand, rules)
+        for row in np.flatnonzero(due.solvable):
+            [best], [solution] = due.expressions(row, hand), found.expressions(row, hand)
+            assert check(str(solution), hand, targets[row], rules).ok, (hand, rules, str(solution))
+            assert house_operations_in(solution) == house_operations_in(best), (hand, rules, str(best))
+            assert solution.is_whole() == best.is_whole(), (hand, rules, str(best))
+
+
+def test_working_back_finds_solutions_as_plain_as_those_of_a_top_table():
+    assert_needs_agree_with_a_top_table(4, 150, Policy(arithmetic=Arithmetic.NATIVE))
+
+
+@pytest.mark.parametrize(
+    ("hand", "target", "rules", "house_operations"),
+    [
+        ("-1 2 3 5 7 11 13 17", 9973, Rules(), 0),
+        ("1 999983 99991 9973 997 7919 104729", 1, Rules("+", powers=True), 1),
+        ("-1 2 2 2 2 2 2", -1, Rules("+", powers=True), None),
+        ("1 2 3 4 5 6 7", 765_432, Rules("+-", joins=True, use_all=False), 5),
+        ("9 9 9 9 9 9 9", 21, Rules("+", roots=True), 3),
+        ("3 3 3 3 3 3", 4320, Rules("+", factorials=True), 12),
+    ],
+)
+def test_the_largest_hands(hand, target, rules, house_operations):
+    solution = solve(hand, target, rules).solution
+    assert (solution and house_operations_in(solution)) == house_operations
+    assert solution is None or check(str(solution), hand, target, rules).ok
 
 
 def test_a_fraction_is_shown_if_it_saves_a_house_operation_but_is_not_needed():
@@ -134,7 +177,7 @@ def test_letters_are_worth_what_the_rule_says_and_numerals_are_not():
 
 @pytest.mark.parametrize(
     ("rules", "size"),
-    [(Rules(factorials=True), 6), (Rules(joins=True), 7), (Rules(powers=True, roots=True), 6)],
+    [(Rules(factorials=True), 7), (Rules(joins=True), 8), (Rules(powers=True, roots=True), 6)],
     ids=str,
 )
 def test_a_hand_past_the_limit_of_a_rule_is_refused(rules, size):

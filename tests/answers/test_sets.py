@@ -67,3 +67,9 @@ def test_workers_share_the_sets_of_a_deck(make_run):
     by_hand = make_run("by-hand", Policy(Method.BY_HAND), **job, nearest=True)
     by_sets = make_run("sets", Policy(Method.SETS, Arithmetic.NATIVE), **job, nearest=True, workers=2)
     assert rows_of(by_sets.output) == rows_of(by_hand.output)
+
+
+@pytest.mark.parametrize("size", [2, 3, 7])
+def test_no_hand_makes_a_negative_target_where_negatives_are_forbidden(size):
+    request = Request(np.array([range(1, size + 1)]), range(-9, 2), Rules(negatives=False))
+    assert GeneralSolver(NATIVE).answer(request, 0).solvable.tolist() == [False] * 9 + [size > 2, True]

@@ -43,11 +43,20 @@ class GeneralSolver:
         return cls(policy, stocks=stocks, memory=replace(memory, most_bytes=policy.hand_bytes))
 
     def answer(self, request: Request, most: int, counting: bool = False) -> Solutions:
-        """Listed solutions differ in more than order and brackets. Under a house rule, only one is listed."""
+        """Listed solutions differ in more than order and brackets.
+
+        Only one is listed under a house rule, or for a hand that is too large for a top table.
+        """
         if most == 0 and choice.needs_no_ways(request):
             return Solutions.without_any(np.concatenate(list(map(self._verdicts, request.unpaired()))))
         best = Solutions.joined([done.solutions(most > 0) for done in self._done(request, Asked.BEST_WAY)])
-        if most <= 1 or request.rules.house_operations or request.rules.signs:
+        rules = request.rules
+        if (
+            most <= 1
+            or rules.house_operations
+            or rules.signs
+            or choice.works_back(request.size, rules, self.policy)
+        ):
             return best
         every = Solutions.joined([done.solutions(True) for done in self._done(request, Asked.EVERY_WAY)])
         rows = []
@@ -80,6 +89,8 @@ class GeneralSolver:
             stock = self.stocks.get(rules)
             errand = Errand(Asked.VERDICT, replace(request, rules=rules), memory, self.policy, stock=stock)
             verdicts = np.concatenate([done.notes for done in errand.run(verdicts)])
+        if not request.rules.negatives and request.targets[0] < 0:  # a sweep ticks off every result
+            verdicts *= np.tile(np.array(request.targets) >= 0, len(request.hands))
         return verdicts
 
     def _done(self, request: Request, asked: Asked) -> Iterator[Done]:

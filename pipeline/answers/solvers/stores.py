@@ -16,20 +16,31 @@ from pipeline.answers.solvers.solutions import Solutions
 from pipeline.engine.general.combining import solve_hands
 from pipeline.engine.general.first_miss import find_first_misses
 from pipeline.engine.general.hands import Game, Puzzles
+from pipeline.engine.general.large_hands import solve_by_needs
 from pipeline.engine.general.reading_back import make_desk, read_back
-from pipeline.engine.general.store import NONE, OVERFLOW, Store, StoreState, bytes_per_value, make_store
+from pipeline.engine.general.store import (
+    NONE,
+    OVERFLOW,
+    TOO_SHALLOW,
+    WINDOWS_FULL,
+    Store,
+    StoreState,
+    bytes_per_value,
+    make_store,
+)
 from pipeline.engine.general.verdicts import decide_hands, make_board, stock_tables
-from pipeline.engine.general.windows import WINDOWS_FULL, make_windows
+from pipeline.engine.general.windows import make_windows
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.search.listing import NEEDS_FRACTIONS, NOT_COUNTED, UNSOLVABLE, WHOLE, Sheet
 from pipeline.engine.tables.multisets import Hands, copy_numbers
 from pipeline.engine.tables.values import MAX_HEIGHT, height_of
 from pipeline.engine.text.postfix import MOST_TOKENS
 from pipeline.engine.text.writing import make_script
+from pipeline.game.arithmetic import LARGEST_POWER
 from pipeline.game.cards import Value
 from pipeline.game.deck import Deck
 from pipeline.game.operations import JOIN, NAMES, OPERATIONS
-from pipeline.game.rules import Rules
+from pipeline.game.rules import RULES, Rules
 from pipeline.limits import MAX_VALUE
 
 INTERPRETED_ROOM = 2**12
@@ -91,6 +102,7 @@ class Errand:
     Attributes:
         results: Numbers in each hand that earlier steps have made, and that therefore cannot be joined.
         stock: A store that has the table of every smaller part already. Nothing changes it.
+        least_depth: The tables must go at least so deep.
     """
 
     asked: Asked
@@ -99,67 +111,101 @@ class Errand:
     policy: Policy
     results: Sequence[Value] = ()
     stock: Store | None = None
+    least_depth: int = 0
 
     def run(self, known: Any = None) -> Iterator[Done]:
         """Some hands at a time, in order.
 
         Whenever the store is full, the work goes on in an empty one, which is larger if it has to be.
-        `known` has the verdicts that rows have already.
+        `known` has the verdicts that rows have already, or the numbers that first misses are known to reach.
         """
-        asked, request, memory = self.asked, self.request, self.memory
+        request, memory, width = self.request, self.memory, self.request.width
         if memory.compiled and not _fits_64_bits(request):
-            yield from self._interpreted(request).run(known)
+            yield from self._after(OVERFLOW, request).run(known)
             return
-        size, width, with_ways = request.size, request.width, asked not in (Asked.VERDICT, Asked.FIRST_MISS)
-        targets = [] if asked is Asked.FIRST_MISS else request.targets
-        depth = choice.set_depth(size, request.rules)
-        if asked is Asked.VERDICT and (self.stock or choice.sweeps(size, width, self.policy)):
-            depth = size - 1
-        is_swept = asked is Asked.VERDICT and depth == size - 1
-        game = _game(memory, request.rules, targets, asked, MAX_HEIGHT if is_swept else HIGHEST_INTEGER)
-        puzzles = _puzzles(memory, request.hands, targets, self.results)
-        value_bytes = bytes_per_value(memory, with_ways)
-        room = words = (
-            self.policy.general_room if memory.compiled else min(self.policy.general_room, INTERPRETED_ROOM)
+        targets = [] if self.asked is Asked.FIRST_MISS else request.targets
+        game = _game(
+            memory, request.rules, targets, self.asked, MAX_HEIGHT if self._is_swept else HIGHEST_INTEGER
         )
-        if memory.compiled and with_ways:  # the more hands share a store, the fewer tables are filled twice
-            room *= min(1 + len(request.hands) // 100, 8)
-        elif memory.compiled:  # memory that is never written costs nothing
-            room = _more_room(memory, 0, value_bytes, room + costs.set_values(size, depth, request.rules))
+        puzzles = _puzzles(memory, request.hands, targets, self.results)
         found, first, trouble = memory.ints(request.rows) if known is None else memory.copy(known), 0, 0
+        room, words = self._first_room(), self._least_room
         while first < len(request.hands):
-            if self.stock:
-                store = self.stock._replace(progress=memory.records(StoreState, 1))
-            elif trouble != WINDOWS_FULL:
-                multisets = 2**size + min((len(request.hands) - 1) << size, MOST_MULTISETS)
-                store = make_store(memory, room, multisets, size, with_ways, asked is Asked.EVERY_WAY)
-            given = game, puzzles, store, first, found
-            if with_ways:
-                stopped, trouble = memory.runner(solve_hands)(*given)
-            elif asked is Asked.FIRST_MISS:
-                stopped, trouble = memory.runner(find_first_misses)(
-                    *given, make_windows(memory, size, depth, words)
-                )
-            else:
-                board = make_board(memory, game, NEEDS_FRACTIONS if game.fractions else WHOLE)
-                stopped, trouble = memory.runner(decide_hands)(
-                    *given, make_windows(memory, size, depth, words), board
-                )
+            if trouble != WINDOWS_FULL:
+                store = self._empty_store(room)
+            stopped, trouble = self._call(game, puzzles, store, first, found, words)
             if stopped > first:
                 notes = found[first * width : stopped * width]
                 yield Done(request.for_hands(range(first, stopped)), memory, store, notes)
-            if trouble == OVERFLOW:
-                own = None if known is None else known[stopped * width : (stopped + 1) * width]
-                yield from self._interpreted(request.for_hands([stopped])).run(own)
+            if trouble in (OVERFLOW, TOO_SHALLOW):
+                again = self._after(trouble, request.for_hands([stopped]))
+                yield from again.run(found[stopped * width : (stopped + 1) * width])
                 stopped += 1
             elif trouble == WINDOWS_FULL:
                 words = _more_room(memory, words, memory.item_bytes / 2)
             elif stopped == first:
-                room = _more_room(memory, room, value_bytes)
+                room = _more_room(memory, room, bytes_per_value(memory, self._has_ways))
             first = stopped
 
-    def _interpreted(self, request: Request) -> "Errand":
+    def _call(
+        self, game: Game, puzzles: Puzzles, store: Store, first: int, found: Any, words: int
+    ) -> tuple[int, int]:
+        memory, size, given = self.memory, self.request.size, (game, puzzles, store, first, found)
+        works_back = self.asked is Asked.BEST_WAY and choice.works_back(size, self.request.rules, self.policy)
+        if self._has_ways and not works_back:
+            return memory.runner(solve_hands)(*given)
+        windows = make_windows(memory, size, self._depth, 0 if works_back else words)
+        if self.asked is Asked.VERDICT:
+            board = make_board(memory, game, NEEDS_FRACTIONS if game.fractions else WHOLE)
+            return memory.runner(decide_hands)(*given, windows, board)
+        return memory.runner(solve_by_needs if works_back else find_first_misses)(*given, windows)
+
+    def _after(self, trouble: int, request: Request) -> "Errand":
+        """The errand that gets some hands past a trouble."""
+        if trouble == TOO_SHALLOW:
+            return replace(self, request=request, least_depth=self._depth + 1)
         return replace(self, request=request, memory=replace(self.memory, compiled=False), stock=None)
+
+    @property
+    def _has_ways(self) -> bool:
+        return self.asked not in (Asked.VERDICT, Asked.FIRST_MISS)
+
+    @property
+    def _depth(self) -> int:
+        size, width = self.request.size, self.request.width
+        if self.asked is Asked.VERDICT and (self.stock or choice.sweeps(size, width, self.policy)):
+            return size - 1
+        return max(choice.set_depth(size, self.request.rules), self.least_depth)
+
+    @property
+    def _is_swept(self) -> bool:
+        return self.asked is Asked.VERDICT and self._depth == self.request.size - 1
+
+    @property
+    def _least_room(self) -> int:
+        return (
+            self.policy.general_room
+            if self.memory.compiled
+            else min(self.policy.general_room, INTERPRETED_ROOM)
+        )
+
+    def _first_room(self) -> int:
+        request, room = self.request, self._least_room
+        if not self.memory.compiled:
+            return room
+        if self._has_ways:  # the more hands share a store, the fewer tables are filled twice
+            return room * min(1 + len(request.hands) // 100, 8)
+        room += int(
+            costs.set_values(request.size, self._depth, request.rules)
+        )  # unwritten memory costs nothing
+        return _more_room(self.memory, 0, bytes_per_value(self.memory, with_ways=False), room)
+
+    def _empty_store(self, room: int) -> Store:
+        if self.stock:
+            return self.stock._replace(progress=self.memory.records(StoreState, 1))
+        size = self.request.size
+        multisets = 2**size + min((len(self.request.hands) - 1) << size, MOST_MULTISETS)
+        return make_store(self.memory, room, multisets, size, self._has_ways, self.asked is Asked.EVERY_WAY)
 
 
 def stock_of(memory: Memory, deck: Deck, depth: int, rules: Rules) -> Store | None:
@@ -205,7 +251,7 @@ def _puzzles(memory: Memory, hands: HandArray, targets: Sequence[Value], results
         joinable &= (hands != result) | (copy_numbers(hands) > copies)
     sizes = [part.bit_count() for part in range(1 << size)]
     given = map(memory.copy, (n, d, joinable * 1, *halves(np.array(targets)), sizes))
-    return Puzzles._make([size, *given, memory.ints(1 << size), memory.ints(1 << size)])
+    return Puzzles._make([size, *given, memory.ints(1 << size), memory.ints(1 << size), memory.ints(size)])
 
 
 def _game(memory: Memory, rules: Rules, targets: Sequence[Value], asked: Asked, room: int) -> Game:
@@ -227,6 +273,10 @@ def _game(memory: Memory, rules: Rules, targets: Sequence[Value], asked: Asked, 
         only_near=only_near,
         low=low,
         high=high,
+        house_height=max(
+            rules.joins * 10 ** RULES["joins"].most_cards,
+            (rules.powers or rules.factorials) * 2 * LARGEST_POWER,
+        ),
         room=room if memory.compiled else 0,
         alarm=memory.alarm(),
     )

@@ -8,5 +8,6 @@ A value remembers its best *way*: the operation, and the values that it took. So
 read back from the 26 afterwards. `hands` has what is asked, `store` the tables, and `combining` the kernel.
 
 A `first_miss` and bare `verdicts` need no ways, and no tables for large parts. `windows` shows most of what
-those make, and `needs` decides the rest.
+those make, and `needs` decides the rest by `undoing` operations, with `house_needs` for the house's. Needs
+also solve `large_hands`, where they have ways, and `meetings` makes a solution of those.
 """

@@ -22,6 +22,7 @@ class Game(NamedTuple):
     only_near: bool  # whether it needs only those from `low` to `high`
     low: int
     high: int
+    house_height: int  # no result of a house operation is higher, unless an operand is
     room: int  # the bound on the product of two operands' heights, or 0 if there is none
     alarm: Ints
 
@@ -38,6 +39,7 @@ class Puzzles(NamedTuple):
     sizes: Ints  # by part
     lowest: Ints  # by part, for the hand that has been taken up
     tables: Ints  # likewise
+    digits: Ints  # by position, likewise: the card if it may be joined, or else NONE
 
 
 @inlined
@@ -55,6 +57,7 @@ def take_up(puzzles: Puzzles, store: Store, hand: int, depth: int) -> None:
             if puzzles.sizes[part] <= max(depth, 1):
                 smaller, card_d = puzzles.tables[part - card], 2 * puzzles.d[at] + puzzles.joinable[at]
                 puzzles.tables[part] = table_number(store, smaller, puzzles.n[at], card_d)
+        puzzles.digits[position] = puzzles.n[at] if puzzles.joinable[at] else NONE
         is_repeat |= card * (puzzles.tables[card] == puzzles.tables[card >> 1])
     for part in range(1 << puzzles.size):
         movable = part & is_repeat & ~(part << 1)  # the cards for which an equal one before them can stand in

@@ -20,6 +20,8 @@ FLAGS = HAS_NEGATIVE | HAS_FRACTION
 # The reasons why a hand may have to be begun again
 FULL = 1
 OVERFLOW = 2
+WINDOWS_FULL = 3
+TOO_SHALLOW = 4
 
 FEWEST_SLOTS = 8
 SLOTS_PER_VALUE = 4
@@ -33,6 +35,8 @@ class StoreState(Record):
     multisets: int
     improved: bool  # whether a value has got a better way
     trouble: int
+    doubt: int  # see `needs`
+    met: int  # the value of the cheapest of its `meetings`
 
 
 class Table(Record):
@@ -133,7 +137,12 @@ def close_table(store: Store, table: Table) -> None:
     """Note its height, unless it is unfinished."""
     table.height = int(store.progress[0].trouble == 0)
     for value in range(table.first, table.end if table.height else 0):
-        table.height = max(table.height, abs(store.n[value]) + store.d[value])
+        table.height = max(table.height, height_at(store, value))
+
+
+@inlined
+def height_at(store: Store, value: int) -> int:
+    return abs(store.n[value]) + store.d[value]
 
 
 @kernel
@@ -182,7 +191,7 @@ def keep(store: Store, table: Table, n: int, d: int, offer: Offer) -> None:
     if value == NONE:
         value = add_value(store, table, n, d)
     if len(store.ways.best) and value != NONE:
-        note_way(store, value, offer)
+        note_way(store, value, offer, HAS_NEGATIVE * (n < 0) + HAS_FRACTION * (d > 1), d == 1)
 
 
 @kernel
@@ -203,10 +212,10 @@ def add_value(store: Store, table: Table, n: int, d: int) -> int:
 
 
 @kernel
-def note_way(store: Store, value: int, offer: Offer) -> None:
-    progress, ways, whole = store.progress[0], store.ways, store.d[value] == 1
-    cost = HOUSE_OPERATION * offer.house_operations + HAS_NEGATIVE * (store.n[value] < 0)
-    cost += HAS_FRACTION * (not whole)
+def note_way(store: Store, value: int, offer: Offer, cost: int, whole: bool) -> bool:
+    """Return whether it is the cheapest so far. `cost` and `whole` are those of the value by itself."""
+    progress, ways = store.progress[0], store.ways
+    cost += HOUSE_OPERATION * offer.house_operations
     for taken in (offer.left, offer.right):
         if taken != NONE:
             cost = cost + (ways.cost[taken] & ~FLAGS) | ways.cost[taken] & FLAGS
@@ -221,3 +230,4 @@ def note_way(store: Store, value: int, offer: Offer) -> None:
         ways.operation[way], ways.left[way], ways.right[way] = offer.operation, offer.left, offer.right
         ways.other[way] = ways.best[value] if ways.keeps_all else NONE
         ways.best[value], ways.cost[value] = way, cost if is_cheaper else ways.cost[value]
+    return is_cheaper

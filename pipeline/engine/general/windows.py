@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.engine.general.hands import Game, Puzzles, may_overflow, next_inside, next_split, table_of
-from pipeline.engine.general.store import Store, Table
+from pipeline.engine.general.store import WINDOWS_FULL, Store, Table
 from pipeline.engine.runtime.alarm import heed
 from pipeline.engine.runtime.kernel import Ints, Record, compiled_as, inlined, kernel
 from pipeline.engine.runtime.memory import Memory
@@ -21,9 +21,6 @@ from pipeline.game.operations import ADD, MULTIPLY, SUBTRACT
 
 WORD = 32
 ALL_BITS = 2**WORD - 1
-
-WINDOWS_FULL = 3
-"""A trouble, like those of `store`."""
 
 PATIENCE = 4
 """Better windows are made once the numbers that these fail to show have cost so many times as much."""
@@ -82,14 +79,18 @@ def begin_windows(game: Game, puzzles: Puzzles, store: Store, windows: Windows) 
     windows.state[0].limit, windows.state[0].few = 0, 1
     for part in range(1, 1 << puzzles.size):
         has_table = puzzles.sizes[part] <= windows.depth
-        height = table_of(puzzles, store, part).height if has_table else 0
+        height = table_of(puzzles, store, part).height if has_table else game.house_height
         x = next_split(puzzles, 0, part) if part == puzzles.lowest[part] else 0
         while x:
             one, other = windows.of[x].height, windows.of[puzzles.lowest[part - x]].height
             if has_table:
                 height = max(height, one, other)
-            else:
-                height = max(height, game.room if may_overflow(game, one, other) else one * other)
+            elif may_overflow(game, one, other):
+                height = game.room
+            elif game.fractions:
+                height = max(height, one * other)
+            else:  # a whole number is 1 less than its height
+                height = max(height, (one - 1) * (other - 1) + 1, one + other - 1)
             x = next_split(puzzles, x, part)
         windows.of[part].height = height
 

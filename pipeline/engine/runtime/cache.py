@@ -24,6 +24,7 @@ COMPILE_SECONDS = {
     "fill_tables": 2,
     "find_first_misses": 6,
     "lead": 6,
+    "solve_by_needs": 8,
     "solve_hands": 6,
 }
 """Roughly how long each of the large kernels takes to compile. The others take under a second each."""

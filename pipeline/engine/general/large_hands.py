@@ -1,0 +1,30 @@
+"""Solves hands that are too large for a top table, by working back from each target in a store with ways."""
+
+from pipeline.engine.general.combining import fill_tables_of_hand
+from pipeline.engine.general.hands import Game, Puzzles
+from pipeline.engine.general.meetings import turned_forward
+from pipeline.engine.general.needs import work_back
+from pipeline.engine.general.store import NONE, Store
+from pipeline.engine.general.windows import Windows, begin_windows
+from pipeline.engine.runtime.kernel import Ints, kernel
+
+
+@kernel
+def solve_by_needs(
+    game: Game, puzzles: Puzzles, store: Store, first: int, found: Ints, windows: Windows
+) -> tuple[int, int]:
+    """As `solve_hands`. The windows stay empty, as a bit has no way, but they bound each part's height."""
+    width, hands, progress = len(puzzles.target_n), len(puzzles.n) // puzzles.size, store.progress[0]
+    for hand in range(first, hands):
+        if fill_tables_of_hand(game, puzzles, store, hand, windows.depth):
+            begin_windows(game, puzzles, store, windows)
+        for column in range(width):
+            before = progress.values, progress.slots, progress.ways
+            if not progress.trouble:
+                work_back(game, puzzles, store, windows, puzzles.target_n[column], puzzles.target_d[column])
+            if progress.trouble:
+                return hand, progress.trouble
+            found[hand * width + column] = turned_forward(store)
+            if found[hand * width + column] == NONE:
+                progress.values, progress.slots, progress.ways = before
+    return hands, 0
