@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pipeline.answers.census import CensusCounter, answer_afresh, count_census, solver_for
-    from pipeline.answers.choice import hand_seconds, is_quicker_by_value
+    from pipeline.answers.choice import hand_seconds, is_quicker_by_value, target_seconds, works_back
     from pipeline.answers.columns import COLUMNS, OPTIONS, Wanted
     from pipeline.answers.columns.rows import Rows
     from pipeline.answers.costs import solutions_per_row, value_costs
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 _NAMES = {
     "census": "CensusCounter answer_afresh count_census solver_for",
-    "choice": "hand_seconds is_quicker_by_value",
+    "choice": "hand_seconds is_quicker_by_value target_seconds works_back",
     "columns": "COLUMNS OPTIONS Wanted",
     "columns.rows": "Rows",
     "costs": "solutions_per_row value_costs",

@@ -21,6 +21,7 @@ from pipeline.engine.by_value.leaders import lead
 from pipeline.engine.general.combining import solve_hands
 from pipeline.engine.general.first_miss import find_first_misses
 from pipeline.engine.general.large_hands import solve_by_needs
+from pipeline.engine.general.store import bytes_per_value
 from pipeline.engine.general.verdicts import decide_hands
 from pipeline.engine.runtime import cache
 from pipeline.engine.runtime.memory import Memory, is_loaded, jit_enabled, numba_is_loaded
@@ -137,14 +138,14 @@ def sweeps(size: int, targets: int, policy: Policy) -> bool:
     return size <= 2 or (size <= LARGEST_SWEPT and pays)
 
 
-def set_depth(size: int, rules: Rules) -> int:
-    """Half of the cards must have tables. Whole numbers are few, so it pays to give them more."""
+def set_depth(size: int, rules: Rules, compiled: bool) -> int:
+    """Half of the cards must have tables. It pays to give more to whole numbers, and to interpreted code."""
     if rules.fractions or rules.house_operations:
-        return max(size // 2, min((size + 1) // 2, 5))
+        return max(size // 2, min((size + 1 + (size >= 6 and not compiled)) // 2, 5))
     return min((size + 3) // 2, max(size - 2, (size + 1) // 2))
 
 
-def works_back(size: int, rules: Rules, policy: Policy) -> bool:
+def works_back(size: int, rules: Rules, policy: Policy = Policy()) -> bool:
     """Whether the general solver finds solutions by needs. The largest hands have no top table."""
     limit = min([MAX_SIGNED_SIZE, *(RULES[name].most_cards for name in rules.house_operations)])
     return size >= (2 if policy.works_back else limit)
@@ -187,7 +188,7 @@ def nearest_radii(request: Request, policy: Policy) -> tuple[int, ...]:
     size, last = request.size, request.puzzle(request.rows - 1)
     fits_doubles = DOUBLE_BOUNDS.admit(last.hand, 3, [last.target])
     if request.signed or request.rules.house_operations:  # with higher numbers, working back is far too slow
-        return (1, 2, 4, 8, 100) if works_back(size, request.rules, policy) and fits_doubles else ()
+        return (1, 2, 4, 8) if works_back(size, request.rules, policy) and fits_doubles else ()
     if request.rows > 1:
         return () if size < 4 else (8,) if size == 4 else (8, 100)
     if size <= (4 if fits_doubles else 6):
@@ -197,7 +198,7 @@ def nearest_radii(request: Request, policy: Policy) -> tuple[int, ...]:
 
 def listing_policy(policy: Policy, request: Request) -> Policy:
     """The policy for listing every value of a hand."""
-    if not works_back(request.size, request.rules, Policy()):
+    if not works_back(request.size, request.rules):
         return policy
     return replace(policy, hand_bytes=min(policy.hand_bytes, LARGE_HAND_BYTES))
 
@@ -210,7 +211,7 @@ TABLE_BUDGET = 10**9
 MAX_DEPTH = 5
 """The counts of a deeper table could overflow their fields."""
 
-SMALL_CORE = 6
+LARGE_CORE = 6
 SHARE_OF_A_COUNT = 0.1
 """Without counts, a search mostly ends at a core of that many cards, after this share of the work."""
 
@@ -246,13 +247,15 @@ def uses_sets(census: Census) -> bool:
     deck, size, wanted = census.deck, census.sizes[-1], census.wanted
     if wanted.counted or wanted.listed or size == 1 or census.policy.method:
         return census.policy.method is Method.SETS and not (wanted.counted or wanted.listed)
-    highest = np.repeat(deck.cards[-size:], deck.copies_up_to(size)[-size:])[-size:].tolist()
     values = deck.count_hands(size - 1) * costs.typical_values(size - 1, census.rules)
-    fits = size > LARGEST_SWEPT or costs.VALUE_BYTES * values <= TABLE_BUDGET
+    fits = (
+        size > LARGEST_SWEPT
+        or bytes_per_value(Memory(compiled=True), with_ways=False) * values <= TABLE_BUDGET
+    )
     return (
         fits
         and has_many_targets(size, len(census.targets))
-        and DOUBLE_BOUNDS.admit(highest, 1, census.targets[-1:])
+        and DOUBLE_BOUNDS.admit(deck.highest(size), 1, census.targets[-1:])
     )
 
 
@@ -273,12 +276,13 @@ def methods_of(census: Census) -> set[Method]:
 def choose_reach(census: Census) -> Reach:
     """The tables that make a job quickest, among those that fit the budget."""
     deck, largest, rules, counted = census.deck, census.sizes[-1], census.rules, census.counted
-    highest = np.repeat(deck.cards[-MAX_DEPTH:], deck.copies_up_to(MAX_DEPTH)[-MAX_DEPTH:]).tolist()
 
     def seconds(reach: Reach) -> float:
         work = 0.0
         for size in census.sizes:
-            searched = size if counted else min(size, SMALL_CORE)
+            searched = (
+                size if counted else min(size, max(LARGE_CORE, costs.cards_to_make(census.targets[-1])))
+            )
             one_pass = _takes_one_pass(census, size, reach)
             work += deck.count_hands(size) * costs.solving_seconds(census, size, reach, one_pass, searched)
         return costs.BYTE_SECONDS * costs.table_bytes(deck, reach, rules) + work * (
@@ -288,7 +292,7 @@ def choose_reach(census: Census) -> Reach:
     def demerits(reach: Reach) -> tuple[int, int, float, Reach]:
         """What matters most comes first: lists that serve most rows, numbers that fit doubles, and time."""
         needed = min(largest // 2, MAX_DEPTH if counted else 4 if census.counts_given else 3)
-        past_doubles = prod(card + 1 for card in highest[-reach.depth :]) > MAX_TABLE_HEIGHT
+        past_doubles = prod(card + 1 for card in deck.highest(reach.depth)) > MAX_TABLE_HEIGHT
         return max(needed - reach.listed, 0), reach.depth * past_doubles, seconds(reach), reach
 
     depths = range(1, min(largest, MAX_DEPTH) + 1)
@@ -303,6 +307,8 @@ def hand_seconds(census: Census, cards: Array) -> NDArray[np.float64]:
     """The time for all the rows of each of some hands, by the method that the census will use."""
     size = cards.shape[1]
     first_miss = ("first_miss" in census.wanted) * costs.first_miss_seconds(size, census.rules)
+    if not census.has_cores and works_back(size, census.rules):
+        return np.full(len(cards), first_miss + costs.CALL_SECONDS + target_seconds(census, cards).sum())
     if not census.has_cores:
         return np.full(len(cards), first_miss + costs.seconds_without_cores(census, size))
     if uses_sets(census):
@@ -310,6 +316,23 @@ def hand_seconds(census: Census, cards: Array) -> NDArray[np.float64]:
         return np.full(len(cards), first_miss + each + len(census.targets) * costs.ROW_SECONDS)
     reach = choose_reach(census)
     return first_miss + costs.seconds_with_cores(census, cards, reach, _takes_one_pass(census, size, reach))
+
+
+def target_seconds(census: Census, cards: Array) -> NDArray[np.float64]:
+    """The time that each target adds for one of some hands. It is 0 if all of them are answered together."""
+    size, targets, rules = cards.shape[1], census.targets, census.rules
+    is_bare = not (census.wanted.listed or rules.house_operations or rules.signs)
+    if uses_sets(census) if census.has_cores else is_bare:
+        searches = costs.share_missed(size, targets) * (not sweeps(size, len(targets), census.policy))
+        each = searches * costs.search_seconds(size, set_depth(size, rules, compiled=True), rules)
+    elif not census.has_cores:
+        each = np.full(len(targets), works_back(size, rules) * costs.search_seconds(size, size // 2, rules))
+    elif _takes_one_pass(census, size, reach := choose_reach(census)):
+        each = np.zeros(len(targets))
+    else:
+        searched = (size if census.counted else min(size, costs.cards_to_make(target)) for target in targets)
+        each = np.array([costs.search_seconds(k, reach.depth, rules) for k in searched])
+    return np.asarray(each * costs.variety_of(cards).mean())
 
 
 # Counting by value

@@ -3,9 +3,10 @@
 Times are for compiled kernels on one core, and are right to a factor of about three.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from math import comb
+from math import ceil, comb, log
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,6 +48,11 @@ SLOT_BYTES = 20
 LIST_BYTES = 20
 BYTE_SECONDS = 10e-9  # to build a byte of table, with a little added so that smaller tables win a tie
 
+# Some cards make nearly every number up to their *span*, which is FIRST_SPAN for two, and grows with each.
+FIRST_SPAN = 1.5
+SPAN_GROWTH = 5.3
+SMALL_CORE = 5
+
 # A pass for all targets together takes PASS_SECONDS times this power of the cores, as many share a value.
 PASS_SECONDS = 65e-9
 PASS_GROWTH = 0.72
@@ -56,7 +62,6 @@ GENERAL_SECONDS = 1e-6  # for two cards
 GENERAL_GROWTH = 12  # with each further card
 GENERAL_ROW_SECONDS = 5e-6
 GENERAL_SLOWDOWN = 100
-VALUE_BYTES = 28
 VERDICT_SECONDS = 10e-9  # for each value that a hand makes
 FIRST_MISS_SECONDS = 20e-6  # for four cards
 VALUE_GROWTH = (7, 16)  # of a table with each further card, without fractions and with
@@ -119,9 +124,26 @@ def table_bytes(deck: Deck, reach: Reach, rules: Rules) -> float:
     return total
 
 
+@lru_cache(maxsize=1024)
 def search_seconds(size: int, depth: int, rules: Rules) -> float:
     """The time to work back from one target."""
     return PROBE_SECONDS * probes(size, depth, rules) + PART_SECONDS * 2.0**size
+
+
+def cards_to_make(target: int) -> int:
+    """The cards in the smallest core of a target, if a hand has so many."""
+    return max(2 + ceil(log(max(abs(target), 1) / FIRST_SPAN, SPAN_GROWTH)), SMALL_CORE)
+
+
+def share_missed(size: int, targets: Sequence[int]) -> NDArray[np.float64]:
+    """The chance that a hand misses each of some targets."""
+    return np.asarray(np.exp(-2 * FIRST_SPAN * SPAN_GROWTH ** (size - 2) / np.maximum(np.abs(targets), 1)))
+
+
+def variety_of(cards: Array) -> NDArray[np.float64]:
+    """For each of some hands: 1, or less if equal cards make for fewer parts."""
+    copies = copy_numbers(cards)
+    return np.asarray(((copies + 1) / copies / 2).prod(axis=1))
 
 
 def interpreted_hand_seconds(size: int, depth: int, targets: int, rules: Rules) -> float:
@@ -167,9 +189,8 @@ def verdicts_seconds(size: int, targets: int, rules: Rules) -> float:
 
 
 def first_miss_seconds(size: int, rules: Rules) -> float:
-    if rules.house_operations:
-        return interpreted_general_seconds(size, rules) / GENERAL_SLOWDOWN
-    return float(FIRST_MISS_SECONDS * VALUE_GROWTH[rules.fractions] ** (size - 4))
+    house = 1 + len(rules.house_operations)
+    return float(FIRST_MISS_SECONDS * house**3 * VALUE_GROWTH[rules.fractions] ** (size - 4))
 
 
 def seconds_without_cores(census: Census, size: int) -> float:
@@ -183,9 +204,7 @@ def seconds_without_cores(census: Census, size: int) -> float:
 def seconds_with_cores(census: Census, cards: Array, reach: Reach, one_pass: bool) -> NDArray[np.float64]:
     """The time for all the rows of each of some hands, which are given by their cards."""
     rules, wanted, size, targets = census.rules, census.wanted, cards.shape[1], len(census.targets)
-    copies = copy_numbers(cards)
-    variety = ((copies + 1) / copies / 2).prod(axis=1)  # below 1 if equal cards make for fewer parts
-    searched = size if census.counted else min(size, 5)
+    variety, searched = variety_of(cards), size if census.counted else min(size, SMALL_CORE)
     search = solving_seconds(census, size, reach, one_pass, searched)
     if census.counts_given and size <= searched and not one_pass:
         search *= SHARE_SEARCHED
@@ -235,8 +254,7 @@ def value_costs(census: Census) -> ValueCosts:
     grids = [multisets[a] * multisets[b] for b in range(largest + 1) for a in range(largest + 1 - b)]
     unions = sum(grids)
 
-    highest_hand = np.repeat(deck.cards[-largest:], deck.copies_up_to(largest)[-largest:])[-largest:]
-    fits_doubles = not too_high(highest_hand[None] + 1.0, depth, census.targets[-1:])[0]
+    fits_doubles = not too_high(np.array([deck.highest(largest)]) + 1.0, depth, census.targets[-1:])[0]
     slowdown = 1 if fits_doubles else INTERPRETED_SLOWDOWN
     setup = START_SECONDS + slowdown * POSTING_SECONDS * postings + UNION_SECONDS * unions
     # Every three more cards multiply the work by about the number of values that three cards can make.

@@ -35,8 +35,9 @@ def plan_pieces(census: Census) -> list[Piece]:
                 small[-1] = [*small[-1][0], stint], small[-1][1] + seconds
             else:
                 small.append(([stint], seconds))
-    small.sort(key=lambda piece: -piece[1])  # the shortest come last, so that workers end together
     shares.sort(key=lambda piece: (piece[0][0].share.number + 0.5) / piece[0][0].share.of)
-    return [
-        Piece(target, tuple(own), seconds) for target in census.targets for own, seconds in shares + small
-    ]
+    # So that workers end together, the shortest come last. Other whole stints come first, as they vary most.
+    small.sort(key=lambda piece: -piece[1])
+    longer = sum(seconds > aim / 2 for _, seconds in small)
+    ordered = small[:longer] + shares + small[longer:]
+    return [Piece(target, tuple(own), seconds) for target in census.targets for own, seconds in ordered]

@@ -15,7 +15,7 @@ from pipeline.batch.cluster import Cluster
 from pipeline.batch.job import Job
 from pipeline.batch.plan import counts_by_value, shard_seconds
 from pipeline.batch.progress import Progress, log_time_per_hand
-from pipeline.batch.recheck import fault_in_a_sample
+from pipeline.batch.recheck import CheckTask, fault_in_a_sample
 from pipeline.batch.tasks import CompilingTask, CountingTask, Order, ShardTask, Task, do_task, free_tables
 from pipeline.batch.workers import Pool, cause_of, cpu_count
 from pipeline.errors import InputError, MismatchError, WorkError
@@ -70,7 +70,7 @@ def compute(job: Job, census: Census, folder: RunWriter, client: Any) -> None:
                 for each in finished:
                     status = f"{len(folder.manifest.receipts)}/{shards} shards"
                     progress.add(each.shard.name, each.seconds, f"{each.shard.rows:,} rows", status)
-        _check(executor, folder, saved.seconds if saved else 0)
+        _check(executor, folder, saved.seconds if saved else 0, workers)
     log_time_per_hand(folder.manifest, saved.seconds if saved else 0)
 
 
@@ -145,10 +145,14 @@ def _shard_task(census: Census, shard: Shard, saved: SavedCounts | None) -> Shar
     return ShardTask(shard, saved.totals[shard.targets.start : shard.targets.stop, hands].T)
 
 
-def _check(executor: Cluster | Pool, folder: RunWriter, seconds_by_value: float) -> None:
+def _check(executor: Cluster | Pool, folder: RunWriter, seconds_by_value: float, workers: int) -> None:
     """Call the run complete if a sample of it is right. Otherwise nothing in it can be trusted."""
     seconds = seconds_by_value + sum(receipt.seconds for receipt in folder.manifest.receipts.values())
-    fault = fault_in_a_sample(folder, seconds, lambda task: next(_products(executor, [task]))[0])
+
+    def do(tasks: list[CheckTask]) -> list[str | None]:
+        return [fault for ended in _products(executor, tasks) for faults in ended for fault in faults]
+
+    fault = fault_in_a_sample(folder, seconds, workers, do)
     if fault:
         folder.manifest.receipts.clear()
         folder.counts_file.unlink(missing_ok=True)

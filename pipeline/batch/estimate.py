@@ -127,7 +127,7 @@ def _sample(census: Census, solver: Solver, shards: list[Shard]) -> tuple[float,
         start = time.perf_counter()
         size_on_disk += max(len(parquet(hands, shard.targets)) - overhead, 0)
         seconds += time.perf_counter() - start
-        cost += costs.seconds(hands) * len(shard.targets) / len(census.targets)
+        cost += costs.seconds(replace(shard, hands=hands))
         rows += len(hands) * len(shard.targets)
         if seconds > 2 * SAMPLE_SECONDS:
             break

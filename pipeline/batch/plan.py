@@ -8,7 +8,7 @@ from math import ceil
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.answers import Census, hand_seconds, is_quicker_by_value, solutions_per_row
+from pipeline.answers import Census, hand_seconds, is_quicker_by_value, solutions_per_row, target_seconds
 from pipeline.engine.tables.multisets import Hands
 from pipeline.errors import InputError
 from pipeline.limits import MAX_SHARDS, MAX_SIZE
@@ -25,6 +25,10 @@ MOST_ROWS = 250_000
 MOST_SOLUTIONS = 2_000_000
 """The most in one shard. They bound the memory of workers and readers."""
 
+LEAST_PIECE_SECONDS = 1
+MOST_PIECES = 2000
+"""A job of few hands cuts each into pieces by its targets, within these bounds."""
+
 SAMPLES = 20_000
 
 
@@ -35,15 +39,32 @@ class Costs:
         hands = Hands(census.deck.copies_up_to(size), size)
         samples = min(len(hands), SAMPLES)
         self.ranks = np.arange(samples + 1) * len(hands) // samples
-        self.per_hand = hand_seconds(census, np.asarray(census.deck.cards)[hands.at(self.ranks[:-1])])
+        cards = np.asarray(census.deck.cards)[hands.at(self.ranks[:-1])]
+        per_target = target_seconds(census, cards) if len(hands) < AIMED_SHARDS else np.zeros(1)
+        self.for_targets = float(per_target.sum())  # the part of a hand's time that is spent target by target
+        self.per_hand = np.maximum(hand_seconds(census, cards), self.for_targets)
         self._totals = self.running_totals(self.per_hand)
+        weights = per_target + per_target.mean() / 100 if self.for_targets else np.ones(len(census.targets))
+        self._target_totals = np.append(0, np.cumsum(weights))
 
     def running_totals(self, per_hand: NDArray[np.float64]) -> NDArray[np.float64]:
         return np.append(0, np.cumsum(per_hand * np.diff(self.ranks)))
 
-    def seconds(self, hands: range | None = None) -> float:
-        ends = [hands.start, hands.stop] if hands else [0, self.ranks[-1]]
-        return float(np.ptp(np.interp(ends, self.ranks, self._totals)))
+    def seconds(self, shard: Shard | None = None) -> float:
+        """For a shard, or for all of them."""
+        if shard is None:
+            return float(self._totals[-1])
+        seconds = np.ptp(np.interp([shard.hands.start, shard.hands.stop], self.ranks, self._totals))
+        share = (
+            np.ptp(self._target_totals[[shard.targets.start, shard.targets.stop]]) / self._target_totals[-1]
+        )
+        return float(seconds * share)
+
+    def spans_of_targets(self, pieces: int) -> list[range]:
+        """The places of the targets, in up to so many spans that take about as long as one another."""
+        aims = self._target_totals[-1] * np.arange(pieces) / pieces
+        starts = np.unique(np.searchsorted(self._target_totals, aims, "right") - 1).tolist()
+        return [range(*ends) for ends in pairwise([*starts, len(self._target_totals) - 1])]
 
 
 costs_of = lru_cache(2 * MAX_SIZE)(Costs)
@@ -63,7 +84,7 @@ def counts_by_value(census: Census, share_left: float = 1) -> bool:
 def shard_seconds(census: Census, shards: Sequence[Shard], by_value: bool) -> dict[str, float]:
     """The estimated time of each shard, by name."""
     costs = {size: costs_of(census.given_counts(by_value), size) for size in census.sizes}
-    return {s.name: costs[s.size].seconds(s.hands) * len(s.targets) / len(census.targets) for s in shards}
+    return {s.name: costs[s.size].seconds(s) for s in shards}
 
 
 def plan(census: Census) -> list[Shard]:
@@ -86,12 +107,16 @@ def _cuts(census: Census, size: int, cost: Costs, seconds: float) -> Iterator[tu
     bulk = targets * max(1 / MOST_ROWS, listed / MOST_SOLUTIONS)
     shares = np.maximum(cost.per_hand / seconds, bulk)  # of a shard, for each hand
     totals = cost.running_totals(np.minimum(shares, 1))
-    pieces = min(ceil(max(cost.per_hand.mean() / MOST_SECONDS, bulk)), targets)
+    pieces = ceil(max(cost.per_hand.mean() / MOST_SECONDS, bulk))
+    if cost.for_targets:
+        wanted = max(pieces, ceil(cost.for_targets / max(seconds, LEAST_PIECE_SECONDS)))
+        pieces = min(wanted, MOST_PIECES // int(cost.ranks[-1]))
+    pieces = min(pieces, targets)
     count = int(cost.ranks[-1]) * pieces if pieces > 1 else ceil(totals[-1])
     if count > MAX_SHARDS:
         raise _too_much_work(count)
     if pieces > 1:  # one hand is too much for a shard
-        spans = [range(*ends) for ends in pairwise(targets * piece // pieces for piece in range(pieces + 1))]
+        spans = cost.spans_of_targets(pieces)
         yield from ((range(rank, rank + 1), span) for rank in range(cost.ranks[-1]) for span in spans)
         return
     ranks = np.interp(np.linspace(0, totals[-1], count + 1), totals, cost.ranks).round().astype(int)

@@ -112,13 +112,15 @@ class CheckTask:
 
 
 def fault_in_a_sample(
-    run: RunFolder, work_seconds: float, do: Callable[[CheckTask], list[str | None]]
+    run: RunFolder, work_seconds: float, workers: int, do: Callable[[list[CheckTask]], list[str | None]]
 ) -> str | None:
     """A job's own check. Any time that is left after the other method goes to the reference solver."""
     allowance, spec = SHARE_OF_TIME * (START_UP_SECONDS + work_seconds), run.manifest.spec
-    end = monotonic() + allowance
-    rows = _sample(run, min(1 + int(allowance / SECONDS_FOR_A_SHARD), MOST_SHARDS))
-    faults = do(CheckTask(rows, max(end - monotonic(), allowance / 2)))
+    shards = min(1 + int(allowance / SECONDS_FOR_A_SHARD), MOST_SHARDS)
+    tasks = max(min(workers, shards), 1)
+    allowance, end = allowance / tasks, monotonic() + allowance / tasks
+    rows = _sample(run, shards)
+    faults = do([CheckTask(rows[i::tasks], max(end - monotonic(), allowance / 2)) for i in range(tasks)])
     if not faults:
         log.info("No row could be checked by another method in so short a job: verify can recount some.")
     elif not any(faults):

@@ -16,7 +16,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from pipeline.answers import Result, solve
+from pipeline.answers import Result, solve, works_back
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, add_timeout, given_rules, given_timeout
 from pipeline.cli.statuses import Status
@@ -60,7 +60,9 @@ def add_arguments(parser: CommandParser) -> None:
     parser.add("--json", action="store_true", help="print the result as JSON")
     parser.add_switch("count-distinct", "whether to count distinct solutions (default: yes)")
     parser.add_switch("count-paths", f"whether to count paths (default: up to {QUICK_PATHS_SIZE} cards)")
-    parser.add_switch("nearest", "whether an unsolvable hand gets its nearest number (default: yes)")
+    parser.add_switch(
+        "nearest", "whether an unsolvable hand gets its nearest number (default: unless that is very slow)"
+    )
     parser.add_switch(
         "first-miss", "whether to give the least number that the hand cannot make (default: no)"
     )
@@ -76,19 +78,17 @@ def main(args: argparse.Namespace) -> int:
         raise InputError(f"--all has a limit of {MAX_COUNTED_SIZE} cards: leave it out to get one solution")
     if args.all and (house := result.rules.house_operations):
         log.warning("With %s, only one solution is shown.", house[0])
-    if len(targets) > 1:  # each gets one line, unless more is asked for
-        for extra in ("count_distinct", "count_paths", "nearest"):
-            setattr(args, extra, bool(getattr(args, extra)))
-    first, all_solvable = _Inquiry(result), True
+    elif args.all and _is_worked_back(result):
+        log.warning("With a negative number and %d cards, only one solution is shown.", MAX_SIGNED_SIZE)
+    first, all_solvable = _Inquiry(result, args, len(targets)), True
     with time_limit(given_timeout(args)):
         for place, target in enumerate(targets):
-            inquiry = _Inquiry(solve(result.cards, target, rules)) if place else first
+            inquiry = _Inquiry(solve(result.cards, target, rules), args, len(targets)) if place else first
             if args.json:
-                print(json.dumps(_json_of(inquiry, args) | _first_miss_of(first, args)), flush=True)
+                first_miss = {"first_miss": first.read("first_miss")} if args.first_miss else {}
+                print(json.dumps(_json_of(inquiry, args) | first_miss), flush=True)
             else:
-                _print_text(
-                    inquiry, args, with_verdict=len(targets) == 1 or args.count_distinct or args.count_paths
-                )
+                _print_text(inquiry, args, with_verdict=len(targets) == 1 or bool(inquiry.counts))
             all_solvable &= inquiry.result.solvable
         if args.first_miss and not args.json:
             print(f"The first miss of {hand_text(result.cards)} is {first.read('first_miss')}.")
@@ -110,15 +110,26 @@ def _targets_in(text: str, rules: Rules) -> Sequence[Value]:
     return targets
 
 
-def _first_miss_of(inquiry: "_Inquiry", args: argparse.Namespace) -> dict[str, int]:
-    return {"first_miss": inquiry.read("first_miss")} if args.first_miss else {}
+def _is_worked_back(result: Result) -> bool:
+    """Whether it is one of the largest hands that a house operation or a negative number allows."""
+    has_cores = not (result.signed or result.rules.house_operations)
+    return not has_cores and works_back(len(result.cards), result.rules)
 
 
 class _Inquiry:
     """Reads the attributes of a result. Once the command is slow, it says which one it is waiting for."""
 
-    def __init__(self, result: Result) -> None:
+    def __init__(self, result: Result, args: argparse.Namespace, targets: int) -> None:
+        """What no flag decides is shown if it is quick. Several targets get just a line each."""
         self.result, self._slow_at = result, time.monotonic() + SLOW_SECONDS
+        is_quick = targets == 1 and not _is_worked_back(result)
+        has_quick_paths = is_quick and (len(result.cards) <= QUICK_PATHS_SIZE or result.signed)
+        flags = {
+            "n_distinct": (args.count_distinct, targets == 1),
+            "n_paths": (args.count_paths, has_quick_paths),
+        }
+        self.counts = [name for name, (flag, usual) in flags.items() if (usual if flag is None else flag)]
+        self.with_nearest = is_quick if args.nearest is None else args.nearest
 
     def read(self, attribute: str) -> Any:
         delay = max(self._slow_at - time.monotonic(), GLANCE_SECONDS)
@@ -126,21 +137,15 @@ class _Inquiry:
             return getattr(self.result, attribute)
 
 
-def _wanted_counts(result: Result, args: argparse.Namespace) -> list[str]:
-    quick_paths = len(result.cards) <= QUICK_PATHS_SIZE or result.signed
-    with_paths = quick_paths if args.count_paths is None else args.count_paths
-    return ["n_distinct"] * (args.count_distinct is not False) + ["n_paths"] * with_paths
-
-
 def _print_text(inquiry: _Inquiry, args: argparse.Namespace, with_verdict: bool) -> None:
     """Print each thing as soon as it is known, since the next one can take far longer."""
     result = inquiry.result
     if inquiry.read("solution") is None:
         print(_verdict(result, {}), flush=True)
-        if args.nearest is not False and (nearest := inquiry.read("nearest")):
+        if inquiry.with_nearest and (nearest := inquiry.read("nearest")):
             print(f"The nearest whole number that it makes is {nearest.value}:")
             _print_solutions([nearest], args.steps)
-        elif args.nearest is not False and len(result.cards) >= MAX_SIGNED_SIZE:
+        elif inquiry.with_nearest and works_back(len(result.cards), result.rules):
             log.warning("No number near the target can be made, and there are too many values to list.")
         return
     _print_solutions([inquiry.read("solution")], args.steps)
@@ -148,7 +153,7 @@ def _print_text(inquiry: _Inquiry, args: argparse.Namespace, with_verdict: bool)
     try:
         if args.all:
             _print_solutions(inquiry.read("solutions")[1:], args.steps)
-        for name in _wanted_counts(result, args):
+        for name in inquiry.counts:
             counts[name] = inquiry.read(name)
     finally:  # if a count is stopped, the verdict is known all the same
         if with_verdict:
@@ -186,8 +191,8 @@ def _verdict(result: Result, counts: dict[str, int | None]) -> str:
 def _json_of(inquiry: _Inquiry, args: argparse.Namespace) -> dict[str, object]:
     solution = inquiry.read("solution")
     solutions = [] if solution is None else inquiry.read("solutions") if args.all else [solution]
-    counts = {name: inquiry.read(name) for name in _wanted_counts(inquiry.result, args)}
-    nearest = inquiry.read("nearest") if solution is None and args.nearest is not False else None
+    counts = {name: inquiry.read(name) for name in inquiry.counts}
+    nearest = inquiry.read("nearest") if solution is None and inquiry.with_nearest else None
     fields = _as_json(inquiry.result, solutions, nearest, args.steps)
     return fields | {"n_distinct": None, "n_paths": None} | counts
 

@@ -70,6 +70,11 @@ class Deck:
         """How many of each card a hand of this size can hold."""
         return [size] * len(self.cards) if self.copies is None else [min(n, size) for n in self.copies]
 
+    def highest(self, size: int) -> list[int]:
+        """The highest hand of a size, or all the cards if they are fewer."""
+        held = zip(self.cards[-size:], self.copies_up_to(size)[-size:], strict=True)
+        return [card for card, copies in held for _ in range(copies)][-size:]
+
     def count_hands(self, size: int) -> int:
         """The number of different hands of a size."""
         # It is a coefficient of the product, over the cards, of (1 - x^(copies + 1)) / (1 - x).

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.prove_first_miss import first_miss_up_to
 from pipeline import Rules, TimeLimitError, annotate, read_run, solve
 from pipeline.answers import Policy
 from pipeline.answers.policy import Arithmetic
@@ -98,3 +99,9 @@ def test_annotate_and_solve_have_it_too(tmp_path):
     assert annotate(table, first_miss=True).first_miss.tolist() == [52, 10, 1, 2, 2]
     assert command("solve", "1 1 1 1", "--first-miss").out.endswith("The first miss of 1 1 1 1 is 5.\n")
     assert json.loads(command("solve", "1 1 1 1", "--first-miss", "--json").out)["first_miss"] == 5
+
+
+@pytest.mark.slow
+def test_a_search_that_shares_nothing_with_the_engine_finds_the_same():
+    assert [first_miss_up_to(cards, 40_000) for cards in (1, 4, 7, 9)] == [2, 29, 1413, 38_103]
+    assert first_miss_up_to(7, 1412) is None

@@ -88,3 +88,21 @@ def test_a_dry_run_scales_its_sample_up_to_the_whole_job(make_job, monkeypatch):
     assert hands_done[0] < guess.rows == 26_572
     assert guess.cpu_seconds == pytest.approx(26.572, rel=0.25)
     assert guess.disk_bytes == pytest.approx(on_disk, rel=0.25)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"cards": {"1-8": 1}, "sizes": 8, "targets": "1-8000"},
+        {"cards": {"1-9": 1}, "sizes": 9, "targets": "1-100000", "count_distinct": False},
+        {"cards": {"1-8": 1}, "sizes": 8, "targets": "1-100000", "count_distinct": False, "solutions": 0},
+        {"cards": {"1-7": 1}, "sizes": 7, "targets": "1-8000", "rules": {"powers": True}},
+    ],
+    ids=str,
+)
+def test_one_hand_with_many_targets_is_cut_into_pieces(make_job, settings):
+    spec = make_job(**settings).spec
+    shards = plan(spec)
+    assert len(shards) >= 8
+    assert [place for shard in shards for place in shard.targets] == list(range(len(spec.targets)))
+    assert len(shards[0].targets) >= len(shards[-1].targets) - 1  # low targets are quicker

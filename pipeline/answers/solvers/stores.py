@@ -175,7 +175,7 @@ class Errand:
         size, width = self.request.size, self.request.width
         if self.asked is Asked.VERDICT and (self.stock or choice.sweeps(size, width, self.policy)):
             return size - 1
-        return max(choice.set_depth(size, self.request.rules), self.least_depth)
+        return max(choice.set_depth(size, self.request.rules, self.memory.compiled), self.least_depth)
 
     @property
     def _is_swept(self) -> bool:

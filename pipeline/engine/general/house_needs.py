@@ -1,7 +1,7 @@
 """The needs that house operations lead to. Each function returns whether the target is settled."""
 
-from pipeline.engine.general.hands import Game, Puzzles, is_legal, table_of
-from pipeline.engine.general.meetings import Side, meet, supplies
+from pipeline.engine.general.hands import Game, Puzzles, table_of
+from pipeline.engine.general.meetings import Side, ask, meet
 from pipeline.engine.general.store import (
     HAS_FRACTION,
     NONE,
@@ -123,8 +123,3 @@ def may_be_made(game: Game, store: Store, side: Side, n: int, d: int) -> bool:
     if not is_within and side.window.height == game.room:
         store.progress[0].doubt = OVERFLOW
     return is_within
-
-
-@kernel
-def ask(game: Game, store: Store, windows: Windows, side: Side, n: int, d: int, offer: Offer) -> bool:
-    return is_legal(game, n, d) and supplies(store, windows, side, n, d, offer)

@@ -7,6 +7,7 @@ steps from it to the target. The cheapest meeting is kept, and `turned_forward` 
 
 from typing import NamedTuple
 
+from pipeline.engine.general.hands import Game, is_legal
 from pipeline.engine.general.store import (
     HAS_FRACTION,
     NONE,
@@ -50,6 +51,12 @@ def supplies(store: Store, windows: Windows, side: Side, n: int, d: int, offer: 
         return False
     value = value_in(store, table, n, d)
     return value != NONE and meet(store, value, offer)
+
+
+@kernel
+def ask(game: Game, store: Store, windows: Windows, side: Side, n: int, d: int, offer: Offer) -> bool:
+    """As `supplies`, for a need that may not be legal, and where speed matters less."""
+    return is_legal(game, n, d) and supplies(store, windows, side, n, d, offer)
 
 
 @inlined

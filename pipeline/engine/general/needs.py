@@ -12,7 +12,7 @@ the target is not settled in some other way.
 from pipeline.engine.general.combining import SAME
 from pipeline.engine.general.hands import Game, Puzzles, is_legal, may_overflow, next_inside, table_of
 from pipeline.engine.general.house_needs import take_off_powers, undo_house_operations
-from pipeline.engine.general.meetings import Side, await_meeting, supplies
+from pipeline.engine.general.meetings import Side, ask, await_meeting, supplies
 from pipeline.engine.general.store import (
     NONE,
     OVERFLOW,
@@ -69,7 +69,7 @@ def work_back(game: Game, puzzles: Puzzles, store: Store, windows: Windows, n: i
                 open_table(store, side.table)
             if is_large and part == whole:
                 keep(store, side.table, n, d, Offer(NONE, NONE, NONE, 0))
-            elif not game.use_all and supplies(store, windows, side, n, d, as_it_is):
+            elif not game.use_all and ask(game, store, windows, side, n, d, as_it_is):
                 return True
             if gather_needs(game, puzzles, store, windows, side):
                 return True
@@ -88,7 +88,9 @@ def gather_needs(game: Game, puzzles: Puzzles, store: Store, windows: Windows, s
     outside = (1 << puzzles.size) - 1 - part
     x = next_inside(0, outside) if 2 * size > windows.depth else 0
     while x and not store.progress[0].trouble:
-        if windows.depth - size < puzzles.sizes[x] <= size and puzzles.lowest[part + x] == part + x:
+        # Equal sides are tried one way round. Single cards are not, for the sake of `undone` and a card 0.
+        is_smaller = puzzles.sizes[x] < size + (size == 1 or puzzles.lowest[x] <= part)
+        if is_smaller and puzzles.sizes[x] > windows.depth - size and puzzles.lowest[part + x] == part + x:
             needs, taken = store.spares[part + x], table_of(puzzles, store, x)
             pairs = (needs.end - needs.first) * (taken.end - taken.first)
             windows.state[0].work_left -= WORDS_PER_PAIR * pairs

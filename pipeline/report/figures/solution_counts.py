@@ -11,7 +11,7 @@ MOST_BINS = 30
 
 def count_figure(survey: Survey, say: Words) -> Figure | None:
     distribution = survey.distribution
-    if len(distribution.solvable_counts()) < 2:
+    if len(distribution.solvable_counts) < 2:
         return None
     rows = distribution.rows_by_count
     unsolvable, solvable = rows[0], rows.total() - rows[0]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
@@ -56,14 +57,18 @@ class Distribution:
     def bins_of_target(self, place: int) -> list[Bin]:
         return _filled_bins(self._rows_by_target_and_bin[place])
 
+    @cached_property
     def solvable_counts(self) -> list[int]:
-        """The counts above 0 that occur, ascending."""
+        """The counts above 0 that occur, ascending. Like the next, it is for when all rows are added."""
         return sorted(filter(None, self.rows_by_count))
+
+    @cached_property
+    def _rows_up_to_count(self) -> Integers:
+        return np.cumsum([self.rows_by_count[each] for each in self.solvable_counts])
 
     def percentiles(self, percents: Sequence[int]) -> list[int]:
         """For each percentage, the least count that so many of the solvable rows do not exceed."""
-        counts = self.solvable_counts()
-        reached = np.cumsum([self.rows_by_count[each] for each in counts])
+        counts, reached = self.solvable_counts, self._rows_up_to_count
         return [counts[np.searchsorted(100 * reached, percent * reached[-1])] for percent in percents]
 
     def histogram(self, most_bins: int) -> Histogram:

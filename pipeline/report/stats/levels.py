@@ -35,7 +35,7 @@ def grade(rows: pa.Table, distribution: Distribution, rules: Rules) -> Grading:
     """Grade the rows of a sample, given the distribution of all the rows of their size."""
     if "level" in rows.column_names:
         return Grading(pc.index_in(rows["level"], pa.array(LEVELS)).fill_null(_EASY).to_numpy(), "model")
-    if distribution.solvable_counts():
+    if distribution.solvable_counts:
         return _by_count(rows["n_distinct"].to_numpy(), distribution)
     fractions = rows["needs_fractions"].to_numpy()
     if "texts" in rows.column_names:
@@ -50,7 +50,7 @@ def grade(rows: pa.Table, distribution: Distribution, rules: Rules) -> Grading:
 
 def _by_count(row_counts: Integers, distribution: Distribution) -> Grading:
     """Levels end at the quartiles. Where two quartiles are equal, the later moves on to the next count."""
-    counts, ends = distribution.solvable_counts(), [0]
+    counts, ends = distribution.solvable_counts, [0]
     for quartile in distribution.percentiles([25, 50, 75]):
         if ends[-1] < counts[-1]:
             ends.append(max(quartile, counts[bisect_right(counts, ends[-1])]))

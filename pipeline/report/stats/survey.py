@@ -68,7 +68,7 @@ def survey_size(run: RunFolder, size: int) -> Survey:
             if statistic:
                 statistic.add(stretch)
     groups = list(counter.groups(distribution))
-    lists = notable.lists(distribution.solvable_counts())
+    lists = notable.lists(distribution.solvable_counts)
     return Survey(size, groups, distribution, pairs, lists, sample, near_misses, first_misses, crowding)
 
 
