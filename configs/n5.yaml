@@ -26,3 +26,4 @@ workers: auto          # one for each core
 # name: n5             # the file's name
 # output: data/n5      # data/<name>, from the working directory
 # reports: reports/n5  # reports/<name>
+# exports: []          # answer libraries to write: see configs/app.yaml

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from pipeline.errors import InputError, PipelineError, TimeLimitError
 from pipeline.game.rules import Rules
+from pipeline.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from pipeline.answers import difficulty, hint, solve
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from pipeline.datasets.annotate.frame import annotate
     from pipeline.datasets.deal.frame import deal
     from pipeline.library.lookup import Library
-    from pipeline.store.run_folder import read_run
+    from pipeline.store.frames import read_run
 
 __all__ = [
     "InputError",
@@ -45,7 +46,7 @@ _HOMES = {
     "difficulty": "answers",
     "hint": "answers",
     "load_config": "batch.config",
-    "read_run": "store.run_folder",
+    "read_run": "store.frames",
     "run": "batch.running",
     "solve": "answers",
 }

@@ -5,7 +5,8 @@ An error that nobody foresaw gets one line, and its traceback only on request.
 
 import os
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Literal
 
@@ -90,6 +91,18 @@ SETTING_SPELLER: ContextVar[Callable[[str, object], str]] = ContextVar("speller"
 """How messages spell a setting. While a command runs, the command line puts in a speller of flags."""
 
 
+@contextmanager
+def spelled_as_keys() -> Iterator[None]:
+    """In a `with` block, messages spell a setting as a key of a config."""
+    earlier = SETTING_SPELLER.set(
+        lambda name, value: f"`{name}`" if value is None else f"`{name}: {str(value).lower()}`"
+    )
+    try:
+        yield
+    finally:
+        SETTING_SPELLER.reset(earlier)
+
+
 def setting(name: str, value: object = None) -> str:
     """A setting, with or without a value, as the reader of a message would type it.
 
@@ -117,3 +130,16 @@ def in_one_line(error: BaseException) -> str:
     if isinstance(error, MemoryError):
         return "it ran out of memory"
     return ": ".join([type(error).__name__, *str(error).strip().splitlines()[:1]])
+
+
+def close_match(typed: str, names: Iterable[str]) -> str | None:
+    """The name that a slip of the fingers most likely stands for, if any is close.
+
+    >>> [close_match(typed, ["cards", "sizes", "workers"]) for typed in ("crads", "work", "shard", "steps")]
+    ['cards', 'workers', None, None]
+    """
+    from difflib import get_close_matches
+
+    names = list(names)
+    longer = [name for name in names if name.startswith(typed) and len(typed) >= 3]
+    return next(iter(get_close_matches(typed, names, 1, cutoff=0.75) + longer), None)

@@ -11,17 +11,17 @@ LAYERS = (
     "server",
     "rewards",
     "datasets",
+    "batch",
     "library",
     "tabular",
-    "batch",
     "report",
     "store",
     "answers",
     "rating",
     "checker",
+    "locales",
     "engine",
     "game",
-    "locales",
 )
 """A layer imports only from later ones, and from the modules beside this one. A test holds it to that."""
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import psutil
 
@@ -14,9 +14,10 @@ from pipeline.answers import Census, Piece, plan_pieces, uncompiled, value_costs
 from pipeline.batch.cluster import Cluster
 from pipeline.batch.job import Job
 from pipeline.batch.plan import counts_by_value, shard_seconds
-from pipeline.batch.progress import Progress, log_time_per_hand
+from pipeline.batch.progress import Progress, log_dated, log_time_per_hand
 from pipeline.batch.recheck import CheckTask, fault_in_a_sample
 from pipeline.batch.tasks import CompilingTask, CountingTask, Order, ShardTask, Task, do_task, free_tables
+from pipeline.batch.usage import Usage
 from pipeline.batch.workers import Pool, cause_of, cpu_count
 from pipeline.errors import InputError, MismatchError, WorkError
 from pipeline.layers import source_digest
@@ -31,46 +32,68 @@ ATTEMPTS = 3
 Product = TypeVar("Product")
 
 
-def compute(job: Job, census: Census, folder: RunWriter, client: Any) -> None:
-    """`client` is that of a Dask cluster, or None to use this machine."""
-    pending, shards = folder.pending(), len(folder.manifest.shards)
-    # If only a few shards are left, the walk by hand may be quicker, unless there are counts to go on from.
-    rows_left = sum(shard.rows for shard in pending)
-    share_left = 1 if rows_left and folder.counts_file.exists() else rows_left / census.rows
-    by_value = counts_by_value(census, share_left)
-    pieces = plan_pieces(census) if by_value else []
-    saved = _saved_counts(folder, pieces) if by_value else None
-    counting = [CountingTask(*each) for each in enumerate(pieces) if saved and not saved.done[each[0]]]
+class WorkLeft(NamedTuple):
+    """What a run lacks, and how it is to be done."""
 
-    workers = workers_for(job, max(len(pending), len(counting)), bool(counting))
-    log.info(
-        "%s %s: %s rows, with %s%d of %d shards to do on %s.",
-        "Resuming" if len(pending) < shards or len(counting) < len(pieces) else "Running",
-        job.name,
-        f"{census.rows:,}",
-        f"{len(counting):,} of {len(pieces):,} pieces to count by value and " * by_value,
-        len(pending),
-        shards,
-        "the cluster" if client else f"{workers} worker{'s' * (workers > 1)}",
+    shards: list[Shard]
+    saved: SavedCounts | None  # if it is counted by value
+    counting: list[CountingTask]
+    workers: int
+    share: float  # of the whole job
+
+    @classmethod
+    def of(cls, job: Job, census: Census, folder: RunWriter) -> "WorkLeft":
+        shards = folder.pending()
+        # With few shards left, the walk by hand may be quicker, unless there are counts to go on from.
+        rows = sum(shard.rows for shard in shards)
+        share = 1 if rows and folder.counts_file.exists() else rows / census.rows
+        pieces = plan_pieces(census) if counts_by_value(census, share) else []
+        saved = _saved_counts(folder, pieces) if pieces else None
+        counting = [CountingTask(*each) for each in enumerate(pieces) if saved and not saved.done[each[0]]]
+        workers = workers_for(job, max(len(shards), len(counting)), bool(counting))
+        return cls(shards, saved, counting, workers, share)
+
+    @property
+    def by_value(self) -> bool:
+        return self.saved is not None
+
+    def weighed(self, census: Census) -> Census:
+        return with_compiling_weighed(census, self.by_value, self.share / max(self.workers, 1))
+
+
+def compute(job: Job, census: Census, folder: RunWriter, client: Any, usage: Usage) -> None:
+    """`client` is that of a Dask cluster, or None to use this machine."""
+    left, shards = WorkLeft.of(job, census, folder), len(folder.manifest.shards)
+    saved, workers = left.saved, left.workers
+    is_resumed = len(left.shards) < shards or (saved and saved.done.any())
+    pieces = f"{len(left.counting):,} of {len(saved.done):,} pieces to count by value and " if saved else ""
+    where = "the cluster" if client else f"{workers} worker{'s' * (workers > 1)}"
+    log_dated(
+        f"{'Resuming' if is_resumed else 'Running'} {job.name}: {census.rows:,} rows, "
+        f"with {pieces}{len(left.shards)} of {shards} shards to do on {where}."
     )
-    costs = {task.name: task.piece.seconds for task in counting} | shard_seconds(census, pending, by_value)
+    costs = {task.name: task.piece.seconds for task in left.counting}
+    costs |= shard_seconds(census, left.shards, left.by_value)
     if not client:  # a cluster's workers have caches of their own, and compile as they go
-        census = with_compiling_weighed(census, by_value, share_left / max(workers, 1))
-    folder.manifest.is_checked = False
+        census = left.weighed(census)
+    folder.manifest.note_work(is_over=False)
+    folder.save()
     with ExitStack() as stack:
         stack.callback(free_tables)
         executor = stack.enter_context(closing(_executor(census, folder, client, workers)))
         if not client:
-            _compile(executor, uncompiled(census, by_value))
+            compile_kernels(executor, uncompiled(census, left.by_value))
         with Progress(costs) as progress:
             if saved:
-                _count(executor, census, counting, saved, progress)
-            for finished in _products(executor, [_shard_task(census, shard, saved) for shard in pending]):
+                _count(executor, census, left.counting, saved, progress)
+            for finished in _products(executor, [_shard_task(census, shard, saved) for shard in left.shards]):
                 folder.add(finished)
                 for each in finished:
-                    status = f"{len(folder.manifest.receipts)}/{shards} shards"
-                    progress.add(each.shard.name, each.seconds, f"{each.shard.rows:,} rows", status)
+                    progress.add(
+                        each.shard.name, each.seconds, f"{len(folder.manifest.receipts)}/{shards} shards"
+                    )
         _check(executor, folder, saved.seconds if saved else 0, workers)
+        usage.sample()  # before the workers are stopped
     log_time_per_hand(folder.manifest, saved.seconds if saved else 0)
 
 
@@ -108,12 +131,12 @@ def _products(executor: Cluster | Pool, tasks: Sequence[Task[Product]]) -> Itera
                 waiting.appendleft(task)
 
 
-def _compile(executor: Cluster | Pool, kernels: dict[Any, float]) -> None:
+def compile_kernels(executor: Cluster | Pool, kernels: dict[Any, float]) -> None:
     tasks, done = [CompilingTask(kernel) for kernel in kernels], 0
     with Progress({task.name: kernels[task.kernel] for task in tasks}) as progress:
         for name, seconds in chain.from_iterable(_products(executor, tasks)):
             done += 1
-            progress.add(name, seconds, "compiled", f"{done}/{len(tasks)} kernels")
+            progress.add(name, seconds, f"{done}/{len(tasks)} kernels")
 
 
 def _saved_counts(folder: RunWriter, pieces: Sequence[Piece]) -> SavedCounts:
@@ -134,7 +157,7 @@ def _count(
     for counted in _products(executor, tasks):
         for task, counts, seconds in counted:
             saved.add(task.number, census.targets.index(task.piece.target), counts, seconds)
-            progress.add(task.name, seconds, "counted", f"{saved.done.sum()}/{len(saved.done)} pieces")
+            progress.add(task.name, seconds, f"{saved.done.sum()}/{len(saved.done)} pieces")
 
 
 def _shard_task(census: Census, shard: Shard, saved: SavedCounts | None) -> ShardTask:
@@ -161,6 +184,6 @@ def _check(executor: Cluster | Pool, folder: RunWriter, seconds_by_value: float,
             f"the run failed its own check, so it is not complete. {fault}. That is a fault in census24 or "
             "in this machine: please report it. Running the job again starts it from the beginning"
         )
-    folder.manifest.is_checked = True
+    folder.manifest.note_work(is_over=True)
     folder.save()
     folder.counts_file.unlink(missing_ok=True)

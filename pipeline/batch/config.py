@@ -71,6 +71,11 @@ def _settings_in(path: Path) -> dict[str, Any]:
     settings |= {key: typed[key] for key in TEXT_KEYS if key in typed and settings.get(key) is not None}
     if isinstance(settings.get("rules"), Mapping):
         settings["rules"] = _with_plain_keys(settings["rules"])
+    if exports := settings.get("exports"):
+        listed = exports if isinstance(exports, list) else [exports]
+        settings["exports"] = [
+            _with_plain_keys(each) if isinstance(each, Mapping) else each for each in listed
+        ]
     return settings
 
 

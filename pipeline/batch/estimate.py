@@ -1,13 +1,17 @@
-"""Estimates what a job will take, from a short sample of its work.
+"""Estimates what is left of a job, from a short sample of its work. Nothing is written but the compile cache.
 
-Work that is too slow to sample in a few seconds is estimated from the planner's costs alone.
+The sample is done in this process, so its start-up and its peak of memory are those of a worker.
 """
 
 import time
+from collections.abc import Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
-import psutil
 
 from pipeline.answers import (
     Census,
@@ -16,26 +20,41 @@ from pipeline.answers import (
     load_kernels,
     solutions_per_row,
     solver_for,
+    uncompiled,
     value_costs,
 )
-from pipeline.batch.computing import workers_for
+from pipeline.batch.computing import WorkLeft, compile_kernels
 from pipeline.batch.job import Job
-from pipeline.batch.plan import costs_of, counts_by_value
+from pipeline.batch.plan import costs_of
 from pipeline.batch.running import planned_run
-from pipeline.batch.tasks import columns_for
+from pipeline.batch.tasks import Order, columns_for, do_task
+from pipeline.batch.usage import peak_bytes
+from pipeline.batch.workers import Pool, cpu_count
+from pipeline.clock import time_limit
+from pipeline.errors import TimeLimitError
 from pipeline.store.columns import to_parquet
 from pipeline.store.manifest import Shard
+from pipeline.store.run_writer import RunWriter, run_to_resume
 
 SAMPLE_SECONDS = 1.5
-LONGEST_SAMPLE_SECONDS = 6  # for a long count by value
+LONGEST_SAMPLE_SECONDS = 6
 SAMPLED_SHARDS = 12
-
-SHARD_EXPANSION = 40
-"""Roughly, a shard's size in memory over its size on disk."""
 
 SHARD_BYTES = 3000
 ROW_BYTES = 15
 """The size on disk of a shard that could not be sampled, and of each of its rows."""
+
+REPORT_SECONDS = (0.2, 1e-6, 0.15e-6)
+"""For any report, for each hand, and for each row."""
+
+REPORT_BYTES = (30e6, 400, 120e6)
+"""What a report adds to its process: at least, for each row, and at most."""
+
+PRIVATE_SHARE = 0.6
+"""Of the memory that a worker starts with. The rest is libraries, which all processes share."""
+
+MEMORY_MARGIN = 1.08
+"""People size a cluster job by the estimate, so it must not be too low."""
 
 
 @dataclass(frozen=True)
@@ -46,89 +65,119 @@ class Estimate:
     by_value: bool
     cpu_seconds: float
     wall_seconds: float
-    memory_bytes: float
+    memory_bytes: int
+    disk_bytes: int
+    table_bytes: int  # in memory, and with several workers on disk too until the run ends
+
+
+class _Work(NamedTuple):
+    seconds: float  # of CPU time
     disk_bytes: float
-    table_bytes: float  # in memory, and with several workers on disk too until the run ends
 
 
-def estimate(job: Job) -> Estimate:
-    """Build the tables and time a sample of the work. Nothing is written."""
-    spec, shards, by_value = (
-        job.spec,
-        planned_run(job, job.spec).shards,
-        counts_by_value(job.spec),
-    )
-    workers, census = workers_for(job, len(shards), by_value), spec.given_counts(by_value)
-    load_kernels(census)  # compiling is no part of the estimate
-    start = time.perf_counter()
+def estimate(job: Job, overwrite: bool = False) -> Estimate:
+    planned = planned_run(job, job.spec)
+    folder = RunWriter(job.output, planned) if overwrite else run_to_resume(job.output, planned)
+    left = WorkLeft.of(job, job.spec, folder)
+    if not left.shards:
+        return Estimate(0, 0, 0, False, 0, 0, 0, 0, 0)
+    command_bytes = peak_bytes()
+    with closing(Pool(partial(do_task, Order(job.spec)), 2)) as pool:  # here, compiling would take memory
+        compile_kernels(pool, uncompiled(job.spec, left.by_value))
+    census = left.weighed(job.spec).given_counts(left.by_value)
+    load_kernels(census)
+    start_seconds, start_bytes, began = time.process_time(), peak_bytes(), time.monotonic()
+
     solver = solver_for(census)
-    table_seconds = time.perf_counter() - start
-    table_bytes: float = solver.tables.n_bytes if hasattr(solver, "tables") else 0
-    process_bytes = max(psutil.Process().memory_info().rss - table_bytes, 0)
+    table_seconds, table_bytes = time.process_time() - start_seconds, peak_bytes() - start_bytes
+    by_size = (list(shards) for _, shards in groupby(left.shards, lambda shard: shard.size))
+    seconds, disk_bytes = np.sum([_sampled(census, solver, shards) for shards in by_size], axis=0).tolist()
+    shard_bytes = peak_bytes() - start_bytes - table_bytes
+    working_bytes: float = table_bytes + left.workers * shard_bytes
+    if left.counting:
+        seconds += _seconds_by_value(job.spec, sum(task.piece.seconds for task in left.counting))
+        working_bytes += value_costs(job.spec).n_bytes(left.workers)
+        table_bytes += int(value_costs(job.spec).shared_bytes)
+    busyness = max((time.monotonic() - began) / (time.process_time() - start_seconds + 0.01), 1)
 
-    by_size = ([shard for shard in shards if shard.size == size] for size in spec.sizes)
-    seconds, disk_bytes = np.sum([_sample(census, solver, own) for own in by_size], axis=0)
-    seconds += table_seconds
-    tables_and_rows = table_bytes + workers * SHARD_EXPANSION * disk_bytes / len(shards)
-    if by_value:
-        seconds += _seconds_by_value(spec)
-        tables_and_rows = max(tables_and_rows, value_costs(spec).n_bytes(workers))
-        table_bytes += value_costs(spec).shared_bytes
+    rows, hands = job.spec.rows, job.spec.rows // len(job.spec.targets)
+    alone = start_seconds + table_seconds + np.dot(REPORT_SECONDS, (1, hands, rows))
+    report_bytes = min(REPORT_BYTES[0] + REPORT_BYTES[1] * rows, REPORT_BYTES[2])
+    others = left.workers * (left.workers > 1)  # a lone worker is the command's own process
+    if others:
+        working_bytes += start_bytes * (1 + PRIVATE_SHARE * (others - 1))
+        memory = command_bytes * PRIVATE_SHARE + max(working_bytes, command_bytes + report_bytes)
+    else:
+        memory = start_bytes + working_bytes + report_bytes
     return Estimate(
-        rows=spec.rows,
-        shards=len(shards),
-        workers=workers,
-        by_value=by_value,
-        cpu_seconds=seconds,
-        wall_seconds=seconds / workers,
-        memory_bytes=tables_and_rows + process_bytes * (workers + (workers > 1)),
-        disk_bytes=disk_bytes,
+        rows=sum(shard.rows for shard in left.shards),
+        shards=len(left.shards),
+        workers=left.workers,
+        by_value=left.by_value,
+        cpu_seconds=round(alone + others * start_seconds + seconds, 1),
+        wall_seconds=round(
+            busyness * (alone + bool(others) * start_seconds + seconds / min(left.workers, cpu_count())), 1
+        ),
+        memory_bytes=int(MEMORY_MARGIN * memory),
+        disk_bytes=int(disk_bytes),
         table_bytes=table_bytes,
     )
 
 
-def _seconds_by_value(census: Census) -> float:
-    """The planner's cost, corrected by how long the same deck really takes with smaller hands."""
+def _seconds_by_value(census: Census, planned_seconds: float) -> float:
+    """The planner's time, corrected by how long the same deck really takes with smaller hands."""
     costs = value_costs(census)
     allowed = min(max(costs.seconds / 20, SAMPLE_SECONDS), LONGEST_SAMPLE_SECONDS)
-    sizes = range(1, census.sizes[-1] + 1)
-    smaller = (replace(census, sizes=(size,), targets=census.targets[-1:]) for size in sizes)
+    smaller = (
+        replace(census, sizes=(size,), targets=census.targets[-1:]) for size in range(1, census.sizes[-1] + 1)
+    )
     quick = [
         each for each in smaller if value_costs(each).fits_doubles and value_costs(each).seconds < allowed
     ]
+    seconds = planned_seconds + costs.seconds - len(census.targets) * sum(costs.walk_seconds.values())
     if not costs.fits_doubles or len(quick) < 3:
-        return costs.seconds
-    count_census(quick[2])  # compiling is no part of the estimate
-    start = time.perf_counter()
+        return seconds
+    count_census(quick[2])  # this loads the kernel
+    start = time.process_time()
     count_census(quick[-1])
-    measured = time.perf_counter() - start + costs.start_seconds
-    return costs.seconds * measured / value_costs(quick[-1]).seconds
+    return seconds * (time.process_time() - start + costs.start_seconds) / value_costs(quick[-1]).seconds
 
 
-def _sample(census: Census, solver: Solver, shards: list[Shard]) -> tuple[float, float]:
-    """The seconds and the bytes for all the shards of one size, from the starts of a few."""
-    size, picks = shards[0].size, min(len(shards), SAMPLED_SHARDS)
-    costs, all_rows = costs_of(census, size), sum(shard.rows for shard in shards)
-    share = min(SAMPLE_SECONDS / len(census.sizes) / picks / (costs.seconds() / len(shards)), 1)
+def _sampled(census: Census, solver: Solver, shards: Sequence[Shard]) -> _Work:
+    """The work of some shards of one size, from the starts of a few. If those are too slow, it guesses."""
+    costs, picks = costs_of(census, shards[0].size), min(len(shards), SAMPLED_SHARDS)
+    all_cost, all_rows = sum(map(costs.seconds, shards)), sum(shard.rows for shard in shards)
+    allowed = SAMPLE_SECONDS / len(census.sizes)
 
-    def parquet(hands: range, targets: range) -> bytes:
+    def work_of(shard: Shard) -> _Work:
         """Made-up counts stand in for those that would be found by value."""
-        shard, most = Shard("", size, hands, targets), int(solutions_per_row(size, census.rules))
+        most, start = int(solutions_per_row(shard.size, census.rules)), time.process_time()
         counts = np.random.default_rng(0).integers(1, most, shard.rows) if census.counts_given else None
-        return to_parquet(census, columns_for(census, solver, shard, counts))
+        parquet = to_parquet(census, columns_for(census, solver, shard, counts))
+        return _Work(time.process_time() - start, len(parquet))
 
-    if costs.per_hand.max() > SAMPLE_SECONDS:
-        return costs.seconds(), SHARD_BYTES * len(shards) + ROW_BYTES * all_rows
-    overhead = len(parquet(range(1), range(1)))  # a file of one row
-    seconds = cost = rows = size_on_disk = 0.0
-    for pick in range(picks):
-        shard = shards[(2 * pick + 1) * len(shards) // (2 * picks)]
-        hands = shard.hands[: max(round(share * len(shard.hands)), 1)]
-        start = time.perf_counter()
-        size_on_disk += max(len(parquet(hands, shard.targets)) - overhead, 0)
-        seconds += time.perf_counter() - start
-        cost += costs.seconds(replace(shard, hands=hands))
-        rows += len(hands) * len(shard.targets)
-        if seconds > 2 * SAMPLE_SECONDS:
-            break
-    return seconds * costs.seconds() / cost, size_on_disk * all_rows / rows + overhead * len(shards)
+    done: dict[Shard, _Work] = {}
+    with suppress(TimeLimitError), time_limit(LONGEST_SAMPLE_SECONDS / len(census.sizes)):
+        for pick in np.random.default_rng(0).permutation(picks):
+            shard = shards[(2 * pick + 1) * len(shards) // (2 * picks)]
+            share = (
+                allowed / (picks if done else 2) / costs.seconds(shard)
+            )  # the first shows a shard's memory
+            start = _start_of(shard, share, by_target=bool(costs.for_targets))
+            done[start] = work_of(start)
+            if sum(work.seconds for work in done.values()) > 2 * allowed:
+                break
+    if not done:
+        return _Work(all_cost, SHARD_BYTES * len(shards) + ROW_BYTES * all_rows)
+    seconds, n_bytes = np.sum(list(done.values()), axis=0)
+    row_bytes = max(n_bytes - SHARD_BYTES * len(done), 0) / sum(shard.rows for shard in done)
+    return _Work(
+        seconds * all_cost / sum(map(costs.seconds, done)), row_bytes * all_rows + SHARD_BYTES * len(shards)
+    )
+
+
+def _start_of(shard: Shard, share: float, by_target: bool) -> Shard:
+    """A share of a shard's hands, and of the targets of one hand if even that is too much."""
+    hands = max(round(share * len(shard.hands)), 1)
+    targets = max(round(share * shard.rows / hands), 1) if by_target else None
+    return replace(shard, hands=shard.hands[:hands], targets=shard.targets[:targets])

@@ -1,6 +1,5 @@
 """A job's settings, and the limits on them."""
 
-import difflib
 import os
 import unicodedata
 from collections.abc import Mapping
@@ -15,10 +14,11 @@ from pydantic import PlainValidator
 
 from pipeline import limits
 from pipeline.answers import OPTIONS, Wanted, check_size
-from pipeline.errors import Code, InputError, TooLargeError, quoted, setting
+from pipeline.errors import Code, InputError, TooLargeError, close_match, quoted, setting, spelled_as_keys
 from pipeline.game.cards import numbers_in, ranges_text
 from pipeline.game.deck import Deck
 from pipeline.game.rules import RULES, SWITCHES, Rules, parse_operators
+from pipeline.library.order import Export
 from pipeline.locales import LANGUAGES
 from pipeline.store.manifest import fingerprint_of
 from pipeline.store.places import DEFAULT_PARENTS, default_folder
@@ -123,6 +123,58 @@ def _rules(written: object) -> Rules:
     return Rules(**vars(_RuleSettings.model_validate(settings)))
 
 
+class _ExportSettings(_Settings):
+    """The flags of `export`."""
+
+    to: Annotated[Path, PlainValidator(_folder)]
+    format: Any = None
+    data_only: bool = False
+    difficulty: bool = False
+    sizes: Any = pydantic.Field(None, validation_alias=pydantic.AliasChoices("sizes", "size"))
+    targets: Any = pydantic.Field(None, validation_alias=pydantic.AliasChoices("targets", "target"))
+    level: Any = None
+    solvable: bool | None = None
+    unsolvable: bool = False
+    needs_fractions: bool | None = None
+    unique: bool = False
+    overwrite: bool = False
+    check: bool = False
+
+
+def _exports(written: object) -> tuple[Export, ...]:
+    """An export may be just the name of its file, and a lone one needs no list."""
+    items = written if isinstance(written, list | tuple) else [] if written is None else [written]
+    return tuple(
+        each if isinstance(each, Export) else _export(each, number) for number, each in enumerate(items, 1)
+    )
+
+
+def _export(written: object, number: int) -> Export:
+    try:
+        settings = _ExportSettings.model_validate(
+            written if isinstance(written, Mapping) else {"to": written}
+        )
+        if settings.overwrite or settings.check:
+            key = "overwrite" if settings.overwrite else "check"
+            raise InputError(
+                f"{key} cannot be set in a config: leave it out, and give it to the command `export`"
+            )
+        if settings.unsolvable and settings.solvable:
+            raise InputError("solvable and unsolvable are both true: leave one out", "conflict")
+        with spelled_as_keys():
+            return Export.read(vars(settings) | ({"solvable": False} if settings.unsolvable else {}))
+    except pydantic.ValidationError as error:
+        fault = _first_fault(error)
+        message = _explained(fault, list(_ExportSettings.model_fields))
+        raise _ExportError(f"export {number}: {message}", _code_of(fault)) from None
+    except InputError as error:
+        raise _ExportError(f"export {number}: {error}", error.code) from None
+
+
+class _ExportError(InputError):
+    """Its message says which export is at fault, so the whole list need not be shown."""
+
+
 class Job(_OptionSettings):
     """A validated config. Its attributes are the keys of docs/config.md."""
 
@@ -136,6 +188,7 @@ class Job(_OptionSettings):
     name: Annotated[str, PlainValidator(_text)] = ""
     output: Annotated[Path, PlainValidator(_folder)] = Path()
     reports: Annotated[Path, PlainValidator(_folder)] = Path()
+    exports: Annotated[tuple[Export, ...], PlainValidator(_exports)] = ()
 
     @classmethod
     def read(cls, settings: Mapping[str, Any]) -> Self:
@@ -143,8 +196,8 @@ class Job(_OptionSettings):
         try:
             return cls.model_validate(settings)
         except pydantic.ValidationError as error:
-            faults = sorted(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
-            raise InputError(_explained(faults[0]), _code_of(faults[0]), _key_of(faults[0])) from None
+            fault, keys = _first_fault(error), [*cls.model_fields, *(f"rules.{rule}" for rule in RULES)]
+            raise InputError(_explained(fault, keys), _code_of(fault), _key_of(fault)) from None
 
     @classmethod
     def parse(cls, settings: Mapping[str, Any]) -> Self:
@@ -165,6 +218,11 @@ class Job(_OptionSettings):
         return Spec(self.cards, self.sizes, self.targets, self.rules, wanted)
 
 
+def _first_fault(error: pydantic.ValidationError) -> Mapping[str, Any]:
+    """An unknown key comes first, as it may be a slip for one that is missing."""
+    return min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+
+
 def _key_of(fault: Mapping[str, Any]) -> str:
     return ".".join(map(str, fault["loc"]))
 
@@ -176,17 +234,20 @@ def _code_of(fault: Mapping[str, Any]) -> Code:
     return "missing" if fault["type"] == "missing" else "invalid"
 
 
-def _explained(fault: Mapping[str, Any]) -> str:
+def _explained(fault: Mapping[str, Any], keys: list[str]) -> str:
     key = _key_of(fault)
+    if isinstance(cause := fault.get("ctx", {}).get("error"), _ExportError):
+        return str(cause)
+    if fault["type"] == "missing" and key == "to":
+        return "to is missing: name the file, as in `to: app/answers.lua`"
     if fault["type"] == "missing":
         example = "1-13" if key == "cards" else "4"
         return f"{key} is missing: add `{key}: {example}` to the config, or give {setting(key, example)}"
     said = f"{key} is {'empty' if fault['input'] is None else quoted(fault['input'])}"
     if fault["type"] == "extra_forbidden":
-        keys = [*Job.model_fields, *(f"rules.{rule}" for rule in RULES)]
-        close = [each for each in keys if each in (f"rules.{key}", key.removeprefix("rules."))]
-        close = close or difflib.get_close_matches(key, keys, 1)
-        fix = f"did you mean {close[0]}?" if close else f"choose from {', '.join(keys)}"
+        moved = [each for each in keys if each in (f"rules.{key}", key.removeprefix("rules."))]
+        close = moved[0] if moved else close_match(key, keys)
+        fix = f"did you mean {close}?" if close else f"choose from {', '.join(keys)}"
         return f"{said}, but that key is unknown: {fix}"
     if fault["type"].startswith("bool"):
         return f"{said}: give true or false"

@@ -1,4 +1,4 @@
-"""Tells how a run is going: a bar on a terminal, and otherwise a line for each task."""
+"""Tells how a run is going: a bar on a terminal, and otherwise a dated line now and then."""
 
 import logging
 import time
@@ -11,6 +11,14 @@ from pipeline.store.manifest import Manifest
 log = logging.getLogger(__name__)
 
 
+LINE_SECONDS = (10, 300)
+"""The least and the most time between two lines. Within those, it is a twentieth of the time so far."""
+
+
+def log_dated(message: str) -> None:
+    log.info("%s %s", time.strftime("%Y-%m-%d %H:%M:%S"), message)
+
+
 class Progress:
     """Tasks count by their estimated cost, so that the time left is right even when later ones are dearer."""
 
@@ -18,6 +26,7 @@ class Progress:
         self._costs = costs
         self._total = self._left = sum(costs.values())
         self._start: float | None = None
+        self._next_line = 0.0
         self._bar = tqdm(
             total=100,
             bar_format="{percentage:3.0f}%|{bar}| {elapsed}{postfix}",
@@ -31,18 +40,19 @@ class Progress:
     def __exit__(self, *_: object) -> None:
         self._bar.close()
 
-    def add(self, name: str, seconds: float, what: str, how_far: str) -> None:
-        """Tell of a finished task: what it did, and how far that brings the run."""
+    def add(self, name: str, seconds: float, how_far: str) -> None:
+        """Tell of a finished task: how long it took, and how far that brings the run."""
         now = time.monotonic()
         self._start = self._start or now - seconds  # leaves out compiling and building tables
         self._left = max(self._left - self._costs[name], 0)
         left = (now - self._start) * self._left / (self._total - self._left)
         status = f"{how_far}, about {duration(left)} left"
-        if self._bar.disable:
-            log.info("%s: %s in %s; %s", name, what, duration(seconds), status)
-        else:
+        if not self._bar.disable:
             self._bar.n = 100 * (1 - self._left / self._total)
             self._bar.set_postfix_str(f"{status}, last took {duration(seconds)}")
+        elif now >= self._next_line:
+            log_dated(f"{status}; {name} took {duration(seconds)}")
+            self._next_line = now + min(max((now - self._start) / 20, LINE_SECONDS[0]), LINE_SECONDS[1])
 
 
 def log_time_per_hand(manifest: Manifest, seconds_by_value: float) -> None:
@@ -72,3 +82,7 @@ def duration(seconds: float) -> str:
         if (amount := seconds / length) >= least:
             return f"{amount:,.{int(amount < 10)}f} {unit}"
     return "0 s"
+
+
+def bytes_text(count: float) -> str:
+    return str(tqdm.format_sizeof(count, "B"))

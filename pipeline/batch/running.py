@@ -8,10 +8,14 @@ from pathlib import Path
 from pipeline.answers import Census, Policy
 from pipeline.batch.cluster import connected
 from pipeline.batch.computing import compute
+from pipeline.batch.exports import check_exports, keep_exported
 from pipeline.batch.job import Job
 from pipeline.batch.plan import plan
+from pipeline.batch.progress import bytes_text, duration, log_dated
+from pipeline.batch.usage import Usage
 from pipeline.errors import InputError, MismatchError, WorkError, quoted, setting
-from pipeline.report import check_reports_folder, reports_are_current, write_reports
+from pipeline.report import check_reports_folder, reports_are_current, totals_in, write_reports
+from pipeline.report.card import remove_card, write_card
 from pipeline.store.manifest import Manifest
 from pipeline.store.places import check_writable
 from pipeline.store.run_writer import writing
@@ -30,7 +34,7 @@ class Outcome:
 
 
 def run(job: Job, *, overwrite: bool = False, scheduler: str | None = None) -> Outcome:
-    """Compute or resume a job, then write its reports.
+    """Compute or resume a job, then write its reports and its exports.
 
     Args:
         job: What `load_config` gives.
@@ -48,14 +52,19 @@ def run_under(policy: Policy, job: Job, overwrite: bool = False, scheduler: str 
     with ExitStack() as stack:
         client = stack.enter_context(connected(scheduler)) if scheduler else None
         folder = stack.enter_context(writing(job.output, planned, overwrite))
+        usage = stack.enter_context(Usage())
         try:
             computing = not folder.manifest.complete
             if computing:
-                compute(job, census, folder, client)
+                remove_card(folder)
+                compute(job, census, folder, client, usage)
             else:
                 log.info("%s is already complete.", job.output)
             if computing or not reports_are_current(folder, job.reports, job.lang):
                 write_reports(folder, job.reports, job.lang)
+            write_card(folder, totals_in(job.reports))
+            for order in job.exports:
+                keep_exported(folder, order)
         except KeyboardInterrupt as interrupt:
             interrupt.add_note(_how_to_resume(overwrite))
             raise
@@ -63,6 +72,10 @@ def run_under(policy: Policy, job: Job, overwrite: bool = False, scheduler: str 
             raise
         except WorkError as error:
             raise WorkError(f"{error}. {_how_to_resume(overwrite)}") from error
+    if computing:
+        wall, cpu = duration(usage.wall_seconds), duration(usage.cpu_seconds)
+        peak, here = bytes_text(usage.memory_bytes), ", not counting the cluster" * bool(client)
+        log_dated(f"Finished in {wall}, with {cpu} of CPU time and a peak memory of {peak}{here}.")
     return Outcome(job.output, folder.results, job.reports, job.spec.rows)
 
 
@@ -74,4 +87,5 @@ def _how_to_resume(overwrite: bool) -> str:
 def planned_run(job: Job, census: Census) -> Manifest:
     check_writable(job.output, "output")
     check_reports_folder(job.reports, job.output)
+    check_exports(job.exports, job.spec, job.output, job.reports)
     return Manifest(job.name, job.lang, job.spec, plan(census), {})

@@ -54,3 +54,8 @@ def js_source() -> str:
     extras = "cardValue, cardValues, operationsOf, tablesLeftBy, tokensIn, worthOf"
     value = f"Object.assign(check, {{ {extras}, exact: {{ parsed, shown, APPLY }} }})"
     return js_bundle(__package__, (*_MODULES, "cards"), _SHARED | {"FACES": FACES}, "check", value)
+
+
+def js_cards_source() -> str:
+    """A statement that defines a `check` with nothing but the two properties that read cards."""
+    return js_bundle(__package__, ["cards"], {"FACES": FACES}, "check", "{ cardValue, cardValues }")

@@ -14,6 +14,7 @@ from collections.abc import Sequence
 from functools import partial
 from types import ModuleType
 
+from pipeline.version import __version__
 from pipeline.cli.arguments import CommandParser, as_flag
 from pipeline.cli.statuses import Status, status_of
 from pipeline.errors import SETTING_SPELLER
@@ -24,8 +25,9 @@ COMMANDS = {
     "solve": "solve one hand",
     "check": "judge one answer",
     "hint": "give one next step",
+    "status": "say how far a run has got",
     "verify": "audit a run folder",
-    "report": "rebuild a run's reports from its Parquet",
+    "report": "rebuild a run's reports, or compare several runs",
     "export": "write a run as an answer library",
     "deal": "draw puzzles, for a dataset or a worksheet",
     "annotate": "add the census's columns to your own table",
@@ -49,6 +51,7 @@ def _chosen_command(words: Sequence[str], program: str) -> str:
         description="An exact census of the 24 game.",
         epilog=f"For a command's options: {program} COMMAND --help",
     )
+    parser.add_argument("--version", action="version", version=f"census24 {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         commands.add_parser(name, help=summary)

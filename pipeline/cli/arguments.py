@@ -1,13 +1,12 @@
 """A command's parser: argparse, with plainer messages and with negative numbers allowed as values."""
 
 import argparse
-import difflib
 import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from pipeline.errors import InputError, quoted
+from pipeline.errors import InputError, close_match, quoted
 
 _NEGATIVE_VALUE = re.compile(r"-[\d.(]")
 
@@ -74,9 +73,9 @@ class CommandParser(ArgumentGroup):
         see_help = f"see {self.argparser.prog} --help"
         if flags := [word.partition("=")[0] for word in extra if word.startswith("--")]:
             typed = flags[0].lower()
-            close = difflib.get_close_matches(typed, self.flags)
-            close = [flag for flag in close if flag.startswith("--no") == typed.startswith("--no")]
-            fix = f"did you mean {close[0]}?" if close else see_help
+            alike = (flag for flag in self.flags if flag.startswith("--no") == typed.startswith("--no"))
+            close = close_match(typed.lstrip("-"), (flag.lstrip("-") for flag in alike))
+            fix = f"did you mean --{close}?" if close else see_help
             raise InputError(f"the flag {quoted(flags[0])} is unknown: {fix}")
         if extra:
             raise InputError(

@@ -2,7 +2,8 @@
 
 examples:
   python -m pipeline export data/n4 --format lua --to answers.lua
-  python -m pipeline export data/n4 --format js --to answers.js
+  python -m pipeline export data/n4 --to answers.lua --check
+  python -m pipeline export data/n4 --to levels.js --data-only --unique
   python -m pipeline export data/n5 --to hard.csv --level hard,expert
   python -m pipeline export data/countdown --to countdown.sqlite --targets 100-199
 """
@@ -12,26 +13,38 @@ import logging
 from pathlib import Path
 
 from pipeline.cli.arguments import CommandParser
-from pipeline.cli.filters import add_selection, given_selection
-from pipeline.library.exporting import ENDINGS, WRITERS, export
-from pipeline.tabular.table import format_of
+from pipeline.cli.filters import add_filters
+from pipeline.cli.statuses import Status
+from pipeline.library.exporting import export, staleness_of
+from pipeline.library.order import FORMATS, Export
+from pipeline.store.run_folder import RunFolder
 
 log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: CommandParser) -> None:
+    parser.add("run", help="a run folder")
     parser.add("--to", metavar="FILE", type=Path, required=True, help="the file to write")
-    parser.add("--format", type=str.lower, choices=WRITERS, help="default: by the file's name")
+    parser.add("--format", type=str.lower, choices=FORMATS, help="default: by the file's name")
+    parser.add(
+        "--data-only", action="store_true", help="leave the checker and the solver out of Lua or JavaScript"
+    )
+    parser.add(
+        "--check", action="store_true", help="write nothing, and exit with 1 if the file is out of date"
+    )
     parser.add(
         "--overwrite",
         action="store_true",
         help="replace even your own .d.ts, or a database with other tables",
     )
-    add_selection(parser)
+    add_filters(parser)
 
 
 def main(args: argparse.Namespace) -> int:
-    format = args.format or format_of(args.to, ENDINGS, "to", ", or give --format")
-    rows = export(given_selection(args), format, args.to, args.overwrite)
-    log.info("Wrote %s. Rows: %s.", args.to, f"{rows:,}")
-    return 0
+    order, run = Export.read(vars(args)), RunFolder.open(args.run)
+    if not args.check:
+        log.info("Wrote %s. Rows: %s.", args.to, f"{export(run, order, args.overwrite):,}")
+        return Status.SUCCESS
+    staleness = staleness_of(run, order)
+    print(f"{args.to} {staleness or 'is up to date.'}")
+    return Status.NEGATIVE_VERDICT if staleness else Status.SUCCESS

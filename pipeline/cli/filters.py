@@ -1,17 +1,7 @@
 """Flags that choose rows of a run."""
 
-import argparse
-
 from pipeline.cli.arguments import CommandParser
-from pipeline.library.filters import Filter, read_levels, read_numbers
-from pipeline.library.selection import Selection
 from pipeline.rating import LEVELS
-from pipeline.store.run_folder import RunFolder
-
-
-def add_selection(parser: CommandParser) -> None:
-    parser.add("run", help="a run folder")
-    add_filters(parser)
 
 
 def add_filters(parser: CommandParser) -> None:
@@ -27,15 +17,3 @@ def add_filters(parser: CommandParser) -> None:
     )
     group.add_switch("needs-fractions", "only hands that need fractions, or only those that do not")
     group.add("--unique", action="store_true", help="only hands with one distinct solution")
-
-
-def given_selection(args: argparse.Namespace) -> Selection:
-    only = Filter(
-        sizes=read_numbers(args.sizes, "sizes"),
-        targets=read_numbers(args.targets, "targets"),
-        solvable=args.solvable,
-        needs_fractions=args.needs_fractions,
-        unique=args.unique,
-        levels=read_levels(args.level),
-    )
-    return Selection(RunFolder.open(args.run), only, args.difficulty)

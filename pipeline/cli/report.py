@@ -1,7 +1,8 @@
-"""Rebuild a finished run's reports from its Parquet.
+"""Rebuild a finished run's reports from its Parquet. For several runs, write a site that compares them.
 
-example:
+examples:
   python -m pipeline report data/n5 --lang zh --reports reports/n5-zh
+  python -m pipeline report data/n4 data/n5 data/n6 --reports site
 """
 
 import argparse
@@ -10,20 +11,32 @@ from pathlib import Path
 from pipeline.cli.arguments import CommandParser
 from pipeline.locales import LANGUAGES
 from pipeline.report import write_reports
+from pipeline.report.site import write_site
 from pipeline.store.places import default_folder
-from pipeline.store.run_folder import RunFolder
+from pipeline.store.run_folder import open_runs
+
+SITE = "compared"
 
 
 def add_arguments(parser: CommandParser) -> None:
-    parser.add("run", help="a run folder")
-    parser.add("--reports", metavar="DIR", type=Path, help="where to write (default: reports/NAME)")
-    parser.add("--lang", type=str.lower, choices=LANGUAGES, help="the language (default: the job's)")
+    parser.add("run", nargs="+", help="a run folder, or several")
+    parser.add(
+        "--reports",
+        metavar="DIR",
+        type=Path,
+        help=f"where to write (default: reports/NAME, or reports/{SITE})",
+    )
+    parser.add("--lang", type=str.lower, choices=LANGUAGES, help="the language (default: the first job's)")
     parser.add("--overwrite", action="store_true", help="replace even files that no report wrote")
 
 
 def main(args: argparse.Namespace) -> int:
-    run = RunFolder.open(args.run)
-    folder = args.reports or default_folder("reports", run.manifest.name)
-    write_reports(run, folder, args.lang or run.manifest.lang, args.overwrite)
+    runs = open_runs(args.run)
+    first, *others = runs.values()
+    folder = args.reports or default_folder("reports", SITE if others else first.manifest.name)
+    if others:
+        write_site(runs, folder, args.lang or first.manifest.lang, args.overwrite)
+    else:
+        write_reports(first, folder, args.lang or first.manifest.lang, args.overwrite)
     print(f"Reports: {folder}")
     return 0

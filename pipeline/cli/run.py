@@ -1,4 +1,4 @@
-"""Compute or resume a job, then write its reports. A flag replaces the config's key of the same name.
+"""Compute or resume a job, then write its reports and exports. A flag replaces the config's key of its name.
 
 examples:
   python -m pipeline run configs/n5.yaml
@@ -7,23 +7,26 @@ examples:
 """
 
 import argparse
-
-from tqdm import tqdm
+import json
 
 from pipeline.answers import OPTIONS
 from pipeline.batch.config import load_config
 from pipeline.batch.job import Job
-from pipeline.batch.progress import duration
+from pipeline.batch.progress import bytes_text, duration
 from pipeline.batch.running import run
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, given_rules
+from pipeline.errors import InputError
 from pipeline.report import totals_line
 from pipeline.startup import pandas_hidden
+
+ESTIMATED = ("rows", "cpu_seconds", "wall_seconds", "memory_bytes", "disk_bytes")
 
 
 def add_arguments(parser: CommandParser) -> None:
     parser.add("config", nargs="?", help="a YAML file; not needed with --cards and --sizes")
-    parser.add("--dry-run", action="store_true", help="estimate time, memory and disk; write nothing")
+    parser.add("--dry-run", action="store_true", help="estimate what is left to do; write nothing")
+    parser.add("--json", action="store_true", help="print the estimate of --dry-run as JSON")
     parser.add("--overwrite", action="store_true", help="start again, whatever run the folder holds")
     parser.add("--scheduler", metavar="ADDRESS", help="compute on a Dask cluster: tcp://HOST:PORT")
     job = parser.group("the job")
@@ -46,30 +49,32 @@ def main(args: argparse.Namespace) -> int:
     if rules := given_rules(args):
         flags["rules"] = rules
     job = load_config(args.config, **flags)
-    if args.dry_run:
-        _print_estimate(job)
-        return 0
+    if args.json and not args.dry_run:
+        raise InputError("--json is for --dry-run: add that, or see the run's summary.json")
     with pandas_hidden():
+        if args.dry_run:
+            _print_estimate(job, args)
+            return 0
         outcome = run(job, overwrite=args.overwrite, scheduler=args.scheduler)
     print(f"{job.name}: {totals_line(outcome.reports)}")
     print(f"Results: {outcome.results}\nReports: {outcome.reports}")
     return 0
 
 
-def _print_estimate(job: Job) -> None:
+def _print_estimate(job: Job, args: argparse.Namespace) -> None:
     from pipeline.batch.estimate import estimate
 
-    def size(count: float) -> str:
-        return str(tqdm.format_sizeof(count, "B"))
-
-    guess = estimate(job)
-    print(f"rows:    {guess.rows:,}")
+    guess = estimate(job, args.overwrite)
+    if args.json:
+        print(json.dumps({key: getattr(guess, key) for key in ESTIMATED}))
+        return
+    print(f"rows:    {guess.rows:,}" + f", left of {job.spec.rows:,}" * (guess.rows < job.spec.rows))
     print(f"shards:  {guess.shards:,}")
     print(f"workers: {guess.workers}")
     if job.spec.counted:
         print(f"counts:  by {'value' if guess.by_value else 'hand'}")
     wall, cpu = duration(guess.wall_seconds), duration(guess.cpu_seconds)
-    print(f"time:    about {wall} ({cpu} of CPU), after start-up")
-    print(f"memory:  about {size(guess.memory_bytes)}")
-    scratch = f", and {size(guess.table_bytes)} of tables while it runs" if guess.workers > 1 else ""
-    print(f"disk:    about {size(guess.disk_bytes)}{scratch}")
+    print(f"time:    about {wall} of wall time, and {cpu} of CPU time")
+    print(f"memory:  at most about {bytes_text(guess.memory_bytes)}")
+    scratch = f", and {bytes_text(guess.table_bytes)} of tables while it runs" if guess.workers > 1 else ""
+    print(f"disk:    about {bytes_text(guess.disk_bytes)}{scratch}")

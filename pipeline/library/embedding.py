@@ -7,101 +7,126 @@ other JavaScript is a CommonJS module where there are modules, and otherwise def
 import json
 import os
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
+from zlib import crc32
 
 from pipeline.answers import js_solver_source, lua_solver_source
 from pipeline.bundling import lua_literal, text_of_file
-from pipeline.checker.ports import js_source, lua_source
+from pipeline.checker.ports import js_cards_source, js_source, lua_source
 from pipeline.game.rules import RULES, SWITCHES
 from pipeline.library.entries import About, Row
+from pipeline.library.order import Export
 from pipeline.store.files import write_file
 from pipeline.store.owned import refuse_to_replace
 
 MAX_EMBEDDED_ROWS = 1_000_000
 
 BLOCK_ROWS = 100
-"""Rows in one string. A million make 10,000 constants, and LuaJIT allows a function 65,536."""
+"""The rows in a string, on average. A million make 10,000 constants, and LuaJIT allows a function 65,536."""
 
-_SCRIPTS = ("lookup", "dealing", "asking", "solving")
+_SCRIPTS = ("lookup", "dealing")
+_SOLVING_SCRIPTS = ("asking", "solving")
 """Each is a file in both languages that adds functions to `library`, and may use the ones before it."""
 
-_LUA_HEADING = """\
--- An answer library for the 24 game, written by census24. For Lua 5.1 to 5.4 and LuaJIT.
---   library.lookup(cards, target)                a list of the stored solutions
---   library.solve(cards, target, options)        a list of one solution, or of none
---   library.hint(cards, target, steps, options)  { possible, step, left }
---   library.search(cards, target, steps, lang)   a function that searches a little at each call
---   library.check(text, cards, target, lang)     { ok, reason, message }
---   library.deal(options)                        { cards, target, solution, ... }
---   library.dealer(options)                      a function that deals without repeats
--- A function that has no answer returns nil and a message.
-"""
+_FUNCTIONS = {
+    "lookup": "(cards, target): a list of the stored solutions",
+    "entry": "(cards, target): all that is stored of a hand",
+    "rows": "(options): a list of the puzzles, easiest first",
+    "deal": "(options): one of them, as { cards, target, solution, ... }",
+    "dealer": "(options): a function that deals without repeats",
+    "daily": "(day, options): the puzzle of a day",
+}
+_SOLVING_FUNCTIONS = {
+    "solve": "(cards, target, options): a list of one solution, or of none",
+    "hint": "(cards, target, steps, options): { possible, step, left }",
+    "search": "(cards, target, steps, lang): a function that searches a little at each call",
+    "check": "(text, cards, target, lang): { ok, reason, message }",
+}
+_FIELDS = ("format_version", "lang", "rules", "coverage", "fingerprint")
 
-_DECLARATION_ENDINGS = {".js": ".d.ts", ".cjs": ".d.cts", ".mjs": ".d.mts"}
-JS_ENDINGS = tuple(_DECLARATION_ENDINGS)
-
-_FUNCTIONS = ("lookup", "solve", "hint", "search", "check", "deal", "dealer")
-_EXPORTED = ("format_version", "lang", "rules", "coverage", *_FUNCTIONS)
-_NAMES = f"{{ {', '.join(_EXPORTED)} }}"
-
-_JS_HEADING = (
-    "// An answer library for the 24 game, written by census24. It needs ES2021, and no other file.\n"
-)
+_HEADING = "An answer library for the 24 game, written by census24."
 _SIGNATURE = "// The declarations of an answer library, written by census24. Each export replaces them.\n"
 
 
 def row_blocks(rows: Iterable[Row]) -> Iterator[str]:
-    """The layout is explained in scripts/lookup.lua."""
-    lines = map(_line, rows)
-    while block := "".join(islice(lines, BLOCK_ROWS)):
-        yield block
+    """The layout is explained in scripts/lookup.lua.
+
+    A row's own puzzle decides whether a block ends there. So a row that comes or goes moves no other block's
+    end, and a diff shows just that row.
+    """
+    lines: list[str] = []
+    for row in rows:
+        lines.append(_line(row))
+        if crc32(f"{row['key']} {row['target']}".encode()) % BLOCK_ROWS == 0:
+            yield "".join(lines)
+            lines.clear()
+    if lines:
+        yield "".join(lines)
 
 
 def _line(row: Row) -> str:
     steps = "f" if row["needs_fractions"] else "w"
     count = "?" if row.get("n_distinct") is None else row["n_distinct"]
     facts = f"{row['key']} {row['target']} {row.get('level') or '?'} {steps} {count}"
-    return " ".join([f"\n{facts}", *row["solutions"]])
+    figures = [
+        f"{name}={row[name]}" for name in ("difficulty", "nearest", "first_miss") if row.get(name) is not None
+    ]
+    return " ".join([f"\n{facts}", *row["solutions"], *figures])
 
 
-def library_source(ending: str) -> str:
-    return "\n".join(text_of_file(__package__, f"scripts/{name}{ending}") for name in _SCRIPTS)
+def library_source(ending: str, data_only: bool = False) -> str:
+    names = _SCRIPTS if data_only else _SCRIPTS + _SOLVING_SCRIPTS
+    return "\n".join(text_of_file(__package__, f"scripts/{name}{ending}") for name in names)
 
 
-def write_lua(path: Path, about: About, rows: Iterable[Row]) -> None:
+def _code(order: Export) -> str:
+    """With only the data, the comments and the indents would be a large part of the file, so they go."""
+    is_lua, scripts = order.format == "lua", library_source(f".{order.format}", order.data_only)
+    if order.data_only:
+        lines = map(str.strip, (scripts if is_lua else js_cards_source() + scripts).splitlines())
+        return "".join(f"{line}\n" for line in lines if line and not line.startswith(("--", "//")))
+    checker, solver = (lua_source(), lua_solver_source()) if is_lua else (js_source(), js_solver_source())
+    return f"{checker}\n{solver}\n{scripts}"
+
+
+def _functions_of(order: Export) -> dict[str, str]:
+    return _FUNCTIONS if order.data_only else _FUNCTIONS | _SOLVING_FUNCTIONS
+
+
+def write_lua(path: Path, about: About, rows: Iterable[Row], order: Export) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(f"{_LUA_HEADING}local library = {lua_literal(about)}\n\nlocal blocks = {{\n")
-        for block in row_blocks(rows):
-            file.write(f"[[\n{block}]],\n")  # Lua drops the first line break of a long string
-        file.write(f"}}\n\n{lua_source()}\n{lua_solver_source()}\n{library_source('.lua')}\nreturn library\n")
+        file.write(f"-- {_HEADING} For Lua 5.1 to 5.4 and LuaJIT.\n")
+        file.writelines(f"--   library.{name}{use}\n" for name, use in _functions_of(order).items())
+        file.write("-- A function that has no answer returns nil and a message.\n")
+        file.write(f"local library = {lua_literal(about)}\n\nlocal blocks = {{\n")
+        file.writelines(f"[[\n{block}\n]],\n" for block in row_blocks(rows))  # Lua drops the first line break
+        file.write(f"}}\n\n{_code(order)}\nreturn library\n")
 
 
-def write_js(path: Path, about: About, rows: Iterable[Row], is_es_module: bool = False) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(_JS_HEADING if is_es_module else f"{_JS_HEADING}(() => {{\n")
+def write_js(path: Path, about: About, rows: Iterable[Row], order: Export) -> None:
+    names = f"{{ {', '.join([*_FIELDS, *_functions_of(order)])} }}"
+    with path.open("w", encoding="ascii", errors="backslashreplace", newline="") as file:
+        file.write(
+            f"// {_HEADING} It needs ES2021, and no other file.\n" + "(() => {\n" * (not order.is_es_module)
+        )
         file.write(f'const library = (() => {{\n"use strict";\nconst library = {json.dumps(about)};\n')
         file.write("\nconst blocks = [\n")
-        file.writelines(f"{json.dumps(block)},\n" for block in row_blocks(rows))
-        file.write(f"];\n\n{js_source()}\n{js_solver_source()}\n{library_source('.js')}")
-        file.write("\nreturn library;\n})();\n\n")
-        if is_es_module:
-            file.write(f"export const {_NAMES} = library;\nexport default library;\n")
+        file.writelines(f"`{block}\n`,\n" for block in row_blocks(rows))
+        file.write(f"];\n\n{_code(order)}\nreturn library;\n}})();\n\n")
+        if order.is_es_module:
+            file.write(f"export const {names} = library;\nexport default library;\n")
         else:
             # Node lets an `import` name only what it can see in such a list.
-            file.write(f"const {_NAMES} = library;\n")
-            file.write(f'if (typeof module === "object" && module?.exports) module.exports = {_NAMES};\n')
+            file.write(f"const {names} = library;\n")
+            file.write(f'if (typeof module === "object" && module?.exports) module.exports = {names};\n')
             file.write("else globalThis.census24 = library;\n})();\n")
 
 
-def checked_declarations(module: Path, overwrite: bool) -> Path:
-    """Where a module's declarations go. The user did not name that file, so it must be free or ours."""
-    ending = _DECLARATION_ENDINGS.get(module.suffix.lower())
-    path = module.with_suffix(ending) if ending else module.with_name(f"{module.name}.d.ts")
+def check_declarations(path: Path, overwrite: bool | None) -> None:
+    """The user did not name that file, so it must be free or ours."""
     if os.path.lexists(path) and not _is_ours(path):
         fault = f"the TypeScript declarations would replace {path}, which no export wrote"
         refuse_to_replace(fault, "to", overwrite)
-    return path
 
 
 def _is_ours(path: Path) -> bool:
@@ -111,12 +136,16 @@ def _is_ours(path: Path) -> bool:
         return file.read(len(_SIGNATURE)) == _SIGNATURE
 
 
-def write_declarations(path: Path, is_es_module: bool) -> None:
-    fields = "".join(f"  {name}: typeof {name};\n" for name in _EXPORTED)
+def write_declarations(path: Path, order: Export) -> None:
+    """A file that is right already is left as it is."""
+    fields = "".join(f"  {name}: typeof {name};\n" for name in (*_FIELDS, *_functions_of(order)))
     default = f"declare const library: {{\n{fields}}};\nexport default library;\n"
-    ending = default if is_es_module else "export as namespace census24;\n"
-    declarations = text_of_file(__package__, "scripts/library.d.ts")
-    write_file(path, f"{_SIGNATURE}\n{declarations}\n{_rules_type()}\n{ending}".encode())
+    ending = default if order.is_es_module else "export as namespace census24;\n"
+    names = ["library"] if order.data_only else ["library", "solving"]
+    declarations = "\n".join(text_of_file(__package__, f"scripts/{name}.d.ts") for name in names)
+    text = f"{_SIGNATURE}\n{declarations}\n{_rules_type()}\n{ending}"
+    if not _is_ours(path) or path.read_text("utf-8", "replace") != text:
+        write_file(path, text.encode())
 
 
 def _rules_type() -> str:

@@ -11,11 +11,11 @@ from pipeline.store.spec import Spec
 LIBRARY_FORMAT = 2
 """The newest. A library gets the oldest format that describes it, so that older releases open it too."""
 
-FACTS = tuple(column.name for column in COLUMNS if column.exported)
+FACTS = tuple(column.name for column in COLUMNS)
 """The columns of a run that a library keeps as they are, if the run has them."""
 
 About = dict[str, Any]
-"""The format version, the rules and the coverage."""
+"""The format version, the language, the rules, the coverage and the job's fingerprint."""
 
 Row = dict[str, Any]
 """`key`, `target`, the facts and `solutions`."""
@@ -56,6 +56,8 @@ class Entry:
     n_paths: int | None = None
     difficulty: float | None = None
     level: str | None = None
+    nearest: int | None = None
+    first_miss: int | None = None
 
     @property
     def solution(self) -> str | None:

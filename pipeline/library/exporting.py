@@ -2,8 +2,9 @@
 
 import csv
 import json
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from contextlib import suppress
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -13,19 +14,21 @@ import pyarrow.compute as pc
 from tqdm import tqdm
 
 from pipeline.errors import InputError, setting
+from pipeline.library.comparing import difference, is_same
 from pipeline.library.embedding import (
-    JS_ENDINGS,
     MAX_EMBEDDED_ROWS,
-    checked_declarations,
+    check_declarations,
     write_declarations,
     write_js,
     write_lua,
 )
 from pipeline.library.entries import FACTS, LIBRARY_FORMAT, About, Row
+from pipeline.library.order import WITH_CODE, Export
 from pipeline.library.selection import Selection
 from pipeline.library.sqlite import write_sqlite
 from pipeline.store.files import make_folder, replacing
 from pipeline.store.owned import checked_destination
+from pipeline.store.run_folder import RunFolder
 from pipeline.tabular.cells import cell, solution_cell
 
 
@@ -65,57 +68,82 @@ def _without_names(row: Row) -> Row:
 
 
 WRITERS: dict[str, Callable[[Path, About, Iterable[Row]], None]] = {
-    "lua": write_lua,
-    "js": write_js,
     "json": write_json,
     "sqlite": write_sqlite,
     "csv": write_csv,
 }
-ENDINGS = {f".{format}": format for format in WRITERS} | {".sqlite3": "sqlite", ".db": "sqlite"}
-ENDINGS |= dict.fromkeys(JS_ENDINGS, "js")
 
 
-def export(selection: Selection, format: str, to: Path, overwrite: bool = False) -> int:
-    """Write the selected rows, and return how many they are.
+def checked_places(order: Export, overwrite: bool | None) -> tuple[Path, Path | None]:
+    """The real paths of an export and of its declarations.
 
-    With `overwrite`, even a database that has other tables is replaced, or the user's own declarations.
+    With `overwrite`, even a database that has other tables may be replaced, or the user's own declarations.
     """
-    path, manifest = checked_destination(to, overwrite=overwrite), selection.run.manifest
-    declarations = checked_declarations(path, overwrite) if format == "js" else None
-    is_es_module = format == "js" and path.suffix.lower() == ".mjs"
-    write = partial(write_js, is_es_module=True) if is_es_module else WRITERS[format]
-    candidates = selection.count_candidates()
-    _check_count(candidates if selection.certain else min(candidates, 1), format)
+    path = checked_destination(order.to, overwrite=overwrite)
+    if declarations := order.declarations(path):
+        check_declarations(declarations, overwrite)
+    return path, declarations
+
+
+def export(run: RunFolder, order: Export, overwrite: bool | None = False, if_stale: bool = False) -> int:
+    """Write the selected rows, and return how many they are. With `if_stale`, a right file is left alone."""
+    selection, rows = Selection(run, order.only, order.difficulty), 0
+    path, declarations = checked_places(order, overwrite)
+    check_count(selection.n_candidates if selection.certain else min(selection.n_candidates, 1), order.format)
+    make_folder(path.parent)
+    with suppress(_UpToDateError), replacing(path) as temporary:
+        written = _write(selection, order, temporary)
+        if if_stale and is_same(path, temporary, order.format):
+            raise _UpToDateError
+        rows = written
+    if declarations:
+        write_declarations(declarations, order)
+    return rows
+
+
+class _UpToDateError(Exception):
+    """Leaves `replacing` with nothing replaced."""
+
+
+def staleness_of(run: RunFolder, order: Export) -> str | None:
+    """How a file differs from what an export would write, as the rest of a sentence. None if it does not."""
+    with tempfile.TemporaryDirectory() as folder:
+        _write(Selection(run, order.only, order.difficulty), order, fresh := Path(folder, "fresh"))
+        return None if is_same(order.to, fresh, order.format) else difference(order.to, fresh, order.format)
+
+
+def _write(selection: Selection, order: Export, path: Path) -> int:
+    manifest, written = selection.run.manifest, 0
     about = {
         "format_version": min(manifest.spec.format_version, LIBRARY_FORMAT),
         "lang": manifest.lang,
         "rules": manifest.spec.rules.written(),
         "coverage": selection.coverage(),
+        "fingerprint": manifest.fingerprint,
     }
-    written = 0
 
-    def rows(advance: Callable[[int], object]) -> Iterator[Row]:
+    def rows() -> Iterator[Row]:
         nonlocal written
-        for batch in selection.batches():
-            if passed := selection.settle(batch):
-                written += len(passed)
-                _check_count(written, format)
-                yield from _rows_of(passed)
-            advance(len(batch))
-        _check_count(written, format)
+        with tqdm(total=selection.n_candidates, unit="row", disable=None, delay=1) as progress:
+            for batch in selection.batches():
+                if passed := selection.settle(batch):
+                    written += len(passed)
+                    check_count(written, order.format)
+                    yield from _rows_of(passed)
+                progress.update(len(batch))
+        check_count(written, order.format)
 
-    make_folder(path.parent)
-    with replacing(path) as temporary, tqdm(total=candidates, unit="row", disable=None, delay=1) as progress:
-        write(temporary, about, rows(progress.update))
-    if declarations:
-        write_declarations(declarations, is_es_module)
+    if order.format in WITH_CODE:
+        (write_lua if order.format == "lua" else write_js)(path, about, rows(), order)
+    else:
+        WRITERS[order.format](path, about, rows())
     return written
 
 
-def _check_count(rows: int, format: str) -> None:
+def check_count(rows: int, format: str) -> None:
     if not rows:
         raise InputError("no row of the run matches: loosen the filters", "no_match")
-    if format in ("lua", "js") and rows > MAX_EMBEDDED_ROWS:
+    if format in WITH_CODE and rows > MAX_EMBEDDED_ROWS:
         raise InputError(
             f"at least {rows:,} rows match, "
             f"and a library in Lua or JavaScript has a limit of {MAX_EMBEDDED_ROWS:,}: "

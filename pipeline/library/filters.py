@@ -1,6 +1,6 @@
 """What a row must be, to be exported or dealt."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,6 +22,18 @@ class Filter:
     needs_fractions: bool | None = None
     unique: bool = False
     levels: tuple[str, ...] = ()
+
+    @classmethod
+    def read(cls, settings: Mapping[str, Any]) -> "Filter":
+        """From flags or keys, by name."""
+        return cls(
+            sizes=read_numbers(settings.get("sizes"), "sizes"),
+            targets=read_numbers(settings.get("targets"), "targets"),
+            solvable=settings.get("solvable"),
+            needs_fractions=settings.get("needs_fractions"),
+            unique=bool(settings.get("unique")),
+            levels=read_levels(settings.get("level")),
+        )
 
     def check(self, size: int | None, has_cores: bool) -> None:
         """Refuse a filter that cannot be applied. `size` is that of the hands to count, if any must be."""

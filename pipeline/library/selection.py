@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,17 @@ from pipeline.library.filters import Filter
 from pipeline.store.columns import schema_of
 from pipeline.store.manifest import Shard
 from pipeline.store.run_folder import RunFolder
+from pipeline.store.spec import Spec
 
 BATCH_ROWS = 16_384
+
+
+def narrowed(spec: Spec, only: Filter) -> Spec:
+    """The sizes and targets of a job that pass a filter. A filter that cannot be applied is refused."""
+    sizes, targets = only.among(spec.sizes, spec.targets, "the run")
+    chosen = replace(spec, sizes=sizes, targets=targets)
+    only.check(None if "count_distinct" in spec.wanted else sizes[0], chosen.has_cores)
+    return chosen
 
 
 class Selection:
@@ -26,9 +36,8 @@ class Selection:
     def __init__(self, run: RunFolder, only: Filter, difficulty: bool = False) -> None:
         spec = run.manifest.spec
         self.run, self.only = run, only
-        self.sizes, self.targets = only.among(spec.sizes, spec.targets, "the run")
-        has_cores = replace(spec, targets=self.targets).has_cores
-        only.check(None if "count_distinct" in spec.wanted else self.sizes[0], has_cores)
+        self._chosen = narrowed(spec, only)
+        self.sizes, self.targets = self._chosen.sizes, self._chosen.targets
 
         allowed = {"target": self.targets if only.targets else (), **only.allowed}
         self.stored = stored = schema_of(spec.wanted).names
@@ -45,11 +54,8 @@ class Selection:
 
     def coverage(self) -> dict[str, Any]:
         """The job's hands and targets, and the filters that are set."""
-        only, spec = self.only, self.run.manifest.spec
-        narrowed = replace(
-            spec, sizes=self.sizes, targets=self.targets, wanted=Wanted(spec.wanted.solutions or 1)
-        )
-        coverage = coverage_of(narrowed) | {
+        only, solutions = self.only, self._chosen.wanted.solutions
+        coverage = coverage_of(replace(self._chosen, wanted=Wanted(solutions or 1))) | {
             "solvable": only.solvable,
             "needs_fractions": only.needs_fractions,
             "unique": only.unique or None,
@@ -65,7 +71,8 @@ class Selection:
                 if passes.any():
                     yield shard, np.flatnonzero(passes)
 
-    def count_candidates(self) -> int:
+    @cached_property
+    def n_candidates(self) -> int:
         return sum(len(places) for _, places in self.candidates())
 
     def batches(self) -> Iterator[pa.Table]:

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,13 @@ from pipeline.library.entries import FACTS, LIBRARY_FORMAT, About, Row, hand_key
 from pipeline.store.databases import APPLICATION_ID, database_uri
 
 _SQL_TYPES = {"bool": "INTEGER", "int64": "INTEGER", "float64": "REAL", "string": "TEXT"}
-_FACT_COLUMNS = ",\n    ".join(
-    f"{each.name} {_SQL_TYPES[each.type]}{'' if each.option else ' NOT NULL'}"
-    for each in COLUMNS
-    if each.exported
-)
+_DECLARED = {
+    each.name: f"{each.name} {_SQL_TYPES[each.type]}{'' if each.option else ' NOT NULL'}" for each in COLUMNS
+}
+_ALWAYS = [each.name for each in COLUMNS if each.first_format == 1]
+"""Every library has these columns. A newer one is there only if the run has it, and comes last."""
+
+_FACT_COLUMNS = ",\n    ".join(map(_DECLARED.__getitem__, _ALWAYS))
 
 SCHEMA = f"""
 PRAGMA journal_mode = OFF;
@@ -42,8 +45,13 @@ def write_sqlite(path: Path, about: About, rows: Iterable[Row]) -> None:
             database.executescript(f"{SCHEMA}PRAGMA user_version = {about['format_version']};")
             facts = [(name, json.dumps(value)) for name, value in about.items()]
             database.executemany("INSERT INTO about VALUES (?, ?)", facts)
+            first = next(rows := iter(rows))
+            newer = [name for name in FACTS if name in first and name not in _ALWAYS]
+            for name in newer:
+                database.execute(f"ALTER TABLE answers ADD {_DECLARED[name]}")
+            records = ((*_record(row), *map(row.get, newer)) for row in chain([first], rows))
             database.executemany(
-                f"INSERT INTO answers VALUES (?,?,?,{'?,' * len(FACTS)}?,?)", map(_record, rows)
+                f"INSERT INTO answers VALUES (?,?,?,{'?,' * len(_ALWAYS + newer)}?,?)", records
             )
             database.commit()
     except sqlite3.OperationalError as error:  # such as a full disk
@@ -53,7 +61,7 @@ def write_sqlite(path: Path, about: About, rows: Iterable[Row]) -> None:
 def _record(row: Row) -> tuple[object, ...]:
     key, solutions = row["key"], row["solutions"]
     first = solutions[0] if solutions else None
-    return key, row["target"], key.count(",") + 1, *map(row.get, FACTS), first, json.dumps(solutions)
+    return key, row["target"], key.count(",") + 1, *map(row.get, _ALWAYS), first, json.dumps(solutions)
 
 
 class SqliteFinder:

@@ -4,11 +4,12 @@ To add a message, give it the same key in en.py and zh.py. To add a language, wr
 and put it in `CATALOGUES`.
 """
 
-from typing import Any, Protocol
+from typing import Protocol
 
+from pipeline.game.rules import Rules
 from pipeline.locales import en, zh
 
-__all__ = ["CATALOGUES", "LANGUAGES", "Catalogue", "rules_text"]
+__all__ = ["CATALOGUES", "LANGUAGES", "Catalogue", "rule_clauses", "rules_text"]
 
 
 class Catalogue(Protocol):
@@ -43,30 +44,17 @@ CATALOGUES: dict[str, Catalogue] = {"en": en, "zh": zh}
 LANGUAGES = tuple(CATALOGUES)
 
 
-class RulesLike(Protocol):
-    """The attributes of `Rules`, which cannot be imported here because the game is a higher layer."""
-
-    @property
-    def operators(self) -> str: ...
-    @property
-    def fractions(self) -> bool: ...
-    @property
-    def negatives(self) -> bool: ...
-    @property
-    def use_all(self) -> bool: ...
-    @property
-    def house_rules(self) -> dict[str, Any]: ...
-
-
-def rules_text(rules: RulesLike, lang: str) -> str:
-    """The rules of a game as one whole sentence, which begins "Rules:" and ends with a full stop."""
+def rule_clauses(rules: Rules, lang: str) -> dict[str, str]:
+    """A few words on each rule, by its name. A house rule that is off has none."""
     words = CATALOGUES[lang].RULES
     symbols = " ".join(rules.operators.translate(str.maketrans("-*/", "−×÷")))
-    clauses = [
-        words["operators"].format(operators=symbols),
-        words["fractions" if rules.fractions else "no_fractions"],
-        words["negatives" if rules.negatives else "no_negatives"],
-        words["use_all" if rules.use_all else "no_use_all"],
-    ]
-    clauses += [words[name].format(worth=value) for name, value in rules.house_rules.items()]
-    return words["rules"].format(rules=words["separator"].join(clauses))
+    return {
+        name: words[name if value else f"no_{name}"].format(operators=symbols, worth=value)
+        for name, value in rules.written().items()
+    }
+
+
+def rules_text(rules: Rules, lang: str) -> str:
+    """The rules of a game as one whole sentence, which begins "Rules:" and ends with a full stop."""
+    words = CATALOGUES[lang].RULES
+    return words["rules"].format(rules=words["separator"].join(rule_clauses(rules, lang).values()))

@@ -1,5 +1,7 @@
 """A run's reports, built from its Parquet alone. They hold no timings, so a rerun changes nothing.
 
+card.py      the data card in the run folder
+site.py      the index that compares several runs
 stats/       reads the run and counts; it knows no words and no markup
 figures/     a module for each question on the page, which picks the sentences and the chart
 templates/   all the markup: HTML, SVG and Markdown
@@ -8,6 +10,7 @@ assets/      the page's styles and scripts, which are embedded as they are
 
 import json
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +18,7 @@ from pipeline.errors import InputError
 from pipeline.report.page import page_html
 from pipeline.report.recognizing import foreign_files
 from pipeline.report.rendering import render
+from pipeline.report.stats.groups import Groups
 from pipeline.report.stats.summary import heading_of, summarize
 from pipeline.report.stats.survey import survey_size
 from pipeline.report.words import Words
@@ -29,7 +33,9 @@ log = logging.getLogger(__name__)
 FILES = ("summary.md", "summary.json", "index.html")
 
 
-def check_reports_folder(folder: Path, output: Path, overwrite: bool | None = None) -> None:
+def check_reports_folder(
+    folder: Path, output: Path, overwrite: bool | None = None, files: Sequence[str] = FILES
+) -> None:
     """Refuse a folder that cannot take the reports of the run in `output`, or not without a loss.
 
     With `overwrite`, files that no report wrote may be replaced.
@@ -38,14 +44,14 @@ def check_reports_folder(folder: Path, output: Path, overwrite: bool | None = No
     said = f"reports is {str(folder)!r}"
     if folder.resolve().is_relative_to((output / RESULTS).resolve()):
         raise InputError(f"{said}: choose a folder outside the results", "conflict", "reports")
-    if folders := [name for name in FILES if (folder / name).is_dir()]:
+    if folders := [name for name in files if (folder / name).is_dir()]:
         refuse_to_replace(f"{said}, where {folders[0]} is a folder", "reports", None)
-    if foreign := foreign_files(folder):
+    if foreign := foreign_files(folder, files):
         refuse_to_replace(f"{said}, where no report wrote {' or '.join(foreign)}", "reports", overwrite)
 
 
-def write_reports(run: RunFolder, folder: Path, lang: str, overwrite: bool | None = None) -> None:
-    """Write the three FILES into a folder, if `check_reports_folder` allows it."""
+def write_reports(run: RunFolder, folder: Path, lang: str, overwrite: bool | None = None) -> Groups:
+    """Write the three FILES into a folder, if `check_reports_folder` allows it. Return the run's groups."""
     check_reports_folder(folder, run.path, overwrite)
     spec = run.manifest.spec
     surveys = [survey_size(run, size) for size in spec.sizes]
@@ -65,6 +71,7 @@ def write_reports(run: RunFolder, folder: Path, lang: str, overwrite: bool | Non
     write_file(
         folder / "summary.json", json_with_lines(summary, "groups", groups, ensure_ascii=False).encode()
     )
+    return groups
 
 
 def reports_are_current(run: RunFolder, folder: Path, lang: str) -> bool:
@@ -82,8 +89,12 @@ def _stored_summary(folder: Path) -> dict[str, Any]:
         return {}
 
 
+def totals_in(folder: Path) -> dict[str, int]:
+    return dict(_stored_summary(folder)["totals"])
+
+
 def totals_line(folder: Path) -> str:
     """The totals of the summary in a folder, in a few words."""
-    totals = json.loads((folder / "summary.json").read_bytes())["totals"]
+    totals = totals_in(folder)
     words = {"rows": "rows", "solvable": "solvable", "n_distinct": "distinct solutions", "n_paths": "paths"}
     return ", ".join(f"{totals[key]:,} {word}" for key, word in words.items() if key in totals)

@@ -14,7 +14,7 @@ from pipeline.report.stats.groups import total
 from pipeline.report.stats.rates import by_hand
 from pipeline.report.stats.sample import ROOM, share_room
 from pipeline.report.stats.survey import Survey
-from pipeline.report.words import Words, shortened
+from pipeline.report.words import Words
 from pipeline.store.spec import Spec
 
 LARGEST_PAGE = 5_000_000
@@ -47,7 +47,6 @@ def page_html(name: str, spec: Spec, surveys: Sequence[Survey], say: Words) -> s
         groups=[group for survey in surveys for group in survey.groups],
         headline=_headline(spec, opening, say),
         lone=opening if opening.has_one_hand and len(surveys) == 1 else None,
-        job=_job_text(spec, say),
         sample_note=_sample_note(spec, surveys, say),
         findings=Markup(findings),
         data=script_data(spec, surveys, opening, say),
@@ -76,14 +75,6 @@ def _headline(spec: Spec, opening: Survey, say: Words) -> str:
 def _typeset_ranges(numbers: Sequence[int]) -> str:
     """With a dash between the ends of a range, and a true minus sign before a negative number."""
     return re.sub(r"(?<=\d)-", "–", ranges_text(numbers)).replace("-", "−")
-
-
-def _job_text(spec: Spec, say: Words) -> str:
-    """A sentence that gives the job's deck, sizes and targets."""
-    written = spec.written()
-    return say(
-        "job", cards=say.deck(spec.deck), sizes=written["sizes"], targets=shortened(written["targets"])
-    )
 
 
 def _sample_note(spec: Spec, surveys: Sequence[Survey], say: Words) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 MARKS = {
@@ -14,9 +15,9 @@ MARKS = {
 SEARCHED_CHARACTERS = 1_000_000
 
 
-def foreign_files(folder: Path) -> list[str]:
+def foreign_files(folder: Path, names: Iterable[str]) -> list[str]:
     """The names of what a folder holds that a report would replace, and that no report wrote."""
-    return [name for name in MARKS if os.path.lexists(folder / name) and not _is_ours(folder / name)]
+    return [name for name in names if os.path.lexists(folder / name) and not _is_ours(folder / name)]
 
 
 def _is_ours(path: Path) -> bool:

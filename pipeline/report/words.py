@@ -7,6 +7,7 @@ from pipeline.game.deck import Deck
 from pipeline.game.rules import HOUSE_RULES, Rules
 from pipeline.locales import CATALOGUES, rules_text
 from pipeline.report.stats.rates import Measure, Rate
+from pipeline.store.spec import Spec
 
 _NAMED_IN_A_TIE = 3
 
@@ -44,6 +45,13 @@ class Words:
         if deck.cards[0] < 0:
             keys.append("negative_cards")
         return self.prose(self(key, worth=rules.faces) for key in keys if key in self._phrases)
+
+    def job(self, spec: Spec) -> str:
+        """A sentence that gives a job's deck, sizes and targets."""
+        written = spec.written()
+        return self(
+            "job", cards=self.deck(spec.deck), sizes=written["sizes"], targets=shortened(written["targets"])
+        )
 
     def deck(self, deck: Deck) -> str:
         written = deck.written()

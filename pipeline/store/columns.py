@@ -1,14 +1,19 @@
 """The columns of a shard, and how they are stored as Parquet."""
 
+import json
 from collections.abc import Mapping
+from functools import lru_cache
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from pipeline.version import __version__
 from pipeline.answers import Census, Wanted
+from pipeline.store.manifest import fingerprint_of
+from pipeline.store.spec import Spec
 
 MARK = b"census24"
-"""A key in each shard's metadata, which tells it from a user's own file."""
+"""A key in each shard's metadata, whose value describes its job. It also tells a shard from a user's file."""
 
 WIDELY_READ = {"data_page_version": "1.0", "dictionary_pagesize_limit": 2**30}
 """Options for every Parquet file that we write. fastparquet misreads data pages of version 2, and lists of
@@ -33,13 +38,31 @@ _OF_THE_PUZZLE = {
 }
 
 
+MEANINGS = {
+    "hand": "The cards, ascending, as text",
+    "cards": "The same, as numbers",
+    "n_cards": "How many they are",
+    "target": "The number to make",
+    "deals": "How many deals give this hand",
+    "solution": "One answer. Null if there is none",
+    "solutions": "An answer for each distinct solution, up to the number that the job stores",
+}
+"""Of the columns that are not declared in `answers.COLUMNS`."""
+
+
 def schema_of(wanted: Wanted) -> pa.Schema:
-    return pa.schema((_OF_THE_PUZZLE | wanted.types).items(), {MARK: b"shard"})
+    return pa.schema((_OF_THE_PUZZLE | wanted.types).items())
+
+
+@lru_cache(maxsize=1)
+def _job_text(census: Census) -> str:
+    job = Spec.written(census)
+    return json.dumps({"version": __version__, "fingerprint": fingerprint_of(job), "job": job})
 
 
 def to_parquet(census: Census, columns: Mapping[str, pa.Array]) -> bytes:
-    """A shard's file."""
-    schema, sink = schema_of(census.wanted), pa.BufferOutputStream()
+    """A shard's file. It carries its job, so that a copy of it still says what its rows mean."""
+    schema, sink = schema_of(census.wanted).with_metadata({MARK: _job_text(census)}), pa.BufferOutputStream()
     unrepeating = UNREPEATING if len(census.targets) > 1 else (*UNREPEATING, "hand")
     pq.write_table(
         pa.Table.from_arrays([columns[name] for name in schema.names], schema=schema),

@@ -3,10 +3,12 @@
 import hashlib
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from pipeline.version import __version__
 from pipeline.errors import InputError
 from pipeline.store.json_text import json_with_lines
 from pipeline.store.spec import Spec
@@ -19,6 +21,9 @@ ENGINE_VERSION = 1
 
 REVISION = 1
 """Goes up when a fault that stored wrong rows is mended. `Manifest.doubtful` knows what each one touched."""
+
+HISTORY = ("version", "started", "finished")
+"""The version of census24 that last worked on the rows, and when the work began and ended."""
 
 SHARD_NAME = re.compile(r"part-\d{5}\.parquet")
 
@@ -60,6 +65,7 @@ class Manifest:
     receipts: dict[str, Receipt]  # by shard name
     engine_version: int = ENGINE_VERSION
     is_checked: bool = True  # false while a job is at work, until it has checked a sample of its rows
+    history: dict[str, str] = field(default_factory=dict)  # those of HISTORY that are known
 
     @property
     def complete(self) -> bool:
@@ -75,12 +81,20 @@ class Manifest:
     def fingerprint(self) -> str:
         return fingerprint_of(self.spec.written(), self.engine_version)
 
+    def note_work(self, is_over: bool) -> None:
+        """The work of a job begins or goes on, or else it is over and has passed its check."""
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        self.history = {"version": __version__, "started": self.history.get("started", now)}
+        self.history |= {"finished": now} if is_over else {}
+        self.is_checked = is_over
+
     def to_json(self) -> bytes:
         head = {
             "format_version": self.spec.format_version,
             "engine_version": self.engine_version,
             "fingerprint": self.fingerprint,
             "complete": self.complete,
+            **self.history,
             "job": {"name": self.name, "lang": self.lang, **self.spec.written()},
         }
         return json_with_lines(head, "shards", map(self._entry, self.shards), ensure_ascii=True).encode()
@@ -136,6 +150,7 @@ class Manifest:
                 if e["sha256"]
             },
             engine_version=stored["engine_version"],
+            history={key: str(stored[key]) for key in HISTORY if key in stored},
         )
         if manifest.fingerprint != stored["fingerprint"]:
             raise ValueError("the job does not match its fingerprint")
@@ -145,9 +160,7 @@ class Manifest:
             raise ValueError("a shard's rows do not match its hands and targets")
         if sum(shard.rows for shard in manifest.shards) != manifest.spec.rows:
             raise ValueError("the shards do not cover the job")
-        if (
-            manifest.complete and not stored["complete"]
-        ):  # its job was stopped before its check, and must go on
+        if manifest.complete and not stored["complete"]:  # it was stopped before its check, and must go on
             del manifest.receipts[manifest.shards[-1].name]
         return manifest
 

@@ -14,12 +14,13 @@ from pipeline.store.databases import foreign_content
 from pipeline.store.places import MANIFEST, RESULTS, check_writable
 from pipeline.store.run_writer import COUNTS, LOCK, SCRATCH
 
+RUN_FILES = (MANIFEST, RESULTS, LOCK, SCRATCH, COUNTS)
+
 
 def belongs_to_a_run(path: Path) -> bool:
     """Whether a file written here would replace part of a run, or be read as its rows."""
     return any(
-        place.name in (MANIFEST, RESULTS, LOCK, SCRATCH, COUNTS)
-        and all(os.path.lexists(place.parent / name) for name in (MANIFEST, RESULTS))
+        place.name in RUN_FILES and all(os.path.lexists(place.parent / name) for name in (MANIFEST, RESULTS))
         for place in (path, *path.parents)
     )
 

@@ -12,8 +12,12 @@ RESULTS = "results"
 DEFAULT_PARENTS = {"output": "data", "reports": "reports"}
 
 
+def can_name_a_folder(name: str) -> bool:
+    return name not in ("", ".", "..") and not set(name) & set("/\\")
+
+
 def default_folder(key: str, name: str) -> Path:
-    if name in (".", "..") or set(name) & set("/\\"):
+    if not can_name_a_folder(name):
         raise InputError(
             f"name is {quoted(name)}: it cannot name a folder, so give {setting(key)} too", field="name"
         )

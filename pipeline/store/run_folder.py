@@ -2,22 +2,19 @@
 
 import logging
 import os
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pipeline.errors import InputError, quoted
-from pipeline.store.columns import schema_of
 from pipeline.store.manifest import Manifest, Shard, checksum
-from pipeline.store.places import MANIFEST, RESULTS
-
-if TYPE_CHECKING:
-    import pandas as pd
+from pipeline.store.places import MANIFEST, RESULTS, can_name_a_folder
 
 log = logging.getLogger(__name__)
 
@@ -115,28 +112,21 @@ def _has_parquet(place: Path) -> bool:
     return False
 
 
-def read_run(path: str | os.PathLike[str], columns: str | Iterable[str] | None = None) -> "pd.DataFrame":
-    """The rows of a finished run, in order. An unfinished run is refused, and so is a damaged shard.
+def open_runs(paths: Iterable[str | os.PathLike[str]]) -> dict[str, RunFolder]:
+    """Some finished runs, under names that differ and that can name folders.
 
-    Args:
-        path: A run folder, such as "data/n5".
-        columns: The columns to read, in the order wanted. By default, all.
+    A run goes by its job's name if that will do, and otherwise by its folder's, with a number if need be.
     """
-    run = RunFolder.open(path)
-    names = _column_names(columns, schema_of(run.manifest.spec.wanted).names)
-    rows = pa.concat_tables(run.read(shard, names) for shard in run.manifest.shards)
-    frame: pd.DataFrame = rows.to_pandas()
-    return frame
-
-
-def _column_names(given: object, stored: list[str]) -> list[str]:
-    if given is None:
-        return stored
-    names = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    choice = f"choose from {', '.join(stored)}"
-    if not names:
-        raise InputError(f"the list of columns is empty: {choice}", "missing", "columns")
-    for name in names:
-        if not isinstance(name, str) or name not in stored:
-            raise InputError(f"the run has no column {quoted(name)}: {choice}", field="columns")
-    return list(dict.fromkeys(map(str, names)))
+    runs = [RunFolder.open(path) for path in paths]
+    if not runs:
+        raise InputError("the list of runs is empty: give run folders, such as data/n5", "missing", "path")
+    [(folder, times)] = Counter(run.path.resolve() for run in runs).most_common(1)
+    if times > 1:
+        raise InputError(f"the run in {folder} is given twice: name each run once", "conflict", "path")
+    uses, named = Counter(run.manifest.name.casefold() for run in runs), dict[str, RunFolder]()
+    for run in runs:
+        name = run.manifest.name
+        stem = name if uses[name.casefold()] == 1 and can_name_a_folder(name) else run.path.resolve().name
+        numbered = chain([stem], (f"{stem}-{number}" for number in count(2)))
+        named[next(each for each in numbered if each.casefold() not in map(str.casefold, named))] = run
+    return named

@@ -25,6 +25,9 @@ LOCK = ".census24.lock"
 SCRATCH = ".census24.scratch"
 COUNTS = ".census24.counts"
 
+PROBE_SECONDS = 0.5
+"""`is_running` holds the lock for an instant, so a job that starts just then must wait for it."""
+
 
 class Finished(NamedTuple):
     """A shard as a worker returns it."""
@@ -80,7 +83,7 @@ def writing(path: Path, planned: Manifest, overwrite: bool) -> Iterator[RunWrite
     lock = filelock.FileLock(path / LOCK)  # the system releases it if the process dies
     try:
         path.mkdir(parents=True, exist_ok=True)
-        lock.acquire(blocking=False)
+        lock.acquire(timeout=PROBE_SECONDS)
     except filelock.Timeout:
         raise InputError(
             f"another process is running in {path}: wait for it, {_or_elsewhere()}", "in_the_way", "output"
@@ -92,6 +95,29 @@ def writing(path: Path, planned: Manifest, overwrite: bool) -> Iterator[RunWrite
     finally:
         shutil.rmtree(path / SCRATCH, ignore_errors=True)
         lock.release()
+
+
+def is_running(path: Path) -> bool | None:
+    """Whether a job holds a folder's lock. None if this user may not try the lock."""
+    if not (path / SCRATCH).exists():  # a job makes that as it begins, and leaves it only if it is killed
+        return False
+    try:
+        with filelock.FileLock(path / LOCK, timeout=PROBE_SECONDS / 5):
+            return False
+    except filelock.Timeout:
+        return True
+    except OSError:
+        return None
+
+
+def run_to_resume(path: Path, planned: Manifest) -> RunWriter:
+    """The run that `writing` would go on with, to be looked at. Nothing is locked or written."""
+    with suppress(InputError):
+        if (stored := Manifest.read(path / MANIFEST)).fingerprint == planned.fingerprint:
+            run = RunWriter(path, stored)
+            run.forget_unsound()
+            return run
+    return RunWriter(path, planned)
 
 
 def _or_elsewhere() -> str:

@@ -8,6 +8,7 @@ import io
 import logging
 import time
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,8 @@ log = logging.getLogger(__name__)
 
 SAVE_SECONDS = 5.0
 """The least time between saves. Where saving is slow, they are spaced to take a twentieth of the time."""
+
+DAMAGE = (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile)
 
 
 class SavedCounts:
@@ -40,7 +43,7 @@ class SavedCounts:
                 self.totals, self.done, self.seconds = saved["totals"], saved["done"], float(saved["seconds"])
                 return
             fault = "is of another job, or another version of the code"
-        except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile):
+        except DAMAGE:
             fault = "is damaged"
         log.warning("%s %s, so counting starts again.", self._path, fault)
 
@@ -59,6 +62,14 @@ class SavedCounts:
             np.savez(file, plan=self._plan, totals=self.totals, done=self.done, seconds=self.seconds)
         end = time.monotonic()
         self._next_save = end + SAVE_SECONDS * max(1, 4 * (end - start))
+
+
+def pieces_in(path: Path) -> tuple[int, int] | None:
+    """How many pieces a file has added up, and of how many. None if there is no sound file."""
+    with suppress(*DAMAGE), zipfile.ZipFile(path) as archive:
+        done = np.load(io.BytesIO(archive.read("done.npy")))
+        return int(done.sum()), len(done)
+    return None
 
 
 def _checked_arrays(path: Path) -> dict[str, NDArray[Any]]:

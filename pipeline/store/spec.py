@@ -17,7 +17,7 @@ class Spec(Census):
         least = 2 if self.signed or self.rules.house_rules else 1
         return max(least, *(column.first_format for column in self.wanted.columns))
 
-    def written(self) -> dict[str, Any]:
+    def written(self: Census) -> dict[str, Any]:
         """The keys and values, as a config would give them. A run's fingerprint rests on them.
 
         So an option that format 1 lacks comes last, and is left out while it is off.

@@ -1,3 +1,5 @@
+import json
+import re
 from types import SimpleNamespace
 
 import pandas as pd
@@ -82,7 +84,9 @@ def test_a_dry_run_scales_its_sample_up_to_the_whole_job(make_job, monkeypatch):
         return compute(census, solver, shard, counts)
 
     monkeypatch.setattr(estimate, "columns_for", charged)
-    monkeypatch.setattr(estimate, "time", SimpleNamespace(perf_counter=lambda: hands_done[0] / 1000))
+    monkeypatch.setattr(
+        estimate, "time", SimpleNamespace(process_time=lambda: hands_done[0] / 1000, monotonic=lambda: 0)
+    )
     guess = estimate.estimate(job)
     on_disk = sum(file.stat().st_size for file in run(job).results.iterdir())
     assert hands_done[0] < guess.rows == 26_572
@@ -106,3 +110,30 @@ def test_one_hand_with_many_targets_is_cut_into_pieces(make_job, settings):
     assert len(shards) >= 8
     assert [place for shard in shards for place in shard.targets] == list(range(len(spec.targets)))
     assert len(shards[0].targets) >= len(shards[-1].targets) - 1  # low targets are quicker
+
+
+def test_a_dry_run_is_of_what_is_left(make_job):
+    job = make_job(sizes="3-4")
+    flags = "run", "--cards", "1-13", "--sizes", "3-4", "--output", job.output, "--dry-run", "--json"
+    next(iter(sorted(run(job).results.iterdir()))).unlink()
+    left = json.loads(command(*flags).out)
+    assert list(left) == ["rows", "cpu_seconds", "wall_seconds", "memory_bytes", "disk_bytes"]
+    assert (left["rows"], json.loads(command(*flags, "--overwrite").out)["rows"]) == (455, 2275)
+    run(job)
+    assert set(json.loads(command(*flags).out).values()) == {0}
+
+
+def test_a_log_has_a_dated_line_now_and_then_and_totals(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lines = command("run", "--cards", "1-13", "--sizes", "1-6", "--workers", 1).err.splitlines()
+    dated = [line for line in lines if re.match(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d ", line)]
+    assert "Running" in dated[0] and 1 <= sum(" left; " in line for line in dated) < 8
+    assert re.search(r"Finished in .*, with .* of CPU time and a peak memory of [\d.]+[MG]B", dated[-1])
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("shard", None), ("steps", None), ("crads", "cards"), ("work", "workers")]
+)
+def test_only_a_close_flag_is_suggested(typed, meant):
+    suggested = re.search(r"did you mean --(\w+)", command("run", f"--{typed}").err)
+    assert (suggested and suggested[1]) == meant

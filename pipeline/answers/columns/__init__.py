@@ -22,18 +22,19 @@ class Column:
     """
     Attributes:
         type: Arrow's name for it.
+        meaning: What it says of a row, for a run's data card.
         work_out: Given the `Rows`, it gives an array with an item for each, masked where a row has none.
         option: The config key and flag that add it. Without one, it is always there.
         default: Whether that option is on unless it is turned off.
         help: What the option does.
         most_cards, most_in_a_job: The largest hand that has it, on its own and in a job.
         fault: Why it is not defined under some rules, with or without a negative number. Empty if it is.
-        exported: Whether an answer library carries it.
         first_format: The first format of run folders that has it.
     """
 
     name: str
     type: Literal["bool", "int64", "float64", "string"]
+    meaning: str
     work_out: Callable[[Any], Any]
     option: str = ""
     default: bool = False
@@ -41,7 +42,6 @@ class Column:
     most_cards: int = limits.MAX_SIZE
     most_in_a_job: int = limits.MAX_SIZE
     fault: Callable[[Rules, bool], str] = lambda rules, signed: ""
-    exported: bool = True
     first_format: int = 1
 
 
@@ -68,6 +68,7 @@ def _why_no_paths(rules: Rules, signed: bool) -> str:
 _DIFFICULTY = Column(
     "difficulty",
     "float64",
+    "A score, which is higher for a harder puzzle. Null if it is unsolvable",
     lambda rows: rows.rated("score"),
     option="difficulty",
     help="rate each row, with a score and a level",
@@ -75,11 +76,17 @@ _DIFFICULTY = Column(
 )
 
 COLUMNS = (
-    Column("solvable", "bool", lambda rows: rows.found.solvable),
-    Column("needs_fractions", "bool", lambda rows: rows.found.needs_fractions),
+    Column("solvable", "bool", "Whether the hand makes the target", lambda rows: rows.found.solvable),
+    Column(
+        "needs_fractions",
+        "bool",
+        "Whether it does so, but never with whole numbers at every step",
+        lambda rows: rows.found.needs_fractions,
+    ),
     Column(
         "n_distinct",
         "int64",
+        "How many really different solutions it has",
         lambda rows: rows.found.counts,
         option="count_distinct",
         default=True,
@@ -91,6 +98,7 @@ COLUMNS = (
     Column(
         "n_paths",
         "int64",
+        "How many of the classic recursive solver's sequences of steps end on the target",
         _in_its_module("paths"),
         option="count_paths",
         help="count the classic solver's paths",
@@ -101,23 +109,29 @@ COLUMNS = (
     Column(
         "nearest",
         "int64",
+        "The nearest whole number to the target that the hand makes",
         _in_its_module("nearest"),
         option="nearest",
         help="give each row the nearest whole number that its hand makes",
-        exported=False,
         first_format=2,
     ),
     Column(
         "first_miss",
         "int64",
+        "The least whole number above 0 that the hand cannot make",
         _in_its_module("first_miss"),
         option="first_miss",
         help="give each row the least whole number above 0 that its hand cannot make",
-        exported=False,
         first_format=3,
     ),
     _DIFFICULTY,
-    replace(_DIFFICULTY, name="level", type="string", work_out=lambda rows: rows.rated("level")),
+    replace(
+        _DIFFICULTY,
+        name="level",
+        type="string",
+        meaning="The score as easy, medium, hard or expert",
+        work_out=lambda rows: rows.rated("level"),
+    ),
 )
 """In the order of a shard."""
 

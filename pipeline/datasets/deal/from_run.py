@@ -25,7 +25,7 @@ LARGEST_ROUND = 1_000_000
 
 def deal_from_run(selection: Selection, count: int, seed: int) -> pa.Table:
     """The columns `nums`, `target` and `solution`, with `n_distinct` and `level` where they are known."""
-    if not selection.certain or (matching := selection.count_candidates()) >= count:
+    if not selection.certain or (matching := selection.n_candidates) >= count:
         dealt, matching = [], 0
         for candidates in _in_ticket_order(selection, count, seed):
             dealt.append(selection.settle(candidates))

@@ -8,7 +8,7 @@ const digits = (number) => fitsInAKey(number) && `${number}`;
 const OPTIONS = new Map(Object.entries({
   size: (size) => fitsInAKey(size) && size >= 1 && size < 100 && `${"-?\\d+,".repeat(size - 1)}-?\\d+`,
   target: digits,
-  level: (level) => LEVELS.includes(level) && level,
+  level: (level) => [level].flat().every((each) => LEVELS.includes(each)) && `(?:${[level].flat().join("|")})`,
   needs_fractions: either("f", "w"),
   unique: either("1", "\\S+"),
   seed: (seed) => seed >= 0 && digits(seed),
@@ -25,7 +25,7 @@ function patternFor(options) {
         + "target, level (easy, medium, hard or expert), needs_fractions, unique, seed and random");
     }
   }
-  return `\n${parts.size} ${parts.target} ${parts.level} ${parts.needs_fractions} ${parts.unique} .+`;
+  return `\n${parts.size} ${parts.target} ${parts.level} ${parts.needs_fractions} ${parts.unique} (?!\\S*=).+`;
 }
 
 const pools = new Map();
@@ -53,16 +53,7 @@ function poolFor(options) {
 function puzzleAt({ rows, tally }, chosen) {
   let place = 0;
   while (chosen > tally[place]) chosen -= tally[place++];
-  const [key, target, level, steps, count, ...solutions] = blocks[place].match(rows)[chosen - 1].trim().split(" ");
-  return {
-    cards: numbersIn(key),
-    target: Number(target),
-    solution: solutions[0],
-    solutions,
-    needs_fractions: steps === "f",
-    n_distinct: count === "?" ? null : Number(count),
-    level: level === "?" ? null : level,
-  };
+  return entryIn(blocks[place].match(rows)[chosen - 1]);
 }
 
 // Turns one number into another that looks random. No product reaches 2^53, so every Lua and JavaScript agree.
@@ -106,3 +97,24 @@ library.dealer = (options) => {
 };
 
 library.deal = (options) => library.dealer(options)();
+
+// Without scores, a puzzle is harder if it needs fractions, or else if it has fewer solutions.
+const hardness = (puzzle) => puzzle.difficulty ?? Number(puzzle.needs_fractions) + 1 / (puzzle.n_distinct ?? 1);
+
+library.rows = (options) => {
+  const { rows } = poolFor(options ?? {});
+  return blocks.flatMap((block) => block.match(rows) ?? []).map(entryIn).sort((a, b) => hardness(a) - hardness(b));
+};
+
+const commonFactor = (a, b) => (b ? commonFactor(b, a % b) : a);
+
+// Each day takes one stride round the rows. It has no factor in common with their number, so it visits them all.
+library.daily = (day, options) => {
+  if (!fitsInAKey(day)) throw new RangeError(`${day} is not a day: give a whole number, such as the days since 1970`);
+  const pool = poolFor(options ?? {});
+  if (!pool.total) return null;
+  let stride = Math.floor(pool.total * 0.618) + 1;
+  while (commonFactor(stride, pool.total) > 1) stride += 1;
+  const strides = (day % pool.total) + pool.total;
+  return puzzleAt(pool, ((scrambled(options?.seed ?? 0) + strides * stride) % pool.total) + 1);
+};

@@ -1,6 +1,9 @@
 -- Draws solvable puzzles from the rows.
 
 local LEVELS = { easy = true, medium = true, hard = true, expert = true }
+local NO_MATCH = "no solvable hand of this library matches"
+
+local function listed(level) return type(level) == "table" and level or { level } end
 
 -- Each option of `deal` gives its part of a pattern for rows, or nil if its value is bad.
 local function either(if_true, if_false)
@@ -11,7 +14,12 @@ local OPTIONS = {
     return digits(size) and size >= 1 and size < 100 and ("%-?%d+,"):rep(size - 1) .. "%-?%d+"
   end,
   target = function(target) return digits(target) and digits(target):gsub("%-", "%%-") end,
-  level = function(level) return LEVELS[level] and level end,
+  level = function(level) -- a pattern cannot list choices, so `rows_in` tests the level
+    for _, each in pairs(listed(level)) do
+      if not LEVELS[each] then return nil end
+    end
+    return "%a+"
+  end,
   needs_fractions = either("f", "w"),
   unique = either("1", "%S+"),
   seed = function(seed) return digits(seed) and seed >= 0 end,
@@ -27,52 +35,50 @@ local function pattern_for(options)
         .. "target, level (easy, medium, hard or expert), needs_fractions, unique, seed and random"
     end
   end
-  local fields = { parts.size, parts.target, parts.level, parts.needs_fractions, parts.unique, "[^\n]+" }
-  return "\n(" .. table.concat(fields, ") (") .. ")"
+  local facts = table.concat({ parts.needs_fractions, parts.unique, "[^a-z\n][^\n]*" }, " ")
+  return "\n(" .. parts.size .. " " .. parts.target .. " (" .. parts.level .. ") " .. facts .. ")"
 end
 
-local tallies = {}
-
--- How many rows of each block match a pattern. They are counted once.
-local function tally_of(pattern)
-  if not tallies[pattern] then
-    local tally = { total = 0 }
-    for place, block in ipairs(blocks) do
-      tally[place] = select(2, block:gsub(pattern, ""))
-      tally.total = tally.total + tally[place]
-    end
-    tallies[pattern] = tally
+local function rows_in(block, pool)
+  local rows = {}
+  for row, level in block:gmatch(pool.pattern) do
+    if not pool.levels or pool.levels:find(level, 1, true) then rows[#rows + 1] = row end
   end
-  return tallies[pattern]
+  return rows
 end
 
--- The rows that the options choose, as a pattern and its tally, or nil and a message.
+local pools = {}
+
+-- The rows that match a pattern and some levels: how many each block has, and their total. They are counted once.
+local function pool_of(pattern, levels)
+  local key = pattern .. tostring(levels)
+  if not pools[key] then
+    local pool = { pattern = pattern, levels = levels, total = 0 }
+    for place, block in ipairs(blocks) do
+      pool[place] = #rows_in(block, pool)
+      pool.total = pool.total + pool[place]
+    end
+    pools[key] = pool
+  end
+  return pools[key]
+end
+
+-- The pool that the options choose, or nil and a message.
 local function pool_for(options)
   if type(options) ~= "table" then return nil, 'give the options as a table, such as { level = "easy" }' end
   local pattern, fault = pattern_for(options)
   if not pattern then return nil, fault end
-  local tally = tally_of(pattern)
-  if tally.total == 0 and options.level and tally_of("\n%S+ %S+ %a").total == 0 then
+  local pool = pool_of(pattern, options.level and table.concat(listed(options.level), " "))
+  if pool.total == 0 and options.level and pool_of("\n%S+ %S+ %a").total == 0 then
     return nil, "this library has no levels: export it with --difficulty"
   end
-  return { pattern = pattern, tally = tally }
+  return pool
 end
 
 local function puzzle_at(pool, chosen)
   local place = 1
-  while chosen > pool.tally[place] do chosen, place = chosen - pool.tally[place], place + 1 end
-  local matches = blocks[place]:gmatch(pool.pattern)
-  for _ = 2, chosen do matches() end
-  local key, target, level, steps, count, solutions = matches()
-  return {
-    cards = words(key, "%-?%d+", tonumber),
-    target = tonumber(target),
-    solution = solutions:match("%S+"),
-    solutions = words(solutions, "%S+", tostring),
-    needs_fractions = steps == "f",
-    n_distinct = tonumber(count),
-    level = LEVELS[level] and level,
-  }
+  while chosen > pool[place] do chosen, place = chosen - pool[place], place + 1 end
+  return entry_in(rows_in(blocks[place], pool)[chosen])
 end
 
 -- Turns one number into another that looks random. No product reaches 2^53, so every Lua and JavaScript agree.
@@ -99,9 +105,9 @@ function library.dealer(options)
   local pool, fault = pool_for(options)
   if not pool then return nil, fault end
   local random = options.seed and seeded(options.seed) or options.random or math.random
-  local remaining, moved = pool.tally.total, {}
+  local remaining, moved = pool.total, {}
   return function()
-    if pool.tally.total == 0 then return nil, "no solvable hand of this library matches" end
+    if pool.total == 0 then return nil, NO_MATCH end
     if remaining == 0 then return nil, "every hand that matches has been dealt" end
     local place = random(remaining)
     local chosen = moved[place] or place
@@ -114,4 +120,38 @@ function library.deal(options)
   local deal, fault = library.dealer(options)
   if not deal then return nil, fault end
   return deal()
+end
+
+-- Without scores, a puzzle is harder if it needs fractions, or else if it has fewer solutions.
+local function hardness(puzzle)
+  return puzzle.difficulty or (puzzle.needs_fractions and 1 or 0) + 1 / (puzzle.n_distinct or 1)
+end
+
+function library.rows(options)
+  local pool, fault = pool_for(options or {})
+  if not pool then return nil, fault end
+  local puzzles, places = {}, {}
+  for _, block in ipairs(blocks) do
+    for _, row in ipairs(rows_in(block, pool)) do
+      local puzzle = entry_in(row)
+      puzzles[#puzzles + 1], places[puzzle] = puzzle, #puzzles
+    end
+  end
+  table.sort(puzzles, function(a, b) -- Lua's sort is not stable
+    if hardness(a) == hardness(b) then return places[a] < places[b] end
+    return hardness(a) < hardness(b)
+  end)
+  return puzzles
+end
+
+local function common_factor(a, b) return b == 0 and a or common_factor(b, a % b) end
+
+-- Each day takes one stride round the rows. It has no factor in common with their number, so it visits them all.
+function library.daily(day, options)
+  if not digits(day) then return nil, "give the day as a whole number, such as the days since 1970" end
+  local pool, fault = pool_for(options or {})
+  if not pool or pool.total == 0 then return nil, fault or NO_MATCH end
+  local stride = math.floor(pool.total * 0.618) + 1
+  while common_factor(stride, pool.total) > 1 do stride = stride + 1 end
+  return puzzle_at(pool, (scrambled(options and options.seed or 0) + day % pool.total * stride) % pool.total + 1)
 end

@@ -2,45 +2,32 @@
 export type Card = number | string;
 /** A list of cards, or text such as "A 5 5 5". */
 export type Cards = readonly Card[] | string;
-/** A player's steps so far, such as "8/3 = 8/3". */
-export type Steps = readonly string[] | string | null;
 export type Lang = "en" | "zh";
 export type Level = "easy" | "medium" | "hard" | "expert";
 
-export interface Verdict {
-  ok: boolean;
-  reason: string;
-  message: string;
-}
-
-export interface Hint {
-  /** Whether the target can still be made. */
-  possible: boolean;
-  /** The next step. It is null if there is no way on, or if the answer is complete. */
-  step: string | null;
-  /** The numbers on the table, ascending. A fraction is text, such as "8/3". */
-  left: (number | string)[];
-}
-
-export interface Finding extends Hint {
-  /** An expression that makes the target from `left`. It is null whenever `step` is. */
-  solution: string | null;
-}
-
-export interface Puzzle {
+export interface Entry {
   cards: number[];
   target: number;
-  solution: string;
+  /** It is null if the hand is unsolvable. */
+  solution: string | null;
   solutions: string[];
   needs_fractions: boolean;
   n_distinct: number | null;
   level: Level | null;
+  /** These three are there only if the library has them. A number of over 15 digits is text. */
+  difficulty?: number;
+  nearest?: number | string;
+  first_miss?: number;
+}
+
+export interface Puzzle extends Entry {
+  solution: string;
 }
 
 export interface DealOptions {
   size?: number;
   target?: number;
-  level?: Level;
+  level?: Level | readonly Level[];
   needs_fractions?: boolean;
   unique?: boolean;
   /** A whole number from 0 to 2,147,483,647. It gives the same puzzles in Lua. */
@@ -49,23 +36,10 @@ export interface DealOptions {
   random?: (most: number) => number;
 }
 
-export interface SolveOptions {
-  /** The work after which the search gives up. The default is no limit. */
-  max_steps?: number;
-  /** The language of the message about a step that is not legal. */
-  lang?: Lang;
-}
-
-export interface ServerOptions extends SolveOptions {
-  /** A census24 server to ask if the search gives up or cannot tell, such as "http://localhost:8024". */
-  server: string;
-  /** The seconds to wait for it. The default is 5. */
-  timeout?: number;
-}
-
 export const format_version: number;
 export const lang: Lang;
-/** A house rule that is off is absent. */
+/** That of the job, as in its run's manifest. */
+export const fingerprint: string;
 export const coverage: {
   cards: string;
   sizes: string;
@@ -80,29 +54,14 @@ export const coverage: {
 /** The stored solutions, of which an unsolvable hand has none, or null if the hand is not covered. */
 export function lookup(cards: Cards, target?: Card): string[] | null;
 
-/** Judges an answer, an answer in steps, or a claim that there is no solution. */
-export function check(text: string, cards: Cards, target?: Card, lang?: Lang): Verdict;
+/** All that is stored of a hand and target, or null if they are not covered. */
+export function entry(cards: Cards, target?: Card): Entry | null;
 
-/** With a server. It is null if that is down, is too slow or plays by other rules. */
-export function solve(cards: Cards, target: Card | undefined, options: ServerOptions): Promise<string[] | null>;
-/** One solution, or an empty list if there is none. It is null if the solver gave up or cannot tell. */
-export function solve(cards: Cards, target?: Card, options?: SolveOptions): string[] | null;
+/** Every solvable puzzle that matches, easiest first. */
+export function rows(options?: DealOptions): Puzzle[];
 
-/** With a server, as for `solve`. A step that is not legal rejects the promise. */
-export function hint(
-  cards: Cards, target: Card | undefined, steps: Steps | undefined, options: ServerOptions,
-): Promise<Hint | null>;
-/** It is null if the solver gave up or cannot tell. A step that is not legal throws a RangeError. */
-export function hint(cards: Cards, target?: Card, steps?: Steps, options?: SolveOptions): Hint | null;
-
-/**
- * Begins a search, and returns a function that does a bounded amount of it at each call, and gives null until it
- * is over. There is no such function if the solver cannot tell: with more than six numbers left, under powers,
- * factorials, roots or joins, or under signs once a number is negative.
- */
-export function search(
-  cards: Cards, target?: Card, steps?: Steps, lang?: Lang,
-): ((max_steps?: number) => Finding | null) | null;
+/** The puzzle of a day, or null if none matches. Consecutive days repeat none until all are used. */
+export function daily(day: number, options?: DealOptions): Puzzle | null;
 
 /** A solvable puzzle, or null if none matches. */
 export function deal(options?: DealOptions): Puzzle | null;

@@ -1,9 +1,10 @@
 -- Reads cards, and finds a hand among the rows.
 --
 -- `blocks` holds the rows as text, so that loading makes no tables. Each row follows a line break:
---   3,3,8,8 24 expert f 1 8/(3-8/3)
--- That is its key, target, level, "f" if it needs fractions or else "w", distinct count and solutions.
--- "?" stands for what is not known. Rows are in order of size, then cards, then target.
+--   3,3,8,8 24 expert f 1 8/(3-8/3) difficulty=19.5
+-- That is its key, target, level, "f" if it needs fractions or else "w", distinct count and solutions, and
+-- then any other figures by name. "?" stands for what is not known.
+-- Rows are in order of size, then cards, then target.
 
 local faces = library.rules.faces
 local FACES = { A = 1, J = faces or 11, Q = faces or 12, K = faces or 13 }
@@ -23,7 +24,9 @@ local function digits(number)
 end
 
 local function card_value(card)
-  return type(card) == "string" and (FACES[card:upper()] or tonumber(card)) or card
+  if type(card) ~= "string" then return card end
+  local minus, letter = card:upper():match("^(%-?)([AJQK])$")
+  return letter and (1 - 2 * #minus) * FACES[letter] or tonumber(card) or card
 end
 
 -- The cards of a list, or of text such as "A 5 5 5", in a new list.
@@ -55,7 +58,24 @@ local function block_for(row)
   return blocks[low]
 end
 
-function library.lookup(cards, target)
+local function entry_in(row)
+  local key, target, level, steps, count, rest = row:match("(%S+) (%S+) (%S+) (%a) (%S+)(.*)")
+  local entry = {
+    cards = words(key, "%-?%d+", tonumber),
+    target = tonumber(target),
+    solutions = words((rest:gsub("%S+=%S+", "")), "%S+", tostring),
+    needs_fractions = steps == "f",
+    n_distinct = tonumber(count),
+    level = level:match("%a+"),
+  }
+  for name, text in rest:gmatch("(%S+)=(%S+)") do
+    entry[name] = math.abs(tonumber(text)) < 1e15 and tonumber(text) or text
+  end
+  entry.solution = entry.solutions[1]
+  return entry
+end
+
+function library.entry(cards, target)
   local row, spelled = values_of(cards), {}
   target = card_value(target or DEFAULT_TARGET)
   local whole = #row > 0 and digits(target)
@@ -68,9 +88,15 @@ function library.lookup(cards, target)
   local key = table.concat(spelled, ",")
   row[#row + 1] = target
   local block = block_for(row)
-  local _, found = block:find("\n" .. key .. " " .. digits(target) .. " ", 1, true)
+  local found = block:find("\n" .. key .. " " .. digits(target) .. " ", 1, true)
   if not found then
     return nil, "not covered: this library has no row for " .. key .. " and the target " .. digits(target)
   end
-  return words(block:match("^%S+ %S+ %S+([^\n]*)", found + 1), "%S+", tostring)
+  return entry_in(block:match("[^\n]+", found))
+end
+
+function library.lookup(cards, target)
+  local entry, fault = library.entry(cards, target)
+  if not entry then return nil, fault end
+  return entry.solutions
 end

@@ -11,6 +11,7 @@ from pipeline.report.figures.geometry import (
     NumberScale,
     Patch,
     Polyline,
+    PowerScale,
     Rectangle,
     SlotScale,
     ValueLabel,
@@ -21,6 +22,7 @@ from pipeline.report.figures.geometry import (
 # Colours that tell marks apart also differ in lightness, so that nobody needs to tell red from green.
 GREEN, DARK_GREEN, GREY = "#1f7a5c", "#0a4036", "#a9b0a6"
 GOLD, BRONZE, ORANGE = "#d99a1c", "#9a6a12", "#f0a070"
+LINE_COLOURS = (GREEN, GOLD, "#27408b", ORANGE, "#8a2f5c", "#7fb8d8", BRONZE, GREY)
 
 RAMP = ("#fbeec1", "#e4e3a6", "#c3d596", "#9cc58a", "#74b280", "#4f9e76", "#277c61", "#135f4d", "#0a4036")
 """The colours of a heat map, from worst to best. Each is darker than the one before."""
@@ -113,22 +115,21 @@ def dot_chart(marks: Sequence[Mark], axes: Axes) -> list[Drawing]:
 
 
 def line_chart(series: dict[str, list[Mark]], axes: Axes) -> list[Drawing]:
-    """A line for each named series of marks, whose x is a whole number and whose y is a percentage."""
+    """A line for each named series of marks, whose x is whole, and whose y is a percentage or a count."""
     xs = sorted({mark.x for marks in series.values() for mark in marks})
     across = SlotScale([str(x) for x in range(xs[0], xs[-1] + 1)], [str(x) for x in xs])
-    up = NumberScale(0, 100, percent=True)
+    ys = [mark.y for marks in series.values() for mark in marks]
+    up = NumberScale(0, 100, percent=True) if axes.percent else PowerScale(min(ys), max(ys))
     drawings = []
     for screen, height in _LINE_HEIGHTS.items():
-        drawing = Drawing(screen, height, axes.x_name, axes.y_name, across.ticks, up.ticks, has_legend=True)
-        legend_x = 0
+        drawing = Drawing(screen, height, axes.x_name, axes.y_name, across.ticks, up.ticks)
         for name, marks in series.items():
             points = [
                 Circle(drawing.x(across.at(str(mark.x))), drawing.y(up.at(mark.y)), 4, mark.colour, mark.tip)
                 for mark in marks
             ]
-            drawing.lines.append(Polyline(points, marks[0].colour, name, legend_x))
+            drawing.lines.append(Polyline(points, marks[0].colour, name))
             drawing.circles += points
-            legend_x += 46 + 8 * len(name)  # the swatch, the gaps and the name
         drawings.append(drawing)
     return drawings
 

@@ -11,7 +11,7 @@ WIDTHS = {"wide": 676, "narrow": 379}
 DIGIT_WIDTH = 7.5
 
 _PADDING = 14
-_LEGEND_HEIGHT = 18
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _BOTTOM_AXIS_HEIGHT = 52
 _NAME_INSETS = {"wide": 36, "narrow": 18}  # from the left edge to the foot of the left axis's name
 _NAME_GAP = 24  # from there to the axis, besides its labels
@@ -37,6 +37,20 @@ class NumberScale:
 
     def at(self, value: float) -> float:
         return (value - self._low) / (self._high - self._low)
+
+
+class PowerScale:
+    """An axis of counts, on which each power of ten takes the same room."""
+
+    def __init__(self, low: int, high: int, most_ticks: int = 6) -> None:
+        self._low = floor(log10(low))
+        step = ceil(max(ceil(log10(high)) - self._low, 1) / most_ticks)
+        powers = range(self._low, max(ceil(log10(high)), self._low + 1) + step, step)
+        self._high = powers[-1]
+        self.ticks = [Tick(self.at(10**power), f"10{str(power).translate(_RAISED)}") for power in powers]
+
+    def at(self, value: float) -> float:
+        return (log10(value) - self._low) / (self._high - self._low)
 
 
 class SlotScale:
@@ -69,12 +83,11 @@ class Circle(NamedTuple):
 
 
 class Polyline(NamedTuple):
-    """A line through some circles, with its entry in the legend."""
+    """A line through some circles, with its name for the legend."""
 
     points: Sequence[Circle]
     colour: str
     name: str
-    legend_x: float
 
 
 class Patch(NamedTuple):
@@ -104,7 +117,6 @@ class Drawing:
     y_name: str
     x_ticks: Sequence[Tick]
     y_ticks: Sequence[Tick]
-    has_legend: bool = False
     rectangles: list[Rectangle] = field(default_factory=list)
     lines: list[Polyline] = field(default_factory=list)
     circles: list[Circle] = field(default_factory=list)
@@ -117,7 +129,7 @@ class Drawing:
         self.width = WIDTHS[self.screen]
         self.name_inset = _NAME_INSETS[self.screen]
         self.left = self.name_inset + _NAME_GAP + longest_label * _LABEL_CHARACTER_WIDTH
-        self.top = _PADDING + (_LEGEND_HEIGHT if self.has_legend else 0)
+        self.top = _PADDING
         self.plot_width = self.width - self.left - _PADDING
         self.plot_height = self.height - self.top - _BOTTOM_AXIS_HEIGHT - _PADDING
 

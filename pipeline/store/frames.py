@@ -1,0 +1,65 @@
+"""`read_run`: the rows of one run or of several, as a DataFrame."""
+
+import os
+from collections.abc import Iterable
+
+import pandas as pd
+import pyarrow as pa
+
+from pipeline.errors import InputError, quoted
+from pipeline.store.columns import schema_of
+from pipeline.store.run_folder import RunFolder, open_runs
+
+Place = str | os.PathLike[str]
+
+
+def read_run(path: Place | list[Place], columns: str | Iterable[str] | None = None) -> pd.DataFrame:
+    """The rows of a finished run, in order. An unfinished run is refused, and so is a damaged shard.
+
+    Args:
+        path: A run folder, such as "data/n5", or a list of them. With a list, the first column is `run`,
+            which has the name of each row's run. A column that a run lacks is null in its rows.
+        columns: The columns to read, in the order wanted. By default, all.
+    """
+    frame: pd.DataFrame
+    if not isinstance(path, list | tuple):
+        run = RunFolder.open(path)
+        frame = _rows_of(run, _column_names(columns, _stored_in(run))).to_pandas()
+        return frame
+    runs = open_runs(path)
+    stored = dict.fromkeys(name for run in runs.values() for name in ("run", *_stored_in(run)))
+    names = list(dict.fromkeys(["run", *_column_names(columns, list(stored))]))
+    tables = [_rows_of(run, names) for run in runs.values()]
+    tables = [
+        table.append_column("run", pa.repeat(name, len(table)))
+        for name, table in zip(runs, tables, strict=True)
+    ]
+    rows = pa.concat_tables(tables, promote_options="default").select(names)
+    frame = rows.to_pandas()
+    for name in names:
+        if rows[name].null_count and pa.types.is_integer(rows[name].type):  # floats would round a large count
+            frame[name] = rows[name].to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
+    return frame
+
+
+def _stored_in(run: RunFolder) -> list[str]:
+    return list(schema_of(run.manifest.spec.wanted).names)
+
+
+def _rows_of(run: RunFolder, names: list[str]) -> pa.Table:
+    """A table with no columns would lose its length, so one is read even if none is wanted."""
+    own = [name for name in names if name in _stored_in(run)] or ["target"]
+    return pa.concat_tables(run.read(shard, own) for shard in run.manifest.shards)
+
+
+def _column_names(given: object, stored: list[str]) -> list[str]:
+    if given is None:
+        return stored
+    names = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    choice = f"choose from {', '.join(stored)}"
+    if not names:
+        raise InputError(f"the list of columns is empty: {choice}", "missing", "columns")
+    for name in names:
+        if not isinstance(name, str) or name not in stored:
+            raise InputError(f"the run has no column {quoted(name)}: {choice}", field="columns")
+    return list(dict.fromkeys(map(str, names)))

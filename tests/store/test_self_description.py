@@ -1,0 +1,96 @@
+"""A run says what it is: in its manifest, in each shard, in its data card, and to `status`."""
+
+import json
+import re
+import shutil
+from datetime import datetime
+
+import pyarrow.parquet as pq
+import pytest
+
+import pipeline
+from pipeline import InputError, load_config, read_run, run
+from pipeline.batch.running import planned_run
+from pipeline.store.run_writer import writing
+from tests.commands import ROOT, command, manifest_of, rows_of
+
+
+def test_the_version_and_the_job_are_recorded(tiles):
+    manifest = manifest_of(tiles)
+    assert command("--version")[:2] == (0, f"census24 {pipeline.__version__}\n")
+    assert datetime.fromisoformat(manifest["started"]) <= datetime.fromisoformat(manifest["finished"])
+    for shard in (tiles / "results").iterdir():
+        about = json.loads(pq.read_metadata(shard).metadata[b"census24"])
+        assert about["version"] == manifest["version"] == pipeline.__version__
+        assert about["fingerprint"] == manifest["fingerprint"]
+        assert about["job"].items() <= manifest["job"].items() and about["job"]["rules"]["use_all"] is False
+
+
+def test_hugging_face_loads_the_folder_as_it_is(make_run, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    from datasets import load_dataset
+
+    folder = make_run(name='二十四: "a" #1', sizes="2-3", solutions="all", nearest=True).output
+    loaded = load_dataset(str(folder), cache_dir=str(tmp_path / "cache"))
+    assert list(loaded) == ["train"]
+    assert loaded["train"].to_list() == rows_of(folder).to_pylist()
+
+
+def test_the_card_has_the_totals_and_a_config_that_gives_the_same_job(tiles, tmp_path):
+    card = (tiles / "README.md").read_text("utf-8")
+    (tmp_path / "job.yaml").write_text(re.search(r"```yaml\n(.*?)```", card, re.S)[1])
+    job = load_config(tmp_path / "job.yaml")
+    assert planned_run(job, job.spec).fingerprint == manifest_of(tiles)["fingerprint"]
+    assert f"| Solvable | {read_run(tiles).solvable.sum():,} |" in card
+    assert all(f"| `{name}` |" in card for name in read_run(tiles).columns)
+
+
+def test_a_card_follows_its_run_unless_it_is_the_users(make_job):
+    card = run(make_job(sizes=2)).output / "README.md"
+    run(make_job(sizes=3), overwrite=True)
+    assert "sizes 3" in card.read_text("utf-8")
+    for mine in (card.read_text("utf-8").replace("## Cite", "My notes\n## Cite"), "Mine", ""):
+        card.write_text(mine, "utf-8")
+        run(make_job(sizes=2), overwrite=True)
+        assert card.read_text("utf-8") == mine
+
+
+def test_an_older_run_gains_a_card(tmp_path):
+    folder = shutil.copytree(
+        next((ROOT / "tests/fixtures/format-1").rglob("manifest.json")).parent, tmp_path / "run"
+    )
+    run(load_config(**manifest_of(folder)["job"], output=folder, reports=tmp_path / "reports"))
+    assert "computed by census24 0.1.0" in (folder / "README.md").read_text("utf-8")
+    assert "version" not in manifest_of(folder)
+
+
+def test_status_tells_running_from_stopped_and_complete(make_job):
+    job = make_job(sizes=2)
+
+    def status():
+        said = command("status", job.output, "--json")
+        return said.status, json.loads(said.out)
+
+    assert command("status", job.output).status == 2
+    with writing(job.output, planned_run(job, job.spec), overwrite=False):
+        assert status() == (1, {"complete": False, "shards": 1, "shards_done": 0, "running": True})
+        assert "is running" in command("status", job.output).out
+    (job.output / ".census24.scratch").mkdir()  # as a kill leaves it
+    assert status()[1]["running"] is False and "is stopped" in command("status", job.output).out
+    run(job)
+    assert status() == (0, {"complete": True, "shards": 1, "shards_done": 1, "running": False})
+
+
+def test_several_runs_are_read_together(make_run):
+    a, b = (
+        make_run("a", name="x", sizes=2).output,
+        make_run("b", name="x", sizes=1, count_distinct=False).output,
+    )
+    frame = read_run([a, b])
+    assert frame.run.value_counts().to_dict() == {"a": 91, "b": 13}
+    assert (str(frame.n_distinct.dtype), frame.n_distinct.isna().sum()) == ("Int64", 13)
+    assert read_run([b, a], "n_distinct").shape == (104, 2)
+    assert read_run([a], ["hand"]).iloc[0].tolist() == ["x", "1 1"]
+    for paths in ([], [a, a / "results"]):
+        with pytest.raises(InputError):
+            read_run(paths)
