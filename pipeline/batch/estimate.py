@@ -158,6 +158,8 @@ def _sampled(census: Census, solver: Solver, shards: Sequence[Shard]) -> _Work:
 
     done: dict[Shard, _Work] = {}
     with suppress(TimeLimitError), time_limit(LONGEST_SAMPLE_SECONDS / len(census.sizes)):
+        if costs.for_targets:  # a few targets may take another kernel than many, and loading it is no work
+            work_of(_start_of(shards[0], 0, by_target=True))
         for pick in np.random.default_rng(0).permutation(picks):
             shard = shards[(2 * pick + 1) * len(shards) // (2 * picks)]
             share = (

@@ -14,10 +14,10 @@ from collections.abc import Sequence
 from functools import partial
 from types import ModuleType
 
-from pipeline.version import __version__
 from pipeline.cli.arguments import CommandParser, as_flag
 from pipeline.cli.statuses import Status, status_of
 from pipeline.errors import SETTING_SPELLER
+from pipeline.version import __version__
 
 PROGRAM = "python -m pipeline"
 COMMANDS = {

@@ -7,10 +7,10 @@ from functools import lru_cache
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pipeline.version import __version__
 from pipeline.answers import Census, Wanted
 from pipeline.store.manifest import fingerprint_of
 from pipeline.store.spec import Spec
+from pipeline.version import __version__
 
 MARK = b"census24"
 """A key in each shard's metadata, whose value describes its job. It also tells a shard from a user's file."""

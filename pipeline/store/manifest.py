@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from pipeline.version import __version__
 from pipeline.errors import InputError
 from pipeline.store.json_text import json_with_lines
 from pipeline.store.spec import Spec
+from pipeline.version import __version__
 
 FORMAT_VERSION = 3
 """The newest. A run gets the oldest format that describes it, so that older releases open it too."""
