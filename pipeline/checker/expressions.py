@@ -3,12 +3,14 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from pipeline.checker.atoms import Atom, is_number
+from pipeline.checker.atoms import Atom, atoms_of, is_number
 from pipeline.checker.messages import Fault, clipped
 from pipeline.checker.reading import Side, Tokens, postfix, sides_of
 from pipeline.checker.tables import Tabletop, readings
 from pipeline.checker.valuing import legal_value, operator_fault, worth
 from pipeline.game.cards import hand_text
+from pipeline.game.expression import Expression
+from pipeline.game.operations import OPERATIONS
 from pipeline.game.puzzle import Puzzle
 
 
@@ -66,3 +68,15 @@ def _card_fault(side: Side, puzzle: Puzzle) -> Fault | None:
     if rest.numbers and puzzle.rules.use_all:
         return Fault("unused", hand_text(map(Fraction, rest.numbers)))
     return None
+
+
+def steps_of(solution: str, puzzle: Puzzle) -> list[str]:
+    """A line of working for each operation of a right answer, under any rules."""
+    stack: list[Expression] = []
+    for token in read_answer(atoms_of(solution), puzzle).side:
+        if token in OPERATIONS:
+            first = len(stack) - OPERATIONS[token].operands
+            stack[first:] = [Expression.of(token, *stack[first:])]
+        else:
+            stack.append(Expression(Fraction(token)))
+    return stack[0].steps()

@@ -6,12 +6,12 @@ from dataclasses import InitVar, dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from pipeline.checker.atoms import Atom, is_number
+from pipeline.checker.atoms import Atom, atoms_of, folded, is_number
 from pipeline.checker.expressions import judge_answer, read_answer
 from pipeline.checker.finding import Found, find_answer, text_of
 from pipeline.checker.messages import FINDINGS, Fault
 from pipeline.checker.reading import SIGNS, Side, postfix, sides_of
-from pipeline.checker.spelling import MAX_ANSWER
+from pipeline.checker.spelling import MAX_ANSWER, OPENERS
 from pipeline.checker.steps import steps_in, tables_after
 from pipeline.checker.tables import Tabletop
 from pipeline.checker.valuing import worth
@@ -119,6 +119,18 @@ def judge(
             outcome = _Outcome(Fault("has_solution" if has_solution else "no_solution", puzzle.target))
         else:
             outcome = _outcome_of(found, puzzle)
+    return _verdict_on(outcome, puzzle, lang)
+
+
+def judge_steps(steps: Sequence[str], puzzle: Puzzle, lang: str) -> Verdict:
+    """The verdict on a list that is known to be the steps of one answer, so that every item counts."""
+    if len(text := "\n".join(steps)) > MAX_ANSWER:
+        return _verdict_on(_Outcome(Fault("too_long", MAX_ANSWER)), puzzle, lang)
+    found = steps_in(atoms_of(folded(text)))
+    return _verdict_on(_as_steps(found, puzzle) if found else _Outcome(Fault("empty")), puzzle, lang)
+
+
+def _verdict_on(outcome: "_Outcome", puzzle: Puzzle, lang: str) -> Verdict:
     said = outcome.fault or Fault("ok", puzzle.target)
     reason = FINDINGS[said.finding].reason
     return Verdict(reason == "ok", reason, said.message(lang), outcome.judged)
@@ -147,9 +159,11 @@ def _outcome_of(found: Found, puzzle: Puzzle) -> _Outcome:
 
 
 def _may_be_steps(found: Found, fault: Fault | None, puzzle: Puzzle) -> bool:
-    """One equation that was read whole, as an expression, would fail as a step too."""
-    equations = [token for token, _ in found.working or ()].count("=")
-    is_one_text = len(found.readings) == 1 and found.readings[0] is found.working
+    """One equation that was read whole, as an expression, would fail as a step too, unless it has a note."""
+    tokens = [token for token, _ in found.working or ()]
+    equations = tokens.count("=")
+    may_have_a_note = equations == 1 and not set(OPENERS).isdisjoint(tokens[tokens.index("=") :])
+    is_one_text = len(found.readings) == 1 and found.readings[0] is found.working and not may_have_a_note
     was_read = (
         is_one_text and fault and FINDINGS[fault.finding].reason not in ("syntax", "operator_not_allowed")
     )

@@ -58,8 +58,10 @@ FIRM_LABELS = [
     *(noun + mark for noun in ("答案", "算式") for mark in (":", "**:", "是", "是:", "为", "为:")),
     *("answer is", "答:", END_OF_THOUGHT),
 ]
-LABELS = [*FIRM_LABELS, "solution is", "expression is", "equation is"]
-"""What comes before the answer in a longer reply. Those that are not firm may also start a remark on it."""
+LABELS = [*FIRM_LABELS, "solution is", "expression is", "equation is", ": ['", ': ["']
+"""What comes before the answer in a longer reply. Those that are not firm may also start a remark on it.
+
+The last two start a list of steps, as a program prints it."""
 
 NO_SOLUTION = [
     *("no solution", "no answer", "no valid", "none", "impossible", "unsolvable"),
@@ -82,6 +84,10 @@ BULLETS = ["- ", "* ", "n)", "(n) n"]
 """How a step may start, where n is a number. A last n is not part of the bullet, but must follow it."""
 
 NOTE_STARTS = ["left", "remaining", "剩"]
+
+OPENERS, CLOSING = ["(", "[", "{"], [")", "]", "}"]
+AMONG_NUMBERS = [" ", ",", "、", "-", "−", "/"]
+"""What a note that just lists the numbers on the table may have between them, as in {4, -6, 8/3}."""
 
 # Tokens other than numbers, brackets, operators and "=".
 SPACE, FRACTION, STOP, STARS, FORBIDDEN, WORD = "space", "fraction", "stop", "stars", "forbidden", "word"
@@ -119,7 +125,7 @@ _WRITTEN = {
         \binom \bmod \exp \lceil \lfloor \ln \log \mod \rceil \rfloor \%
     """,
     SPACE: r"""
-        $ " “ ” ` ```latex ```math ```plaintext ```python ```text
+        $ " “ ” ' ‘ ’ [' '] [" "] ` ```latex ```math ```plaintext ```python ```text
         \( \) \[ \] \, \; \: \! \\ \quad \qquad \displaystyle \boxed \text \textbf \mathrm \mathbf
         \left \right \big \bigl \bigr \bigg \biggl \biggr
     """,

@@ -11,7 +11,7 @@ from pipeline.checker.atoms import Atom, atoms_of, folded, is_number
 from pipeline.checker.finding import calculates, calculation_in
 from pipeline.checker.messages import Fault, clipped
 from pipeline.checker.reading import Tokens, postfix, sides_of
-from pipeline.checker.spelling import MOST_READINGS, SPACE, STOP, WORD
+from pipeline.checker.spelling import CLOSING, MOST_READINGS, OPENERS, SPACE, STOP, WORD
 from pipeline.checker.tables import Tabletop, readings
 from pipeline.checker.valuing import legal_value, operator_fault, worth
 from pipeline.game.rules import Rules
@@ -28,23 +28,57 @@ def steps_in(working: list[Atom]) -> list[list[Atom]]:
         elif clauses[-1] or atom.token != SPACE:
             clauses[-1].append(atom)
     steps = [_without_bullet(clause) for clause in clauses if calculates(clause) or _is_equation(clause)]
-    return [calculation_in(step) or step for step in steps]
+    return _out_of_their_list([calculation_in(step) or step for step in steps])
+
+
+def _out_of_their_list(steps: list[list[Atom]]) -> list[list[Atom]]:
+    """Without the square brackets that may stand around them all."""
+    if len(steps) < 2 or _depth_after(steps[0]) != 1 or _depth_after(steps[-1]) != -1:
+        return steps
+    first, *others, last = steps
+    opens = [token for token, _ in first].index("[")
+    closes = max(at for at, atom in enumerate(last) if atom.token == "]")
+    return [first[opens + 1 :], *others, last[:closes]]
+
+
+def _depth_after(step: list[Atom]) -> int:
+    return sum((token == "[") - (token == "]") for token, _ in step)
 
 
 def _without_notes(working: list[Atom]) -> Iterator[Atom]:
-    """A note is a bracket that starts with a word, or the rest of a line from a word such as "left"."""
+    """A note is a remark in brackets, or the rest of a line from a word such as "left"."""
     depth = None  # of the brackets within a note
     for at, atom in enumerate(working):
-        opens_a_remark = atom.token == "(" and [each.token for each in working[at + 1 : at + 2]] == [WORD]
+        opens_a_remark = atom.token in OPENERS and _is_a_remark(working, at)
         if depth is None and (opens_a_remark or atom.written in spelling.NOTE_STARTS):
             depth = 0 if opens_a_remark else len(working)
         if depth is None or atom.written == "\n":
             depth = None
             yield atom
         else:
-            depth += {"(": 1, ")": -1}.get(atom.token, 0)
+            depth += (atom.token in OPENERS) - (atom.token in CLOSING)
             if depth == 0:  # the remark's bracket has closed
                 depth = None
+
+
+def _is_a_remark(working: list[Atom], at: int) -> bool:
+    """Whether a bracket starts with a word, or just lists numbers at the end of a step, as in 9-5=4 {4,6}."""
+    rest = [*working[at + 1 :], Atom(STOP, "."), Atom(STOP, ".")]
+    if working[at].token == "(" and rest[0].token == WORD:
+        return True
+    before = [token for token, written in working[max(at - 2, 0) : at] if written != " "]
+    end = next(
+        i
+        for i, (token, written) in enumerate(rest)
+        if not (is_number(token) or written in spelling.AMONG_NUMBERS)
+    )
+    after = next(token for token, written in rest[end + 1 :] if written != " ")
+    follows_a_number = bool(before) and is_number(before[-1])
+    return (
+        follows_a_number
+        and rest[end].token in CLOSING
+        and after not in (*spelling.CALCULATING, "=", *CLOSING)
+    )
 
 
 def _starts_afresh(clause: list[Atom], atom: Atom) -> bool:

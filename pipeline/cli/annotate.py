@@ -5,28 +5,43 @@ Every row and column is kept. A row that cannot be read or solved gets a message
 examples:
   python -m pipeline annotate puzzles.csv --to annotated.csv --difficulty
   python -m pipeline annotate replies.jsonl --to marked.parquet --answer-column reply --no-fractions
+  python -m pipeline annotate replies.jsonl --to marked.csv --answer-column reply --group-by model
   python -m pipeline annotate hands.txt --to hands.xlsx --no-header --cards-column 2 --target-last
 """
 
 import argparse
 import logging
-from collections import Counter
+from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
 from pipeline.answers import OPTIONS, Wanted
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, add_timeout, given_rules, given_timeout
-from pipeline.datasets.annotate.annotator import Annotation, annotate_file
-from pipeline.datasets.annotate.layout import CARD_NAMES, HAND_NAMES, Layout
-from pipeline.game.rules import Rules
+from pipeline.datasets.annotate.annotator import SIZE, Annotation, annotate_file
+from pipeline.datasets.annotate.layout import CARD_NAMES, HAND_NAMES, Layout, names_in
+from pipeline.datasets.annotate.marking import ANSWER_LISTS
+from pipeline.datasets.annotate.summary import FIGURES, Group
+from pipeline.errors import InputError, quoted
 from pipeline.locales import LANGUAGES
 from pipeline.startup import pandas_hidden
+from pipeline.store.files import make_folder, write_file
+from pipeline.store.owned import checked_destination
+from pipeline.tabular.cells import encodable, json_text
 from pipeline.tabular.table import TableFile
 
 log = logging.getLogger(__name__)
 
 TALLIED = {"solvable": "Solvable", "duplicate": "Duplicates", "answer_ok": "Correct answers"}
+
+MOST_LINES = 50
+SHOWN_DRAWS = (1, 2, 4, 8, 16, 32, 64)
+
+DIFFERENCES = {
+    "signs": "A lone minus sign made %s wrong. The rewards allow it, and so does --signs.",
+    "strict": "The verdict on %s would change with --strict. Like that, the rewards need a tag or a box.",
+    "solvable": 'In %s, "no solution" was right. The rewards accept that only if there is a column solvable.',
+}
 
 
 def add_arguments(parser: CommandParser) -> None:
@@ -42,8 +57,7 @@ def add_arguments(parser: CommandParser) -> None:
         f"(default: one of {', '.join(CARD_NAMES + HAND_NAMES)})",
     )
     table.add("--target-column", metavar="NAME", help="default: target, if there is one")
-    table.add("--answer-column", metavar="NAME", help="answers to judge (default: none)")
-    table.add("--strict", action="store_true", help="an answer must be in the last <answer> tag or box")
+    table.add("--cards-pattern", metavar="REGEX", help="its groups cards and target find those in a prompt")
     table.add("--target", help="for rows that have none (default: 24, if there is no such column)")
     table.add("--target-last", action="store_true", help="the last number of each hand is its target")
     table.add(
@@ -51,6 +65,19 @@ def add_arguments(parser: CommandParser) -> None:
     )
     table.add("--sheet", metavar="NAME", help="of a workbook (default: the one that has the cards)")
     table.add("--encoding", type=str.lower, default="utf-8", help="of a text file (default: utf-8)")
+    answers = parser.group("answers")
+    answers.add("--answer-column", metavar="NAME", help="answers to judge (default: none)")
+    answers.add("--strict", action="store_true", help="an answer must be in the last <answer> tag or box")
+    answers.add(
+        "--answer-lists",
+        type=str.lower,
+        choices=ANSWER_LISTS,
+        help="a list is the steps of one answer, or each item is one",
+    )
+    answers.add(
+        "--group-by", metavar="COLUMN,...", action="append", help="for the summary (default: the size)"
+    )
+    answers.add("--summary", metavar="FILE", type=Path, help="write the summary as JSON too")
     added = parser.group("columns to add")
     for option, column in OPTIONS.items():
         added.add_switch(option, f"whether to {column.help} (default: {'yes' if column.default else 'no'})")
@@ -61,12 +88,16 @@ def add_arguments(parser: CommandParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    layout = Layout.read(
-        args.cards_column, args.target_column, args.answer_column, args.target, args.target_last
-    )
+    layout, summary = Layout.read(vars(args)), _summary_file(args)
     wanted = Wanted.of(**{option: getattr(args, option) for option in OPTIONS})
     annotation = Annotation(
-        layout, Rules(**given_rules(args)), wanted, args.lang, given_timeout(args), args.strict
+        layout,
+        given_rules(args),
+        wanted,
+        args.lang,
+        given_timeout(args),
+        args.strict,
+        names_in(args.group_by),
     )
     source = TableFile(
         args.file, layout.card_names, args.encoding, not args.no_header, args.sheet, layout.last_position
@@ -78,22 +109,39 @@ def main(args: argparse.Namespace) -> int:
     tallies |= {word: totals.true_cells[name] for name, word in TALLIED.items() if name in totals.true_cells}
     tallies["Errors"] = totals.errors
     log.info("Wrote %s. %s", args.to, " ".join(f"{word}: {count:,}." for word, count in tallies.items()))
-    if totals.verdicts:
-        _log_accuracy(totals.verdicts)
+    for cause, count in (+totals.differences).items():
+        log.info(DIFFERENCES[cause], f"{count:,} {'reply' if count == 1 else 'replies'}")
+    _log_groups(totals.groups, by_size=not args.group_by)
+    if totals.reasons:
+        log.info("Reasons: %s.", ", ".join(f"{reason} {n:,}" for reason, n in totals.reasons.most_common()))
+    if summary:
+        make_folder(summary.parent)
+        write_file(
+            summary,
+            ("[\n" + ",\n".join(encodable(json_text(each)) for each in totals.groups) + "\n]\n").encode(),
+        )
     if totals.first_error:
         log.warning("The first error is in row %d: %s.", *totals.first_error)
     return 0
 
 
-def _log_accuracy(verdicts: Counter[tuple[int, str]]) -> None:
-    by_size: Counter[int] = Counter()
-    by_reason: Counter[str] = Counter()
-    for (size, reason), count in verdicts.items():
-        by_size[size] += count
-        by_reason[reason] += count
-    for size, judged in sorted(by_size.items()):
-        right = verdicts[size, "ok"]
-        log.info(
-            "Size %d: %s of %s correct (%.1f%%).", size, f"{right:,}", f"{judged:,}", 100 * right / judged
-        )
-    log.info("Reasons: %s.", ", ".join(f"{reason} {count:,}" for reason, count in by_reason.most_common()))
+def _summary_file(args: argparse.Namespace) -> Path | None:
+    if args.summary is None:
+        return None
+    if args.summary.suffix.lower() != ".json" or args.summary.resolve() == args.to.resolve():
+        raise InputError(f"--summary is {str(args.summary)!r}: give a name of its own that ends in .json")
+    return checked_destination(args.summary, args.file, field="summary")
+
+
+def _log_groups(groups: Sequence[Group], by_size: bool) -> None:
+    for group in groups[:MOST_LINES]:
+        values = [f"{name} {quoted(value)}" for name, value in group.items() if name not in FIGURES]
+        right, answers, pass_at = group["correct"], group["answers"], group["pass_at"]
+        line = f"{right:,} of {answers:,} correct ({right / answers:.1%})."
+        if len(pass_at) > 1:
+            ks = [k for k in pass_at if int(k) in SHOWN_DRAWS or int(k) == len(pass_at)]
+            rates = ", ".join(f"pass@{k} {pass_at[k]:.1%}" for k in ks)
+            line += f" Puzzles: {group['puzzles']:,}, with {rates}."
+        log.info("%s: %s", f"Size {group[SIZE]}" if by_size else ", ".join(values), line)
+    if len(groups) > MOST_LINES:
+        log.info("There are %s more groups, which --summary writes too.", f"{len(groups) - MOST_LINES:,}")

@@ -44,6 +44,10 @@ def add_arguments(parser: CommandParser) -> None:
         "--split-by", type=str.lower, choices=SPLIT_KEYS, help="what the two sets never share (default: hand)"
     )
     parser.add("--chat", action="store_true", help="add a prompt, as chat messages")
+    parser.add("--worked", action="store_true", help="add a completion to --chat: the steps and the answer")
+    parser.add(
+        "--exclude", metavar="FILE", type=Path, action="append", help="leave out the puzzles of a table"
+    )
     parser.add("--no-answers", action="store_true", help="leave out the solutions, or a worksheet's key")
     parser.add(
         "--lang",
@@ -86,6 +90,8 @@ def main(args: argparse.Namespace) -> int:
         lang=args.lang,
         title=args.title,
         to=args.to,
+        worked=args.worked,
+        exclude=args.exclude or (),
     )
     deal = Deal(source_of(args.run, game, only, args.difficulty), settings)
     for puzzles in deal.sets():

@@ -5,7 +5,7 @@ from pipeline.rating import LEVELS
 
 
 def add_filters(parser: CommandParser) -> None:
-    parser.add("--difficulty", action="store_true", help="add levels, if the run has none")
+    parser.add("--difficulty", action="store_true", help="add scores and levels, if the run has none")
     group = parser.group("filters")
     group.add("--sizes", "--size", action="append", help="numbers of cards, such as 4 or 4-6")
     group.add("--targets", "--target", action="append", help="such as 24 or 1-100")

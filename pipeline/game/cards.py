@@ -62,8 +62,8 @@ def parse_number(written: object, field: str | None = None, faces: int | None = 
     if isinstance(written, int) and abs(written) > MAX_VALUE:
         raise _too_large(written, field)
     text = _plain(str(written))
-    if text in FACES:
-        return faces if faces and text != "A" else FACES[text]
+    if (letter := text.removeprefix("-")) in FACES:
+        return (1 if letter == text else -1) * (faces if faces and letter != "A" else FACES[letter])
     if not _NUMBER.fullmatch(text):
         if text.isascii() and text.isdigit():
             raise _too_large(written, field)

@@ -41,26 +41,28 @@ def refuse_to_replace(fault: str, field: str, overwrite: bool | None) -> None:
     raise InputError(f"{fault}: {fix}", "in_the_way", field)
 
 
-def checked_destination(path: Path, source: Path | None = None, overwrite: bool | None = None) -> Path:
+def checked_destination(
+    path: Path, source: Path | None = None, overwrite: bool | None = None, field: str = "to"
+) -> Path:
     """The real path of a file to write. It is refused if writing would fail, or would harm the input.
 
     A database that has the user's own tables is refused too, unless `overwrite` is true.
     """
     real = Path(os.path.realpath(path))
-    said = f"{setting('to')} is {str(path)!r}"
+    said = f"{setting(field)} is {str(path)!r}"
     if belongs_to_a_run(real):
         raise InputError(
-            f"{said}, which is among a run's own files: choose another place", "in_the_way", "to"
+            f"{said}, which is among a run's own files: choose another place", "in_the_way", field
         )
-    check_writable(real.parent, "to", f"the folder of {setting('to')}")
+    check_writable(real.parent, field, f"the folder of {setting(field)}")
     if os.path.lexists(real) and not real.is_file():
-        raise InputError(f"{said}, which is not an ordinary file: give a file's name", "in_the_way", "to")
+        raise InputError(f"{said}, which is not an ordinary file: give a file's name", "in_the_way", field)
     if source and real.exists() and source.exists() and real.samefile(source):
-        raise InputError(f"{said}, which is the input: choose another name", "in_the_way", "to")
+        raise InputError(f"{said}, which is the input: choose another name", "in_the_way", field)
     if path.is_symlink() and _holds_earlier_output(real):
-        refuse_to_replace(f"{said}, which leads to {real}, where earlier output is kept", "to", overwrite)
+        refuse_to_replace(f"{said}, which leads to {real}, where earlier output is kept", field, overwrite)
     if content := foreign_content(real):
-        refuse_to_replace(f"{said}, which is a database with {content}", "to", overwrite)
+        refuse_to_replace(f"{said}, which is a database with {content}", field, overwrite)
     return real
 
 

@@ -10,7 +10,7 @@ from pipeline.errors import InputError, quoted, setting
 from pipeline.game.cards import parse_hand
 from pipeline.tabular.cells import cell
 from pipeline.tabular.column_types import TypeFinder
-from pipeline.tabular.table import Batch, Table, TableFile, in_batches, plain_name
+from pipeline.tabular.table import Batch, Formula, Table, TableFile, in_batches, plain_name
 
 log = logging.getLogger(__name__)
 
@@ -18,6 +18,14 @@ HEAD_LINES = 50
 """How far down the header may be."""
 
 TOO_LONG = "the row has more cells than the header: put quotes around a cell that holds the separator"
+
+
+def value_in(cell: Any) -> Any:
+    return cell.value if isinstance(cell, Formula) else cell
+
+
+def text_in(value: Any) -> str:
+    return cell(value_in(value))
 
 
 def has_text(cells: Iterable[str]) -> bool:
@@ -66,7 +74,7 @@ def grid_table(source: TableFile, rows: Callable[[], Iterator[Sequence[Any]]], o
     first = next(rows(), None)
     if first is None:
         raise InputError(f"{source.path} has no rows: give a table with a column of cards")
-    header = list(map(cell, first)) if source.header else []
+    header = list(map(text_in, first)) if source.header else []
     empty = "" if only_text else None
 
     def bytes_in(row: Sequence[Any]) -> int:
@@ -75,7 +83,8 @@ def grid_table(source: TableFile, rows: Callable[[], Iterator[Sequence[Any]]], o
     def body(most: int | None = None) -> Iterator[tuple[list[Sequence[Any]], list[Sequence[Any]]]]:
         """Each batch, as rows and as columns."""
         for some in in_batches(islice(islice(rows(), int(source.header), None), most), bytes_in):
-            yield some, list(zip_longest(*some, fillvalue=empty))
+            plain = some if only_text else (map(value_in, row) for row in some)
+            yield some, list(zip_longest(*plain, fillvalue=empty))
 
     finders = {place: TypeFinder() for place, name in enumerate(header) if name}
     length = 0
@@ -97,7 +106,17 @@ def grid_table(source: TableFile, rows: Callable[[], Iterator[Sequence[Any]]], o
             faults = {}
             if only_text and len(columns) > len(header):
                 faults = {place: TOO_LONG for place, row in enumerate(some) if has_text(row[len(header) :])}
-            yield Batch([columns[at] if at < len(columns) else [empty] * len(some) for at in used], faults)
+            kept = [columns[at] if at < len(columns) else [empty] * len(some) for at in used]
+            yield Batch(kept, faults, formulas={} if only_text else _formulas_in(some, used))
 
     names = [header[place] if place < len(header) else "" for place in used]
     return Table(names, length, batches, [finders[place].arrow_type() for place in used])
+
+
+def _formulas_in(rows: Sequence[Sequence[Any]], used: Sequence[int]) -> dict[int, dict[int, Formula]]:
+    return {
+        column: {
+            at: row[place] for at, row in enumerate(rows) if place < len(row) and type(row[place]) is Formula
+        }
+        for column, place in enumerate(used)
+    }

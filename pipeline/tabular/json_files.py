@@ -8,7 +8,7 @@ from itertools import islice, starmap
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from pipeline.errors import InputError, setting
+from pipeline.errors import InputError, quoted, setting
 from pipeline.tabular.cells import json_text, valid_json
 from pipeline.tabular.column_types import TypeFinder
 from pipeline.tabular.table import (
@@ -19,6 +19,7 @@ from pipeline.tabular.table import (
     in_batches,
     needs_byte_order_mark,
     opened_text,
+    plain_name,
 )
 
 UNREAD = "unread_line"
@@ -45,8 +46,14 @@ def read_json(source: TableFile, format: str) -> Table:
     if not start:
         raise InputError(f"{source.path} has no rows: give a table with a column of cards")
     is_list = _is_one_list(start, format, source.header)
+    whole = (
+        _records_of_an_object(source) if format == "json" and source.header and _is_one_object(start) else []
+    )
 
     def records(most: int | None = None) -> Iterator[list[_Record]]:
+        if whole:
+            yield from in_batches(whole, lambda record: len(record.text))
+            return
         with opened_text(source) as file:
             items = islice(_list_items(file, source.path) if is_list else _lines(file), most)
             as_record = _named if source.header else _by_position
@@ -73,14 +80,56 @@ def read_json(source: TableFile, format: str) -> Table:
     return Table(names, length, batches, types, byte_order_mark=needs_byte_order_mark(source))
 
 
-def _is_one_list(start: str, format: str, header: bool) -> bool:
-    """Whether a file's start is that of a JSON list, not of JSON Lines. Each may have the other's ending."""
+def _has_lines(start: str) -> bool:
+    """Whether a file's start is that of JSON Lines with several rows."""
     first_line, _, rest = start.partition("\n")
-    if rest.strip():
-        with suppress(ValueError, RecursionError):
-            json.loads(first_line)
-            return False
+    with suppress(ValueError, RecursionError):
+        json.loads(first_line)
+        return bool(rest.strip())
+    return False
+
+
+def _is_one_list(start: str, format: str, header: bool) -> bool:
+    """A JSON list and JSON Lines may each have the other's ending."""
+    if _has_lines(start):
+        return False
     return start.startswith("[") if format == "json" else header and bool(re.match(r"\[\s*\{", start))
+
+
+def _is_one_object(start: str) -> bool:
+    return start.startswith("{") and not _has_lines(start)
+
+
+def _records_of_an_object(source: TableFile) -> list[_Record]:
+    """A row for each key and its value, or the object itself if it has cards."""
+    members: list[tuple[str, Any]] = []
+
+    def note(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        members[:] = pairs  # the outermost object is the last to end. A dict would lose a repeated key
+        return dict(pairs)
+
+    with opened_text(source) as file:
+        text = file.read()
+    try:
+        whole = json.loads(text, object_pairs_hook=note)
+    except (ValueError, RecursionError):
+        return []
+    if any(plain_name(key) in source.card_names for key in whole):
+        return [_named("item", 1, _on_one_line(text), whole)]
+    for key, value in whole.items():
+        if isinstance(value, list) and value and all(map(_is_record, value)):
+            fix = "save them as JSON Lines, or in a .json file that holds their list and nothing around it"
+            raise InputError(f"{source.path} has its rows inside {quoted(key)}: {fix}", "ambiguous", "file")
+    return [_Record(json_text(row := {"key": key, "value": value}), row) for key, value in members]
+
+
+def _is_record(item: object) -> bool:
+    """A chat's message is none."""
+    return isinstance(item, dict) and "role" not in item
+
+
+def _on_one_line(text: str) -> str:
+    return " ".join(map(str.strip, re.split("[\r\n]+", text.strip())))
 
 
 def _lines(file: TextIO) -> Iterator[tuple[str, int, str, object]]:
@@ -116,7 +165,7 @@ def _list_items(file: TextIO, path: Path) -> Iterator[tuple[str, int, str, objec
             message = f"item {number + 1} of the list in {path} is not valid JSON ({cause}): mend it"
             raise InputError(message, "unreadable", "file") from None
         number += 1
-        yield "item", number, " ".join(map(str.strip, re.split("[\r\n]+", text[at:end]))), value
+        yield "item", number, _on_one_line(text[at:end]), value
         at, mark = after.end(), after[1]
     if (text[at:] + file.read(CHUNK)).strip():
         message = f"{path} goes on after its list: put all the rows in one list"

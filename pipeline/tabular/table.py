@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TextIO, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TextIO, TypeAlias, TypeVar
 
 import pyarrow as pa
 
@@ -45,6 +45,14 @@ class TableFile:
     least_width: int = 1  # the last column that is named by its position
 
 
+class Formula(NamedTuple):
+    """A cell of a workbook that is computed. Its `value` is the stored result, or else the formula's text."""
+
+    text: str
+    value: Any
+    is_calculated: bool
+
+
 @dataclass(frozen=True)
 class Batch:
     """Some rows of a table."""
@@ -53,6 +61,7 @@ class Batch:
     faults: dict[int, str] = field(default_factory=dict)  # of rows that could not be read, by place
     lines: list[str] | None = None  # each row's own columns as a JSON object, in its file's spelling
     added: int = 0  # how many columns on the right are not in those lines
+    formulas: dict[int, dict[int, Formula]] = field(default_factory=dict)  # by column, and then by row
 
     def __len__(self) -> int:
         return len(self.columns[0])

@@ -3,26 +3,20 @@
 import logging
 import math
 import tempfile
-import warnings
-import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
-import openpyxl
 import xlsxwriter
-from openpyxl.styles.numbers import is_datetime
-from openpyxl.utils.escape import unescape
 
 from pipeline.errors import InputError, quoted, setting
 from pipeline.tabular.cells import cell, encodable
-from pipeline.tabular.grids import HEAD_LINES, check_header, grid_table, has_text, header_merit
+from pipeline.tabular.grids import HEAD_LINES, check_header, grid_table, has_text, header_merit, text_in
+from pipeline.tabular.sheets import filled_down, merged_cells, opened, rows_of
 from pipeline.tabular.table import Table, TableFile, plain_name
 
 log = logging.getLogger(__name__)
@@ -47,24 +41,28 @@ def read_xlsx(source: TableFile, format: str) -> Table:
         titles = max(range(len(head)), key=lambda at: header_merit(iter(head[at:]), source.card_names))
         check_header(head[titles], head[:titles], source.card_names)
 
+    merged = [cells for cells in merged_cells(source.path, sheet) if cells.min_row > titles + source.header]
+
     def rows() -> Iterator[list[Any]]:
-        return (row for row in islice(_rows(source.path, sheet), titles, None) if has_text(map(cell, row)))
+        below_titles = islice(filled_down(rows_of(source.path, sheet), merged), titles, None)
+        return (filled for row, filled in below_titles if has_text(map(text_in, row)))
 
     return replace(grid_table(source, rows, only_text=False), byte_order_mark=True)
 
 
 def _choose_sheet(source: TableFile) -> tuple[str, list[list[str]]]:
     """The name of the sheet that holds the puzzles, and the text of its first rows."""
-    with _opened(source.path) as book:
-        every = [sheet.title for sheet in book.worksheets]
-        names = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    with opened(source.path) as reader:
+        every = [sheet.title for sheet in reader.wb.worksheets]
+        names = [sheet.title for sheet in reader.wb.worksheets if sheet.sheet_state == "visible"]
     if source.sheet is not None:
         names = [name for name in every if name.casefold() == source.sheet.casefold()]
     if not names:
         message = f"{setting('sheet')} is {quoted(source.sheet)}, but the sheets are {quoted(every, 300)}"
         raise InputError(message, "missing", "sheet")
     heads = {
-        name: [list(map(cell, row)) for row in islice(_rows(source.path, name), HEAD_LINES)] for name in names
+        name: [list(map(text_in, row)) for row in islice(rows_of(source.path, name), HEAD_LINES)]
+        for name in names
     }
     filled = [name for name in names if any(map(has_text, heads[name]))]
     with_cards = [
@@ -78,52 +76,6 @@ def _choose_sheet(source: TableFile) -> tuple[str, list[list[str]]]:
     if len(every) > 1:
         log.info("The table is the sheet %s. The other sheets are left out.", quoted(choices[0]))
     return choices[0], heads[choices[0]]
-
-
-@contextmanager
-def _opened(path: Path, results: bool = False) -> Iterator[Any]:
-    """The workbook, with either its formulas or their stored results."""
-    try:
-        with path.open("rb") as file:
-            with warnings.catch_warnings(action="ignore"):  # they are about styles, which are not kept anyway
-                book = openpyxl.load_workbook(file, read_only=True, data_only=results, keep_links=False)
-            with closing(book):
-                yield book
-    except (BadZipFile, zlib.error, LookupError, SyntaxError, TypeError, ValueError) as error:
-        message = f"cannot read {path} as a workbook ({error}): save it again as .xlsx, with no password"
-        raise InputError(message, "unreadable", "file") from None
-
-
-def _cells(path: Path, sheet: str, results: bool = False) -> Iterator[tuple[Any, ...]]:
-    with _opened(path, results) as book:
-        book[sheet].reset_dimensions()  # some programs store a wrong size, which would hide rows
-        yield from book[sheet].iter_rows()
-
-
-def _rows(path: Path, sheet: str) -> Iterator[list[Any]]:
-    """A formula gives its stored result. If the file has none, it gives its own text."""
-    with_results = enumerate(_cells(path, sheet, results=True))  # this is read only as far as it is needed
-    for number, row in enumerate(_cells(path, sheet)):
-        if any(each.data_type == "f" for each in row):
-            results = next(results for at, results in with_results if at == number)
-            row = tuple(
-                own if result.value is None and result.data_type != "str" else result
-                for own, result in zip(row, results, strict=True)
-            )
-        yield list(map(_value_of, row))
-
-
-def _value_of(cell: Any) -> Any:
-    value = getattr(cell.value, "text", cell.value)  # an array formula is an object
-    if isinstance(value, str):
-        return unescape(value)
-    if (
-        isinstance(value, datetime)
-        and value.time() == time()
-        and is_datetime(cell.number_format.lower()) == "date"
-    ):
-        return value.date()
-    return value
 
 
 def write_xlsx(table: Table, path: Path, format: str) -> None:

@@ -11,7 +11,27 @@ CLASSIC, SOME = Rules(), Rules(use_all=False)
 HAND, EIGHTS = (1, 2, 3, 4), (3, 3, 8, 8)
 
 # The text, the hand, the rules, the reason, and a part of the message. The target is 24.
+TRACE = "State: 24:[5, 6, 9], Operations: []\nTrying: 5+6=11, left: [9, 11]\nBack to ['5+6=11']\n"
 EXAMPLES = [
+    *(
+        (text, (5, 6, 9), CLASSIC, "ok", "Correct")
+        for text in [
+            TRACE + "OPERATIONS: ['9-5=4', '4*6=24']\nRESULT: 24",
+            30 * TRACE + 'Steps: ["9-5=4", "4*6=24"]',
+            "['9-5=4', '4*6=24']",
+            '<answer>[\n  "9-5=4",\n  "4*6=24"\n]</answer>',
+            "Steps: [9-5=4, 4*6=24]",
+            "9-5=4 {4,6}\n4*6=24 {24}",
+            "9-5=4 [4, 6], 4*6=24 [24]",
+            "5-9=-4 (-4 6) 6/-4=-3/2 (-3/2)\nAnswer: 9-5=4(4,6); 4*6=24(24)",
+            "(9-5)*6=24 {24}",
+            "9-5=4, 4 (6)=24",
+        ]
+    ),
+    ("OPERATIONS: ['9+5=14', '9-5=4', '4*6=24']", (5, 6, 9), CLASSIC, "wrong_cards", "Step 2"),
+    ("Answers: ['(9-5)*6', '9+5+6']", (5, 6, 9), CLASSIC, "syntax", ""),
+    ("9-5=3 {4,6}\n4*6=24 {24}", (5, 6, 9), CLASSIC, "wrong_claim", "Step 1"),
+    ("[4*6=24", (4, 6), CLASSIC, "syntax", "brackets"),
     *(
         (text, HAND, CLASSIC, "ok", "Correct")
         for text in [

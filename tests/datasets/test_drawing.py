@@ -206,7 +206,7 @@ def test_the_command_and_the_function_deal_alike():
         ("RUN --cards 1-9", "a run has its own cards"),
         ("RUN --powers", "a run has its own rules"),
         ("--sizes 13", "1 to 12 cards"),
-        ("--sizes 6 --factorials", "the limit is 5 cards"),
+        ("--sizes 7 --factorials", "the limit is 6 cards"),
         ("--sizes 10 --level easy", "not rated above 9"),
         ("--cards {1-3:1}", "only 3 cards"),
         ("--cards 1-100000 --sizes 6", "64 bits"),

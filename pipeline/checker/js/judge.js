@@ -50,10 +50,7 @@ function firstFault({ readings, working }, hand, target, rules) {
     asOne = attempt(() => judgeExpression(reading, hand, target, rules));
     if (!asOne) return null;
   }
-  const equations = (working ?? []).filter(({ token }) => token === "=").length;
-  const isOneText = readings.length === 1 && readings[0] === working;
-  const wasRead = isOneText && !["syntax", "operator_not_allowed"].includes(FINDINGS[asOne.finding].reason);
-  const steps = equations > (wasRead ? 1 : 0) ? stepsIn(working) : [];
+  const steps = hasToken(working ?? [], "=") ? stepsIn(working) : [];
   if (!steps.length) return asOne;
   const inSteps = attempt(() => judgeSteps(steps, hand, target, rules));
   const endsInAnAttempt = asOne.finding !== "unknown" && numbersOnLeft(last(steps)) >= hand.length;

@@ -1,12 +1,30 @@
 // Follows an answer that is written in steps. This follows steps.py.
 
+function isARemark(working, at) {
+  const rest = [...working.slice(at + 1), { token: STOP }, { token: STOP }];
+  if (working[at].token === "(" && rest[0].token === WORD) return true;
+  const before = last(working.slice(Math.max(at - 2, 0), at).filter(({ written }) => written !== " "));
+  const end = rest.findIndex(({ token, written }) => !(isNumber(token) || AMONG_NUMBERS.includes(written)));
+  const after = rest.slice(end + 1).find(({ written }) => written !== " ");
+  const goesOn = [...CALCULATING, "=", ...CLOSING].includes(after.token);
+  return Boolean(before) && isNumber(before.token) && CLOSING.includes(rest[end].token) && !goesOn;
+}
+
+function outOfTheirList(steps) {
+  const depthAfter = (step) => step.reduce((depth, { token }) => depth + (token === "[") - (token === "]"), 0);
+  if (steps.length < 2 || depthAfter(steps[0]) !== 1 || depthAfter(last(steps)) !== -1) return steps;
+  const [opening, closing] = [steps[0], last(steps)].map((step) => step.map(({ token }) => token));
+  const first = steps[0].slice(opening.indexOf("[") + 1);
+  return [first, ...steps.slice(1, -1), last(steps).slice(0, closing.lastIndexOf("]"))];
+}
+
 function withoutNotes(working) {
   let depth = 0; // of the brackets within a note
   return working.filter(({ token, written }, at) => {
-    const opensARemark = token === "(" && working[at + 1]?.token === WORD;
+    const opensARemark = OPENERS.includes(token) && isARemark(working, at);
     const inNote = written !== "\n" && (depth > 0 || opensARemark || NOTE_STARTS.includes(written));
     if (inNote && !depth && !opensARemark) depth = working.length;
-    depth = inNote ? depth + (token === "(") - (token === ")") : 0;
+    depth = inNote ? depth + OPENERS.includes(token) - CLOSING.includes(token) : 0;
     return !inNote;
   });
 }
@@ -29,7 +47,7 @@ function stepsIn(working) {
     else if (last(clauses).length || atom.token !== SPACE) last(clauses).push(atom);
   }
   const steps = clauses.filter((clause) => calculates(clause) || hasToken(clause, "=")).map(withoutBullet);
-  return steps.map((step) => (calculationIn(step).length ? calculationIn(step) : step));
+  return outOfTheirList(steps.map((step) => (calculationIn(step).length ? calculationIn(step) : step)));
 }
 
 function tableAfter(left, claims, table, rules) {

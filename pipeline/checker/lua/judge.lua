@@ -65,10 +65,7 @@ local function first_fault(found, hand, target, rules)
     as_one = attempt(judge_expression, answer, hand, target, rules)
     if not as_one then return nil end
   end
-  local equations = #filtered(found.working or {}, function(atom) return atom.token == "=" end)
-  local is_one_text = #found.readings == 1 and found.readings[1] == found.working
-  local was_read = is_one_text and not position({ "syntax", "operator_not_allowed" }, FINDINGS[as_one.finding].reason)
-  local list = equations > (was_read and 1 or 0) and steps.steps_in(found.working) or {}
+  local list = atoms.find(found.working or {}, { "=" }) and steps.steps_in(found.working) or {}
   if #list == 0 then return as_one end
   local in_steps = attempt(judge_steps, list, hand, target, rules)
   local ends_in_an_attempt = as_one.finding ~= "unknown" and numbers_on_left(list[#list]) >= #hand

@@ -2,13 +2,38 @@
 local steps = {}
 local fault, is_number, position, filtered, slice = atoms.fault, atoms.is_number, atoms.position, atoms.filtered, atoms.slice
 
+local function is_a_remark(working, at)
+  local function token_at(place) return working[place] and working[place].token or STOP end
+  local function written_at(place) return working[place] and working[place].written end
+  if token_at(at) == "(" and token_at(at + 1) == WORD then return true end
+  local before, last = written_at(at - 1) == " " and at - 2 or at - 1, at + 1
+  while is_number(token_at(last)) or position(AMONG_NUMBERS, written_at(last)) do last = last + 1 end
+  local after = last + 1
+  while written_at(after) == " " do after = after + 1 end
+  local goes_on = position(CALCULATING, token_at(after)) or token_at(after) == "=" or position(CLOSING, token_at(after))
+  return is_number(token_at(before)) and position(CLOSING, token_at(last)) and not goes_on
+end
+
+local function depth_after(step)
+  local depth = 0
+  for _, atom in ipairs(step) do depth = depth + (atom.token == "[" and 1 or atom.token == "]" and -1 or 0) end
+  return depth
+end
+
+local function out_of_their_list(list)
+  if #list < 2 or depth_after(list[1]) ~= 1 or depth_after(list[#list]) ~= -1 then return list end
+  list[1] = slice(list[1], atoms.find(list[1], { "[" }) + 1)
+  repeat until table.remove(list[#list]).token == "]"
+  return list
+end
+
 local function without_notes(working)
   local depth = 0 -- of the brackets within a note
   return filtered(working, function(atom, at)
-    local opens_a_remark = atom.token == "(" and working[at + 1] and working[at + 1].token == WORD
+    local opens_a_remark = position(OPENERS, atom.token) and is_a_remark(working, at)
     local in_note = atom.written ~= "\n" and (depth > 0 or opens_a_remark or position(NOTE_STARTS, atom.written))
     if in_note and depth == 0 and not opens_a_remark then depth = #working end
-    depth = in_note and depth + (atom.token == "(" and 1 or atom.token == ")" and -1 or 0) or 0
+    depth = in_note and depth + (position(OPENERS, atom.token) and 1 or position(CLOSING, atom.token) and -1 or 0) or 0
     return not in_note
   end)
 end
@@ -45,7 +70,7 @@ function steps.steps_in(working)
       found[#found + 1] = calculation[1] and calculation or step
     end
   end
-  return found
+  return out_of_their_list(found)
 end
 
 local function table_after(left, claims, before, rules)

@@ -2,9 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,20 +12,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from tqdm import tqdm
 
-from pipeline.answers import COLUMNS, Patience, Wanted, answer_puzzles, solve
-from pipeline.checker.judge import Verdict, checked_language, judge
+from pipeline.answers import COLUMNS, Patience, Wanted, answer_puzzles
+from pipeline.checker.judge import checked_language
 from pipeline.clock import SLOW_SECONDS
-from pipeline.datasets.annotate.cells import named_field, reply_in
-from pipeline.datasets.annotate.layout import Layout, PuzzleReader
+from pipeline.datasets.annotate.cells import TableField, named_field
+from pipeline.datasets.annotate.layout import Layout, PuzzleReader, split_at_commas
+from pipeline.datasets.annotate.marking import Marker
 from pipeline.datasets.annotate.repeats import FirstRows, RowNumbers
+from pipeline.datasets.annotate.spreading import INDEX, spread_table
+from pipeline.datasets.annotate.summary import Group, Summary
 from pipeline.datasets.annotate.windows import in_windows
 from pipeline.errors import InputError, PipelineError, setting
 from pipeline.game.cards import hand_text
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
-from pipeline.locales import rules_text
 from pipeline.store.owned import checked_destination
-from pipeline.tabular.cells import with_solution_cells
+from pipeline.tabular.cells import encodable, json_texts, with_solution_cells
 from pipeline.tabular.formats import check_fits, opened_table, write_table
 from pipeline.tabular.table import ENDINGS, SEPARATORS, Batch, Table, TableFile, format_of, plain_name
 
@@ -41,20 +42,25 @@ ADDED_ORDER = [*(column.name for column in sorted(COLUMNS, key=lambda each: each
 VERDICT_TYPES = {"ok": pa.bool_(), "reason": pa.string(), "message": pa.string()}
 
 
+SIZE = "n_cards"
+"""What the summary goes by, unless the user names other columns."""
+
+
 @dataclass(frozen=True)
 class Annotation:
-    """Where the puzzles are in a table, the rules that they follow, and what to add."""
+    """Where the puzzles are in a table, the rules that the user has set, and what to add."""
 
     layout: Layout
-    rules: Rules
+    rules: Mapping[str, Any]  # by name
     wanted: Wanted
     lang: str
     timeout: float | None = None  # seconds, for each row
     strict: bool = False  # whether an answer must be in a tag or a box
+    group_by: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         checked_language(self.lang)
-        if "count_paths" in self.wanted and not self.rules.use_all:
+        if not Rules(**self.rules).use_all and "count_paths" in self.wanted:
             fix = f"leave out {setting('count_paths', True)} or {setting('use_all', False)}"
             raise InputError(f"paths use every card: {fix}", "conflict", "count_paths")
 
@@ -65,7 +71,9 @@ class AnnotationTotals:
 
     rows: int = 0
     true_cells: Counter[str] = field(default_factory=Counter)  # for each added column of true and false
-    verdicts: Counter[tuple[int, str]] = field(default_factory=Counter)  # by the size of the hand, and reason
+    reasons: Counter[str] = field(default_factory=Counter)
+    differences: Counter[str] = field(default_factory=Counter)  # see `Marker`
+    groups: list[Group] = field(default_factory=list)  # once all rows are done
     errors: int = 0
     first_error: tuple[int, str] | None = None  # its row and its message
 
@@ -80,14 +88,20 @@ class AnnotationTotals:
         self.errors += len(errors)
 
 
+def kind_of(path: Path) -> str:
+    return format_of(path, ENDINGS, "file", ". Save any other spreadsheet as .xlsx")
+
+
 def annotate_file(source: TableFile, to: Path, annotation: Annotation) -> AnnotationTotals:
     """Write the table with our columns added."""
     path, format = checked_destination(to, source.path), format_of(to, ENDINGS, "to")
-    kind = format_of(source.path, ENDINGS, "file", ". Save any other spreadsheet as .xlsx")
-    with opened_table(source, kind) as table:
+    with opened_table(source, kind_of(source.path)) as table:
         check_fits(table, format)
         if annotation.lang != "en":
             table = replace(table, byte_order_mark=True)
+        if annotation.layout.answer_lists == "each":
+            answers = named_field(table, "answer_column", str(annotation.layout.answer_column))
+            table = spread_table(table, answers, *free_names([INDEX], table.names))
         with Annotator(table, annotation, for_csv=format in SEPARATORS) as annotator:
             write_table(table.extended(annotator.schema, annotator.batches), path, format)
     return annotator.totals
@@ -97,14 +111,18 @@ class Annotator:
     """Gives the added columns of one table. Its `schema` has them under the names that they get there."""
 
     def __init__(self, table: Table, annotation: Annotation, for_csv: bool = False) -> None:
-        answers = annotation.layout.answer_column
+        layout, self.totals = annotation.layout, AnnotationTotals()
         self._table, self._annotation, self._for_csv = table, annotation, for_csv
-        self._answers = None if answers is None else named_field(table, "answer_column", answers)
-        self._reader = PuzzleReader(table, annotation.layout, annotation.rules)
-        log.info("%s", rules_text(annotation.rules, "en"))
+        self._marker = None
+        if layout.answer_column is not None:
+            answers = named_field(table, "answer_column", layout.answer_column)
+            self._marker = Marker(
+                answers, layout.answer_lists, annotation.lang, annotation.strict, annotation.timeout
+            )
+        self._reader = PuzzleReader(table, layout, annotation.rules)
         self._progress = tqdm(total=table.length, unit="row", disable=None, delay=1)
         self._first_rows = FirstRows()
-        self.totals = AnnotationTotals()
+        self._rule_numbers: dict[Rules, int] = {}
 
         # What is held of the rows of a window:
         self._places: dict[Puzzle, int] = {}  # a number for each different puzzle
@@ -113,28 +131,69 @@ class Annotator:
 
         self._take_in(Batch([[]] * len(table.names)))
         no_rows = self._finish_window()
-        self.schema = no_rows.rename_columns(list(_free_names(no_rows.column_names, table.names))).schema
+        self.schema = no_rows.rename_columns(list(free_names(no_rows.column_names, table.names))).schema
+        self._added_names = no_rows.column_names
+        self._group_fields = self._fields_to_group_by()
+        self._summary = Summary(list(self._group_fields))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._progress.close()
+        self._summary.close()
 
     def batches(self) -> Iterator[tuple[Batch, pa.Table]]:
         """Each batch of the table, with its added columns."""
+        done = 0
         for batch, ours in in_windows(self._table, self._take_in, self._finish_window):
+            if self._marker:
+                self._summarize(batch, ours, done)
+            done += len(batch)
             yield batch, ours.rename_columns(self.schema.names)
+        if self._marker:
+            self.totals.groups, self.totals.differences = self._summary.groups(), self._marker.differences
+            if "solvable" in map(plain_name, self._table.names):  # a reward goes by that column
+                del self.totals.differences["solvable"]
+
+    def _fields_to_group_by(self) -> dict[str, TableField | str]:
+        """By name: a field of the table's own, or the usual name of an added column, or SIZE."""
+        added = dict(zip(self.schema.names, self._added_names, strict=True))
+        if SIZE not in map(_as_key, self._table.names) or not self._annotation.group_by:
+            added[SIZE] = SIZE
+        fields: dict[str, TableField | str] = {}
+        for name in split_at_commas(self._annotation.group_by or [SIZE], self._table.names):
+            if (key := _as_key(name)) in added:
+                fields[key] = added[key]
+                continue
+            try:
+                field = named_field(self._table, "group_by", name.strip())
+            except InputError as error:
+                raise InputError(
+                    f"{error}; the added ones are {', '.join(added)}", error.code, error.field
+                ) from None
+            fields[field.name] = field
+        return fields
+
+    def _summarize(self, batch: Batch, ours: pa.Table, rows_before: int) -> None:
+        """A puzzle is known by the row in which it first came."""
+        puzzles = pc.coalesce(ours["duplicate_of"], pa.array(rows_before + 1 + np.arange(len(ours))))
+        ours = ours.append_column(SIZE, pc.add(pc.count_substring(ours["hand"], " "), 1))
+        columns = (
+            ours[each] if isinstance(each, str) else each.cells(batch) for each in self._group_fields.values()
+        )
+        self._summary.add(
+            puzzles, ours["answer_ok"], [list(map(encodable, json_texts(each))) for each in columns]
+        )
 
     def _take_in(self, batch: Batch) -> None:
         """Read a batch's puzzles, and judge its answers."""
         puzzles, errors = self._reader.read(batch, self.totals.rows + len(self._place_of_row))
         places, columns = self._places, {}
         self._place_of_row += [places.setdefault(each, len(places)) if each else -1 for each in puzzles]
-        if self._answers is not None:
-            verdicts = _verdicts(self._answers.cells(batch), puzzles, self._annotation, errors)
-            judged = zip(puzzles, verdicts, strict=True)
-            self.totals.verdicts.update((len(p.hand), v.reason) for p, v in judged if p and v is not None)
+        if self._marker:
+            verdicts = self._marker.verdicts(batch, puzzles, errors)
+            self.totals.reasons.update(verdict.reason for verdict in verdicts if verdict is not None)
             for name, kind in VERDICT_TYPES.items():
                 cells = [None if verdict is None else getattr(verdict, name) for verdict in verdicts]
                 columns[f"answer_{name}"] = pa.array(cells, kind)
@@ -165,7 +224,11 @@ class Annotator:
     def _solve(self, puzzles: list[Puzzle], rows: RowNumbers) -> pa.Table:
         """The answers to different puzzles, each with its first row in the table, and why it failed."""
         hands = pa.array((hand_text(puzzle.hand) for puzzle in puzzles), pa.string())
-        targets = pa.array((str(puzzle.target) for puzzle in puzzles), pa.string())
+        numbers = self._rule_numbers
+        targets = pa.array(
+            (f"{target} {numbers.setdefault(rules, len(numbers))}" for _, target, rules in puzzles),
+            pa.string(),
+        )
         first_rows = self._first_rows.note(pc.binary_join_element_wise(hands, targets, "=").to_pylist(), rows)
         failures: list[str | None] = [None] * len(puzzles)
 
@@ -193,26 +256,11 @@ def _name_slow_row(row: int, puzzle: Puzzle, annotation: Annotation) -> None:
     )
 
 
-def _verdicts(
-    cells: Iterable[Any], puzzles: Sequence[Puzzle | None], annotation: Annotation, errors: dict[int, str]
-) -> list[Verdict | None]:
-    """The verdict on each row's answer. A cell that does not hold one answer adds to the errors."""
-    verdicts: list[Verdict | None] = [None] * len(puzzles)
-    for place, (cell, puzzle) in enumerate(zip(cells, puzzles, strict=True)):
-        try:
-            if puzzle:
-                solvable = partial(_is_solvable, puzzle, annotation.timeout)
-                verdicts[place] = judge(reply_in(cell), puzzle, annotation.lang, solvable, annotation.strict)
-        except PipelineError as error:
-            errors[place] = f"answer: {error}"
-    return verdicts
+def _as_key(name: str) -> str:
+    return plain_name(name).replace(" ", "_")
 
 
-def _is_solvable(puzzle: Puzzle, timeout: float | None) -> bool:
-    return solve(*puzzle, timeout).solvable
-
-
-def _free_names(ours: Iterable[str], theirs: Iterable[str]) -> Iterator[str]:
+def free_names(ours: Iterable[str], theirs: Iterable[str]) -> Iterator[str]:
     """Names for the added columns that clash with none of the table's own."""
     taken = set(map(plain_name, theirs))
     for name in ours:

@@ -9,14 +9,20 @@ import re
 import warnings
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from pipeline.errors import InputError, quoted, setting
 from pipeline.tabular.table import Batch, Table, plain_name
 
 _NESTED_TEXT = re.compile(r"""\s*(\[\s*)*[\[{]\s*["']""")
+
+_TIMES = {date, datetime, time, timedelta}
+
+ERROR_VALUES = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!")
 
 
 class TableField(NamedTuple):
@@ -31,6 +37,24 @@ class TableField(NamedTuple):
         for key in self.keys:
             cells = [_field_of(unpacked(cell), key) for cell in cells]
         return cells
+
+    def doubts(self, batch: Batch, is_answer: bool = False) -> dict[int, str]:
+        """By row, why a spreadsheet's cell is not what its owner meant."""
+        as_text = "format the column as text, and type it again"
+        cells = () if isinstance(batch.columns[self.place], pa.ChunkedArray) else batch.columns[self.place]
+        found = {}
+        if not _TIMES.isdisjoint(map(type, cells)):
+            said = "the cell holds the date or time {}, which a spreadsheet makes of text such as 12/6: "
+            found = {at: said.format(cell) + as_text for at, cell in enumerate(cells) if type(cell) in _TIMES}
+        for at, (text, value, is_calculated) in batch.formulas.get(self.place, {}).items():
+            if is_answer and not (
+                is_calculated and isinstance(value, str | None) and value not in ERROR_VALUES
+            ):
+                found[at] = f"the cell is the formula {quoted(text)}, and not text: {as_text}"
+            elif not is_calculated:
+                fix = "open the workbook in a spreadsheet, and save it"
+                found[at] = f"the cell is the formula {quoted(text)}, which was never calculated: {fix}"
+        return found
 
 
 def unpacked(cell: object) -> object:
@@ -108,30 +132,31 @@ def dotted_names(table: Table) -> list[str]:
     return [name for name, _ in cells[len(table.names) :]]
 
 
-def reply_in(cell: object) -> str | list[dict[str, Any]]:
-    """Text or chat messages, as the checker takes them. A list of one answer is that answer.
-
-    >>> reply_in(["4*6"]), reply_in(None), reply_in('{"role": "assistant", "content": "4*6"}')
-    ('4*6', '', [{'role': 'assistant', 'content': '4*6'}])
-    """
+def items_in(cell: object) -> list[Any] | None:
+    """The items of a cell that holds a list. None for any other cell, and for a chat, which is one reply."""
     value = unpacked(cell)
     if isinstance(value, np.ndarray):
         value = value.tolist()
-    if _is_message(value):
-        value = [value]
-    if isinstance(value, list | tuple):
-        if value and all(map(_is_message, value)):
-            return list(map(dict, value))
-        if len(value) > 1:
-            raise InputError(f"the cell holds several answers ({len(value)}): give each a row of its own")
-        return reply_in(value[0]) if value else ""
-    if isinstance(cell, Mapping):
-        raise InputError(
-            f"the cell holds the fields {quoted(list(cell))}: "
-            f"add a dot and the one that has the answer to {setting('answer_column')}"
-        )
-    return "" if cell is None else str(cell)
+    if isinstance(value, str) and value.strip() == "[]":
+        return []
+    is_list = isinstance(value, list | tuple) and not (value and all(map(is_message, value)))
+    return list(value) if is_list else None  # type: ignore[call-overload]
 
 
-def _is_message(value: object) -> bool:
+def is_message(value: object) -> bool:
     return isinstance(value, Mapping) and "role" in value
+
+
+def with_field(cell: object, keys: Sequence[str], value: object) -> object:
+    """A copy of a cell, with another value in the field that some keys lead to."""
+    if not keys or not isinstance(whole := unpacked(cell), Mapping):
+        return cell if keys else value
+    key = next(
+        (
+            name
+            for name in (keys[0], *whole)
+            if name in whole and plain_name(str(name)) == plain_name(keys[0])
+        ),
+        None,
+    )
+    return cell if key is None else {**whole, key: with_field(whole[key], keys[1:], value)}

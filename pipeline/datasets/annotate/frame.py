@@ -1,6 +1,7 @@
 """`annotate` for a pandas DataFrame."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
@@ -8,8 +9,10 @@ import pyarrow as pa
 
 from pipeline.answers import OPTIONS, Wanted
 from pipeline.clock import checked_timeout
-from pipeline.datasets.annotate.annotator import Annotation, Annotator
-from pipeline.datasets.annotate.layout import Layout
+from pipeline.datasets.annotate.annotator import Annotation, Annotator, free_names
+from pipeline.datasets.annotate.cells import named_field
+from pipeline.datasets.annotate.layout import Layout, names_in
+from pipeline.datasets.annotate.spreading import INDEX, spread
 from pipeline.errors import InputError, quoted
 from pipeline.game.cards import Number
 from pipeline.game.rules import Rules, changed_rules
@@ -35,7 +38,10 @@ def annotate(
     strict: bool = False,
     lang: str = "en",
     timeout: float | None = None,
-    rules: Rules = Rules(),
+    rules: Rules | None = None,
+    answer_lists: str | None = None,
+    cards_pattern: str | None = None,
+    group_by: str | Sequence[str] = (),
     **rule_changes: Any,
 ) -> pd.DataFrame:
     """A copy of a table of puzzles, with the census's columns added. docs/datasets.md describes them.
@@ -52,7 +58,11 @@ def annotate(
         strict: Whether an answer must be in the last `<answer>` tag or box.
         lang: The language of `answer_message`.
         timeout: The seconds that each row may take. One that takes longer gets an `error`.
-        rules: The rules of the game. Single rules may be given as keywords too, such as `fractions=False`.
+        rules: By default, those in each row's `rules`, or else the classic ones. Single rules may be given as
+            keywords too, such as `fractions=False`.
+        answer_lists: "steps" if a list is the steps of one answer, or "each" to give each item a row.
+        cards_pattern: A regular expression whose groups `cards` and `target` find those in a prompt.
+        group_by: The columns by which the answers are summed up, in the copy's `attrs["summary"]`.
 
     >>> annotate(pd.DataFrame({"nums": ["3 3 8 8", "1 1"]})).n_distinct.tolist()
     [1, 0]
@@ -65,24 +75,46 @@ def annotate(
     for name, value in (options | {"target_last": target_last, "strict": strict}).items():
         if value not in (True, False):
             raise InputError(f"{name} is {quoted(value)}: give True or False", field=name)
+    columns = {"cards_column": cards_column, "target_column": target_column, "answer_column": answer_column}
+    shapes = {"answer_lists": answer_lists, "cards_pattern": cards_pattern, "group_by": names_in(group_by)}
+    layout = Layout.read(columns | shapes | {"target": target, "target_last": target_last})
+    changed = asdict(changed_rules(Rules() if rules is None else rules, rule_changes, "annotate"))
+    given = {name: value for name, value in changed.items() if rules is not None or name in rule_changes}
     annotation = Annotation(
-        Layout.read(cards_column, target_column, answer_column, target, target_last),
-        changed_rules(rules, rule_changes, "annotate"),
-        Wanted.of(1, **options),
-        lang,
-        checked_timeout(timeout),
-        strict,
+        layout, given, Wanted.of(1, **options), lang, checked_timeout(timeout), strict, names_in(group_by)
     )
+    if answer_lists == "each":
+        frame = _spread(frame, str(answer_column))
 
-    def batches() -> Iterator[Batch]:
-        for start in range(0, len(frame), BATCH_ROWS):
-            yield Batch([_cells(column) for _, column in frame.iloc[start : start + BATCH_ROWS].items()])
-
-    table = Table(list(map(str, frame.columns)), len(frame), batches)
-    with Annotator(table, annotation) as annotator:
+    with Annotator(table_of(frame), annotation) as annotator:
         ours = pa.concat_tables([annotator.schema.empty_table(), *(some for _, some in annotator.batches())])
     added = ours.to_pandas(types_mapper=_NULLABLE.get)
-    return frame.assign(**{name: added[name].array for name in ours.column_names})
+    annotated = frame.assign(**{name: added[name].array for name in ours.column_names})
+    if answer_column is not None:
+        annotated.attrs["summary"] = annotator.totals.groups
+    return annotated
+
+
+def table_of(frame: pd.DataFrame) -> Table:
+    def batches() -> Iterator[Batch]:
+        for start in range(0, len(frame), BATCH_ROWS):
+            yield _batch_of(frame.iloc[start : start + BATCH_ROWS])
+
+    return Table(list(map(str, frame.columns)), len(frame), batches)
+
+
+def _batch_of(frame: pd.DataFrame) -> Batch:
+    return Batch([_cells(column) for _, column in frame.items()])
+
+
+def _spread(frame: pd.DataFrame, answer_column: str) -> pd.DataFrame:
+    """As with `DataFrame.explode`, the rows that come from one keep its label."""
+    table = table_of(frame)
+    answers = named_field(table, "answer_column", answer_column)
+    rows = spread(_batch_of(frame), answers)
+    frame = frame.iloc[rows.places].copy()
+    frame.isetitem(answers.place, pd.Series(rows.cells, dtype=object).to_numpy())
+    return frame.assign(**dict.fromkeys(free_names([INDEX], table.names), pd.array(rows.indexes, "Int64")))
 
 
 def _cells(column: pd.Series) -> list[Any]:

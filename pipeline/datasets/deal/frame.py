@@ -7,11 +7,13 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from pipeline.datasets.annotate.frame import table_of
 from pipeline.datasets.deal.output import Deal, DealSettings
 from pipeline.datasets.deal.sources import source_of
 from pipeline.errors import InputError, quoted
 from pipeline.game.rules import Rules, changed_rules
 from pipeline.library.filters import Filter, read_levels
+from pipeline.tabular.table import Table
 
 
 def deal(
@@ -37,6 +39,8 @@ def deal(
     to: str | os.PathLike[str] | None = None,
     workers: int | str | None = None,
     rules: Rules | None = None,
+    worked: bool = False,
+    exclude: object = None,
     **rule_changes: Any,
 ) -> pd.DataFrame:
     """Puzzles drawn at random, without repeats. docs/dealing.md describes the columns.
@@ -47,7 +51,7 @@ def deal(
         seed: The same seed gives the same puzzles. The frame has it in `attrs["seed"]`.
         cards, sizes, targets: As in a config. By default those of the run, or else 1-13, 4 and 24.
         level, solvable, needs_fractions, unique: What the puzzles must be.
-        difficulty: Whether to add `level`.
+        difficulty: Whether to add `level` and `difficulty`.
         shuffle: Whether to mix the order of each hand's cards.
         split: The share to set aside for testing. The column `split` then says "train" or "test".
         split_by: What the two sets must not share: "hand", which is the default, or "target".
@@ -58,12 +62,19 @@ def deal(
         to: A file to write as well. A name that ends in .html gives a worksheet.
         workers: The processes that solve, if there is no run. They do not change the puzzles.
         rules: The rules, if there is no run. Single rules may be keywords too, such as `fractions=False`.
+        worked: Whether to add `completion` to a chat: the steps, and then the tagged answer.
+        exclude: Puzzles to leave out: a file or a DataFrame that `annotate` can read, or a list of those.
 
     >>> deal(cards="1-6", sizes=2, count=1)[["nums", "target", "solution"]].values.tolist()
     [[[4, 6], 24, '4*6']]
     """
     switches = {"solvable": solvable, "unique": unique, "difficulty": difficulty, "shuffle": shuffle}
-    switches |= {"chat": chat, "answers": answers, "needs_fractions": needs_fractions or False}
+    switches |= {
+        "chat": chat,
+        "worked": worked,
+        "answers": answers,
+        "needs_fractions": needs_fractions or False,
+    }
     for name, value in switches.items():
         if not isinstance(value, bool):
             raise InputError(f"{name} is {quoted(value)}: give True or False", field=name)
@@ -78,7 +89,15 @@ def deal(
         solvable=solvable, needs_fractions=needs_fractions, unique=unique, levels=read_levels(level)
     )
     file = None if to is None else Path(to)
-    settings = DealSettings(count, seed, split, split_by, shuffle, chat, answers, lang, title, file)
+    tables = list(
+        map(
+            _table_or_path,
+            exclude if isinstance(exclude, list | tuple) else [exclude] * (exclude is not None),
+        )
+    )
+    settings = DealSettings(
+        count, seed, split, split_by, shuffle, chat, answers, lang, title, file, worked, tables
+    )
     dealt = Deal(source_of(run, game, only, difficulty), settings)
 
     frames = []
@@ -91,3 +110,11 @@ def deal(
     whole = pd.concat(frames, ignore_index=True)
     whole.attrs["seed"] = dealt.seed
     return whole
+
+
+def _table_or_path(given: object) -> Table | Path:
+    if isinstance(given, pd.DataFrame):
+        return table_of(given)
+    if isinstance(given, str | os.PathLike):
+        return Path(given)
+    raise InputError(f"exclude has {quoted(given)}: give a path or a DataFrame", field="exclude")

@@ -19,6 +19,7 @@ from tqdm import tqdm
 
 from pipeline.answers import Census, Request, answer_request
 from pipeline.batch.workers import map_in_order
+from pipeline.datasets.deal.excluding import Excluded, without
 from pipeline.datasets.deal.from_run import SHOWN, too_few
 from pipeline.datasets.deal.order import RandomOrder, tickets_of
 from pipeline.engine.tables.multisets import Array, Hands
@@ -49,11 +50,13 @@ SECONDS_WORTH_WORKERS = 5
 SECONDS_BETWEEN_LINES = 5
 
 
-def draw(census: Census, only: Filter, count: int, seed: int, workers: int) -> Iterator[pa.Table]:
+def draw(
+    census: Census, only: Filter, excluded: Excluded, count: int, seed: int, workers: int
+) -> Iterator[pa.Table]:
     """Some puzzles of a census that has not been run, in tables with the columns of a deal from a run."""
     sizes = len(census.sizes)
     with _DealProgress(count) as progress:
-        piles = [_Pile(census, size, only, count, seed, workers) for size in census.sizes]
+        piles = [_Pile(census, size, only, excluded, count, seed, workers) for size in census.sizes]
         for start in range(0, count, TURNS_AT_ONCE * sizes):
             length = min(count - start, TURNS_AT_ONCE * sizes)
             turns = tickets_of(start + np.arange(ceil(length / sizes) * sizes), f"{seed} sizes")
@@ -68,9 +71,11 @@ def draw(census: Census, only: Filter, count: int, seed: int, workers: int) -> I
 class _Pile:
     """The puzzles of one size that pass the filters, in their random order."""
 
-    def __init__(self, census: Census, size: int, only: Filter, count: int, seed: int, workers: int) -> None:
+    def __init__(
+        self, census: Census, size: int, only: Filter, excluded: Excluded, count: int, seed: int, workers: int
+    ) -> None:
         self._census, self._size, self._count, self._workers = census, size, count, workers
-        self._solve = _Sieve(census, only)
+        self._solve, self._excluded = _Sieve(census, only), excluded
         self._hands = Hands(census.deck.copies_up_to(size), size)
         self._order = RandomOrder(len(self._hands) * len(census.targets), f"{seed} size {size}")
         slowness = 1 if census.has_cores else SLOWNESS_WITHOUT_CORES
@@ -113,7 +118,7 @@ class _Pile:
         ranks, columns = numbers // len(self._census.targets), numbers % len(self._census.targets)
         hands = np.array(self._census.deck.cards)[self._hands.at(ranks.astype(np.int64))]
         targets = np.array(self._census.targets)[columns.astype(np.int64)]
-        passed = self._passing(hands, targets)
+        passed = without(self._excluded, self._passing(hands, targets), "nums")
         self._waiting.append(passed)
         self._tried += len(hands)
         self._found += len(passed)

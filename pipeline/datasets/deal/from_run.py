@@ -12,23 +12,24 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from pipeline.datasets.deal.excluding import Excluded, without
 from pipeline.datasets.deal.order import tickets_of
 from pipeline.errors import InputError, setting
 from pipeline.library.selection import BATCH_ROWS, Selection
 
-SHOWN = ("cards", "target", "solution", "n_distinct", "level")
+SHOWN = ("cards", "target", "solution", "n_distinct", "level", "difficulty")
 
 FIRST_ROUND = 4096
 LARGEST_ROUND = 1_000_000
 """Candidates fetched in one pass over the run, when it is not known how many will pass."""
 
 
-def deal_from_run(selection: Selection, count: int, seed: int) -> pa.Table:
-    """The columns `nums`, `target` and `solution`, with `n_distinct` and `level` where they are known."""
-    if not selection.certain or (matching := selection.n_candidates) >= count:
+def deal_from_run(selection: Selection, excluded: Excluded, count: int, seed: int) -> pa.Table:
+    """The columns `nums`, `target` and `solution`, and the others of SHOWN where they are known."""
+    if excluded or not selection.certain or (matching := selection.n_candidates) >= count:
         dealt, matching = [], 0
         for candidates in _in_ticket_order(selection, count, seed):
-            dealt.append(selection.settle(candidates))
+            dealt.append(selection.settle(without(excluded, candidates, "cards")))
             matching += len(dealt[-1])
             if matching >= count:
                 puzzles = pa.concat_tables(dealt).slice(0, count).replace_schema_metadata()

@@ -3,9 +3,9 @@
 import json
 import logging
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, product
 from numbers import Integral
 from pathlib import Path
 from typing import NamedTuple
@@ -13,9 +13,10 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from pipeline.checker.judge import checked_language
+from pipeline.datasets.deal.excluding import excluded_by
 from pipeline.datasets.deal.order import SETS, SPLIT_KEYS, read_share, shuffled, split_sets
 from pipeline.datasets.deal.sources import PuzzleSource
-from pipeline.datasets.deal.wording import MOST_PUZZLES, PAGEFUL, Worksheet, prompts_for
+from pipeline.datasets.deal.wording import MOST_PUZZLES, PAGEFUL, Worksheet, completions_for, prompts_for
 from pipeline.errors import InputError, quoted, setting
 from pipeline.limits import MAX_ROWS
 from pipeline.store.files import make_folder, write_file
@@ -49,6 +50,8 @@ class DealSettings:
     lang: str | None
     title: str | None
     to: Path | None
+    worked: bool
+    exclude: Sequence[Path | Table]
 
 
 class Deal:
@@ -66,6 +69,9 @@ class Deal:
         names = SETS if self._share else ("",)
         self._named = {name: _file_for(name, settings.to) for name in names if settings.to}
         self._files = {name: checked_destination(path) for name, path in self._named.items()}
+        for path, table in product(self._named.values(), settings.exclude):
+            checked_destination(path, table if isinstance(table, Path) else None)
+        self._excluded = excluded_by(settings.exclude, source.rules)
 
     def _check(self) -> None:
         settings, is_sheet = self._settings, self._format == "html"
@@ -84,13 +90,16 @@ class Deal:
             raise InputError(
                 f"a worksheet has no prompts: leave out {setting('chat', True)}", "conflict", "chat"
             )
+        if settings.worked and not (settings.chat and settings.answers):
+            fix = f"add {setting('chat', True)}, and keep the answers"
+            raise InputError(f"{setting('worked', True)} answers a prompt: {fix}", "conflict", "worked")
         if settings.title is not None and not is_sheet:
             fix = f"leave out {setting('title')}, or give {setting('to', 'sheet.html')}"
             raise InputError(f"only a worksheet has a title: {fix}", "conflict", "title")
 
     def sets(self) -> list[PuzzleSet]:
         """A split needs all the puzzles at once. Otherwise they are drawn as they are needed."""
-        tables = self._source.puzzles(self._count, self.seed)
+        tables = self._source.puzzles(self._excluded, self._count, self.seed)
         if self._settings.shuffle:
             tables = shuffled(tables, self.seed)
         if not self._share:
@@ -111,6 +120,8 @@ class Deal:
                     batch = batch.drop_columns("solution")
                 if self._settings.chat:
                     batch = batch.append_column("prompt", prompts_for(batch, rules, self._lang))
+                    if self._settings.worked:
+                        batch = batch.append_column("completion", completions_for(batch, rules, self._lang))
                     batch = batch.append_column("solvable", pa.repeat(self._source.solvable, len(batch)))
                 yield batch.append_column("rules", pa.repeat(json.dumps(rules.written()), len(batch)))
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from pipeline.batch.job import Job, check_spec
 from pipeline.batch.workers import cpu_count
+from pipeline.datasets.deal.excluding import Excluded
 from pipeline.datasets.deal.from_game import draw
 from pipeline.datasets.deal.from_run import deal_from_run
 from pipeline.errors import InputError, quoted, setting
@@ -28,7 +29,7 @@ class PuzzleSource:
     rules: Rules
     lang: str  # unless another is asked for
     solvable: bool
-    puzzles: Callable[[int, int], Iterable[pa.Table]]  # given how many, and a seed
+    puzzles: Callable[[Excluded, int, int], Iterable[pa.Table]]  # given how many too, and a seed
 
 
 def source_of(
@@ -52,7 +53,7 @@ def source_of(
         manifest.spec.rules,
         manifest.lang,
         bool(only.solvable),
-        lambda count, seed: [deal_from_run(selection, count, seed)],
+        lambda excluded, count, seed: [deal_from_run(selection, excluded, count, seed)],
     )
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import pyarrow as pa
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from pipeline.checker.expressions import steps_of
+from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
 from pipeline.locales import CATALOGUES
 from pipeline.report.words import solution_text
@@ -50,6 +52,17 @@ def prompts_for(puzzles: pa.Table, rules: Rules, lang: str) -> pa.Array:
         for cards, target in zip(puzzles["nums"].to_pylist(), puzzles["target"].to_pylist(), strict=True)
     )
     return pa.array([[{"role": "user", "content": text}] for text in texts], MESSAGES)
+
+
+def completions_for(puzzles: pa.Table, rules: Rules, lang: str) -> pa.Array:
+    """The assistant's turn for each puzzle: the steps, and then the answer in its tag."""
+    turns = []
+    for row in puzzles.select(["nums", "target", "solution"]).to_pylist():
+        solution = row["solution"]
+        steps = steps_of(solution, Puzzle.read(row["nums"], row["target"], rules)) if solution else []
+        answer = solution or CATALOGUES[lang].DEALING["no_solution"]
+        turns.append([{"role": "assistant", "content": "\n".join([*steps, f"<answer>{answer}</answer>"])}])
+    return pa.array(turns, MESSAGES)
 
 
 @dataclass(frozen=True)
