@@ -8,6 +8,7 @@ ports.py    the small solver that exports and the page carry
 
 Each of the first four puts a `Request` to one of the three `solvers/`, and `columns/` makes rows of what is
 found. `choice.py` picks the method, by the estimates in `costs.py` and within a `Policy`.
+`by_value.py` does both for counting by value.
 
 A name is imported when it is first used, so that a layer which only reads rows loads no kernel.
 """
@@ -16,11 +17,12 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pipeline.answers.by_value import is_quicker_by_value, value_costs
     from pipeline.answers.census import CensusCounter, answer_afresh, count_census, solver_for
-    from pipeline.answers.choice import hand_seconds, is_quicker_by_value, target_seconds, works_back
+    from pipeline.answers.choice import hand_seconds, target_seconds, works_back
     from pipeline.answers.columns import COLUMNS, OPTIONS, Wanted
     from pipeline.answers.columns.rows import Rows
-    from pipeline.answers.costs import solutions_per_row, value_costs
+    from pipeline.answers.costs import solutions_per_row
     from pipeline.answers.hints import hint
     from pipeline.answers.kernels import load_kernel, load_kernels, uncompiled, with_compiling_weighed
     from pipeline.answers.many import Patience, answer_puzzles, answer_request
@@ -32,11 +34,12 @@ if TYPE_CHECKING:
     from pipeline.answers.solvers.solutions import Solver
 
 _NAMES = {
+    "by_value": "is_quicker_by_value value_costs",
     "census": "CensusCounter answer_afresh count_census solver_for",
-    "choice": "hand_seconds is_quicker_by_value target_seconds works_back",
+    "choice": "hand_seconds target_seconds works_back",
     "columns": "COLUMNS OPTIONS Wanted",
     "columns.rows": "Rows",
-    "costs": "solutions_per_row value_costs",
+    "costs": "solutions_per_row",
     "hints": "hint",
     "kernels": "load_kernel load_kernels uncompiled with_compiling_weighed",
     "many": "Patience answer_puzzles answer_request",

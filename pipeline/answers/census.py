@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from pipeline.answers import choice
+from pipeline.answers.by_value import can_list_all, counter_memory, recount_memory
 from pipeline.answers.columns import EVERY_SOLUTION
 from pipeline.answers.columns.rows import Rows
 from pipeline.answers.pieces import Piece, plan_pieces
@@ -79,7 +80,7 @@ class CensusCounter:
         self, census: Census, folder: Path | None = None, threads: int = 1, memory: Memory | None = None
     ) -> None:
         deck, rules, largest, self._sizes = census.deck, census.rules, census.sizes[-1], census.sizes
-        memory, copies = memory or choice.counter_memory(census), deck.copies_up_to(largest)
+        memory, copies = memory or counter_memory(census), deck.copies_up_to(largest)
 
         dictionary, unions, self._numbers = _built(
             memory,
@@ -121,8 +122,8 @@ def answer_afresh(census: Census, hand: Hand, target: int, places: range, by_val
     if by_value and wanted.counted:
         deck = Deck(tuple(copies), tuple(copies.values()))
         alone = replace(census, deck=deck, sizes=(len(hand),), targets=(target,))
-        if memory := choice.recount_memory(alone):
+        if memory := recount_memory(alone):
             request = replace(request, counts=count_census(alone, memory))
-        elif choice.can_list_all(len(hand), census.rules):
+        elif can_list_all(len(hand), census.rules):
             request = replace(request, counts=np.diff(solver.answer(request, EVERY_SOLUTION).solution_ends))
     return Rows(solver, request, wanted, in_a_job=True).as_dict()

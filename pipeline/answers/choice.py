@@ -17,7 +17,6 @@ from pipeline.answers import costs
 from pipeline.answers.policy import Arithmetic, Method, Policy
 from pipeline.answers.request import Census, Request
 from pipeline.clock import seconds_left
-from pipeline.engine.by_value.leaders import lead
 from pipeline.engine.general.combining import solve_hands
 from pipeline.engine.general.first_miss import find_first_misses
 from pipeline.engine.general.large_hands import solve_by_needs
@@ -333,39 +332,3 @@ def target_seconds(census: Census, cards: Array) -> NDArray[np.float64]:
         searched = (size if census.counted else min(size, costs.cards_to_make(target)) for target in targets)
         each = np.array([costs.search_seconds(k, reach.depth, rules) for k in searched])
     return np.asarray(each * costs.variety_of(cards).mean())
-
-
-# Counting by value
-
-COUNTER_BUDGET = 8e9
-"""The bytes that counting by value may take with one worker. A census that needs more is counted by hand."""
-
-MOST_LISTED = 20_000
-
-
-def is_quicker_by_value(census: Census, seconds_by_hand: float) -> bool:
-    """Whether to count by value, given the time that counting would add to the walk by hand."""
-    if census.policy.method or seconds_by_hand <= costs.START_SECONDS:
-        return census.policy.method is Method.BY_VALUE
-    by_value = costs.value_costs(census)
-    return by_value.n_bytes(workers=1) <= COUNTER_BUDGET and by_value.seconds < seconds_by_hand
-
-
-def counter_memory(census: Census) -> Memory:
-    return Memory(costs.value_costs(census).fits_doubles and census_memory(census).compiled)
-
-
-def recount_memory(census: Census) -> Memory | None:
-    """How to count one hand by value. None if the time that is left would not be enough."""
-    by_value = costs.value_costs(census)
-    seconds = by_value.seconds - costs.START_SECONDS
-    interpreted = seconds * (costs.INTERPRETED_SLOWDOWN if by_value.fits_doubles else 1)
-    may_compile = by_value.fits_doubles and seconds_left() > costs.START_SECONDS
-    if may_compile and compiles(census.policy, [fill_tables, lead], interpreted):
-        return Memory(compiled=True)
-    return Memory(compiled=False) if interpreted < seconds_left() / 4 else None
-
-
-def can_list_all(size: int, rules: Rules) -> bool:
-    """Whether a hand has so few solutions that listing them is a quick way to count them."""
-    return costs.solutions_per_row(size, rules) <= MOST_LISTED

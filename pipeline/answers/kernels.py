@@ -6,6 +6,7 @@ from math import inf
 import numpy as np
 
 from pipeline.answers import choice, costs
+from pipeline.answers.by_value import value_costs
 from pipeline.answers.census import count_census
 from pipeline.answers.choice import ALWAYS_COMPILED, Kernel
 from pipeline.answers.columns import Wanted
@@ -55,7 +56,7 @@ def kernels_of(census: Census, by_value: bool) -> list[Kernel]:
         kernels = [fill_tables, *map(KERNEL_OF.__getitem__, choice.methods_of(census.given_counts(by_value)))]
     kernels += [count_for_hands] * ("count_paths" in census.wanted)
     kernels += [find_first_misses] * ("first_miss" in census.wanted)
-    kernels += [lead] * (by_value and costs.value_costs(census).fits_doubles)
+    kernels += [lead] * (by_value and value_costs(census).fits_doubles)
     return sorted(kernels, key=lambda kernel: -COMPILE_SECONDS[kernel.__name__])
 
 

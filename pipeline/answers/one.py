@@ -125,8 +125,7 @@ class Result:
     def _figure(self, option: str) -> int | None:
         """What the puzzle's row has in the column of an option."""
         rows = _rows_of(self._puzzle, Wanted(0, frozenset([option])))
-        figure: int | None = rows.column(OPTIONS[option]).tolist()[0]
-        return figure
+        return rows.column(OPTIONS[option]).tolist()[0] if rows.has(OPTIONS[option]) else None
 
 
 def solve(

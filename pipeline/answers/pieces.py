@@ -3,7 +3,7 @@
 from math import ceil
 from typing import NamedTuple
 
-from pipeline.answers import costs
+from pipeline.answers.by_value import value_costs
 from pipeline.answers.request import Census
 from pipeline.engine.by_value.leaders import Stint
 from pipeline.engine.by_value.needs import Share
@@ -22,7 +22,7 @@ class Piece(NamedTuple):
 
 def plan_pieces(census: Census) -> list[Piece]:
     """The pieces, in an order that mixes the kinds of work evenly, so that early ones foretell the rest."""
-    by_value = costs.value_costs(census)
+    by_value = value_costs(census)
     least_seconds, most_seconds = census.policy.piece_seconds
     aim = min(max(by_value.seconds / AIMED_PIECES, least_seconds), most_seconds)
     small: list[tuple[list[Stint], float]] = [([], 0)]

@@ -17,8 +17,8 @@ from pipeline.answers import (
     plan_pieces,
     value_costs,
 )
+from pipeline.answers.by_value import counter_memory
 from pipeline.answers.census import solver_for
-from pipeline.answers.choice import counter_memory
 from pipeline.answers.policy import Arithmetic
 from pipeline.engine.by_value.indexing import make_dictionary
 from pipeline.engine.by_value.leaders import A_NEED, stints_of

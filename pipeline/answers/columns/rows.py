@@ -33,9 +33,12 @@ class Rows:
 
     def column(self, column: Column) -> Any:
         """A NumPy array, which is masked where a row has no such figure."""
-        if self._fits(column) and not column.fault(self.request.rules, self.request.signed):
+        if self.has(column):
             return np.asanyarray(column.work_out(self))
         return np.ma.masked_all(self.request.rows, object if column.type == "string" else column.type)
+
+    def has(self, column: Column) -> bool:
+        return self._fits(column) and not column.fault(self.request.rules, self.request.signed)
 
     def _fits(self, column: Column) -> bool:
         return self.request.size <= (column.most_in_a_job if self._in_a_job else column.most_cards)
