@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run serve test test-slow test-bounds lint bench
+.PHONY: run serve test test-slow test-bounds test-windows lint bench
 
 run: .venv/.installed  ## the main job
 	$(BIN)/python -m pipeline run configs/n5.yaml
@@ -10,13 +10,16 @@ serve: .venv/.installed-server  ## flags go in ARGS: see docs/server.md
 	$(BIN)/python -m pipeline serve $(ARGS)
 
 test: .venv/.installed-dev
-	$(BIN)/python -m pytest -n 2 --dist worksteal -m "not slow"
+	$(BIN)/python -m pytest -n 2 --dist worksteal -m "not slow and not windows"
 
 test-slow: .venv/.installed-dev  ## the rest: more rules, larger hands, kills, a Dask cluster, and the longer uses of a browser
 	$(BIN)/python -m pytest -n 2 --dist worksteal -m slow
 
 test-bounds: .venv/.installed-dev  ## the test of all methods, with every index in the kernels checked
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest -n 2 --dist worksteal tests/answers/test_every_method.py
+
+test-windows: .venv/.installed-dev build/windows/.installed  ## a few commands on Windows' Python, under Wine
+	$(BIN)/python -m pytest -m windows tests/windows
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -31,13 +34,24 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	$(BIN)/python -m pip install --quiet --prefer-binary --constraint constraints.txt --editable .
 	@touch $@
 
 .venv/.installed-server: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[server]'
+	$(BIN)/python -m pip install --quiet --prefer-binary --constraint constraints.txt --editable '.[server]'
 	@touch $@ .venv/.installed
 
 .venv/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --prefer-binary --constraint constraints.txt --editable '.[dev]'
 	@touch $@ .venv/.installed .venv/.installed-server
+
+# Wine 8 cannot load the library of a newer pydantic. pip goes by this machine, so Windows' own needs are named.
+build/windows/.installed: pyproject.toml constraints.txt | $(BIN)/python
+	rm -rf build/windows
+	micromamba create --quiet --yes --prefix "$(CURDIR)/build/windows" --platform win-64 --channel conda-forge python=3.11
+	grep -v '^pydantic' constraints.txt > build/windows/constraints.txt
+	$(BIN)/python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['dependencies'], sep='\n')" > build/windows/requirements.txt
+	$(BIN)/python -m pip install --quiet --platform win_amd64 --python-version 3.11 --only-binary :all: \
+		--target build/windows/Lib/site-packages --constraint build/windows/constraints.txt \
+		--requirement build/windows/requirements.txt pydantic==2.7.1 colorama tzdata
+	@touch $@

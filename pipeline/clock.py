@@ -53,11 +53,13 @@ def time_limit(seconds: float | None) -> AbstractContextManager[None]:
     return _keeping(None if seconds is None else _Appointment(monotonic() + seconds, give_up, is_limit=True))
 
 
-def reminder(seconds: float, action: Callable[[], object]) -> AbstractContextManager[None]:
-    """Call a function once, if the work in a `with` block is still going on after this long."""
+def reminder(
+    seconds: float, action: Callable[[], object], repeats: bool = False
+) -> AbstractContextManager[None]:
+    """Call a function if the work in a `with` block is still going on after this long, and perhaps again."""
 
     def remind() -> None:
-        appointment.moment = inf
+        appointment.moment = monotonic() + seconds if repeats else inf
         action()
 
     appointment = _Appointment(monotonic() + seconds, remind)

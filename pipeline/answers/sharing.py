@@ -4,6 +4,7 @@ The folder is always new and the job's own, so nothing is unpickled that the job
 """
 
 import pickle
+import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,6 +20,8 @@ from pipeline.errors import WorkError
 
 INDEX = "index"
 
+FSCTL_SET_SPARSE = 0x900C4
+
 
 @dataclass(frozen=True)
 class FileMemory(Memory):
@@ -28,9 +31,12 @@ class FileMemory(Memory):
 
     def ints(self, length: int, dtype: Any = np.int64) -> Any:
         with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as file:
+            _allow_holes(file.fileno())
             # The first item is read before it is written. On a full tmpfs, reading a hole would crash.
-            width = file.write(bytes(np.dtype(dtype).itemsize))
-            file.truncate(max(length, 1) * width)
+            # Writing the last sets the length. On Windows, `truncate` would write all the zeros between.
+            for place in (0, max(length - 1, 0)):
+                file.seek(place * np.dtype(dtype).itemsize)
+                file.write(bytes(np.dtype(dtype).itemsize))
         return np.memmap(file.name, dtype, "r")
 
     def write(self, buffer: Any, start: int, items: Any) -> None:
@@ -38,6 +44,17 @@ class FileMemory(Memory):
         with Path(buffer.filename).open("r+b") as file:
             file.seek(start * buffer.itemsize)
             file.write(items.data)
+
+
+def _allow_holes(descriptor: int) -> None:
+    """NTFS reserves a file's whole length unless it is marked as sparse. A failure only costs room."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        handle, returned = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor)), ctypes.c_ulong()
+        control = ctypes.windll.kernel32.DeviceIoControl
+        control(handle, FSCTL_SET_SPARSE, None, 0, None, 0, ctypes.byref(returned), None)
 
 
 def shared(folder: Path, **builders: Callable[[FileMemory], object]) -> list[Any]:

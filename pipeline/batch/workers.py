@@ -25,6 +25,11 @@ from pipeline.startup import pandas_hidden
 Task = TypeVar("Task")
 Value = TypeVar("Value")
 
+MOST_WATCHED = 60
+"""Before Python 3.13, Windows cannot wait for many more pipes than this at once."""
+
+_own_pipe: list[Connection] = []  # in a worker, its end of the pipe
+
 
 def cpu_count() -> int:
     """The cores that this process may use."""
@@ -71,6 +76,11 @@ class Worker:
             for message in messages:
                 self.pipe.send(message)
 
+    def nudge(self) -> None:
+        """Say that other tasks are waiting. The one under way can find that out by `is_nudged`."""
+        with suppress(OSError):
+            self.pipe.send(None)
+
     def outcome(self) -> Outcome:
         """Wait for the end of its task."""
         try:
@@ -101,7 +111,7 @@ class Pool:
             task = waiting.popleft()
             yield [(task, attempt(self._function, task))]
         while busy := self._hand_out(waiting):
-            ready = wait([worker.pipe for worker in busy])
+            ready = _readable([worker.pipe for worker in busy])
             ended = [self._collect(worker) for worker in busy if worker.pipe in ready]
             if not any(outcome.error for _, outcome in ended):
                 self._hand_out(waiting)  # so that no worker is idle while the caller is busy
@@ -128,6 +138,15 @@ class Pool:
     def close(self) -> None:
         for worker in self._workers:
             worker.stop()
+
+
+def _readable(pipes: Sequence[Any]) -> list[Any]:
+    """Wait until some pipes can be read. If they are many, each group is watched briefly in turn."""
+    groups = [pipes[start : start + MOST_WATCHED] for start in range(0, len(pipes), MOST_WATCHED)]
+    seconds = None if len(groups) == 1 else 0.005
+    while not (ready := [pipe for group in groups for pipe in wait(group, seconds)]):
+        pass
+    return ready
 
 
 def map_in_order(
@@ -191,7 +210,13 @@ def _clean_start() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
+def is_nudged() -> bool:
+    """In a worker: whether `nudge` has been called since its task began."""
+    return any(pipe.poll() for pipe in _own_pipe)
+
+
 def _live(pipe: Connection, log_level: int) -> None:
+    _own_pipe.append(pipe)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("pipeline").setLevel(log_level)
@@ -200,7 +225,8 @@ def _live(pipe: Connection, log_level: int) -> None:
         with pandas_hidden(), suppress(EOFError, ConnectionError):  # the parent has gone
             function = pipe.recv()
             while True:
-                pipe.send(attempt(function, pipe.recv()))
+                if (task := pipe.recv()) is not None:
+                    pipe.send(attempt(function, task))
     except Exception as error:  # multiprocessing would print its traceback
         show_traceback_if_wanted(error)
         sys.exit(f"A worker has stopped: {in_one_line(error)}.")

@@ -23,7 +23,9 @@ class GuardedStream:
         self.fault: OSError | None = None
         self.has_ended = False
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # for characters that its encoding lacks
+            # Left to itself, Windows writes a file or a pipe in the code page of the user's country.
+            is_chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
 
     def write(self, text: str) -> int:
         try:

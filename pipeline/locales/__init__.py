@@ -55,6 +55,10 @@ def rule_clauses(rules: Rules, lang: str) -> dict[str, str]:
 
 
 def rules_text(rules: Rules, lang: str) -> str:
-    """The rules of a game as one whole sentence, which begins "Rules:" and ends with a full stop."""
-    words = CATALOGUES[lang].RULES
-    return words["rules"].format(rules=words["separator"].join(rule_clauses(rules, lang).values()))
+    """One whole sentence, which begins "Rules:". It leaves out a rule that no step could break."""
+    words, clauses = CATALOGUES[lang].RULES, rule_clauses(rules, lang)
+    if "/" not in rules.operators and not rules.powers:
+        del clauses["fractions"]
+    if "-" not in rules.operators and not rules.signs:
+        del clauses["negatives"]
+    return words["rules"].format(rules=words["separator"].join(clauses.values()))

@@ -25,7 +25,7 @@ from pipeline.report.words import Words
 from pipeline.store.files import make_folder, write_file
 from pipeline.store.json_text import json_with_lines
 from pipeline.store.owned import refuse_to_replace
-from pipeline.store.places import RESULTS, check_writable
+from pipeline.store.places import RESULTS, check_not_in_use, check_writable
 from pipeline.store.run_folder import RunFolder
 
 log = logging.getLogger(__name__)
@@ -46,6 +46,8 @@ def check_reports_folder(
         raise InputError(f"{said}: choose a folder outside the results", "conflict", "reports")
     if folders := [name for name in files if (folder / name).is_dir()]:
         refuse_to_replace(f"{said}, where {folders[0]} is a folder", "reports", None)
+    for name in files:
+        check_not_in_use(folder / name, "reports")
     if foreign := foreign_files(folder, files):
         refuse_to_replace(f"{said}, where no report wrote {' or '.join(foreign)}", "reports", overwrite)
 

@@ -10,7 +10,7 @@ from pipeline.bundling import text_of_file
 from pipeline.checker.ports import js_source
 from pipeline.game.operations import symbols_of
 from pipeline.report import words
-from pipeline.report.figures import misses
+from pipeline.report.figures import misses, targets
 from pipeline.report.stats import groups, rates
 
 
@@ -52,6 +52,7 @@ ENVIRONMENT.globals.update(
     solver_script=lambda: Markup(js_solver_source()),
     span_text=words.span_text,
     symbols_of=symbols_of,
+    target_figure=targets.target_figure,
     total=groups.total,
 )
 ENVIRONMENT.filters.update(

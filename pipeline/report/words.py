@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from pipeline.game.cards import FACES
 from pipeline.game.deck import Deck
 from pipeline.game.rules import HOUSE_RULES, Rules
 from pipeline.locales import CATALOGUES, rules_text
@@ -39,9 +40,14 @@ class Words:
 
     def game(self, rules: Rules, deck: Deck) -> str:
         """A paragraph on how the game is played, with a sentence for each house rule that needs one."""
-        keys = ["game"]
+        keys = ["game", "no_division_by_zero"] if "/" in rules.operators else ["game"]
+        applies = {
+            "signs": rules.signs or "-" in rules.operators,
+            "faces": rules.faces or deck.cards[-1] == FACES["K"],
+        }
         for name in HOUSE_RULES:
-            keys.append(f"with_{name}" if getattr(rules, name) else f"without_{name}")
+            if applies.get(name, True):
+                keys.append(f"with_{name}" if getattr(rules, name) else f"without_{name}")
         if deck.cards[0] < 0:
             keys.append("negative_cards")
         return self.prose(self(key, worth=rules.faces) for key in keys if key in self._phrases)
@@ -123,3 +129,16 @@ def solution_text(solution: str) -> str:
     """
     spaced = re.sub(r"(?<=[\d!)])[-+*/]", r" \g<0> ", solution)
     return spaced.translate(str.maketrans("-*/", "−×÷"))
+
+
+def short_share(part: int, whole: int) -> str:
+    """A percentage in few characters, for the top of a column.
+
+    >>> [short_share(part, 10_000) for part in (0, 1, 346, 3456, 9999)]
+    ['', '<0.1%', '3.5%', '35%', '>99%']
+    """
+    if part in (0, whole):
+        return "100%" if part else ""
+    places = 0 if part / whole >= 0.0995 else 1
+    text = f"{part / whole:.{places}%}"
+    return {"0.0%": "<0.1%", "100%": ">99%"}.get(text, text)

@@ -19,6 +19,7 @@ from pipeline.server.backend import Backend
 from pipeline.server.bounds import MAX_MESSAGE_BYTES
 from pipeline.server.directory import RoomDirectory
 from pipeline.server.page import add_page
+from pipeline.server.protocol import TimedProtocol
 from pipeline.server.replies import Gate, handle_errors, json_reply
 from pipeline.server.settings import ServerSetup
 from pipeline.server.sockets import add_rooms
@@ -49,7 +50,7 @@ async def _run(backend: Backend, listener: socket.socket, announce: Announce) ->
     rooms = RoomDirectory(backend)
     config = uvicorn.Config(
         application(backend, rooms),
-        http="h11",  # the other parser, httptools, puts no limit on the size of the headers
+        http=TimedProtocol,
         lifespan="off",
         log_config=None,
         access_log=False,
@@ -77,6 +78,7 @@ def application(backend: Backend, rooms: RoomDirectory) -> FastAPI:
     )
     handle_errors(app)
 
+    @app.head("/healthz", include_in_schema=False)
     @app.get("/healthz")
     async def health() -> Response:
         """It answers as long as the server runs, however busy the workers are."""
@@ -88,7 +90,11 @@ def application(backend: Backend, rooms: RoomDirectory) -> FastAPI:
 
     # Any page may call the API, which knows no users and changes nothing. This does not apply to WebSockets.
     app.add_middleware(
-        CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], expose_headers=["Retry-After"]
+        CORSMiddleware,
+        allow_origins=["*"],
+        allow_methods=["GET", "POST"],
+        allow_private_network=True,
+        expose_headers=["Retry-After"],
     )
     app.add_middleware(Gate)
     return app

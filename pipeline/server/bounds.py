@@ -3,6 +3,9 @@
 MAX_BODY_BYTES = 65_536
 """The body of a request."""
 
+REQUEST_SECONDS = 10
+"""A connection is dropped if a whole request has not come this soon."""
+
 MAX_MESSAGE_BYTES = 4_096
 """A message from a player. The longest answer that the checker reads fits, even in Chinese characters."""
 
@@ -25,6 +28,10 @@ GREETING_SECONDS = 10
 MIN_PLAYERS = 2
 MAX_PLAYERS = 40
 MAX_NAME_LENGTH = 24
+MIN_KEY_LENGTH = 16
+
+MAX_KEPT_ANSWER = 100
+"""A game's record keeps this many characters of a wrong answer."""
 
 MAX_ROUNDS = 50
 MIN_ROUND_SECONDS = 1

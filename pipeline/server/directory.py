@@ -44,7 +44,7 @@ class RoomDirectory:
         if len(self._rooms) >= bounds.MAX_ROOMS or from_there >= bounds.MAX_ROOMS_PER_ADDRESS:
             raise Refusal("there are too many rooms: try again later", "too_many_rooms")
 
-        settings = RoomSettings(game, wish.level, wish.rounds, wish.seconds)
+        settings = RoomSettings(game, wish.level, wish.rounds, wish.seconds, wish.scoring, wish.watch)
         dealer = partial(self._backend.deal_round, game, wish.level)
         room = Room(self._unused_code(), settings, games[game].rules, dealer)
         self._rooms[room.code], self._made_from[room.code] = room, address

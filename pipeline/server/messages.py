@@ -55,18 +55,25 @@ class _Greeting(_Message):
     lang: Annotated[str, AfterValidator(checked_language)] = "en"
 
 
-class Create(_Greeting):
-    type: Literal["create"]
+class _Arrival(_Greeting):
+    """Whoever gives the same name and secret key again gets the same seat."""
+
     name: Name
+    key: str | None = Field(None, min_length=bounds.MIN_KEY_LENGTH)
+
+
+class Create(_Arrival):
+    type: Literal["create"]
     game: str | None = None
     level: Annotated[str, AfterValidator(_checked_level)] = "any"
     rounds: int = Field(5, ge=1, le=bounds.MAX_ROUNDS)
     seconds: int = Field(60, ge=bounds.MIN_ROUND_SECONDS, le=bounds.MAX_ROUND_SECONDS)
+    scoring: Literal["first", "everyone"] = "first"
+    watch: bool = False
 
 
-class Join(_Greeting):
+class Join(_Arrival):
     type: Literal["join"]
-    name: Name
 
 
 class Resume(_Greeting):
@@ -87,13 +94,18 @@ class GivingUp(_Message):
     round: int
 
 
+class Removal(_Message):
+    type: Literal["remove"]
+    id: int
+
+
 class BareMessage(_Message):
     """It has nothing but its type."""
 
-    type: Literal["start", "next", "rematch", "leave", "ping"]
+    type: Literal["start", "next", "rematch", "record", "leave", "ping"]
 
 
-PlayerMessage = Create | Join | Resume | Attempt | GivingUp | BareMessage
+PlayerMessage = Create | Join | Resume | Attempt | GivingUp | Removal | BareMessage
 
 _READER: TypeAdapter[PlayerMessage] = TypeAdapter(Annotated[PlayerMessage, Field(discriminator="type")])
 

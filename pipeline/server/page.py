@@ -46,6 +46,7 @@ def add_page(app: FastAPI, games: Mapping[str, OfferedGame]) -> None:
     }
     pages = {lang: _page(lang, games, script) for lang in LANGUAGES}
 
+    @app.head("/", include_in_schema=False)
     @app.get("/", response_class=HTMLResponse)
     async def versus_page(request: Request, lang: str = "") -> HTMLResponse:
         """The versus game, in the language that is asked for, or else in the browser's."""
@@ -65,7 +66,9 @@ def _language_among(wishes: str) -> str:
 
 def _page(lang: str, games: Mapping[str, OfferedGame], script: str) -> str:
     say, words = Words(lang, many_targets=False), CATALOGUES[lang].VERSUS
-    shared = {key: say.for_scripts()[key] for key in ("make", *ROOM_LEVELS)} | {"comma": say("comma")}
+    shared = {key: say.for_scripts()[key] for key in ("make", "so_far", *ROOM_LEVELS)} | {
+        "comma": say("comma")
+    }
     data = {
         "lang": lang,
         "words": shared | words,

@@ -64,18 +64,19 @@ class Player:
         number: What the other players know this one by.
         token: The secret with which the player comes back. Nobody else is ever sent it.
         line: None while the player is away.
-        passed: Whether the player has given up on the current hand.
+        key: The secret that the player's app chose. With it, joining twice gives one seat.
     """
 
     number: int
     name: str
+    key: str | None = field(repr=False)
+    watching: bool
     lang: str = "en"
-    score: int = 0
-    passed: bool = False
     line: Line | None = None
     token: str = field(default_factory=secrets.token_urlsafe, repr=False)
     pace: Pace = field(default_factory=Pace)
 
-    def public(self) -> dict[str, object]:
-        facts = {"id": self.number, "name": self.name, "score": self.score}
-        return facts | {"connected": self.line is not None, "passed": self.passed}
+    def send(self, message: dict[str, object] | str) -> None:
+        """A player who is away misses it."""
+        if self.line:
+            self.line.send(message)

@@ -9,7 +9,16 @@ from fastapi import FastAPI, WebSocket, WebSocketDisconnect
 
 from pipeline.server.bounds import GREETING_SECONDS
 from pipeline.server.directory import RoomDirectory
-from pipeline.server.messages import Attempt, BareMessage, Create, GivingUp, Join, Resume, read_message
+from pipeline.server.messages import (
+    Attempt,
+    BareMessage,
+    Create,
+    GivingUp,
+    Join,
+    Removal,
+    Resume,
+    read_message,
+)
 from pipeline.server.players import Line, Player
 from pipeline.server.refusals import Refusal
 from pipeline.server.room import Room
@@ -96,7 +105,10 @@ async def _seat(socket: WebSocket, line: Line, rooms: RoomDirectory) -> tuple[Ro
         room = rooms.find(code)
     else:
         raise Refusal("send create to /rooms, or join or resume to /rooms/CODE", field="type")
-    player = room.holder_of(greeting.token) if isinstance(greeting, Resume) else room.admit(greeting.name)
+    if isinstance(greeting, Resume):
+        player = room.seats.holder_of(greeting.token)
+    else:
+        player = room.admit(greeting.name, greeting.key)
     player.pace.count_one()
     room.connect(player, line, greeting.lang)
     return room, player
@@ -108,6 +120,10 @@ def _act(room: Room, player: Player, line: Line, text: str | bytes) -> None:
             room.answer(player, message.round, message.text)
         case GivingUp():
             room.give_up(player, message.round)
+        case Removal():
+            room.send_away(player, message.id)
+        case BareMessage(type="record"):
+            room.send_record(player)
         case BareMessage(type="ping"):
             line.send({"type": "pong"})
         case BareMessage(type="leave"):

@@ -6,12 +6,16 @@ from fractions import Fraction
 from typing import Any
 
 from pipeline.answers import hint, solve, warm_up
+from pipeline.batch.workers import is_nudged
 from pipeline.checker.judge import Verdict, judge
-from pipeline.clock import time_limit
+from pipeline.clock import reminder, time_limit
 from pipeline.errors import MemoryLimitError, TimeLimitError
 from pipeline.game.puzzle import Puzzle
 
 SOLVER_NICENESS = 5
+
+GLANCE_SECONDS = 0.05
+"""A count looks this often for requests that are waiting. That of a small hand is over before it looks."""
 
 
 def prepare_to_solve() -> None:
@@ -22,14 +26,19 @@ def prepare_to_solve() -> None:
 
 
 def solving(puzzle: Puzzle, seconds: float) -> dict[str, Any]:
-    """The verdict and a solution come first. Counting gets whatever time is left."""
+    """The verdict and a solution come first. Counting gets whatever time is left, unless others wait."""
     result, n_distinct = solve(*puzzle), None
     with time_limit(seconds):
         solution = result.solution
-        with suppress(TimeLimitError, MemoryLimitError):
+        with suppress(TimeLimitError, MemoryLimitError), reminder(GLANCE_SECONDS, _give_way, repeats=True):
             n_distinct = result.n_distinct
     text = None if solution is None else str(solution)
     return {"solvable": text is not None, "solution": text, "n_distinct": n_distinct}
+
+
+def _give_way() -> None:
+    if is_nudged():
+        raise TimeLimitError
 
 
 def judging(answer: str, puzzle: Puzzle, lang: str, may_solve: bool, seconds: float) -> Verdict:

@@ -44,6 +44,9 @@ class WorkerProcess:
         self._worker.give(task)
         return self._task_end
 
+    def nudge(self) -> None:
+        self._worker.nudge()
+
     def kill(self) -> None:
         self._worker.process.kill()
 
@@ -95,6 +98,7 @@ class WorkerPool:
         self._size, self._queue, self._seconds = size, queue, seconds
         self._longest_wait, self._prepare = longest_wait, prepare
         self._idle: asyncio.Queue[WorkerProcess] = asyncio.Queue()
+        self._unhurried: set[WorkerProcess] = set()  # busy workers that have not been nudged
         self._admitted = 0
         self.ready = asyncio.Event()
 
@@ -150,12 +154,16 @@ class WorkerPool:
         return value
 
     async def _try(self, task: Task) -> Outcome:
+        self._hurry_if_crowded()
         worker = await self._idle_worker()
         ending = self._begin(worker, task)
+        self._unhurried.add(worker)
+        self._hurry_if_crowded()
         watchdog = asyncio.get_running_loop().call_later(self._seconds + GRACE_SECONDS, worker.kill)
 
         def free_the_worker(_: object) -> None:
             watchdog.cancel()
+            self._unhurried.discard(worker)
             self._idle.put_nowait(worker)
 
         # The worker stays busy until the task ends, even if nobody waits for the result any longer.
@@ -164,6 +172,11 @@ class WorkerPool:
         if _has_died(end) and asyncio.get_running_loop().time() >= watchdog.when():
             raise refusal_for(TimeLimitError())
         return end
+
+    def _hurry_if_crowded(self) -> None:
+        """If tasks have to wait, then those under way are told to drop whatever is optional."""
+        while self._admitted > self._size and self._unhurried:
+            self._unhurried.pop().nudge()
 
     async def _idle_worker(self) -> WorkerProcess:
         try:

@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,6 +13,12 @@ from pipeline.store.databases import retire_journals
 
 CANNOT_SYNC_FOLDERS = (errno.EINVAL, errno.EBADF, errno.ENOTSUP, errno.ENOSYS, errno.EACCES)
 """What a system answers if it cannot sync a folder at all. An error of the disk itself is not among them."""
+
+HELD_BY_ANOTHER = (5, 32)
+"""Windows' codes for a file that cannot be moved or replaced while a scanner or a reader has it open."""
+
+PAUSES = (0.01, 0.03, 0.1, 0.3, 1, 3, 5)
+"""The seconds between tries, when a file is held."""
 
 
 @contextmanager
@@ -30,13 +37,24 @@ def replacing(path: Path, scratch: Path | None = None) -> Iterator[Path]:
         if old:
             _copy_access(old, temporary)
         retire_journals(path, temporary)
-        temporary.replace(path)
+        _move_into_place(temporary, path)
         _sync_folder(path.parent)
     except OSError as error:
         raise WorkError(f"cannot write {path}: {error.strerror or error}") from error
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def _move_into_place(new: Path, path: Path) -> None:
+    for pause in (*PAUSES, None):
+        try:
+            new.replace(path)
+            return
+        except PermissionError as error:
+            if pause is None or getattr(error, "winerror", None) not in HELD_BY_ANOTHER:
+                raise
+            time.sleep(pause)
 
 
 def write_file(path: Path, data: bytes, scratch: Path | None = None) -> None:

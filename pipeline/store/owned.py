@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pipeline.errors import InputError, setting
 from pipeline.store.databases import foreign_content
-from pipeline.store.places import MANIFEST, RESULTS, check_writable
+from pipeline.store.places import MANIFEST, RESULTS, check_not_in_use, check_writable
 from pipeline.store.run_writer import COUNTS, LOCK, SCRATCH
 
 RUN_FILES = (MANIFEST, RESULTS, LOCK, SCRATCH, COUNTS)
@@ -59,6 +59,7 @@ def checked_destination(
         raise InputError(f"{said}, which is not an ordinary file: give a file's name", "in_the_way", field)
     if source and real.exists() and source.exists() and real.samefile(source):
         raise InputError(f"{said}, which is the input: choose another name", "in_the_way", field)
+    check_not_in_use(real, field)
     if path.is_symlink() and _holds_earlier_output(real):
         refuse_to_replace(f"{said}, which leads to {real}, where earlier output is kept", field, overwrite)
     if content := foreign_content(real):

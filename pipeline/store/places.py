@@ -1,7 +1,7 @@
 """Where a run and its reports go, and whether they can."""
 
 import os
-import tempfile
+import sys
 from pathlib import Path
 
 from pipeline.errors import InputError, quoted, setting
@@ -25,12 +25,14 @@ def default_folder(key: str, name: str) -> Path:
 
 
 def check_writable(folder: Path, field: str, called: str = "") -> None:
-    """Refuse a folder that could not be made or written. Nothing is created."""
+    """Refuse a folder that could not be made or written. Nothing is left behind."""
     try:
         os.fsencode(folder)
         nearest = next(each for each in (folder, *folder.absolute().parents) if os.path.lexists(each))
         folder.exists()  # raises if the name is too long
-        tempfile.TemporaryFile(dir=nearest).close()
+        # On Windows, `tempfile` takes a refusal for a clash of names, and tries two billion others.
+        (probe := nearest / f".{os.urandom(6).hex()}.tmp").touch(exist_ok=False)
+        probe.unlink()
         return
     except UnicodeEncodeError as error:
         cause = f"file names are in {error.encoding} here, unless PYTHONUTF8=1 is set"
@@ -41,3 +43,13 @@ def check_writable(folder: Path, field: str, called: str = "") -> None:
         "unwritable",
         field,
     )
+
+
+def check_not_in_use(file: Path, field: str) -> None:
+    """Windows cannot replace a file that is read-only, or that a program such as Excel has open."""
+    if sys.platform == "win32" and file.is_file():
+        try:
+            file.open("r+b").close()
+        except PermissionError:
+            message = f"{file} is open in another program, or read-only: close it, or choose another name"
+            raise InputError(message, "unwritable", field) from None

@@ -73,6 +73,11 @@ def test_closed_streams_change_no_status():
     assert real_command(*RIGHT, preexec_fn=lambda: os.closerange(1, 3)).status == 0
 
 
+def test_output_to_a_pipe_is_utf8_whatever_the_locale():
+    ascii_locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    assert real_command(*RIGHT, "--lang", "zh", env=ascii_locale).out == "ok: 正确：结果是 24。\n"
+
+
 def test_characters_that_the_encoding_lacks_are_escaped():
     said = real_command(*RIGHT, "--lang", "zh", env={"PYTHONIOENCODING": "cp1252"})
     assert (said.status, said.err) == (0, "")

@@ -61,3 +61,14 @@ def test_a_run_gives_a_sheet_too(classic, tmp_path):
     assert command("deal", classic, "--unsolvable", "--count", 3, "--to", tmp_path / "a.html").status == 0
     text = (tmp_path / "a.html").read_text("utf-8")
     assert "<h1>Make 24</h1>" in text and text.count(">no solution<") == 3
+
+
+def test_each_step_has_a_line_and_the_key_is_laid_out_like_the_puzzles(open_sheet):
+    page = open_sheet(cards="1-13", seed=7)
+    assert page.locator(".puzzles li").first.locator(".line").count() == 3
+    assert [pages_on(paper, page) for paper in ("A4", "Letter")] == [2, 2]
+    assert page.locator(".sheet").all_inner_texts() == ["Sheet 7", "Sheet 7"]
+    puzzles, key = (page.locator(f"{part} li").all() for part in (".puzzles", ".key"))
+    for puzzle, entry in zip(puzzles, key, strict=True):
+        assert puzzle.bounding_box()["x"] == entry.bounding_box()["x"]
+        assert ", ".join(puzzle.locator(".card").all_inner_texts()) in entry.inner_text()

@@ -1,10 +1,13 @@
 """The main uses of the page, in Firefox. Playwright needs a Firefox of its own, so Marionette drives this."""
 
+import io
+from base64 import b64decode
 from importlib.util import find_spec
 
 import pytest
+from pypdf import PdfReader
 
-from pipeline import Rules, check
+from pipeline import Rules, check, deal
 from tests.commands import lacking, program, wait_until
 from tests.report.runs import COUNTDOWN_RULES
 from tests.report.visiting import DISAGREEMENTS, IN_VIEW
@@ -101,3 +104,25 @@ def test_after_back_the_controls_agree_with_the_content(firefox, reported):
     firefox.marionette.navigate("about:blank")
     firefox.marionette.go_back()
     assert firefox.evaluate(DISAGREEMENTS) == []
+
+
+def printed(firefox, width=21.0, height=29.7):
+    """The text of each page, on paper whose size is in centimetres."""
+    paper = {"page": {"width": width, "height": height}}
+    pdf = b64decode(firefox.marionette._send_message("WebDriver:Print", paper, key="value"))
+    return [page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages]
+
+
+def test_the_printed_report_has_whole_lists_and_no_game(firefox, reported):
+    firefox.visit(reported("classic"))
+    pages = printed(firefox)
+    text = " ".join(" ".join(pages).split())
+    assert all(page.strip() for page in pages)
+    assert "13 13 13 13" in text and "Look up a hand" not in text
+
+
+def test_a_printed_worksheet_takes_one_page_and_its_key_another(firefox, tmp_path):
+    deal(cards="1-10", seed=1, to=tmp_path / "sheet.html")
+    firefox.marionette.navigate((tmp_path / "sheet.html").as_uri())
+    for puzzles, key in (printed(firefox), printed(firefox, 21.59, 27.94)):
+        assert "(12)" in puzzles and "=" not in puzzles and key.count("= 24") == 12

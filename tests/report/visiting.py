@@ -64,3 +64,14 @@ def tab_to(page, selector):
         if page.locator(f"{selector}:focus").count():
             return
     pytest.fail(f"Tab never reaches {selector}")
+
+
+def enter_while_composing(page, selector, typed, chosen):
+    """Spell a word with a Chinese input method, and accept it with Enter."""
+    page.focus(selector)
+    keyboard = page.context.new_cdp_session(page)
+    keyboard.send("Input.imeSetComposition", {"text": typed, "selectionStart": 0, "selectionEnd": 0})
+    for code in (229, 13):  # browsers differ in which of them they give
+        key = {"type": "rawKeyDown", "key": "Enter", "windowsVirtualKeyCode": code}
+        keyboard.send("Input.dispatchKeyEvent", key)
+    keyboard.send("Input.insertText", {"text": chosen})

@@ -1,7 +1,10 @@
+import os
 from contextlib import ExitStack
 
 import pytest
 
+from tests.commands import PATIENCE, program
+from tests.report.visiting import LAPTOP
 from tests.server.serving import INTERPRETED, Client, serving
 
 
@@ -41,3 +44,37 @@ def gathered(client):
         return players
 
     return gather
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    path = program("chromium", "chromium-browser", "google-chrome")
+    from playwright.sync_api import sync_playwright
+
+    only_loopback = [
+        "--disable-background-networking",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=path, args=only_loopback, chromium_sandbox=os.geteuid() != 0
+        )
+
+
+@pytest.fixture
+def visitor(chromium):
+    """Opens an address in a browser of its own. The test fails if the page logs anything."""
+    pages, faults = [], []
+
+    def visit(address, **options):
+        pages.append(page := chromium.new_context(**{"viewport": LAPTOP} | options).new_page())
+        page.set_default_timeout(PATIENCE * 1000)
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.goto(address)
+        return page
+
+    yield visit
+    for page in pages:
+        page.context.close()
+    assert faults == []

@@ -46,7 +46,7 @@ class Served(NamedTuple):
             content = response.read().decode()
         finally:
             connection.close()
-        is_json = response.headers["content-type"] == "application/json"
+        is_json = response.headers["content-type"] == "application/json" and method != "HEAD"
         return Reply(response.status, json.loads(content) if is_json else content, response.headers)
 
     def get(self, path, **query):

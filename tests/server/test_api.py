@@ -172,3 +172,12 @@ def test_each_request_is_logged_on_one_line_with_its_source_and_time(server):
     server.ask("GET", "/api/solve?cards=2%0A2%0A7%0A7")
     line = r"^[\d-]+ [\d:]+ 127\.0\.0\.1 GET /api/solve\?cards=2%0A2%0A7%0A7 200 library \d+\.\d ms$"
     assert len(wait_until(lambda: re.findall(line, server.log.read_text(), re.M))) == 1
+
+
+def test_a_monitor_may_use_head_and_a_public_page_may_ask_a_private_server(server):
+    assert [server.ask("HEAD", path).status for path in ("/", "/healthz")] == [200, 200]
+    asking = {"Origin": "https://friend.example", "Access-Control-Request-Method": "GET"}
+    reply = server.ask(
+        "OPTIONS", "/api/solve", headers=asking | {"Access-Control-Request-Private-Network": "true"}
+    )
+    assert (reply.status, reply.headers["access-control-allow-private-network"]) == (200, "true")

@@ -212,6 +212,28 @@ def test_the_next_round_comes_by_itself(monkeypatch):
     asyncio.run(asyncio.wait_for(scenario(), PATIENCE))
 
 
+def test_a_round_waits_only_briefly_for_a_player_whose_connection_has_closed(monkeypatch):
+    monkeypatch.setattr(room, "RELOAD_SECONDS", 0)
+
+    async def scenario():
+        opened, lines = await directory().open_room(WISH, "home"), (Line(), Line())
+        ann, bo = opened.admit("Ann"), opened.admit("Bo")
+        for player, line in zip((ann, bo), lines, strict=True):
+            opened.connect(player, line, "en")
+        opened.go_on(ann, "start")
+        while json.loads(await lines[0].unsent.get()).get("phase") != "round":
+            pass
+        opened.give_up(ann, 1)
+        opened.disconnect(bo, lines[1])
+        assert [json.loads(await lines[0].unsent.get())["phase"] for _ in range(3)] == [
+            "round",
+            "round",
+            "result",
+        ]
+
+    asyncio.run(asyncio.wait_for(scenario(), WISH.seconds / 2))
+
+
 def test_an_answer_that_is_slow_to_judge_is_given_up_and_uses_up_the_allowance(monkeypatch):
     monkeypatch.setattr(bounds, "JUDGING_SECONDS", 1e-9)
 

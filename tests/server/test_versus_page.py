@@ -1,77 +1,17 @@
 """Whole games in Chromium."""
 
-import os
+import io
 
+import openpyxl
 import pytest
 
 from pipeline import Rules, check, solve
-from tests.commands import PATIENCE, program
-from tests.report.visiting import LAPTOP, PHONE
+from tests.report.visiting import IN_VIEW, PHONE
+from tests.server.tapping import answer, enter, go_on, hand_in, scores
 
 pytestmark = pytest.mark.slow
 
 HOSTILE_NAME = "<img src=x onerror=f()>"
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    path = program("chromium", "chromium-browser", "google-chrome")
-    from playwright.sync_api import sync_playwright
-
-    only_loopback = [
-        "--disable-background-networking",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    ]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path, args=only_loopback, chromium_sandbox=os.geteuid() != 0
-        )
-
-
-@pytest.fixture
-def visitor(chromium):
-    """Opens an address in a browser of its own. The test fails if the page logs anything."""
-    pages, faults = [], []
-
-    def visit(address, **options):
-        pages.append(page := chromium.new_context(**{"viewport": LAPTOP} | options).new_page())
-        page.set_default_timeout(PATIENCE * 1000)
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("pageerror", lambda error: faults.append(error))
-        page.goto(address)
-        return page
-
-    yield visit
-    for page in pages:
-        page.context.close()
-    assert faults == []
-
-
-def enter(page, name, button):
-    page.fill("#name", name)
-    page.click(button)
-    page.wait_for_selector("#room")
-    return page
-
-
-def hand_in(page, round_number):
-    page.wait_for_selector(f"[data-phase=round] #round-number:text-matches('^\\\\D*{round_number}')")
-    return " ".join(page.locator("#playing .card b").all_inner_texts())
-
-
-def answer(page, text):
-    page.fill(".answer", text)
-    page.click(".check")
-
-
-def go_on(host):
-    """Cut the pause after a round short, unless it is over already."""
-    host.wait_for_selector("[data-phase=result] #go-on:visible, [data-phase=round]")
-    host.evaluate("room.state.phase === 'result' && byId('go-on').click()")
-
-
-def scores(page):
-    return dict(zip(*(page.locator(part).all_inner_texts() for part in (".name", ".score")), strict=True))
 
 
 def test_a_game_of_three_with_a_reload_a_lost_connection_and_a_host_who_leaves(server, visitor):
@@ -142,3 +82,44 @@ def test_a_game_by_house_rules_with_a_closed_tab(house_server, visitor):
     bo.click("#leave")
     ann.wait_for_selector("#go-on:disabled")
     assert bo.is_visible("#making")
+
+
+@pytest.mark.parametrize("game", ["classic", "countdown"])
+def test_a_teacher_watches_a_class_of_forty_on_a_projector(server, visitor, client, game):
+    teacher = visitor(server.url)
+    teacher.select_option("#game", game)
+    for name, value in {"rounds": 1, "seconds": 300, "scoring": "everyone", "role": "watch"}.items():
+        teacher.click(f"label:has([name={name}][value='{value}'])")
+    code = enter(teacher, "Teacher", "#make").inner_text("#room-code")
+    names = ["=1+1", *(f"Pupil with a long name{number}" for number in range(39))]
+    pupils = [client(server, code).send("join", name=name) for name in names]
+    teacher.wait_for_selector("#head-count:text('40')")
+
+    def assert_that_all_fits():
+        for width, height in [(1024, 768), (1920, 1080), (1280, 720)]:
+            teacher.set_viewport_size({"width": width, "height": height})
+            assert teacher.evaluate("document.documentElement.scrollHeight <= innerHeight"), width
+            assert all(name.evaluate(IN_VIEW) for name in teacher.locator("#scores .name").all()[-2:])
+
+    assert_that_all_fits()
+    teacher.click("#go-on")
+    state = pupils[0].until("state", phase="round")
+    assert teacher.locator("#shown:visible .card").first.bounding_box()["height"] > 100
+    assert_that_all_fits()
+    pupils[0].win(state)
+    for pupil in pupils[1:-1]:
+        pupil.send("pass", round=1)
+    teacher.locator("#scores small:text('passed')").nth(37).wait_for()
+    teacher.once("dialog", lambda dialog: dialog.accept())
+    teacher.get_by_title(f"Remove {names[-1]}").click()
+    assert pupils[-1].error() == ("removed", None)
+
+    teacher.wait_for_selector("#record")
+    assert teacher.inner_text("#champion") == "=1+1 wins the game" and "Teacher" not in scores(teacher)
+    assert_that_all_fits()
+    teacher.click("#record summary")
+    assert teacher.locator("#record td.passed").count() == 38
+    with teacher.expect_download() as saving:
+        teacher.click("#save")
+    book = openpyxl.load_workbook(io.BytesIO(saving.value.path().read_bytes()))
+    assert list(book["Players"].values)[1][:2] == ("=1+1", 1)

@@ -6,7 +6,7 @@ import signal
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 
 import psutil
@@ -199,3 +199,32 @@ def test_a_server_for_everyone_names_an_address_that_others_can_open():
     here, elsewhere = addresses_of("0.0.0.0", 8024)
     assert here == "http://localhost:8024/"
     assert elsewhere and not any("0.0.0.0" in url or "//127." in url for url in elsewhere)
+
+
+def test_a_count_gives_way_to_a_request_that_waits(tmp_path):
+    """Interpreted, the count would take many minutes, and the requests give up after two."""
+    with serving(tmp_path, "--timeout", 3600, env=INTERPRETED) as server, ThreadPoolExecutor(1) as thread:
+        large = thread.submit(server.get, "/api/solve", cards="1 2 3 4 5 6 7 8 9")
+        while not large.done():
+            assert server.get("/api/solve", cards="3 3 8 8").body["solution"] == "8/(3-8/3)"
+        assert (large.result().body["solvable"], large.result().body["n_distinct"]) == (True, None)
+
+
+def test_a_connection_that_sends_no_whole_request_is_dropped_but_a_players_is_not(server, gathered):
+    [ann] = gathered(server, ["Ann"])
+    whole = b"GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n"
+    starts = [
+        b"",
+        b"GET /hea",
+        whole + b"GET",
+        b"POST /api/check HTTP/1.1\r\nHost: a\r\nContent-Length: 9\r\n\r\n{",
+    ]
+    with ExitStack() as opened:
+        lines = [
+            opened.enter_context(socket.create_connection(("127.0.0.1", server.port), PATIENCE))
+            for _ in starts
+        ]
+        for line, start in zip(lines, starts, strict=True):
+            line.sendall(start)
+        assert [b"200 OK" in line.makefile("rb").read() for line in lines] == [False, False, True, False]
+    assert ann.send("ping").until("pong")

@@ -40,13 +40,14 @@ function* findings(tables, isComplete, target, rules, allowance) {
 // Begins a search, and returns the function that advances it, or null if this solver does not take the puzzle.
 // `advance(maxSteps)` gives null until the search is over, and then { possible, step, left, solution }.
 // A bad card, or a step that is not legal, throws a RangeError. For a step, it has the checker's `reason`.
-function search(cards, target, rules, steps, lang) {
+// Steps that can be read in several ways leave several tables. Given `onlyTable`, the others are not searched.
+function search(cards, target, rules, steps, lang, onlyTable) {
   const [text, goal] = [stepsText(steps), target ?? 24];
   const isComplete = check(text, cards, goal, rules, lang).ok;
   const left = check.tablesLeftBy(text, cards, rules, lang);
   if (!left.tables && !isComplete) throw Object.assign(new RangeError(left.message), { reason: left.reason });
   // The smallest table comes first, so that each hint that is followed brings the end nearer.
-  const tables = (left.tables ?? [[`${goal}`]]).map(ascending).sort((a, b) => a.length - b.length);
+  const tables = (onlyTable ? [onlyTable] : left.tables ?? [[`${goal}`]]).map(ascending).sort((a, b) => a.length - b.length);
   if (!isComplete && !tables.every((table) => isSearchable(table, goal, rules ?? {}))) return null;
 
   const allowance = { steps: 0 };

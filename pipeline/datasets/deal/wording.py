@@ -100,6 +100,7 @@ class Worksheet:
             sentences=[words["task"], *sentences.values(), *[words["may_be_unsolvable"]] * may_be_unsolvable],
             puzzles=rows,
             columns=2 if widest <= HALF_LINE else 1,
+            lines=max(2, *(len(row["nums"]) - 1 for row in rows)),  # one for each step
             has_key="solution" in puzzles.column_names,
             rules=json.dumps(self.rules.written()),
             seed=self.seed,

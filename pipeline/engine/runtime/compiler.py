@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, nullcontext, suppress
 from functools import cache, partial
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -149,8 +150,9 @@ def _in_a_thread(work: Callable[[], Any], alarms: list[Alarm]) -> Any:
     thread = threading.Thread(target=call, daemon=True)
     try:
         thread.start()
-        while alarms and wait([future], min(seconds_until_due(), LONGEST_WAIT)).not_done:
-            check_time()
+        while wait([future], min(seconds_until_due() if alarms else inf, LONGEST_WAIT)).not_done:
+            if alarms:
+                check_time()
         return future.result()
     finally:
         if not future.done():

@@ -3,7 +3,7 @@
 // nothing of the page around it, which deals the hands and judges the answers.
 
 class Board {
-  // `root` is the element of the class "board", and `say` must have the phrase "make".
+  // `root` is the element of the class "board", and `say` must have the phrases "make" and "so_far".
   // `faces` and `hasNegativeCards` are as for `cardViews`.
   // `onAnswer(text)` is called when the player asks for a verdict, and `onChange()` when the hand or the text changes.
   constructor(root, { rules, lang, faces, hasNegativeCards, say, onAnswer, onChange = () => {} }) {
@@ -11,7 +11,7 @@ class Board {
     this.box = this.part("answer");
     this.box.addEventListener("input", () => this.refresh());
     this.box.addEventListener("keydown", (event) => this.onKeyDown(event));
-    this.part("check").addEventListener("click", () => onAnswer(this.box.value));
+    this.part("check").addEventListener("click", () => this.submit());
     this.part("felt").addEventListener("click", ({ target }) => this.onTap(target.closest("[data-number]")));
     for (const keys of root.querySelectorAll(".keys")) {
       keys.addEventListener("click", ({ target }) => this.onKey(target.closest("button")));
@@ -82,17 +82,30 @@ class Board {
       const view = holder.children[place] ?? holder.appendChild(element("button.result"));
       view.textContent = view.dataset.number = number;
     });
+    holder.scrollLeft = holder.scrollWidth;
   }
 
-  // Enter asks for the verdict. After a legal step that leaves more to do, it starts a new line as usual.
+  // Enter asks for the verdict. After a legal step that leaves several numbers, it starts a new line as usual.
   onKeyDown(event) {
-    // Safari ends an input method's composition before it sends the Enter that ended it, whose code is 229.
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
-    const { steps, rest, table } = this.progress();
-    const canGoOn = table.length > 1 || this.rules.factorials || this.rules.roots || this.rules.signs;
-    if (steps && !rest && canGoOn && lastOf(table) !== `${this.puzzle.target}`) return;
+    if (!isEnter(event) || event.shiftKey || this.isUnderWay()) return;
     event.preventDefault();
-    this.onAnswer(this.box.value);
+    this.submit();
+  }
+
+  // Whether the text is legal steps that are not meant as a whole answer yet.
+  isUnderWay() {
+    const { steps, rest, table } = this.progress();
+    return Boolean(steps) && !rest.replace(SEPARATORS, "") && table.length > 1 && lastOf(table) !== `${this.puzzle.target}`;
+  }
+
+  // The board itself speaks of an answer that has only begun. It says nothing of where the steps lead.
+  submit() {
+    const { cards, target } = this.puzzle;
+    const { steps, mistake, used } = this.progress();
+    const isRight = check(this.box.value, cards, target, this.rules).ok;
+    if (!isRight && this.isUnderWay()) this.tell("neutral", this.say("so_far"));
+    else if (!isRight && mistake && !steps && used.length < cards.length) this.tell("bad", mistake);
+    else this.onAnswer(this.box.value);
   }
 
   onTap(view) {
@@ -140,13 +153,24 @@ class Board {
     this.type(result ? `\n${asOperand(result)}${sign}` : sign);
   }
 
-  // Type "=" and the value of the calculation before it, which then lies on the table.
+  // Type "=" and the value of the calculation before it, which then lies on the table. Or say why it has none.
   finishStep() {
     if (this.resultAtCursor()) return;
     const { rest } = progressOf(this.beforeCursor(), this.puzzle);
-    this.type(`=${check.worthOf(rest.replace(/^[\s,;，；、]+/, ""), this.rules) ?? ""}`);
-    const { mistake } = this.progress();
-    if (mistake) this.tell("bad", mistake);
+    const value = valueOfOpenStep(rest, this.rules);
+    if (value) this.type(/[=＝]\s*$/.test(rest) ? value : `=${value}`);
+    const text = value ? this.beforeCursor() : `${this.beforeCursor()}=0`;
+    const { message } = check.tablesLeftBy(text, this.puzzle.cards, this.rules, this.lang);
+    if (message) this.tell("bad", message);
+  }
+
+  // If the text ends in a calculation that lacks only its result, work that out.
+  finishLastStep() {
+    const { rest, mistake } = this.progress();
+    if (mistake || check.tokensIn(rest, this.rules).length < 2 || !valueOfOpenStep(rest, this.rules)) return;
+    this.box.value = this.box.value.trimEnd();
+    this.box.selectionStart = this.box.value.length;
+    this.finishStep();
   }
 
   // Erase the selection, or else what one tap could have typed: a whole number, a sign, or a step's result.
@@ -165,3 +189,11 @@ class Board {
 
 // A number as it can be typed anywhere in a calculation.
 const asOperand = (number) => (/^\d+$/.test(number) ? number : `(${number})`);
+
+const SEPARATORS = /^[\s,;.，；、。]+/;
+
+// The value of a calculation that has no result written yet, or null.
+function valueOfOpenStep(text, rules) {
+  const calculation = text.replace(SEPARATORS, "").replace(/[=＝]\s*$/, "");
+  return /[=＝]/.test(calculation) ? null : check.worthOf(calculation, rules);
+}

@@ -27,3 +27,7 @@ function takeFrom(list, item) {
   if (place >= 0) list.splice(place, 1);
   return place >= 0;
 }
+
+// Whether a key is Enter, other than the one that ends an input method's composition. Safari sends that one
+// after the composition has ended, with the code 229.
+const isEnter = (event) => event.key === "Enter" && !event.isComposing && event.keyCode !== 229;

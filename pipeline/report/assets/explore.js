@@ -2,6 +2,7 @@
 
 const MOST_SPANS = 30;
 const SOLUTIONS_IN_VIEW = 6;
+const FURTHEST_SEARCHED = 10; // from the target; Countdown gives no points beyond that
 
 const exploreSearcher = new Searcher();
 
@@ -54,9 +55,24 @@ function causeOfAbsence(cards, target) {
   return size.isWhole ? say("other_deck", { deck: DATA.deck }) : say("not_sampled");
 }
 
+// Show an unsolvable puzzle's views at once, and again with the nearest number when the solver has found it.
+function showWithNearest(cards, target, show, views) {
+  const nearby = Array.from({ length: FURTHEST_SEARCHED }, (_, less) => [target - less - 1, target + less + 1]).flat();
+  const allowed = nearby.filter((number) => Math.abs(number) <= DATA.limits.value && (number >= 0 || DATA.rules.negatives));
+  const tryFrom = (place) => {
+    const finish = (words) => show(views[0], element("p.nearest", words), ...views.slice(1));
+    if (place === allowed.length) return finish(say("none_near", { distance: FURTHEST_SEARCHED }));
+    const onFound = ({ possible }) => (possible ? finish(say("nearest", { nearest: `${allowed[place]}` })) : tryFrom(place + 1));
+    exploreSearcher.start({ cards, target: allowed[place] }, { onFound, onSlow() {} });
+  };
+  show(...views);
+  tryFrom(0);
+}
+
 // Look in the embedded rows, and turn to the solver for what they lack. `show` may be called again when it ends.
 function answerPuzzle(cards, target, show) {
   const stored = findPuzzle(cards.join(" "), target);
+  if (stored && !stored.verdict && (stored.nearest ?? null) === null) return showWithNearest(cards, target, show, answerViews(stored));
   if (stored && (!stored.verdict || stored.solutions.length)) return show(...answerViews(stored));
 
   const cause = stored ? say("not_stored") : causeOfAbsence(cards, target);
@@ -65,7 +81,9 @@ function answerPuzzle(cards, target, show) {
     const needsFractions = possible && check.operationsOf(solution, cards).some(({ result }) => result.includes("/"));
     const found = stored ?? { hand: cards.join(" "), target, verdict: needsFractions ? FRACTIONS : Number(possible) };
     const [head, ...solutions] = answerViews({ ...found, solutions: possible ? [solution] : [] });
-    show(head, element("p.note", cause, say("space"), say("solved_here")), ...solutions);
+    const views = [head, element("p.note", cause, say("space"), say("solved_here")), ...solutions];
+    if (possible) show(...views);
+    else showWithNearest(cards, target, show, views);
   };
   const onSlow = () => show(element("p.outcome.searching", say("searching")));
   if (exploreSearcher.start({ cards, target }, { onFound, onSlow })) return;

@@ -66,9 +66,9 @@ function offerLevels() {
   deal();
 }
 
-// Search from some steps. `otherwise` is called if the solver does not take the puzzle.
-function searchOn(steps, onFound, otherwise) {
-  const puzzle = { cards: cardsOf(dealt.hand), target: dealt.target, steps };
+// Search on from some `steps`, and the `table` that they leave. `otherwise` is called if the solver does not take the puzzle.
+function searchOn({ steps, table }, onFound, otherwise) {
+  const puzzle = { cards: cardsOf(dealt.hand), target: dealt.target, steps, table };
   if (!playSearcher.start(puzzle, { onFound, onSlow: () => board.tell("neutral", say("searching")) })) otherwise();
 }
 
@@ -98,6 +98,7 @@ function hintFromStoredSolution({ results, table }) {
 }
 
 function giveHint() {
+  if (!verdictOn(board.box.value).ok) board.finishLastStep();
   const progress = board.progress();
   const verdict = verdictOn(board.box.value);
   if (verdict.ok) return board.tell("good", verdict.message);
@@ -107,7 +108,7 @@ function giveHint() {
     else if (step) offerStep(step.replace(/ [-+*/] /, (symbol) => ` ${SIGN_OF[symbol.trim()]} `));
     else board.tell("neutral", say("already_made"));
   };
-  searchOn(progress.steps, onFound, () => hintFromStoredSolution(progress));
+  searchOn(progress, onFound, () => hintFromStoredSolution(progress));
 }
 
 function reveal() {
@@ -118,7 +119,7 @@ function reveal() {
   };
   playSearcher.stop();
   if (dealt.solutions.length) show(dealt.solutions[0]);
-  else searchOn("", ({ solution }) => show(solution), tellCommand);
+  else searchOn({}, ({ solution }) => show(solution), tellCommand);
 }
 
 byId("deal").addEventListener("click", () => {

@@ -31,6 +31,17 @@ function numbersUsedBy(tokens, table, rules) {
   return used;
 }
 
+// A clause ends with a line or a punctuation mark, or at a gap between two numbers.
+const CLAUSE = /[^\n,;，；、。]+?(?:\p{Nd}(?=\s+\p{Nd})|(?=[\n,;，；、。①-⑨]|\.\s|$))/gu;
+
+// "11-3" can spend a 3 or a -3, and the checker allows both. Of the tables that a step can leave, this is the one
+// that lacks the numbers as they were typed.
+function tableAsTyped(tables, before, [left, right], rules) {
+  const kept = [...before];
+  for (const number of numbersUsedBy(left.length === 1 && right.length > 1 ? right : left, before, rules)) takeFrom(kept, number);
+  return tables.find((table) => `${table.slice(0, -1).sort()}` === `${kept.sort()}`) ?? tables[0];
+}
+
 // What a text has done so far. All numbers are text, such as "8/3".
 //   steps     the start of the text that is legal steps
 //   rest      the text after that
@@ -41,15 +52,16 @@ function numbersUsedBy(tokens, table, rules) {
 function progressOf(text, { cards, target, rules, lang }) {
   let [steps, table, mistake] = ["", cards.map(String), null];
   const results = [];
-  for (const { 0: clause, index } of text.matchAll(/[^\n,;，；、]+/g)) {
-    if (sidesIn(clause, rules).filter((side) => side.some(isNumberToken)).length < 2) continue;
+  for (const { 0: clause, index } of text.matchAll(CLAUSE)) {
+    const sides = sidesIn(clause, rules);
+    if (sides.filter((side) => side.some(isNumberToken)).length < 2) continue;
     const start = text.slice(0, index + clause.length);
     const { tables, message } = check.tablesLeftBy(start, cards, rules, lang);
     if (!tables) {
       mistake = message;
       break;
     }
-    [steps, table] = [start, tables[0]];
+    [steps, table] = [start, tableAsTyped(tables, table, sides, rules)];
     results.push(lastOf(table));
   }
 

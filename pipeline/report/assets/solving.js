@@ -7,9 +7,9 @@ const STEPS_BETWEEN_GLANCES = 100; // at the clock
 class Searcher {
   // Search on from some steps, in place of any search under way, and return whether the solver takes the puzzle.
   // `onFound` gets the outcome. `onSlow` is called first if one slice is not enough.
-  start({ cards, target, steps = "" }, { onFound, onSlow }) {
+  start({ cards, target, steps = "", table }, { onFound, onSlow }) {
     this.stop();
-    const advance = search(cards, target, DATA.rules, steps, DATA.lang);
+    const advance = search(cards, target, DATA.rules, steps, DATA.lang, table);
     if (!advance) return false;
     const runSlice = () => {
       const end = performance.now() + SLICE_MILLISECONDS;

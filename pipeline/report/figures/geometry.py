@@ -151,15 +151,16 @@ class Drawing:
             yield at, label, lowered
 
     def flag(self, x: float, y: float, text: str) -> None:
-        """Print a name above a point. It moves aside if it would cover another name, or leave the plot."""
+        """Print a name above a point. If it would cover another it goes higher, and the drawing grows."""
         half_width = len(text) * DIGIT_WIDTH / 2
-        x, y = min(max(x, half_width), self.plot_width - half_width + _PADDING / 2), y - _LABEL_HEIGHT + 2
-        for other in sorted(self.labels, key=lambda label: label.x):
+        x, y = min(x, self.plot_width - half_width + _PADDING), y - _LABEL_HEIGHT + 2
+        for other in sorted(self.labels, key=lambda label: -label.y):
             clearance = half_width + len(other.text) * DIGIT_WIDTH / 2 + _LABEL_GAP
             if abs(other.x - x) < clearance and abs(other.y - y) < _LABEL_HEIGHT:
-                has_room = other.x + clearance + half_width <= self.plot_width
-                x = other.x + clearance if has_room else other.x - clearance
+                y = other.y - _LABEL_HEIGHT
         self.labels.append(ValueLabel(x, y, text, "flag"))
+        lacking = max(ceil(_LABEL_HEIGHT / 2 - y) - self.top, 0)
+        self.top, self.height = self.top + lacking, self.height + lacking
 
 
 def round_steps(low: float, high: float, most: int = 7) -> list[float]:

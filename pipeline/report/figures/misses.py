@@ -9,7 +9,7 @@ from pipeline.report.figures.geometry import Drawing
 from pipeline.report.stats.first_misses import FirstMisses
 from pipeline.report.stats.near_misses import BIN_NAMES, NearMisses
 from pipeline.report.stats.survey import Survey
-from pipeline.report.words import Words, share_text, span_text
+from pipeline.report.words import Words, share_text, short_share, span_text
 
 MOST_COLUMNS = 40
 """If the first misses are spread over more targets than this, each column pools several."""
@@ -75,29 +75,34 @@ def first_miss_figure(survey: Survey, say: Words) -> Figure | None:
     """A run without the column `first_miss` can still tell which of its own targets a hand misses first."""
     if true_misses := survey.first_misses:
         counts: Mapping[int, int] = true_misses.hands_by_miss
-        chart = _first_miss_chart(counts, range(min(counts), max(counts) + 1), sum(counts.values()), say)
+        numbers = range(min(counts), max(counts) + 1)
+        chart, notes = _first_miss_chart(counts, numbers, sum(counts.values()), say)
         rows = [(row["hand"], row["first_miss"]) for row in true_misses.furthest]
         table = CaptionTable([say("hand"), say("first_miss")], rows, [1]) if len(counts) > 1 else None
         sentences = furthest_sentences(true_misses, say)
-        return Figure("furthest", sentences, chart, [say("furthest_note")], table=table)
+        return Figure("furthest", sentences, chart, [say("furthest_note"), *notes], table=table)
     misses = survey.near_misses
     if not misses or not (counts := misses.first_misses()):
         return None
     targets = [target for target in misses.targets if min(counts) <= target <= max(counts)]
-    chart = _first_miss_chart(counts, targets, misses.n_hands, say)
-    return Figure("first_miss", first_miss_sentences(misses, say), chart, [say("first_miss_note")])
+    chart, notes = _first_miss_chart(counts, targets, misses.n_hands, say)
+    return Figure("first_miss", first_miss_sentences(misses, say), chart, [say("first_miss_note"), *notes])
 
 
 def _first_miss_chart(
     counts: Mapping[int, int], numbers: Sequence[int], n_hands: int, say: Words
-) -> list[Drawing]:
+) -> tuple[list[Drawing], list[str]]:
+    """The chart, and a note if its columns are pooled."""
+    if len(counts) < 2:
+        return [], []
     width = ceil(len(numbers) / MOST_COLUMNS)
     marks = [
         _column(span_text(pool[0], pool[-1]), sum(counts.get(number, 0) for number in pool), n_hands)
         for pool in (numbers[start : start + width] for start in range(0, len(numbers), width))
     ]
-    return column_chart(marks, Axes(say("first_miss"), say("share_of_hands"))) if len(counts) > 1 else []
+    notes = [say("misses_pooled", step=width)] if width > 1 else []
+    return column_chart(marks, Axes(say("first_miss"), say("share_of_hands"))), notes
 
 
 def _column(name: str, count: int, whole: int) -> Mark:
-    return Mark(name, 100 * count / whole, GREEN, f"{name}: {count:,}", f"{count:,}" if count else "")
+    return Mark(name, 100 * count / whole, GREEN, f"{name}: {count:,}", short_share(count, whole))

@@ -4,7 +4,7 @@ from pipeline.report.figures.charts import GREEN, GREY, ORANGE, Axes, Mark, colu
 from pipeline.report.figures.figure import Figure
 from pipeline.report.stats.distribution import Histogram
 from pipeline.report.stats.survey import Survey
-from pipeline.report.words import Words, share_text, span_text
+from pipeline.report.words import Words, share_text, short_share, span_text
 
 MOST_BINS = 30
 
@@ -38,5 +38,7 @@ def _marks(histogram: Histogram, all_rows: int) -> list[Mark]:
         is_tail = histogram.has_tail and place == len(histogram.bins) - 1
         span = f"{low}+" if is_tail else span_text(low, high)
         colour = GREY if is_tail else GREEN if low else ORANGE
-        marks.append(Mark(span, 100 * rows / all_rows, colour, f"{span}: {rows:,}", f"{rows:,}"))
+        marks.append(
+            Mark(span, 100 * rows / all_rows, colour, f"{span}: {rows:,}", short_share(rows, all_rows))
+        )
     return marks

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from pipeline.report.stats.leaders import Leaders
@@ -14,7 +12,7 @@ RANKED = {"hardest": 20, "most_solutions": 20}
 """The lengths of the lists that are in order of merit."""
 
 SAMPLED = {"one_solution": 60, "needs_fractions": 60, "unsolvable": 500}
-"""The lengths past which the other lists are an even sample."""
+"""The lengths past which the other lists are a random sample."""
 
 LISTED_TARGETS = 500
 """A lone hand has a list of its targets in order, up to so many."""
@@ -50,8 +48,6 @@ class Notable:
             scores |= {"most_solutions": stretch.counts, "one_solution": drawn * (stretch.counts == 1)}
         if stretch.has("difficulty"):
             scores["hardest"] = stretch.table["difficulty"].fill_null(0).to_numpy()
-        elif stretch.counts is not None or stretch.has("solution"):
-            scores["hardest"] = _hardness(stretch)
         if "every_target" in self._leaders:
             scores["every_target"] = 1 / (1 + stretch.rows)
         shown = stretch.select(_SHOWN)
@@ -64,25 +60,8 @@ class Notable:
         if solvable_counts:
             fewest = solvable_counts[0]
             found["most_solutions"] = [row for row in found["most_solutions"] if row["n_distinct"] > fewest]
-            first = found["hardest"][0]
-            if len(solvable_counts) == 1 and "difficulty" not in first and not first["needs_fractions"]:
-                del found["hardest"]  # only the length of their text would tell the rows apart
         for name in SAMPLED:
             # A whole list is sorted. A sample stays shuffled, so that its first few entries are varied.
             if len(found[name]) < self._lengths[name]:
                 found[name].sort(key=lambda row: (list(map(int, row["hand"].split())), row["target"]))
         return {name: rows for name, rows in found.items() if rows}
-
-
-def _hardness(stretch: Stretch) -> NDArray[np.int64]:
-    """A score that ranks the rows of a run without ratings, hardest first.
-
-    Rows that need fractions come first, then those with the fewest solutions, then those with the longest
-    solution. The three tests are packed into 53 bits, because `Leaders` keeps scores as floats.
-    """
-    score = (stretch.needs_fractions.astype(np.int64) + 1) << 51
-    if stretch.counts is not None:
-        score -= stretch.counts << 8
-    if stretch.has("solution"):
-        score += pc.utf8_length(stretch.table["solution"]).fill_null(0).to_numpy()
-    return score * stretch.solvable

@@ -16,7 +16,7 @@ EXAMPLES = 6
 
 
 class Changed(NamedTuple):
-    """The puzzles that only one of two runs solves, and an even sample of that run's rows for them."""
+    """The puzzles that only one of two runs solves, and a random sample of that run's rows for them."""
 
     puzzles: int
     examples: list[Row]

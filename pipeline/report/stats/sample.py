@@ -1,4 +1,4 @@
-"""Chooses the rows that the page embeds: all if they fit, and otherwise an even sample of hands."""
+"""Chooses the rows that the page embeds: all if they fit, and otherwise a random sample of hands."""
 
 from collections.abc import Sequence
 
@@ -91,11 +91,11 @@ def share_room(samples: Sequence[Sample], room: int) -> None:
 
 
 def _sampled_targets(targets: tuple[int, ...]) -> list[int]:
-    """All of a job's targets, or an even sample that has the first, and has 24 if the job does."""
+    """All of a job's targets, or a random sample that has the first, and has 24 if the job does."""
     if len(targets) <= MOST_TARGETS:
         return list(targets)
-    spread = {targets[i * len(targets) // (MOST_TARGETS - 1)] for i in range(MOST_TARGETS - 1)}
-    return sorted(spread | {24}.intersection(targets))
+    places = np.argsort(tickets(np.arange(len(targets))))[: MOST_TARGETS - 2]
+    return sorted({targets[place] for place in (0, *places)} | {24}.intersection(targets))
 
 
 def _row_bytes(rows: pa.Table, starts_hand: np.ndarray) -> Integers:

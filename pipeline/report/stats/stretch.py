@@ -49,10 +49,15 @@ class Stretch:
 def tickets(numbers: Integers) -> NDArray[np.uint32]:
     """Give each number a lottery ticket, which is above 0 and differs from all the others.
 
-    The numbers with the lowest tickets, or the highest, are evenly spread. That gives a sample which is
-    the same on every run, however the rows are cut into stretches.
+    The numbers with the lowest tickets, or the highest, are a fair sample. It is the same on every run,
+    however the rows are cut into stretches. Multiplying alone would pick numbers at regular steps, and so
+    favour some targets. Each shift breaks that pattern up.
     """
-    return (numbers.astype(np.uint32) + np.uint32(1)) * _GOLDEN
+    mixed = numbers.astype(np.uint32) + np.uint32(1)
+    for _ in range(3):
+        mixed *= _GOLDEN
+        mixed ^= mixed >> np.uint32(15)
+    return mixed
 
 
 def text_lengths(column: pa.ChunkedArray) -> NDArray[np.int32]:

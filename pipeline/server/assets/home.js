@@ -2,7 +2,11 @@
 
 const FAN = [3, 3, 8, 8];
 
-const typedCode = () => byId("code").value.replace(/\s/g, "").toUpperCase();
+// The code as it was typed, or the one in a link that was pasted.
+function typedCode() {
+  const typed = byId("code").value.normalize("NFKC");
+  return (typed.match(/[?&]room=(\w+)/i)?.[1] ?? typed).replace(/[^a-z\d]/gi, "").toUpperCase();
+}
 
 // Somebody who came by a link sees only what it takes to join.
 function showHome(invitation) {
@@ -15,7 +19,7 @@ function showHome(invitation) {
 }
 
 function onLeft(error) {
-  const mayJoinAgain = error && error.code !== "no_room";
+  const mayJoinAgain = error && !["no_room", "room_gone", "removed"].includes(error.code);
   showHome(mayJoinAgain ? new URLSearchParams(location.search).get("room") : null);
   notify(error ? errorText(error) : "");
   if (error?.field === "name") byId("name").focus();
@@ -29,7 +33,7 @@ function enterByName(code, greeting) {
   const name = byId("name").value.trim();
   if (!name) return onLeft({ field: "name" });
   browserMemory.set("name", name);
-  enterRoom(code, { ...greeting, name }, onLeft);
+  enterRoom(code, { ...greeting, name, key: KEY }, onLeft);
 }
 
 function describeGame() {
@@ -38,15 +42,15 @@ function describeGame() {
 
 byId("making").addEventListener("submit", (event) => {
   event.preventDefault();
-  const { game, level, rounds, seconds } = Object.fromEntries(new FormData(event.target));
-  enterByName(null, { type: "create", game, level, rounds: Number(rounds), seconds: Number(seconds) });
+  const { rounds, seconds, role, ...named } = Object.fromEntries(new FormData(event.target));
+  enterByName(null, { type: "create", ...named, rounds: Number(rounds), seconds: Number(seconds), watch: role === "watch" });
 });
 byId("joining").addEventListener("submit", (event) => {
   event.preventDefault();
   enterByName(typedCode() || "?", { type: "join" });
 });
 byId("name").addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && !event.isComposing && typedCode()) byId("join").click();
+  if (isEnter(event)) byId(typedCode() ? "join" : "make").click();
 });
 byId("come-back").addEventListener("click", () => {
   const seat = browserMemory.get("seat");

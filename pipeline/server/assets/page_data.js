@@ -1,4 +1,4 @@
-// What versus_page.py embeds, and the line at the top of the page that says what went wrong.
+// What page.py embeds, and the line at the top of the page that says what went wrong.
 
 const byId = (id) => document.getElementById(id);
 const DATA = JSON.parse(byId("data").textContent);

@@ -27,3 +27,7 @@ function rememberSeat(seat) {
 function forgetSeat(token) {
   for (const each of [tabMemory, browserMemory]) if (each.get("seat")?.token === token) each.set("seat", null);
 }
+
+// The secret that this browser gives with a name. Joining again by that name then leads to the same seat.
+const KEY = browserMemory.get("key") ?? crypto.getRandomValues(new Uint32Array(6)).join("-");
+browserMemory.set("key", KEY);
