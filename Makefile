@@ -51,7 +51,7 @@ build/windows/.installed: pyproject.toml constraints.txt | $(BIN)/python
 	micromamba create --quiet --yes --prefix "$(CURDIR)/build/windows" --platform win-64 --channel conda-forge python=3.11
 	grep -v '^pydantic' constraints.txt > build/windows/constraints.txt
 	$(BIN)/python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['dependencies'], sep='\n')" > build/windows/requirements.txt
-	$(BIN)/python -m pip install --quiet --platform win_amd64 --python-version 3.11 --only-binary :all: \
+	$(BIN)/python -m pip install --quiet --no-warn-conflicts --platform win_amd64 --python-version 3.11 --only-binary :all: \
 		--target build/windows/Lib/site-packages --constraint build/windows/constraints.txt \
 		--requirement build/windows/requirements.txt pydantic==2.7.1 colorama tzdata
 	@touch $@

@@ -27,8 +27,8 @@ Results go to standard output. Progress and messages go to standard error.
 
 Nothing but a negative verdict gives 1, and a fault in the output never hides it. If the reader of a pipe
 stops early, as `head` does, the status is what it would have been. If the output cannot be written, a
-message says so, and 0 becomes 3. A character that the output's encoding lacks is written as an escape, such
-as `\\u6b63`: set `PYTHONIOENCODING=utf-8` to get the character itself.
+message says so, and 0 becomes 3. Output to a file or a pipe is UTF-8, unless `PYTHONIOENCODING` names another
+encoding. A character that the encoding lacks is written as an escape, such as `\\u6b63`.
 
 Running out of memory, or any unforeseen error, gives a message of one line and status 3. To get tracebacks
 as well, from the command and from its workers, set the environment variable `CENSUS24_TRACEBACK=1`.

@@ -22,10 +22,10 @@ from pipeline.report.stats.groups import Groups
 from pipeline.report.stats.summary import heading_of, summarize
 from pipeline.report.stats.survey import survey_size
 from pipeline.report.words import Words
-from pipeline.store.files import make_folder, write_file
+from pipeline.store.files import check_not_in_use, make_folder, write_file
 from pipeline.store.json_text import json_with_lines
 from pipeline.store.owned import refuse_to_replace
-from pipeline.store.places import RESULTS, check_not_in_use, check_writable
+from pipeline.store.places import RESULTS, check_writable
 from pipeline.store.run_folder import RunFolder
 
 log = logging.getLogger(__name__)

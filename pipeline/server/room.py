@@ -155,7 +155,8 @@ class Room:
             return
         said = {"ok": verdict.ok, "reason": verdict.reason, "message": verdict.message}
         player.send({"type": "verdict", "round": round_number, **said})
-        self._game.rounds[-1].note_answer(player.number, verdict.expression or text, verdict.ok)
+        kept = verdict.ok and verdict.expression  # everyone sees a right answer, so it loses any other words
+        self._game.rounds[-1].note_answer(player.number, kept or text, verdict.ok)
         if verdict.ok and self._phase == "round":
             self._changed()
 

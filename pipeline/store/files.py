@@ -4,11 +4,11 @@ import errno
 import os
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from pipeline.errors import WorkError
+from pipeline.errors import InputError, WorkError
 from pipeline.store.databases import retire_journals
 
 CANNOT_SYNC_FOLDERS = (errno.EINVAL, errno.EBADF, errno.ENOTSUP, errno.ENOSYS, errno.EACCES)
@@ -46,8 +46,18 @@ def replacing(path: Path, scratch: Path | None = None) -> Iterator[Path]:
             temporary.unlink()
 
 
-def _move_into_place(new: Path, path: Path) -> None:
-    for pause in (*PAUSES, None):
+def check_not_in_use(file: Path, field: str) -> None:
+    """Windows cannot replace a file that a program such as Excel has open, or even move it onto itself."""
+    if os.name == "nt" and file.is_file():
+        try:
+            _move_into_place(file, file, PAUSES[:-2])
+        except PermissionError:
+            message = f"{file} is open in another program: close it there, or choose another name"
+            raise InputError(message, "unwritable", field) from None
+
+
+def _move_into_place(new: Path, path: Path, pauses: Sequence[float] = PAUSES) -> None:
+    for pause in (*pauses, None):
         try:
             new.replace(path)
             return

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from pipeline.errors import InputError, setting
 from pipeline.store.databases import foreign_content
-from pipeline.store.places import MANIFEST, RESULTS, check_not_in_use, check_writable
+from pipeline.store.files import check_not_in_use
+from pipeline.store.places import MANIFEST, RESULTS, check_writable
 from pipeline.store.run_writer import COUNTS, LOCK, SCRATCH
 
 RUN_FILES = (MANIFEST, RESULTS, LOCK, SCRATCH, COUNTS)

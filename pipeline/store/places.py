@@ -1,7 +1,6 @@
 """Where a run and its reports go, and whether they can."""
 
 import os
-import sys
 from pathlib import Path
 
 from pipeline.errors import InputError, quoted, setting
@@ -43,13 +42,3 @@ def check_writable(folder: Path, field: str, called: str = "") -> None:
         "unwritable",
         field,
     )
-
-
-def check_not_in_use(file: Path, field: str) -> None:
-    """Windows cannot replace a file that is read-only, or that a program such as Excel has open."""
-    if sys.platform == "win32" and file.is_file():
-        try:
-            file.open("r+b").close()
-        except PermissionError:
-            message = f"{file} is open in another program, or read-only: close it, or choose another name"
-            raise InputError(message, "unwritable", field) from None

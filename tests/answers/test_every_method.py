@@ -140,7 +140,8 @@ def hold_against_the_reference(kind, family, folder, policies=POLICIES):
 @pytest.fixture(autouse=True)
 def without_reports(monkeypatch):
     """Reports and syncing would take most of the time. A job's own check must not be what finds a fault."""
-    monkeypatch.setattr("pipeline.batch.running.write_reports", lambda *_: None)
+    for writer in ("write_reports", "totals_in", "write_card"):
+        monkeypatch.setattr(f"pipeline.batch.running.{writer}", lambda *_: None)
     monkeypatch.setattr("pipeline.batch.computing.fault_in_a_sample", lambda *_: None)
     monkeypatch.setattr("os.fsync", lambda descriptor: None)
 

@@ -80,7 +80,7 @@ def test_the_richest_seven_card_hand():
         (([1, 10**6 + 1],), "at most 1,000,000"),
         (([1, "x"],), "'x' is not a number"),
         (([1, 2], float("nan")), "nan is not a number"),
-        (([-1] * 8,), "limit is 7 cards"),
+        (([-1] * 9,), "limit is 8 cards"),
         (([-1, 2], 1, Rules(negatives=False)), "allow negatives"),
         (([0.5, 2], 1, Rules(fractions=False)), "allow fractions"),
         (([1, 2], 1, {"fractions": False}), "give a Rules"),

@@ -32,7 +32,7 @@ def test_the_command_ends_with_accuracy_by_size_and_the_reasons(tmp_path):
     marked = tmp_path / "marked.jsonl"
     said = command("annotate", source, "--to", marked, "--answer-column", "reply", "--strict", "--nearest")
     assert said.err.splitlines()[-3:] == [
-        "Size 2: 1 of 3 correct (33.3%).",
+        "Size 2: 1 of 3 correct (33.3%). Puzzles: 1, with pass@1 33.3%, pass@2 66.7%, pass@3 100.0%.",
         "Size 3: 1 of 1 correct (100.0%).",
         "Reasons: ok 2, syntax 1, wrong_value 1.",
     ]

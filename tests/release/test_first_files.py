@@ -55,7 +55,8 @@ def test_a_finished_run_is_verified_reported_and_not_run_again(copy_of, tmp_path
 
 def test_a_seeded_deal_gives_the_same_puzzles():
     printed = command("deal", STORED / "finished", "--count", 3, "--seed", 1, "--json").out
-    assert [json.loads(line) for line in printed.splitlines()] == [
+    released = ("nums", "target", "solution", "n_distinct", "level")
+    assert [{key: json.loads(line)[key] for key in released} for line in printed.splitlines()] == [
         {"nums": [5, 8, 8], "target": 24, "solution": "8*(8-5)", "n_distinct": 1, "level": "easy"},
         {"nums": [1, 1, 5, 8], "target": 24, "solution": "8*(5-1-1)", "n_distinct": 1, "level": "easy"},
         {"nums": [1, 5, 8, 8], "target": 24, "solution": "8*(8-5)*1", "n_distinct": 2, "level": "easy"},

@@ -23,7 +23,7 @@ def test_negative_cards_have_their_own_columns(reported):
 
 
 def test_the_rules_at_the_foot_are_those_of_the_job(reported, tmp_path):
-    usual, house = reported("mixed").html, reported("house").again(tmp_path).html
+    usual, house = reported("classic").html, reported("house").again(tmp_path).html
     for phrase in ("Digits cannot be joined", "cannot be put on a lone", "K is 13", "census counts cores"):
         assert (phrase in usual, phrase in house) == (True, False)
     for phrase in ("A factorial, a!", "K are all 10", "A negative card", "solutions are not counted"):

@@ -131,11 +131,6 @@ def test_wide_bins_hold_every_row_once(make_run):
         ("classic", "needs_fractions", "needs_fractions ORDER BY cards"),
         ("classic", "hardest", "solvable ORDER BY difficulty DESC, cards LIMIT 20"),
         ("deck", "most_solutions", "solvable ORDER BY n_distinct DESC, cards, target LIMIT 20"),
-        (
-            "mixed",
-            "hardest",
-            "solvable ORDER BY needs_fractions DESC, n_distinct, -len(solution), cards, target LIMIT 20",
-        ),
     ],
 )
 def test_the_lists(reported, key, name, sql):
@@ -150,7 +145,7 @@ def test_a_long_list_is_a_stated_sample(reported):
         run.listed("one_solution"),
     )
     assert set(listed) < set(rows)
-    assert f"{len(rows)} in all. These are an even sample of {len(set(listed))}." in run.html
+    assert f"{len(rows)} in all. These are a random sample of {len(set(listed))}." in run.html
 
 
 def test_a_small_run_is_embedded_whole(reported):

@@ -75,7 +75,7 @@ def test_under_house_rules_enter_gives_a_verdict_and_equals_gives_a_reason(visit
 def test_enter_is_left_to_an_input_method_that_is_composing(visit, reported):
     page = visit(reported("classic"))
     play(page, "1 2 3 4")
-    page.evaluate("board.onAnswer = () => (window.wasAsked = true)")
+    page.evaluate("void (board.onAnswer = () => (window.wasAsked = true))")
     enter_while_composing(page, ".answer", "cheng", "乘")
     assert page.input_value(".answer") == "乘" and page.evaluate("window.wasAsked") is None
 

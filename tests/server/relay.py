@@ -1,6 +1,7 @@
 """A network between a browser and a server, both on loopback, that can be slow or go silently dead."""
 
 import asyncio
+import socket
 import threading
 from contextlib import contextmanager, suppress
 from time import monotonic
@@ -16,7 +17,8 @@ class Relay:
 
     async def serve(self, reader, writer):
         their_reader, their_writer = await asyncio.open_connection("127.0.0.1", self.server_port)
-        await asyncio.gather(self._carry(reader, their_writer), self._carry(their_reader, writer))
+        with suppress(asyncio.CancelledError):  # the relay is stopping
+            await asyncio.gather(self._carry(reader, their_writer), self._carry(their_reader, writer))
 
     async def _carry(self, reader, writer):
         opened = monotonic()
@@ -31,18 +33,19 @@ class Relay:
 
 @contextmanager
 def relaying(server):
-    relay, loop = Relay(server.port), asyncio.new_event_loop()
-    listener = loop.run_until_complete(asyncio.start_server(relay.serve, "127.0.0.1", 0))
-    relay.url = f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}"
-    (thread := threading.Thread(target=loop.run_forever, daemon=True)).start()
+    """The relay has a thread of its own, as Playwright's event loop has this one."""
+    relay, stopping = Relay(server.port), threading.Event()
+    listener = socket.create_server(("127.0.0.1", 0))
+    relay.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+
+    async def run():
+        await asyncio.start_server(relay.serve, sock=listener)
+        await asyncio.to_thread(stopping.wait)
+
+    (thread := threading.Thread(target=lambda: asyncio.run(run()), daemon=True)).start()
     try:
         yield relay
     finally:
-        loop.call_soon_threadsafe(loop.stop)
+        stopping.set()
         thread.join()
         listener.close()
-        for task in (tasks := asyncio.all_tasks(loop)):
-            task.cancel()
-        if tasks:
-            loop.run_until_complete(asyncio.wait(tasks))
-        loop.close()

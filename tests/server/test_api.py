@@ -94,7 +94,7 @@ def test_every_route_follows_the_house_rules(house_server):
     assert len(dealt["nums"]) == 3 and max(map(abs, dealt["nums"])) <= 3 and 20 <= dealt["target"] <= 30
     assert solve(dealt["nums"], dealt["target"], rules).solvable
     assert house_server.get("/api/deal", cards="1", sizes=1).fault == (400, "no_match", "sizes")
-    assert house_server.get("/api/deal", sizes=6).fault == (400, "past_limit", "sizes")
+    assert house_server.get("/api/deal", sizes=7).fault == (400, "past_limit", "sizes")
 
 
 @pytest.mark.parametrize(

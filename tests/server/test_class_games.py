@@ -57,7 +57,7 @@ def test_everyone_who_solves_the_hand_scores_and_the_teacher_gets_a_table(server
         assert not second.send("answer", round=1, text="12/6").until("verdict")["ok"]
     second.win(state)
     assert teacher.until("state", lambda state: scores(state)["007"])["result"] is None
-    assert not dreamer.send("answer", round=1, text="=4*6").until("verdict")["ok"]
+    assert not dreamer.send("answer", round=1, text="=SUM(A1)").until("verdict")["ok"]
     passer.send("pass", round=1).send("pass", round=1).send("ping").until("pong")
     dreamer.send("leave")  # the round was waiting for nobody else
     over = teacher.until("state", phase="over")
@@ -73,7 +73,7 @@ def test_everyone_who_solves_the_hand_scores_and_the_teacher_gets_a_table(server
         "passed",
         "wrong",
     ]
-    assert list(answers.values)[-1][-1] == "=4*6"
+    assert list(answers.values)[-1][-1] == "=SUM(A1)"
     assert not any(
         cell.data_type == "f" for sheet in (players, answers) for row in sheet.rows for cell in row
     )

@@ -84,7 +84,7 @@ def test_a_second_or_late_tap_on_pass_does_no_harm_and_leaving_asks_first(server
     ann.click("#leave")
     assert "still going on" in asked[0]
 
-    ann.evaluate("window.setTimeout = () => {}")  # so every tap from here on comes soon after the one before
+    ann.evaluate("void (window.setTimeout = () => {})")  # so the page never thinks that time has passed
     ann.dblclick(".pass", delay=100)
     ann.wait_for_selector("#champion")
     for button in ("#go-on", "#leave", ".remove"):

@@ -36,7 +36,7 @@ def test_a_game_of_three_with_a_reload_a_lost_connection_and_a_host_who_leaves(s
     assert bo.inner_text(".message:not(:empty)") == check("99", hand, lang="zh").message
     assert bo.evaluate("document.documentElement.scrollWidth <= innerWidth")
     answer(bo, str(solve(hand).solution))
-    assert ann.inner_text("#result:visible #round-winner") == "小波 wins the round"
+    assert ann.inner_text("[data-phase=result] #round-winner") == "小波 wins the round"
     assert check(ann.inner_text("#solution"), hand).ok
 
     ann.close()  # the host goes without a word
@@ -51,7 +51,7 @@ def test_a_game_of_three_with_a_reload_a_lost_connection_and_a_host_who_leaves(s
         cy.evaluate("room.connection.socket.close()")
     reconnection.value.wait_for_event("framereceived")
     cy.click(".check")  # what was typed is still there
-    assert bo.inner_text("#result:visible #round-winner") == f"{HOSTILE_NAME} 赢了这一轮"
+    assert bo.inner_text("[data-phase=result] #round-winner") == f"{HOSTILE_NAME} 赢了这一轮"
 
     go_on(bo)
     answer(cy, str(solve(hand_in(cy, 3)).solution))

@@ -33,7 +33,10 @@ def windows(tmp_path_factory):
     wine, wineserver = program("wine"), program("wineserver")
     if not PYTHON.exists():
         lacking("Python for Windows is not installed: run make test-windows")
+    locales = tmp_path_factory.mktemp("locales")
+    (locales / "zh_CN.UTF-8").symlink_to("/usr/lib/locale/C.utf8")  # Wine goes only by the name
     env = ENVIRONMENT | {
+        "LOCPATH": str(locales),
         "WINEPREFIX": str(tmp_path_factory.mktemp("wine")),
         "WINEDEBUG": "-all",
         "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml=",
@@ -88,7 +91,7 @@ def test_solving_marking_and_dealing_in_chinese(windows, census24, tmp_path):
     [row] = pq.read_table(tmp_path / "成绩.parquet").to_pylist()
     assert (row["姓名"], row["answer_ok"]) == ("小波", True)
     dealt = census24("deal", "--chat", "--lang", "zh", "--json", "--count", "1")
-    assert "数字" in json.loads(dealt)["prompt"][0]["content"]
+    assert "算出 24" in json.loads(dealt)["prompt"][0]["content"]
 
 
 def test_a_file_that_is_held_open_is_refused_at_first_and_waited_for_at_last(windows, tmp_path):

@@ -150,7 +150,7 @@ class PuzzleReader:
                     puzzles[place] = self._puzzle("" if _is_empty(hand) else hand, target, rules[place])
             except InputError as error:
                 errors[place] = f"{error.field}: {error}" if error.field else str(error)
-                if error.field == "cards" and not self._layout.pattern and _is_prose(str(hand)):
+                if error.field == "cards" and not self._layout.pattern and _is_prose(hand):
                     errors[place] += f". To pick the cards out of a prompt, give {setting('cards_pattern')}"
         if not self._layout.pattern:
             self._warn_of_commas(hands, rows_before)
@@ -268,7 +268,10 @@ def _split_off_target(written: Any, faces: int | None = None) -> tuple[list[Valu
     return numbers, last
 
 
-def _is_prose(text: str) -> bool:
+def _is_prose(hand: object) -> bool:
+    """A prompt is text, or chat messages."""
+    is_chat = isinstance(hand, list) and all(isinstance(message, dict) for message in hand)
+    text = str(hand) if is_chat or isinstance(hand, str) else ""
     return bool(_PROSE.search(text)) and any(map(str.isdigit, text))
 
 

@@ -29,7 +29,7 @@ MOST_SAMPLED = 1_000_000
 _NUMBER = r'^"?\s*(?P<number>-?\d+\.?\d*(?:[eE][-+]?\d+)?)\s*"?$'
 """As JSON. It is text if it comes from CSV."""
 
-_NO_VALUE = pa.array(["null", '""'])
+_NO_VALUE = ("null", '""')
 
 
 class Summary:
@@ -75,7 +75,7 @@ class Summary:
         """The lowest value, the three quartiles and the highest. None unless it has many numbers."""
         samples, step = [], ceil(self._answers / MOST_SAMPLED)
         for batch in self._batches():
-            numbers = _numbers_in(batch[key].filter(pc.invert(pc.is_in(batch[key], _NO_VALUE))))
+            numbers = _numbers_in(batch[key].filter(pc.invert(pc.is_in(batch[key], pa.array(_NO_VALUE)))))
             if np.isnan(numbers).any():
                 return []
             samples.append(numbers[::step].copy())
