@@ -53,6 +53,9 @@ KINDS = {
 }
 
 POLICIES = [Policy(method, arithmetic) for method, arithmetic in product(Method, Arithmetic)]
+POLICIES += [
+    Policy(Method.ALONE, each, works_back=True) for each in (Arithmetic.INTERPRETED, Arithmetic.NATIVE)
+]
 
 
 def games(kind, family):
@@ -105,6 +108,12 @@ def shown_without_cores(puzzle, targets, listed):
 def assert_rows_are_due(rows, puzzles, wanted, how, general_targets=()):
     for row, puzzle in zip(rows, puzzles, strict=True):
         shown = shown_without_cores(puzzle, general_targets, wanted.listed) if general_targets else {}
+        if how[1].works_back and row.get(
+            "solution"
+        ):  # that may show another solution, so any right one will do
+            assert check(row["solution"], *puzzle).ok, puzzle
+            shown = {name: row[name] for name in row.keys() & {"solution", *RATED}}
+            shown["solutions"] = [row["solution"]]
         expected = {name: (due(puzzle) | shown).get(name) for name in wanted.types}
         assert {name: row[name] for name in expected} == expected, (puzzle, wanted, how)
 
@@ -119,6 +128,8 @@ def hold_against_the_reference(kind, family, folder, policies=POLICIES):
         for policy in policies:
             if policy.method is not Method.ALONE and (policy.arithmetic is Arithmetic.WIDE or not has_cores):
                 continue  # only a hand's own tables are ever wide, and there is just one method without cores
+            if policy.works_back and has_cores:
+                continue
             for wanted in wishes(rules, signed):
                 some = rng.sample(fitting, min(len(fitting), 8))
                 if policy.method is Method.ALONE:

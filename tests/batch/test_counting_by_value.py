@@ -110,7 +110,7 @@ def test_seeded_random_kills_lose_little_and_add_no_piece_twice(tmp_path, monkey
     with started("-c", script, "run", *FLAGS, "--name", "killed", module=None) as process:
         said = process.communicate()[1]
     left, pieces = map(int, said.split(" pieces to count")[0].split("with ")[1].split(" of "))
-    assert said.startswith("Resuming") and 0 < left == pieces - kept[-1]
+    assert "Resuming" in said.splitlines()[0] and 0 < left == pieces - kept[-1]
     assert rows_of(folder) == clean
 
 

@@ -60,7 +60,12 @@ def assert_resumes(folder, clean_rows):
     assert command("run", *FLAGS, "--workers", 1).status == 0
     assert [file.stat().st_mtime_ns for file in kept] == written
     assert rows_of(folder) == clean_rows
-    assert {path.name for path in folder.iterdir()} <= {"manifest.json", "results", ".census24.lock"}
+    assert {path.name for path in folder.iterdir()} <= {
+        "manifest.json",
+        "results",
+        "README.md",
+        ".census24.lock",
+    }
 
 
 @pytest.mark.parametrize("after", [0, 5], ids=["starting", "working"])

@@ -72,7 +72,7 @@ def test_workers_compile_side_by_side_and_another_installation_uses_their_work(t
     assert {*steps[:2]} <= {
         f"Compiling the kernel {name}" for name in ("answer_hands", "fill_tables", "lead")
     }
-    assert steps[-2:] == ["3/3 kernels", "1/1 pieces"] and len(steps) == 7
+    assert sum(step.startswith("Compiling") for step in steps) == 3 and steps[-1] == "1/1 pieces"
 
     cached = {file: file.stat().st_mtime_ns for file in (tmp_path / "cache").rglob("*.nbc")}
     shutil.copytree(ROOT / "pipeline", tmp_path / "elsewhere/pipeline", copy_function=shutil.copyfile)

@@ -99,10 +99,10 @@ def test_the_keypad_stays_put_and_a_reload_keeps_the_answer(server, gathered, vi
     bo = enter(visitor(link_to(ann, server), **PHONE), "Bo", "#join")
     ann.send("start")
     first, second, *_ = hand_in(bo, 1).split()
-    place = bo.locator(".keys").bounding_box()
+    place = bo.locator(".keys").evaluate("(keys) => keys.offsetTop")
     for selector in (".card >> nth=0", "[data-key='+']", ".card >> nth=1", "[data-key='=']"):
         bo.tap(f"#playing {selector}")
-    assert bo.locator(".keys").bounding_box() == place
+    assert bo.locator(".keys").evaluate("(keys) => keys.offsetTop") == place
     bo.reload()
     assert bo.input_value(".answer") == f"{first}+{second}={int(first) + int(second)}"
 

@@ -158,7 +158,9 @@ class Errand:
         if self.asked is Asked.VERDICT:
             board = make_board(memory, game, NEEDS_FRACTIONS if game.fractions else WHOLE)
             return memory.runner(decide_hands)(*given, windows, board)
-        return memory.runner(solve_by_needs if works_back else find_first_misses)(*given, windows)
+        if works_back:
+            return memory.runner(solve_by_needs)(*given, windows)
+        return memory.runner(find_first_misses)(*given, windows)
 
     def _after(self, trouble: int, request: Request) -> "Errand":
         """The errand that gets some hands past a trouble."""

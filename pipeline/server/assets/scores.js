@@ -23,6 +23,7 @@ function playerView(player, state, myId) {
   if (player.solved) view.append(element("span.badge", "+1"));
   if (state.phase !== "lobby") view.append(element("b.score", player.score));
   if (state.host === myId && player.id > myId) view.append(removalButton(player));
+  view.classList.toggle("solved", player.solved);
   view.classList.toggle("me", isMe);
   view.classList.toggle("away", !player.connected);
   return view;
