@@ -1,17 +1,22 @@
 """Fills in the Jinja2 templates, and lists the functions and filters that they can use."""
 
 import re
+from contextlib import suppress
+from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from markupsafe import Markup
 
 from pipeline.answers import js_solver_source
 from pipeline.bundling import text_of_file
+from pipeline.caches import cache_root
 from pipeline.checker.ports import js_source
 from pipeline.game.operations import symbols_of
 from pipeline.report import words
 from pipeline.report.figures import misses, targets
 from pipeline.report.stats import groups, rates
+from pipeline.version import __version__
 
 
 def render(template: str, /, **values: object) -> str:
@@ -28,7 +33,21 @@ def _markdown_escaped(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>&#|~!$]", lambda mark: f"&#{ord(mark[0])};", text)
 
 
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """Compiling the templates takes a tenth of a small job, so they are kept. A failure only costs time."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            Path(self.directory).mkdir(parents=True, exist_ok=True)
+            super().dump_bytecode(bucket)
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(Exception):
+            super().load_bytecode(bucket)
+
+
 ENVIRONMENT = Environment(
+    bytecode_cache=_CompiledTemplates(str(cache_root() / f"templates-{__version__}")),
     loader=PackageLoader(__package__),
     # Escaping for HTML is on in every template but the Markdown one, which has the filter above.
     autoescape=select_autoescape(disabled_extensions=["md.jinja"], default=True),

@@ -10,8 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import platformdirs
-
+from pipeline.caches import cache_root
 from pipeline.layers import source_digest
 
 log = logging.getLogger(__name__)
@@ -59,7 +58,7 @@ def cache_folder() -> Path | None:
     Numba watches only a kernel's own file, and would reuse stale code after a change to anything it calls.
     It also mixes up the code of two kinds of processor that save in one folder at the same time.
     """
-    root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("census24"))
+    root = cache_root()
     folder = root / f"{source_digest('engine')}-{sys.implementation.cache_tag}-{_compiler_digest()}"
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
