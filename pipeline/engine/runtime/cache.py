@@ -21,7 +21,7 @@ COMPILE_SECONDS = {
     "count_for_hands": 4,
     "decide_hands": 8,
     "fill_tables": 2,
-    "find_first_misses": 6,
+    "find_first_misses": 12,
     "lead": 6,
     "solve_by_needs": 8,
     "solve_hands": 6,
