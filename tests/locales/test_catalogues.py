@@ -48,8 +48,8 @@ def test_the_wording_of_the_rules():
     assert rules_text(Rules(), "en") == (
         "Rules: operators + − × ÷; fractions allowed; negative steps allowed; every card is used."
     )
-    assert rules_text(Rules("-/", fractions=False, negatives=False, use_all=False), "zh") == (
-        "规则：运算符 − ÷；每一步都必须是整数；不允许出现负数；可以只用一部分牌。"
+    assert rules_text(Rules("+-*/", fractions=False, negatives=False, use_all=False), "zh") == (
+        "规则：运算符 + − × ÷；每一步都必须是整数；不允许出现负数；可以只用一部分牌。"
     )
 
 
