@@ -41,9 +41,6 @@ FAMILIES = {
     "every house rule": Rules(**{name: True for name in HOUSE_RULES if name in SWITCHES}),
 }
 
-ALWAYS = ("negatives", "countdown", "every house rule")
-"""The other families are among the slow tests."""
-
 # Each kind of number has cards to draw from, and targets: 0, some that are often made, and some seldom.
 KINDS = {
     "small": ([0, 1, 2, 3, 4, 6, 8], [0, 1, 6, 24, 59, 250]),
@@ -51,6 +48,9 @@ KINDS = {
     "negative": ([-4, -1, 0, 2, 3], [-6, 0, 5, 31]),
     "fractions": ([Fraction(1, 2), Fraction(5, 3), 1, 3], [0, Fraction(10, 3), 6]),
 }
+
+ALWAYS = {*product(KINDS, ["countdown"]), ("small", "negatives"), ("negative", "every house rule")}
+"""The other pairs of a kind and a family are among the slow tests."""
 
 POLICIES = [Policy(method, arithmetic) for method, arithmetic in product(Method, Arithmetic)]
 POLICIES += [
@@ -160,7 +160,7 @@ def without_reports(monkeypatch):
 @pytest.mark.parametrize(
     ("kind", "family"),
     [
-        pytest.param(kind, family, marks=[] if family in ALWAYS else pytest.mark.slow)
+        pytest.param(kind, family, marks=[] if (kind, family) in ALWAYS else pytest.mark.slow)
         for kind, family in product(KINDS, FAMILIES)
     ],
 )

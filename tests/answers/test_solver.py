@@ -68,6 +68,7 @@ def test_large_numbers_are_exact():
         assert_agrees(answer(hand, [target], rules), 0, hand, target, rules)
 
 
+@pytest.mark.slow
 def test_a_search_without_counts_turns_wide_only_when_it_must():
     cards = [1, 2, 5, 9001, 10_007, 11_003]
     for hand, target, rules in random_puzzles(6, 40, (5,), cards):
@@ -83,6 +84,7 @@ def test_a_near_miss_is_not_a_solution():
     assert_agrees(answer(hand, [24], Rules()), 0, hand, 24, Rules())
 
 
+@pytest.mark.slow
 def test_fast_and_wide_hands_can_alternate_in_a_batch():
     deck, targets = [1, 2, 12, 999_999, 10**6], [1, 24]
     hands = Hands([4] * 5, 4).at(np.arange(70))

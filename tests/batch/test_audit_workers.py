@@ -19,6 +19,8 @@ from tests.batch.test_audit import forge
 from tests.batch.test_faults import is_gone, workers_of
 from tests.commands import command, ended, started, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def slow_to_recount(tmp_path_factory):

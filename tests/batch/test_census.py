@@ -126,6 +126,7 @@ def test_rows_do_not_depend_on_the_workers_or_the_jit(make_run, tmp_path):
     assert checksums[0] == checksums[1] == checksums[2]
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_main_guard(tmp_path):
     (tmp_path / "job.yaml").write_text("cards: 1-9\nsizes: 3-4\nworkers: 2")
     script = "from pipeline import load_config, run\nprint(run(load_config('job.yaml')).rows)"

@@ -10,6 +10,8 @@ from pipeline.answers.policy import Method, Policy
 from pipeline.batch import computing, recheck, tasks
 from tests.commands import command, manifest_of, rows_of
 
+pytestmark = pytest.mark.slow
+
 JOB = {
     "cards": "3-4",
     "sizes": 6,

@@ -85,7 +85,7 @@ def test_a_half_finished_run_resumes(copy_of, workers):
         ("n6", {}, "20da649417d88f0b"),
         ("make10", {}, "65cda7fb2b9edefd"),
         ("sweep", {}, "4dde263aa5710416"),
-        ("countdown", {"sizes": 3}, "fe85cf810451cda2"),
+        pytest.param("countdown", {"sizes": 3}, "fe85cf810451cda2", marks=pytest.mark.slow),
         ("n5", {"cards": "0-4", "sizes": "1-6", "targets": "0-3", "solutions": "all"}, "b2c0f8159a93f096"),
         (
             "n5",

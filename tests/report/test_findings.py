@@ -8,6 +8,8 @@ import pytest
 from tests.report.runs import share
 from tests.report.visiting import PHONE
 
+pytestmark = pytest.mark.slow
+
 
 def lightness(colour):
     """The relative luminance of WCAG, plus the 0.05 that its ratio of contrast adds."""

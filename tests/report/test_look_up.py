@@ -3,11 +3,15 @@
 import json
 import shlex
 
+import pytest
+
 from pipeline import Rules, check, solve
 from pipeline.game.cards import ranges_text
 from tests.commands import command
 from tests.report.runs import COUNTDOWN_RULES
 from tests.report.visiting import IN_VIEW, PHONE, dealt, look_up
+
+pytestmark = pytest.mark.slow
 
 
 def test_looking_up_a_hand(visit, reported):
