@@ -117,6 +117,7 @@ def test_the_largest_hands_agree_with_the_walk_by_hand(size):
     assert count_census(census).tolist() == by_hand(census).tolist()
 
 
+@pytest.mark.slow
 def test_the_counts_do_not_depend_on_how_the_work_is_cut():
     census = census_of("1-6", [7], [24])
     whole = count_census(census)

@@ -95,6 +95,7 @@ def test_fast_and_wide_hands_can_alternate_in_a_batch():
 
 
 @pytest.mark.parametrize(("size", "depths"), [(6, (3, 4, 5)), (7, (3, 4, 5)), (8, (4, 5))])
+@pytest.mark.slow
 def test_depth_changes_neither_the_count_nor_the_list(size, depths):
     rng = random.Random(size)
     for _ in range(24 if size < 8 else 4):

@@ -113,6 +113,7 @@ def builds(monkeypatch):
 
 @pytest.mark.parametrize("hand", ["3 3 8 8", "2 3 4 6 12", "1 2 5 7 9 13", "2 3 4 6 8 10 12"])
 @pytest.mark.parametrize("order", ["solution n_distinct solutions nearest", "n_distinct solutions solution"])
+@pytest.mark.slow
 def test_tables_are_built_once_for_a_result(builds, hand, order):
     result = solve(hand)
     assert all(getattr(result, name) for name in order.split())

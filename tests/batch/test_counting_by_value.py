@@ -58,6 +58,7 @@ def test_a_job_picks_its_method(make_job, settings, by_value):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_both_methods_give_the_same_rows(make_run, settings):
     rows = []
     for by_value in (False, True):

@@ -24,6 +24,7 @@ FOUR_RULES = {"powers": True, "factorials": True, "roots": True, "joins": True}
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_totals_are_those_found_by_brute_force(make_run, settings, rows, solvable):
     frame = read_run(make_run(**settings, solutions=0).output)
     assert (len(frame), frame.solvable.sum()) == (rows, solvable)

@@ -111,6 +111,7 @@ def test_only_the_command_line_knows_a_flag():
         ("cli/solve.py", [False, False]),
     ],
 )
+@pytest.mark.slow
 def test_the_compile_cache_and_the_clusters_digest_follow_their_sources(tmp_path, changed, differs):
     def names():
         script = (

@@ -64,6 +64,7 @@ def test_a_half_finished_count_by_value_is_finished(copy_of):
         ("--cards 1-9 --sizes 5 --targets 90-130 --nearest", "54f3328434b2357d"),
     ],
 )
+@pytest.mark.slow
 def test_a_job_gives_the_rows_that_the_release_gave(tmp_path, words, digest):
     words = [word.format(configs=ROOT / "configs") for word in words.split()]
     assert command("run", *words, "--output", tmp_path, "--reports", tmp_path, "--workers", 1).status == 0

@@ -31,6 +31,7 @@ def test_the_rules_at_the_foot_are_those_of_the_job(reported, tmp_path):
 
 
 @pytest.mark.parametrize("key", ["fours", "red", "house"])
+@pytest.mark.slow
 def test_every_solution_is_accepted_as_it_is_shown_and_by_following_the_hints(visit, reported, key):
     run = reported(key)
     rows = run.query("SELECT cards, target, solution FROM results WHERE solvable")

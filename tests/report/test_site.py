@@ -31,6 +31,7 @@ def test_the_index_says_what_each_rule_rescues_and_loses(runs, tmp_path):
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.slow
 def test_it_fits_a_phone_and_its_links_lead_to_the_runs(runs, tmp_path, browser, lang):
     assert command("report", *runs, "--reports", tmp_path / "site", "--lang", lang).status == 0
     page, errors = browser.new_page(viewport={"width": 360, "height": 700}), []
