@@ -101,6 +101,9 @@ def text_memory(policy: Policy, tokens: int) -> Memory:
 
 LARGEST_SWEPT = 6
 
+SHARE_SEARCHED = 0.02
+"""Of the targets of a larger hand. It is a high guess, as interpreting a search by mistake is very slow."""
+
 
 def first_miss_memory(policy: Policy, request: Request) -> Memory:
     seconds = len(request.hands) * costs.first_miss_seconds(request.size, request.rules)
@@ -109,10 +112,22 @@ def first_miss_memory(policy: Policy, request: Request) -> Memory:
 
 
 def verdicts_memory(policy: Policy, request: Request) -> Memory:
-    seconds = len(request.hands) * costs.verdicts_seconds(request.size, request.width, request.rules)
-    return Memory(
-        compiles(policy, [decide_hands], seconds * costs.INTERPRETED_SLOWDOWN), most_bytes=policy.hand_bytes
-    )
+    each = interpreted_verdicts_seconds(request.size, request.width, request.rules, policy)
+    return Memory(compiles(policy, [decide_hands], len(request.hands) * each), most_bytes=policy.hand_bytes)
+
+
+def verdicts_seconds(size: int, targets: int, rules: Rules, policy: Policy) -> float:
+    """The time for one hand, apart from its searches. Whole numbers come first, and settle most targets."""
+    if sweeps(size, targets, policy):
+        return costs.sweep_seconds(size, targets, rules)
+    whole = replace(rules, fractions=False)
+    return costs.SET_VALUE_SECONDS * costs.set_values(size, set_depth(size, whole, compiled=True), whole)
+
+
+def interpreted_verdicts_seconds(size: int, targets: int, rules: Rules, policy: Policy) -> float:
+    searches = 0 if sweeps(size, targets, policy) else SHARE_SEARCHED * targets
+    seconds = searches * costs.search_seconds(size, set_depth(size, rules, compiled=False), rules)
+    return costs.INTERPRETED_SLOWDOWN * (seconds + verdicts_seconds(size, targets, rules, policy))
 
 
 def needs_no_ways(request: Request) -> bool:
@@ -311,7 +326,7 @@ def hand_seconds(census: Census, cards: Array) -> NDArray[np.float64]:
     if not census.has_cores:
         return np.full(len(cards), first_miss + costs.seconds_without_cores(census, size))
     if uses_sets(census):
-        each = costs.verdicts_seconds(size, len(census.targets), census.rules)
+        each = verdicts_seconds(size, len(census.targets), census.rules, census.policy)
         return np.full(len(cards), first_miss + each + len(census.targets) * costs.ROW_SECONDS)
     reach = choose_reach(census)
     return first_miss + costs.seconds_with_cores(census, cards, reach, _takes_one_pass(census, size, reach))

@@ -59,7 +59,8 @@ GENERAL_SECONDS = 1e-6  # for two cards
 GENERAL_GROWTH = 12  # with each further card
 GENERAL_ROW_SECONDS = 5e-6
 GENERAL_SLOWDOWN = 100
-VERDICT_SECONDS = 10e-9  # for each value that a hand makes
+SWEEP_SECONDS = 10e-9  # for each value that a hand makes
+SET_VALUE_SECONDS = 60e-9  # to put a value in a table
 FIRST_MISS_SECONDS = 20e-6  # for four cards
 VALUE_GROWTH = (7, 16)  # of a table with each further card, without fractions and with
 INTERPRETED_ROW_SECONDS = 200e-6  # to read a solution back, and write it
@@ -163,9 +164,9 @@ def set_values(size: int, depth: int, rules: Rules) -> float:
     return float(sum(comb(size, held) * growth ** (held - 1) for held in range(1, min(depth + 1, size))))
 
 
-def verdicts_seconds(size: int, targets: int, rules: Rules) -> float:
-    """The time for all the targets of one hand, from sets of values."""
-    return VERDICT_SECONDS * (typical_values(size, rules) + targets / 4)
+def sweep_seconds(size: int, targets: int, rules: Rules) -> float:
+    """The time to sweep one hand for all its targets."""
+    return SWEEP_SECONDS * (typical_values(size, rules) + targets / 4)
 
 
 def first_miss_seconds(size: int, rules: Rules) -> float:

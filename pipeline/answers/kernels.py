@@ -74,7 +74,9 @@ def _interpreted_seconds(census: Census) -> float:
     bare = replace(census, wanted=Wanted(census.wanted.listed, census.wanted.options & {"count_distinct"}))
     for size in census.sizes:
         hands = Hands(deck.copies_up_to(size), size)
-        if census.has_cores:
+        if census.has_cores and choice.uses_sets(bare):
+            each = choice.interpreted_verdicts_seconds(size, len(census.targets), rules, census.policy)
+        elif census.has_cores:
             sample = np.asarray(deck.cards)[hands.at(np.arange(SAMPLED_HANDS) * len(hands) // SAMPLED_HANDS)]
             by_hand = Method.BY_HAND in choice.methods_of(bare)
             slowdown = costs.INTERPRETED_SLOWDOWN if by_hand else costs.PASS_SLOWDOWN

@@ -17,6 +17,9 @@ from pipeline.store.manifest import Shard
 AIMED_SHARDS = 128
 """Enough to keep many workers busy to the end."""
 
+SHORT_JOB_SECONDS = 30
+"""A shorter job aims at half as many, because each shard has a fixed cost."""
+
 LEAST_SECONDS = 0.02
 MOST_SECONDS = 10
 """The bounds on a shard's time. The upper one is the most that a crash can lose."""
@@ -91,7 +94,8 @@ def plan(census: Census) -> list[Shard]:
     census = census.given_counts(counts_by_value(census))
     costs = {size: costs_of(census, size) for size in census.sizes}
     total = sum(each.seconds() for each in costs.values())
-    seconds = min(max(total / AIMED_SHARDS, LEAST_SECONDS), MOST_SECONDS)
+    aimed = AIMED_SHARDS // 2 if total < SHORT_JOB_SECONDS else AIMED_SHARDS
+    seconds = min(max(total / aimed, LEAST_SECONDS), MOST_SECONDS)
     shards: list[Shard] = []
     for size, cost in costs.items():
         for hands, targets in _cuts(census, size, cost, seconds):

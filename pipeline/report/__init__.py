@@ -92,7 +92,9 @@ def _stored_summary(folder: Path) -> dict[str, Any]:
 
 
 def totals_in(folder: Path) -> dict[str, int]:
-    return dict(_stored_summary(folder)["totals"])
+    """The groups are not decoded, as there may be very many."""
+    after_key = (folder / "summary.json").read_text(encoding="utf-8").partition('"totals":')[2]
+    return dict(json.JSONDecoder().raw_decode(after_key.lstrip())[0])
 
 
 def totals_line(folder: Path) -> str:

@@ -20,7 +20,8 @@ WIDELY_READ = {"data_page_version": "1.0", "dictionary_pagesize_limit": 2**30}
 text that have no dictionary. It also misreads large numbers in delta encoding, so that is never used."""
 
 ROW_GROUP = 8192
-"""Few enough rows that looking up one of them is quick."""
+ROW_GROUP_WITHOUT_SOLUTIONS = 65_536
+"""Few enough rows that looking up one of them is quick. Most of that time goes to the texts of solutions."""
 
 UNREPEATING = ("solution", "difficulty")
 """Columns whose values are too varied to be worth storing by their place in a dictionary."""
@@ -67,7 +68,7 @@ def to_parquet(census: Census, columns: Mapping[str, pa.Array]) -> bytes:
     pq.write_table(
         pa.Table.from_arrays([columns[name] for name in schema.names], schema=schema),
         sink,
-        row_group_size=ROW_GROUP,
+        row_group_size=ROW_GROUP if census.wanted.shown else ROW_GROUP_WITHOUT_SOLUTIONS,
         compression={path: "none" if path in UNCOMPRESSED else "zstd" for path in _leaves(schema)},
         use_dictionary=[path for path in _leaves(schema) if path not in unrepeating],
         write_statistics=[

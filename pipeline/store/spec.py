@@ -1,11 +1,15 @@
 """The part of a job that decides its rows."""
 
+from functools import lru_cache
 from typing import Any
 
 from pipeline.answers import OPTIONS, Census, Wanted
 from pipeline.game.cards import numbers_in, ranges_text
 from pipeline.game.deck import Deck
 from pipeline.game.rules import Rules
+
+_targets_text = lru_cache(maxsize=1)(ranges_text)
+"""A job's targets are written whenever its manifest is, and there may be very many."""
 
 
 class Spec(Census):
@@ -27,7 +31,7 @@ class Spec(Census):
         return {
             "cards": self.deck.written(),
             "sizes": ranges_text(self.sizes),
-            "targets": ranges_text(self.targets),
+            "targets": _targets_text(self.targets),
             "rules": self.rules.written(),
             "solutions": self.wanted.solutions,
             **oldest,

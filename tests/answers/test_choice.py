@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from pipeline import Rules, clock
-from pipeline.answers import Policy, Request, choice
+from pipeline.answers import Policy, Request, choice, with_compiling_weighed
+from pipeline.answers.policy import Arithmetic
 from pipeline.engine.runtime import cache as compile_cache
 
 
@@ -46,6 +47,19 @@ def test_wide_kernels_are_compiled_only_for_heavy_work_that_has_the_time(cache, 
 def test_work_that_is_done_often_ends_up_compiled(cache):
     compiled = [memory_for(range(1, 8)).compiled for _ in range(20)]
     assert compiled == sorted(compiled) and not compiled[0] and compiled[-1]
+
+
+@pytest.mark.parametrize(
+    ("size", "targets", "fractions", "compiled"),
+    [(4, 100, True, False), (7, 2000, True, True), (9, 2000, False, True), (9, 40_000, False, True)],
+)
+def test_verdicts_that_would_take_longer_than_compiling_are_compiled(
+    cache, make_job, size, targets, fractions, compiled
+):
+    bare = {"count_distinct": False, "solutions": 0, "rules": {"fractions": fractions, "use_all": False}}
+    census = make_job(cards={f"1-{size}": 1}, sizes=size, targets=f"1-{targets}", **bare).spec
+    policy = with_compiling_weighed(census, by_value=False, share=1).policy
+    assert (policy.arithmetic is not Arithmetic.INTERPRETED) == compiled
 
 
 def test_a_time_limit_is_not_spent_on_interpreting(cache):

@@ -1,6 +1,7 @@
 """Verdicts from bare sets of values, held against the search for each target."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -28,6 +29,18 @@ def test_verdicts_are_those_that_come_with_solutions(arithmetic, targets):
         other = GeneralSolver(NATIVE) if request.signed else HandSolver(NATIVE)
         found = GeneralSolver(Policy(arithmetic=arithmetic, general_room=16)).answer(request, 0)
         assert found.verdicts.tolist() == other.answer(request, 1).verdicts.tolist(), (hands, rules)
+
+
+@pytest.mark.parametrize("policy", [NATIVE, Policy(arithmetic=Arithmetic.INTERPRETED)])
+def test_a_sweep_skips_nothing_that_reaches_a_narrow_span_of_targets(policy):
+    rng = random.Random(1)
+    for _ in range(150):
+        rules = replace(random_rules(rng), fractions=False, negatives=False)
+        size, low = rng.randint(2, 4), rng.choice([0, 1, 2, 7, 25, 100])
+        hands = np.sort([rng.choices([0, 1, 1, 2, 3, 7, 25, 100, 101], k=size) for _ in range(3)])
+        request = Request(hands, range(low, low + rng.choice([1, 2, 30])), rules)
+        found = GeneralSolver(replace(policy, method=Method.SETS)).answer(request, 0)
+        assert found.verdicts.tolist() == HandSolver(NATIVE).answer(request, 0).verdicts.tolist(), request
 
 
 def test_large_hands_and_large_numbers():

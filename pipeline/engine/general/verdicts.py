@@ -95,7 +95,8 @@ def sweep(game: Game, puzzles: Puzzles, store: Store, board: Board, tick: int) -
             for i in range(len(game.binary)):
                 for turned in range(1 if game.binary[i] in (ADD, MULTIPLY) else 2):
                     terms = terms_of(game.binary[i], turned, number(store.n[value]), number(store.d[value]))
-                    tick_off(game, store, many, terms, board, tick)
+                    if game.fractions or game.negatives or may_tick(game, terms, many.height):
+                        tick_off(game, store, many, terms, board, tick)
         x = next_split(puzzles, x, whole)
 
 
@@ -116,14 +117,31 @@ def terms_of(operation: int, turned: int, m: float, e: float) -> Terms:
     return (zero, m, e, zero) if turned else (e, zero, zero, m)
 
 
+@inlined
+def may_tick(game: Game, terms: Terms, height: int) -> bool:
+    """Whether some terms can bring a whole number from 0 up to a height among the targets.
+
+    The result only rises or only falls with the number, so the first and the last bound all the others.
+    """
+    (a, b, p, q), first = terms, int(terms[2] != 0)  # nothing can be divided by 0
+    first_n, first_d, last_n, last_d = a * first + b, p * first + q, a * height + b, p * height + q
+    are_all_below = first_n < game.low * first_d and last_n < game.low * last_d
+    are_all_above = first_n > game.high * first_d and last_n > game.high * last_d
+    return not (are_all_below or are_all_above)
+
+
 @kernel
 def tick_off(game: Game, store: Store, table: Table, terms: Terms, board: Board, tick: int) -> None:
     (a, b, p, q), spare = terms, len(board.ticks) - 1
     for first in range(table.first, table.end, SWEPT_TOGETHER):
         count = min(table.end - first, SWEPT_TOGETHER)
-        for i in range(count):
-            n, d = number(store.n[first + i]), number(store.d[first + i])
-            board.places[i] = place_of(a * n + b * d, p * n + q * d, game.low, spare)
+        if p == 0 and q == 1 and not game.fractions:  # nothing has to be divided, which is the slow part
+            for i in range(count):
+                board.places[i] = place_of(a * number(store.n[first + i]) + b, number(1), game.low, spare)
+        else:
+            for i in range(count):
+                n, d = number(store.n[first + i]), number(store.d[first + i])
+                board.places[i] = place_of(a * n + b * d, p * n + q * d, game.low, spare)
         for i in range(count):
             board.ticks[board.places[i]] = tick
 

@@ -19,11 +19,11 @@ COMPILE_SECONDS = {
     "answer_all_targets": 9,
     "answer_hands": 6,
     "count_for_hands": 4,
-    "decide_hands": 8,
+    "decide_hands": 12,
     "fill_tables": 2,
     "find_first_misses": 12,
     "lead": 6,
-    "solve_by_needs": 8,
+    "solve_by_needs": 12,
     "solve_hands": 6,
 }
 """Roughly how long each of the large kernels takes to compile. The others take under a second each."""

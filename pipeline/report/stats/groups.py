@@ -85,7 +85,8 @@ def _list_scores(stretch: Stretch) -> dict[str, NDArray[Any]]:
 
 def _sum_by_target(values: NDArray[Any], first_target: int, n_targets: int) -> Integers:
     """Rows go through the targets in turn, so pad them to whole hands and add up each target's column."""
-    whole_hands = np.pad(values, (first_target, -(first_target + len(values)) % n_targets))
+    padding = first_target, -(first_target + len(values)) % n_targets
+    whole_hands = np.pad(values, padding) if any(padding) else values
     return np.asarray(whole_hands.reshape(-1, n_targets).sum(axis=0, dtype=np.int64))
 
 

@@ -24,6 +24,8 @@ class Leaders:
 
     def add(self, rows: pa.Table, targets: Integers, scores: NDArray[Any]) -> None:
         """Offer some rows. Those that score 0 or less are never kept."""
+        if scores.max() <= self._score_to_beat.min():
+            return
         offered = np.flatnonzero(scores > self._score_to_beat[targets])
         self._rank(rows, offered, targets[offered], scores[offered])
 

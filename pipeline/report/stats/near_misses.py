@@ -50,7 +50,7 @@ class NearMisses:
             self.furthest = stretch.row(missed[distances.argmax()], ("hand", "target", "nearest"))
 
     def _add_first_misses(self, stretch: Stretch, missed: Integers) -> None:
-        hands = stretch.hands[missed]
+        hands = stretch.rows[missed] // len(self.targets)
         firsts = missed[np.diff(hands, prepend=self._last_missing_hand) > 0]
         self._last_missing_hand = int(hands[-1])
         if not len(firsts):

@@ -37,14 +37,12 @@ class Pairs:
         self._by_pair = np.zeros((3, len(self.bands), len(self.bands)), np.int64)  # the lower card first
 
     def add(self, stretch: Stretch) -> None:
-        first_rows = np.flatnonzero(np.diff(stretch.hands, prepend=-1))
-        counts = np.zeros_like(stretch.rows) if stretch.counts is None else stretch.counts
+        summed = [stretch.solvable] if stretch.counts is None else [stretch.solvable, stretch.counts]
         hand_totals = [
-            np.diff(first_rows, append=len(stretch.rows)),
-            np.add.reduceat(stretch.solvable, first_rows, dtype=np.int64),
-            np.add.reduceat(counts, first_rows),
+            stretch.lengths,
+            *(np.add.reduceat(each, stretch.starts, dtype=np.int64) for each in summed),
         ]
-        hands = pc.split_pattern(stretch.table["hand"].take(first_rows), " ")
+        hands = pc.split_pattern(stretch.table["hand"].take(stretch.starts), " ")
         cards = pc.list_flatten(hands).cast(pa.int64()).to_numpy()
         # bands[i] has each hand's card i.
         bands = self._band_of[cards - self._lowest].reshape(-1, self._size).T.copy()
@@ -66,7 +64,7 @@ class Pairs:
 
 
 def _add(sums: Integers, places: Integers, totals: list[Integers]) -> None:
-    for into, values in zip(sums, totals, strict=True):
+    for into, values in zip(sums, totals, strict=False):  # a run may have no counts
         np.add.at(into, places, values)
 
 

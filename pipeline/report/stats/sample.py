@@ -11,6 +11,11 @@ from pipeline.report.stats.stretch import Integers, Stretch, text_lengths, ticke
 ROOM = 4_000_000
 """Bytes for the embedded rows."""
 
+LEAST_ROW_BYTES = 2
+"""A digit for its verdict, and one for its level."""
+
+MARGIN_FOR_CHANCE = 1.2
+
 # These three limits make sure that at least one hand always fits.
 MOST_TARGETS = 1000
 MOST_SOLUTIONS_PER_HAND = 1000
@@ -22,11 +27,14 @@ _KEPT = ("hand", "solvable", "needs_fractions", "n_distinct", "nearest", "level"
 class Sample:
     """The hands of one size with the lowest tickets, as many as fit. Each has a row for each of `targets`."""
 
-    def __init__(self, job_targets: tuple[int, ...]) -> None:
+    def __init__(self, job_targets: tuple[int, ...], n_hands: int) -> None:
         self.targets = _sampled_targets(job_targets)
         self._is_sampled = np.isin(job_targets, self.targets)
         self._most_solutions = min(MOST_SOLUTIONS_PER_HAND // len(self.targets), MOST_SOLUTIONS_PER_ROW)
-        self._ticket_limit = 2**32  # a hand is kept only if its ticket is lower
+        # A hand is kept only if its ticket is lower than a limit. From the start, that shuts out hands for
+        # which even the shortest rows would leave no room.
+        most_hands = ROOM / (LEAST_ROW_BYTES * len(self.targets))
+        self._ticket_limit = int(2**32 * min(MARGIN_FOR_CHANCE * most_hands / n_hands, 1))
         self._tables: list[pa.Table] = []
         # These three have an item for each lot: the rows of one hand that one stretch gave.
         self._tickets = np.zeros(0, np.uint32)
@@ -44,17 +52,18 @@ class Sample:
 
     def add(self, stretch: Stretch) -> None:
         drawn = tickets(stretch.hands)
-        offered = np.flatnonzero(drawn < self._ticket_limit)
+        offered = np.flatnonzero((drawn < self._ticket_limit).repeat(stretch.lengths))
         offered = offered[self._is_sampled[stretch.targets[offered]]]
         if not len(offered):
             return
         rows = self._embedded_rows(stretch, offered)
         self._tables.append(rows)
-        lots = np.flatnonzero(np.diff(stretch.hands[offered], prepend=-1))
+        lots = np.searchsorted(offered, stretch.starts)
+        n_rows = np.diff(lots, append=len(offered))
         row_bytes = _row_bytes(rows, starts_hand=stretch.targets[offered] == 0)
-        self._tickets = np.append(self._tickets, drawn[offered[lots]])
-        self._bytes = np.append(self._bytes, np.add.reduceat(row_bytes, lots))
-        self._n_rows = np.append(self._n_rows, np.diff(lots, append=len(offered)))
+        self._tickets = np.append(self._tickets, drawn[n_rows > 0])
+        self._bytes = np.append(self._bytes, np.add.reduceat(row_bytes, lots[n_rows > 0]))
+        self._n_rows = np.append(self._n_rows, n_rows[n_rows > 0])
         if self.n_bytes > 2 * ROOM:
             self.shrink(ROOM)
 
@@ -100,8 +109,8 @@ def _sampled_targets(targets: tuple[int, ...]) -> list[int]:
 
 def _row_bytes(rows: pa.Table, starts_hand: np.ndarray) -> Integers:
     """The most bytes that each row can take as JSON. A hand's text is counted with its first row."""
-    verdict_and_level, quotes_and_comma = 2, 3
-    sizes = verdict_and_level + (text_lengths(rows["hand"]) + quotes_and_comma) * starts_hand
+    quotes_and_comma = 3
+    sizes = LEAST_ROW_BYTES + (text_lengths(rows["hand"]) + quotes_and_comma) * starts_hand
     if "n_distinct" in rows.column_names:
         digits = np.log10(rows["n_distinct"].to_numpy() + 1).astype(np.int64) + 1
         sizes += digits + 1

@@ -20,8 +20,9 @@ class Stretch:
     Attributes:
         table: The rows.
         rows: The place of each row among all the rows of its size.
-        hands: The rank of each row's hand.
         targets: The place of each row's target among the job's targets.
+        hands: The rank of each hand that has a row here.
+        starts, lengths: For each of those hands, where its rows start in the table, and how many they are.
         solvable, needs_fractions: Those columns.
         counts: The column n_distinct, or None if the run does not count solutions.
     """
@@ -29,8 +30,10 @@ class Stretch:
     def __init__(self, table: pa.Table, first_row: int, n_targets: int) -> None:
         self.table = table
         self.rows: Integers = np.arange(first_row, first_row + len(table))
-        self.hands: Integers = self.rows // n_targets
-        self.targets: Integers = self.rows - self.hands * n_targets
+        self.hands: Integers = np.arange(first_row // n_targets, self.rows[-1] // n_targets + 1)
+        self.starts: Integers = np.maximum(self.hands * n_targets - first_row, 0)
+        self.lengths: Integers = np.diff(self.starts, append=len(table))
+        self.targets: Integers = self.rows - (self.hands * n_targets).repeat(self.lengths)
         self.solvable: NDArray[np.bool_] = table["solvable"].to_numpy()
         self.needs_fractions: NDArray[np.bool_] = table["needs_fractions"].to_numpy()
         self.counts: Integers | None = table["n_distinct"].to_numpy() if self.has("n_distinct") else None

@@ -60,7 +60,7 @@ def survey_size(run: RunFolder, size: int) -> Survey:
     counter, distribution = GroupCounter(spec, size), Distribution(len(spec.targets))
     n_hands = spec.deck.count_hands(size)
     notable = Notable(crowding, lists_every_target=n_hands == 1 and len(spec.targets) > 1)
-    pairs, sample = Pairs(spec.deck.cards, size), Sample(spec.targets)
+    pairs, sample = Pairs(spec.deck.cards, size), Sample(spec.targets, n_hands)
     near_misses = NearMisses(spec.targets, n_hands) if "nearest" in spec.wanted else None
     first_misses = FirstMisses() if "first_miss" in spec.wanted else None
     for stretch in _stretches(run, size):
@@ -81,6 +81,6 @@ def _stretches(run: RunFolder, size: int) -> Iterator[Stretch]:
     for shard in shards:
         waiting.append(run.read(shard, columns))
         if sum(each.get_total_buffer_size() for each in waiting) >= LEAST_BYTES or shard is shards[-1]:
-            table, waiting = pa.concat_tables(waiting), []
+            table, waiting = pa.concat_tables(waiting).combine_chunks(), []
             yield Stretch(table, first_row, len(spec.targets))
             first_row += len(table)
