@@ -63,7 +63,13 @@ def log_time_per_hand(manifest: Manifest, seconds_by_value: float) -> None:
         )
         seconds += seconds_by_value * (size == manifest.spec.sizes[-1])
         hands = manifest.spec.deck.count_hands(size)
-        log.info("Size %d: %s hands, %s per hand", size, f"{hands:,}", duration(seconds / hands))
+        log.info(
+            "Size %d: %s hand%s, %s per hand",
+            size,
+            f"{hands:,}",
+            "s" * (hands > 1),
+            duration(seconds / hands),
+        )
 
 
 def duration(seconds: float) -> str:

@@ -76,6 +76,16 @@ HOUSE_RULES = tuple(name for name, rule in RULES.items() if rule.is_house)
 HOUSE_OPERATIONS = tuple(name for name, rule in RULES.items() if rule.most_cards)
 
 
+def moot_rules(rules: Rules) -> set[str]:
+    """The rules that no step could break with these operations, and that players need not be told of.
+
+    >>> sorted(moot_rules(Rules("+*"))), moot_rules(Rules("+-", powers=True))
+    (['fractions', 'negatives', 'signs'], set())
+    """
+    moot = set() if "-" in rules.operators else {"negatives", "signs"}
+    return moot if "/" in rules.operators or rules.powers else moot | {"fractions"}
+
+
 def checked_rules(rules: object) -> Rules:
     if not isinstance(rules, Rules):
         fix = "give a Rules, such as Rules(fractions=False)"

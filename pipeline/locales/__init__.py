@@ -6,7 +6,7 @@ and put it in `CATALOGUES`.
 
 from typing import Protocol
 
-from pipeline.game.rules import Rules
+from pipeline.game.rules import Rules, moot_rules
 from pipeline.locales import en, zh
 
 __all__ = ["CATALOGUES", "LANGUAGES", "Catalogue", "rule_clauses", "rules_text"]
@@ -56,9 +56,6 @@ def rule_clauses(rules: Rules, lang: str) -> dict[str, str]:
 
 def rules_text(rules: Rules, lang: str) -> str:
     """One whole sentence, which begins "Rules:". It leaves out a rule that no step could break."""
-    words, clauses = CATALOGUES[lang].RULES, rule_clauses(rules, lang)
-    if "/" not in rules.operators and not rules.powers:
-        del clauses["fractions"]
-    if "-" not in rules.operators and not rules.signs:
-        del clauses["negatives"]
-    return words["rules"].format(rules=words["separator"].join(clauses.values()))
+    words, moot = CATALOGUES[lang].RULES, moot_rules(rules)
+    clauses = [clause for name, clause in rule_clauses(rules, lang).items() if name not in moot]
+    return words["rules"].format(rules=words["separator"].join(clauses))

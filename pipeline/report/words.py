@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from pipeline.game.cards import FACES
 from pipeline.game.deck import Deck
-from pipeline.game.rules import HOUSE_RULES, Rules
+from pipeline.game.rules import HOUSE_RULES, Rules, moot_rules
 from pipeline.locales import CATALOGUES, rules_text
 from pipeline.report.stats.rates import Measure, Rate
 from pipeline.store.spec import Spec
@@ -41,12 +41,11 @@ class Words:
     def game(self, rules: Rules, deck: Deck) -> str:
         """A paragraph on how the game is played, with a sentence for each house rule that needs one."""
         keys = ["game", "no_division_by_zero"] if "/" in rules.operators else ["game"]
-        applies = {
-            "signs": rules.signs or "-" in rules.operators,
-            "faces": rules.faces or deck.cards[-1] == FACES["K"],
-        }
+        moot = moot_rules(rules)
+        if not rules.faces and deck.cards[-1] != FACES["K"]:
+            moot.add("faces")
         for name in HOUSE_RULES:
-            if applies.get(name, True):
+            if name not in moot:
                 keys.append(f"with_{name}" if getattr(rules, name) else f"without_{name}")
         if deck.cards[0] < 0:
             keys.append("negative_cards")

@@ -28,8 +28,8 @@ class Line:
         if self.is_open:
             self.unsent.put_nowait(message if isinstance(message, str) else json.dumps(message))
 
-    def refuse(self, refusal: Refusal) -> None:
-        self.send({"type": "error", **refusal.body()})
+    def refuse(self, refusal: Refusal, **details: object) -> None:
+        self.send({"type": "error", **refusal.body(), **details})
 
     def close(self, reason: Refusal | None = None) -> None:
         if reason:
@@ -80,3 +80,12 @@ class Player:
         """A player who is away misses it."""
         if self.line:
             self.line.send(message)
+
+    def refuse(self, refusal: Refusal, **details: object) -> None:
+        if self.line:
+            self.line.refuse(refusal, **details)
+
+    def hang_up(self, reason: Refusal | None) -> None:
+        if self.line:
+            self.line.close(reason)
+        self.line = None

@@ -82,8 +82,7 @@ class Room:
         return player
 
     def connect(self, player: Player, line: Line, lang: str) -> None:
-        if player.line:
-            player.line.close(Refusal("this player has connected from somewhere else", "replaced"))
+        player.hang_up(Refusal("this player has connected from somewhere else", "replaced"))
         player.line, player.lang = line, lang
         line.send({"type": "welcome", "code": self.code, "id": player.number, "token": player.token})
         self._last_heard = monotonic()
@@ -98,9 +97,7 @@ class Room:
 
     def remove(self, player: Player, reason: Refusal | None = None) -> None:
         self.seats.remove(player)
-        if player.line:
-            player.line.close(reason)
-        player.line = None
+        player.hang_up(reason)
         if self._phase in ("round", "result"):
             self._game.forget_if_idle(player.number)
         self._changed()
@@ -108,7 +105,7 @@ class Room:
     def send_away(self, host: Player, number: int) -> None:
         """The host removes a player. One who has gone already is no error."""
         self._check_host(host)
-        for player in [player for player in self.seats if player.number == number]:
+        if player := next((player for player in self.seats if player.number == number), None):
             if player.number <= host.number:
                 raise Refusal("a host can remove only those who joined later", "not_host", "id")
             self.remove(player, Refusal("the host has removed this player", "removed"))
@@ -121,9 +118,7 @@ class Room:
         for task in filter(None, (self._clock, self._upcoming)):
             task.cancel()
         for player in self.seats:
-            if player.line:
-                player.line.close(Refusal("the room was idle, and has been closed", "no_room", "code"))
-            player.line = None
+            player.hang_up(Refusal("the room was idle, and has been closed", "no_room", "code"))
 
     def _check_host(self, player: Player) -> None:
         self._last_heard = monotonic()
@@ -151,7 +146,7 @@ class Room:
         self._check_round(player, round_number, ["round", "result", "over"])
         verdict = self._judged(text, player.lang)
         if self._phase != "round" and not self._game.effort_of(player.number).solved:
-            player.send({"type": "error", **_not_in_play().body(), "was_right": verdict.ok})
+            player.refuse(_not_in_play(), was_right=verdict.ok)
             return
         said = {"ok": verdict.ok, "reason": verdict.reason, "message": verdict.message}
         player.send({"type": "verdict", "round": round_number, **said})
@@ -196,7 +191,7 @@ class Room:
             self._upcoming = self._draw_ahead()
             slow = Refusal("the next hand is slow to come, and is being drawn again", "busy")
             for player in self.seats:
-                player.send({"type": "error", **slow.body()})
+                player.refuse(slow)
             await asyncio.sleep(PAUSE_SECONDS)
         self._played.append(drawn.puzzle)
         self._upcoming = self._draw_ahead()

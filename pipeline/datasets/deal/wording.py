@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pipeline.checker.expressions import steps_of
 from pipeline.game.puzzle import Puzzle
-from pipeline.game.rules import Rules
+from pipeline.game.rules import Rules, moot_rules
 from pipeline.locales import CATALOGUES
 from pipeline.report.words import solution_text
 
@@ -32,10 +32,9 @@ def rule_sentences(rules: Rules, lang: str, printed: bool = False) -> dict[str, 
     ['You may use + − and brackets.', 'No step may go below zero.']
     """
     keys = ["use_all" if rules.use_all else "no_use_all", "operators", *rules.house_operations]
-    if "/" in rules.operators or rules.powers:
-        keys.append("fractions" if rules.fractions else "no_fractions")
-    if "-" in rules.operators:
-        keys.append("negatives" if rules.negatives else "no_negatives")
+    for name in ("fractions", "negatives"):
+        if name not in moot_rules(rules):
+            keys.append(name if getattr(rules, name) else f"no_{name}")
     if rules.signs:
         keys.append("signs")
     symbols = PRINTED_SYMBOLS if printed else {}
