@@ -1,8 +1,6 @@
 // The rest of the page: the fan of cards at its head, and the switch between sizes.
 
-const MOST_FANNED = 8;
-
-const fanned = cardViews(cardsOf(OPENING[0]).slice(0, MOST_FANNED), "span", CORNER_FACES, DATA.negativeCards);
+const fanned = cardViews(cardsOf(OPENING[0]), "span", CORNER_FACES, DATA.negativeCards);
 fanned.forEach((card, place) => card.style.setProperty("--turn", place - (fanned.length - 1) / 2));
 byId("fan").style.setProperty("--cards", Math.max(fanned.length, 4));
 byId("fan").append(...fanned);
