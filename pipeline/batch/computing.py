@@ -19,7 +19,7 @@ from pipeline.batch.recheck import CheckTask, fault_in_a_sample
 from pipeline.batch.tasks import CompilingTask, CountingTask, Order, ShardTask, Task, do_task, free_tables
 from pipeline.batch.usage import Usage
 from pipeline.batch.workers import Pool, cause_of, cpu_count
-from pipeline.errors import InputError, MismatchError, WorkError
+from pipeline.errors import InputError, MemoryLimitError, MismatchError, WorkError
 from pipeline.layers import source_digest
 from pipeline.store.manifest import Shard, checksum
 from pipeline.store.run_writer import RunWriter
@@ -121,7 +121,7 @@ def _products(executor: Cluster | Pool, tasks: Sequence[Task[Product]]) -> Itera
         if products := [outcome.value for _, outcome in ended if not outcome.error]:
             yield products
         for task, (_, error) in ended:
-            if isinstance(error, InputError):  # another attempt would end in the same way
+            if isinstance(error, InputError | MemoryLimitError):  # another attempt would end in the same way
                 raise error
             if error:
                 failures[task.name] += 1

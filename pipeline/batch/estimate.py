@@ -147,7 +147,7 @@ def _sampled(census: Census, solver: Solver, shards: Sequence[Shard]) -> _Work:
     """The work of some shards of one size, from the starts of a few. If those are too slow, it guesses."""
     costs, picks = costs_of(census, shards[0].size), min(len(shards), SAMPLED_SHARDS)
     all_cost, all_rows = sum(map(costs.seconds, shards)), sum(shard.rows for shard in shards)
-    allowed = SAMPLE_SECONDS / len(census.sizes)
+    allowed, longest = SAMPLE_SECONDS / len(census.sizes), LONGEST_SAMPLE_SECONDS / len(census.sizes)
 
     def work_of(shard: Shard) -> _Work:
         """Made-up counts stand in for those that would be found by value."""
@@ -157,7 +157,7 @@ def _sampled(census: Census, solver: Solver, shards: Sequence[Shard]) -> _Work:
         return _Work(time.process_time() - start, len(parquet))
 
     done: dict[Shard, _Work] = {}
-    with suppress(TimeLimitError), time_limit(LONGEST_SAMPLE_SECONDS / len(census.sizes)):
+    with suppress(TimeLimitError), time_limit(longest):
         if costs.for_targets:  # a few targets may take another kernel than many, and loading it is no work
             work_of(_start_of(shards[0], 0, by_target=True))
         for pick in np.random.default_rng(0).permutation(picks):
@@ -170,7 +170,7 @@ def _sampled(census: Census, solver: Solver, shards: Sequence[Shard]) -> _Work:
             if sum(work.seconds for work in done.values()) > 2 * allowed:
                 break
     if not done:
-        return _Work(all_cost, SHARD_BYTES * len(shards) + ROW_BYTES * all_rows)
+        return _Work(max(all_cost, longest), SHARD_BYTES * len(shards) + ROW_BYTES * all_rows)
     seconds, n_bytes = np.sum(list(done.values()), axis=0)
     row_bytes = max(n_bytes - SHARD_BYTES * len(done), 0) / sum(shard.rows for shard in done)
     return _Work(

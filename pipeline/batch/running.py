@@ -13,7 +13,7 @@ from pipeline.batch.job import Job
 from pipeline.batch.plan import plan
 from pipeline.batch.progress import bytes_text, duration, log_dated
 from pipeline.batch.usage import Usage
-from pipeline.errors import InputError, MismatchError, WorkError, quoted, setting
+from pipeline.errors import InputError, MemoryLimitError, MismatchError, WorkError, quoted, setting
 from pipeline.report import check_reports_folder, reports_are_current, totals_in, write_reports
 from pipeline.report.card import remove_card, write_card
 from pipeline.store.manifest import Manifest
@@ -70,6 +70,9 @@ def run_under(policy: Policy, job: Job, overwrite: bool = False, scheduler: str 
             raise
         except MismatchError:
             raise
+        except MemoryLimitError as error:  # resuming would not help
+            costly = [setting(name, False) for name in ("nearest", "first_miss") if name in census.wanted]
+            raise MemoryLimitError(", or try ".join([str(error), *costly])) from error
         except WorkError as error:
             raise WorkError(f"{error}. {_how_to_resume(overwrite)}") from error
     if computing:

@@ -34,7 +34,8 @@ QUICK_PATHS_SIZE = 6
 SEVERAL = re.compile(r"\w\s*(\.\.|[^\w./])\s*-?\w")
 """Two numbers with a mark of a range or a list between them."""
 
-GROUPED = re.compile(r"\d{1,3}(,\d{3})+")
+GROUPED = re.compile(r"(-?\d+(-|\.\.))?-?\d{1,3}(,\d{3})+")
+"""A number, or the end of a range, that may be written with a thousands mark."""
 
 NOTICES = {
     "solution": "Still looking for a solution. Ctrl-C stops it, and --timeout sets a limit.",
@@ -58,8 +59,10 @@ def add_arguments(parser: CommandParser) -> None:
     parser.add("--all", action="store_true", help="show every distinct solution, not just one")
     parser.add("--steps", action="store_true", help="show one operation to a line")
     parser.add("--json", action="store_true", help="print the result as JSON")
-    parser.add_switch("count-distinct", "whether to count distinct solutions (default: yes)")
-    parser.add_switch("count-paths", f"whether to count paths (default: up to {QUICK_PATHS_SIZE} cards)")
+    parser.add_switch("count-distinct", "whether to count distinct solutions (default: for one target)")
+    parser.add_switch(
+        "count-paths", f"whether to count paths (default: for one target, up to {QUICK_PATHS_SIZE} cards)"
+    )
     parser.add_switch(
         "nearest", "whether an unsolvable hand gets its nearest number (default: unless that is very slow)"
     )

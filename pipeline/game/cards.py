@@ -130,7 +130,8 @@ def parse_whole(written: object) -> int:
     number = parse_number(written)
     if number.denominator != 1:
         raise InputError(
-            f"{quoted(written)} is not a whole number: a job takes only those (`solve` takes any number)"
+            f"{quoted(written)} is not a whole number: jobs, ranges and lists take only those "
+            "(`solve` takes any one number)"
         )
     return int(number)
 

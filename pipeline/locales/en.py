@@ -390,6 +390,7 @@ SCRIPTS = {
     "nearest": "The nearest that it makes is {nearest}.",
     "none_near": "It makes no number within {distance} of the target.",
     "its_first_miss": "Its first miss is {target}.",
+    "lowest_miss": "The lowest of them that it misses is {target}.",
     "reach": "This hand makes {made} of the {count} targets on this page.",
     "makes": "It makes {targets}",
     "misses": "It misses {targets}",

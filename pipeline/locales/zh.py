@@ -353,6 +353,7 @@ SCRIPTS = {
     "nearest": "能算出的最接近的数是 {nearest}。",
     "none_near": "与目标数相差 {distance} 以内的数都算不出。",
     "its_first_miss": "第一个算不出的数是 {target}。",
+    "lowest_miss": "其中算不出的最小目标数是 {target}。",
     "reach": "本页的 {count} 个目标数中，这组牌能算出 {made} 个。",
     "makes": "能算出：{targets}",
     "misses": "算不出：{targets}",

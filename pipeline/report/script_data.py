@@ -32,7 +32,7 @@ def script_data(spec: Spec, surveys: Sequence[Survey], opening: Survey, say: Wor
         "faces": {letter: parse_number(letter, faces=spec.rules.faces) for letter in FACES},
         "playingCards": min(ranks) >= 1 and max(ranks) == FACES["K"] and not spec.rules.faces,
         "negativeCards": spec.deck.cards[0] < 0,
-        "tellsFirstMiss": "nearest" in spec.wanted and len(opening.sample.targets) == len(spec.targets),
+        "tellsLowestMiss": "nearest" in spec.wanted and len(opening.sample.targets) == len(spec.targets),
         "targets": opening.sample.targets,
         "size": opening.size,
         "opening": next(([rows[0]["hand"], rows[0]["target"]] for rows in opening.lists.values()), None),
@@ -72,6 +72,8 @@ def _sample_data(survey: Survey, rules: Rules, say: Words) -> dict[str, Any]:
     }
     if "n_distinct" in rows.column_names:
         data["counts"] = rows["n_distinct"].to_numpy().tolist()
+    if "first_miss" in rows.column_names:
+        data["firstMisses"] = rows["first_miss"].take(first_rows).to_pylist()
     if "texts" in rows.column_names:
         data["texts"] = rows["texts"].fill_null("").to_numpy().tolist()
     if "nearest" in rows.column_names:

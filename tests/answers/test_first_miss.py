@@ -72,6 +72,13 @@ def test_a_hand_that_overflows_64_bits_is_exact():
     assert first_miss(hand, Rules(use_all=False)) == reference.first_miss(hand, Rules(use_all=False))
 
 
+def test_a_job_past_the_limit_on_memory_is_not_tried_again(make_run, caplog):
+    policy, rules = Policy(arithmetic=Arithmetic.NATIVE, hand_bytes=1e6), ANY_PART.written()
+    with pytest.raises(MemoryLimitError, match=r"give fewer cards, or try `first_miss=False`$"):
+        make_run(policy=policy, cards={"1-9": 1}, sizes=9, rules=rules, count_distinct=False, first_miss=True)
+    assert "retried" not in caplog.text
+
+
 def test_limits_on_time_and_memory_hold():
     with pytest.raises(MemoryLimitError):
         first_miss(range(1, 10), ANY_PART, Policy(arithmetic=Arithmetic.NATIVE, hand_bytes=1e6))

@@ -3,7 +3,8 @@ from fractions import Fraction
 
 import pytest
 
-from pipeline import Rules, solve
+from pipeline import Rules, read_run, solve
+from pipeline.answers import choice
 from pipeline.game import reference
 from tests.oracle import assert_legal, random_rules
 
@@ -43,3 +44,10 @@ def test_of_two_numbers_as_near_to_zero_the_lower_wins(hand, operators, nearest)
     found = solve(hand, 0, Rules(operators)).nearest
     assert (found.value, found.cards()) == (nearest, hand)
     assert solve(hand, 0, Rules(operators, negatives=False)).nearest.value == abs(nearest)
+
+
+def test_a_job_lists_the_values_of_a_largest_hand_where_solve_gives_up(make_run, monkeypatch):
+    monkeypatch.setattr(choice, "LARGE_HAND_BYTES", 1000)
+    assert solve(range(1, 8), 10**6, Rules(roots=True)).nearest is None
+    outcome = make_run(cards={"1-7": 1}, sizes=7, targets=10**6, rules={"roots": True}, nearest=True)
+    assert read_run(outcome.output).nearest.tolist() == [(1 + 2) * 3 * 4 * 5 * 6 * 7]

@@ -118,7 +118,14 @@ def test_several_targets_in_json_and_with_counts():
 
 
 @pytest.mark.parametrize(
-    ("targets", "words"), [("1,000", "thousands mark"), ("9-1", "reversed"), ("1-200000", "100,000 targets")]
+    ("targets", "words"),
+    [
+        ("1,000", "thousands mark"),
+        ("1-2,500", "thousands mark"),
+        ("1/2,3", "ranges and lists take only"),
+        ("9-1", "reversed"),
+        ("1-200000", "100,000 targets"),
+    ],
 )
 def test_bad_targets_are_refused(targets, words):
     said = command("solve", "1 2", "--target", targets)

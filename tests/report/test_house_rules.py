@@ -7,7 +7,7 @@ import pytest
 
 from pipeline import Rules, check, solve
 from tests.commands import command
-from tests.report.runs import JOBS, share, tips
+from tests.report.runs import JOBS, Reported, share, tips
 from tests.report.visiting import look_up, play, tap_out, used
 
 HOUSE = Rules(**JOBS["house"]["rules"])
@@ -93,7 +93,7 @@ def test_looking_up_negative_numbers(visit, reported):
     assert f"The nearest that it makes is {solve('-6 -6 -6', 1).nearest.value}." in look_up(
         page, "-6 -6 -6", 1
     )
-    assert "Its first miss is -4." in found
+    assert "The lowest of them that it misses is -4." in found and "first miss" not in found
     assert "at most 1,000,000" in look_up(page, "-1000001 3")
     assert "a card must be 0 or more" in look_up(visit(reported("tiles")), "-1 2 3")
 
@@ -120,3 +120,9 @@ def test_what_the_solver_declines_is_never_called_unsolvable(visit, reported):
     page.click("#hint")
     assert "cannot search under these house rules" in page.text_content(".message")
     assert page.get_attribute(".message", "data-tone") == "neutral"
+
+
+def test_a_look_up_gives_the_stored_first_miss_and_not_the_lowest_missed_target(visit, make_run):
+    outcome = make_run(cards={"6-9": 1}, sizes=4, targets="20-60", nearest=True, first_miss=True)
+    found = look_up(visit(Reported(outcome.output, outcome.reports)), "6 7 8 9", 24)
+    assert "Its first miss is 6." in found and "The lowest of them that it misses is 21." in found

@@ -18,7 +18,7 @@ class Rows:
 
     def __init__(self, solver: Solver, request: Request, wanted: Wanted, in_a_job: bool = False) -> None:
         """A job has higher limits for some columns, as its hands share their work."""
-        self.solver, self.request, self._wanted, self._in_a_job = solver, request, wanted, in_a_job
+        self.solver, self.request, self._wanted, self.in_a_job = solver, request, wanted, in_a_job
         self._found: Solutions | None = None
         self._ratings: list[Rating] = []
 
@@ -27,7 +27,7 @@ class Rows:
         """What the solver finds. Outside a job, a hand that is too large to count gets one solution."""
         if self._found is None:
             wanted, countable = self._wanted, self._fits(OPTIONS["count_distinct"])
-            most = wanted.listed if countable or self._in_a_job else min(wanted.listed, 1)
+            most = wanted.listed if countable or self.in_a_job else min(wanted.listed, 1)
             self._found = self.solver.answer(self.request, most, counting=wanted.counted and countable)
         return self._found
 
@@ -41,7 +41,7 @@ class Rows:
         return self._fits(column) and not column.fault(self.request.rules, self.request.signed)
 
     def _fits(self, column: Column) -> bool:
-        return self.request.size <= (column.most_in_a_job if self._in_a_job else column.most_cards)
+        return self.request.size <= (column.most_in_a_job if self.in_a_job else column.most_cards)
 
     def rated(self, attribute: str) -> Any:
         """The score or the level of each row."""

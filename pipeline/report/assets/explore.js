@@ -16,16 +16,17 @@ function rangesText(numbers) {
   return spans.slice(0, MOST_SPANS).join(", ") + (spans.length > MOST_SPANS ? ", …" : "");
 }
 
-// How many targets a hand makes, and the shorter list: those that it makes, or those that it misses.
+// A hand's first miss, how many targets it makes, and the shorter list: those that it makes, or those that it misses.
 function reachOf(hand) {
-  const all = puzzlesOf(hand);
-  if (all.length < 2) return [];
+  const [all, miss] = [puzzlesOf(hand), firstMissOf(hand)];
+  const firstMiss = miss ? [element("p.reach", say("its_first_miss", { target: `${miss}` }))] : [];
+  if (all.length < 2) return firstMiss;
   const targetsWhere = (solvable) => all.filter((each) => Boolean(each.verdict) === solvable).map((each) => each.target);
   const [made, missed] = [targetsWhere(true), targetsWhere(false)];
   const [key, fewer] = made.length < missed.length ? ["makes", made] : ["misses", missed];
   const list = fewer.length ? [element("br"), say(key, { targets: rangesText(fewer) })] : [];
-  const firstMiss = DATA.tellsFirstMiss && missed.length ? [say("space"), say("its_first_miss", { target: `${missed[0]}` })] : [];
-  return [element("p.reach", say("reach", { made: made.length, count: all.length }), ...firstMiss, ...list)];
+  const lowest = DATA.tellsLowestMiss && missed.length ? [say("space"), say("lowest_miss", { target: `${missed[0]}` })] : [];
+  return [element("p.reach", say("reach", { made: made.length, count: all.length }), ...lowest, ...list), ...firstMiss];
 }
 
 // The first few solutions, and the others behind a fold.

@@ -29,6 +29,12 @@ function puzzlesOf(hand) {
   return place < 0 ? [] : DATA.targets.map((_, at) => puzzleAt(size, place * DATA.targets.length + at));
 }
 
+// It is undefined unless the run has that column, and the hand is embedded.
+function firstMissOf(hand) {
+  const size = DATA.sizes[cardsOf(hand).length];
+  return size?.firstMisses?.[size.hands.indexOf(hand)];
+}
+
 function findPuzzle(hand, target) {
   const listed = DATA.listed.find((row) => row[0] === hand && row[1] === target);
   return puzzlesOf(hand).find((each) => each.target === target) ?? (listed && puzzle(...listed));

@@ -21,7 +21,7 @@ MOST_TARGETS = 1000
 MOST_SOLUTIONS_PER_HAND = 1000
 MOST_SOLUTIONS_PER_ROW = 100
 
-_KEPT = ("hand", "solvable", "needs_fractions", "n_distinct", "nearest", "level")
+_KEPT = ("hand", "solvable", "needs_fractions", "n_distinct", "nearest", "first_miss", "level")
 
 
 class Sample:
@@ -117,6 +117,8 @@ def _row_bytes(rows: pa.Table, starts_hand: np.ndarray) -> Integers:
     if "nearest" in rows.column_names:
         written = text_lengths(rows["nearest"].cast(pa.string()))
         sizes += np.where(rows["solvable"].to_numpy(), 1, written + quotes_and_comma) + 1
+    if "first_miss" in rows.column_names:
+        sizes += (text_lengths(rows["first_miss"].cast(pa.string())) + 1) * starts_hand
     if "texts" in rows.column_names:
         sizes += text_lengths(rows["texts"]) + quotes_and_comma
     return np.asarray(sizes, np.int64)
