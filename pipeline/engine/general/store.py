@@ -42,6 +42,7 @@ class StoreState(Record):
 class Table(Record):
     first: int  # its values
     end: int
+    end_of_whole: int  # once it is closed, no value from here on is a whole number
     first_slot: int
     slots: int
     height: int  # the highest |n| + d among its values. It is 0 until the table is closed
@@ -135,7 +136,7 @@ def open_table(store: Store, table: Table) -> None:
 @kernel
 def close_table(store: Store, table: Table) -> None:
     """Note its height, unless it is unfinished."""
-    table.height = int(store.progress[0].trouble == 0)
+    table.height, table.end_of_whole = int(store.progress[0].trouble == 0), table.end
     for value in range(table.first, table.end if table.height else 0):
         table.height = max(table.height, height_at(store, value))
 

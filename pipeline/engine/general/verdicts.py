@@ -42,7 +42,21 @@ def stock_tables(game: Game, puzzles: Puzzles, store: Store) -> int:
     """Fill the table of each hand, and of all its parts. Return the trouble."""
     for hand in range(len(puzzles.n) // puzzles.size):
         fill_tables_of_hand(game, puzzles, store, hand, puzzles.size)
+    for place in range(len(store.tables)):
+        put_whole_numbers_first(store, store.tables[place])
     return store.progress[0].trouble
+
+
+@kernel
+def put_whole_numbers_first(store: Store, table: Table) -> None:
+    """After this, the table can be swept, but nothing can be looked up in it."""
+    end = table.first
+    for value in range(table.first, table.end):
+        if store.d[value] == 1:
+            store.n[end], store.n[value] = store.n[value], store.n[end]
+            store.d[end], store.d[value] = store.d[value], store.d[end]
+            end += 1
+    table.end_of_whole = end
 
 
 @kernel
@@ -133,8 +147,10 @@ def may_tick(game: Game, terms: Terms, height: int) -> bool:
 @kernel
 def tick_off(game: Game, store: Store, table: Table, terms: Terms, board: Board, tick: int) -> None:
     (a, b, p, q), spare = terms, len(board.ticks) - 1
-    for first in range(table.first, table.end, SWEPT_TOGETHER):
-        count = min(table.end - first, SWEPT_TOGETHER)
+    # A fraction stays one if a whole number is added to it, or if it is divided by a whole number.
+    end = table.end_of_whole if p == 0 and abs(a) == 1 else table.end
+    for first in range(table.first, end, SWEPT_TOGETHER):
+        count = min(end - first, SWEPT_TOGETHER)
         if p == 0 and q == 1 and not game.fractions:  # nothing has to be divided, which is the slow part
             for i in range(count):
                 board.places[i] = place_of(a * number(store.n[first + i]) + b, number(1), game.low, spare)
