@@ -35,7 +35,7 @@ from pipeline.engine.general.store import (
 from pipeline.engine.runtime.alarm import heed
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
 from pipeline.game import arithmetic
-from pipeline.game.operations import ADD, DIVIDE, JOINED, MULTIPLY, NAMES, binary_value, unary_value
+from pipeline.game.operations import ADD, DIVIDE, JOINED, MULTIPLY, NAMES, SUBTRACT, binary_value, unary_value
 from pipeline.limits import MAX_VALUE
 
 for _, _function in inspect.getmembers(arithmetic, inspect.isfunction):
@@ -216,7 +216,10 @@ def offer_value(game: Game, store: Store, table: Table, n: int, d: int, offer: O
     if is_top and game.only_near and d < SAFE_DENOMINATOR and not game.low * d <= n <= game.high * d:
         return
     if is_legal(game, n, d) and not (is_top and game.only_whole and d > 1 and not is_whole(n, d)):
-        keep(store, table, *lowest_terms(n, d), offer)
+        # A sum or a difference with a whole number is in its lowest terms already.
+        if offer.operation not in (ADD, SUBTRACT) or min(store.d[offer.left], store.d[offer.right]) > 1:
+            n, d = lowest_terms(n, d)
+        keep(store, table, n, d, offer)
 
 
 @kernel
