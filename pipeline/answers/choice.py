@@ -101,8 +101,8 @@ def text_memory(policy: Policy, tokens: int) -> Memory:
 
 LARGEST_SWEPT = 6
 
-SHARE_SEARCHED = 0.02
-"""Of the targets of a larger hand. It is a high guess, as interpreting a search by mistake is very slow."""
+SHARE_NOT_SHOWN = 0.02
+"""The targets that a larger hand's windows leave to a search. A guess that is too low would cost far more."""
 
 
 def first_miss_memory(policy: Policy, request: Request) -> Memory:
@@ -125,7 +125,7 @@ def verdicts_seconds(size: int, targets: int, rules: Rules, policy: Policy) -> f
 
 
 def interpreted_verdicts_seconds(size: int, targets: int, rules: Rules, policy: Policy) -> float:
-    searches = 0 if sweeps(size, targets, policy) else SHARE_SEARCHED * targets
+    searches = 0 if sweeps(size, targets, policy) else SHARE_NOT_SHOWN * targets
     seconds = searches * costs.search_seconds(size, set_depth(size, rules, compiled=False), rules)
     return costs.INTERPRETED_SLOWDOWN * (seconds + verdicts_seconds(size, targets, rules, policy))
 
