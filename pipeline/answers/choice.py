@@ -102,7 +102,10 @@ def text_memory(policy: Policy, tokens: int) -> Memory:
 LARGEST_SWEPT = 6
 
 SHARE_NOT_SHOWN = 0.02
-"""The targets that a larger hand's windows leave to a search. A guess that is too low would cost far more."""
+"""A guess at the share of a larger hand's targets that its windows do not show, so that each needs a search.
+
+It is high on purpose: compiling in vain wastes seconds, and interpreting those searches can waste minutes.
+"""
 
 
 def first_miss_memory(policy: Policy, request: Request) -> Memory:

@@ -39,7 +39,9 @@ def column(rows: Rows) -> Any:
         )
         nearest, solvable = np.ma.array(nearest), solvable[request.rows :]
         if len(some := np.flatnonzero(unknown.any(axis=1))):
-            numbers = _of_every_value(request.for_hands(some), rows.solver.policy, rows.in_a_job)
+            # A job cannot leave a row without its number, so it does not give up early on a large hand.
+            policy = rows.solver.policy if rows.in_a_job else listing_policy(rows.solver.policy, request)
+            numbers = GeneralSolver(policy).nearest(request.for_hands(some))
             if any(number and abs(number) >= 2**63 for number in numbers):
                 raise TooLargeError("nearest")
             listed = np.ma.array([number or 0 for number in numbers], mask=[n is None for n in numbers])
@@ -52,16 +54,12 @@ def nearest_solution(puzzle: Puzzle, policy: Policy) -> Expression | None:
     """An answer worth the nearest number, or the lower of two as near. None if there is no whole one."""
     request = Request.of(puzzle)
     nearest, unknown = _close_by(solver_of(puzzle, policy), request, None)
-    [number] = _of_every_value(request, policy) if unknown.any() else [int(nearest.item())]
+    lister = GeneralSolver(listing_policy(policy, request))
+    [number] = lister.nearest(request) if unknown.any() else [int(nearest.item())]
     if number is None:
         return None
     other = puzzle._replace(target=number)
     return solver_of(other, policy).answer(Request.of(other), 1).expressions(0, other.hand)[0]
-
-
-def _of_every_value(request: Request, policy: Policy, in_a_job: bool = False) -> list[int | None]:
-    """A job cannot leave a row without its number, so it does not give up early on a large hand."""
-    return GeneralSolver(policy if in_a_job else listing_policy(policy, request)).nearest(request)
 
 
 def _close_by(solver: Solver, request: Request, made: Verdicts | None) -> tuple[Array, Verdicts]:

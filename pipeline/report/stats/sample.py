@@ -15,6 +15,7 @@ LEAST_ROW_BYTES = 2
 """A digit for its verdict, and one for its level."""
 
 MARGIN_FOR_CHANCE = 1.2
+"""Tickets are random, so the first limit on them lets in this many times the hands that could fit."""
 
 # These three limits make sure that at least one hand always fits.
 MOST_TARGETS = 1000
@@ -60,10 +61,11 @@ class Sample:
         self._tables.append(rows)
         lots = np.searchsorted(offered, stretch.starts)
         n_rows = np.diff(lots, append=len(offered))
+        has_lot = n_rows > 0
         row_bytes = _row_bytes(rows, starts_hand=stretch.targets[offered] == 0)
-        self._tickets = np.append(self._tickets, drawn[n_rows > 0])
-        self._bytes = np.append(self._bytes, np.add.reduceat(row_bytes, lots[n_rows > 0]))
-        self._n_rows = np.append(self._n_rows, n_rows[n_rows > 0])
+        self._tickets = np.append(self._tickets, drawn[has_lot])
+        self._bytes = np.append(self._bytes, np.add.reduceat(row_bytes, lots[has_lot]))
+        self._n_rows = np.append(self._n_rows, n_rows[has_lot])
         if self.n_bytes > 2 * ROOM:
             self.shrink(ROOM)
 
