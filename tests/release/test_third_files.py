@@ -1,0 +1,65 @@
+"""What commit cab6fb4 (version 0.2.0) stored still opens, and its jobs still give the same rows."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from pipeline import Library, read_run
+from tests.commands import ROOT, command, manifest_of, rows_of
+
+STORED = ROOT / "tests/fixtures/format-3"
+
+
+@pytest.fixture
+def copy_of(tmp_path, monkeypatch):
+    """Copies a stored run, and writes its job beside it as job.yaml."""
+
+    def copy(name):
+        (tmp_path / "job.yaml").write_text(json.dumps(manifest_of(STORED / name)["job"] | {"workers": 1}))
+        return shutil.copytree(STORED / name, tmp_path / "data" / name)
+
+    monkeypatch.chdir(tmp_path)
+    shutil.unpack_archive(STORED / "generated.zip")
+    return copy
+
+
+@pytest.mark.parametrize("path", ["data/finished", "app/answers.sqlite"])
+def test_every_row_can_be_looked_up(copy_of, path):
+    rows = rows_of(copy_of("finished")).to_pylist()
+    with Library.open(path) as library:
+        for row in rows:
+            entry = library.lookup(row["hand"], row["target"])
+            names = row.keys() - {"hand", "cards", "n_cards", "deals"}
+            assert {name: getattr(entry, name) for name in names} == {name: row[name] for name in names}
+
+
+def test_the_job_gives_the_same_rows_and_fingerprint(copy_of):
+    assert command("run", STORED / "finished.yaml").status == 0
+    assert rows_of(Path("data/finished")) == rows_of(STORED / "finished")
+    assert (
+        manifest_of(Path("data/finished"))["fingerprint"] == manifest_of(STORED / "finished")["fingerprint"]
+    )
+
+
+def test_the_card_reports_and_exports_are_regenerated_without_complaint(copy_of, caplog):
+    folder = copy_of("finished")
+    said = command("run", STORED / "finished.yaml")
+    assert said.status == 0 and "already complete" in said.err
+    assert (
+        command("report", folder, ROOT / "tests/fixtures/format-1/finished", "--reports", "site").status == 0
+    )
+    assert [record.message for record in caplog.records if record.levelname != "INFO"] == []
+    for flags in ("lua", "json", "csv", "sqlite"):
+        assert command("export", folder, "--check", "--to", f"app/answers.{flags}").status == 0
+    assert command("export", folder, "--check", "--to=app/pack.js", "--level=easy", "--data-only").status == 0
+
+
+@pytest.mark.parametrize("name", ["finished", "signed", "faces"])
+def test_a_finished_run_is_read_verified_reported_and_not_run_again(copy_of, name):
+    folder = copy_of(name)
+    assert len(read_run(folder)) == len(rows_of(STORED / name))
+    assert command("verify", folder, "--recount", 1000).status == 0
+    assert command("report", folder).status == 0
+    assert "already complete" in command("run", "job.yaml").err
