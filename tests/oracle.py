@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from unittest.mock import patch
 
 import numpy as np
 
@@ -11,6 +12,11 @@ from pipeline.game.expression import parse_expression
 from pipeline.game.rules import Rules
 
 OPERATOR_SETS = ["+-*/"] * 6 + ["+-*", "+*/", "+-", "*/", "+*", "+", "*"]
+
+
+def every_hand_solved_backwards():
+    """In a `with` block, small hands take the search that is otherwise only for the largest ones."""
+    return patch("pipeline.answers.choice.works_back", lambda size, rules: size >= 2)
 
 
 def random_rules(rng: random.Random):

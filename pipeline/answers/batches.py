@@ -43,16 +43,17 @@ class Batch(NamedTuple):
 def batches_of(policy: Policy, request: Request, wanted: Wanted) -> Iterator[Batch]:
     """Cut a paired request of whole numbers into batches."""
     hands, targets, size, rules = request.hands, np.array(request.targets), request.size, request.rules
-    has_cores = (hands[:, 0] >= 0) & (targets >= 0) & (not rules.house_operations)
-    quick = has_cores & (size <= (LARGEST_QUICK_WITH_PATHS if "count_paths" in wanted else LARGEST_QUICK))
+    signed, is_small = request.signed_rows, size + len(rules.house_operations) <= SMALL
+    quick = ~signed & (size <= (LARGEST_QUICK_WITH_PATHS if "count_paths" in wanted else LARGEST_QUICK))
     if size > SMALL:
         quick &= ~too_high(hands + 1.0, size // 2, [int(targets.max())])
     quick &= "first_miss" not in wanted or size <= SMALL
+    quick &= is_small or not rules.house_operations
     needs_one = size > MAX_COUNTED_SIZE or (not wanted.counted and wanted.listed <= 1)
 
-    batches = [Batch(np.flatnonzero(~has_cores), size + len(rules.house_operations) <= SMALL)]
+    batches = [Batch(np.flatnonzero(signed), is_small)]
     batches += _sharing(policy, request, np.flatnonzero(quick), is_quick=True)
-    slow = np.flatnonzero(has_cores & ~quick)
+    slow = np.flatnonzero(~signed & ~quick)
     batches += _sharing(policy, request, slow, is_quick=False) if needs_one else [Batch(slow, False)]
     for batch in batches:
         if len(batch.rows):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,10 +16,12 @@ from pipeline.answers.pieces import Piece, plan_pieces
 from pipeline.answers.policy import Method
 from pipeline.answers.request import Census, Request
 from pipeline.answers.sharing import shared
+from pipeline.answers.solvers import solver_of
 from pipeline.answers.solvers.deck import DeckSolver
 from pipeline.answers.solvers.general import GeneralSolver
 from pipeline.answers.solvers.hand import HandSolver
 from pipeline.answers.solvers.solutions import Solver
+from pipeline.answers.solvers.staged import StagedSolver
 from pipeline.answers.solvers.tables import DeckTables
 from pipeline.engine.by_value.indexing import make_dictionary
 from pipeline.engine.by_value.totals import ValueCounter
@@ -36,7 +38,9 @@ def solver_for(census: Census, folder: Path | None = None, threads: int = 1) -> 
     Processes that give the same folder share one copy: the first builds it, and all map its files.
     """
     if not census.has_cores:
-        return GeneralSolver(census.policy)
+        first_stage = census.first_stage
+        core_solver = solver_for(first_stage, folder, threads) if first_stage else HandSolver(census.policy)
+        return StagedSolver(core_solver, GeneralSolver(census.policy))
     if census.policy.method is Method.ALONE:
         return HandSolver(census.policy)
     memory = choice.census_memory(census)
@@ -106,24 +110,25 @@ def count_census(census: Census, memory: Memory | None = None) -> Array:
     return np.column_stack(list(totals.values())).ravel()
 
 
-def answer_afresh(census: Census, hand: Hand, target: int, places: range, by_value: bool) -> dict[str, Any]:
-    """A row of a census, worked out with nothing that its job made, so that the two can be compared.
+class RecomputedRow(NamedTuple):
+    row: dict[str, Any]
+    by_other_method: bool  # whether its count comes from a method that the job did not use
 
-    `places` are those of the targets that the job solved together with this one.
-    With `by_value`, it is counted as the census of a deck that has no other hand. If the time does not
-    allow that, its solutions are listed and so counted, unless they are too many.
+
+def answer_afresh(census: Census, hand: Hand, target: int, job_counted_by_value: bool) -> RecomputedRow:
+    """Compute one row of a census again, without any of the job's tables, so that the two can be compared.
+
+    If the job counted per hand, the row is counted by value, as the census of a deck with only this hand.
+    If there is no time for that, its solutions are listed and so counted, unless they are too many.
     """
     request, wanted = Request(np.array([hand]), [target], census.rules), census.wanted
-    if not census.has_cores:  # the solution that the general solver shows depends on the other targets
-        targets = census.targets[places.start : places.stop]
-        rows = Rows(GeneralSolver(census.policy), request.for_targets(targets), wanted, in_a_job=True)
-        return rows.as_dict(targets.index(target))
-    solver, copies = HandSolver(census.policy), Counter(map(int, hand))
-    if by_value and wanted.counted:
+    solver, by_other_method = solver_of(request.puzzle(0), census.policy), job_counted_by_value
+    if census.counted and not job_counted_by_value:
+        copies = Counter(map(int, hand))
         deck = Deck(tuple(copies), tuple(copies.values()))
         alone = replace(census, deck=deck, sizes=(len(hand),), targets=(target,))
         if memory := recount_memory(alone):
-            request = replace(request, counts=count_census(alone, memory))
+            request, by_other_method = replace(request, counts=count_census(alone, memory)), True
         elif can_list_all(len(hand), census.rules):
             request = replace(request, counts=np.diff(solver.answer(request, EVERY_SOLUTION).solution_ends))
-    return Rows(solver, request, wanted, in_a_job=True).as_dict()
+    return RecomputedRow(Rows(solver, request, wanted, in_a_job=True).as_dict(), by_other_method)

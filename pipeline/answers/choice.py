@@ -89,7 +89,7 @@ def paths_memory(policy: Policy, request: Request) -> Memory:
 
 def general_memory(policy: Policy, request: Request) -> Memory:
     seconds = len(request.hands) * costs.interpreted_general_seconds(request.size, request.rules)
-    kernel = general_kernel(request.size, request.rules, policy)
+    kernel = general_kernel(request.size, request.rules)
     return Memory(compiles(policy, [kernel], seconds), most_bytes=policy.hand_bytes)
 
 
@@ -162,14 +162,17 @@ def set_depth(size: int, rules: Rules, compiled: bool) -> int:
     return min((size + 3) // 2, max(size - 2, (size + 1) // 2))
 
 
-def works_back(size: int, rules: Rules, policy: Policy = Policy()) -> bool:
-    """Whether the general solver finds solutions by needs. The largest hands have no top table."""
+def works_back(size: int, rules: Rules) -> bool:
+    """Whether the general solver finds solutions by needs. The largest hands have no top table.
+
+    The two searches break ties differently, so this must depend on nothing but the puzzle.
+    """
     limit = min([MAX_SIGNED_SIZE, *(RULES[name].most_cards for name in rules.house_operations)])
-    return size >= (2 if policy.works_back else limit)
+    return size >= limit
 
 
-def general_kernel(size: int, rules: Rules, policy: Policy) -> Kernel:
-    return solve_by_needs if works_back(size, rules, policy) else solve_hands
+def general_kernel(size: int, rules: Rules) -> Kernel:
+    return solve_by_needs if works_back(size, rules) else solve_hands
 
 
 # One hand
@@ -200,12 +203,12 @@ def hand_memory(policy: Policy, request: Request, depth: int, counting: bool, pa
     return Memory(compiled, wide=compiled and wide, most_bytes=policy.hand_bytes)
 
 
-def nearest_radii(request: Request, policy: Policy) -> tuple[int, ...]:
+def nearest_radii(request: Request) -> tuple[int, ...]:
     """The neighbourhoods of a target that are tried in turn, before every value of the hand is listed."""
     size, last = request.size, request.puzzle(request.rows - 1)
     fits_doubles = DOUBLE_BOUNDS.admit(last.hand, 3, [last.target])
     if request.signed or request.rules.house_operations:  # with higher numbers, working back is far too slow
-        return (1, 2, 4, 8) if works_back(size, request.rules, policy) and fits_doubles else ()
+        return (1, 2, 4, 8) if works_back(size, request.rules) and fits_doubles else ()
     if request.rows > 1:
         return () if size < 4 else (8,) if size == 4 else (8, 100)
     if size <= (4 if fits_doubles else 6):
@@ -324,15 +327,25 @@ def hand_seconds(census: Census, cards: Array) -> NDArray[np.float64]:
     """The time for all the rows of each of some hands, by the method that the census will use."""
     size = cards.shape[1]
     first_miss = ("first_miss" in census.wanted) * costs.first_miss_seconds(size, census.rules)
-    if not census.has_cores and works_back(size, census.rules):
-        return np.full(len(cards), first_miss + costs.CALL_SECONDS + target_seconds(census, cards).sum())
     if not census.has_cores:
-        return np.full(len(cards), first_miss + costs.seconds_without_cores(census, size))
+        return first_miss + _staged_seconds(census, cards)
     if uses_sets(census):
         each = verdicts_seconds(size, len(census.targets), census.rules, census.policy)
         return np.full(len(cards), first_miss + each + len(census.targets) * costs.ROW_SECONDS)
     reach = choose_reach(census)
     return first_miss + costs.seconds_with_cores(census, cards, reach, _takes_one_pass(census, size, reach))
+
+
+def _staged_seconds(census: Census, cards: Array) -> NDArray[np.float64]:
+    """As `hand_seconds`, for `StagedSolver`. It assumes that every hand reaches the general solver."""
+    size, unsigned = cards.shape[1], cards[:, 0] >= 0
+    if works_back(size, census.rules):
+        seconds = np.full(len(cards), costs.CALL_SECONDS + target_seconds(census, cards).sum())
+    else:
+        seconds = np.full(len(cards), costs.seconds_without_cores(census, size))
+    if (first_stage := census.first_stage) and unsigned.any():
+        seconds[unsigned] += hand_seconds(first_stage, cards[unsigned])
+    return seconds
 
 
 def target_seconds(census: Census, cards: Array) -> NDArray[np.float64]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
 
+from pipeline.answers.policy import Policy
 from pipeline.answers.request import Request, fit_to_solve
-from pipeline.answers.solvers.general import GeneralSolver
-from pipeline.answers.solvers.hand import HandSolver
+from pipeline.answers.solvers import solver_of
 from pipeline.checker.judge import checked_language, judge
 from pipeline.checker.messages import Fault
 from pipeline.checker.steps import tables_left_by
@@ -19,7 +19,7 @@ from pipeline.game.cards import Number, card_text, simplest
 from pipeline.game.expression import Expression, step_text
 from pipeline.game.operations import OPERATIONS
 from pipeline.game.puzzle import Puzzle
-from pipeline.game.rules import Rules
+from pipeline.game.rules import HOUSE_OPERATIONS, Rules
 from pipeline.rating import K, rate
 
 LARGEST_COMPARED = 6
@@ -75,12 +75,12 @@ def hint(
     tables.sort(key=_size)
     if is_complete:
         return Hint(True, None, _left_on(tables[0]))
-    # Each hint leaves fewer numbers or house operations to go. Choosing the fewest makes them come to an end.
+    # Each step lowers the count of numbers or the house cost. Choosing the lowest makes hints terminate.
     with time_limit(checked_timeout(timeout)):
         for _, alike in groupby(tables, _size):
             ways = [(solution, table) for table in alike if (solution := _easiest_solution(table, puzzle))]
             if ways:
-                solution, table = min(ways, key=lambda way: _house_operations(way[0]))
+                solution, table = min(ways, key=lambda way: _house_cost(way[0]))
                 return Hint(True, _easiest_step(solution, puzzle), _left_on(table))
     return Hint(False, None, _left_on(tables[0]))
 
@@ -93,8 +93,10 @@ def _left_on(table: Tabletop) -> tuple[Fraction, ...]:
     return tuple(sorted(map(Fraction, table.numbers)))
 
 
-def _house_operations(solution: Expression) -> int:
-    return sum(bool(each.operator and OPERATIONS[each.operator].house_rule) for each in solution.walk())
+def _house_cost(solution: Expression) -> tuple[int, int]:
+    """The number of house operations, and then the number of lone minus signs, as the solver ranks them."""
+    rules = [OPERATIONS[each.operator].house_rule for each in solution.walk() if each.operator]
+    return sum(rule in HOUSE_OPERATIONS for rule in rules), rules.count("signs")
 
 
 def _as_text(steps: object) -> str:
@@ -109,8 +111,8 @@ def _easiest_solution(table: Tabletop, puzzle: Puzzle) -> Expression | None:
     """By the model of difficulty. The numbers on a table may be past the limit for cards."""
     numbers, target, _ = rest = fit_to_solve(puzzle._replace(hand=tuple(map(simplest, _left_on(table)))))
     results = tuple(map(Fraction, (Counter(table.numbers) - Counter(table.joinable)).elements()))
-    solver = HandSolver() if rest.has_cores else GeneralSolver(results=results)
-    most = K if len(numbers) <= (LARGEST_COMPARED if rest.has_cores else LARGEST_SIGNED_COMPARED) else 1
+    solver = solver_of(rest, Policy(), results)
+    most = K if len(numbers) <= (LARGEST_SIGNED_COMPARED if rest.signed else LARGEST_COMPARED) else 1
     return min(
         solver.answer(Request.of(rest), most).expressions(0, numbers),
         key=lambda solution: (not solution.is_whole(), rate([solution], 1, numbers, target).score),

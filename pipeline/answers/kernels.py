@@ -30,6 +30,7 @@ from pipeline.engine.tables.multisets import Hands
 from pipeline.engine.tables.value_tables import Reach
 from pipeline.game.deck import Deck
 from pipeline.game.rules import Rules
+from pipeline.limits import MAX_SIGNED_SIZE
 
 SAMPLED_HANDS = 50
 
@@ -37,6 +38,7 @@ KERNEL_OF: dict[Method, Kernel] = {Method.BY_HAND: answer_hands, Method.ALL_TARG
 
 ONE_CARD = Request(np.array([[1]]), [1, 2], Rules())
 TWO_CARDS = Request(np.array([[1, 1]]), [1], Rules())
+LARGEST_HAND = Request(np.full((1, MAX_SIGNED_SIZE), -1), [1], Rules("*"))
 
 
 def kernels_of(census: Census, by_value: bool) -> list[Kernel]:
@@ -47,9 +49,9 @@ def kernels_of(census: Census, by_value: bool) -> list[Kernel]:
         if not census.wanted.listed and choice.needs_no_ways(request):
             kernels = [decide_hands]
         else:
-            kernels = list(
-                {choice.general_kernel(size, census.rules, census.policy) for size in census.sizes}
-            )
+            kernels = list({choice.general_kernel(size, census.rules) for size in census.sizes})
+        if first_stage := census.first_stage:
+            kernels += kernels_of(first_stage, by_value=False)
     elif choice.uses_sets(census):
         kernels = [decide_hands]
     else:
@@ -89,11 +91,14 @@ def _interpreted_seconds(census: Census) -> float:
         if "first_miss" in census.wanted:
             each += costs.GENERAL_SLOWDOWN * costs.first_miss_seconds(size, rules)
         seconds += len(hands) * each
+    if first_stage := census.first_stage:
+        seconds += _interpreted_seconds(first_stage)
     return seconds
 
 
 def _table_seconds(census: Census) -> float:
     """Interpreted, each worker builds tables of its own, so more workers do not shorten this."""
+    census = census.first_stage or census
     if not census.has_cores or choice.uses_sets(census):
         return 0
     entries = costs.table_entries(census.deck, choice.choose_reach(census).depth, census.rules)
@@ -132,8 +137,8 @@ def load_kernel(kernel: Kernel) -> None:
     elif kernel is lead:
         count_census(Census(Deck((1, 2)), (3,), (1,), Rules(), Wanted(), ALWAYS_COMPILED))
     else:
-        solver = GeneralSolver(replace(ALWAYS_COMPILED, works_back=kernel is not solve_hands))
-        solver.write(solver.answer(TWO_CARDS, 1), TWO_CARDS.hands)
+        solver, request = GeneralSolver(ALWAYS_COMPILED), TWO_CARDS if kernel is solve_hands else LARGEST_HAND
+        solver.write(solver.answer(request, 1), request.hands)
 
 
 def _tables(depth: int) -> DeckTables:

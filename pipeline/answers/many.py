@@ -21,7 +21,9 @@ from pipeline.answers.policy import Policy
 from pipeline.answers.request import Request
 from pipeline.answers.solvers import solver_of
 from pipeline.answers.solvers.deck import DeckSolver
+from pipeline.answers.solvers.general import GeneralSolver
 from pipeline.answers.solvers.solutions import Solver
+from pipeline.answers.solvers.staged import StagedSolver
 from pipeline.answers.solvers.tables import DeckTables
 from pipeline.clock import SLOW_SECONDS, reminder, time_limit
 from pipeline.engine.tables.multisets import Array
@@ -103,12 +105,14 @@ class _Answers:
         if batch.deck is None:
             return solver_of(request.puzzle(0), self._policy) if batch.is_quick else None
         timeout, copies = self._patience.timeout, batch.deck.copies_up_to(batch.reach.depth)
+        rules = request.rules.basic if request.rules.house_operations else request.rules
         try:
             with time_limit(timeout and timeout * request.rows):
-                tables = DeckTables.build(batch.memory, batch.deck.cards, copies, request.rules, batch.reach)
+                tables = DeckTables.build(batch.memory, batch.deck.cards, copies, rules, batch.reach)
         except TimeLimitError:
             return None
-        return DeckSolver(tables, self._policy)
+        solver = DeckSolver(tables, self._policy)
+        return StagedSolver(solver, GeneralSolver(self._policy)) if request.rules.house_operations else solver
 
     def _in_strides(self, solver: Solver, request: Request, places: Array) -> Iterator[int]:
         """Answer the rows a stride at a time, and yield each that has to be tried alone.

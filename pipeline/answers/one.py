@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 from pipeline.answers.choice import ALWAYS_COMPILED
 from pipeline.answers.columns import EVERY_SOLUTION, OPTIONS, Wanted
 from pipeline.answers.columns.nearest import nearest_solution
-from pipeline.answers.columns.rows import Rows
+from pipeline.answers.columns.rows import Rows, max_shown
 from pipeline.answers.policy import Policy
 from pipeline.answers.request import Request, fit_to_solve
 from pipeline.answers.solvers import solver_of
@@ -62,7 +62,7 @@ class Result:
 
     @_remembered
     def solution(self) -> Expression | None:
-        """One answer. It has the fewest house operations, then whole-number steps, then the smallest core."""
+        """One answer: the first in the order that docs/game.md describes."""
         return next(iter(self._first.expressions(0, self.cards)), None)
 
     @_remembered
@@ -108,7 +108,7 @@ class Result:
         """The start of `solutions`, without the cost of listing them all."""
         if type(count) is not int or count < 0:
             raise InputError(f"the count is {quoted(count)}: give a whole number of 0 or more", field="count")
-        most = min(count, EVERY_SOLUTION)
+        most = max_shown(min(count, EVERY_SOLUTION), self.rules)
         with time_limit(self.timeout):
             found = solver_of(self._puzzle, Policy()).answer(Request.of(self._puzzle), most)
             return found.expressions(0, self.cards, most)

@@ -37,8 +37,6 @@ class Policy:
             gigabyte, and is enough for six cards up to 100.
         stride_rows: The most puzzles of a list that go to a solver in one call.
         general_room: The values that the general solver has room for at first.
-        works_back: Whether the general solver works back from the targets of even a small hand. Unlike the
-            rest, this may change which solution it shows.
         piece_seconds: The least and the most time that a piece of a count by value is planned to take.
     """
 
@@ -49,5 +47,4 @@ class Policy:
     shared_entries: int = 8_000_000
     stride_rows: int = 20_000
     general_room: int = 2**16
-    works_back: bool = False
     piece_seconds: tuple[float, float] = (0.5, 15)

@@ -1,5 +1,6 @@
 """What a solver is asked: a `Request` for some rows, which may be part of a `Census`."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -19,6 +20,9 @@ from pipeline.limits import MAX_SIGNED_SIZE, MAX_SIZE, MAX_SIZE_WITH_SEVERAL
 
 HandArray = NDArray[Any]
 """Hands of one size, one to a row, each ascending. Cards are integers, or objects if one is a fraction."""
+
+RowMask = NDArray[np.bool_]
+"""One flag for each row of a request."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +76,12 @@ class Request:
         """Whether any card or target is negative."""
         return bool(self.hands[:, 0].min() < 0 or min(self.targets) < 0)
 
+    @property
+    def signed_rows(self) -> RowMask:
+        """Which rows have a negative card or target."""
+        hands, targets = self.hands[:, 0] < 0, np.array(self.targets) < 0
+        return np.ravel(hands | targets if self.paired else hands[:, None] | targets)
+
     def puzzle(self, row: int) -> Puzzle:
         hand = tuple(self.hands[row // self.width].tolist())
         return Puzzle(hand, self.targets[row % len(self.targets)], self.rules)
@@ -86,6 +96,15 @@ class Request:
     def for_targets(self, targets: Sequence[Value]) -> "Request":
         """The same hands, each with all of some other targets."""
         return Request(self.hands, targets, self.rules)
+
+    def covering(self, selected: RowMask) -> tuple["Request", NDArray[np.int64]]:
+        """The smallest request that includes the selected rows, and the index here of each of its rows."""
+        grid = selected.reshape(-1, self.width)
+        hands, columns = np.flatnonzero(grid.any(axis=1)), np.flatnonzero(grid.any(axis=0))
+        request = self.for_hands(hands)
+        if not self.paired:
+            request = request.for_targets([self.targets[column] for column in columns.tolist()])
+        return request, np.ravel(hands[:, None] * self.width + columns)
 
     def unpaired(self) -> Iterator["Request"]:
         """The same rows, in requests that are not paired. Neighbours with one target stay together."""
@@ -125,6 +144,16 @@ class Census:
     def counted(self) -> bool:
         """Whether its solver has to count."""
         return self.wanted.counted and self.has_cores and not self.counts_given
+
+    @property
+    def first_stage(self) -> "Census | None":
+        """In a census without cores, the puzzles that `StagedSolver` gives to its core solver, if any."""
+        deck, targets = self.deck.without_negatives(), self.targets[bisect_left(self.targets, 0) :]
+        sizes = tuple(size for size in self.sizes if deck.cards and deck.count_hands(size))
+        if self.has_cores or not (self.wanted.listed and sizes and targets):
+            return None
+        wanted = Wanted(self.wanted.solutions, self.wanted.options & {"difficulty"})
+        return Census(deck, sizes, targets, self.rules.basic, wanted, self.policy)
 
     def given_counts(self, given: bool) -> "Census":
         return replace(self, counts_given=given)

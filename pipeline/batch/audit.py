@@ -22,7 +22,7 @@ from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
 from pipeline.store.columns import schema_of
 from pipeline.store.manifest import Shard
-from pipeline.store.run_folder import DOUBT, DamagedShardError, ForbiddenShardError, RunFolder
+from pipeline.store.run_folder import DamagedShardError, ForbiddenShardError, RunFolder
 from pipeline.store.spec import Spec
 
 LARGEST_RECOUNTED = 5
@@ -71,7 +71,8 @@ def audit(run: RunFolder, sample: int, seed: int, workers: int = 1) -> Audit:
     if not run.manifest.complete:
         found.faults.append(run.progress())
     found.faults += [f"{run.results / name} is not a shard of this run: move it out" for name in run.strays()]
-    found.faults += [f"{name} {DOUBT}: run the job again to recompute it" for name in run.manifest.doubtful]
+    for name, reason in list(run.manifest.doubtful.items())[:MOST_FAULTS]:
+        found.faults.append(f"{name} may be wrong, because {reason}: run the job again to recompute it")
     assignments = _assignments(run.manifest.shards, largest_recounted(run.manifest.spec), sample, seed)
     seconds = sum(_seconds_for(each) for each in assignments if each.shard.name in run.manifest.receipts)
     workers = min(workers, int(seconds / LEAST_SECONDS_PER_WORKER))

@@ -15,7 +15,7 @@ from pipeline.batch.cluster import Cluster
 from pipeline.batch.job import Job
 from pipeline.batch.plan import counts_by_value, shard_seconds
 from pipeline.batch.progress import Progress, log_dated, log_time_per_hand
-from pipeline.batch.recheck import CheckTask, fault_in_a_sample
+from pipeline.batch.recheck import CheckTask, RowCheck, fault_in_a_sample
 from pipeline.batch.tasks import CompilingTask, CountingTask, Order, ShardTask, Task, do_task, free_tables
 from pipeline.batch.usage import Usage
 from pipeline.batch.workers import Pool, cause_of, cpu_count
@@ -172,8 +172,8 @@ def _check(executor: Cluster | Pool, folder: RunWriter, seconds_by_value: float,
     """Call the run complete if a sample of it is right. Otherwise nothing in it can be trusted."""
     seconds = seconds_by_value + sum(receipt.seconds for receipt in folder.manifest.receipts.values())
 
-    def do(tasks: list[CheckTask]) -> list[str | None]:
-        return [fault for ended in _products(executor, tasks) for faults in ended for fault in faults]
+    def do(tasks: list[CheckTask]) -> list[RowCheck]:
+        return [check for ended in _products(executor, tasks) for checks in ended for check in checks]
 
     fault = fault_in_a_sample(folder, seconds, workers, do)
     if fault:

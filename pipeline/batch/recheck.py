@@ -1,6 +1,8 @@
-"""Works out some stored rows again by another method, in every column. Unlike the audit, it solves.
+"""Recomputes some stored rows from scratch, in every column. Unlike the audit, it uses the solver.
 
 A job does that to a few rows before it calls its run complete, and `verify` to as many as it is asked.
+Only the count of distinct solutions has a second method. For the other columns, this repeats the job's code
+with new tables, which detects corrupted tables, faulty hardware and rows that depend on their job.
 """
 
 import logging
@@ -59,37 +61,57 @@ class StoredRow(NamedTuple):
     row: Row
 
 
-def _fault_afresh(census: Census, stored: StoredRow) -> str | None:
+class RowCheck(NamedTuple):
+    """The outcome of recomputing one row."""
+
+    fault: str | None
+    by_other_method: bool  # whether its count was confirmed by a method that the job did not use
+
+
+def _recompute(census: Census, stored: StoredRow) -> RowCheck:
     shard, by_value, row = stored
-    found = answer_afresh(census, tuple(row["cards"]), row["target"], shard.targets, not by_value)
-    fault = differences(row, found, "another method")
-    return fault and f"{place_of(shard.name, row)}: {fault}"
+    found, by_other_method = answer_afresh(census, tuple(row["cards"]), row["target"], by_value)
+    fault = differences(row, found, "recomputing it")
+    return RowCheck(fault and f"{place_of(shard.name, row)}: {fault}", by_other_method)
 
 
 def _stored(run: RunFolder, shard: Shard, rows: Sequence[Row]) -> list[StoredRow]:
     return [StoredRow(shard, run.manifest.receipts[shard.name].by_value, row) for row in rows]
 
 
-def recount(run: RunFolder, sample: int, seed: int, threads: int) -> tuple[int, list[str]]:
-    """How many rows were worked out again, and their faults. Hands too large for the audit are preferred."""
+def describe_checks(checks: Sequence[RowCheck]) -> str:
+    """One or two sentences on what some successful checks have shown."""
+    recomputed = f"Recomputed {_rows_text(len(checks))} from scratch, with the same results."
+    if recounted := sum(check.by_other_method for check in checks):
+        return f"{recomputed} Another method agrees on the counts of {_rows_text(recounted)}."
+    return f"{recomputed} That repeats the job's own method, so it is not an independent check."
+
+
+def _rows_text(count: int) -> str:
+    return "1 sampled row" if count == 1 else f"{count:,} sampled rows"
+
+
+def recount(run: RunFolder, sample: int, seed: int, threads: int) -> list[RowCheck]:
+    """Recompute a sample of rows. Hands that are too large for the audit are preferred."""
     spec, shards = run.manifest.spec, run.manifest.shards
     shards = [shard for shard in shards if shard.size > largest_recounted(spec)] or shards
     starts = list(accumulate((shard.rows for shard in shards), initial=0))
     rows = sorted(random.Random(seed).sample(range(starts[-1]), min(sample, starts[-1])))
 
-    def check(row: int) -> str | None:
+    def check(row: int) -> RowCheck:
         place = bisect_right(starts, row) - 1
         [stored] = _stored(
             run, shards[place], run.read(shards[place]).slice(row - starts[place], 1).to_pylist()
         )
-        return _fault_afresh(spec, stored)
+        if run.manifest.has_old_solution_order(run.manifest.receipts[stored.shard.name]):
+            stored.row.pop("solution", None)  # the audit has checked that it is valid
+        return _recompute(spec, stored)
 
     pool = ThreadPoolExecutor(threads)  # compiled kernels let other threads run
     try:
-        faults = list(tqdm(pool.map(check, rows), total=len(rows), unit=" rows", disable=None, leave=False))
+        return list(tqdm(pool.map(check, rows), total=len(rows), unit=" rows", disable=None, leave=False))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-    return len(rows), [fault for fault in faults if fault]
 
 
 @dataclass(frozen=True)
@@ -100,39 +122,41 @@ class CheckTask:
     seconds: float
     name: str = "the check of the run"
 
-    def do(self, order: Order) -> list[str | None]:
+    def do(self, order: Order) -> list[RowCheck]:
         census = replace(order.census, policy=replace(order.census.policy, longest_wait=self.seconds / 2))
-        faults: list[str | None] = []
+        checks: list[RowCheck] = []
         end = monotonic() + self.seconds
         with suppress(TimeLimitError, MemoryLimitError):
             for stored in self.rows:
-                with time_limit(end - monotonic() if faults else max(self.seconds, FIRST_ROW_SECONDS)):
-                    faults.append(_fault_afresh(census, stored))
-        return faults
+                with time_limit(end - monotonic() if checks else max(self.seconds, FIRST_ROW_SECONDS)):
+                    checks.append(_recompute(census, stored))
+        return checks
 
 
 def fault_in_a_sample(
-    run: RunFolder, work_seconds: float, workers: int, do: Callable[[list[CheckTask]], list[str | None]]
+    run: RunFolder, work_seconds: float, workers: int, do: Callable[[list[CheckTask]], list[RowCheck]]
 ) -> str | None:
-    """A job's own check. Any time that is left after the other method goes to the reference solver."""
+    """A job's own check. Any time that is left after recomputing rows goes to the reference solver."""
     allowance, spec = SHARE_OF_TIME * (START_UP_SECONDS + work_seconds), run.manifest.spec
     shards = min(1 + int(allowance / SECONDS_FOR_A_SHARD), MOST_SHARDS)
     tasks = max(min(workers, shards), 1)
     allowance, end = allowance / tasks, monotonic() + allowance / tasks
     rows = _sample(run, shards)
-    faults = do([CheckTask(rows[i::tasks], max(end - monotonic(), allowance / 2)) for i in range(tasks)])
-    if not faults:
-        log.info("No row could be checked by another method in so short a job: verify can recount some.")
-    elif not any(faults):
-        log.info("Another method agrees on %d sampled row%s.", len(faults), "s" * (len(faults) > 1))
+    checks = do([CheckTask(rows[i::tasks], max(end - monotonic(), allowance / 2)) for i in range(tasks)])
+    if fault := next((check.fault for check in checks if check.fault), None):
+        return fault
+    if checks:
+        log.info(describe_checks(checks))
+    else:
+        log.info("The job was too short to recompute any of its rows as a check. `verify` can do that.")
 
-    checks = [(fault_in_answers, each) for each in rows]
-    checks += [(fault_by_reference, each) for each in rows if each.row["n_cards"] <= LARGEST_BY_REFERENCE]
+    audits = [(fault_in_answers, each) for each in rows]
+    audits += [(fault_by_reference, each) for each in rows if each.row["n_cards"] <= LARGEST_BY_REFERENCE]
     with suppress(TimeLimitError), time_limit(max(end - monotonic(), allowance / 10)):
-        for check, (shard, _, row) in checks:
-            if fault := check(row, spec):
-                faults.append(f"{place_of(shard.name, row)}: {fault}")
-    return next(filter(None, faults), None)
+        for audit, (shard, _, row) in audits:
+            if fault := audit(row, spec):
+                return f"{place_of(shard.name, row)}: {fault}"
+    return None
 
 
 def _sample(run: RunFolder, shards: int) -> list[StoredRow]:

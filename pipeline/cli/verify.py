@@ -37,7 +37,7 @@ def add_arguments(parser: CommandParser) -> None:
         metavar="N",
         type=int,
         default=0,
-        help="rows to work out again by another method, in every column (default: 0)",
+        help="rows to recompute from scratch, in every column (default: 0)",
     )
     parser.add("--seed", type=int, default=0, help="chooses the samples (default: 0)")
     parser.add("--workers", metavar="N", default="auto", help="processes (default: auto, one for each core)")
@@ -64,19 +64,20 @@ def main(args: argparse.Namespace) -> int:
     found = audit(run, args.sample, args.seed, workers)
     if found.faults:
         return _failed(found.faults)
-    recounted = 0
+    recounted, recount_summary = 0, ""
     if args.recount:
-        from pipeline.batch.recheck import recount  # only this imports the engine
+        from pipeline.batch.recheck import describe_checks, recount  # only this imports the engine
 
-        recounted, faults = recount(run, args.recount, args.seed, workers)
-        if faults:
+        checks = recount(run, args.recount, args.seed, workers)
+        if faults := [check.fault for check in checks if check.fault]:
             return _failed(faults)
+        recounted, recount_summary = len(checks), describe_checks(checks)
 
     print(f"ok: {found.shards:,} shards, {found.rows:,} rows and {found.solutions:,} solutions are sound.")
     if found.recounted:
         print(f"The reference solver agrees on {found.recounted:,} sampled rows.")
     if recounted:
-        print(f"Another method agrees on {recounted:,} sampled rows, in every column.")
+        print(recount_summary)
     _print_unchecked(run.manifest.spec, found, recounted)
     return Status.SUCCESS
 

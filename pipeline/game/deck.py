@@ -1,6 +1,7 @@
 """The cards that hands are drawn from."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -65,6 +66,10 @@ class Deck:
 
     def __str__(self) -> str:
         return str(self.written()).replace("'", "")
+
+    def without_negatives(self) -> "Deck":
+        first = bisect_left(self.cards, 0)
+        return Deck(self.cards[first:], self.copies and self.copies[first:])
 
     def copies_up_to(self, size: int) -> list[int]:
         """How many of each card a hand of this size can hold."""

@@ -32,7 +32,7 @@ class Puzzle(NamedTuple):
 
     @property
     def has_cores(self) -> bool:
-        """Whether its distinct solutions are defined. If they are not, it takes the general solver."""
+        """Whether its distinct solutions are defined."""
         return not self.signed and not self.rules.house_operations
 
     @property

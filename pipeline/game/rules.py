@@ -57,6 +57,12 @@ class Rules:
         """The rules in force that add an operation. With any of them, a game has no cores."""
         return [name for name in HOUSE_OPERATIONS if getattr(self, name)]
 
+    @cached_property
+    def basic(self) -> "Rules":
+        """The same rules, without house operations and without signs."""
+        changes: dict[str, Any] = dict.fromkeys(("signs", *HOUSE_OPERATIONS), False)
+        return replace(self, **changes)
+
     @property
     def house_rules(self) -> dict[str, Any]:
         """The house rules in force, with their values."""

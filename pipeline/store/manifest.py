@@ -17,10 +17,14 @@ FORMAT_VERSION = 3
 """The newest. A run gets the oldest format that describes it, so that older releases open it too."""
 
 ENGINE_VERSION = 1
-"""Goes up whenever a job would get other rows, if only in which solution is shown."""
+"""Goes up when a job's rows change so much that old and new shards must not be mixed in one run."""
 
-REVISION = 1
-"""Goes up when a fault that stored wrong rows is mended. `Manifest.doubtful` knows what each one touched."""
+REVISION = 2
+"""Goes up when a bug that affected stored rows is fixed. Each shard records the revision that wrote it.
+
+1: `nearest` is right in a shard that was counted by value.
+2: With a house operation or a negative number, a solution and its rating depend only on the puzzle.
+"""
 
 HISTORY = ("version", "started", "finished")
 """The version of census24 that last worked on the rows, and when the work began and ended."""
@@ -72,10 +76,24 @@ class Manifest:
         return self.is_checked and len(self.receipts) == len(self.shards)
 
     @property
-    def doubtful(self) -> list[str]:
-        """The shards that may be wrong. Revision 0 misused counts by value when it sought `nearest`."""
-        receipts = self.receipts if "nearest" in self.spec.wanted else {}
-        return [name for name, receipt in receipts.items() if receipt.by_value and receipt.revision < 1]
+    def doubtful(self) -> dict[str, str]:
+        """The shards that an earlier version may have got wrong, each with the reason."""
+        reasons = {name: self._known_bug(receipt) for name, receipt in self.receipts.items()}
+        return {name: reason for name, reason in reasons.items() if reason}
+
+    def _known_bug(self, receipt: Receipt) -> str | None:
+        if receipt.revision < 1 and receipt.by_value and "nearest" in self.spec.wanted:
+            return "census24 0.1.0 could store a wrong `nearest` after a count by value"
+        if self.has_old_solution_order(receipt) and "difficulty" in self.spec.wanted:
+            return (
+                "census24 0.2.0 and earlier could store a wrong `difficulty` and `level` "
+                "in a job with a house operation or a negative number"
+            )
+        return None
+
+    def has_old_solution_order(self, receipt: Receipt) -> bool:
+        """Whether a shard may hold valid solutions that differ from the ones this version would choose."""
+        return receipt.revision < 2 and not self.spec.has_cores
 
     @property
     def fingerprint(self) -> str:

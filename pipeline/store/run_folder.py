@@ -20,8 +20,6 @@ log = logging.getLogger(__name__)
 
 PARQUET_MAGIC = b"PAR1"
 
-DOUBT = "may be wrong, as census24 0.1.0 could store a wrong `nearest` after a count by value"
-
 
 class DamagedShardError(InputError):
     """A finished shard is not as it was written."""
@@ -62,8 +60,10 @@ class RunFolder:
             return run
         if not run.manifest.complete:
             raise InputError(f"{run.progress()}: run its job again to finish it", "unfinished", "path")
-        if run.manifest.doubtful:
-            log.warning("The run in %s %s. Run its job again to mend it.", folder, DOUBT)
+        for reason in set(run.manifest.doubtful.values()):
+            log.warning(
+                "The run in %s may be wrong, because %s. Run its job again to fix it.", folder, reason
+            )
         return run
 
     @property

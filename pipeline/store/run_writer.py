@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from pipeline.store.columns import MARK
 from pipeline.store.files import write_file
 from pipeline.store.manifest import SHARD_NAME, Manifest, Receipt, Shard, UnreadableManifestError, checksum
 from pipeline.store.places import MANIFEST, RESULTS
-from pipeline.store.run_folder import DOUBT, DamagedShardError, RunFolder
+from pipeline.store.run_folder import DamagedShardError, RunFolder
 
 log = logging.getLogger(__name__)
 
@@ -65,8 +66,10 @@ class RunWriter(RunFolder):
 
     def forget_unsound(self) -> None:
         """Have the shards that are damaged, or that may be wrong, computed again."""
-        for name in self.manifest.doubtful:
-            log.warning("%s %s, so it will be recomputed.", self.results / name, DOUBT)
+        doubtful = self.manifest.doubtful
+        for reason, shards in Counter(doubtful.values()).items():
+            log.warning("Shards to recompute in %s: %d, because %s.", self.results, shards, reason)
+        for name in doubtful:
             del self.manifest.receipts[name]
         for shard in self.manifest.shards:
             try:

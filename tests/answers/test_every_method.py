@@ -14,10 +14,9 @@ from itertools import combinations_with_replacement, product
 import pytest
 
 from pipeline import Rules, check, load_config
-from pipeline.answers import COLUMNS, OPTIONS, Policy, Rows, Wanted, answer_puzzle, answer_puzzles
+from pipeline.answers import COLUMNS, OPTIONS, Policy, Wanted, answer_puzzle, answer_puzzles, choice
 from pipeline.answers.policy import Arithmetic, Method
 from pipeline.answers.request import Request
-from pipeline.answers.solvers.general import GeneralSolver
 from pipeline.batch.running import run_under
 from pipeline.engine.runtime.memory import Memory
 from pipeline.game import reference
@@ -27,7 +26,7 @@ from pipeline.game.rules import HOUSE_RULES, RULES, SWITCHES
 from pipeline.layers import PACKAGE
 from pipeline.rating import K, rate
 from tests.commands import rows_of
-from tests.oracle import OPERATOR_SETS, assert_agrees
+from tests.oracle import OPERATOR_SETS, assert_agrees, every_hand_solved_backwards
 
 RATED = {"difficulty", "level"}
 """No solver defines these columns. They must be the rating of solutions that are themselves checked."""
@@ -53,9 +52,7 @@ ALWAYS = {*product(KINDS, ["countdown"]), ("small", "negatives"), ("negative", "
 """The other pairs of a kind and a family are among the slow tests."""
 
 POLICIES = [Policy(method, arithmetic) for method, arithmetic in product(Method, Arithmetic)]
-POLICIES += [
-    Policy(Method.ALONE, each, works_back=True) for each in (Arithmetic.INTERPRETED, Arithmetic.NATIVE)
-]
+SINGLE_HAND_POLICIES = [Policy(Method.ALONE, each) for each in (Arithmetic.INTERPRETED, Arithmetic.NATIVE)]
 
 
 def games(kind, family):
@@ -77,11 +74,15 @@ def wishes(rules, signed):
 
 
 @cache
-def due(puzzle):
-    """The whole row, for every column that is defined."""
-    hand, target, rules = puzzle
-    defined = [column.name for column in COLUMNS if not column.fault(rules, puzzle.signed)]
-    row = {name: reference.COLUMNS[name](*puzzle) for name in defined if name not in RATED}
+def by_reference(puzzle):
+    defined = [column.name for column in COLUMNS if not column.fault(puzzle.rules, puzzle.signed)]
+    return {name: reference.COLUMNS[name](*puzzle) for name in defined if name not in RATED}
+
+
+@cache
+def due(puzzle, works_back):
+    """The whole row, for every column that is defined. The caller has set `works_back` already."""
+    (hand, target, rules), row = puzzle, by_reference(puzzle)
 
     # Which solution comes first is the engine's choice. So it is taken from the plainest method, and checked.
     plain = Policy(Method.ALONE, Arithmetic.INTERPRETED)
@@ -95,26 +96,10 @@ def due(puzzle):
     return row | {name: listed[name] for name in RATED} | {"solution": listed["solution"], "solutions": texts}
 
 
-@cache
-def shown_without_cores(puzzle, targets, listed):
-    """In a job, the general solver's choice of a solution depends on the other targets."""
-    solver = GeneralSolver(Policy(arithmetic=Arithmetic.INTERPRETED))
-    wanted = Wanted(1, frozenset(["difficulty"] if listed > 1 else []))
-    row = Rows(solver, Request.of(puzzle).for_targets(targets), wanted).as_dict(targets.index(puzzle.target))
-    assert bool(row["solution"] and check(row["solution"], *puzzle)) == due(puzzle)["solvable"], puzzle
-    return {name: row[name] for name in row.keys() & {"solution", *RATED}}
-
-
-def assert_rows_are_due(rows, puzzles, wanted, how, general_targets=()):
+def assert_rows_are_due(rows, puzzles, wanted, how):
     for row, puzzle in zip(rows, puzzles, strict=True):
-        shown = shown_without_cores(puzzle, general_targets, wanted.listed) if general_targets else {}
-        if how[1].works_back and row.get(
-            "solution"
-        ):  # that may show another solution, so any right one will do
-            assert check(row["solution"], *puzzle).ok, puzzle
-            shown = {name: row[name] for name in row.keys() & {"solution", *RATED}}
-            shown["solutions"] = [row["solution"]]
-        expected = {name: (due(puzzle) | shown).get(name) for name in wanted.types}
+        whole_row = due(puzzle, choice.works_back(len(puzzle.hand), puzzle.rules))
+        expected = {name: whole_row.get(name) for name in wanted.types}
         assert {name: row[name] for name in expected} == expected, (puzzle, wanted, how)
 
 
@@ -123,13 +108,13 @@ def hold_against_the_reference(kind, family, folder, policies=POLICIES):
         hands = list(combinations_with_replacement(deck, size))
         puzzles = [Puzzle(hand, target, rules) for hand in hands for target in targets]
         rng, signed = random.Random(kind + family), min(*deck, *targets) < 0
-        fitting = [each for each in puzzles if abs(due(each)["nearest"] or 0) < 2**63]
+        fitting = [each for each in puzzles if abs(by_reference(each)["nearest"] or 0) < 2**63]
         has_cores = not (signed or rules.house_operations)
         for policy in policies:
-            if policy.method is not Method.ALONE and (policy.arithmetic is Arithmetic.WIDE or not has_cores):
-                continue  # only a hand's own tables are ever wide, and there is just one method without cores
-            if policy.works_back and has_cores:
-                continue
+            if policy.method is not Method.ALONE and policy.arithmetic is Arithmetic.WIDE:
+                continue  # only a hand's own tables are ever wide
+            if policy.method in (Method.SETS, Method.BY_VALUE) and not has_cores:
+                continue  # such a job uses neither
             for wanted in wishes(rules, signed):
                 some = rng.sample(fitting, min(len(fitting), 8))
                 if policy.method is Method.ALONE:
@@ -143,9 +128,7 @@ def hold_against_the_reference(kind, family, folder, policies=POLICIES):
                     job = load_config(cards=deck, sizes=size, targets=targets, rules=rules, workers=1, **keys)
                     job = job.model_copy(update={"output": folder / "run", "reports": folder / "reports"})
                     rows = rows_of(run_under(policy, job, overwrite=True).output).to_pylist()
-                    assert_rows_are_due(
-                        rows, puzzles, wanted, ("job", policy), () if has_cores else tuple(targets)
-                    )
+                    assert_rows_are_due(rows, puzzles, wanted, ("job", policy))
 
 
 @pytest.fixture(autouse=True)
@@ -166,6 +149,9 @@ def without_reports(monkeypatch):
 )
 def test_whole_rows_are_those_of_the_reference_solver(kind, family, tmp_path):
     hold_against_the_reference(kind, family, tmp_path)
+    if kind == "negative" or FAMILIES[family].house_operations:
+        with every_hand_solved_backwards():
+            hold_against_the_reference(kind, family, tmp_path, SINGLE_HAND_POLICIES)
 
 
 def test_every_column_has_something_to_be_held_against():
@@ -190,6 +176,8 @@ def test_every_kernel_is_run_both_compiled_and_interpreted(tmp_path, monkeypatch
     monkeypatch.setattr(Memory, "runner", noted)
     for kind in ("small", "negative"):
         hold_against_the_reference(kind, "classic", tmp_path)
+    with every_hand_solved_backwards():
+        hold_against_the_reference("negative", "classic", tmp_path, SINGLE_HAND_POLICIES)
     assert run == set(product(kernels, (True, False)))
 
 

@@ -1,6 +1,7 @@
 """The general solver, against the reference solver and against totals that were found by brute force."""
 
 import random
+from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -20,7 +21,7 @@ from pipeline.game.operations import OPERATIONS
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.reference import house_results, joined_numbers, results_of_one
 from pipeline.game.rules import HOUSE_OPERATIONS
-from tests.oracle import random_rules, rows_from
+from tests.oracle import every_hand_solved_backwards, random_rules, rows_from
 
 
 @pytest.fixture(params=[Arithmetic.NATIVE, Arithmetic.INTERPRETED], ids=["compiled", "interpreted"])
@@ -41,9 +42,9 @@ def random_games(seed, count):
 @pytest.mark.parametrize("works_back", [False, True], ids=["top table", "needs"])
 def test_rows_agree_with_the_reference(either_way, works_back):
     targets = [-6, -1, 0, 1, 2, 5, 9, 24, 64, 720]
-    solver = GeneralSolver(replace(either_way, works_back=works_back))
     for hand, rules in random_games(1, 70):
-        rows = rows_from(solver, [hand], targets, rules, Wanted.of(nearest=True))
+        with every_hand_solved_backwards() if works_back else nullcontext():
+            rows = rows_from(GeneralSolver(either_way), [hand], targets, rules, Wanted.of(nearest=True))
         for place, target in enumerate(targets):
             row, puzzle = rows[place], (hand, target, rules)
             assert row["solvable"] == reference.solvable(*puzzle), puzzle
@@ -69,7 +70,8 @@ def fewest_house_operations(hand, rules):
     for value, count in offers:
         if reference.is_legal(value, rules) and count < fewest.get(value, count + 1):
             fewest[value] = count
-            offers += [(result, count + 1) for result in results_of_one(value, rules)]
+            offers += [(result, count + 1) for result in results_of_one(value, replace(rules, signs=False))]
+            offers += [(-value, count)] * rules.signs
     return fewest
 
 
@@ -84,7 +86,9 @@ def test_a_solution_has_as_few_house_operations_as_any():
 
 
 def house_operations_in(solution):
-    return sum(bool(node.operator and OPERATIONS[node.operator].house_rule) for node in solution.walk())
+    """A lone minus sign is not a house operation."""
+    steps = [OPERATIONS[node.operator] for node in solution.walk() if node.operator]
+    return sum(step.house_rule in HOUSE_OPERATIONS for step in steps)
 
 
 def assert_needs_agree_with_a_top_table(seed, games, policy):
@@ -96,9 +100,9 @@ def assert_needs_agree_with_a_top_table(seed, games, policy):
         hand = sorted(rng.choices(cards, k=size))
         targets = sorted({-8, -1, 0, 1, 2, 3, 720, 40320, 2**18, *rng.sample(range(-50, 1500), 20)})
         request = Request(np.array([hand]), targets, rules)
-        due, found = (
-            GeneralSolver(replace(policy, works_back=each)).answer(request, 1) for each in (False, True)
-        )
+        due = GeneralSolver(policy).answer(request, 1)
+        with every_hand_solved_backwards():
+            found = GeneralSolver(policy).answer(request, 1)
         assert found.verdicts.tolist() == due.verdicts.tolist(), (hand, rules)
         for row in np.flatnonzero(due.solvable):
             [best], [solution] = due.expressions(row, hand), found.expressions(row, hand)

@@ -76,7 +76,7 @@ def test_a_run_that_the_release_began_by_hand_can_end_by_value(tmp_path):
     assert methods_of(folder) == {False, True}
     assert rows_of(folder) == rows_of(clean)
     assert (
-        "other method agrees on 6 sampled rows"
+        "Another method agrees on the counts of 6 sampled rows"
         in command("verify", folder, "--sample", 0, "--recount", 6).out
     )
 

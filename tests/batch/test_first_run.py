@@ -34,7 +34,7 @@ def compiled_for(config, by_value=False, share=1):
         ("n5", False, 1 / 16, []),
         ("n7", True, 1, ["answer_hands", "lead", "fill_tables"]),
         ("countdown", False, 1, ["answer_all_targets", "fill_tables"]),
-        ("red-cards", False, 1, ["solve_hands"]),
+        ("red-cards", False, 1, ["solve_hands", "answer_hands", "fill_tables"]),
     ],
 )
 def test_a_first_run_compiles_only_what_it_earns_back(empty_cache, config, by_value, share, kernels):

@@ -53,7 +53,7 @@ def plant(monkeypatch):
 def test_a_job_with_a_wrong_column_stops_and_says_so(make_job, make_run, plant, monkeypatch, name):
     monkeypatch.setattr(recheck, "START_UP_SECONDS", 10**5)  # so that no busy machine cuts the check short
     plant(name)
-    with pytest.raises(PipelineError, match=f"failed its own check.* {name} is .* but another method finds"):
+    with pytest.raises(PipelineError, match=f"failed its own check.* {name} is .* but recomputing it finds"):
         make_run(**JOB)
     job = make_job(**JOB)
     assert not manifest_of(job.output)["complete"] and not (job.reports / "summary.json").exists()
@@ -90,4 +90,15 @@ def test_a_recount_finds_what_the_audit_says_that_it_did_not_check(
 def test_a_recount_takes_a_run_without_cores(make_run):
     folder = make_run(cards="-2..2", sizes=3, nearest=True).output
     said = command("verify", folder, "--recount", 35)
-    assert "Another method agrees on 35 sampled rows" in said.out and "Not checked" not in said.out
+    assert "Recomputed 35 sampled rows" in said.out and "Not checked" not in said.out
+    assert "not an independent check" in said.out and "Another method" not in said.out
+
+
+def test_only_a_count_is_said_to_be_confirmed_by_another_method(make_run, caplog, monkeypatch):
+    monkeypatch.setattr(recheck, "START_UP_SECONDS", 10**5)
+    caplog.set_level("INFO", "pipeline")
+    make_run("house", cards="1-3", sizes=3, rules={"powers": True})
+    make_run("uncounted", cards="1-3", sizes=3, count_distinct=False, count_paths=True, first_miss=True)
+    assert caplog.text.count("not an independent check") == 2 and "Another method" not in caplog.text
+    make_run("counted", policy=Policy(Method.BY_VALUE), cards="1-3", sizes=3)
+    assert "Another method agrees on the counts of" in caplog.text

@@ -18,8 +18,9 @@ def copy_of(tmp_path, monkeypatch):
     return lambda name: shutil.copytree(STORED / name, tmp_path / "data" / name)
 
 
-def digest_of(folder):
-    return hashlib.sha256(json.dumps(rows_of(folder).to_pylist()).encode()).hexdigest()[:16]
+def digest_of(folder, without=()):
+    rows = rows_of(folder).drop_columns(without).to_pylist()
+    return hashlib.sha256(json.dumps(rows).encode()).hexdigest()[:16]
 
 
 @pytest.mark.parametrize("name", ["finished", "finished.sqlite"])

@@ -12,6 +12,9 @@ from tests.release.test_first_files import digest_of
 
 STORED = ROOT / "tests/fixtures/format-2"
 
+CHOSEN_COLUMNS = ["solution", "difficulty", "level"]
+"""These depend on which solution comes first, which version 0.3.0 changed for games without cores."""
+
 
 @pytest.fixture
 def copy_of(tmp_path, monkeypatch):
@@ -36,10 +39,13 @@ def test_every_row_can_be_looked_up(name):
             assert [getattr(entry, name) for name in names] == [row[name] for name in names]
 
 
-def test_a_finished_run_is_verified_reported_and_not_run_again(copy_of):
+def test_a_finished_run_is_reported_and_gets_new_ratings_once(copy_of):
     folder = copy_of("finished")
-    assert command("verify", folder, "--sample", 100).status == 0
     assert command("report", folder).status == 0
+    faults = command("verify", folder, "--sample", 100).out.splitlines()
+    assert len(faults) == 5 and all("wrong `difficulty` and `level`" in fault for fault in faults)
+    assert command("run", "job.yaml").status == command("verify", folder, "--sample", 100).status == 0
+    assert digest_of(folder, CHOSEN_COLUMNS) == digest_of(STORED / "finished", CHOSEN_COLUMNS)
     assert "already complete" in command("run", "job.yaml").err
 
 
@@ -50,25 +56,39 @@ def test_a_half_finished_count_by_value_is_finished(copy_of):
     assert digest_of(folder) == "c71c567893cecc44"
 
 
+def run_in(folder, words):
+    words = [word.format(configs=ROOT / "configs") for word in words.split()]
+    assert command("run", *words, "--output", folder, "--reports", folder, "--workers", 1).status == 0
+
+
 @pytest.mark.parametrize(
     ("words", "digest"),
     [
         ("{configs}/n7.yaml", "06144c0e360117eb"),
-        ("{configs}/four-fours.yaml", "e0676937ddcbccb7"),
-        ("{configs}/red-cards.yaml", "4a6cf5fa09849281"),
-        ("--cards 1-13 --sizes 4 --powers", "486be100b8b2d340"),
-        ("--cards 0-9 --sizes 4 --targets 10 --joins --nearest", "a6cb28677359b62a"),
-        pytest.param(
-            "--cards 1-10 --sizes 4 --factorials --roots --signs", "aefdb1048d69e658", marks=pytest.mark.slow
-        ),
         ("--cards 1-9 --sizes 5 --targets 90-130 --nearest", "54f3328434b2357d"),
     ],
 )
 @pytest.mark.slow
 def test_a_job_gives_the_rows_that_the_release_gave(tmp_path, words, digest):
-    words = [word.format(configs=ROOT / "configs") for word in words.split()]
-    assert command("run", *words, "--output", tmp_path, "--reports", tmp_path, "--workers", 1).status == 0
+    run_in(tmp_path, words)
     assert digest_of(tmp_path) == digest
+
+
+@pytest.mark.parametrize(
+    ("words", "digest"),
+    [
+        ("{configs}/four-fours.yaml", "1a209c25472b8118"),
+        ("{configs}/red-cards.yaml", "1407b2a6c963534b"),
+        ("--cards 1-13 --sizes 4 --powers", "9758e43fba978ac7"),
+        ("--cards 0-9 --sizes 4 --targets 10 --joins --nearest", "90c94784f6cf48f3"),
+        ("--cards 1-10 --sizes 4 --factorials --roots --signs", "acdc7f6e5735ce49"),
+    ],
+)
+@pytest.mark.slow
+def test_a_job_without_cores_differs_from_the_release_only_in_its_valid_solutions(tmp_path, words, digest):
+    run_in(tmp_path, words)
+    assert digest_of(tmp_path, without="solution") == digest
+    assert command("verify", tmp_path, "--sample", 0).status == 0
 
 
 def test_a_run_that_may_have_a_wrong_nearest_opens_with_a_warning_and_is_mended(copy_of, caplog):

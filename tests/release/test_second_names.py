@@ -14,6 +14,7 @@ from pipeline import InputError, PipelineError, Rules, TimeLimitError, check, lo
 from pipeline.cli import command_parser
 from pipeline.rewards import Reward, trl_reward, verl_score
 from tests.commands import ROOT, command, rows_of
+from tests.release.test_second_files import CHOSEN_COLUMNS
 from tests.server.serving import INTERPRETED, Client, serving
 
 FINISHED = ROOT / "tests/fixtures/format-2/finished"
@@ -138,7 +139,9 @@ def test_every_config_key():
     job = load_config("job.yaml")
     assert (job.count_distinct, job.count_paths, job.difficulty, job.nearest) == (False, False, True, True)
     assert (job.solutions, job.workers, job.cards.cards) == (1, 1, (-2, 1, 2, 3, 5))
-    assert rows_of(pipeline.run(job).output) == rows_of(FINISHED)
+    rows = rows_of(pipeline.run(job).output)
+    assert rows.schema == rows_of(FINISHED).schema
+    assert rows.drop_columns(CHOSEN_COLUMNS) == rows_of(FINISHED).drop_columns(CHOSEN_COLUMNS)
     assert pipeline.read_run(path=FINISHED, columns="nearest").shape == (100, 1)
 
 

@@ -63,3 +63,32 @@ def test_a_finished_run_is_read_verified_reported_and_not_run_again(copy_of, nam
     assert command("verify", folder, "--recount", 1000).status == 0
     assert command("report", folder).status == 0
     assert "already complete" in command("run", "job.yaml").err
+
+
+def test_ratings_that_may_be_wrong_are_reported_and_recomputed(copy_of, caplog):
+    def level():
+        return read_run(folder).set_index(["hand", "target"]).level["1 1 5 6", 24]
+
+    folder = copy_of("house")
+    assert level() == "hard" and "may be wrong" in caplog.text
+    said = command("verify", folder)
+    assert said.status == 1 and said.out.count("wrong `difficulty` and `level`") == 7
+
+    assert " 7 of 7 shards to do" in command("run", "job.yaml").err
+    caplog.clear()
+    assert level() == "easy" and not caplog.text
+    assert manifest_of(folder)["fingerprint"] == manifest_of(STORED / "house")["fingerprint"]
+    assert command("verify", folder, "--recount", 50).status == 0
+    assert "already complete" in command("run", "job.yaml").err
+
+
+@pytest.mark.parametrize("name", ["house", "signed"])
+def test_an_unfinished_run_resumes_with_the_same_verdicts(copy_of, name):
+    folder = copy_of(name)
+    manifest = manifest_of(folder) | {"complete": False}
+    manifest["shards"][-1] |= {"sha256": None, "seconds": None}
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    assert command("run", "job.yaml").status == command("verify", folder).status == 0
+    verdicts = ["hand", "target", "solvable", "needs_fractions"]
+    assert rows_of(folder).select(verdicts) == rows_of(STORED / name).select(verdicts)
+    assert rows_of(folder)["solution"] != rows_of(STORED / name)["solution"]

@@ -81,7 +81,7 @@ def _close_by(solver: Solver, request: Request, made: Verdicts | None) -> tuple[
         unknown = ~made
         some = np.flatnonzero(unknown.any(axis=1))
         narrow(some, floors, made[some])
-    for radius in nearest_radii(request, solver.policy):
+    for radius in nearest_radii(request):
         if len(some := np.flatnonzero(unknown.any(axis=1))):
             around = floors[unknown.any(axis=0), None] + np.arange(-radius, radius + 1)
             tried = np.unique(np.maximum(around, lowest))

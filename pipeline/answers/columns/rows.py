@@ -6,11 +6,17 @@ import numpy as np
 
 from pipeline.answers.columns import OPTIONS, Column, Wanted
 from pipeline.answers.request import Request
-from pipeline.answers.solvers.solutions import Solutions, Solver, Texts, ends_of
+from pipeline.answers.solvers.solutions import Solutions, Solver, Texts, gather_ranges
+from pipeline.game.rules import Rules
 from pipeline.rating import K, Rating, rate
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+
+def max_shown(requested: int, rules: Rules) -> int:
+    """Under a house operation only one solution is shown, because a longer list would be incomplete."""
+    return min(requested, 1) if rules.house_operations else requested
 
 
 class Rows:
@@ -19,6 +25,7 @@ class Rows:
     def __init__(self, solver: Solver, request: Request, wanted: Wanted, in_a_job: bool = False) -> None:
         """A job has higher limits for some columns, as its hands share their work."""
         self.solver, self.request, self._wanted, self.in_a_job = solver, request, wanted, in_a_job
+        self._max_shown = max_shown(wanted.shown, request.rules)
         self._found: Solutions | None = None
         self._ratings: list[Rating] = []
 
@@ -26,9 +33,12 @@ class Rows:
     def found(self) -> Solutions:
         """What the solver finds. Outside a job, a hand that is too large to count gets one solution."""
         if self._found is None:
-            wanted, countable = self._wanted, self._fits(OPTIONS["count_distinct"])
-            most = wanted.listed if countable or self.in_a_job else min(wanted.listed, 1)
-            self._found = self.solver.answer(self.request, most, counting=wanted.counted and countable)
+            n_distinct, is_rated = OPTIONS["count_distinct"], "difficulty" in self._wanted
+            most = max(self._max_shown, K if is_rated else 0)
+            counting = is_rated or ("count_distinct" in self._wanted and self.has(n_distinct))
+            if not self._fits(n_distinct):
+                most, counting = most if self.in_a_job else min(most, 1), False
+            self._found = self.solver.answer(self.request, most, counting)
         return self._found
 
     def column(self, column: Column) -> Any:
@@ -60,7 +70,7 @@ class Rows:
         """One row, as Python's own values. It always has `solution` and `solutions`."""
         row = {each.name: self.column(each)[place : place + 1].tolist()[0] for each in self._wanted.columns}
         first, end = self.found.solution_ends[place : place + 2].tolist()
-        shown = min(end - first, self._wanted.shown)
+        shown = min(end - first, self._max_shown)
         texts = self._texts().between(first, first + shown) if shown else []
         return row | {"solution": texts[0] if texts else None, "solutions": texts}
 
@@ -71,11 +81,10 @@ class Rows:
         columns = {each.name: pa.array(self.column(each), each.type) for each in self._wanted.columns}
         if shown := self._wanted.shown:
             texts, starts = self._texts(), self.found.solution_ends[:-1]
-            lengths = np.minimum(np.diff(self.found.solution_ends), shown)
+            lengths = np.minimum(np.diff(self.found.solution_ends), self._max_shown)
             columns["solution"] = texts.as_arrow(starts, present=lengths > 0)
             if shown > 1:
-                ends = ends_of(lengths)
-                places = np.arange(ends[-1]) + (starts - ends[:-1]).repeat(lengths)
+                ends, places = gather_ranges(starts, lengths)
                 items = texts.as_arrow(places, present=np.ones(len(places), bool))
                 columns["solutions"] = pa.ListArray.from_arrays(ends, items)
         return pa.table(columns)

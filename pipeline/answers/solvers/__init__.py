@@ -1,16 +1,22 @@
-"""The three solvers. Each is a `Solver`, which `solutions` describes.
+"""The solvers. Each is a `Solver`, which `solutions` describes.
 
 deck      many hands of whole numbers, which share one set of `tables`
 hand      any hand that has cores, with tables of its own. It takes over what a deck's tables cannot serve
-general   games without cores: those with a house operation or a negative number
+general   any rules and any numbers, without counts
+staged    games with a house operation or a negative number. It divides the puzzles among the solvers above
 """
 
 from pipeline.answers.policy import Policy
 from pipeline.answers.solvers.general import GeneralSolver
 from pipeline.answers.solvers.hand import HandSolver
+from pipeline.answers.solvers.solutions import Solver
+from pipeline.answers.solvers.staged import StagedSolver
+from pipeline.game.cards import Value
 from pipeline.game.puzzle import Puzzle
 
 
-def solver_of(puzzle: Puzzle, policy: Policy) -> HandSolver | GeneralSolver:
-    """The solver for a puzzle that is on its own."""
-    return HandSolver(policy) if puzzle.has_cores else GeneralSolver(policy)
+def solver_of(puzzle: Puzzle, policy: Policy, results: tuple[Value, ...] = ()) -> Solver:
+    """The solver for a single puzzle. `results` are numbers in the hand that earlier steps have made."""
+    if puzzle.has_cores:
+        return HandSolver(policy)
+    return StagedSolver(HandSolver(policy), GeneralSolver(policy, results))

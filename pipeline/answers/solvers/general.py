@@ -10,7 +10,7 @@ from pipeline.answers import choice
 from pipeline.answers.policy import Policy
 from pipeline.answers.request import HandArray, Request
 from pipeline.answers.solvers.solutions import Solutions, Texts
-from pipeline.answers.solvers.stores import Asked, Done, Errand, stock_of
+from pipeline.answers.solvers.stores import Asked, Errand, stock_of
 from pipeline.engine.general.store import NONE, Store
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.multisets import Array
@@ -49,16 +49,11 @@ class GeneralSolver:
         """
         if most == 0 and choice.needs_no_ways(request):
             return Solutions.without_any(np.concatenate(list(map(self._verdicts, request.unpaired()))))
-        best = Solutions.joined([done.solutions(most > 0) for done in self._done(request, Asked.BEST_WAY)])
+        best = self._solutions(request, Asked.BEST_WAY, listed=most > 0)
         rules = request.rules
-        if (
-            most <= 1
-            or rules.house_operations
-            or rules.signs
-            or choice.works_back(request.size, rules, self.policy)
-        ):
+        if most <= 1 or rules != rules.basic or choice.works_back(request.size, rules):
             return best
-        every = Solutions.joined([done.solutions(True) for done in self._done(request, Asked.EVERY_WAY)])
+        every = self._solutions(request, Asked.EVERY_WAY, listed=True)
         rows = []
         for row in range(request.rows):
             others = _in_order(list(dict.fromkeys(every.tokens_of(row))), request.puzzle(row).hand)
@@ -70,7 +65,7 @@ class GeneralSolver:
 
     def nearest(self, request: Request) -> list[int | None]:
         """For each row, the whole number that is nearest to the target among those that can be made."""
-        found = self._done(request, Asked.NEAREST)
+        found = (done for errand in self._errands(request, Asked.NEAREST) for done in errand.run())
         return [None if value == NONE else int(done.store.n[value]) for done in found for value in done.notes]
 
     def first_misses(self, hands: HandArray, rules: Rules) -> list[int]:
@@ -93,10 +88,13 @@ class GeneralSolver:
             verdicts *= np.tile(np.array(request.targets) >= 0, len(request.hands))
         return verdicts
 
-    def _done(self, request: Request, asked: Asked) -> Iterator[Done]:
+    def _solutions(self, request: Request, asked: Asked, listed: bool) -> Solutions:
+        return Solutions.joined([errand.solutions(listed) for errand in self._errands(request, asked)])
+
+    def _errands(self, request: Request, asked: Asked) -> Iterator[Errand]:
         memory = choice.general_memory(self.policy, request)
         for some in request.unpaired():
-            yield from Errand(asked, some, memory, self.policy, self.results).run()
+            yield Errand(asked, some, memory, self.policy, self.results)
 
 
 def _passes(rules: Rules, signed: bool) -> list[Rules]:

@@ -91,6 +91,20 @@ class Solutions:
             verdicts, counts, solution_ends - solution_ends[0], token_ends - token_ends[0], tokens
         )
 
+    def take(self, rows: Array) -> "Solutions":
+        """The rows with these indexes, in that order."""
+        solution_ends, solutions = gather_ranges(self.solution_ends[rows], np.diff(self.solution_ends)[rows])
+        token_ends, tokens = gather_ranges(self.token_ends[solutions], np.diff(self.token_ends)[solutions])
+        return Solutions(
+            self.verdicts[rows], self.counts[rows], solution_ends, token_ends, self.tokens[tokens]
+        )
+
+    def with_rows(self, rows: Array, others: "Solutions") -> "Solutions":
+        """A copy in which the rows with these indexes are replaced by the rows of `others`."""
+        order = np.arange(len(self.verdicts))
+        order[rows] = len(order) + np.arange(len(rows))
+        return Solutions.joined([self, others]).take(order)
+
     def with_hands(self, hands: Array, others: "Solutions") -> "Solutions":
         """These rows, with those of some hands replaced. `others` has the new rows, hand by hand."""
         width = len(others.verdicts) // len(hands)
@@ -154,6 +168,16 @@ class Texts(NamedTuple):
             return every.take(pa.array(places, mask=~present))
         buffers = self.ends[np.append(places, total)], self.utf8, np.packbits(present, bitorder="little")
         return pa.LargeStringArray.from_buffers(len(places), *map(pa.py_buffer, buffers)).cast(pa.string())
+
+
+def gather_ranges(starts: Array, lengths: Array) -> tuple[Array, Array]:
+    """Concatenate some ranges of indexes. Return where each one ends, as `ends_of` does, and the indexes.
+
+    >>> [each.tolist() for each in gather_ranges(np.array([7, 2]), np.array([2, 3]))]
+    [[0, 2, 5], [7, 8, 2, 3, 4]]
+    """
+    ends = ends_of(lengths)
+    return ends, np.arange(ends[-1]) + (starts - ends[:-1]).repeat(lengths)
 
 
 def ends_of(lengths: Sequence[int] | Array) -> Array:

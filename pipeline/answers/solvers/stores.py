@@ -63,16 +63,16 @@ class Asked(Enum):
 class Done(NamedTuple):
     """Some hands that a kernel has done, and what it has noted for each of their rows."""
 
-    request: Request
-    memory: Memory
+    errand: "Errand"  # its request has just these hands
     store: Store
     notes: Any
 
     def solutions(self, listed: bool) -> Solutions:
         """If the notes are places of values: their verdicts, and a solution for each way that was kept."""
-        (request, memory, store, notes), room = self, self.request.rows * listed
-        values = np.asarray(notes)
-        whole = np.array([store.ways.whole[value] for value in notes])
+        errand, store, notes = self
+        request, memory, room = errand.request, errand.memory, errand.request.rows * listed
+        values = np.maximum(notes, NONE)
+        whole = np.array([store.ways.whole[value] for value in values.tolist()])
         verdicts = np.where(values == NONE, UNSOLVABLE, np.where(whole, WHOLE, NEEDS_FRACTIONS))
         if not listed:
             return Solutions.without_any(verdicts)
@@ -103,6 +103,7 @@ class Errand:
         results: Numbers in each hand that earlier steps have made, and that therefore cannot be joined.
         stock: A store that has the table of every smaller part already. Nothing changes it.
         least_depth: The tables must go at least so deep.
+        overflowed: Whether an earlier attempt overflowed 64 bits, so that this one uses Python's integers.
     """
 
     asked: Asked
@@ -112,6 +113,11 @@ class Errand:
     results: Sequence[Value] = ()
     stock: Store | None = None
     least_depth: int = 0
+    overflowed: bool = False
+
+    def solutions(self, listed: bool) -> Solutions:
+        """Each row's verdict, and its solutions if they are to be `listed`."""
+        return Solutions.joined([_with_retries(done, listed) for done in self.run()])
 
     def run(self, known: Any = None) -> Iterator[Done]:
         """Some hands at a time, in order.
@@ -120,13 +126,12 @@ class Errand:
         `known` has the verdicts that rows have already, or the numbers that first misses are known to reach.
         """
         request, memory, width = self.request, self.memory, self.request.width
-        if memory.compiled and not _fits_64_bits(request):
-            yield from self._after(OVERFLOW, request).run(known)
+        if self._is_bounded and not _fits_64_bits(request):
+            yield from self.retry(OVERFLOW, request).run(known)
             return
         targets = [] if self.asked is Asked.FIRST_MISS else request.targets
-        game = _game(
-            memory, request.rules, targets, self.asked, MAX_HEIGHT if self._is_swept else HIGHEST_INTEGER
-        )
+        max_height = MAX_HEIGHT if self._is_swept else HIGHEST_INTEGER
+        game = _game(memory, request.rules, targets, self.asked, max_height if self._is_bounded else 0)
         puzzles = _puzzles(memory, request.hands, targets, self.results)
         found, first, trouble = memory.ints(request.rows) if known is None else memory.copy(known), 0, 0
         room, words = self._first_room(), self._least_room
@@ -136,9 +141,9 @@ class Errand:
             stopped, trouble = self._call(game, puzzles, store, first, found, words)
             if stopped > first:
                 notes = found[first * width : stopped * width]
-                yield Done(request.for_hands(range(first, stopped)), memory, store, notes)
+                yield Done(replace(self, request=request.for_hands(range(first, stopped))), store, notes)
             if trouble in (OVERFLOW, TOO_SHALLOW):
-                again = self._after(trouble, request.for_hands([stopped]))
+                again = self.retry(trouble, request.for_hands([stopped]))
                 yield from again.run(found[stopped * width : (stopped + 1) * width])
                 stopped += 1
             elif trouble == WINDOWS_FULL:
@@ -151,7 +156,7 @@ class Errand:
         self, game: Game, puzzles: Puzzles, store: Store, first: int, found: Any, words: int
     ) -> tuple[int, int]:
         memory, size, given = self.memory, self.request.size, (game, puzzles, store, first, found)
-        works_back = self.asked is Asked.BEST_WAY and choice.works_back(size, self.request.rules, self.policy)
+        works_back = self._works_back
         if self._has_ways and not works_back:
             return memory.runner(solve_hands)(*given)
         windows = make_windows(memory, size, self._depth, 0 if works_back else words)
@@ -162,11 +167,24 @@ class Errand:
             return memory.runner(solve_by_needs)(*given, windows)
         return memory.runner(find_first_misses)(*given, windows)
 
-    def _after(self, trouble: int, request: Request) -> "Errand":
-        """The errand that gets some hands past a trouble."""
-        if trouble == TOO_SHALLOW:
+    def retry(self, status: int, request: Request) -> "Errand":
+        """The next attempt: with deeper tables, or in the interpreter after an overflow."""
+        if status == TOO_SHALLOW:
             return replace(self, request=request, least_depth=self._depth + 1)
-        return replace(self, request=request, memory=replace(self.memory, compiled=False), stock=None)
+        interpreted = replace(self.memory, compiled=False)
+        return replace(self, request=request, memory=interpreted, stock=None, overflowed=True)
+
+    @property
+    def _works_back(self) -> bool:
+        return self.asked is Asked.BEST_WAY and choice.works_back(self.request.size, self.request.rules)
+
+    @property
+    def _is_bounded(self) -> bool:
+        """Whether this attempt has the overflow checks and the table depth of compiled code.
+
+        Both affect which solution a backward search finds first, so the interpreter starts with them too.
+        """
+        return self.memory.compiled or (self._works_back and not self.overflowed)
 
     @property
     def _has_ways(self) -> bool:
@@ -177,7 +195,7 @@ class Errand:
         size, width = self.request.size, self.request.width
         if self.asked is Asked.VERDICT and (self.stock or choice.sweeps(size, width, self.policy)):
             return size - 1
-        return max(choice.set_depth(size, self.request.rules, self.memory.compiled), self.least_depth)
+        return max(choice.set_depth(size, self.request.rules, self._is_bounded), self.least_depth)
 
     @property
     def _is_swept(self) -> bool:
@@ -210,12 +228,23 @@ class Errand:
         return make_store(self.memory, room, multisets, size, self._has_ways, self.asked is Asked.EVERY_WAY)
 
 
+def _with_retries(done: Done, listed: bool) -> Solutions:
+    """Repeat only the searches that were inconclusive, since a retry can find a different solution."""
+    found, request = done.solutions(listed), done.errand.request
+    for status in (OVERFLOW, TOO_SHALLOW):
+        inconclusive = np.equal(done.notes, NONE - status)
+        for hand in np.unique(np.flatnonzero(inconclusive) // request.width):
+            retried, rows = request.covering(
+                inconclusive & (np.arange(request.rows) // request.width == hand)
+            )
+            found = found.with_rows(rows, done.errand.retry(status, retried).solutions(listed))
+    return found
+
+
 def stock_of(memory: Memory, deck: Deck, depth: int, rules: Rules) -> Store | None:
     """A store with every multiset of up to `depth` cards. None if they overflow, or do not fit the budget."""
-    hands, game = (
-        Hands(deck.copies_up_to(depth), depth),
-        _game(memory, rules, [], Asked.VERDICT, HIGHEST_INTEGER),
-    )
+    hands = Hands(deck.copies_up_to(depth), depth)
+    game = _game(memory, rules, [], Asked.VERDICT, HIGHEST_INTEGER if memory.compiled else 0)
     puzzles = _puzzles(memory, np.asarray(deck.cards)[hands.at(np.arange(len(hands)))], [], ())
     multisets = sum(deck.count_hands(size) for size in range(1, depth + 1))
     room = int(choice.TABLE_BUDGET / bytes_per_value(memory, with_ways=False))
@@ -279,6 +308,6 @@ def _game(memory: Memory, rules: Rules, targets: Sequence[Value], asked: Asked, 
             rules.joins * 10 ** RULES["joins"].most_cards,
             (rules.powers or rules.factorials) * 2 * LARGEST_POWER,
         ),
-        room=room if memory.compiled else 0,
+        room=room,
         alarm=memory.alarm(),
     )

@@ -4,6 +4,10 @@ The *top table* has what the whole hand makes. Nothing is built on it, so it kee
 matter, and it is given up as soon as every target has a way that cannot be bettered. That is often so before
 the largest tables are needed, so it is tried in *stages*, each with tables of one more card.
 
+Of two derivations with the same cost, the first one wins. The order in which they are tried therefore decides
+which solution is shown, and docs/game.md specifies it. Every stage tries a prefix of that one order, so
+stopping early, which depends on the other targets, never changes a solution.
+
 Compiled, numbers are 64-bit integers. A hand that could overflow them stops, and is then interpreted.
 """
 
@@ -15,12 +19,12 @@ from pipeline.engine.general.hands import (
     is_legal,
     is_whole,
     may_overflow,
-    next_split,
+    next_split_by_size,
     table_of,
     take_up,
 )
 from pipeline.engine.general.store import (
-    HAS_FRACTION,
+    HAS_NEGATIVE,
     NONE,
     OVERFLOW,
     Offer,
@@ -35,7 +39,17 @@ from pipeline.engine.general.store import (
 from pipeline.engine.runtime.alarm import heed
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
 from pipeline.game import arithmetic
-from pipeline.game.operations import ADD, DIVIDE, JOINED, MULTIPLY, NAMES, SUBTRACT, binary_value, unary_value
+from pipeline.game.operations import (
+    ADD,
+    DIVIDE,
+    JOINED,
+    MULTIPLY,
+    NAMES,
+    NEGATE,
+    SUBTRACT,
+    binary_value,
+    unary_value,
+)
 from pipeline.limits import MAX_VALUE
 
 for _, _function in inspect.getmembers(arithmetic, inspect.isfunction):
@@ -80,14 +94,15 @@ def fill_tables_of_size(game: Game, puzzles: Puzzles, store: Store, hand: int, s
     for part in range(1, 1 << puzzles.size):
         if puzzles.sizes[part] != size or store.progress[0].trouble or table_of(puzzles, store, part).height:
             continue
-        table, x = table_of(puzzles, store, part), next_split(puzzles, 0, part)
+        table = table_of(puzzles, store, part)
         open_table(store, table)
         add_cards(game, puzzles, store, table, hand, part, False)
-        while x:
-            add_split(
-                game, store, table, table_of(puzzles, store, x), table_of(puzzles, store, part - x), False
-            )
-            x = next_split(puzzles, x, part)
+        for larger in range((size + 1) // 2, size):
+            x = next_split_by_size(puzzles, 0, part, larger)
+            while x:
+                sides = table_of(puzzles, store, x), table_of(puzzles, store, part - x)
+                add_split(game, store, table, *sides, False)
+                x = next_split_by_size(puzzles, x, part, larger)
         add_unary(game, store, table)
         close_table(store, table)
 
@@ -108,6 +123,7 @@ def fill_top(game: Game, puzzles: Puzzles, store: Store, hand: int, stage: int, 
     if not is_last and (store.ways.keeps_all or (game.use_all and 2 * stage < puzzles.size)):
         return False
     open_table(store, top)
+    top.is_signed = puzzles.n[hand * puzzles.size] < 0
     for size in range(1, 1 if game.use_all else stage + 1):
         for part in range(1, whole):
             if puzzles.sizes[part] != size:
@@ -116,15 +132,17 @@ def fill_top(game: Game, puzzles: Puzzles, store: Store, hand: int, stage: int, 
                 offer_value(
                     game, store, top, store.n[value], store.d[value], Offer(SAME, value, NONE, 0), True
                 )
+    if not (is_last or game.use_all):  # every smaller part comes before the whole hand
+        return is_settled(puzzles, store)
     add_cards(game, puzzles, store, top, hand, whole, True)
-    x = next_split(puzzles, 0, whole)
-    while x:
-        if max(puzzles.sizes[x], puzzles.sizes[whole - x]) <= stage:
+    for larger in range((puzzles.size + 1) // 2, stage + 1):
+        x = next_split_by_size(puzzles, 0, whole, larger)
+        while x:
             if is_settled(puzzles, store):
                 return True
             sides = table_of(puzzles, store, x), table_of(puzzles, store, whole - x)
             add_split(game, store, top, *sides, True)
-        x = next_split(puzzles, x, whole)
+            x = next_split_by_size(puzzles, x, whole, larger)
     if is_last:
         add_unary(game, store, top)
     return is_settled(puzzles, store)
@@ -132,11 +150,12 @@ def fill_top(game: Game, puzzles: Puzzles, store: Store, hand: int, stage: int, 
 
 @kernel
 def is_settled(puzzles: Puzzles, store: Store) -> bool:
-    """Whether there are targets, and each has a way with no house operation and no fraction."""
+    """Whether there are targets, and each has a derivation with the lowest cost that it could have."""
     top = store.spares[0]
     for column in range(len(puzzles.target_n)):
         value = value_in(store, top, puzzles.target_n[column], puzzles.target_d[column])
-        if value == NONE or store.ways.cost[value] >= HAS_FRACTION:
+        lowest_cost = HAS_NEGATIVE * (top.is_signed or puzzles.target_n[column] < 0)
+        if value == NONE or store.ways.cost[value] > lowest_cost:
             return False
     return len(puzzles.target_n) > 0 and not store.ways.keeps_all
 
@@ -145,7 +164,7 @@ def is_settled(puzzles: Puzzles, store: Store) -> bool:
 def add_cards(
     game: Game, puzzles: Puzzles, store: Store, table: Table, hand: int, part: int, is_top: bool
 ) -> None:
-    """Add a lone card, or each number that the part's cards make when they are joined."""
+    """Add a lone card, or each number that the part's cards make when they are joined, in ascending order."""
     size, start, orders = puzzles.sizes[part], hand * puzzles.size, int(game.joins)
     for position in range(puzzles.size):
         if part == 1 << position:
@@ -156,13 +175,13 @@ def add_cards(
         elif part >> position & 1:
             orders *= puzzles.joinable[start + position] * puzzles.sizes[part >> position]
     for order in range(orders if size > 1 else 0):
-        number, unused, choices = 0, part, order
-        for left in range(size, 0, -1):  # each digit of `choices` picks one of the cards that are left
-            position = 0
-            while not (unused >> position & 1 and puzzles.sizes[unused >> position] == choices % left + 1):
+        number, unused, weight = 0, part, orders
+        for left in range(size, 0, -1):  # in the factorial base, each digit of `order` picks an unused card
+            weight //= left
+            position, skipped = 0, order // weight % left
+            while not (unused >> position & 1 and puzzles.sizes[unused >> position] == left - skipped):
                 position += 1
             number, unused = 10 * number + puzzles.n[start + position], unused - (1 << position)
-            choices //= left
         if number >= 10 ** (size - 1):  # it has no leading 0
             offer_value(game, store, table, number, 1, Offer(JOINED, NONE, NONE, size - 1), is_top)
 
@@ -206,7 +225,8 @@ def add_unary(game: Game, store: Store, table: Table) -> None:
             heed(game.alarm)
             for i in range(len(game.unary)):
                 n, d = unary_value(game.unary[i], store.n[value], store.d[value])
-                offer_value(game, store, table, n, d, Offer(game.unary[i], value, NONE, 1), False)
+                offer = Offer(game.unary[i], value, NONE, int(game.unary[i] != NEGATE))
+                offer_value(game, store, table, n, d, offer, False)
             value += 1
 
 

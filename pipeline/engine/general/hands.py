@@ -80,6 +80,15 @@ def next_split(puzzles: Puzzles, x: int, part: int) -> int:
     return x
 
 
+@kernel
+def next_split_by_size(puzzles: Puzzles, x: int, part: int, larger: int) -> int:
+    """As `next_split`, but only for the splits whose larger side has this many cards."""
+    x = next_split(puzzles, x, part)
+    while x and max(puzzles.sizes[x], puzzles.sizes[part - x]) != larger:
+        x = next_split(puzzles, x, part)
+    return x
+
+
 @inlined
 def is_legal(game: Game, n: int, d: int) -> bool:
     """Whether a result is defined, and may be a step."""

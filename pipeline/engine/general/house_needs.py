@@ -17,7 +17,7 @@ from pipeline.engine.general.windows import Windows
 from pipeline.engine.runtime.alarm import heed
 from pipeline.engine.runtime.kernel import Ints, kernel
 from pipeline.game.arithmetic import LARGEST_POWER
-from pipeline.game.operations import JOINED, POWER, binary_value
+from pipeline.game.operations import JOINED, NEGATE, POWER, binary_value
 
 
 @kernel
@@ -88,8 +88,8 @@ def undo_house_operations(game: Game, puzzles: Puzzles, store: Store, windows: W
             n, d = store.n[need], store.d[need]
             for i in range(len(game.unary)):
                 a, b = operand_for(game.unary[i], n, d, side.window.height)
-                offer, is_possible = Offer(game.unary[i], need, NONE, 1), may_be_made(game, store, side, a, b)
-                if is_possible and ask(game, store, windows, side, a, b, offer):
+                offer = Offer(game.unary[i], need, NONE, int(game.unary[i] != NEGATE))
+                if may_be_made(game, store, side, a, b) and ask(game, store, windows, side, a, b, offer):
                     return True
             as_a_join = Offer(JOINED, need, NONE, puzzles.sizes[side.part] - 1)
             if (

@@ -53,7 +53,7 @@ def read_back(puzzles: Puzzles, store: Store, desk: Desk, values: Ints, sheet: S
     ways, solutions = store.ways, 0
     for row in range(len(values)):
         hand, kept = row // len(puzzles.target_n), 0
-        while values[row] != NONE:
+        while values[row] > NONE:
             heed(desk.alarm)
             start = sheet.token_ends[solutions]
             if solutions + 1 == len(sheet.token_ends) or start + MOST_TOKENS > len(sheet.tokens):

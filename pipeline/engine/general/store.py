@@ -8,13 +8,16 @@ import numpy as np
 from pipeline.engine.runtime.kernel import Ints, Record, inlined, kernel
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.values import spot_of
+from pipeline.game.operations import NEGATE
 
 NONE = -1
 
-# A way's *cost* says how plain it is, and the lowest wins. It has two flags, and then counts operations.
+# The *cost* of a derivation ranks it, and the lowest wins. From the least significant bit up, it holds two
+# flags, the number of lone minus signs, and the number of house operations.
 HAS_NEGATIVE = 1
 HAS_FRACTION = 2
-HOUSE_OPERATION = 4
+LONE_SIGN = 4
+HOUSE_OPERATION = 64 * LONE_SIGN
 FLAGS = HAS_NEGATIVE | HAS_FRACTION
 
 # The reasons why a hand may have to be begun again
@@ -46,6 +49,7 @@ class Table(Record):
     first_slot: int
     slots: int
     height: int  # the highest |n| + d among its values. It is 0 until the table is closed
+    is_signed: bool  # whether every value counts as having a negative step, so that such steps cost nothing
     smaller: int  # its multiset is that of another table, or NONE, and one more card
     card_n: int
     card_d: int  # times 2, plus 1 if the card may be joined
@@ -192,7 +196,8 @@ def keep(store: Store, table: Table, n: int, d: int, offer: Offer) -> None:
     if value == NONE:
         value = add_value(store, table, n, d)
     if len(store.ways.best) and value != NONE:
-        note_way(store, value, offer, HAS_NEGATIVE * (n < 0) + HAS_FRACTION * (d > 1), d == 1)
+        cost = HAS_NEGATIVE * (n < 0 or table.is_signed) + HAS_FRACTION * (d > 1)
+        note_way(store, value, offer, cost, d == 1)
 
 
 @kernel
@@ -216,7 +221,7 @@ def add_value(store: Store, table: Table, n: int, d: int) -> int:
 def note_way(store: Store, value: int, offer: Offer, cost: int, whole: bool) -> bool:
     """Return whether it is the cheapest so far. `cost` and `whole` are those of the value by itself."""
     progress, ways = store.progress[0], store.ways
-    cost += HOUSE_OPERATION * offer.house_operations
+    cost += HOUSE_OPERATION * offer.house_operations + LONE_SIGN * (offer.operation == NEGATE)
     for taken in (offer.left, offer.right):
         if taken != NONE:
             cost = cost + (ways.cost[taken] & ~FLAGS) | ways.cost[taken] & FLAGS
