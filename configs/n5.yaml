@@ -21,7 +21,7 @@ difficulty: false      # true: add a score and a level
 # first_miss: false    # true: add the least number above 0 that each hand cannot make
 
 lang: en               # of the reports: en or zh
-workers: auto          # one for each core
+workers: auto          # one for each core, or fewer if memory is short
 
 # name: n5             # the file's name
 # output: data/n5      # data/<name>, from the working directory

@@ -6,5 +6,9 @@ from pathlib import Path
 import platformdirs
 
 
-def cache_root() -> Path:
-    return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("census24"))
+def cache_root() -> Path | None:
+    """None if the user has no home directory, as in a container that runs under an arbitrary user id."""
+    try:
+        return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("census24"))
+    except RuntimeError:
+        return None

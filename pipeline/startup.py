@@ -1,8 +1,18 @@
-"""Shortens the start of a process of our own: a command, or a worker."""
+"""Sets up a process of our own: a command, or a worker."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+
+def use_one_blas_thread() -> None:
+    """Call this before NumPy is imported, as each worker would otherwise start a thread for every core.
+
+    threadpoolctl can limit OpenBLAS later, but not Apple's Accelerate, which NumPy uses on macOS.
+    """
+    for variable in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, "1")
 
 
 class _NoPandas:

@@ -13,7 +13,7 @@ from pipeline.cli import COMMANDS, command_parser
 from tests import reference_page
 from tests.commands import ROOT, command
 
-PAGES = [ROOT / "docs/recipes.md", *ROOT.glob("README*.md")]
+PAGES = [ROOT / "docs/recipes.md", *ROOT.glob("README*.md"), ROOT / "CHANGELOG.md"]
 PAGES += sorted(set((ROOT / "docs").glob("*.md")) - set(PAGES))
 
 

@@ -26,11 +26,13 @@ if TYPE_CHECKING:
     from pipeline.answers.hints import hint
     from pipeline.answers.kernels import load_kernel, load_kernels, uncompiled, with_compiling_weighed
     from pipeline.answers.many import Patience, answer_puzzles, answer_request
+    from pipeline.answers.memory_estimates import job_bytes, list_bytes
     from pipeline.answers.one import Result, answer_puzzle, difficulty, solve, warm_up
     from pipeline.answers.pieces import Piece, plan_pieces
     from pipeline.answers.policy import Policy
     from pipeline.answers.ports import MAX_SEARCHED, js_solver_source, lua_solver_source
     from pipeline.answers.request import Census, Request, check_size, fit_to_solve
+    from pipeline.answers.sharing import file_bytes
     from pipeline.answers.solvers.solutions import Solver
 
 _NAMES = {
@@ -43,11 +45,13 @@ _NAMES = {
     "hints": "hint",
     "kernels": "load_kernel load_kernels uncompiled with_compiling_weighed",
     "many": "Patience answer_puzzles answer_request",
+    "memory_estimates": "job_bytes list_bytes",
     "one": "Result answer_puzzle difficulty solve warm_up",
     "pieces": "Piece plan_pieces",
     "policy": "Policy",
     "ports": "MAX_SEARCHED js_solver_source lua_solver_source",
     "request": "Census Request check_size fit_to_solve",
+    "sharing": "file_bytes",
     "solvers.solutions": "Solver",
 }
 

@@ -30,6 +30,7 @@ WEIGHT_BY_LEADER = (0.01, 0.02, 1, 2, 1.2, 0.8)  # of a stint, by the cards in i
 WEIGHT_BY_KIND = (1, 0.5)
 WEIGHT_OF_TWINS = 0.05
 POSTING_BYTES = 80  # while the dictionary is built
+STORED_POSTING_BYTES = 20  # once it is built
 UNION_BYTES = 4
 CELL_BYTES = 14  # for the pairs that a worker collects, by the cells of their grid
 COUNT_BYTES = 40
@@ -50,6 +51,7 @@ class ValueCosts:
     seconds: float  # in all, on one worker
     shared_bytes: float  # on each machine
     worker_bytes: float
+    file_bytes: float  # on the disk of each machine, if its workers share the tables
     start_seconds: float = START_SECONDS  # which are part of `seconds`
 
     def n_bytes(self, workers: int) -> float:
@@ -86,9 +88,12 @@ def value_costs(census: Census) -> ValueCosts:
     }
     seconds = setup + len(census.targets) * sum(walks.values())
     tables, own = POSTING_BYTES * postings + UNION_BYTES * unions, CELL_BYTES * max(grids)
+    files = (
+        STORED_POSTING_BYTES * postings + UNION_BYTES * unions + 8 * sum(multisets[k] for k in census.sizes)
+    )
     if not fits_doubles:  # lists take far more room than arrays, and cannot be shared
-        tables, own = 0, 10 * (tables + own)
-    return ValueCosts(fits_doubles, walks, seconds, tables + COUNT_BYTES * census.rows, own)
+        tables, own, files = 0, 10 * (tables + own), 0
+    return ValueCosts(fits_doubles, walks, seconds, tables + COUNT_BYTES * census.rows, own, files)
 
 
 def _values_of_three_cards(deck: Deck, rules: Rules) -> float:

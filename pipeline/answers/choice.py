@@ -267,16 +267,18 @@ def uses_sets(census: Census) -> bool:
     deck, size, wanted = census.deck, census.sizes[-1], census.wanted
     if wanted.counted or wanted.listed or size == 1 or census.policy.method:
         return census.policy.method is Method.SETS and not (wanted.counted or wanted.listed)
-    values = deck.count_hands(size - 1) * costs.typical_values(size - 1, census.rules)
-    fits = (
-        size > LARGEST_SWEPT
-        or bytes_per_value(Memory(compiled=True), with_ways=False) * values <= TABLE_BUDGET
-    )
     return (
-        fits
+        (size > LARGEST_SWEPT or deck_set_bytes(census) <= TABLE_BUDGET)
         and has_many_targets(size, len(census.targets))
         and DOUBLE_BOUNDS.admit(deck.highest(size), 1, census.targets[-1:])
     )
+
+
+def deck_set_bytes(census: Census) -> float:
+    """The memory for the set of values of every multiset that is one card short of the largest hands."""
+    size = census.sizes[-1] - 1
+    values = census.deck.count_hands(size) * costs.typical_values(size, census.rules)
+    return bytes_per_value(Memory(compiled=True), with_ways=False) * values
 
 
 def methods_of(census: Census) -> set[Method]:

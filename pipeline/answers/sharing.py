@@ -3,6 +3,7 @@
 The folder is always new and the job's own, so nothing is unpickled that the job did not write itself.
 """
 
+import io
 import pickle
 import sys
 import tempfile
@@ -17,6 +18,7 @@ import numpy as np
 
 from pipeline.engine.runtime.memory import Memory
 from pipeline.errors import WorkError
+from pipeline.locks import file_lock
 
 INDEX = "index"
 
@@ -63,13 +65,25 @@ def shared(folder: Path, **builders: Callable[[FileMemory], object]) -> list[Any
         for waits in (False, True):  # at first, pass over those that another process is running
             for name, build in builders.items():
                 (own := folder / name).mkdir(parents=True, exist_ok=True)
-                lock = filelock.FileLock(own / "building.lock", blocking=waits, poll_interval=0.01)
-                with suppress(filelock.Timeout), lock:
+                lock = file_lock(own / "building.lock")
+                with suppress(filelock.Timeout), lock.acquire(blocking=waits, poll_interval=0.01):
                     if not (own / INDEX).exists():
                         _save(own, build(FileMemory(True, own)))
         return [_load(folder / name) for name in builders]
     except OSError as error:
         raise WorkError(f"cannot write the shared tables in {folder}: {error.strerror}") from error
+
+
+def file_bytes(built: object) -> int:
+    """The disk space that `shared` would need for the arrays in an object."""
+    sizes: dict[int, int] = {}
+
+    class Measurer(pickle.Pickler):
+        def persistent_id(self, part: Any) -> int | None:
+            return sizes.setdefault(id(part), part.nbytes) if isinstance(part, np.ndarray) else None
+
+    Measurer(io.BytesIO()).dump(built)
+    return sum(sizes.values())
 
 
 def _save(folder: Path, built: object) -> None:

@@ -8,17 +8,16 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
-import psutil
-
-from pipeline.answers import Census, Piece, plan_pieces, uncompiled, value_costs, with_compiling_weighed
+from pipeline.answers import Census, Piece, job_bytes, plan_pieces, uncompiled, with_compiling_weighed
 from pipeline.batch.cluster import Cluster
 from pipeline.batch.job import Job
 from pipeline.batch.plan import counts_by_value, shard_seconds
 from pipeline.batch.progress import Progress, log_dated, log_time_per_hand
 from pipeline.batch.recheck import CheckTask, RowCheck, fault_in_a_sample
+from pipeline.batch.resources import auto_workers, cpu_count
 from pipeline.batch.tasks import CompilingTask, CountingTask, Order, ShardTask, Task, do_task, free_tables
 from pipeline.batch.usage import Usage
-from pipeline.batch.workers import Pool, cause_of, cpu_count
+from pipeline.batch.workers import Pool, cause_of
 from pipeline.errors import InputError, MemoryLimitError, MismatchError, WorkError
 from pipeline.layers import source_digest
 from pipeline.store.manifest import Shard, checksum
@@ -98,13 +97,10 @@ def compute(job: Job, census: Census, folder: RunWriter, client: Any, usage: Usa
 
 
 def workers_for(job: Job, tasks: int, by_value: bool) -> int:
-    """Counting by value takes much memory in each worker, so `auto` takes no more than there is room for."""
     if job.workers != "auto":
         return min(job.workers, tasks)
-    workers, room = min(cpu_count(), tasks), psutil.virtual_memory().available
-    while by_value and workers > 1 and value_costs(job.spec).n_bytes(workers) > room:
-        workers -= 1
-    return workers
+    needed = job_bytes(job.spec, by_value)
+    return auto_workers(tasks, needed.per_worker, needed.shared)
 
 
 def _executor(census: Census, folder: RunWriter, client: Any, workers: int) -> Cluster | Pool:
@@ -175,15 +171,11 @@ def _check(executor: Cluster | Pool, folder: RunWriter, seconds_by_value: float,
     def do(tasks: list[CheckTask]) -> list[RowCheck]:
         return [check for ended in _products(executor, tasks) for checks in ended for check in checks]
 
-    fault = fault_in_a_sample(folder, seconds, workers, do)
-    if fault:
-        folder.manifest.receipts.clear()
-        folder.counts_file.unlink(missing_ok=True)
-        folder.save()
+    if fault := fault_in_a_sample(folder, seconds, workers, do):
+        moved_to = folder.set_aside_shards()
         raise MismatchError(
-            f"the run failed its own check, so it is not complete. {fault}. That is a fault in census24 or "
-            "in this machine: please report it. Running the job again starts it from the beginning"
+            f"the run failed its own check, so it is not complete. {fault}. That is a bug in census24 or a "
+            f"fault in this machine: please report it. The shards have been moved to {moved_to}, and running "
+            "the job again starts it from the beginning"
         )
-    folder.manifest.note_work(is_over=True)
-    folder.save()
-    folder.counts_file.unlink(missing_ok=True)
+    folder.mark_complete()

@@ -8,13 +8,23 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, AliasEvent, CollectionEndEvent, CollectionStartEvent, Event, ScalarEvent
+from ruamel.yaml import (
+    YAML,
+    AliasEvent,
+    CollectionEndEvent,
+    CollectionStartEvent,
+    Event,
+    ScalarEvent,
+    SequenceEndEvent,
+    SequenceStartEvent,
+)
 from ruamel.yaml.constructor import DuplicateKeyError
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.reader import ReaderError
 
 from pipeline.batch.job import Job
 from pipeline.errors import InputError, quoted, setting
+from pipeline.game.cards import refuse_ambiguous_range
 from pipeline.limits import MAX_CONFIG_BYTES
 
 log = logging.getLogger(__name__)
@@ -120,13 +130,22 @@ def _shallow_events(data: bytes) -> Iterator[Event]:
 
 
 def _check_commas(events: Sequence[Event]) -> None:
-    """YAML reads [1,000] as two numbers, so that is refused. [5, 1,200] may be meant, and gets a warning."""
+    """YAML splits [1,000] and [1-2,500], so they are refused. [5, 1,200] may be meant, and gets a warning."""
+    for start, left, right, end in zip(events, events[1:], events[2:], events[3:], strict=False):
+        is_pair = isinstance(start, SequenceStartEvent) and isinstance(end, SequenceEndEvent)
+        if (
+            is_pair
+            and isinstance(left, ScalarEvent)
+            and isinstance(right, ScalarEvent)
+            and _gap(left, right) == 1
+        ):
+            refuse_ambiguous_range(f"{left.value},{right.value}")
     neighbours = [
         (left, right)
         for left, right in pairwise(events)
         if isinstance(left, ScalarEvent) and isinstance(right, ScalarEvent) and left.value[-1:].isdigit()
     ]
-    gaps = [right.start_mark.index - left.end_mark.index for left, right in neighbours]
+    gaps = [_gap(left, right) for left, right in neighbours]
     for (left, right), gap in zip(neighbours, gaps, strict=True):
         if gap == len(",") and re.match(r"\d{3}(?!\d)", right.value):
             said = f"line {right.start_mark.line + 1}: '{left.value},{right.value}' has a comma in it"
@@ -134,6 +153,11 @@ def _check_commas(events: Sequence[Event]) -> None:
                 raise InputError(f"{said}: write {left.value}{right.value}", "ambiguous")
             if len(", ") in gaps:
                 log.warning("On %s, so it is read as two items.", said)
+
+
+def _gap(left: Event, right: Event) -> int:
+    """The number of characters between two items."""
+    return int(right.start_mark.index - left.end_mark.index)
 
 
 def _with_plain_keys(settings: Mapping[Any, Any]) -> dict[str, Any]:

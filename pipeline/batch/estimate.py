@@ -17,6 +17,7 @@ from pipeline.answers import (
     Census,
     Solver,
     count_census,
+    file_bytes,
     load_kernels,
     solutions_per_row,
     solver_for,
@@ -26,10 +27,11 @@ from pipeline.answers import (
 from pipeline.batch.computing import WorkLeft, compile_kernels
 from pipeline.batch.job import Job
 from pipeline.batch.plan import costs_of
+from pipeline.batch.resources import cpu_count
 from pipeline.batch.running import planned_run
 from pipeline.batch.tasks import Order, columns_for, do_task
 from pipeline.batch.usage import peak_bytes
-from pipeline.batch.workers import Pool, cpu_count
+from pipeline.batch.workers import Pool
 from pipeline.clock import time_limit
 from pipeline.errors import TimeLimitError
 from pipeline.store.columns import to_parquet
@@ -67,7 +69,7 @@ class Estimate:
     wall_seconds: float
     memory_bytes: int
     disk_bytes: int
-    table_bytes: int  # in memory, and with several workers on disk too until the run ends
+    temp_bytes: int  # of the tables that several workers on one machine share through files
 
 
 class _Work(NamedTuple):
@@ -94,10 +96,11 @@ def estimate(job: Job, overwrite: bool = False) -> Estimate:
     seconds, disk_bytes = np.sum([_sampled(census, solver, shards) for shards in by_size], axis=0).tolist()
     shard_bytes = peak_bytes() - start_bytes - table_bytes
     working_bytes: float = table_bytes + left.workers * shard_bytes
+    temp_bytes = file_bytes(solver)
     if left.counting:
         seconds += _seconds_by_value(job.spec, sum(task.piece.seconds for task in left.counting))
         working_bytes += value_costs(job.spec).n_bytes(left.workers)
-        table_bytes += int(value_costs(job.spec).shared_bytes)
+        temp_bytes += int(value_costs(job.spec).file_bytes)
     busyness = max((time.monotonic() - began) / (time.process_time() - start_seconds + 0.01), 1)
 
     rows, hands = job.spec.rows, job.spec.rows // len(job.spec.targets)
@@ -120,7 +123,7 @@ def estimate(job: Job, overwrite: bool = False) -> Estimate:
         ),
         memory_bytes=int(MEMORY_MARGIN * memory),
         disk_bytes=int(disk_bytes),
-        table_bytes=table_bytes,
+        temp_bytes=temp_bytes,
     )
 
 

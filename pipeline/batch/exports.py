@@ -1,18 +1,17 @@
 """The exports that a config lists. Nobody names their files at the time, so only ours are ever replaced."""
 
 import logging
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from pipeline.errors import InputError, spelled_as_keys
-from pipeline.library.comparing import is_an_export
 from pipeline.library.exporting import check_count, checked_places, export
 from pipeline.library.order import Export
 from pipeline.library.selection import narrowed
 from pipeline.report import FILES
 from pipeline.report.card import CARD
+from pipeline.store.generated import FileState, inspect_file
 from pipeline.store.owned import RUN_FILES, refuse_to_replace
 from pipeline.store.run_folder import RunFolder
 from pipeline.store.spec import Spec
@@ -34,20 +33,25 @@ def check_exports(orders: Sequence[Export], spec: Spec, output: Path, reports: P
                     fault = "the job writes something else in that place"
                     raise InputError(f"{fault}: choose another", "conflict", "exports")
                 taken.append(place)
-            _refuse_a_users_file(order)
+            _checked_state(order)
 
 
 def keep_exported(run: RunFolder, order: Export) -> None:
-    """Write an export, unless its file is up to date."""
+    """Write an export, unless its file is up to date or has been edited."""
     with _naming(order):
-        _refuse_a_users_file(order)  # one may have come while the job ran
-        rows = export(run, order, overwrite=None, if_stale=True)
-    log.info(f"Wrote %s. Rows: {rows:,}." if rows else "%s is up to date.", order.to)
+        state = _checked_state(order)  # a file may have appeared while the job ran
+        rows = export(run, order, overwrite=None, is_named=False)
+    if rows:
+        log.info("Wrote %s. Rows: %s.", order.to, f"{rows:,}")
+    elif state is FileState.INTACT:
+        log.info("%s is up to date.", order.to)
 
 
-def _refuse_a_users_file(order: Export) -> None:
-    if os.path.lexists(order.to) and not is_an_export(order.to):
+def _checked_state(order: Export) -> FileState:
+    """The state of an export's file. A file that census24 did not write is refused."""
+    if (state := inspect_file(order.to).state) is FileState.FOREIGN:
         refuse_to_replace("a file is there that no export wrote", "to", None)
+    return state
 
 
 @contextmanager

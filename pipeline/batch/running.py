@@ -2,7 +2,7 @@
 
 import logging
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pipeline.answers import Census, Policy
@@ -14,7 +14,7 @@ from pipeline.batch.plan import plan
 from pipeline.batch.progress import bytes_text, duration, log_dated
 from pipeline.batch.usage import Usage
 from pipeline.errors import InputError, MemoryLimitError, MismatchError, WorkError, quoted, setting
-from pipeline.report import check_reports_folder, reports_are_current, totals_in, write_reports
+from pipeline.report import check_reports_folder, write_reports
 from pipeline.report.card import remove_card, write_card
 from pipeline.store.manifest import Manifest
 from pipeline.store.places import check_writable
@@ -31,6 +31,7 @@ class Outcome:
     results: Path
     reports: Path
     rows: int
+    totals: dict[str, int] = field(compare=False, repr=False)  # as in summary.json
 
 
 def run(job: Job, *, overwrite: bool = False, scheduler: str | None = None) -> Outcome:
@@ -60,9 +61,8 @@ def run_under(policy: Policy, job: Job, overwrite: bool = False, scheduler: str 
                 compute(job, census, folder, client, usage)
             else:
                 log.info("%s is already complete.", job.output)
-            if computing or not reports_are_current(folder, job.reports, job.lang):
-                write_reports(folder, job.reports, job.lang)
-            write_card(folder, totals_in(job.reports))
+            totals = write_reports(folder, job.reports, job.lang).totals
+            write_card(folder, totals)
             for order in job.exports:
                 keep_exported(folder, order)
         except KeyboardInterrupt as interrupt:
@@ -79,7 +79,7 @@ def run_under(policy: Policy, job: Job, overwrite: bool = False, scheduler: str 
         wall, cpu = duration(usage.wall_seconds), duration(usage.cpu_seconds)
         peak, here = bytes_text(usage.memory_bytes), ", not counting the cluster" * bool(client)
         log_dated(f"Finished in {wall}, with {cpu} of CPU time and a peak memory of {peak}{here}.")
-    return Outcome(job.output, folder.results, job.reports, job.spec.rows)
+    return Outcome(job.output, folder.results, job.reports, job.spec.rows, totals)
 
 
 def _how_to_resume(overwrite: bool) -> str:

@@ -20,7 +20,7 @@ from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
 
 from pipeline.errors import WorkError, in_one_line, show_traceback_if_wanted
-from pipeline.startup import pandas_hidden
+from pipeline.startup import pandas_hidden, use_one_blas_thread
 
 Task = TypeVar("Task")
 Value = TypeVar("Value")
@@ -29,11 +29,6 @@ MOST_WATCHED = 60
 """Before Python 3.13, Windows cannot wait for many more pipes than this at once."""
 
 _own_pipe: list[Connection] = []  # in a worker, its end of the pipe
-
-
-def cpu_count() -> int:
-    """The cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class WorkerDiedError(WorkError):
@@ -216,6 +211,7 @@ def is_nudged() -> bool:
 
 
 def _live(pipe: Connection, log_level: int) -> None:
+    use_one_blas_thread()
     _own_pipe.append(pipe)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     logging.basicConfig(format="%(message)s")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.errors import InputError, close_match, quoted
+from pipeline.shell import flag_words
 
 _NEGATIVE_VALUE = re.compile(r"-[\d.(]")
 
@@ -99,5 +100,4 @@ def as_flag(name: str, value: object) -> str:
     >>> as_flag("cards_column", None), as_flag("use_all", False), as_flag("format", "sqlite")
     ('--cards-column', '--no-use-all', '--format sqlite')
     """
-    flag = "--" + "no-" * (value is False) + name.replace("_", "-")
-    return flag if value is None or isinstance(value, bool) else f"{flag} {value}"
+    return " ".join(flag_words(name, value))

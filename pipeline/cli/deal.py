@@ -1,6 +1,6 @@
 """Draw puzzles without repeats, from a run or from any game. They are solvable unless you ask otherwise.
 
-Without a run, the game is --cards 1-13 --sizes 4 --targets 24 unless you give others.
+Without a run, the game is --cards A-K --sizes 4 --targets 24 unless you give others.
 
 examples:
   python -m pipeline deal data/n4 --count 10 --level hard --seed 1
@@ -66,8 +66,8 @@ def add_arguments(parser: CommandParser) -> None:
     )
     add_filters(parser)
     game = parser.group("without a run")
-    game.add("--cards", help='a range, a list or a deck: 1-100, "A,2-10,K" or "{1-13: 4}" (default: 1-13)')
-    game.add("--workers", metavar="N", help="processes, or auto for one on each core (default: 1)")
+    game.add("--cards", help='a range, a list or a deck: 1-100, "A,2-10,K" or "{1-13: 4}" (default: A-K)')
+    game.add("--workers", metavar="N", help="processes, or auto for as many as fit (default: 1)")
     add_rules(parser)
     parser.argparser.set_defaults(solvable=True)
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.filters import add_filters
 from pipeline.cli.statuses import Status
-from pipeline.library.exporting import export, staleness_of
+from pipeline.library.exporting import export, stale_files
 from pipeline.library.order import FORMATS, Export
 from pipeline.store.run_folder import RunFolder
 
@@ -35,7 +35,7 @@ def add_arguments(parser: CommandParser) -> None:
     parser.add(
         "--overwrite",
         action="store_true",
-        help="replace even your own .d.ts, or a database with other tables",
+        help="replace even an edited .d.ts, or a database with other tables",
     )
     add_filters(parser)
 
@@ -45,6 +45,6 @@ def main(args: argparse.Namespace) -> int:
     if not args.check:
         log.info("Wrote %s. Rows: %s.", args.to, f"{export(run, order, args.overwrite):,}")
         return Status.SUCCESS
-    staleness = staleness_of(run, order)
-    print(f"{args.to} {staleness or 'is up to date.'}")
-    return Status.NEGATIVE_VERDICT if staleness else Status.SUCCESS
+    messages = stale_files(run, order)
+    print("\n".join(messages) or f"{args.to} is up to date.")
+    return Status.NEGATIVE_VERDICT if messages else Status.SUCCESS

@@ -27,7 +27,9 @@ def add_arguments(parser: CommandParser) -> None:
         help=f"where to write (default: reports/NAME, or reports/{SITE})",
     )
     parser.add("--lang", type=str.lower, choices=LANGUAGES, help="the language (default: the first job's)")
-    parser.add("--overwrite", action="store_true", help="replace even files that no report wrote")
+    parser.add(
+        "--overwrite", action="store_true", help="replace even edited reports, and files that no report wrote"
+    )
 
 
 def main(args: argparse.Namespace) -> int:

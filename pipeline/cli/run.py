@@ -17,10 +17,11 @@ from pipeline.batch.running import run
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, given_rules
 from pipeline.errors import InputError
-from pipeline.report import totals_line
 from pipeline.startup import pandas_hidden
 
-ESTIMATED = ("rows", "cpu_seconds", "wall_seconds", "memory_bytes", "disk_bytes")
+ESTIMATED = ("rows", "cpu_seconds", "wall_seconds", "memory_bytes", "disk_bytes", "temp_bytes")
+
+TOTALS = {"rows": "rows", "solvable": "solvable", "n_distinct": "distinct solutions", "n_paths": "paths"}
 
 
 def add_arguments(parser: CommandParser) -> None:
@@ -38,7 +39,7 @@ def add_arguments(parser: CommandParser) -> None:
     for option, column in OPTIONS.items():
         job.add_switch(option, f"whether to {column.help} (default: {'yes' if column.default else 'no'})")
     job.add("--lang", help="of the reports: en or zh (default: en)")
-    job.add("--workers", metavar="N", help="processes (default: auto, one for each core)")
+    job.add("--workers", metavar="N", help="processes (default: auto, one for each core if memory allows)")
     job.add("--output", metavar="DIR", help="the run folder (default: data/NAME)")
     job.add("--reports", metavar="DIR", help="the reports folder (default: reports/NAME)")
     add_rules(parser)
@@ -56,7 +57,8 @@ def main(args: argparse.Namespace) -> int:
             _print_estimate(job, args)
             return 0
         outcome = run(job, overwrite=args.overwrite, scheduler=args.scheduler)
-    print(f"{job.name}: {totals_line(outcome.reports)}")
+    totals = (f"{outcome.totals[key]:,} {words}" for key, words in TOTALS.items() if key in outcome.totals)
+    print(f"{job.name}: {', '.join(totals)}")
     print(f"Results: {outcome.results}\nReports: {outcome.reports}")
     return 0
 
@@ -76,5 +78,8 @@ def _print_estimate(job: Job, args: argparse.Namespace) -> None:
     wall, cpu = duration(guess.wall_seconds), duration(guess.cpu_seconds)
     print(f"time:    about {wall} of wall time, and {cpu} of CPU time")
     print(f"memory:  at most about {bytes_text(guess.memory_bytes)}")
-    scratch = f", and {bytes_text(guess.table_bytes)} of tables while it runs" if guess.workers > 1 else ""
-    print(f"disk:    about {bytes_text(guess.disk_bytes)}{scratch}")
+    disk = f"about {bytes_text(guess.disk_bytes)} of results"
+    if guess.temp_bytes:
+        temp = bytes_text(guess.temp_bytes)
+        disk += f". Several workers, or Dask, also need {temp} of temporary tables on each machine"
+    print(f"disk:    {disk}")

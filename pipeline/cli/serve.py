@@ -10,7 +10,7 @@ import argparse
 from importlib.util import find_spec
 from pathlib import Path
 
-from pipeline.batch.workers import cpu_count
+from pipeline.batch.resources import cpu_count
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, given_rules, given_timeout
 from pipeline.errors import InputError

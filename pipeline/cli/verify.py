@@ -12,7 +12,7 @@ import argparse
 from contextlib import suppress
 
 from pipeline.batch.audit import Audit, audit
-from pipeline.batch.workers import cpu_count
+from pipeline.batch.resources import auto_workers
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.statuses import Status
 from pipeline.errors import InputError, quoted
@@ -40,12 +40,17 @@ def add_arguments(parser: CommandParser) -> None:
         help="rows to recompute from scratch, in every column (default: 0)",
     )
     parser.add("--seed", type=int, default=0, help="chooses the samples (default: 0)")
-    parser.add("--workers", metavar="N", default="auto", help="processes (default: auto, one for each core)")
+    parser.add(
+        "--workers",
+        metavar="N",
+        default="auto",
+        help="processes (default: auto, one for each core if memory allows)",
+    )
 
 
 def _workers(written: str) -> int:
     if written.strip().lower() == "auto":
-        return cpu_count()
+        return auto_workers()
     with suppress(ValueError):
         if 1 <= int(written) <= MAX_WORKERS:
             return int(written)

@@ -31,6 +31,8 @@ _PLAIN_HAND = re.compile(rf"\[?{_WHOLE}(?:[, ] ?{_WHOLE})*\]?")
 _RANGE_MARK = re.compile(r"(?<=\w)\s*(?:-|\.\.\.?|~|—)\s*(?=\w)|(?<=\w)\s*(?:\.\.\.?|~|—)\s*(?=-\w)")
 _SEPARATOR = re.compile(r"[\s,;、]+")
 _THOUSANDS = re.compile(r"(?<![\d,])[1-9]\d{0,2}(,\d{3})+(?![\d,])")
+_RANGE_WITH_THOUSANDS = re.compile(r"(-?\d+)(?:\.\.|-(?=-))(-?[1-9]\d{0,2}),([1-9]\d\d)")
+"""A group of digits that starts with 0 is not ambiguous, and `_words` refuses it."""
 
 
 def _plain(text: str) -> str:
@@ -149,6 +151,7 @@ def parse_ranges(written: object, faces: int | None = None) -> list[range]:
             number = parse_whole(item)
             ranges.append(range(number, number + 1))
             continue
+        refuse_ambiguous_range(item)
         for word in _words(_RANGE_MARK.sub("..", _plain(item))):
             span = _parse_range(word)
             letters = [
@@ -162,6 +165,15 @@ def parse_ranges(written: object, faces: int | None = None) -> list[range]:
     if not ranges:
         raise InputError("give a number, a range such as 1-13, or a list", "missing")
     return ranges
+
+
+def refuse_ambiguous_range(text: str) -> None:
+    """1-2,500 could be one range with a thousands separator, or a range and a number."""
+    if match := _RANGE_WITH_THOUSANDS.fullmatch(_RANGE_MARK.sub("..", _plain(text)).strip("[](){}'\" ")):
+        first, last, digits = match.groups()
+        as_range, as_list = _range_text(first, last + digits), f"{_range_text(first, last)}, {digits}"
+        fix = f"write {as_range} for one range, or {as_list!r} with a space for a list"
+        raise InputError(f"the comma in {quoted(text)} is ambiguous: {fix}", "ambiguous")
 
 
 def numbers_in(written: object, faces: int | None = None) -> tuple[int, ...]:

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from math import comb
 
 from pipeline.errors import InputError, quoted
-from pipeline.game.cards import parse_ranges, ranges_text
+from pipeline.game.cards import FACES, parse_ranges, ranges_text
 from pipeline.limits import MAX_COPIES
 
 
@@ -66,6 +66,16 @@ class Deck:
 
     def __str__(self) -> str:
         return str(self.written()).replace("'", "")
+
+    def check_faces(self, faces: int | None) -> None:
+        """Refuse 11, 12 and 13 under the rule `faces`. They look like J, Q and K, but it ignores them."""
+        if faces and (numerals := [card for card in self.cards if 10 < card <= FACES["K"]]):
+            raise InputError(
+                f"faces is {faces}, but the cards include {ranges_text(numerals)}, and that rule changes "
+                "only the letters J, Q and K: write the cards with letters, such as A-K, or leave out faces",
+                "conflict",
+                "cards",
+            )
 
     def without_negatives(self) -> "Deck":
         first = bisect_left(self.cards, 0)

@@ -1,4 +1,4 @@
-"""Reads an export back, to tell whether it is ours, and how it differs from a fresh one."""
+"""Reads an export back, to tell how its rows differ from those of a fresh one."""
 
 import csv
 import json
@@ -9,52 +9,24 @@ from contextlib import closing, suppress
 from itertools import zip_longest
 from pathlib import Path
 
-from pipeline.store.databases import database_uri, foreign_content, is_database
+from pipeline.store.databases import database_uri
+from pipeline.store.generated import FileState, inspect_file
 
 Record = tuple[str, str]
 """A row's puzzle, such as "3,3,8,8 → 24", and the rest of it."""
 
 EXAMPLES = 3
 
-_BEGINNING = re.compile(
-    r"(--|//) An answer library for the 24 game, written by census24\."
-    r'|\{"format_version": \d+, "lang": '
-    r"|key,cards,target,solvable,needs_fractions,.*,about$",
-    re.MULTILINE,
-)
-"""That of each format of text, in every release. Old beginnings must stay recognized."""
-
 _EMBEDDED_ROW = re.compile(r'(?:^|\\n)([-\d,]+) (-?\d+) (\S+ [fw] (?:[^\\\n"\]]|\\u)+)')
 """It is on a line of its own, or else in a string of JavaScript, as version 0.1.0 wrote it."""
 
 
-def is_an_export(path: Path) -> bool:
-    """An empty file counts too, as nothing is lost with it."""
-    if not path.is_file():
-        return False
-    if is_database(path):
-        return foreign_content(path) is None
-    with suppress(OSError):
-        return _BEGINNING.match(first := next(_lines(path), "")) is not None or not first
-    return False
-
-
-def is_same(path: Path, fresh: Path, format: str) -> bool:
-    """Git may have changed the line ends of a text, and each version of SQLite has its own bytes."""
-    read = _statements if format == "sqlite" else _lines
-    with suppress(OSError, sqlite3.Error):
-        return path.is_file() and all(old == new for old, new in zip_longest(read(path), read(fresh)))
-    return False
-
-
 def difference(path: Path, fresh: Path, format: str) -> str:
     """The rest of a sentence about a file that is not the same as the fresh one."""
-    if not path.exists():
-        return "is missing."
-    try:
-        changes = _changes(_READERS[format](path), _READERS[format](fresh)) if is_an_export(path) else None
-    except (OSError, ValueError, LookupError, TypeError, csv.Error, sqlite3.Error):
-        changes = None
+    changes = None
+    if inspect_file(path).state is not FileState.FOREIGN:
+        with suppress(OSError, ValueError, LookupError, TypeError, csv.Error, sqlite3.Error):
+            changes = _changes(_READERS[format](path), _READERS[format](fresh))
     if changes is None:
         return f"cannot be read as an answer library in the format {format}."
     if not any(count for count, _ in changes.values()):
@@ -97,11 +69,6 @@ def _query(path: Path, query: str) -> Iterator[dict[str, object]]:
     with closing(sqlite3.connect(database_uri(path.resolve(), "ro"), uri=True)) as database:
         database.row_factory = sqlite3.Row
         yield from map(dict, database.execute(query))
-
-
-def _statements(path: Path) -> Iterator[object]:
-    yield from _query(path, "SELECT * FROM about ORDER BY name")
-    yield from _sqlite_rows(path)
 
 
 def _record(row: dict[str, object]) -> Record:

@@ -5,7 +5,6 @@ other JavaScript is a CommonJS module where there are modules, and otherwise def
 """
 
 import json
-import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from zlib import crc32
@@ -16,8 +15,7 @@ from pipeline.checker.ports import js_cards_source, js_source, lua_source
 from pipeline.game.rules import RULES, SWITCHES
 from pipeline.library.entries import About, Row
 from pipeline.library.order import Export
-from pipeline.store.files import write_file
-from pipeline.store.owned import refuse_to_replace
+from pipeline.store.generated import CHECKSUM_PLACEHOLDER
 
 MAX_EMBEDDED_ROWS = 1_000_000
 
@@ -44,8 +42,8 @@ _SOLVING_FUNCTIONS = {
 }
 _FIELDS = ("format_version", "lang", "rules", "coverage", "fingerprint")
 
-_HEADING = "An answer library for the 24 game, written by census24."
-_SIGNATURE = "// The declarations of an answer library, written by census24. Each export replaces them.\n"
+_HEADING = "An answer library for the 24 game."
+_NOTICE = f"census24 regenerates this file unless it is edited. {CHECKSUM_PLACEHOLDER}"
 
 
 def row_blocks(rows: Iterable[Row]) -> Iterator[str]:
@@ -95,7 +93,7 @@ def _functions_of(order: Export) -> dict[str, str]:
 
 def write_lua(path: Path, about: About, rows: Iterable[Row], order: Export) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(f"-- {_HEADING} For Lua 5.1 to 5.4 and LuaJIT.\n")
+        file.write(f"-- {_HEADING} For Lua 5.1 to 5.4 and LuaJIT.\n-- {_NOTICE}\n")
         file.writelines(f"--   library.{name}{use}\n" for name, use in _functions_of(order).items())
         file.write("-- A function that has no answer returns nil and a message.\n")
         file.write(f"local library = {lua_literal(about)}\n\nlocal blocks = {{\n")
@@ -106,9 +104,9 @@ def write_lua(path: Path, about: About, rows: Iterable[Row], order: Export) -> N
 def write_js(path: Path, about: About, rows: Iterable[Row], order: Export) -> None:
     names = f"{{ {', '.join([*_FIELDS, *_functions_of(order)])} }}"
     with path.open("w", encoding="ascii", errors="backslashreplace", newline="") as file:
-        file.write(
-            f"// {_HEADING} It needs ES2021, and no other file.\n" + "(() => {\n" * (not order.is_es_module)
-        )
+        file.write(f"// {_HEADING} It needs ES2021, and no other file.\n// {_NOTICE}\n")
+        if not order.is_es_module:
+            file.write("(() => {\n")
         file.write(f'const library = (() => {{\n"use strict";\nconst library = {json.dumps(about)};\n')
         file.write("\nconst blocks = [\n")
         file.writelines(f"`{block}\n`,\n" for block in row_blocks(rows))
@@ -122,30 +120,15 @@ def write_js(path: Path, about: About, rows: Iterable[Row], order: Export) -> No
             file.write("else globalThis.census24 = library;\n})();\n")
 
 
-def check_declarations(path: Path, overwrite: bool | None) -> None:
-    """The user did not name that file, so it must be free or ours."""
-    if os.path.lexists(path) and not _is_ours(path):
-        fault = f"the TypeScript declarations would replace {path}, which no export wrote"
-        refuse_to_replace(fault, "to", overwrite)
-
-
-def _is_ours(path: Path) -> bool:
-    if path.is_symlink() or not path.is_file() or not os.access(path, os.R_OK):
-        return False
-    with path.open(encoding="utf-8", errors="replace") as file:
-        return file.read(len(_SIGNATURE)) == _SIGNATURE
-
-
-def write_declarations(path: Path, order: Export) -> None:
-    """A file that is right already is left as it is."""
+def declarations_text(order: Export) -> str:
+    """The TypeScript declarations of a JavaScript export."""
     fields = "".join(f"  {name}: typeof {name};\n" for name in (*_FIELDS, *_functions_of(order)))
     default = f"declare const library: {{\n{fields}}};\nexport default library;\n"
     ending = default if order.is_es_module else "export as namespace census24;\n"
     names = ["library"] if order.data_only else ["library", "solving"]
     declarations = "\n".join(text_of_file(__package__, f"scripts/{name}.d.ts") for name in names)
-    text = f"{_SIGNATURE}\n{declarations}\n{_rules_type()}\n{ending}"
-    if not _is_ours(path) or path.read_text("utf-8", "replace") != text:
-        write_file(path, text.encode())
+    heading = f"// The declarations of an answer library.\n// {_NOTICE}\n"
+    return f"{heading}\n{declarations}\n{_rules_type()}\n{ending}"
 
 
 def _rules_type() -> str:

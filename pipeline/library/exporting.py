@@ -4,7 +4,7 @@ import csv
 import json
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -14,20 +14,22 @@ import pyarrow.compute as pc
 from tqdm import tqdm
 
 from pipeline.errors import InputError, setting
-from pipeline.library.comparing import difference, is_same
-from pipeline.library.embedding import (
-    MAX_EMBEDDED_ROWS,
-    check_declarations,
-    write_declarations,
-    write_js,
-    write_lua,
-)
+from pipeline.library.comparing import difference
+from pipeline.library.embedding import MAX_EMBEDDED_ROWS, declarations_text, write_js, write_lua
 from pipeline.library.entries import FACTS, LIBRARY_FORMAT, About, Row
 from pipeline.library.order import WITH_CODE, Export
 from pipeline.library.selection import Selection
 from pipeline.library.sqlite import write_sqlite
-from pipeline.store.files import make_folder, replacing
-from pipeline.store.owned import checked_destination
+from pipeline.shell import command_line
+from pipeline.store.files import make_folder
+from pipeline.store.generated import (
+    CHECKSUM_PLACEHOLDER,
+    FileState,
+    add_checksum,
+    inspect_file,
+    write_generated,
+)
+from pipeline.store.owned import checked_destination, refuse_to_replace
 from pipeline.store.run_folder import RunFolder
 from pipeline.tabular.cells import cell, solution_cell
 
@@ -80,36 +82,51 @@ def checked_places(order: Export, overwrite: bool | None) -> tuple[Path, Path | 
     With `overwrite`, even a database that has other tables may be replaced, or the user's own declarations.
     """
     path = checked_destination(order.to, overwrite=overwrite)
-    if declarations := order.declarations(path):
-        check_declarations(declarations, overwrite)
+    declarations = order.declarations(path)
+    if declarations and inspect_file(declarations).state is FileState.FOREIGN:  # the user did not name it
+        fault = f"the TypeScript declarations would replace {declarations}, which no export wrote"
+        refuse_to_replace(fault, "to", overwrite)
     return path, declarations
 
 
-def export(run: RunFolder, order: Export, overwrite: bool | None = False, if_stale: bool = False) -> int:
-    """Write the selected rows, and return how many they are. With `if_stale`, a right file is left alone."""
+def export(
+    run: RunFolder, order: Export, overwrite: bool | None = False, is_named: bool = True
+) -> int | None:
+    """Write the selected rows, and return how many they are, or None if the existing file was kept.
+
+    If the file `is_named` in a command, it is always replaced. Otherwise an edited or current one is kept.
+    """
     selection, rows = Selection(run, order.only, order.difficulty), 0
     path, declarations = checked_places(order, overwrite)
     check_count(selection.n_candidates if selection.certain else min(selection.n_candidates, 1), order.format)
     make_folder(path.parent)
-    with suppress(_UpToDateError), replacing(path) as temporary:
-        written = _write(selection, order, temporary)
-        if if_stale and is_same(path, temporary, order.format):
-            raise _UpToDateError
-        rows = written
+
+    def write(temporary: Path) -> None:
+        nonlocal rows
+        rows = _write(selection, order, temporary)
+
+    command = partial(command_line, "export", run.path, **order.settings())
+    is_written = write_generated(path, write, None if is_named else f"run: {command()}")
     if declarations:
-        write_declarations(declarations, order)
-    return rows
+        remedy = None if overwrite else f"run: {command(overwrite=True)}"
+        write_generated(declarations, declarations_text(order), remedy)
+    return rows if is_written else None
 
 
-class _UpToDateError(Exception):
-    """Leaves `replacing` with nothing replaced."""
-
-
-def staleness_of(run: RunFolder, order: Export) -> str | None:
-    """How a file differs from what an export would write, as the rest of a sentence. None if it does not."""
+def stale_files(run: RunFolder, order: Export) -> list[str]:
+    """A message about each file that differs from what the export would write."""
+    messages = []
     with tempfile.TemporaryDirectory() as folder:
         _write(Selection(run, order.only, order.difficulty), order, fresh := Path(folder, "fresh"))
-        return None if is_same(order.to, fresh, order.format) else difference(order.to, fresh, order.format)
+        if not order.to.exists():
+            return [f"{order.to} is missing."]
+        if inspect_file(order.to) != add_checksum(fresh):
+            messages.append(f"{order.to} {difference(order.to, fresh, order.format)}")
+        if declarations := order.declarations(order.to.resolve()):
+            fresh.write_bytes(declarations_text(order).encode())
+            if inspect_file(declarations) != add_checksum(fresh):
+                messages.append(f"{declarations} is {'out of date' if declarations.exists() else 'missing'}.")
+    return messages
 
 
 def _write(selection: Selection, order: Export, path: Path) -> int:
@@ -136,7 +153,7 @@ def _write(selection: Selection, order: Export, path: Path) -> int:
     if order.format in WITH_CODE:
         (write_lua if order.format == "lua" else write_js)(path, about, rows(), order)
     else:
-        WRITERS[order.format](path, about, rows())
+        WRITERS[order.format](path, about | {"checksum": CHECKSUM_PLACEHOLDER}, rows())
     return written
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.errors import InputError, quoted, setting
+from pipeline.game.cards import ranges_text
 from pipeline.library.filters import Filter
 from pipeline.tabular.table import format_of
 
@@ -41,6 +42,23 @@ class Export:
             fault = f"an export as {format} has no code to leave out"
             raise InputError(f"{fault}: leave out {setting('data_only', True)}", "conflict", "data_only")
         return cls(to, format, Filter.read(settings), bool(settings.get("difficulty")), data_only)
+
+    def settings(self) -> dict[str, object]:
+        """The flags of `export` that describe it, by name. One that is not needed is None."""
+        only, format_by_name = self.only, ENDINGS.get(self.to.suffix.lower())
+        return {
+            "to": self.to,
+            "format": None if self.format == format_by_name else self.format,
+            "data_only": self.data_only or None,
+            "difficulty": self.difficulty or None,
+            "sizes": ranges_text(only.sizes) or None,
+            "targets": ranges_text(only.targets) or None,
+            "level": ",".join(only.levels) or None,
+            "solvable": only.solvable or None,
+            "unsolvable": only.solvable is False or None,
+            "needs_fractions": only.needs_fractions,
+            "unique": only.unique or None,
+        }
 
     @property
     def is_es_module(self) -> bool:

@@ -8,27 +8,24 @@ templates/   all the markup: HTML, SVG and Markdown
 assets/      the page's styles and scripts, which are embedded as they are
 """
 
-import json
-import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from pipeline.errors import InputError
 from pipeline.report.page import page_html
-from pipeline.report.recognizing import foreign_files
 from pipeline.report.rendering import render
 from pipeline.report.stats.groups import Groups
-from pipeline.report.stats.summary import heading_of, summarize
+from pipeline.report.stats.summary import summarize
 from pipeline.report.stats.survey import survey_size
 from pipeline.report.words import Words
-from pipeline.store.files import check_not_in_use, make_folder, write_file
+from pipeline.shell import command_line
+from pipeline.store.files import check_not_in_use, make_folder
+from pipeline.store.generated import FileState, inspect_file, write_generated
 from pipeline.store.json_text import json_with_lines
 from pipeline.store.owned import refuse_to_replace
 from pipeline.store.places import RESULTS, check_writable
 from pipeline.store.run_folder import RunFolder
-
-log = logging.getLogger(__name__)
 
 FILES = ("summary.md", "summary.json", "index.html")
 
@@ -48,12 +45,24 @@ def check_reports_folder(
         refuse_to_replace(f"{said}, where {folders[0]} is a folder", "reports", None)
     for name in files:
         check_not_in_use(folder / name, "reports")
-    if foreign := foreign_files(folder, files):
+    if foreign := [name for name in files if inspect_file(folder / name).state is FileState.FOREIGN]:
         refuse_to_replace(f"{said}, where no report wrote {' or '.join(foreign)}", "reports", overwrite)
 
 
-def write_reports(run: RunFolder, folder: Path, lang: str, overwrite: bool | None = None) -> Groups:
-    """Write the three FILES into a folder, if `check_reports_folder` allows it. Return the run's groups."""
+class ReportData(NamedTuple):
+    """The figures that were computed from a run's rows for its reports."""
+
+    groups: Groups
+    totals: dict[str, int]
+
+
+def write_reports(
+    run: RunFolder, folder: Path, lang: str, overwrite: bool | None = None, remedy: str | None = None
+) -> ReportData:
+    """Bring the three FILES up to date, if `check_reports_folder` allows it.
+
+    An edited file is kept unless `overwrite` is true. `remedy` then replaces the usual advice.
+    """
     check_reports_folder(folder, run.path, overwrite)
     spec = run.manifest.spec
     surveys = [survey_size(run, size) for size in spec.sizes]
@@ -62,43 +71,18 @@ def write_reports(run: RunFolder, folder: Path, lang: str, overwrite: bool | Non
     say = Words(lang, many_targets=len(spec.targets) > 1)
     markdown = render("summary.md.jinja", say=say, spec=spec, summary=summary, surveys=surveys, groups=groups)
 
+    remedy = None if overwrite else remedy or report_remedy([run], folder, lang)
     make_folder(folder)
-    if _stored_summary(folder).get("job") not in (None, summary["job"]):
-        log.warning(
-            "Replacing another job's reports in %s. Give each job its own folder to keep both.", folder
-        )
-    write_file(folder / "summary.md", markdown.encode())
-    write_file(folder / "index.html", page_html(run.manifest.name, spec, surveys, say).encode())
-    # This is written last, because `reports_are_current` takes it as proof that the others were written.
-    write_file(
-        folder / "summary.json", json_with_lines(summary, "groups", groups, ensure_ascii=False).encode()
+    write_generated(folder / "summary.md", markdown, remedy)
+    write_generated(folder / "index.html", page_html(run.manifest.name, spec, surveys, say), remedy)
+    write_generated(
+        folder / "summary.json", json_with_lines(summary, "groups", groups, ensure_ascii=False), remedy
     )
-    return groups
+    return ReportData(groups, summary["totals"])
 
 
-def reports_are_current(run: RunFolder, folder: Path, lang: str) -> bool:
-    """Whether the folder already has all the reports of this job, in this language."""
-    stored = _stored_summary(folder)
-    same = all(stored.get(key) == value for key, value in heading_of(run, lang).items())
-    return same and all((folder / name).exists() for name in FILES)
-
-
-def _stored_summary(folder: Path) -> dict[str, Any]:
-    """The folder's summary.json, or an empty dictionary if it has none that can be read."""
-    try:
-        return dict(json.loads((folder / "summary.json").read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return {}
-
-
-def totals_in(folder: Path) -> dict[str, int]:
-    """The groups are not decoded, as there may be very many."""
-    after_key = (folder / "summary.json").read_text(encoding="utf-8").partition('"totals":')[2]
-    return dict(json.JSONDecoder().raw_decode(after_key.lstrip())[0])
-
-
-def totals_line(folder: Path) -> str:
-    """The totals of the summary in a folder, in a few words."""
-    totals = totals_in(folder)
-    words = {"rows": "rows", "solvable": "solvable", "n_distinct": "distinct solutions", "n_paths": "paths"}
-    return ", ".join(f"{totals[key]:,} {word}" for key, word in words.items() if key in totals)
+def report_remedy(runs: Iterable[RunFolder], folder: Path, lang: str) -> str:
+    """How to replace the edited reports in a folder."""
+    return "run: " + command_line(
+        "report", *(run.path for run in runs), reports=folder, lang=lang, overwrite=True
+    )

@@ -16,6 +16,7 @@ from pipeline.game.operations import symbols_of
 from pipeline.report import words
 from pipeline.report.figures import misses, targets
 from pipeline.report.stats import groups, rates
+from pipeline.store.generated import CHECKSUM_PLACEHOLDER
 from pipeline.version import __version__
 
 
@@ -46,8 +47,13 @@ class _CompiledTemplates(FileSystemBytecodeCache):
             super().load_bytecode(bucket)
 
 
+def _template_cache() -> _CompiledTemplates | None:
+    root = cache_root()
+    return _CompiledTemplates(str(root / f"templates-{__version__}")) if root else None
+
+
 ENVIRONMENT = Environment(
-    bytecode_cache=_CompiledTemplates(str(cache_root() / f"templates-{__version__}")),
+    bytecode_cache=_template_cache(),
     loader=PackageLoader(__package__),
     # Escaping for HTML is on in every template but the Markdown one, which has the filter above.
     autoescape=select_autoescape(disabled_extensions=["md.jinja"], default=True),
@@ -62,6 +68,9 @@ ENVIRONMENT.globals.update(
     asset=_asset,
     by_deal=rates.by_deal,
     by_hand=rates.by_hand,
+    checksum_comment=Markup(
+        f"<!-- census24 regenerates this file unless it is edited. {CHECKSUM_PLACEHOLDER} -->"
+    ),
     checker_script=lambda: Markup(js_source()),
     distance_sentences=misses.distance_sentences,
     first_miss_sentences=misses.first_miss_sentences,

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from pipeline.game.rules import Rules
 from pipeline.locales import rule_clauses
-from pipeline.report import check_reports_folder, write_reports
+from pipeline.report import check_reports_folder, report_remedy, write_reports
 from pipeline.report.figures.growth import growth_figures
 from pipeline.report.rendering import render
 from pipeline.report.stats.rescues import changed_rules, comparisons
 from pipeline.report.words import Words
-from pipeline.store.files import write_file
+from pipeline.store.generated import write_generated
 from pipeline.store.owned import refuse_to_replace
 from pipeline.store.run_folder import RunFolder
 
@@ -24,7 +24,10 @@ def write_site(runs: Mapping[str, RunFolder], folder: Path, lang: str, overwrite
             refuse_to_replace(f"the run {name} would take the place of the site's index", "name", None)
         check_reports_folder(folder, run.path, overwrite, [INDEX])
         check_reports_folder(folder / name, run.path, overwrite)
-    groups = {name: write_reports(run, folder / name, lang, overwrite) for name, run in runs.items()}
+    remedy = None if overwrite else report_remedy(runs.values(), folder, lang)
+    groups = {
+        name: write_reports(run, folder / name, lang, overwrite, remedy).groups for name, run in runs.items()
+    }
     rules = {name: run.manifest.spec.rules for name, run in runs.items()}
     say = Words(lang, many_targets=any(len(run.manifest.spec.targets) > 1 for run in runs.values()))
     page = render(
@@ -39,7 +42,7 @@ def write_site(runs: Mapping[str, RunFolder], folder: Path, lang: str, overwrite
             (each, _changes_text(rules[each.name], rules[each.base], say)) for each in comparisons(runs)
         ],
     )
-    write_file(folder / INDEX, page.encode())
+    write_generated(folder / INDEX, page, remedy)
 
 
 def _changes_text(rules: Rules, base: Rules, say: Words) -> str:

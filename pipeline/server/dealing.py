@@ -188,6 +188,7 @@ def _game_for(cards: str | None, only: Filter, game: OfferedGame, library: Libra
         return game._replace(sizes=sizes, targets=targets)
     try:
         deck = game.deck if cards is None else Deck.parse(cards, game.rules.faces)
+        deck.check_faces(game.rules.faces)
     except InputError as error:
         raise InputError(str(error), error.code, "cards") from None
     game = OfferedGame(deck, only.sizes or game.sizes, only.targets or game.targets, game.rules)

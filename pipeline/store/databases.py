@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path, PurePath
 from urllib.parse import quote
@@ -12,6 +13,9 @@ APPLICATION_ID = int.from_bytes(b"cs24")
 """The number in a database's header that marks it as an answer library."""
 
 LIBRARY_TABLES = ("about", "answers")
+
+_SCHEMA_OBJECTS = "FROM sqlite_master WHERE name NOT GLOB 'sqlite_*'"
+"""SQLite's own tables, such as the statistics of ANALYZE, are left out."""
 
 MAGIC = b"SQLite format 3\0"
 APPLICATION_ID_BYTES = slice(68, 72)
@@ -38,21 +42,42 @@ def is_database(path: Path) -> bool:
     return _header(path).startswith(MAGIC)
 
 
+def is_library(path: Path) -> bool:
+    """Whether a database was created as an answer library."""
+    return int.from_bytes(_header(path)[APPLICATION_ID_BYTES]) == APPLICATION_ID
+
+
+def library_content(path: Path) -> Iterator[bytes]:
+    """A library's version, schema and rows, as text that does not depend on the version of SQLite."""
+    tables = [f"SELECT * FROM {table}" for table in LIBRARY_TABLES]
+    with closing(_connect_to_read(path)) as database:
+        for query in ("PRAGMA user_version", f"SELECT sql {_SCHEMA_OBJECTS} ORDER BY name", *tables):
+            cursor = database.execute(query)
+            while rows := cursor.fetchmany(10_000):
+                yield ascii(rows).encode()
+
+
+def columns_by_object(path: Path) -> dict[str, set[str]]:
+    """The name of each table, view, index and trigger in a database, with the names of its columns."""
+    with closing(_connect_to_read(path)) as database:
+        return {
+            name: {column for (column,) in database.execute("SELECT name FROM pragma_table_info(?)", [name])}
+            for (name,) in database.execute(f"SELECT name {_SCHEMA_OBJECTS}").fetchall()
+        }
+
+
 def foreign_content(path: Path) -> str | None:
     """If a file is a database that may hold more than an answer library, a few words on what it holds."""
     if not is_database(path):
         return None
-    is_library = int.from_bytes(_header(path)[APPLICATION_ID_BYTES]) == APPLICATION_ID
-    # A connection that may write cleans up after itself, but it would also move a log into the database.
-    mode = "ro" if os.path.lexists(f"{path}-wal") else "rw"
     try:
-        with closing(_connect(path, mode)) as database:
+        with closing(_connect_to_read(path)) as database:
             listed = database.execute("SELECT name FROM sqlite_master WHERE type IN ('table', 'view')")
             names = {name for (name,) in listed if not name.startswith("sqlite_")}
     except sqlite3.Error as error:
         is_damaged = not isinstance(error, sqlite3.OperationalError)
-        return None if is_library and is_damaged else f"tables that cannot be listed ({error})"
-    foreign = sorted(names - set(LIBRARY_TABLES) if is_library else names)
+        return None if is_library(path) and is_damaged else f"tables that cannot be listed ({error})"
+    foreign = sorted(names - set(LIBRARY_TABLES) if is_library(path) else names)
     return f"other tables ({', '.join(foreign[:5])}{', ...' * (len(foreign) > 5)})" if foreign else None
 
 
@@ -83,6 +108,11 @@ def _recover(path: Path) -> None:
                 "in_the_way",
                 "to",
             ) from None
+
+
+def _connect_to_read(path: Path) -> sqlite3.Connection:
+    """A connection that may write cleans up after itself, but it would also move a log into the database."""
+    return _connect(path, "ro" if os.path.lexists(f"{path}-wal") else "rw")
 
 
 def _connect(path: Path, mode: str) -> sqlite3.Connection:

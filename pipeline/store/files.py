@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import stat
 import time
 from collections.abc import Iterator, Sequence
@@ -27,7 +28,10 @@ def replacing(path: Path, scratch: Path | None = None) -> Iterator[Path]:
 
     Whether `path` may be replaced is for the caller to find out first, as `owned` explains.
     """
-    temporary = (scratch or path.parent) / f".{path.name[:40]}.{os.urandom(6).hex()}.tmp"
+    prefix = f".{path.name[:40]}."
+    temporary = (scratch or path.parent) / f"{prefix}{os.urandom(6).hex()}.{os.getpid()}.tmp"
+    if not scratch:  # a scratch folder is emptied by its job
+        _remove_abandoned(path.parent, prefix)
     try:
         old = path.stat() if path.exists() else None
         if old:
@@ -44,6 +48,32 @@ def replacing(path: Path, scratch: Path | None = None) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def _remove_abandoned(folder: Path, prefix: str) -> None:
+    """Delete the temporary files that killed processes left. Before 0.3.0, their names had no process id."""
+    pattern = re.compile(re.escape(prefix) + r"[0-9a-f]{12}(?:\.([0-9]{1,10}))?\.tmp")
+    with suppress(OSError):
+        for file in folder.iterdir():
+            if match := pattern.fullmatch(file.name):
+                with suppress(OSError):
+                    if not (match[1] and _is_being_written(file, int(match[1]))):
+                        file.unlink()
+
+
+def _is_being_written(file: Path, pid: int) -> bool:
+    """Containers reuse process ids, but a process that started after the last write is not the writer."""
+    import psutil  # here, because it is seldom needed
+
+    try:
+        process = psutil.Process(pid)
+        return bool(
+            process.status() != psutil.STATUS_ZOMBIE and process.create_time() <= file.stat().st_mtime
+        )
+    except psutil.AccessDenied:
+        return True
+    except psutil.NoSuchProcess:
+        return False
 
 
 def check_not_in_use(file: Path, field: str) -> None:

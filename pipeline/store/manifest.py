@@ -99,6 +99,11 @@ class Manifest:
     def fingerprint(self) -> str:
         return fingerprint_of(self.spec.written(), self.engine_version)
 
+    @property
+    def content_digest(self) -> str:
+        """A hash of a finished run's shards, which changes whenever any of its rows do."""
+        return checksum(" ".join(self.receipts[shard.name].sha256 for shard in self.shards).encode())
+
     def note_work(self, is_over: bool) -> None:
         """The work of a job begins or goes on, or else it is over and has passed its check."""
         now = datetime.now(UTC).isoformat(timespec="seconds")

@@ -1,8 +1,8 @@
-"""The one rule for replacing a file: it is ours, or the user named that very file as the output.
+"""The one rule for replacing a file: it is ours and unedited, or the user named it as the output.
 
 A run's files are never an output, and a database with tables other than ours is refused even when named.
 `run_writer` applies the rule to a run folder, `report` to a reports folder, and `checked_destination` to a
-named file. Each does so before the work begins.
+named file. Each does so before the work begins. `generated` detects edits.
 """
 
 import os
@@ -13,9 +13,9 @@ from pipeline.errors import InputError, setting
 from pipeline.store.databases import foreign_content
 from pipeline.store.files import check_not_in_use
 from pipeline.store.places import MANIFEST, RESULTS, check_writable
-from pipeline.store.run_writer import COUNTS, LOCK, SCRATCH
+from pipeline.store.run_writer import COUNTS, FAILED, LOCK, SCRATCH
 
-RUN_FILES = (MANIFEST, RESULTS, LOCK, SCRATCH, COUNTS)
+RUN_FILES = (MANIFEST, RESULTS, LOCK, SCRATCH, COUNTS, FAILED)
 
 
 def belongs_to_a_run(path: Path) -> bool:

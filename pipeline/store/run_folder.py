@@ -99,6 +99,17 @@ class RunFolder:
             fault = f"cannot be read ({error.strerror})"
         raise DamagedShardError(f"{path} {fault}")
 
+    def damaged_shards(self) -> dict[str, DamagedShardError]:
+        """The finished shards whose files are missing, altered or unreadable."""
+        damaged = {}
+        for shard in self.manifest.shards:
+            try:
+                if shard.name in self.manifest.receipts:
+                    self.shard_bytes(shard)
+            except DamagedShardError as error:
+                damaged[shard.name] = error.with_traceback(None)  # a traceback would keep the bytes in memory
+        return damaged
+
     def read(self, shard: Shard, columns: Sequence[str] | None = None) -> pa.Table:
         return pq.ParquetFile(pa.BufferReader(self.shard_bytes(shard))).read(columns, use_threads=False)
 

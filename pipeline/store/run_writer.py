@@ -14,17 +14,19 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pipeline.errors import InputError, WorkError, quoted, setting
+from pipeline.locks import file_lock, marker_owner
 from pipeline.store.columns import MARK
-from pipeline.store.files import write_file
+from pipeline.store.files import make_folder, write_file
 from pipeline.store.manifest import SHARD_NAME, Manifest, Receipt, Shard, UnreadableManifestError, checksum
 from pipeline.store.places import MANIFEST, RESULTS
-from pipeline.store.run_folder import DamagedShardError, RunFolder
+from pipeline.store.run_folder import RunFolder
 
 log = logging.getLogger(__name__)
 
 LOCK = ".census24.lock"
 SCRATCH = ".census24.scratch"
 COUNTS = ".census24.counts"
+FAILED = ".census24.failed"
 
 PROBE_SECONDS = 0.5
 """`is_running` holds the lock for an instant, so a job that starts just then must wait for it."""
@@ -71,28 +73,37 @@ class RunWriter(RunFolder):
             log.warning("Shards to recompute in %s: %d, because %s.", self.results, shards, reason)
         for name in doubtful:
             del self.manifest.receipts[name]
-        for shard in self.manifest.shards:
-            try:
-                if shard.name in self.manifest.receipts:
-                    self.shard_bytes(shard)
-            except DamagedShardError as error:
-                log.warning("%s, so it will be recomputed.", error.fault)
-                del self.manifest.receipts[shard.name]
+        for name, error in self.damaged_shards().items():
+            log.warning("%s, so it will be recomputed.", error.fault)
+            del self.manifest.receipts[name]
+
+    def set_aside_shards(self) -> Path:
+        """Move the shards of a run that failed its check out of the results. Return their new folder."""
+        folder = self.path / FAILED
+        shutil.rmtree(folder, ignore_errors=True)
+        make_folder(folder)
+        try:
+            for name in self.manifest.receipts:
+                (self.results / name).replace(folder / name)
+        except OSError as error:
+            raise WorkError(f"cannot move {error.filename}, which may be wrong: {error.strerror}") from error
+        finally:
+            self.manifest.receipts.clear()
+            self.counts_file.unlink(missing_ok=True)
+            self.save()
+        return folder
+
+    def mark_complete(self) -> None:
+        self.manifest.note_work(is_over=True)
+        self.save()
+        self.counts_file.unlink(missing_ok=True)
+        shutil.rmtree(self.path / FAILED, ignore_errors=True)
 
 
 @contextmanager
 def writing(path: Path, planned: Manifest, overwrite: bool) -> Iterator[RunWriter]:
     """Lock a folder, and give the run in it: the one that is there, or else the planned one."""
-    lock = filelock.FileLock(path / LOCK)  # the system releases it if the process dies
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-        lock.acquire(timeout=PROBE_SECONDS)
-    except filelock.Timeout:
-        raise InputError(
-            f"another process is running in {path}: wait for it, {_or_elsewhere()}", "in_the_way", "output"
-        ) from None
-    except OSError as error:
-        raise WorkError(f"cannot write in {path}: {error.strerror}") from error
+    lock = _acquire_lock(path)
     try:
         yield _prepared(path, planned, overwrite)
     finally:
@@ -100,12 +111,30 @@ def writing(path: Path, planned: Manifest, overwrite: bool) -> Iterator[RunWrite
         lock.release()
 
 
+def _acquire_lock(path: Path) -> filelock.BaseFileLock:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        lock = file_lock(path / LOCK)
+        lock.acquire(timeout=PROBE_SECONDS)
+        return lock
+    except filelock.Timeout:
+        message = f"another process is running in {path}: wait for it, {_or_elsewhere()}"
+        if isinstance(lock, filelock.SoftFileLock):
+            message += (
+                f". The lock file {path / LOCK} belongs to {marker_owner(path / LOCK)}. This file system "
+                "cannot release a lock by itself, so delete that file if the process has ended"
+            )
+        raise InputError(message, "in_the_way", "output") from None
+    except OSError as error:
+        raise WorkError(f"cannot write in {path}: {error.strerror}") from error
+
+
 def is_running(path: Path) -> bool | None:
     """Whether a job holds a folder's lock. None if this user may not try the lock."""
     if not (path / SCRATCH).exists():  # a job makes that as it begins, and leaves it only if it is killed
         return False
     try:
-        with filelock.FileLock(path / LOCK, timeout=PROBE_SECONDS / 5):
+        with file_lock(path / LOCK).acquire(timeout=PROBE_SECONDS / 5):
             return False
     except filelock.Timeout:
         return True

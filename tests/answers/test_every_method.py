@@ -25,6 +25,7 @@ from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import HOUSE_RULES, RULES, SWITCHES
 from pipeline.layers import PACKAGE
 from pipeline.rating import K, rate
+from pipeline.report import ReportData
 from tests.commands import rows_of
 from tests.oracle import OPERATOR_SETS, assert_agrees, every_hand_solved_backwards
 
@@ -134,8 +135,8 @@ def hold_against_the_reference(kind, family, folder, policies=POLICIES):
 @pytest.fixture(autouse=True)
 def without_reports(monkeypatch):
     """Reports and syncing would take most of the time. A job's own check must not be what finds a fault."""
-    for writer in ("write_reports", "totals_in", "write_card"):
-        monkeypatch.setattr(f"pipeline.batch.running.{writer}", lambda *_: None)
+    monkeypatch.setattr("pipeline.batch.running.write_reports", lambda *_: ReportData([], {}))
+    monkeypatch.setattr("pipeline.batch.running.write_card", lambda *_: None)
     monkeypatch.setattr("pipeline.batch.computing.fault_in_a_sample", lambda *_: None)
     monkeypatch.setattr("os.fsync", lambda descriptor: None)
 

@@ -117,7 +117,7 @@ def test_a_dry_run_is_of_what_is_left(make_job):
     flags = "run", "--cards", "1-13", "--sizes", "3-4", "--output", job.output, "--dry-run", "--json"
     next(iter(sorted(run(job).results.iterdir()))).unlink()
     left = json.loads(command(*flags).out)
-    assert list(left) == ["rows", "cpu_seconds", "wall_seconds", "memory_bytes", "disk_bytes"]
+    assert list(left) == ["rows", "cpu_seconds", "wall_seconds", "memory_bytes", "disk_bytes", "temp_bytes"]
     assert (left["rows"], json.loads(command(*flags, "--overwrite").out)["rows"]) == (455, 2275)
     run(job)
     assert set(json.loads(command(*flags).out).values()) == {0}

@@ -57,9 +57,13 @@ def test_a_job_with_a_wrong_column_stops_and_says_so(make_job, make_run, plant, 
         make_run(**JOB)
     job = make_job(**JOB)
     assert not manifest_of(job.output)["complete"] and not (job.reports / "summary.json").exists()
+    assert list((job.output / "results").iterdir()) == [] and list(
+        job.output.glob(".census24.failed/*.parquet")
+    )
     plant(None)
     monkeypatch.setattr(recheck, "START_UP_SECONDS", 1)
     assert rows_of(make_run(**JOB).output) == rows_of(make_run("clean", **JOB).output)
+    assert not (job.output / ".census24.failed").exists()
 
 
 def test_a_run_that_is_stopped_during_its_check_is_not_complete(make_job, make_run, monkeypatch):

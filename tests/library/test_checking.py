@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from pipeline.library.comparing import is_an_export
+from pipeline.store.generated import FileState, inspect_file
 from tests.commands import ROOT, command
 
 FORMATS = ["lua", "js", "json", "csv", "sqlite"]
@@ -48,7 +48,7 @@ def test_the_exports_of_earlier_releases_are_known_and_read(classic, tmp_path):
     files = [file for file in (ROOT / "tests/fixtures").glob("*/*.*") if file.suffix[1:] in FORMATS]
     assert len(files) >= 5
     for file in files:
-        assert is_an_export(copy := shutil.copy(file, tmp_path / file.name))
+        assert inspect_file(copy := shutil.copy(file, tmp_path / file.name)).state is FileState.INTACT
         assert " came, " in check(classic, copy).out and " 0 went, 0 changed" not in check(classic, copy).out
 
 
@@ -58,4 +58,4 @@ def test_a_row_that_goes_changes_only_its_own_line(classic, export, format):
     whole = (
         export(classic, f"b.{format}", "--solvable", "--no-needs-fractions").read_text("utf-8").splitlines()
     )
-    assert len(set(every) - set(whole)) == 16 + 1  # and the line with the coverage
+    assert len(set(every) - set(whole)) == 16 + 2  # and the lines with the coverage and the checksum

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pipeline.report import FILES, reports_are_current
+from pipeline.report import FILES
 from pipeline.report.stats import survey
 from pipeline.store.run_folder import RunFolder
 
@@ -92,11 +92,3 @@ def test_the_reports_depend_only_on_the_rows(reported, key, tmp_path, monkeypatc
     run = reported(key)
     again = run.again(tmp_path)
     assert [again.text(name) == run.text(name) for name in FILES] == [True] * 3
-
-
-def test_a_missing_page_or_another_language_is_not_current(reported, tmp_path):
-    run = RunFolder.open(reported("lone").again(tmp_path).output)
-    assert reports_are_current(run, tmp_path, "en")
-    assert not reports_are_current(run, tmp_path, "zh")
-    (tmp_path / "index.html").unlink()
-    assert not reports_are_current(run, tmp_path, "en")

@@ -58,9 +58,9 @@ def test_a_finished_run_only_writes_missing_reports(done, make_run):
 
 def test_reports_of_another_job_or_language_are_replaced(done, make_run, caplog):
     make_run(**JOB, lang="zh")
-    assert "another job's reports" not in caplog.text
+    assert "a different job" not in caplog.text
     make_run("other", cards="1-2", reports=done.reports)
-    assert f"Replacing another job's reports in {done.reports}" in caplog.text
+    assert f"Replacing {done.reports / 'summary.json'}, which belongs to a different job" in caplog.text
     make_run(**JOB, lang="zh")
     assert "共 209 题" in (done.reports / "summary.md").read_text()
 

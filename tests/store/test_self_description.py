@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 from datetime import datetime
+from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
@@ -36,6 +37,31 @@ def test_hugging_face_loads_the_folder_as_it_is(make_run, tmp_path, monkeypatch)
     assert loaded["train"].to_list() == rows_of(folder).to_pylist()
 
 
+def test_hugging_face_never_returns_the_cached_rows_of_another_run(make_job, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    from datasets import load_dataset
+
+    for folder, size in [("a/mine", 1), ("a/mine", 2), ("b/mine", 3)]:
+        output = run(make_job(folder, name="mine", sizes=size), overwrite=True).output
+        loaded = load_dataset(str(output), split="train", cache_dir=str(tmp_path / "cache"))
+        assert loaded.to_list() == rows_of(output).to_pylist()
+
+
+def test_every_snippet_in_the_card_runs(make_run, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path / "cache")
+    folder = make_run(sizes=2).output
+    monkeypatch.chdir(folder)
+    card, names = Path("README.md").read_text("utf-8"), {}
+    for code in re.findall(r"```python\n(.*?)```", card, re.S):
+        exec(code, names)
+    assert len(names["frame"]) == len(names["dataset"]) == 91
+    Path("job.yaml").write_text(re.search(r"```yaml\n(.*?)```", card, re.S)[1])
+    commands = re.findall(r"`census24 (.*?)`", card)
+    assert [command(*words.split()).status for words in commands] == [0, 0, 0]
+    assert rows_of(folder / "data/job") == rows_of(folder)
+
+
 def test_the_card_has_the_totals_and_a_config_that_gives_the_same_job(tiles, tmp_path):
     card = (tiles / "README.md").read_text("utf-8")
     (tmp_path / "job.yaml").write_text(re.search(r"```yaml\n(.*?)```", card, re.S)[1])
@@ -49,7 +75,7 @@ def test_a_card_follows_its_run_unless_it_is_the_users(make_job):
     card = run(make_job(sizes=2)).output / "README.md"
     run(make_job(sizes=3), overwrite=True)
     assert "sizes 3" in card.read_text("utf-8")
-    for mine in (card.read_text("utf-8").replace("## Cite", "My notes\n## Cite"), "Mine", ""):
+    for mine in (card.read_text("utf-8").replace("## Cite", "My notes\n## Cite"), "Mine"):
         card.write_text(mine, "utf-8")
         run(make_job(sizes=2), overwrite=True)
         assert card.read_text("utf-8") == mine

@@ -49,7 +49,7 @@ def deal(
         run: A run folder to draw from. Without one, puzzles are solved as they are drawn.
         count: How many. By default 1, or a page of them for a worksheet.
         seed: The same seed gives the same puzzles. The frame has it in `attrs["seed"]`.
-        cards, sizes, targets: As in a config. By default those of the run, or else 1-13, 4 and 24.
+        cards, sizes, targets: As in a config. By default those of the run, or else A-K, 4 and 24.
         level, solvable, needs_fractions, unique: What the puzzles must be.
         difficulty: Whether to add `level` and `difficulty`.
         shuffle: Whether to mix the order of each hand's cards.

@@ -8,8 +8,9 @@ from typing import Any
 
 import pyarrow as pa
 
+from pipeline.answers import list_bytes
 from pipeline.batch.job import Job, check_spec
-from pipeline.batch.workers import cpu_count
+from pipeline.batch.resources import auto_workers
 from pipeline.datasets.deal.excluding import Excluded
 from pipeline.datasets.deal.from_game import draw
 from pipeline.datasets.deal.from_run import deal_from_run
@@ -21,7 +22,7 @@ from pipeline.library.selection import Selection
 from pipeline.limits import MAX_COUNTED_SIZE
 from pipeline.store.run_folder import RunFolder
 
-CLASSIC_GAME = {"cards": "1-13", "sizes": 4, "targets": CLASSIC_TARGET, "workers": 1}
+CLASSIC_GAME = {"cards": "A-K", "sizes": 4, "targets": CLASSIC_TARGET, "workers": 1}
 
 
 @dataclass(frozen=True)
@@ -64,13 +65,14 @@ def _without_a_run(given: dict[str, Any], only: Filter, difficulty: bool) -> Puz
     census, largest = job.spec, job.sizes[-1]
     only.check(largest, census.has_cores)
     check_spec(job.spec)
+    job.cards.check_faces(job.rules.faces)
     if rated and largest > MAX_COUNTED_SIZE:
         fix = f"leave out {setting('level')} and {setting('difficulty', True)}"
         raise InputError(f"hands are not rated above {MAX_COUNTED_SIZE} cards: {fix}", "past_limit", "sizes")
     if max(map(census.deck.count_hands, range(1, largest + 1))) >= 2**63:
         fault = f"the cards {quoted(str(census.deck))} make too many hands of {largest} to number in 64 bits"
         raise InputError(f"{fault}: give fewer cards, or a smaller size", "past_limit", "cards")
-    workers = cpu_count() if job.workers == "auto" else job.workers
+    workers = auto_workers(table_bytes=list_bytes(census)) if job.workers == "auto" else job.workers
     return PuzzleSource(
         job.rules, job.lang, bool(only.solvable), partial(draw, census, only, workers=workers)
     )

@@ -58,7 +58,11 @@ def cache_folder() -> Path | None:
     Numba watches only a kernel's own file, and would reuse stale code after a change to anything it calls.
     It also mixes up the code of two kinds of processor that save in one folder at the same time.
     """
-    root = cache_root()
+    if (root := cache_root()) is None:
+        log.warning(
+            "There is no home directory, so every run compiles. Set NUMBA_CACHE_DIR to a writable folder."
+        )
+        return None
     folder = root / f"{source_digest('engine')}-{sys.implementation.cache_tag}-{_compiler_digest()}"
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)

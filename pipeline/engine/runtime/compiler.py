@@ -4,7 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
 from math import inf
 from pathlib import Path
@@ -23,6 +23,7 @@ from pipeline.engine.runtime.linking import CalleeCompiler
 from pipeline.engine.runtime.spans import with_spans
 from pipeline.engine.runtime.wide_type import wide
 from pipeline.errors import in_one_line
+from pipeline.locks import supports_system_locks
 
 log = logging.getLogger(__name__)
 
@@ -120,8 +121,13 @@ def _interruptibly(dispatcher: Any, is_wide: bool, *arguments: Any) -> Any:
 def _turn_to_compile(function: Callable[..., Any], is_wide: bool) -> Iterator[None]:
     """One process compiles a kernel and explains the wait. The others wait too, and then load it."""
     folder, name = folder_for(is_wide), function.__name__
-    needs_lock = folder and not is_cached(function, is_wide)
-    with filelock.FileLock(f"{folder}/{name}.lock") if needs_lock else nullcontext():
+    with ExitStack() as stack:
+        # Without the lock, several processes may compile the same kernel, which only costs time.
+        if folder and not is_cached(function, is_wide):
+            with suppress(OSError):
+                folder.mkdir(exist_ok=True)
+                if supports_system_locks(folder):  # a dead process's marker file would block for ever
+                    stack.enter_context(filelock.FileLock(folder / f"{name}.lock"))
         if name in COMPILE_SECONDS and not is_cached(function, is_wide):
             log.info(
                 "Compiling the kernel %s, for about %d s. Later runs skip it.", name, COMPILE_SECONDS[name]
