@@ -11,7 +11,7 @@ from pipeline.library.order import Export
 from pipeline.library.selection import narrowed
 from pipeline.report import FILES
 from pipeline.report.card import CARD
-from pipeline.store.generated import FileState, inspect_file
+from pipeline.store.generated import FileState, WriteResult, inspect_file
 from pipeline.store.owned import RUN_FILES, refuse_to_replace
 from pipeline.store.run_folder import RunFolder
 from pipeline.store.spec import Spec
@@ -33,25 +33,18 @@ def check_exports(orders: Sequence[Export], spec: Spec, output: Path, reports: P
                     fault = "the job writes something else in that place"
                     raise InputError(f"{fault}: choose another", "conflict", "exports")
                 taken.append(place)
-            _checked_state(order)
+            if inspect_file(order.to).state is FileState.FOREIGN:
+                refuse_to_replace("a file is there that no export wrote", "to", None)
 
 
 def keep_exported(run: RunFolder, order: Export) -> None:
     """Write an export, unless its file is up to date or has been edited."""
     with _naming(order):
-        state = _checked_state(order)  # a file may have appeared while the job ran
-        rows = export(run, order, overwrite=None, is_named=False)
-    if rows:
+        result, rows = export(run, order, overwrite=None, is_named=False)
+    if result is WriteResult.WRITTEN:
         log.info("Wrote %s. Rows: %s.", order.to, f"{rows:,}")
-    elif state is FileState.INTACT:
+    elif result is WriteResult.UP_TO_DATE:
         log.info("%s is up to date.", order.to)
-
-
-def _checked_state(order: Export) -> FileState:
-    """The state of an export's file. A file that census24 did not write is refused."""
-    if (state := inspect_file(order.to).state) is FileState.FOREIGN:
-        refuse_to_replace("a file is there that no export wrote", "to", None)
-    return state
 
 
 @contextmanager

@@ -43,7 +43,8 @@ def add_arguments(parser: CommandParser) -> None:
 def main(args: argparse.Namespace) -> int:
     order, run = Export.read(vars(args)), RunFolder.open(args.run)
     if not args.check:
-        log.info("Wrote %s. Rows: %s.", args.to, f"{export(run, order, args.overwrite):,}")
+        _, rows = export(run, order, args.overwrite)
+        log.info("Wrote %s. Rows: %s.", args.to, f"{rows:,}")
         return Status.SUCCESS
     messages = stale_files(run, order)
     print("\n".join(messages) or f"{args.to} is up to date.")

@@ -25,6 +25,7 @@ from pipeline.store.files import make_folder
 from pipeline.store.generated import (
     CHECKSUM_PLACEHOLDER,
     FileState,
+    WriteResult,
     add_checksum,
     inspect_file,
     write_generated,
@@ -91,8 +92,8 @@ def checked_places(order: Export, overwrite: bool | None) -> tuple[Path, Path | 
 
 def export(
     run: RunFolder, order: Export, overwrite: bool | None = False, is_named: bool = True
-) -> int | None:
-    """Write the selected rows, and return how many they are, or None if the existing file was kept.
+) -> tuple[WriteResult, int]:
+    """Write the selected rows. Return what happened to the file, and the number of rows.
 
     If the file `is_named` in a command, it is always replaced. Otherwise an edited or current one is kept.
     """
@@ -106,11 +107,11 @@ def export(
         rows = _write(selection, order, temporary)
 
     command = partial(command_line, "export", run.path, **order.settings())
-    is_written = write_generated(path, write, None if is_named else f"run: {command()}")
+    result = write_generated(path, write, None if is_named else f"run: {command()}")
     if declarations:
         remedy = None if overwrite else f"run: {command(overwrite=True)}"
         write_generated(declarations, declarations_text(order), remedy)
-    return rows if is_written else None
+    return result, rows
 
 
 def stale_files(run: RunFolder, order: Export) -> list[str]:

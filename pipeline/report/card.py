@@ -30,6 +30,7 @@ def write_card(run: RunFolder, totals: Mapping[str, int]) -> None:
         config={key: json.dumps(value) for key, value in manifest.spec.written().items()},
         columns=[(field.name, field.type, meanings[field.name]) for field in schema_of(manifest.spec.wanted)],
         totals=totals,
+        has_old_solutions=any(map(manifest.has_old_solution_order, manifest.receipts.values())),
     )
     write_generated(run.path / CARD, text, REMEDY)
 

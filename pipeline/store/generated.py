@@ -42,6 +42,12 @@ class FileState(Enum):
     FOREIGN = auto()  # not written by census24
 
 
+class WriteResult(Enum):
+    WRITTEN = auto()
+    UP_TO_DATE = auto()
+    KEPT = auto()  # it holds the user's work
+
+
 class FileInfo(NamedTuple):
     state: FileState
     checksum: str | None = None  # the one stored in the file
@@ -75,8 +81,8 @@ def inspect_file(path: Path) -> FileInfo:
     return FileInfo(FileState.INTACT if is_intact else FileState.EDITED, stored, fingerprint)
 
 
-def write_generated(path: Path, content: str | Callable[[Path], object], remedy: str | None) -> bool:
-    """Write a file, unless it is up to date or holds the user's work. Return whether it was written.
+def write_generated(path: Path, content: str | Callable[[Path], object], remedy: str | None) -> WriteResult:
+    """Write a file, unless it is up to date or holds the user's work.
 
     Args:
         content: The text, or a function that writes the content to a given path.
@@ -98,8 +104,8 @@ def write_generated(path: Path, content: str | Callable[[Path], object], remedy:
             log.warning(
                 "Replacing %s, which belongs to a different job. Use another path to keep both.", path
             )
-        return True
-    return False
+        return WriteResult.WRITTEN
+    return WriteResult.UP_TO_DATE if old == new else WriteResult.KEPT
 
 
 class _KeepExistingError(Exception):

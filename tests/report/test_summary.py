@@ -4,7 +4,6 @@ import pytest
 
 from pipeline.report import FILES
 from pipeline.report.stats import survey
-from pipeline.store.run_folder import RunFolder
 
 
 @pytest.mark.parametrize("key", ["classic", "mixed", "deck", "wide"])
