@@ -34,7 +34,8 @@ Running out of memory, or any unforeseen error, gives a message of one line and 
 as well, from the command and from its workers, set the environment variable `CENSUS24_TRACEBACK=1`.
 Under a very low `ulimit -v`, a native library may end the process by itself, with a status of its own.
 
-A command replaces a file only if census24 wrote it, or if you named that very file with `--to`. The names
+A command replaces a file only if census24 wrote it and you have not edited it, or if you named that very
+file with `--to`. The names
 that `--split` derives from it count as named. A run's own files are always refused, and so is a database
 that has other tables, unless `export` has `--overwrite`. The old file stays until the new one is whole,
 which then gets its mode.

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import shutil
 
 import pytest
 
@@ -10,12 +9,6 @@ from pipeline import Library, PipelineError, Rules, load_config, run
 from tests.commands import ROOT, command, manifest_of, rows_of
 
 STORED = ROOT / "tests/fixtures/format-1"
-
-
-@pytest.fixture
-def copy_of(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return lambda name: shutil.copytree(STORED / name, tmp_path / "data" / name)
 
 
 def digest_of(folder, without=()):

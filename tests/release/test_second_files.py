@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 
 import pytest
 
@@ -14,18 +13,6 @@ STORED = ROOT / "tests/fixtures/format-2"
 
 CHOSEN_COLUMNS = ["solution", "difficulty", "level"]
 """These depend on which solution comes first, which version 0.3.0 changed for games without cores."""
-
-
-@pytest.fixture
-def copy_of(tmp_path, monkeypatch):
-    """Copies a stored run, and writes its job beside it as job.yaml."""
-
-    def copy(name):
-        (tmp_path / "job.yaml").write_text(json.dumps(manifest_of(STORED / name)["job"] | {"workers": 1}))
-        return shutil.copytree(STORED / name, tmp_path / "data" / name)
-
-    monkeypatch.chdir(tmp_path)
-    return copy
 
 
 @pytest.mark.parametrize("name", ["finished", "finished.sqlite"])

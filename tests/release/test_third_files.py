@@ -12,17 +12,9 @@ from tests.commands import ROOT, command, manifest_of, rows_of
 STORED = ROOT / "tests/fixtures/format-3"
 
 
-@pytest.fixture
-def copy_of(tmp_path, monkeypatch):
-    """Copies a stored run, and writes its job beside it as job.yaml."""
-
-    def copy(name):
-        (tmp_path / "job.yaml").write_text(json.dumps(manifest_of(STORED / name)["job"] | {"workers": 1}))
-        return shutil.copytree(STORED / name, tmp_path / "data" / name)
-
-    monkeypatch.chdir(tmp_path)
-    shutil.unpack_archive(STORED / "generated.zip")
-    return copy
+@pytest.fixture(autouse=True)
+def with_the_generated_files(tmp_path):
+    shutil.unpack_archive(STORED / "generated.zip", tmp_path)
 
 
 @pytest.mark.parametrize("path", ["data/finished", "app/answers.sqlite"])
