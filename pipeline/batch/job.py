@@ -3,7 +3,6 @@
 import os
 import unicodedata
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import asdict
 from heapq import nlargest
 from math import prod
@@ -21,8 +20,8 @@ from pipeline.game.deck import Deck
 from pipeline.game.rules import RULES, SWITCHES, Rules, parse_operators
 from pipeline.library.order import Export
 from pipeline.locales import LANGUAGES
-from pipeline.store.manifest import Manifest, fingerprint_of
-from pipeline.store.places import DEFAULT_PARENTS, MANIFEST, default_folder
+from pipeline.store.manifest import fingerprint_of
+from pipeline.store.places import DEFAULT_PARENTS, default_folder
 from pipeline.store.spec import Spec
 
 JOINERS = "\u200c\u200d"
@@ -211,22 +210,12 @@ class Job(_OptionSettings):
         _check_limits(job.spec)
         name = job.name or f"census-{fingerprint_of(job.spec.written())[:8]}"
         defaults = {key: default_folder(key, name) for key in DEFAULT_PARENTS if key not in settings}
-        job = job.model_copy(update={"name": name, **defaults})
-        if job.rules.faces and not _has_been_started(job):  # earlier versions accepted any deck
-            job.cards.check_faces(job.rules.faces)
-        return job
+        return job.model_copy(update={"name": name, **defaults})
 
     @property
     def spec(self) -> Spec:
         wanted = Wanted(self.solutions, frozenset(option for option in OPTIONS if getattr(self, option)))
         return Spec(self.cards, self.sizes, self.targets, self.rules, wanted)
-
-
-def _has_been_started(job: Job) -> bool:
-    """Whether the job's output folder holds a run of this very job."""
-    with suppress(InputError):
-        return Manifest.read(job.output / MANIFEST).spec == job.spec
-    return False
 
 
 def _first_fault(error: pydantic.ValidationError) -> Mapping[str, Any]:

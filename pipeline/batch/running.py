@@ -1,8 +1,8 @@
 """Runs a job from start to finish."""
 
 import logging
-from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pipeline.answers import Census, Policy
@@ -17,7 +17,7 @@ from pipeline.errors import InputError, MemoryLimitError, MismatchError, WorkErr
 from pipeline.report import check_reports_folder, write_reports
 from pipeline.report.card import remove_card, write_card
 from pipeline.store.manifest import Manifest
-from pipeline.store.places import check_writable
+from pipeline.store.places import MANIFEST, check_writable
 from pipeline.store.run_writer import writing
 
 log = logging.getLogger(__name__)
@@ -31,7 +31,6 @@ class Outcome:
     results: Path
     reports: Path
     rows: int
-    totals: dict[str, int] = field(compare=False, repr=False)  # as in summary.json
 
 
 def run(job: Job, *, overwrite: bool = False, scheduler: str | None = None) -> Outcome:
@@ -48,6 +47,13 @@ def run(job: Job, *, overwrite: bool = False, scheduler: str | None = None) -> O
 
 
 def run_under(policy: Policy, job: Job, overwrite: bool = False, scheduler: str | None = None) -> Outcome:
+    return run_with_totals(job, overwrite, scheduler, policy)[0]
+
+
+def run_with_totals(
+    job: Job, overwrite: bool, scheduler: str | None, policy: Policy = Policy()
+) -> tuple[Outcome, dict[str, int]]:
+    """As `run`. The totals are those of summary.json, but come from the rows, as that file may be edited."""
     census = replace(job.spec, policy=policy)
     planned = planned_run(job, census)
     with ExitStack() as stack:
@@ -79,7 +85,7 @@ def run_under(policy: Policy, job: Job, overwrite: bool = False, scheduler: str 
         wall, cpu = duration(usage.wall_seconds), duration(usage.cpu_seconds)
         peak, here = bytes_text(usage.memory_bytes), ", not counting the cluster" * bool(client)
         log_dated(f"Finished in {wall}, with {cpu} of CPU time and a peak memory of {peak}{here}.")
-    return Outcome(job.output, folder.results, job.reports, job.spec.rows, totals)
+    return Outcome(job.output, folder.results, job.reports, job.spec.rows), totals
 
 
 def _how_to_resume(overwrite: bool) -> str:
@@ -87,7 +93,16 @@ def _how_to_resume(overwrite: bool) -> str:
     return f"Finished shards are kept: run the same command again{without} to resume."
 
 
+def _has_been_started(job: Job) -> bool:
+    """Whether the job's output folder holds a run of this very job."""
+    with suppress(InputError):
+        return Manifest.read(job.output / MANIFEST).spec == job.spec
+    return False
+
+
 def planned_run(job: Job, census: Census) -> Manifest:
+    if job.rules.faces and not _has_been_started(job):  # earlier versions accepted any deck
+        job.cards.check_faces(job.rules.faces)
     check_writable(job.output, "output")
     check_reports_folder(job.reports, job.output)
     check_exports(job.exports, job.spec, job.output, job.reports)

@@ -13,7 +13,7 @@ from pipeline.answers import OPTIONS
 from pipeline.batch.config import load_config
 from pipeline.batch.job import Job
 from pipeline.batch.progress import bytes_text, duration
-from pipeline.batch.running import run
+from pipeline.batch.running import run_with_totals
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, given_rules
 from pipeline.errors import InputError
@@ -56,9 +56,9 @@ def main(args: argparse.Namespace) -> int:
         if args.dry_run:
             _print_estimate(job, args)
             return 0
-        outcome = run(job, overwrite=args.overwrite, scheduler=args.scheduler)
-    totals = (f"{outcome.totals[key]:,} {words}" for key, words in TOTALS.items() if key in outcome.totals)
-    print(f"{job.name}: {', '.join(totals)}")
+        outcome, totals = run_with_totals(job, args.overwrite, args.scheduler)
+    figures = (f"{totals[key]:,} {words}" for key, words in TOTALS.items() if key in totals)
+    print(f"{job.name}: {', '.join(figures)}")
     print(f"Results: {outcome.results}\nReports: {outcome.reports}")
     return 0
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from pipeline import InputError, deal, load_config
+from pipeline import InputError, deal, load_config, run
 from tests.commands import ROOT, command
 
 RUN = ROOT / "tests/fixtures/format-3/finished"
@@ -67,6 +67,6 @@ def test_faces_are_refused_with_numerals_that_the_rule_would_not_change(name, ca
 
 def test_faces_work_with_letters_and_with_the_deck_that_a_run_stores():
     for cards in ("A-K", "1-10"):
-        assert load_config(cards=cards, sizes=2, rules={"faces": 10}).cards.cards == tuple(range(1, 11))
+        assert run(load_config(cards=cards, sizes=2, rules={"faces": 10})).rows == 55
     dealt = deal(faces=10, count=200, seed=1)
     assert max(map(max, dealt.nums)) == 10
