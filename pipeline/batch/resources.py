@@ -1,17 +1,20 @@
 """The cores and the memory that this process may use, and how many workers fit into them.
 
 Under Docker, Kubernetes and SLURM, the operating system reports the whole host. The real limits are those of
-the process's control groups, which `proclimits` reads.
+the process's control groups, a feature of Linux that `proclimits` reads.
 """
 
 import logging
 import os
+import sys
 from math import ceil, inf
 
-import proclimits
 import psutil
 
 from pipeline.batch.progress import bytes_text
+
+if sys.platform == "linux":
+    import proclimits
 
 log = logging.getLogger(__name__)
 
@@ -21,14 +24,17 @@ WORKER_BYTES = 400e6
 
 def cpu_count() -> int:
     """The cores that this process may use. A fractional quota is rounded up."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return ceil(min(cores, proclimits.get_cpu_limit() or inf))
+    if sys.platform != "linux":
+        return os.cpu_count() or 1
+    return ceil(min(len(os.sched_getaffinity(0)), proclimits.get_cpu_limit() or inf))
 
 
 def available_memory() -> int:
     """The bytes that this process and its workers can still allocate."""
-    host, budget = int(psutil.virtual_memory().available), proclimits.get_memory_budget()
-    return min(host, budget.available) if budget else host
+    available = int(psutil.virtual_memory().available)
+    if sys.platform == "linux" and (budget := proclimits.get_memory_budget()):
+        return min(available, budget.available)
+    return available
 
 
 def auto_workers(tasks: float = inf, table_bytes: float = 0, shared_bytes: float = 0) -> int:

@@ -51,10 +51,10 @@ def run_under(policy: Policy, job: Job, overwrite: bool = False, scheduler: str 
 
 
 def run_with_totals(
-    job: Job, overwrite: bool, scheduler: str | None, policy: Policy = Policy()
+    job: Job, overwrite: bool, scheduler: str | None, policy: Policy | None = None
 ) -> tuple[Outcome, dict[str, int]]:
     """As `run`. The totals are those of summary.json, but come from the rows, as that file may be edited."""
-    census = replace(job.spec, policy=policy)
+    census = replace(job.spec, policy=policy or Policy())
     planned = planned_run(job, census)
     with ExitStack() as stack:
         client = stack.enter_context(connected(scheduler)) if scheduler else None

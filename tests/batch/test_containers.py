@@ -7,10 +7,8 @@ import os
 import sys
 from types import SimpleNamespace
 
-import proclimits
 import psutil
 import pytest
-from proclimits import _cgroup
 
 from pipeline import InputError, deal, run
 from pipeline.batch import computing, resources
@@ -20,7 +18,7 @@ from pipeline.cli import verify
 from pipeline.datasets.deal import sources
 from tests.commands import command, manifest_of, real_command
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="control groups and flock are Linux's")
+proclimits = pytest.importorskip("proclimits", reason="control groups exist only on Linux")
 
 GB = 10**9
 
@@ -64,7 +62,7 @@ def limit(tmp_path, monkeypatch):
             "_SYS_CPU_ONLINE": "0-63",
         }
         for name, text in files.items():
-            monkeypatch.setattr(_cgroup, name, write(name, text))
+            monkeypatch.setattr(f"proclimits._cgroup.{name}", write(name, text))
         proclimits.clear_cache()
 
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(64)))
