@@ -148,9 +148,11 @@ class Census:
     @property
     def first_stage(self) -> "Census | None":
         """In a census without cores, the puzzles that `StagedSolver` gives to its core solver, if any."""
+        if self.has_cores or not self.wanted.listed:
+            return None
         deck, targets = self.deck.without_negatives(), self.targets[bisect_left(self.targets, 0) :]
         sizes = tuple(size for size in self.sizes if deck.cards and deck.count_hands(size))
-        if self.has_cores or not (self.wanted.listed and sizes and targets):
+        if not (sizes and targets):
             return None
         wanted = Wanted(self.wanted.solutions, self.wanted.options & {"difficulty"})
         return Census(deck, sizes, targets, self.rules.basic, wanted, self.policy)

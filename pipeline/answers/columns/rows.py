@@ -37,7 +37,8 @@ class Rows:
             most = max(self._max_shown, K if is_rated else 0)
             counting = is_rated or ("count_distinct" in self._wanted and self.has(n_distinct))
             if not self._fits(n_distinct):
-                most, counting = most if self.in_a_job else min(most, 1), False
+                counting = False
+                most = most if self.in_a_job else min(most, 1)
             self._found = self.solver.answer(self.request, most, counting)
         return self._found
 

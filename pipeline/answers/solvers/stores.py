@@ -156,14 +156,13 @@ class Errand:
         self, game: Game, puzzles: Puzzles, store: Store, first: int, found: Any, words: int
     ) -> tuple[int, int]:
         memory, size, given = self.memory, self.request.size, (game, puzzles, store, first, found)
-        works_back = self._works_back
-        if self._has_ways and not works_back:
+        if self._has_ways and not self._works_back:
             return memory.runner(solve_hands)(*given)
-        windows = make_windows(memory, size, self._depth, 0 if works_back else words)
+        windows = make_windows(memory, size, self._depth, 0 if self._works_back else words)
         if self.asked is Asked.VERDICT:
             board = make_board(memory, game, NEEDS_FRACTIONS if game.fractions else WHOLE)
             return memory.runner(decide_hands)(*given, windows, board)
-        if works_back:
+        if self._works_back:
             return memory.runner(solve_by_needs)(*given, windows)
         return memory.runner(find_first_misses)(*given, windows)
 
