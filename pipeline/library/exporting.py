@@ -134,10 +134,10 @@ def _write(selection: Selection, order: Export, path: Path) -> int:
     manifest, written = selection.run.manifest, 0
     about = {
         "format_version": min(manifest.spec.format_version, LIBRARY_FORMAT),
+        "fingerprint": manifest.fingerprint,  # before `lang`, unlike in the files that have no checksum
         "lang": manifest.lang,
         "rules": manifest.spec.rules.written(),
         "coverage": selection.coverage(),
-        "fingerprint": manifest.fingerprint,
     }
 
     def rows() -> Iterator[Row]:

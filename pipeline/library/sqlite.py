@@ -12,6 +12,7 @@ from pipeline.answers import COLUMNS
 from pipeline.errors import InputError
 from pipeline.library.entries import FACTS, LIBRARY_FORMAT, About, Row, hand_key
 from pipeline.store.databases import APPLICATION_ID, database_uri
+from pipeline.store.generated import CHECKSUM_PLACEHOLDER
 
 _SQL_TYPES = {"bool": "INTEGER", "int64": "INTEGER", "float64": "REAL", "string": "TEXT"}
 _DECLARED = {
@@ -26,7 +27,10 @@ SCHEMA = f"""
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
 PRAGMA application_id = {APPLICATION_ID};
-CREATE TABLE about (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE about (
+    name TEXT PRIMARY KEY,
+    value TEXT NOT NULL -- the row `checksum` has the form {CHECKSUM_PLACEHOLDER}
+) WITHOUT ROWID;
 CREATE TABLE answers (
     key TEXT NOT NULL,
     target INTEGER NOT NULL,
@@ -37,6 +41,7 @@ CREATE TABLE answers (
     PRIMARY KEY (key, target)
 ) WITHOUT ROWID;
 """
+"""SQLite stores the comment, so a library whose checksum is deleted does not pass for an older one."""
 
 
 def write_sqlite(path: Path, about: About, rows: Iterable[Row]) -> None:

@@ -145,9 +145,9 @@ def _scan(path: Path) -> _Scan:
             fingerprint = match[1].decode()
         digest.update(_CHECKSUM.sub(_PLACEHOLDER, block))
     actual = f"census24-checksum:{digest.hexdigest()[:16]}"
-    if actual.encode() in checksums:  # there are several only if the job's name resembles a checksum
+    if actual.encode() in checksums:  # a database's schema, or a job's name, can hold another match
         return _Scan(actual, actual, fingerprint)
-    return _Scan(actual, checksums[0].decode() if checksums else None, fingerprint)
+    return _Scan(actual, checksums[-1].decode() if checksums else None, fingerprint)
 
 
 def _normalized_text(path: Path) -> Iterator[bytes]:

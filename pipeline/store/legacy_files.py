@@ -24,7 +24,8 @@ _BEGINNINGS = {
     "TypeScript": r"// The declarations of an answer library, written by census24\.",
     "JSON": r'\{"format_version": \d, "lang": "\w+", "rules": \{[^}]*\}, "coverage": \{.*\}, '
     r'("fingerprint": "[0-9a-f]{64}", )?"hands": \{\n',
-    "CSV": rf'key,cards,target,(({_FACTS}),)+solution,(solutions,)?about\n.*,"\{{""format_version"": \d, ',
+    "CSV": rf"key,cards,target,(({_FACTS}),)+solution,(solutions,)?about\n"
+    r'.*,"\{""format_version"": \d, ""lang"": ',
 }
 
 _CARD = re.compile(

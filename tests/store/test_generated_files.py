@@ -136,6 +136,15 @@ def test_a_file_whose_checksum_is_removed_does_not_pass_for_an_old_one(name):
     assert inspect_file(Path(name)).state is FileState.FOREIGN
 
 
+def test_data_exports_whose_checksum_is_removed_do_not_pass_for_old_ones():
+    for path in (Path("app/c.txt"), Path("app/d.csv")):
+        data, removed = re.subn(rb', "+checksum"+: "{1,2}[^"]+"{1,2}', b"", path.read_bytes())
+        path.write_bytes(data)
+        assert removed == 1 and inspect_file(path).state is FileState.FOREIGN
+    execute("app/e.sqlite", "DELETE FROM about WHERE name = 'checksum'")
+    assert inspect_file(Path("app/e.sqlite")).state is FileState.EDITED
+
+
 def test_visible_edits_to_files_of_the_last_release_are_kept(tmp_path):
     stored = ROOT / "tests/fixtures/format-3"
     shutil.unpack_archive(stored / "generated.zip", tmp_path)
