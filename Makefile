@@ -16,7 +16,7 @@ test-slow: .venv/.installed-dev  ## the rest: more rules, larger hands, kills, a
 	$(BIN)/python -m pytest -n 2 --dist worksteal -m slow
 
 test-bounds: .venv/.installed-dev  ## the test of all methods, with every index in the kernels checked
-	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest -n 2 --dist worksteal tests/answers/test_every_method.py
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest -n 2 --dist worksteal tests/solver/test_every_method.py
 
 test-windows: .venv/.installed-dev build/windows/.installed  ## a few commands on Windows' Python, under Wine
 	$(BIN)/python -m pytest -m windows tests/windows

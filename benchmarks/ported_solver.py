@@ -9,9 +9,9 @@ import statistics
 import subprocess
 from dataclasses import asdict
 
-from pipeline.answers import js_solver_source
 from pipeline.checker.ports import js_source
 from pipeline.game.rules import Rules
+from pipeline.solver import js_solver_source
 
 TILES = [*range(1, 11), *range(1, 11), 25, 50, 75, 100]
 COUNTDOWN = Rules(fractions=False, negatives=False, use_all=False)

@@ -12,13 +12,13 @@ from pipeline.game.rules import Rules
 from pipeline.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from pipeline.answers import difficulty, hint, solve
     from pipeline.batch.config import load_config
     from pipeline.batch.running import run
     from pipeline.checker import check
     from pipeline.datasets.annotate.frame import annotate
     from pipeline.datasets.deal.frame import deal
     from pipeline.library.lookup import Library
+    from pipeline.solver import difficulty, hint, solve
     from pipeline.store.frames import read_run
 
 __all__ = [
@@ -43,12 +43,12 @@ _HOMES = {
     "annotate": "datasets.annotate.frame",
     "check": "checker",
     "deal": "datasets.deal.frame",
-    "difficulty": "answers",
-    "hint": "answers",
+    "difficulty": "solver",
+    "hint": "solver",
     "load_config": "batch.config",
     "read_run": "store.frames",
     "run": "batch.running",
-    "solve": "answers",
+    "solve": "solver",
 }
 
 

@@ -16,7 +16,7 @@ LAYERS = (
     "tabular",
     "report",
     "store",
-    "answers",
+    "solver",
     "rating",
     "checker",
     "locales",

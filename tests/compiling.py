@@ -7,8 +7,9 @@ from functools import partial
 import pytest
 from filelock import FileLock, Timeout
 
-from pipeline.answers import Policy, Wanted, answer_puzzle, load_kernel
-from pipeline.answers.kernels import (
+from pipeline.game.puzzle import Puzzle
+from pipeline.solver import ColumnSelection, SolverOptions, answer_puzzle, load_kernel
+from pipeline.solver.kernels import (
     answer_all_targets,
     answer_hands,
     count_for_hands,
@@ -18,8 +19,7 @@ from pipeline.answers.kernels import (
     lead,
     solve_hands,
 )
-from pipeline.answers.policy import Arithmetic
-from pipeline.game.puzzle import Puzzle
+from pipeline.solver.options import Arithmetic
 
 # Each of these compiles some kernels, unless they are in the cache. Most tests need the first few.
 FIRST_USES = [
@@ -27,7 +27,7 @@ FIRST_USES = [
         partial(load_kernel, each)
         for each in (answer_hands, fill_tables, answer_all_targets, count_for_hands)
     ),
-    lambda: answer_puzzle(Puzzle.read("4 6"), Wanted(), Policy(arithmetic=Arithmetic.WIDE)),
+    lambda: answer_puzzle(Puzzle.read("4 6"), ColumnSelection(), SolverOptions(arithmetic=Arithmetic.WIDE)),
     *(partial(load_kernel, each) for each in (lead, solve_hands, find_first_misses, decide_hands)),
 ]
 

@@ -3,9 +3,9 @@ import os
 import pytest
 from hypothesis import settings
 
-from pipeline.answers import Policy
 from pipeline.batch.job import Job
 from pipeline.batch.running import run_under
+from pipeline.solver import SolverOptions
 from tests.commands import program
 
 pytest_plugins = ["tests.compiling", "tests.shared_runs", "tests.tables"]
@@ -27,7 +27,9 @@ def make_job(tmp_path):
 
 @pytest.fixture
 def make_run(make_job):
-    return lambda folder="run", policy=Policy(), **settings: run_under(policy, make_job(folder, **settings))
+    return lambda folder="run", options=SolverOptions(), **settings: run_under(
+        options, make_job(folder, **settings)
+    )
 
 
 @pytest.fixture(scope="module")

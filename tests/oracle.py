@@ -6,17 +6,17 @@ from unittest.mock import patch
 
 import numpy as np
 
-from pipeline.answers import Request, Rows
 from pipeline.game import reference
 from pipeline.game.expression import parse_expression
 from pipeline.game.rules import Rules
+from pipeline.solver import Request, Rows
 
 OPERATOR_SETS = ["+-*/"] * 6 + ["+-*", "+*/", "+-", "*/", "+*", "+", "*"]
 
 
 def every_hand_solved_backwards():
     """In a `with` block, small hands take the search that is otherwise only for the largest ones."""
-    return patch("pipeline.answers.choice.works_back", lambda size, rules: size >= 2)
+    return patch("pipeline.solver.choice.works_back", lambda size, rules: size >= 2)
 
 
 def random_rules(rng: random.Random):

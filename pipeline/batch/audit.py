@@ -142,7 +142,7 @@ def _rows(run: RunFolder, shard: Shard, found: Audit) -> Iterator[Row]:
     except (pa.ArrowException, OSError) as error:
         found.faults.append(f"{shard.name} is not Parquet: {error}")
         return
-    if table.schema != schema_of(run.manifest.spec.wanted):
+    if table.schema != schema_of(run.manifest.spec.columns):
         found.faults.append(f"{shard.name} has other columns than the job's")
     elif table.num_rows != shard.rows:
         found.faults.append(f"{shard.name} has {table.num_rows:,} rows, not {shard.rows:,}")
@@ -183,7 +183,7 @@ def fault_in_answers(row: Row, spec: Spec) -> str | None:
         return f"first_miss is {row['first_miss']}, but solvable is {solvable}"
     if not (texts := _solutions_in(row)):
         return None
-    due = min(row.get("n_distinct", len(texts)), spec.wanted.shown)
+    due = min(row.get("n_distinct", len(texts)), spec.columns.shown)
     if texts[0] != row["solution"] or not len(set(texts)) == len(texts) == due:
         return "its solutions do not match `solution` and `n_distinct`"
     if not spec.has_cores:

@@ -12,12 +12,12 @@ from pathlib import Path
 from shutil import rmtree
 from typing import TYPE_CHECKING, Any
 
-from pipeline.answers import Census
 from pipeline.batch.resources import cpu_count
 from pipeline.batch.tasks import Order, Task, free_tables
 from pipeline.batch.workers import Outcome, cause_of
 from pipeline.errors import InputError, WorkError, quoted, setting, show_traceback_if_wanted
 from pipeline.layers import source_digest
+from pipeline.solver import Census
 
 if TYPE_CHECKING:
     from distributed import Client

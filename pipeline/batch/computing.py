@@ -8,7 +8,6 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
-from pipeline.answers import Census, Piece, job_bytes, plan_pieces, uncompiled, with_compiling_weighed
 from pipeline.batch.cluster import Cluster
 from pipeline.batch.job import Job
 from pipeline.batch.plan import counts_by_value, shard_seconds
@@ -20,6 +19,7 @@ from pipeline.batch.usage import Usage
 from pipeline.batch.workers import Pool, cause_of
 from pipeline.errors import InputError, MemoryLimitError, MismatchError, WorkError
 from pipeline.layers import source_digest
+from pipeline.solver import Census, Piece, job_bytes, plan_pieces, uncompiled, with_compiling_weighed
 from pipeline.store.manifest import Shard, checksum
 from pipeline.store.run_writer import RunWriter
 from pipeline.store.saved_counts import SavedCounts

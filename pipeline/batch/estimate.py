@@ -13,17 +13,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.answers import (
-    Census,
-    Solver,
-    count_census,
-    file_bytes,
-    load_kernels,
-    solutions_per_row,
-    solver_for,
-    uncompiled,
-    value_costs,
-)
 from pipeline.batch.computing import WorkLeft, compile_kernels
 from pipeline.batch.job import Job
 from pipeline.batch.plan import costs_of
@@ -34,6 +23,17 @@ from pipeline.batch.usage import peak_bytes
 from pipeline.batch.workers import Pool
 from pipeline.clock import time_limit
 from pipeline.errors import TimeLimitError
+from pipeline.solver import (
+    Census,
+    Solver,
+    count_census,
+    file_bytes,
+    load_kernels,
+    solutions_per_row,
+    solver_for,
+    uncompiled,
+    value_costs,
+)
 from pipeline.store.columns import to_parquet
 from pipeline.store.manifest import Shard
 from pipeline.store.run_writer import RunWriter, run_to_resume

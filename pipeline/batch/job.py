@@ -13,13 +13,13 @@ import pydantic
 from pydantic import PlainValidator
 
 from pipeline import limits
-from pipeline.answers import OPTIONS, Wanted, check_size
 from pipeline.errors import Code, InputError, TooLargeError, close_match, quoted, setting, spelled_as_keys
 from pipeline.game.cards import numbers_in, ranges_text
 from pipeline.game.deck import Deck
 from pipeline.game.rules import RULES, SWITCHES, Rules, parse_operators
 from pipeline.library.order import Export
 from pipeline.locales import LANGUAGES
+from pipeline.solver import OPTIONS, ColumnSelection, check_size
 from pipeline.store.manifest import fingerprint_of
 from pipeline.store.places import DEFAULT_PARENTS, default_folder
 from pipeline.store.spec import Spec
@@ -214,7 +214,9 @@ class Job(_OptionSettings):
 
     @property
     def spec(self) -> Spec:
-        wanted = Wanted(self.solutions, frozenset(option for option in OPTIONS if getattr(self, option)))
+        wanted = ColumnSelection(
+            self.solutions, frozenset(option for option in OPTIONS if getattr(self, option))
+        )
         return Spec(self.cards, self.sizes, self.targets, self.rules, wanted)
 
 
@@ -263,9 +265,9 @@ def check_spec(spec: Spec) -> None:
         message = f"the card {spec.deck.cards[0]} breaks the rule against negatives: allow negatives"
         raise InputError(message, "against_rules", "cards")
     for option, column in OPTIONS.items():
-        if option in spec.wanted and (fault := column.fault(spec.rules, spec.signed)):
+        if option in spec.columns and (fault := column.fault(spec.rules, spec.signed)):
             raise InputError(f"{option} is true, but {fault}: leave it out", "conflict", option)
-    if spec.wanted.shown > 1 and not spec.has_cores:
+    if spec.columns.shown > 1 and not spec.has_cores:
         cause = next(iter(spec.rules.house_operations), "a negative number")
         message = f"with {cause}, a row has just one solution: leave out {setting('solutions')}"
         raise InputError(message, "conflict", "solutions")
@@ -295,15 +297,15 @@ def _check_limits(spec: Spec) -> None:
             "cards",
         )
     rules = spec.rules
-    if "nearest" in spec.wanted and rules.operators == "*" and rules.use_all and not rules.house_operations:
+    if "nearest" in spec.columns and rules.operators == "*" and rules.use_all and not rules.house_operations:
         held = zip(deck.cards, deck.copies_up_to(largest), strict=True)  # a hand makes only its product
         highest = nlargest(largest, (abs(card) for card, copies in held if card for _ in range(copies)))
         if any(prod(highest[:size]) >= 2**63 for size in spec.sizes if size <= len(highest)):
             raise TooLargeError("nearest")
     fixes = {
-        f"{name}: false": column.most_in_a_job for name, column in OPTIONS.items() if name in spec.wanted
+        f"{name}: false": column.most_in_a_job for name, column in OPTIONS.items() if name in spec.columns
     }
-    if spec.wanted.solutions == "all":
+    if spec.columns.solutions == "all":
         fixes["solutions: 1"] = limits.MAX_COUNTED_SIZE
     for fix, most in fixes.items():
         if largest > most:

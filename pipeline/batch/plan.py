@@ -8,10 +8,10 @@ from math import ceil
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.answers import Census, hand_seconds, is_quicker_by_value, solutions_per_row, target_seconds
 from pipeline.engine.tables.multisets import Hands
 from pipeline.errors import InputError
 from pipeline.limits import MAX_SHARDS, MAX_SIZE
+from pipeline.solver import Census, hand_seconds, is_quicker_by_value, solutions_per_row, target_seconds
 from pipeline.store.manifest import Shard
 
 AIMED_SHARDS = 128
@@ -107,7 +107,7 @@ def plan(census: Census) -> list[Shard]:
 
 def _cuts(census: Census, size: int, cost: Costs, seconds: float) -> Iterator[tuple[range, range]]:
     targets = len(census.targets)
-    listed = min(census.wanted.listed, solutions_per_row(size, census.rules))
+    listed = min(census.columns.listed, solutions_per_row(size, census.rules))
     bulk = targets * max(1 / MOST_ROWS, listed / MOST_SOLUTIONS)
     shares = np.maximum(cost.per_hand / seconds, bulk)  # of a shard, for each hand
     totals = cost.running_totals(np.minimum(shares, 1))

@@ -20,7 +20,6 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from pipeline.answers import Census, answer_afresh
 from pipeline.batch.audit import (
     differences,
     fault_by_reference,
@@ -32,6 +31,7 @@ from pipeline.batch.due_rows import Row
 from pipeline.batch.tasks import Order
 from pipeline.clock import time_limit
 from pipeline.errors import MemoryLimitError, TimeLimitError
+from pipeline.solver import Census, answer_afresh
 from pipeline.store.manifest import Shard
 from pipeline.store.run_folder import RunFolder
 
@@ -123,7 +123,7 @@ class CheckTask:
     name: str = "the check of the run"
 
     def do(self, order: Order) -> list[RowCheck]:
-        census = replace(order.census, policy=replace(order.census.policy, longest_wait=self.seconds / 2))
+        census = replace(order.census, options=replace(order.census.options, longest_wait=self.seconds / 2))
         checks: list[RowCheck] = []
         end = monotonic() + self.seconds
         with suppress(TimeLimitError, MemoryLimitError):

@@ -5,7 +5,6 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pipeline.answers import Census, Policy
 from pipeline.batch.cluster import connected
 from pipeline.batch.computing import compute
 from pipeline.batch.exports import check_exports, keep_exported
@@ -16,6 +15,7 @@ from pipeline.batch.usage import Usage
 from pipeline.errors import InputError, MemoryLimitError, MismatchError, WorkError, quoted, setting
 from pipeline.report import check_reports_folder, write_reports
 from pipeline.report.card import remove_card, write_card
+from pipeline.solver import Census, SolverOptions
 from pipeline.store.manifest import Manifest
 from pipeline.store.places import MANIFEST, check_writable
 from pipeline.store.run_writer import writing
@@ -43,18 +43,20 @@ def run(job: Job, *, overwrite: bool = False, scheduler: str | None = None) -> O
     """
     if not isinstance(job, Job):
         raise InputError(f"the job is {quoted(job)}: give what load_config returns", field="job")
-    return run_under(Policy(), job, overwrite, scheduler)
+    return run_under(SolverOptions(), job, overwrite, scheduler)
 
 
-def run_under(policy: Policy, job: Job, overwrite: bool = False, scheduler: str | None = None) -> Outcome:
-    return run_with_totals(job, overwrite, scheduler, policy)[0]
+def run_under(
+    options: SolverOptions, job: Job, overwrite: bool = False, scheduler: str | None = None
+) -> Outcome:
+    return run_with_totals(job, overwrite, scheduler, options)[0]
 
 
 def run_with_totals(
-    job: Job, overwrite: bool, scheduler: str | None, policy: Policy | None = None
+    job: Job, overwrite: bool, scheduler: str | None, options: SolverOptions | None = None
 ) -> tuple[Outcome, dict[str, int]]:
     """As `run`. The totals are those of summary.json, but come from the rows, as that file may be edited."""
-    census = replace(job.spec, policy=policy or Policy())
+    census = replace(job.spec, options=options or SolverOptions())
     planned = planned_run(job, census)
     with ExitStack() as stack:
         client = stack.enter_context(connected(scheduler)) if scheduler else None
@@ -77,7 +79,7 @@ def run_with_totals(
         except MismatchError:
             raise
         except MemoryLimitError as error:  # resuming would not help
-            costly = [setting(name, False) for name in ("nearest", "first_miss") if name in census.wanted]
+            costly = [setting(name, False) for name in ("nearest", "first_miss") if name in census.columns]
             raise MemoryLimitError(", or try ".join([str(error), *costly])) from error
         except WorkError as error:
             raise WorkError(f"{error}. {_how_to_resume(overwrite)}") from error

@@ -13,7 +13,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.answers import (
+from pipeline.engine.tables.multisets import Array, Hands, copy_numbers
+from pipeline.game.deck import Deck
+from pipeline.solver import (
     Census,
     CensusCounter,
     Piece,
@@ -24,8 +26,6 @@ from pipeline.answers import (
     load_kernels,
     solver_for,
 )
-from pipeline.engine.tables.multisets import Array, Hands, copy_numbers
-from pipeline.game.deck import Deck
 from pipeline.store.columns import to_parquet
 from pipeline.store.manifest import Shard
 from pipeline.store.run_writer import Finished
@@ -146,7 +146,7 @@ def columns_for(census: Census, solver: Solver, shard: Shard, counts: Array | No
         census.targets[shard.targets.start : shard.targets.stop],
     )
     request = Request(hands, targets, census.rules, counts=None if counts is None else counts.flatten())
-    answers = Rows(solver, request, census.wanted, in_a_job=True).as_arrow()
+    answers = Rows(solver, request, census.columns, in_a_job=True).as_arrow()
     size, width = shard.size, len(targets)
     hand_of_row = np.arange(len(hands)).repeat(width)
     return {

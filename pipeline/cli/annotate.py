@@ -15,7 +15,6 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
-from pipeline.answers import OPTIONS, Wanted
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, add_timeout, given_rules, given_timeout
 from pipeline.datasets.annotate.annotator import SIZE, Annotation, annotate_file
@@ -24,6 +23,7 @@ from pipeline.datasets.annotate.marking import ANSWER_LISTS
 from pipeline.datasets.annotate.summary import FIGURES, Group
 from pipeline.errors import InputError, quoted
 from pipeline.locales import LANGUAGES
+from pipeline.solver import OPTIONS, ColumnSelection
 from pipeline.startup import pandas_hidden
 from pipeline.store.files import make_folder, write_file
 from pipeline.store.owned import checked_destination
@@ -89,7 +89,7 @@ def add_arguments(parser: CommandParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     layout, summary = Layout.read(vars(args)), _summary_file(args)
-    wanted = Wanted.of(**{option: getattr(args, option) for option in OPTIONS})
+    wanted = ColumnSelection.of(**{option: getattr(args, option) for option in OPTIONS})
     annotation = Annotation(
         layout,
         given_rules(args),

@@ -35,7 +35,7 @@ def main(args: argparse.Namespace) -> int:
     puzzle = Puzzle.read(args.cards, args.target, Rules(**given_rules(args)))
 
     def is_solvable() -> bool:
-        from pipeline.answers import solve  # other answers need no solver, which is slow to import
+        from pipeline.solver import solve  # other answers need no solver, which is slow to import
 
         return solve(*puzzle).solvable
 

@@ -8,13 +8,13 @@ examples:
 import argparse
 import json
 
-from pipeline.answers import hint
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, add_timeout, given_rules, given_timeout
 from pipeline.cli.statuses import Status
 from pipeline.game.cards import as_json
 from pipeline.game.rules import Rules
 from pipeline.locales import CATALOGUES, LANGUAGES
+from pipeline.solver import hint
 
 
 def add_arguments(parser: CommandParser) -> None:

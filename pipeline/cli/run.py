@@ -9,7 +9,6 @@ examples:
 import argparse
 import json
 
-from pipeline.answers import OPTIONS
 from pipeline.batch.config import load_config
 from pipeline.batch.job import Job
 from pipeline.batch.progress import bytes_text, duration
@@ -17,6 +16,7 @@ from pipeline.batch.running import run_with_totals
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, given_rules
 from pipeline.errors import InputError
+from pipeline.solver import OPTIONS
 from pipeline.startup import pandas_hidden
 
 ESTIMATED = ("rows", "cpu_seconds", "wall_seconds", "memory_bytes", "disk_bytes", "temp_bytes")

@@ -16,7 +16,6 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from pipeline.answers import Result, solve, works_back
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, add_timeout, given_rules, given_timeout
 from pipeline.cli.statuses import Status
@@ -26,6 +25,7 @@ from pipeline.game.cards import Value, as_json, card_text, hand_text, numbers_in
 from pipeline.game.expression import Expression
 from pipeline.game.rules import Rules
 from pipeline.limits import MAX_COUNTED_SIZE, MAX_SIGNED_SIZE, MAX_TARGETS
+from pipeline.solver import Result, solve, works_back
 
 log = logging.getLogger(__name__)
 

@@ -91,12 +91,12 @@ def _print_unchecked(spec: Spec, found: Audit, recounted: int) -> None:
     """A stored solution proves that its row is solvable. All else is known only by working it out again."""
     if recounted == found.rows:
         return
-    names = [column.name for column in spec.wanted.columns]
+    names = [column.name for column in spec.columns.declared]
     if found.recounted == found.rows:
         names = [name for name in names if name not in reference.COLUMNS]
-    elif spec.wanted.shown:
+    elif spec.columns.shown:
         names[0] = "that an unsolvable row has no solution"
-    names += ["which solutions are shown"] * bool(spec.wanted.shown)
+    names += ["which solutions are shown"] * bool(spec.columns.shown)
     if names:
         where = " outside the samples" if found.recounted or recounted else " in any row"
         print(f"Not checked{where}: {', '.join(names)}.")

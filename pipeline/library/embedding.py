@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from zlib import crc32
 
-from pipeline.answers import js_solver_source, lua_solver_source
 from pipeline.bundling import lua_literal, text_of_file
 from pipeline.checker.ports import js_cards_source, js_source, lua_source
 from pipeline.game.rules import RULES, SWITCHES
 from pipeline.library.entries import About, Row
 from pipeline.library.order import Export
+from pipeline.solver import js_solver_source, lua_solver_source
 from pipeline.store.generated import CHECKSUM_PLACEHOLDER
 
 MAX_EMBEDDED_ROWS = 1_000_000

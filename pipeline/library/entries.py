@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from pipeline.answers import COLUMNS
 from pipeline.game.cards import Value, ranges_text
+from pipeline.solver import COLUMNS
 from pipeline.store.spec import Spec
 
 LIBRARY_FORMAT = 2
@@ -34,7 +34,7 @@ def coverage_of(spec: Spec) -> dict[str, Any]:
         "cards": str(spec.deck),
         "sizes": ranges_text(spec.sizes),
         "targets": ranges_text(spec.targets),
-        "solutions": spec.wanted.solutions,
+        "solutions": spec.columns.solutions,
     }
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from pipeline import answers
+from pipeline import solver
 from pipeline.errors import InputError
 from pipeline.game.cards import Number
 from pipeline.game.puzzle import CLASSIC_TARGET, Puzzle
@@ -46,7 +46,7 @@ class Library:
 
         run = RunFolder.open(place.absolute())
         spec = run.manifest.spec
-        texts = "solution" if spec.wanted.solutions == 1 else "solutions"
+        texts = "solution" if spec.columns.solutions == 1 else "solutions"
         return cls(spec.rules, coverage_of(spec), RowFinder(run, [*FACTS, texts]).find)
 
     def lookup(
@@ -62,7 +62,7 @@ class Library:
         puzzle = Puzzle.read(cards, target, self.rules)
         row = self._find(puzzle.hand, puzzle.target) if puzzle.is_whole else None  # type: ignore[arg-type]
         if row is None and fallback:
-            row = answers.answer_puzzle(puzzle, answers.Wanted.of(self.coverage["solutions"] or 1))
+            row = solver.answer_puzzle(puzzle, solver.ColumnSelection.of(self.coverage["solutions"] or 1))
         if row is None:
             return None
         first = row.pop("solution", None)

@@ -9,11 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.answers import Wanted, answer_puzzles
 from pipeline.engine.tables.multisets import Array
 from pipeline.game.puzzle import Puzzle
 from pipeline.library.entries import coverage_of
 from pipeline.library.filters import Filter
+from pipeline.solver import ColumnSelection, answer_puzzles
 from pipeline.store.columns import schema_of
 from pipeline.store.manifest import Shard
 from pipeline.store.run_folder import RunFolder
@@ -26,7 +26,7 @@ def narrowed(spec: Spec, only: Filter) -> Spec:
     """The sizes and targets of a job that pass a filter. A filter that cannot be applied is refused."""
     sizes, targets = only.among(spec.sizes, spec.targets, "the run")
     chosen = replace(spec, sizes=sizes, targets=targets)
-    only.check(None if "count_distinct" in spec.wanted else sizes[0], chosen.has_cores)
+    only.check(None if "count_distinct" in spec.columns else sizes[0], chosen.has_cores)
     return chosen
 
 
@@ -40,7 +40,7 @@ class Selection:
         self.sizes, self.targets = self._chosen.sizes, self._chosen.targets
 
         allowed = {"target": self.targets if only.targets else (), **only.allowed}
-        self.stored = stored = schema_of(spec.wanted).names
+        self.stored = stored = schema_of(spec.columns).names
         tests = {name: values for name, values in allowed.items() if values}
         self._stored_tests = {name: values for name, values in tests.items() if name in stored}
         self._later_tests = {name: values for name, values in tests.items() if name not in stored}
@@ -54,8 +54,8 @@ class Selection:
 
     def coverage(self) -> dict[str, Any]:
         """The job's hands and targets, and the filters that are set."""
-        only, solutions = self.only, self._chosen.wanted.solutions
-        coverage = coverage_of(replace(self._chosen, wanted=Wanted(solutions or 1))) | {
+        only, solutions = self.only, self._chosen.columns.solutions
+        coverage = coverage_of(replace(self._chosen, columns=ColumnSelection(solutions or 1))) | {
             "solvable": only.solvable,
             "needs_fractions": only.needs_fractions,
             "unique": only.unique or None,
@@ -86,7 +86,7 @@ class Selection:
         """The candidates that pass, with the columns that the run lacks."""
         if not self._missing:
             return candidates
-        wanted = Wanted.of(
+        wanted = ColumnSelection.of(
             count_distinct="n_distinct" in self._missing,
             difficulty="level" in self._missing,
         )

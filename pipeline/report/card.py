@@ -3,9 +3,9 @@
 import json
 from collections.abc import Mapping
 
-from pipeline.answers import COLUMNS
 from pipeline.report.rendering import render
 from pipeline.report.words import Words
+from pipeline.solver import COLUMNS
 from pipeline.store.columns import MEANINGS, schema_of
 from pipeline.store.generated import FileState, inspect_file, write_generated
 from pipeline.store.run_folder import RunFolder
@@ -28,7 +28,9 @@ def write_card(run: RunFolder, totals: Mapping[str, int]) -> None:
         spec=manifest.spec,
         say=Words("en", len(manifest.spec.targets) > 1),
         config={key: json.dumps(value) for key, value in manifest.spec.written().items()},
-        columns=[(field.name, field.type, meanings[field.name]) for field in schema_of(manifest.spec.wanted)],
+        columns=[
+            (field.name, field.type, meanings[field.name]) for field in schema_of(manifest.spec.columns)
+        ],
         totals=totals,
         has_old_solutions=any(map(manifest.has_old_solution_order, manifest.receipts.values())),
     )

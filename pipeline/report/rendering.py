@@ -8,7 +8,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from markupsafe import Markup
 
-from pipeline.answers import js_solver_source
 from pipeline.bundling import text_of_file
 from pipeline.caches import cache_root
 from pipeline.checker.ports import js_source
@@ -16,6 +15,7 @@ from pipeline.game.operations import symbols_of
 from pipeline.report import words
 from pipeline.report.figures import misses, targets
 from pipeline.report.stats import groups, rates
+from pipeline.solver import js_solver_source
 from pipeline.store.generated import CHECKSUM_PLACEHOLDER
 from pipeline.version import __version__
 

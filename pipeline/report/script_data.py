@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from pipeline.answers import MAX_SEARCHED
 from pipeline.game.cards import FACES, parse_number
 from pipeline.game.rules import Rules
 from pipeline.limits import MAX_SIZE, MAX_VALUE
@@ -14,6 +13,7 @@ from pipeline.report.stats.levels import grade
 from pipeline.report.stats.stretch import Integers
 from pipeline.report.stats.survey import Survey
 from pipeline.report.words import Words, span_text
+from pipeline.solver import MAX_SEARCHED
 from pipeline.store.spec import Spec
 
 _LARGEST_EXACT = 2**53
@@ -32,13 +32,13 @@ def script_data(spec: Spec, surveys: Sequence[Survey], opening: Survey, say: Wor
         "faces": {letter: parse_number(letter, faces=spec.rules.faces) for letter in FACES},
         "playingCards": min(ranks) >= 1 and max(ranks) == FACES["K"] and not spec.rules.faces,
         "negativeCards": spec.deck.cards[0] < 0,
-        "tellsLowestMiss": "nearest" in spec.wanted and len(opening.sample.targets) == len(spec.targets),
+        "tellsLowestMiss": "nearest" in spec.columns and len(opening.sample.targets) == len(spec.targets),
         "targets": opening.sample.targets,
         "size": opening.size,
         "opening": next(([rows[0]["hand"], rows[0]["target"]] for rows in opening.lists.values()), None),
         "listed": listed_data(surveys),
         "levels": LEVELS,
-        "rated": "difficulty" in spec.wanted,
+        "rated": "difficulty" in spec.columns,
         "words": say.for_scripts(),
         "sizes": {survey.size: _sample_data(survey, spec.rules, say) for survey in surveys},
     }

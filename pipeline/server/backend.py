@@ -11,7 +11,6 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
-from pipeline.answers import fit_to_solve, warm_up
 from pipeline.checker.judge import Verdict, judge
 from pipeline.clock import time_limit
 from pipeline.errors import InputError, TimeLimitError, WorkError
@@ -26,6 +25,7 @@ from pipeline.server.games import OWN, games_on_offer, own_game
 from pipeline.server.refusals import Refusal
 from pipeline.server.settings import ServerSetup
 from pipeline.server.workers import WorkerPool, WorkerProcess
+from pipeline.solver import fit_to_solve, warm_up
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from pipeline.answers import Result, check_size, difficulty, solve
 from pipeline.clock import check_time, time_limit
 from pipeline.errors import InputError, TimeLimitError
 from pipeline.game.deck import Deck
@@ -19,6 +18,7 @@ from pipeline.limits import MAX_SIZE
 from pipeline.rating import LEVELS, Rating
 from pipeline.server.forms import DealQuery
 from pipeline.server.games import PRESETS, OfferedGame
+from pipeline.solver import Result, check_size, difficulty, solve
 
 RATED_GAMES = (PRESETS["classic"], PRESETS["small"])
 """The games for which the levels of the model were calibrated."""

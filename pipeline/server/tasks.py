@@ -5,12 +5,12 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from pipeline.answers import hint, solve, warm_up
 from pipeline.batch.workers import is_nudged
 from pipeline.checker.judge import Verdict, judge
 from pipeline.clock import reminder, time_limit
 from pipeline.errors import MemoryLimitError, TimeLimitError
 from pipeline.game.puzzle import Puzzle
+from pipeline.solver import hint, solve, warm_up
 
 SOLVER_NICENESS = 5
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pipeline.answers import Census, Wanted
+from pipeline.solver import Census, ColumnSelection
 from pipeline.store.manifest import fingerprint_of
 from pipeline.store.spec import Spec
 from pipeline.version import __version__
@@ -48,10 +48,10 @@ MEANINGS = {
     "solution": "One answer. Null if there is none",
     "solutions": "An answer for each distinct solution, up to the number that the job stores",
 }
-"""Of the columns that are not declared in `answers.COLUMNS`."""
+"""Of the columns that are not declared in `COLUMNS`."""
 
 
-def schema_of(wanted: Wanted) -> pa.Schema:
+def schema_of(wanted: ColumnSelection) -> pa.Schema:
     return pa.schema((_OF_THE_PUZZLE | wanted.types).items())
 
 
@@ -63,12 +63,12 @@ def _job_text(census: Census) -> str:
 
 def to_parquet(census: Census, columns: Mapping[str, pa.Array]) -> bytes:
     """A shard's file. It carries its job, so that a copy of it still says what its rows mean."""
-    schema, sink = schema_of(census.wanted).with_metadata({MARK: _job_text(census)}), pa.BufferOutputStream()
+    schema, sink = schema_of(census.columns).with_metadata({MARK: _job_text(census)}), pa.BufferOutputStream()
     unrepeating = UNREPEATING if len(census.targets) > 1 else (*UNREPEATING, "hand")
     pq.write_table(
         pa.Table.from_arrays([columns[name] for name in schema.names], schema=schema),
         sink,
-        row_group_size=ROW_GROUP if census.wanted.shown else ROW_GROUP_WITHOUT_SOLUTIONS,
+        row_group_size=ROW_GROUP if census.columns.shown else ROW_GROUP_WITHOUT_SOLUTIONS,
         compression={path: "none" if path in UNCOMPRESSED else "zstd" for path in _leaves(schema)},
         use_dictionary=[path for path in _leaves(schema) if path not in unrepeating],
         write_statistics=[

@@ -43,7 +43,7 @@ def read_run(path: Place | list[Place], columns: str | Iterable[str] | None = No
 
 
 def _stored_in(run: RunFolder) -> list[str]:
-    return list(schema_of(run.manifest.spec.wanted).names)
+    return list(schema_of(run.manifest.spec.columns).names)
 
 
 def _rows_of(run: RunFolder, names: list[str]) -> pa.Table:

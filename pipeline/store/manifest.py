@@ -82,9 +82,9 @@ class Manifest:
         return {name: reason for name, reason in reasons.items() if reason}
 
     def _known_bug(self, receipt: Receipt) -> str | None:
-        if receipt.revision < 1 and receipt.by_value and "nearest" in self.spec.wanted:
+        if receipt.revision < 1 and receipt.by_value and "nearest" in self.spec.columns:
             return "census24 0.1.0 could store a wrong `nearest` after a count by value"
-        if self.has_old_solution_order(receipt) and "difficulty" in self.spec.wanted:
+        if self.has_old_solution_order(receipt) and "difficulty" in self.spec.columns:
             return (
                 "census24 0.2.0 and earlier could store a wrong `difficulty` and `level` "
                 "in a job with a house operation or a negative number"

@@ -21,7 +21,7 @@ class RowFinder:
     def __init__(self, run: RunFolder, columns: Sequence[str]) -> None:
         """Rows will have those of the columns that the run has."""
         self._run, self._spec = run, run.manifest.spec
-        self._columns = [name for name in columns if name in schema_of(self._spec.wanted).names]
+        self._columns = [name for name in columns if name in schema_of(self._spec.columns).names]
         self._starts = [(shard.size, shard.hands.start, shard.targets.start) for shard in run.manifest.shards]
         self._hands = cache(lambda size: Hands(self._spec.deck.copies_up_to(size), size))
         self._footer = cache(self._check_shard)

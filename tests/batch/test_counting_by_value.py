@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from pipeline import load_config, run
-from pipeline.answers.policy import Method, Policy
 from pipeline.batch import plan, tasks
 from pipeline.batch.running import run_under
+from pipeline.solver.options import Method, SolverOptions
 from pipeline.store import saved_counts
 from pipeline.store.saved_counts import SavedCounts
 from tests.commands import ROOT, command, manifest_of, rows_of, started, wait_until
@@ -21,7 +21,7 @@ FLAGS = [word for key, value in JOB.items() for word in (f"--{key}", value)]
 COUNTS = ".census24.counts"
 
 
-BY_HAND, BY_VALUE = Policy(Method.BY_HAND), Policy(Method.BY_VALUE)
+BY_HAND, BY_VALUE = SolverOptions(Method.BY_HAND), SolverOptions(Method.BY_VALUE)
 
 
 def methods_of(folder):
@@ -88,8 +88,8 @@ def test_seeded_random_kills_lose_little_and_add_no_piece_twice(tmp_path, monkey
     monkeypatch.chdir(tmp_path)
     script = (
         "import sys; from pipeline.batch import running; from pipeline.store import saved_counts;"
-        "from pipeline.answers.policy import Method, Policy; saved_counts.SAVE_SECONDS = 0;"
-        "running.Policy = lambda: Policy(Method.BY_VALUE, piece_seconds=(0, 0.005));"
+        "from pipeline.solver.options import Method, SolverOptions; saved_counts.SAVE_SECONDS = 0;"
+        "running.SolverOptions = lambda: SolverOptions(Method.BY_VALUE, piece_seconds=(0, 0.005));"
         "from pipeline.cli import main; sys.exit(main(sys.argv[1:]))"
     )
     rng, folder, kept = random.Random(10), tmp_path / "data/killed", [0]

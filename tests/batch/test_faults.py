@@ -121,8 +121,9 @@ def test_an_interrupt_does_not_wait_for_a_kernel(folder, clean_rows, method):
     """The work is not cut up, so that one call of a kernel would outlast the test's patience."""
     script = (
         "from pipeline.batch import plan, running; from pipeline.cli import main;"
-        "from pipeline.answers.policy import Method, Policy; plan.LEAST_SECONDS = plan.MOST_SECONDS = 10**6;"
-        f"running.Policy = lambda: Policy(Method.{method}, piece_seconds=(10**6, 10**6));"
+        "from pipeline.solver.options import Method, SolverOptions;"
+        "plan.LEAST_SECONDS = plan.MOST_SECONDS = 10**6;"
+        f"running.SolverOptions = lambda: SolverOptions(Method.{method}, piece_seconds=(10**6, 10**6));"
         "main('run --cards 1-12 --sizes 9 --name faults --workers 1'.split())"
     )
     with started("-c", script, module=None) as process:

@@ -7,8 +7,8 @@ import shutil
 import pytest
 
 from pipeline import load_config
-from pipeline.answers import choice, uncompiled, with_compiling_weighed
 from pipeline.engine.runtime import cache
+from pipeline.solver import choice, uncompiled, with_compiling_weighed
 from tests.commands import ROOT, real_command, rows_of
 
 

@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 from pipeline import run
-from pipeline.answers.policy import Method, Policy
 from pipeline.batch import estimate
 from pipeline.batch import plan as planning
 from pipeline.batch.plan import MOST_ROWS, plan
+from pipeline.solver.options import Method, SolverOptions
 from tests.commands import command, rows_of
 
 
@@ -46,7 +46,7 @@ def test_a_small_job_has_few_shards_and_a_large_one_enough_for_many_workers(make
 
 def test_a_shard_of_cheaper_hands_holds_more_of_them(make_run):
     """Hands with repeated cards are cheap and have few solutions, so a shard of them should hold more."""
-    done = make_run(policy=Policy(Method.BY_HAND), sizes="6-7", cards="1-9", solutions=0)
+    done = make_run(options=SolverOptions(Method.BY_HAND), sizes="6-7", cards="1-9", solutions=0)
     shards = pd.DataFrame(
         {"hands": len(rows), "solutions": rows.n_distinct.sum()}
         for rows in map(pd.read_parquet, sorted(done.results.iterdir()))

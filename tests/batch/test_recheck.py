@@ -5,9 +5,9 @@ import pyarrow.compute as pc
 import pytest
 
 from pipeline import PipelineError
-from pipeline.answers import COLUMNS
-from pipeline.answers.policy import Method, Policy
 from pipeline.batch import computing, recheck, tasks
+from pipeline.solver import COLUMNS
+from pipeline.solver.options import Method, SolverOptions
 from tests.commands import command, manifest_of, rows_of
 
 pytestmark = pytest.mark.slow
@@ -84,7 +84,7 @@ def test_a_recount_finds_what_the_audit_says_that_it_did_not_check(
 ):
     monkeypatch.setattr(computing, "fault_in_a_sample", lambda *_: None)
     plant(name)
-    folder = make_run(policy=Policy(method), **JOB).output
+    folder = make_run(options=SolverOptions(method), **JOB).output
     said = command("verify", folder)
     assert said.status == 0 and name in said.out.partition("Not checked in any row:")[2]
     said = command("verify", folder, "--recount", 6)
@@ -104,5 +104,5 @@ def test_only_a_count_is_said_to_be_confirmed_by_another_method(make_run, caplog
     make_run("house", cards="1-3", sizes=3, rules={"powers": True})
     make_run("uncounted", cards="1-3", sizes=3, count_distinct=False, count_paths=True, first_miss=True)
     assert caplog.text.count("not an independent check") == 2 and "Another method" not in caplog.text
-    make_run("counted", policy=Policy(Method.BY_VALUE), cards="1-3", sizes=3)
+    make_run("counted", options=SolverOptions(Method.BY_VALUE), cards="1-3", sizes=3)
     assert "Another method agrees on the counts of" in caplog.text

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from pipeline import clock
-from pipeline.answers import Result
+from pipeline.solver import Result
 from tests.commands import command, real_command
 
 

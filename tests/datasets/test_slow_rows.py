@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 from pipeline import InputError, TimeLimitError, annotate, clock
-from pipeline.answers import Patience, Policy, Rows, Wanted, answer_puzzles, many
 from pipeline.game.puzzle import Puzzle
+from pipeline.solver import BatchOptions, ColumnSelection, Rows, SolverOptions, answer_puzzles, many
 from tests.commands import command
 
 HARD, TARGET = "1 2 3 4 5 6 7 8 9 10 11 12", "999983/999979"
@@ -25,7 +25,10 @@ def test_a_slow_row_is_named_and_gets_an_error_and_the_others_survive(tmp_path, 
 def test_a_row_that_needs_too_much_memory_harms_no_other():
     puzzles, failures = [Puzzle.read(HARD, TARGET), Puzzle.read("4 6")], {}
     rows = answer_puzzles(
-        puzzles, Wanted(), Patience(on_failure=failures.__setitem__), Policy(hand_bytes=3e6)
+        puzzles,
+        ColumnSelection(),
+        BatchOptions(on_failure=failures.__setitem__),
+        SolverOptions(hand_bytes=3e6),
     )
     assert "GB of memory" in str(failures[0]) and rows["solution"].to_pylist() == [None, "4*6"]
 

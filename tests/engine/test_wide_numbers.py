@@ -9,16 +9,16 @@ import numpy as np
 import pytest
 
 from pipeline import Rules, solve
-from pipeline.answers import Policy, Request
-from pipeline.answers.choice import hand_memory
-from pipeline.answers.policy import Arithmetic
-from pipeline.answers.solvers.tables import DeckTables
 from pipeline.engine.runtime.kernel import kernel
 from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.parts import TOO_HIGH
 from pipeline.engine.tables.value_tables import Reach
 from pipeline.engine.tables.values import common_factor, is_whole, key_of
 from pipeline.game import reference
+from pipeline.solver import Request, SolverOptions
+from pipeline.solver.choice import hand_memory
+from pipeline.solver.options import Arithmetic
+from pipeline.solver.solvers.tables import DeckTables
 from tests.oracle import assert_legal, random_puzzles
 
 WIDE = Memory(True, wide=True)
@@ -88,4 +88,4 @@ def test_a_hand_past_the_bounds_is_left_to_python():
     tables = DeckTables.build(WIDE, hand, [1] * 12, Rules(), Reach(2, 2))
     request = Request(np.array([hand]), [24], Rules())
     assert tables.by_hand(request, 1, counting=False)[1].tolist() == [TOO_HIGH]
-    assert not hand_memory(Policy(arithmetic=Arithmetic.WIDE), request, 3, False, False).compiled
+    assert not hand_memory(SolverOptions(arithmetic=Arithmetic.WIDE), request, 3, False, False).compiled

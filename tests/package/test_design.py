@@ -8,7 +8,7 @@ import shutil
 
 import pytest
 
-from pipeline import answers
+from pipeline import solver
 from pipeline.layers import LAYERS, PACKAGE
 from tests.commands import ROOT, real_command
 
@@ -65,7 +65,7 @@ def test_only_the_answers_layer_calls_the_engine():
     used = {
         imported
         for module in SOURCES
-        if layer_of(module) not in ("answers", "engine")
+        if layer_of(module) not in ("solver", "engine")
         for imported in OWN_IMPORTS[module]
         if layer_of(imported) == "engine"
     }
@@ -73,16 +73,16 @@ def test_only_the_answers_layer_calls_the_engine():
 
 
 def test_other_layers_reach_the_answers_through_the_door():
-    outside = [module for module in SOURCES if layer_of(module) != "answers"]
-    inside = [(a, b) for a in outside for b in OWN_IMPORTS[a] if b.startswith("pipeline.answers.")]
+    outside = [module for module in SOURCES if layer_of(module) != "solver"]
+    inside = [(a, b) for a in outside for b in OWN_IMPORTS[a] if b.startswith("pipeline.solver.")]
     assert inside == []
 
 
 def test_the_door_gives_a_program_the_names_that_it_shows_a_type_checker():
-    imports = [node for node in ast.walk(SOURCES["pipeline.answers"]) if isinstance(node, ast.ImportFrom)]
+    imports = [node for node in ast.walk(SOURCES["pipeline.solver"]) if isinstance(node, ast.ImportFrom)]
     for node in imports[1:]:
         home = importlib.import_module(node.module)
-        assert all(getattr(answers, alias.name) is getattr(home, alias.name) for alias in node.names)
+        assert all(getattr(solver, alias.name) is getattr(home, alias.name) for alias in node.names)
 
 
 def test_only_the_runtime_imports_numba():
@@ -107,7 +107,7 @@ def test_only_the_command_line_knows_a_flag():
         ("limits.py", [True, True]),
         ("game/rules.py", [True, True]),
         ("engine/search/a/new/folder.py", [True, True]),
-        ("answers/choice.py", [False, True]),
+        ("solver/choice.py", [False, True]),
         ("cli/solve.py", [False, False]),
     ],
 )

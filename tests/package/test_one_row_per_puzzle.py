@@ -10,17 +10,20 @@ import pytest
 
 import pipeline
 from pipeline import Rules, difficulty, solve
-from pipeline.answers import Policy, Request, Wanted, answer_puzzle
-from pipeline.answers.policy import Arithmetic, Method
-from pipeline.answers.solvers import stores
-from pipeline.answers.solvers.general import GeneralSolver
 from pipeline.batch import plan
 from pipeline.game.puzzle import Puzzle
+from pipeline.solver import ColumnSelection, Request, SolverOptions, answer_puzzle
+from pipeline.solver.options import Arithmetic, Method
+from pipeline.solver.solvers import stores
+from pipeline.solver.solvers.general import GeneralSolver
 from tests.commands import rows_of
 from tests.oracle import every_hand_solved_backwards
 
 COLUMNS = ("solvable", "needs_fractions", "solution", "difficulty", "level", "nearest", "first_miss")
-COMPILED, INTERPRETED = Policy(arithmetic=Arithmetic.NATIVE), Policy(arithmetic=Arithmetic.INTERPRETED)
+COMPILED, INTERPRETED = (
+    SolverOptions(arithmetic=Arithmetic.NATIVE),
+    SolverOptions(arithmetic=Arithmetic.INTERPRETED),
+)
 
 GAMES = {
     "powers": (Rules(powers=True), 4),
@@ -54,14 +57,14 @@ def test_every_job_and_command_gives_the_same_values(game, make_run, monkeypatch
         "no negative number": (COMPILED, cards, targets, {}),
         "a negative card": (INTERPRETED, more_cards, targets[-1:], {"nearest": True}),
         "a negative target": (INTERPRETED, cards, more_targets[:2], {"solutions": 0}),
-        "no rating": (Policy(Method.ALL_TARGETS), more_cards, targets, {"difficulty": False}),
+        "no rating": (SolverOptions(Method.ALL_TARGETS), more_cards, targets, {"difficulty": False}),
         "one row per shard": (COMPILED, more_cards[:2], more_targets[::3], {}),
     }
-    for source, (policy, deck, job_targets, columns) in jobs.items():
+    for source, (options, deck, job_targets, columns) in jobs.items():
         if source == "one row per shard":
             monkeypatch.setattr(plan, "MOST_ROWS", 1)
         settings = {"cards": deck, "sizes": size, "targets": job_targets, "rules": rules, "difficulty": True}
-        for row in rows_of(make_run(source, policy, **settings | columns).output).to_pylist():
+        for row in rows_of(make_run(source, options, **settings | columns).output).to_pylist():
             rows.add(source, row["cards"], row["target"], row)
 
     puzzles = list(product(combinations_with_replacement(more_cards, size), more_targets))
@@ -116,8 +119,8 @@ def test_a_backward_search_does_not_depend_on_the_backend_or_on_the_other_target
         request = Request(np.array([sorted(cards)]), targets, rules)
         with every_hand_solved_backwards():
             together = GeneralSolver(COMPILED).answer(request, 1)
-            for policy, (row, target) in product([COMPILED, INTERPRETED], enumerate(targets)):
-                alone = GeneralSolver(policy).answer(replace(request, targets=[target]), 1)
+            for options, (row, target) in product([COMPILED, INTERPRETED], enumerate(targets)):
+                alone = GeneralSolver(options).answer(replace(request, targets=[target]), 1)
                 assert (alone.verdicts[0], alone.tokens_of(0)) == (
                     together.verdicts[row],
                     together.tokens_of(row),
@@ -128,5 +131,8 @@ def test_a_backward_search_does_not_depend_on_the_backend_or_on_the_other_target
 @pytest.mark.slow
 @pytest.mark.parametrize("target", [83, 977])
 def test_one_of_the_largest_hands_has_the_same_rating_on_both_backends(target):
-    puzzle, wanted = Puzzle.read("2 2 3 4 4 9", target, Rules(factorials=True)), Wanted.of(difficulty=True)
+    puzzle, wanted = (
+        Puzzle.read("2 2 3 4 4 9", target, Rules(factorials=True)),
+        ColumnSelection.of(difficulty=True),
+    )
     assert answer_puzzle(puzzle, wanted, COMPILED) == answer_puzzle(puzzle, wanted, INTERPRETED)

@@ -13,7 +13,6 @@ import psutil
 import pytest
 
 from pipeline import check, solve
-from pipeline.answers import Result
 from pipeline.cli import serve
 from pipeline.clock import check_time
 from pipeline.engine.runtime.memory import jit_enabled
@@ -22,6 +21,7 @@ from pipeline.server import tasks
 from pipeline.server import workers as worker_pool
 from pipeline.server.app import addresses_of
 from pipeline.server.refusals import Refusal
+from pipeline.solver import Result
 from tests.commands import PATIENCE, command, wait_until
 from tests.server.serving import INTERPRETED, serving
 

@@ -12,7 +12,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from tqdm import tqdm
 
-from pipeline.answers import COLUMNS, Patience, Wanted, answer_puzzles
 from pipeline.checker.judge import checked_language
 from pipeline.clock import SLOW_SECONDS
 from pipeline.datasets.annotate.cells import TableField, named_field
@@ -26,6 +25,7 @@ from pipeline.errors import InputError, PipelineError, setting
 from pipeline.game.cards import hand_text
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
+from pipeline.solver import COLUMNS, BatchOptions, ColumnSelection, answer_puzzles
 from pipeline.store.owned import checked_destination
 from pipeline.tabular.cells import encodable, json_texts, with_solution_cells
 from pipeline.tabular.formats import check_fits, opened_table, write_table
@@ -52,7 +52,7 @@ class Annotation:
 
     layout: Layout
     rules: Mapping[str, Any]  # by name
-    wanted: Wanted
+    wanted: ColumnSelection
     lang: str
     timeout: float | None = None  # seconds, for each row
     strict: bool = False  # whether an answer must be in a tag or a box
@@ -239,7 +239,7 @@ class Annotator:
         def note_failure(place: int, error: PipelineError) -> None:
             failures[place] = str(error)
 
-        patience = Patience(self._annotation.timeout, self._progress.update, note_slow, note_failure)
+        patience = BatchOptions(self._annotation.timeout, self._progress.update, note_slow, note_failure)
         answers = answer_puzzles(puzzles, self._annotation.wanted, patience)
         answers = answers.select([name for name in ADDED_ORDER if name in answers.column_names])
         if self._for_csv:

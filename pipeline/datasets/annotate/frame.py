@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from pipeline.answers import OPTIONS, Wanted
 from pipeline.clock import checked_timeout
 from pipeline.datasets.annotate.annotator import Annotation, Annotator, free_names
 from pipeline.datasets.annotate.cells import named_field
@@ -16,6 +15,7 @@ from pipeline.datasets.annotate.spreading import INDEX, spread
 from pipeline.errors import InputError, quoted
 from pipeline.game.cards import Number
 from pipeline.game.rules import Rules, changed_rules
+from pipeline.solver import OPTIONS, ColumnSelection
 from pipeline.tabular.table import BATCH_ROWS, Batch, Table
 
 _NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
@@ -81,7 +81,13 @@ def annotate(
     changed = asdict(changed_rules(Rules() if rules is None else rules, rule_changes, "annotate"))
     given = {name: value for name, value in changed.items() if rules is not None or name in rule_changes}
     annotation = Annotation(
-        layout, given, Wanted.of(1, **options), lang, checked_timeout(timeout), strict, names_in(group_by)
+        layout,
+        given,
+        ColumnSelection.of(1, **options),
+        lang,
+        checked_timeout(timeout),
+        strict,
+        names_in(group_by),
     )
     if answer_lists == "each":
         frame = _spread(frame, str(answer_column))

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from pipeline.answers import fit_to_solve
 from pipeline.datasets.annotate.cells import TableField, dotted_names, named_field, usual_field
 from pipeline.datasets.annotate.marking import ANSWER_LISTS
 from pipeline.datasets.annotate.prompts import compiled_pattern, puzzle_in
@@ -19,6 +18,7 @@ from pipeline.game.cards import Value, parse_hand, parse_number
 from pipeline.game.puzzle import CLASSIC_TARGET, Puzzle
 from pipeline.game.rules import Rules
 from pipeline.limits import MAX_VALUE
+from pipeline.solver import fit_to_solve
 from pipeline.tabular.grids import count_cards
 from pipeline.tabular.table import Batch, Table, plain_name
 

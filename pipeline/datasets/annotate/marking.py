@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from pipeline.answers import solve
 from pipeline.checker.judge import Verdict, judge, judge_steps
 from pipeline.checker.recorded import with_signs
 from pipeline.datasets.annotate.cells import TableField, is_message, items_in, unpacked
 from pipeline.errors import InputError, PipelineError, quoted, setting
 from pipeline.game.puzzle import Puzzle
+from pipeline.solver import solve
 from pipeline.tabular.table import Batch
 
 ANSWER_LISTS = ("steps", "each")

@@ -17,7 +17,6 @@ import numpy as np
 import pyarrow as pa
 from tqdm import tqdm
 
-from pipeline.answers import Census, Request, answer_request
 from pipeline.batch.workers import map_in_order
 from pipeline.datasets.deal.excluding import Excluded, without
 from pipeline.datasets.deal.from_run import SHOWN, too_few
@@ -26,6 +25,7 @@ from pipeline.engine.tables.multisets import Array, Hands
 from pipeline.errors import InputError
 from pipeline.library.filters import Filter
 from pipeline.library.selection import passing
+from pipeline.solver import Census, Request, answer_request
 
 log = logging.getLogger(__name__)
 
@@ -169,7 +169,7 @@ class _Sieve:
     def __call__(self, task: tuple[Array, Array, Array]) -> pa.Table:
         _, hands, targets = task
         answers = answer_request(
-            Request(hands, targets.tolist(), self.census.rules, paired=True), self.census.wanted
+            Request(hands, targets.tolist(), self.census.rules, paired=True), self.census.columns
         )
         passes = passing(answers, self.only.allowed)
         places, hands, targets = (each[passes] for each in task)

@@ -8,7 +8,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from pipeline.answers import list_bytes
 from pipeline.batch.job import Job, check_spec
 from pipeline.batch.resources import auto_workers
 from pipeline.datasets.deal.excluding import Excluded
@@ -20,6 +19,7 @@ from pipeline.game.rules import Rules
 from pipeline.library.filters import Filter, read_numbers
 from pipeline.library.selection import Selection
 from pipeline.limits import MAX_COUNTED_SIZE
+from pipeline.solver import list_bytes
 from pipeline.store.run_folder import RunFolder
 
 CLASSIC_GAME = {"cards": "A-K", "sizes": 4, "targets": CLASSIC_TARGET, "workers": 1}

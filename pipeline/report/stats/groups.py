@@ -49,7 +49,7 @@ class GroupCounter:
             group |= {key: sums[place] for key, sums in self._sums.items()}
             group["share_of_hands"] = round(group["solvable"] / group["hands"], 6)
             group["share_of_deals"] = round(group["solvable_deals"] / group["deals"], 6)
-            if "count_distinct" in self._spec.wanted:
+            if "count_distinct" in self._spec.columns:
                 group["distribution"] = distribution.bins_of_target(place)
             group |= {key: rows[place] for key, rows in listed.items()}
             group["unsolvable_hands"] = [row["hand"] for row in group["unsolvable_hands"]]

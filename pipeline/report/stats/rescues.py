@@ -71,7 +71,7 @@ def _verdicts(run: RunFolder, size: int, targets: Integers) -> NDArray[np.bool_]
 
 def _changed(run: RunFolder, size: int, targets: Integers, is_changed: NDArray[np.bool_]) -> Changed:
     spec, places, examples = run.manifest.spec, np.flatnonzero(is_changed), []
-    columns = [name for name in ("hand", "target", "solution") if name in schema_of(spec.wanted).names]
+    columns = [name for name in ("hand", "target", "solution") if name in schema_of(spec.columns).names]
     shown = min(len(places), EXAMPLES)
     for number in range(shown):
         rank, column = divmod(int(places[number * len(places) // shown]), len(targets))

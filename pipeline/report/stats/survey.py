@@ -61,8 +61,8 @@ def survey_size(run: RunFolder, size: int) -> Survey:
     n_hands = spec.deck.count_hands(size)
     notable = Notable(crowding, lists_every_target=n_hands == 1 and len(spec.targets) > 1)
     pairs, sample = Pairs(spec.deck.cards, size), Sample(spec.targets, n_hands)
-    near_misses = NearMisses(spec.targets, n_hands) if "nearest" in spec.wanted else None
-    first_misses = FirstMisses() if "first_miss" in spec.wanted else None
+    near_misses = NearMisses(spec.targets, n_hands) if "nearest" in spec.columns else None
+    first_misses = FirstMisses() if "first_miss" in spec.columns else None
     for stretch in _stretches(run, size):
         for statistic in (counter, distribution, pairs, notable, sample, near_misses, first_misses):
             if statistic:
@@ -74,7 +74,7 @@ def survey_size(run: RunFolder, size: int) -> Survey:
 
 def _stretches(run: RunFolder, size: int) -> Iterator[Stretch]:
     spec = run.manifest.spec
-    columns = [name for name in schema_of(spec.wanted).names if name not in _UNREAD]
+    columns = [name for name in schema_of(spec.columns).names if name not in _UNREAD]
     shards = [shard for shard in run.manifest.shards if shard.size == size]
     waiting: list[pa.Table] = []
     first_row = 0

@@ -1,0 +1,50 @@
+"""What a caller may say about how an answer is found. No policy changes an answer."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from math import inf
+
+from pipeline.limits import MAX_HAND_BYTES
+
+
+class Method(Enum):
+    """The ways to solve a game that has cores. Any other game takes the general solver."""
+
+    ALONE = auto()  # each hand gets tables of its own, and works back from each target
+    BY_HAND = auto()  # the same, but the hands share the tables of their deck
+    ALL_TARGETS = auto()  # they share tables, and one pass over a hand answers all its targets
+    SETS = auto()  # the general solver gives the verdicts, if no count and no solution is wanted
+    BY_VALUE = auto()  # the counts of a whole census are found at once, and solutions are then listed by hand
+
+
+class Arithmetic(Enum):
+    """The ways to run a kernel. Each is much slower than the one before, and takes higher numbers."""
+
+    NATIVE = auto()  # compiled, on doubles or 64-bit integers
+    WIDE = auto()  # compiled, on 256-bit integers
+    INTERPRETED = auto()  # on Python's own integers
+
+
+@dataclass(frozen=True)
+class SolverOptions:
+    """The default picks whatever should be quickest. Tests pass others, to reach every method.
+
+    Attributes:
+        method, arithmetic: What to use wherever it can serve, however slow that is.
+        longest_wait: The seconds that may be spent on loading or compiling a kernel.
+        hand_bytes: The memory that the search of one hand may take.
+        shared_entries: The most values in tables that a list of puzzles shares. The default is about a
+            gigabyte, and is enough for six cards up to 100.
+        stride_rows: The most puzzles of a list that go to a solver in one call.
+        general_room: The values that the general solver has room for at first.
+        piece_seconds: The least and the most time that a piece of a count by value is planned to take.
+    """
+
+    method: Method | None = None
+    arithmetic: Arithmetic | None = None
+    longest_wait: float = inf
+    hand_bytes: float = MAX_HAND_BYTES
+    shared_entries: int = 8_000_000
+    stride_rows: int = 20_000
+    general_room: int = 2**16
+    piece_seconds: tuple[float, float] = (0.5, 15)

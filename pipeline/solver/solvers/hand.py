@@ -1,0 +1,73 @@
+"""Solves hands one at a time, each with tables of its own. It takes any puzzle that has cores."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+
+from pipeline.engine.search.listing import NEEDS_FRACTIONS
+from pipeline.engine.tables.parts import TOO_HIGH
+from pipeline.engine.tables.value_tables import Reach
+from pipeline.game.cards import Hand
+from pipeline.game.rules import Rules
+from pipeline.solver.choice import first_depth, hand_memory, text_memory
+from pipeline.solver.options import SolverOptions
+from pipeline.solver.request import HandArray, Request
+from pipeline.solver.solvers.solutions import Solutions, Texts
+from pipeline.solver.solvers.tables import DeckTables
+
+KEPT_HANDS = 16
+KEPT_BYTES = 20_000_000
+"""The tables of the latest few hands are kept for the next question about them, unless they are larger."""
+
+
+@dataclass(frozen=True)
+class HandSolver:
+    """A `Solver`."""
+
+    options: SolverOptions = SolverOptions()
+
+    def answer(self, request: Request, most: int, counting: bool = False) -> Solutions:
+        counting = counting and request.counts is None
+        alone = (request.for_hands([place]) for place in range(len(request.hands)))
+        return Solutions.joined([self._answer_one(each, most, counting) for each in alone])
+
+    def _answer_one(self, request: Request, most: int, counting: bool) -> Solutions:
+        """It starts with the tables that will probably do, and builds deeper or wider ones if they do not."""
+        hand, rules = request.puzzle(0).hand, request.rules
+        kept = _kept_for(hand, rules)
+        tables, past_doubles = kept.tables, False
+        depth = max(first_depth(hand, most, counting), tables.reach.depth if tables else 1)
+        while True:
+            memory = hand_memory(self.options, request, depth, counting, past_doubles)
+            if tables is None or (tables.memory, tables.reach.depth) != (memory, depth):
+                tables, copies = None, Counter(hand)  # the old ones are freed before the next are built
+                tables = DeckTables.build(
+                    memory, list(copies), list(copies.values()), rules, Reach(depth, depth)
+                )
+                if tables.n_bytes <= KEPT_BYTES:
+                    kept.tables = tables
+            found, [trouble] = tables.by_hand(request, most, counting)
+            if not trouble:
+                break
+            if trouble == TOO_HIGH:
+                past_doubles = True
+            else:
+                depth += 1
+        if rules.use_all and any(card.denominator > 1 for card in hand):  # even one that is only spent
+            found.verdicts[found.solvable] = NEEDS_FRACTIONS
+        return found
+
+    def write(self, solutions: Solutions, hands: HandArray) -> Texts:
+        return solutions.written(text_memory(self.options, len(solutions.tokens)), hands)
+
+
+@dataclass
+class _Kept:
+    """There is no lock, so no thread ever waits for another. At worst, two of them build the same tables."""
+
+    tables: DeckTables | None = None
+
+
+@lru_cache(KEPT_HANDS)
+def _kept_for(hand: Hand, rules: Rules) -> _Kept:
+    return _Kept()

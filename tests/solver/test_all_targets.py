@@ -1,0 +1,111 @@
+"""All the targets of a hand answered together, held against a search for each and the reference solver."""
+
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.tables.value_tables import Reach
+from pipeline.game import reference
+from pipeline.game.expression import parse_expression
+from pipeline.game.rules import Rules
+from pipeline.solver import ColumnSelection, Request, Rows, solver_for
+from pipeline.solver.solvers.deck import DeckSolver
+from pipeline.solver.solvers.tables import DeckTables
+from tests.oracle import OPERATOR_SETS, assert_legal, random_rules, rows_from
+
+TARGETS = list(range(40))
+WISHES = ColumnSelection.of(), ColumnSelection(1), ColumnSelection(0)
+
+
+def tables_for(deck, rules, reach, compiled=True):
+    return DeckTables.build(Memory(compiled), deck, [12] * len(deck), rules, reach)
+
+
+def dealt(rng, deck, size, count):
+    return np.sort([rng.choices(deck, k=size) for _ in range(count)])
+
+
+def columns_from(solver, hands, targets, wanted):
+    return Rows(solver, Request(hands, targets, solver.tables.rules), wanted).as_arrow()
+
+
+def assert_as_plain(tables, hands, targets, wishes=WISHES):
+    solver = DeckSolver(tables, all_targets=True)
+    for wanted in wishes:
+        plain = columns_from(DeckSolver(tables), hands, targets, wanted)
+        assert columns_from(solver, hands, targets, wanted) == plain, (tables.rules, wanted)
+
+
+@pytest.mark.parametrize("compiled", [True, False], ids=["jit", "no-jit"])
+def test_rows_agree_with_the_reference(compiled):
+    rng = random.Random(compiled)
+    for size in (1, 2, 3, 3, 4, 4, 4, 4):
+        rules, hand = random_rules(rng), sorted(rng.choices(range(10), k=size))
+        depth = max(size - 1, 1)
+        tables = tables_for(sorted(set(hand)), rules, Reach(depth, depth), compiled)
+        rows = rows_from(DeckSolver(tables, all_targets=True), [hand], TARGETS, rules, ColumnSelection.of())
+        for target in TARGETS:
+            row, puzzle = rows[target], (hand, target, rules)
+            assert row["n_distinct"] == len(reference.distinct_solutions(*puzzle)), puzzle
+            assert row["solvable"] == reference.solvable(*puzzle) == len(row["solutions"]), puzzle
+            assert row["needs_fractions"] == reference.needs_fractions(*puzzle), puzzle
+            for text in row["solutions"]:
+                assert_legal(parse_expression(text), *puzzle)
+
+
+@pytest.mark.parametrize("use_all", [True, False])
+@pytest.mark.parametrize("fractions", [True, False])
+@pytest.mark.parametrize("operators", sorted(set(OPERATOR_SETS)))
+def test_rows_are_those_of_a_search_for_each_target(operators, fractions, use_all):
+    rng, rules = random.Random(operators), Rules(operators, fractions=fractions, use_all=use_all)
+    deck = [0, 1, 2, 3, 7, 12]
+    tables = tables_for(deck, rules, Reach(4, 4))
+    for size, count in ((2, 10), (4, 30), (5, 30)):
+        assert_as_plain(tables, dealt(rng, deck, size, count), [*range(60), *range(60, 400, 7)])
+    assert_as_plain(tables, dealt(rng, deck, 7, 4), TARGETS, [ColumnSelection(1)])
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(fractions=False, use_all=False)], ids=["24", "countdown"])
+def test_six_cards_and_high_targets(rules):
+    deck = [1, 2, 3, 6, 25, 75]
+    assert_as_plain(
+        tables_for(deck, rules, Reach(5, 5)), dealt(random.Random(6), deck, 6, 20), range(500, 900)
+    )
+
+
+def test_hands_that_the_tables_cannot_serve_are_solved_alone():
+    deck = [1, 2, 12, 999_999, 10**6]
+    assert_as_plain(tables_for(deck, Rules(), Reach(3, 3)), dealt(random.Random(2), deck, 4, 12), TARGETS)
+    shallow = tables_for([1, 2], Rules(), Reach(2, 2))
+    assert_as_plain(shallow, np.array([[1] * 7, [1] * 6 + [2], [2] * 7]), TARGETS, [ColumnSelection(1)])
+
+
+def test_several_solutions_and_ratings_are_listed_as_ever():
+    deck = [1, 3, 4, 8]
+    wishes = [
+        ColumnSelection.of(0),
+        ColumnSelection.of(3),
+        ColumnSelection("all"),
+        ColumnSelection.of(difficulty=True),
+    ]
+    assert_as_plain(
+        tables_for(deck, Rules(), Reach(3, 3)), dealt(random.Random(3), deck, 4, 4), TARGETS, wishes
+    )
+
+
+def test_threads_can_share_a_jobs_solver(make_job):
+    census = make_job(cards="1-6", sizes=5, targets="1-200").spec
+    solver, rng = solver_for(census), random.Random(4)
+    assert solver.all_targets
+    batches = [dealt(rng, range(1, 7), 5, 40) for _ in range(6)]
+    with ThreadPoolExecutor(3) as pool:
+        found = list(
+            pool.map(lambda hands: columns_from(solver, hands, census.targets, ColumnSelection.of()), batches)
+        )
+    assert found == [
+        columns_from(DeckSolver(solver.tables), each, census.targets, ColumnSelection.of())
+        for each in batches
+    ]

@@ -1,0 +1,176 @@
+"""Counting by value, held against the reference solver and against the walk by hand."""
+
+import random
+from dataclasses import replace
+from math import comb, prod
+
+import numpy as np
+import pytest
+
+from pipeline.engine.by_value.indexing import make_dictionary
+from pipeline.engine.by_value.leaders import A_NEED, stints_of
+from pipeline.engine.by_value.totals import ValueCounter
+from pipeline.engine.by_value.unions import make_unions, row_of
+from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.tables.multisets import Hands, count_below, numbered
+from pipeline.engine.tables.value_tables import MAX_CORES
+from pipeline.game import reference
+from pipeline.game.deck import Deck
+from pipeline.game.rules import Rules
+from pipeline.limits import MAX_JOB_COUNTED_SIZE
+from pipeline.solver import (
+    Census,
+    CensusCounter,
+    ColumnSelection,
+    Request,
+    SolverOptions,
+    count_census,
+    plan_pieces,
+    value_costs,
+)
+from pipeline.solver.by_value import counter_memory
+from pipeline.solver.census import solver_for
+from pipeline.solver.options import Arithmetic
+from tests.oracle import random_rules
+
+SLOW = pytest.mark.slow
+
+
+def census_of(deck, sizes, targets, rules=Rules()):
+    return Census(
+        Deck.parse(deck),
+        tuple(sizes),
+        tuple(targets),
+        rules,
+        ColumnSelection.of(),
+        SolverOptions(arithmetic=Arithmetic.NATIVE),
+    )
+
+
+def hands_of(deck, size):
+    hands = Hands(deck.copies_up_to(size), size)
+    return np.array(deck.cards)[hands.at(np.arange(len(hands)))]
+
+
+def by_hand(census):
+    solver = solver_for(census)
+    requests = (Request(hands_of(census.deck, size), census.targets, census.rules) for size in census.sizes)
+    return np.concatenate([solver.answer(request, 0, counting=True).counts for request in requests])
+
+
+def random_deck(rng, cards, different, size):
+    chosen = rng.sample(cards, different)
+    return chosen if rng.random() < 0.5 else {card: rng.randint(-(-size // different), 3) for card in chosen}
+
+
+@pytest.mark.parametrize("copies", [[4, 4, 4], [1, 2, 1, 3], [1, 1, 1, 1, 1]], ids=str)
+def test_unions_are_those_of_the_multisets(copies):
+    unions, below = make_unions(Memory(False), copies, 4), count_below(copies, 4)
+    listed = [numbered(below, size, np.arange(below[size, -1])).tolist() for size in range(5)]
+    for a, b in (sizes for sizes in np.ndindex(5, 5) if sum(sizes) <= 4):
+        for x, y in np.ndindex(len(listed[a]), len(listed[b])):
+            union = sorted(listed[a][x] + listed[b][y])
+            assert unions.numbers[row_of(unions, a, x, b) + y] == [*listed[a + b], union].index(union)
+
+
+@pytest.mark.parametrize("compiled", [True, False], ids=["jit", "no-jit"])
+def test_small_hands_agree_with_the_reference(compiled):
+    rng = random.Random(compiled)
+    for _ in range(25):
+        deck, rules = Deck.parse(random_deck(rng, range(7), 3, 4)), random_rules(rng)
+        memory, copies = Memory(compiled), deck.copies_up_to(4)
+        dictionary = make_dictionary(memory, deck.cards, copies, rules, 4, threads=1)
+        counter = ValueCounter(memory, deck.cards, rules, dictionary, make_unions(memory, copies, 4))
+        below, stints = count_below(copies, 4), [s for size in range(1, 5) for s in stints_of(size)]
+        for target in (0, 1, rng.randint(2, 12)):
+            for size, counts in counter.counts(target, stints, range(1, 5)).items():
+                hands = np.array(deck.cards)[numbered(below, size, np.arange(len(counts)))].tolist()
+                expected = [len(reference.distinct_solutions(hand, target, rules)) for hand in hands]
+                assert counts.tolist() == expected, (deck, rules, target)
+
+
+@pytest.mark.parametrize(
+    ("size", "different", "tries"),
+    [
+        (5, 5, 8),
+        (6, 5, 6),
+        pytest.param(7, 4, 4, marks=SLOW),
+        pytest.param(8, 3, 6, marks=SLOW),
+        pytest.param(9, 3, 3, marks=SLOW),
+    ],
+)
+def test_large_hands_agree_with_the_walk_by_hand(size, different, tries):
+    rng = random.Random(size)
+    for _ in range(tries):
+        deck, targets = (
+            random_deck(rng, range(9), different, size),
+            sorted({0, 1, rng.choice([2, 6, 24, 97])}),
+        )
+        census = census_of(deck, [size - 2, size], targets, random_rules(rng))
+        assert count_census(census).tolist() == by_hand(census).tolist(), census
+
+
+@SLOW
+@pytest.mark.parametrize("size", [10, 11])
+def test_the_largest_hands_agree_with_the_walk_by_hand(size):
+    census = census_of({1: 4, 2: 4, 3: 3, 5: 1}, [size], [24])
+    assert count_census(census).tolist() == by_hand(census).tolist()
+
+
+@pytest.mark.slow
+def test_the_counts_do_not_depend_on_how_the_work_is_cut():
+    census = census_of("1-6", [7], [24])
+    whole = count_census(census)
+    seconds = 0, value_costs(census).walk_seconds[7] / 300
+    census = replace(census, options=replace(census.options, piece_seconds=seconds))
+    assert max(stint.share.of for piece in plan_pieces(census) for stint in piece.stints) > 30
+    assert count_census(census).tolist() == whole.tolist() == by_hand(census).tolist()
+
+
+def test_seven_cards_are_counted_without_the_compiler(monkeypatch):
+    census = census_of({1: 2, 2: 3, 3: 2, 4: 1}, [7], [24])
+    expected = by_hand(census).tolist()
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    assert not counter_memory(census).compiled
+    assert count_census(census).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("deck", "size", "target", "compiled"),
+    [
+        (
+            {1: 1, 24: 1, 999_998: 1, 999_999: 1, 10**6: 1},
+            5,
+            24,
+            False,
+        ),  # 24 + 1/(their product) rounds to 24
+        ({1: 1, 2: 2, 11_000: 1, 11_401: 1}, 5, 401, True),
+        ({1: 2, 2: 2, 3: 1, 480: 1, 499: 1, 505: 1}, 7, 505, True),
+        ([1, 2, 7, 12], 7, 999_936, True),
+    ],
+)
+def test_large_numbers_are_exact(deck, size, target, compiled):
+    census = census_of(deck, [size], [target])
+    assert counter_memory(census).compiled == compiled
+    assert count_census(census).tolist() == by_hand(census).tolist()
+
+
+def test_no_count_of_the_largest_hand_can_round_in_a_double():
+    """The bound is the one that the opening of `by_value` derives."""
+
+    def most_cores(cards):
+        return prod(range(1, 2 * cards - 2, 2)) * 5 ** (cards - 1)
+
+    assert all(MAX_CORES[cards] <= most_cores(cards) for cards in range(1, len(MAX_CORES)))
+    size = MAX_JOB_COUNTED_SIZE
+    assert sum(comb(size, cards) * most_cores(cards) for cards in range(1, size + 1)) < 2**53
+
+
+def test_compiled_and_interpreted_workers_can_share_a_count():
+    census = census_of("1-4", [5], [24])
+    census = replace(census, options=replace(census.options, piece_seconds=(0, 1e-3)))
+    counters = [CensusCounter(census, memory=Memory(compiled)) for compiled in (True, False)]
+    pieces = plan_pieces(census)
+    assert any(stint.operands == A_NEED and stint.share.of > 2 for piece in pieces for stint in piece.stints)
+    for piece in pieces:
+        assert counters[0].count(piece).tolist() == counters[1].count(piece).tolist()

@@ -1,0 +1,212 @@
+"""Every method, arithmetic and entrance, with every column, against the reference solver.
+
+Nothing here lists the methods, the columns or the rules: they come from their declarations. The last tests
+make sure that no kernel and no column has slipped through, and that a wrong row would be noticed.
+"""
+
+import ast
+import random
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from itertools import combinations_with_replacement, product
+
+import pytest
+
+from pipeline import Rules, check, load_config
+from pipeline.batch.running import run_under
+from pipeline.engine.runtime.memory import Memory
+from pipeline.game import reference
+from pipeline.game.expression import parse_expression
+from pipeline.game.puzzle import Puzzle
+from pipeline.game.rules import HOUSE_RULES, RULES, SWITCHES
+from pipeline.layers import PACKAGE
+from pipeline.rating import K, rate
+from pipeline.report import ReportData
+from pipeline.solver import (
+    COLUMNS,
+    OPTIONS,
+    ColumnSelection,
+    SolverOptions,
+    answer_puzzle,
+    answer_puzzles,
+    choice,
+)
+from pipeline.solver.options import Arithmetic, Method
+from pipeline.solver.request import Request
+from tests.commands import rows_of
+from tests.oracle import OPERATOR_SETS, assert_agrees, every_hand_solved_backwards
+
+RATED = {"difficulty", "level"}
+"""No solver defines these columns. They must be the rating of solutions that are themselves checked."""
+
+FAMILIES = {
+    "classic": Rules(),
+    **{operators: Rules(operators) for operators in OPERATOR_SETS if operators != Rules.operators},
+    **{name: Rules(**{name: not getattr(Rules, name)}) for name in SWITCHES},
+    **{name: Rules(**{name: rule.choices[0]}) for name, rule in RULES.items() if rule.choices},
+    "countdown": Rules(fractions=False, negatives=False, use_all=False),
+    "every house rule": Rules(**{name: True for name in HOUSE_RULES if name in SWITCHES}),
+}
+
+# Each kind of number has cards to draw from, and targets: 0, some that are often made, and some seldom.
+KINDS = {
+    "small": ([0, 1, 2, 3, 4, 6, 8], [0, 1, 6, 24, 59, 250]),
+    "past doubles": ([1, 2, 11_003, 999_983, 10**6], [0, 17, 10**6]),
+    "negative": ([-4, -1, 0, 2, 3], [-6, 0, 5, 31]),
+    "fractions": ([Fraction(1, 2), Fraction(5, 3), 1, 3], [0, Fraction(10, 3), 6]),
+}
+
+ALWAYS = {*product(KINDS, ["countdown"]), ("small", "negatives"), ("negative", "every house rule")}
+"""The other pairs of a kind and a family are among the slow tests."""
+
+POLICIES = [SolverOptions(method, arithmetic) for method, arithmetic in product(Method, Arithmetic)]
+SINGLE_HAND_POLICIES = [
+    SolverOptions(Method.ALONE, each) for each in (Arithmetic.INTERPRETED, Arithmetic.NATIVE)
+]
+
+
+def games(kind, family):
+    """A seeded deck and its targets, or nothing if the rules forbid such cards."""
+    (cards, targets), rules, rng = KINDS[kind], FAMILIES[family], random.Random(kind + family)
+    if (min(cards) < 0 and not rules.negatives) or (kind == "fractions" and not rules.fractions):
+        return
+    size = 3 if rules.house_operations or (kind != "small" and family != "classic") else 4
+    yield sorted(rng.sample(cards, 2 + (family == "classic"))), size, targets, rules
+    if (kind, family) == ("small", "classic"):  # five cards have splits with two large sides, and wider gaps
+        yield [1, 3], 5, [0, 24, 44, 50, 70], rules
+
+
+def wishes(rules, signed):
+    """Every column that is defined, with every solution and with one. Then each option with nothing else."""
+    switches = frozenset(name for name, column in OPTIONS.items() if not column.fault(rules, signed))
+    every = "all" if "count_distinct" in switches else 1
+    return [
+        ColumnSelection(every, switches),
+        ColumnSelection(1, switches - {"difficulty"}),
+        ColumnSelection(0, switches & {"nearest"}),
+    ]
+
+
+@cache
+def by_reference(puzzle):
+    defined = [column.name for column in COLUMNS if not column.fault(puzzle.rules, puzzle.signed)]
+    return {name: reference.COLUMNS[name](*puzzle) for name in defined if name not in RATED}
+
+
+@cache
+def due(puzzle, works_back):
+    """The whole row, for every column that is defined. The caller has set `works_back` already."""
+    (hand, target, rules), row = puzzle, by_reference(puzzle)
+
+    # Which solution comes first is the engine's choice. So it is taken from the plainest method, and checked.
+    plain = SolverOptions(Method.ALONE, Arithmetic.INTERPRETED)
+    listed = answer_puzzle(puzzle, ColumnSelection("all", frozenset(OPTIONS.keys() - {"nearest"})), plain)
+    texts = listed["solutions"]
+    assert bool(texts) == row["solvable"] and all(check(text, *puzzle).ok for text in texts), puzzle
+    if puzzle.has_cores and puzzle.is_whole:
+        assert_agrees([listed], 0, list(hand), target, rules)
+        rating = rate(map(parse_expression, texts[:K]), row["n_distinct"], hand, target)
+        assert (listed["difficulty"], listed["level"]) == (rating.score, rating.level), puzzle
+    return row | {name: listed[name] for name in RATED} | {"solution": listed["solution"], "solutions": texts}
+
+
+def assert_rows_are_due(rows, puzzles, wanted, how):
+    for row, puzzle in zip(rows, puzzles, strict=True):
+        whole_row = due(puzzle, choice.works_back(len(puzzle.hand), puzzle.rules))
+        expected = {name: whole_row.get(name) for name in wanted.types}
+        assert {name: row[name] for name in expected} == expected, (puzzle, wanted, how)
+
+
+def hold_against_the_reference(kind, family, folder, policies=POLICIES):
+    for deck, size, targets, rules in games(kind, family):
+        hands = list(combinations_with_replacement(deck, size))
+        puzzles = [Puzzle(hand, target, rules) for hand in hands for target in targets]
+        rng, signed = random.Random(kind + family), min(*deck, *targets) < 0
+        fitting = [each for each in puzzles if abs(by_reference(each)["nearest"] or 0) < 2**63]
+        has_cores = not (signed or rules.house_operations)
+        for options in policies:
+            if options.method is not Method.ALONE and options.arithmetic is Arithmetic.WIDE:
+                continue  # only a hand's own tables are ever wide
+            if options.method in (Method.SETS, Method.BY_VALUE) and not has_cores:
+                continue  # such a job uses neither
+            for wanted in wishes(rules, signed):
+                some = rng.sample(fitting, min(len(fitting), 8))
+                if options.method is Method.ALONE:
+                    rows = [answer_puzzle(puzzle, wanted, options) for puzzle in some[:3]]
+                    assert_rows_are_due(rows, some[:3], wanted, ("one", options))
+                if options.method in (Method.ALONE, Method.BY_HAND):
+                    rows = answer_puzzles(some, wanted, options=options).to_pylist()
+                    assert_rows_are_due(rows, some, wanted, ("list", options))
+                if kind != "fractions" and len(fitting) == len(puzzles):
+                    keys = {name: name in wanted for name in OPTIONS} | {"solutions": wanted.solutions}
+                    job = load_config(cards=deck, sizes=size, targets=targets, rules=rules, workers=1, **keys)
+                    job = job.model_copy(update={"output": folder / "run", "reports": folder / "reports"})
+                    rows = rows_of(run_under(options, job, overwrite=True).output).to_pylist()
+                    assert_rows_are_due(rows, puzzles, wanted, ("job", options))
+
+
+@pytest.fixture(autouse=True)
+def without_reports(monkeypatch):
+    """Reports and syncing would take most of the time. A job's own check must not be what finds a fault."""
+    monkeypatch.setattr("pipeline.batch.running.write_reports", lambda *_: ReportData([], {}))
+    monkeypatch.setattr("pipeline.batch.running.write_card", lambda *_: None)
+    monkeypatch.setattr("pipeline.batch.computing.fault_in_a_sample", lambda *_: None)
+    monkeypatch.setattr("os.fsync", lambda descriptor: None)
+
+
+@pytest.mark.parametrize(
+    ("kind", "family"),
+    [
+        pytest.param(kind, family, marks=[] if (kind, family) in ALWAYS else pytest.mark.slow)
+        for kind, family in product(KINDS, FAMILIES)
+    ],
+)
+def test_whole_rows_are_those_of_the_reference_solver(kind, family, tmp_path):
+    hold_against_the_reference(kind, family, tmp_path)
+    if kind == "negative" or FAMILIES[family].house_operations:
+        with every_hand_solved_backwards():
+            hold_against_the_reference(kind, family, tmp_path, SINGLE_HAND_POLICIES)
+
+
+def test_every_column_has_something_to_be_held_against():
+    assert {column.name for column in COLUMNS} == reference.COLUMNS.keys() | RATED
+
+
+@pytest.mark.slow
+def test_every_kernel_is_run_both_compiled_and_interpreted(tmp_path, monkeypatch):
+    """Kernels are found by the calls of `runner` in the source, so a new method cannot stay out."""
+    calls = (node for path in PACKAGE.rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes())))
+    kernels = {
+        call.args[0].id
+        for call in calls
+        if isinstance(call, ast.Call) and getattr(call.func, "attr", "") == "runner"
+    }
+    run, runner = set(), Memory.runner
+
+    def noted(memory, kernel):
+        run.add((kernel.__name__, memory.compiled))
+        return runner(memory, kernel)
+
+    monkeypatch.setattr(Memory, "runner", noted)
+    for kind in ("small", "negative"):
+        hold_against_the_reference(kind, "classic", tmp_path)
+    with every_hand_solved_backwards():
+        hold_against_the_reference("negative", "classic", tmp_path, SINGLE_HAND_POLICIES)
+    assert run == set(product(kernels, (True, False)))
+
+
+def test_counts_that_are_handed_to_a_search_for_other_targets_are_caught(tmp_path, monkeypatch):
+    """This is the fault that stored a wrong `nearest`, with the counts stretched to fit the other rows."""
+
+    def keeping_the_counts(request, targets):
+        if request.counts is None:
+            return Request(request.hands, targets, request.rules)
+        counts = request.counts.take(range(len(request.hands) * len(targets)), mode="wrap")
+        return replace(request, targets=targets, counts=counts)
+
+    monkeypatch.setattr(Request, "for_targets", keeping_the_counts)
+    with pytest.raises(AssertionError, match="nearest"):
+        hold_against_the_reference(
+            "small", "classic", tmp_path, [SolverOptions(Method.BY_VALUE, Arithmetic.NATIVE)]
+        )

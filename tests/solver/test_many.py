@@ -1,0 +1,67 @@
+"""A list of puzzles gets the rows that each would get alone, however it is cut into batches."""
+
+import random
+
+import numpy as np
+import pytest
+
+from pipeline import Rules
+from pipeline.game.puzzle import Puzzle
+from pipeline.solver import ColumnSelection, Request, SolverOptions, answer_puzzles, answer_request
+from pipeline.solver.options import Arithmetic, Method
+
+ALONE = SolverOptions(Method.ALONE, Arithmetic.NATIVE)
+SHARED = SolverOptions(Method.BY_HAND, Arithmetic.NATIVE)
+
+
+def assert_as_alone(hands, targets, wanted, options=SHARED):
+    request = Request(hands, targets.tolist(), Rules(), paired=True)
+    expected = answer_puzzles(
+        list(map(request.puzzle, range(request.rows))), wanted, options=ALONE
+    ).to_pylist()
+    assert answer_request(request, wanted, options).to_pylist() == expected
+    return expected
+
+
+@pytest.mark.parametrize(("size", "targets"), [(4, [0, 24, 31]), (6, [0, 719, 997])])
+@pytest.mark.slow
+def test_hands_that_each_have_a_target_of_their_own(size, targets):
+    rng = np.random.default_rng(1)
+    rows = assert_as_alone(
+        np.sort(rng.integers(0, 14, (600, size))), rng.choice(targets, 600), ColumnSelection()
+    )
+    assert len({(row["solvable"], row["needs_fractions"]) for row in rows}) == 3
+
+
+@pytest.mark.parametrize("wanted", [ColumnSelection.of(), ColumnSelection.of(difficulty=True)])
+def test_cards_that_are_too_high_for_the_tables_are_answered_too(wanted):
+    hands = np.array([[2, 3, 4, 5]] * 41 + [[999_997, 999_998, 999_999, 1_000_000]] * 3)
+    assert assert_as_alone(hands, np.arange(44) % 41, wanted)[-1]["solvable"]
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules("+-*"), Rules(fractions=False, use_all=False)])
+def test_tables_of_pairs_give_the_solutions_that_a_hands_own_tables_do(rules):
+    rng = random.Random(2)
+    puzzles = [
+        Puzzle.read(rng.choices(range(101), k=size), rng.choice([0, 24, rng.randint(1, 1000)]), rules)
+        for size in [9, 10, 11, 12] * 8
+    ]
+    assert answer_puzzles(puzzles, ColumnSelection(), options=SHARED) == answer_puzzles(
+        puzzles, ColumnSelection(), options=ALONE
+    )
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"counts": np.zeros(3, np.int64)},
+        {"counts": np.zeros((2, 2), np.int64)},
+        {"targets": [2, 1]},
+        {"targets": [1, 2, 3], "paired": True},
+        {"hands": np.array([4, 6])},
+    ],
+    ids=str,
+)
+def test_a_request_whose_shapes_do_not_fit_is_refused(fields):
+    with pytest.raises(ValueError, match=r"counts|targets"):
+        Request(**{"hands": np.array([[4, 6], [3, 8]]), "targets": [1, 2], "rules": Rules()} | fields)

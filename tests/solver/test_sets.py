@@ -1,0 +1,88 @@
+"""Verdicts from bare sets of values, held against the search for each target."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from pipeline import Rules
+from pipeline.solver import Request, SolverOptions, choice
+from pipeline.solver.options import Arithmetic, Method
+from pipeline.solver.solvers.general import GeneralSolver
+from pipeline.solver.solvers.hand import HandSolver
+from tests.commands import rows_of
+from tests.oracle import random_rules
+
+NATIVE = SolverOptions(arithmetic=Arithmetic.NATIVE)
+
+
+@pytest.mark.parametrize("arithmetic", [Arithmetic.NATIVE, Arithmetic.INTERPRETED])
+@pytest.mark.parametrize("targets", [3, 600], ids=["worked back", "swept"])
+def test_verdicts_are_those_that_come_with_solutions(arithmetic, targets):
+    rng, largest = random.Random(targets), 6 if arithmetic is Arithmetic.NATIVE else 4
+    for _ in range(40):
+        rules, size = random_rules(rng), rng.randint(2, largest)
+        lowest = -5 if rules.negatives and size < 6 and rng.random() < 0.5 else 0
+        hands = np.sort([rng.choices([*range(lowest, 10), 100], k=size) for _ in range(3)])
+        request = Request(hands, sorted(rng.sample(range(20 * lowest, targets + 30), targets)), rules)
+        other = GeneralSolver(NATIVE) if request.signed else HandSolver(NATIVE)
+        found = GeneralSolver(SolverOptions(arithmetic=arithmetic, general_room=16)).answer(request, 0)
+        assert found.verdicts.tolist() == other.answer(request, 1).verdicts.tolist(), (hands, rules)
+
+
+@pytest.mark.parametrize("policy", [NATIVE, SolverOptions(arithmetic=Arithmetic.INTERPRETED)])
+def test_a_sweep_skips_nothing_that_reaches_a_narrow_span_of_targets(options):
+    rng = random.Random(1)
+    for _ in range(150):
+        rules = replace(random_rules(rng), fractions=False, negatives=False)
+        size, low = rng.randint(2, 4), rng.choice([0, 1, 2, 7, 25, 100])
+        hands = np.sort([rng.choices([0, 1, 1, 2, 3, 7, 25, 100, 101], k=size) for _ in range(3)])
+        request = Request(hands, range(low, low + rng.choice([1, 2, 30])), rules)
+        found = GeneralSolver(replace(options, method=Method.SETS)).answer(request, 0)
+        assert found.verdicts.tolist() == HandSolver(NATIVE).answer(request, 0).verdicts.tolist(), request
+
+
+def test_large_hands_and_large_numbers():
+    rng = random.Random(0)
+    for hand in ([1, 2, 3, 4, 5, 6, 7], [2, 2, 3, 7, 7, 9, 9, 13], [1, 2, 999_983, 999_999, 10**6]):
+        for rules in (Rules(), Rules(fractions=False, use_all=False)):
+            targets = sorted({0, *rng.sample(range(3000), 150), 999_967, 999_985, 10**6})
+            request = Request(np.array([hand]), targets, rules)
+            found, due = (each(NATIVE).answer(request, 0) for each in (GeneralSolver, HandSolver))
+            assert found.verdicts.tolist() == due.verdicts.tolist(), (hand, rules)
+
+
+@pytest.mark.parametrize(
+    ("settings", "uses_sets"),
+    [
+        ({"sizes": 6, "targets": "1-1000"}, True),
+        ({"cards": {"1-9": 1}, "sizes": 9, "targets": "1-40000"}, True),
+        ({"sizes": 8, "targets": "1-100"}, False),
+        ({"targets": "1-100", "solutions": 1}, False),
+        ({"cards": "1-100", "sizes": 5, "targets": "1-10"}, False),
+    ],
+    ids=str,
+)
+def test_a_job_takes_sets_for_the_bare_verdicts_of_many_targets(make_job, settings, uses_sets):
+    spec = make_job(**{"count_distinct": False, "solutions": 0, **settings}).spec
+    assert choice.uses_sets(spec) == uses_sets
+
+
+def test_workers_share_the_sets_of_a_deck(make_run):
+    job = {
+        "cards": {"1-4": 2, 25: 1},
+        "sizes": "1-5",
+        "targets": "0-300",
+        "count_distinct": False,
+        "solutions": 0,
+    }
+    by_hand = make_run("by-hand", SolverOptions(Method.BY_HAND), **job, nearest=True)
+    by_sets = make_run("sets", SolverOptions(Method.SETS, Arithmetic.NATIVE), **job, nearest=True, workers=2)
+    assert rows_of(by_sets.output) == rows_of(by_hand.output)
+
+
+@pytest.mark.parametrize("size", [2, 3, 7])
+def test_no_hand_makes_a_negative_target_where_negatives_are_forbidden(size):
+    request = Request(np.array([range(1, size + 1)]), range(-9, 2), Rules(negatives=False))
+    assert GeneralSolver(NATIVE).answer(request, 0).solvable.tolist() == [False] * 9 + [size > 2, True]

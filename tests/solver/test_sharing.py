@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+
+from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.tables import building
+from pipeline.engine.tables.value_tables import Reach
+from pipeline.game.rules import Rules
+from pipeline.solver import CensusCounter, count_census, plan_pieces
+from pipeline.solver.sharing import shared
+from pipeline.solver.solvers.tables import DeckTables
+from tests.solver.test_by_value import census_of
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules("+-*")], ids=["two sets", "one set"])
+def test_tables_are_the_same_in_files_on_threads_and_when_they_outgrow_their_room(
+    tmp_path, monkeypatch, rules
+):
+    deck = range(7), [4] * 7, rules, Reach(4, 3)
+    plain = DeckTables.build(Memory(True), *deck)
+    monkeypatch.setattr(building, "BATCH_VALUES", 5000)
+    monkeypatch.setattr(building, "RESERVED_VALUES", 10)
+    [mapped] = shared(tmp_path, tables=lambda files: DeckTables.build(files, *deck, threads=3))
+    for other in (mapped, DeckTables.build(Memory(True), *deck)):
+        assert other.n_bytes == plain.n_bytes
+        for piece in ("cards", "own", "whole"):
+            assert all(map(np.array_equal, getattr(other, piece), getattr(plain, piece)))
+
+
+def test_only_a_finished_build_is_shared(tmp_path):
+    with pytest.raises(ZeroDivisionError):
+        shared(tmp_path, some=lambda files: [files.ints(5), 1 / 0])
+    assert shared(tmp_path, some=lambda _: np.arange(3))[0].tolist() == [0, 1, 2]
+    assert shared(tmp_path, some=lambda _: np.arange(9))[0].tolist() == [0, 1, 2]
+
+
+def test_a_second_counter_maps_the_dictionary_and_the_unions_of_the_first(tmp_path, monkeypatch):
+    census = census_of("1-5", [6, 7], [24])
+    expected = count_census(census).tolist()
+    CensusCounter(census, tmp_path)
+    monkeypatch.delattr("pipeline.solver.census.make_dictionary")
+    monkeypatch.delattr("pipeline.solver.census.make_unions")
+    assert sum(map(CensusCounter(census, tmp_path).count, plan_pieces(census))).tolist() == expected
