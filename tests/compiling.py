@@ -7,6 +7,7 @@ from functools import partial
 import pytest
 from filelock import FileLock, Timeout
 
+from pipeline.engine.runtime.backend import Backend
 from pipeline.game.puzzle import Puzzle
 from pipeline.solver import ColumnSelection, SolverOptions, answer_puzzle, load_kernel
 from pipeline.solver.kernels import (
@@ -19,7 +20,6 @@ from pipeline.solver.kernels import (
     lead,
     solve_hands,
 )
-from pipeline.solver.options import Arithmetic
 
 # Each of these compiles some kernels, unless they are in the cache. Most tests need the first few.
 FIRST_USES = [
@@ -27,7 +27,7 @@ FIRST_USES = [
         partial(load_kernel, each)
         for each in (answer_hands, fill_tables, answer_all_targets, count_for_hands)
     ),
-    lambda: answer_puzzle(Puzzle.read("4 6"), ColumnSelection(), SolverOptions(arithmetic=Arithmetic.WIDE)),
+    lambda: answer_puzzle(Puzzle.read("4 6"), ColumnSelection(), SolverOptions(backend=Backend.WIDE)),
     *(partial(load_kernel, each) for each in (lead, solve_hands, find_first_misses, decide_hands)),
 ]
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.multisets import Array, copy_numbers
 from pipeline.engine.tables.value_tables import Reach
 from pipeline.engine.tables.values import too_high
 from pipeline.game.deck import Deck
 from pipeline.limits import MAX_COUNTED_SIZE
 from pipeline.solver import costs
-from pipeline.solver.choice import BY_HAND_KERNELS, PAIRS, compiles
+from pipeline.solver.choice import BY_HAND_KERNELS, PAIRS, backend_for, compiles
 from pipeline.solver.columns import ColumnSelection
 from pipeline.solver.options import Method, SolverOptions
 from pipeline.solver.request import Request
@@ -37,7 +37,7 @@ class Batch(NamedTuple):
     is_quick: bool  # whether each is sure to take a fraction of a second at most
     deck: Deck | None = None
     reach: Reach = Reach(0, 0)
-    memory: Memory = Memory(compiled=False)
+    backend: Backend = Backend.INTERPRETED
 
 
 def batches_of(options: SolverOptions, request: Request, wanted: ColumnSelection) -> Iterator[Batch]:
@@ -65,8 +65,8 @@ def _sharing(options: SolverOptions, request: Request, rows: Array, is_quick: bo
     hands, size, rules = request.hands, request.size, request.rules
     least = max(size // 2, 1) if is_quick else PAIRS
     seconds = len(rows) * (costs.interpreted_hand_seconds(size, least, 1, rules) + costs.CALL_SECONDS)
-    memory = Memory(compiles(options, BY_HAND_KERNELS, seconds))
-    if not len(rows) or options.method is Method.ALONE or not (memory.compiled or options.method):
+    backend = backend_for(compiles(options, BY_HAND_KERNELS, seconds))
+    if not len(rows) or options.method is Method.ALONE or not (backend.compiled or options.method):
         return [Batch(rows, is_quick=False)]
     own_entries = costs.table_entries(Deck(tuple(range(size)), (1,) * size), least, rules)
 
@@ -91,7 +91,7 @@ def _sharing(options: SolverOptions, request: Request, rows: Array, is_quick: bo
             [least, *deeper],
             key=lambda d: entries[d] * costs.ENTRY_PROBES + len(some) * costs.probes(size, d, rules),
         )
-        return [Batch(some, is_quick, deck, Reach(depth, depth), memory)]
+        return [Batch(some, is_quick, deck, Reach(depth, depth), backend)]
 
     return halved(rows[np.argsort(hands[rows, -1], kind="stable")])
 

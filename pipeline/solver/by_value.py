@@ -9,12 +9,12 @@ import numpy as np
 from pipeline.clock import seconds_left
 from pipeline.engine.by_value.indexing import depth_for
 from pipeline.engine.by_value.leaders import Stint, lead, stints_of
-from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.filling import fill_tables
 from pipeline.engine.tables.values import too_high
 from pipeline.game.deck import Deck
 from pipeline.game.rules import Rules
-from pipeline.solver.choice import census_memory, compiles
+from pipeline.solver.choice import backend_for, census_backend, compiles
 from pipeline.solver.costs import INTERPRETED_SLOWDOWN, solutions_per_row, typical_cores
 from pipeline.solver.options import Method
 from pipeline.solver.request import Census
@@ -118,19 +118,19 @@ def is_quicker_by_value(census: Census, seconds_by_hand: float) -> bool:
     return by_value.n_bytes(workers=1) <= COUNTER_BUDGET and by_value.seconds < seconds_by_hand
 
 
-def counter_memory(census: Census) -> Memory:
-    return Memory(value_costs(census).fits_doubles and census_memory(census).compiled)
+def counter_backend(census: Census) -> Backend:
+    return backend_for(value_costs(census).fits_doubles and census_backend(census).compiled)
 
 
-def recount_memory(census: Census) -> Memory | None:
+def recount_backend(census: Census) -> Backend | None:
     """How to count one hand by value. None if the time that is left would not be enough."""
     by_value = value_costs(census)
     seconds = by_value.seconds - START_SECONDS
     interpreted = seconds * (INTERPRETED_SLOWDOWN if by_value.fits_doubles else 1)
     may_compile = by_value.fits_doubles and seconds_left() > START_SECONDS
     if may_compile and compiles(census.options, [fill_tables, lead], interpreted):
-        return Memory(compiled=True)
-    return Memory(compiled=False) if interpreted < seconds_left() / 4 else None
+        return Backend.NATIVE
+    return Backend.INTERPRETED if interpreted < seconds_left() / 4 else None
 
 
 def can_list_all(size: int, rules: Rules) -> bool:

@@ -11,12 +11,13 @@ import numpy as np
 from pipeline.engine.by_value.indexing import make_dictionary
 from pipeline.engine.by_value.totals import ValueCounter
 from pipeline.engine.by_value.unions import make_unions
-from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.runtime.allocators import Allocator
+from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.multisets import Array, numbers_by_rank
 from pipeline.game.cards import Hand
 from pipeline.game.deck import Deck
 from pipeline.solver import choice
-from pipeline.solver.by_value import can_list_all, counter_memory, recount_memory
+from pipeline.solver.by_value import can_list_all, counter_backend, recount_backend
 from pipeline.solver.columns import EVERY_SOLUTION
 from pipeline.solver.columns.rows import Rows
 from pipeline.solver.options import Method
@@ -43,57 +44,57 @@ def solver_for(census: Census, folder: Path | None = None, threads: int = 1) -> 
         return StagedSolver(core_solver, GeneralSolver(census.options))
     if census.options.method is Method.ALONE:
         return HandSolver(census.options)
-    memory = choice.census_memory(census)
+    backend = choice.census_backend(census)
     if choice.uses_sets(census):
-        return _set_solver(census, memory, folder)
-    [tables] = _built(
-        memory, folder, tables=lambda home: replace(_build(census, home, threads), memory=memory)
-    )
+        return _set_solver(census, backend, folder)
+    [tables] = _built(backend, folder, tables=lambda storage: _build(census, backend, storage, threads))
     return DeckSolver(tables, census.options, all_targets=Method.ALL_TARGETS in choice.methods_of(census))
 
 
-def _set_solver(census: Census, memory: Memory, folder: Path | None) -> GeneralSolver:
+def _set_solver(census: Census, backend: Backend, folder: Path | None) -> GeneralSolver:
     """Only hands that are swept have a use for the tables of the whole deck."""
     size = census.sizes[-1]
     if size == 1 or not choice.sweeps(size, len(census.targets), census.options):
         return GeneralSolver(census.options)
 
-    def build(_: Memory) -> GeneralSolver:
-        return GeneralSolver.for_deck(census.options, memory, census.deck, size, census.rules)
+    def build(_: Allocator) -> GeneralSolver:
+        return GeneralSolver.for_deck(census.options, backend, census.deck, size, census.rules)
 
-    solver: GeneralSolver = _built(memory, folder, sets=build)[0]
+    solver: GeneralSolver = _built(backend, folder, sets=build)[0]
     return solver
 
 
-def _built(memory: Memory, folder: Path | None, **builders: Callable[[Memory], object]) -> list[Any]:
+def _built(backend: Backend, folder: Path | None, **builders: Callable[[Allocator], object]) -> list[Any]:
     """What each builder returns. It is shared through the folder if there is one, but lists cannot be."""
-    if folder and memory.compiled:
+    if folder and backend.compiled:
         return shared(folder, **builders)
-    return [build(memory) for build in builders.values()]
+    return [build(backend.allocator) for build in builders.values()]
 
 
-def _build(census: Census, memory: Memory, threads: int) -> DeckTables:
+def _build(census: Census, backend: Backend, storage: Allocator, threads: int) -> DeckTables:
     deck, reach = census.deck, choice.choose_reach(census)
-    return DeckTables.build(memory, deck.cards, deck.copies_up_to(reach.depth), census.rules, reach, threads)
+    return DeckTables.build(
+        backend, deck.cards, deck.copies_up_to(reach.depth), census.rules, reach, threads, storage
+    )
 
 
 class CensusCounter:
     """Counts the pieces of a census by value. Threads may share it, and processes may share a folder."""
 
     def __init__(
-        self, census: Census, folder: Path | None = None, threads: int = 1, memory: Memory | None = None
+        self, census: Census, folder: Path | None = None, threads: int = 1, backend: Backend | None = None
     ) -> None:
         deck, rules, largest, self._sizes = census.deck, census.rules, census.sizes[-1], census.sizes
-        memory, copies = memory or counter_memory(census), deck.copies_up_to(largest)
+        backend, copies = backend or counter_backend(census), deck.copies_up_to(largest)
 
         dictionary, unions, self._numbers = _built(
-            memory,
+            backend,
             folder,
-            dictionary=lambda _: make_dictionary(memory, deck.cards, copies, rules, largest, threads),
-            unions=lambda _: make_unions(memory, copies, largest),
+            dictionary=lambda _: make_dictionary(backend, deck.cards, copies, rules, largest, threads),
+            unions=lambda _: make_unions(backend, copies, largest),
             numbers=lambda _: {size: numbers_by_rank(copies, size) for size in census.sizes},
         )
-        self._counter = ValueCounter(memory, deck.cards, rules, dictionary, unions)
+        self._counter = ValueCounter(backend, deck.cards, rules, dictionary, unions)
 
     def count(self, piece: Piece) -> Array:
         """What a piece adds to the count of each hand, for its target. Hands are in the order of the rows."""
@@ -101,9 +102,9 @@ class CensusCounter:
         return np.concatenate([counts[size][self._numbers[size]] for size in self._sizes])
 
 
-def count_census(census: Census, memory: Memory | None = None) -> Array:
+def count_census(census: Census, backend: Backend | None = None) -> Array:
     """The count of every row, in this thread. A job shares the pieces among its workers instead."""
-    counter = CensusCounter(census, memory=memory)
+    counter = CensusCounter(census, backend=backend)
     totals = {target: np.zeros(1, np.int64) for target in census.targets}
     for piece in plan_pieces(census):
         totals[piece.target] = totals[piece.target] + counter.count(piece)
@@ -127,8 +128,8 @@ def answer_afresh(census: Census, hand: Hand, target: int, job_counted_by_value:
         copies = Counter(map(int, hand))
         deck = Deck(tuple(copies), tuple(copies.values()))
         alone = replace(census, deck=deck, sizes=(len(hand),), targets=(target,))
-        if memory := recount_memory(alone):
-            request, by_other_method = replace(request, counts=count_census(alone, memory)), True
+        if backend := recount_backend(alone):
+            request, by_other_method = replace(request, counts=count_census(alone, backend)), True
         elif can_list_all(len(hand), census.rules):
             request = replace(request, counts=np.diff(solver.answer(request, EVERY_SOLUTION).solution_ends))
     return RecomputedRow(Rows(solver, request, wanted, in_a_job=True).as_dict(), by_other_method)

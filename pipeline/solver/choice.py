@@ -20,7 +20,7 @@ from pipeline.engine.general.large_hands import solve_by_needs
 from pipeline.engine.general.store import bytes_per_value
 from pipeline.engine.general.verdicts import decide_hands
 from pipeline.engine.runtime import cache
-from pipeline.engine.runtime.memory import Memory, is_loaded, jit_enabled, numba_is_loaded
+from pipeline.engine.runtime.backend import Backend, jit_enabled, numba_is_loaded
 from pipeline.engine.search.listing import answer_hands
 from pipeline.engine.search.paths import count_for_hands
 from pipeline.engine.tables.filling import fill_tables
@@ -33,14 +33,14 @@ from pipeline.game.cards import Hand
 from pipeline.game.rules import RULES, Rules
 from pipeline.limits import MAX_COUNTED_SIZE, MAX_SIGNED_SIZE, MAX_VALUE
 from pipeline.solver import costs
-from pipeline.solver.options import Arithmetic, Method, SolverOptions
+from pipeline.solver.options import Method, SolverOptions
 from pipeline.solver.request import Census, Request
 
 Kernel = Callable[..., Any]
 
 # Compiling
 
-ALWAYS_COMPILED = SolverOptions(arithmetic=Arithmetic.NATIVE)
+ALWAYS_COMPILED = SolverOptions(backend=Backend.NATIVE)
 
 BY_HAND_KERNELS = (fill_tables, answer_hands)
 
@@ -58,9 +58,9 @@ def compiles(options: SolverOptions, kernels: Sequence[Kernel], seconds: float, 
     this loses, added to what it has lost before, is more than the wait for compiled code. So a small job
     never waits, and one that is run often ends up compiled. The cache keeps the account between processes.
     """
-    if not jit_enabled() or options.arithmetic is Arithmetic.INTERPRETED:
+    if not jit_enabled() or options.backend is Backend.INTERPRETED:
         return False
-    if options.arithmetic is Arithmetic.WIDE or (options.arithmetic and not wide):
+    if options.backend is Backend.WIDE or (options.backend and not wide):
         return True
     rent = seconds - costs.CALL_SECONDS
     if rent <= 0:
@@ -72,7 +72,7 @@ def compiles(options: SolverOptions, kernels: Sequence[Kernel], seconds: float, 
         _rent_paid[kernels[-1]] += rent
         if min(_rent_paid[kernels[-1]], options.longest_wait) < costs.NUMBA_SECONDS:
             return False
-    unloaded = [each for each in kernels if not is_loaded(each, wide)]
+    unloaded = [each for each in kernels if not (Backend.WIDE if wide else Backend.NATIVE).has_loaded(each)]
     uncached = [each for each in unloaded if not cache.is_cached(each, wide)]
     price = sum(cache.COMPILE_SECONDS.get(each.__name__, 1) for each in uncached) * (1 + wide)
     if price + costs.LOAD_SECONDS * len(unloaded) > options.longest_wait:
@@ -82,19 +82,23 @@ def compiles(options: SolverOptions, kernels: Sequence[Kernel], seconds: float, 
     return not uncached or cache.add_rent(uncached[-1], wide, rent) >= price
 
 
-def paths_memory(options: SolverOptions, request: Request) -> Memory:
+def backend_for(compiled: bool) -> Backend:
+    return Backend.NATIVE if compiled else Backend.INTERPRETED
+
+
+def paths_backend(options: SolverOptions, request: Request) -> Backend:
     seconds = len(request.hands) * costs.paths_seconds(request.size, request.width, request.rules)
-    return Memory(compiles(options, [count_for_hands], seconds * costs.PATHS_SLOWDOWN))
+    return backend_for(compiles(options, [count_for_hands], seconds * costs.PATHS_SLOWDOWN))
 
 
-def general_memory(options: SolverOptions, request: Request) -> Memory:
+def general_backend(options: SolverOptions, request: Request) -> Backend:
     seconds = len(request.hands) * costs.interpreted_general_seconds(request.size, request.rules)
     kernel = general_kernel(request.size, request.rules)
-    return Memory(compiles(options, [kernel], seconds), most_bytes=options.hand_bytes)
+    return backend_for(compiles(options, [kernel], seconds))
 
 
-def text_memory(options: SolverOptions, tokens: int) -> Memory:
-    return Memory(compiles(options, [write_solutions], tokens * costs.INTERPRETED_TOKEN_SECONDS))
+def text_backend(options: SolverOptions, tokens: int) -> Backend:
+    return backend_for(compiles(options, [write_solutions], tokens * costs.INTERPRETED_TOKEN_SECONDS))
 
 
 # Sets of values
@@ -108,15 +112,15 @@ It is high on purpose: compiling in vain wastes seconds, and interpreting those 
 """
 
 
-def first_miss_memory(options: SolverOptions, request: Request) -> Memory:
+def first_miss_backend(options: SolverOptions, request: Request) -> Backend:
     seconds = len(request.hands) * costs.first_miss_seconds(request.size, request.rules)
     compiled = compiles(options, [find_first_misses], seconds * costs.GENERAL_SLOWDOWN)
-    return Memory(compiled, most_bytes=options.hand_bytes)
+    return backend_for(compiled)
 
 
-def verdicts_memory(options: SolverOptions, request: Request) -> Memory:
+def verdicts_backend(options: SolverOptions, request: Request) -> Backend:
     each = interpreted_verdicts_seconds(request.size, request.width, request.rules, options)
-    return Memory(compiles(options, [decide_hands], len(request.hands) * each), most_bytes=options.hand_bytes)
+    return backend_for(compiles(options, [decide_hands], len(request.hands) * each))
 
 
 def verdicts_seconds(size: int, targets: int, rules: Rules, options: SolverOptions) -> float:
@@ -192,17 +196,17 @@ def first_depth(hand: Hand, most: int, counting: bool) -> int:
     return min(len(hand) // 2, PAIRS + deeper_is_cheap)
 
 
-def hand_memory(
+def hand_backend(
     options: SolverOptions, request: Request, depth: int, counting: bool, past_doubles: bool
-) -> Memory:
+) -> Backend:
     """How the kernels run on a hand's own tables. Only a search can show that it is `past_doubles`."""
     hand, targets = request.puzzle(0).hand, request.targets
     fits_doubles = not past_doubles and DOUBLE_BOUNDS.admit(hand, depth, targets if counting else ())
-    wide = not fits_doubles or options.arithmetic is Arithmetic.WIDE
+    wide = not fits_doubles or options.backend is Backend.WIDE
     seconds = costs.interpreted_hand_seconds(len(hand), depth, len(targets), request.rules)
     fits = not wide or WIDE_BOUNDS.admit(hand, depth, targets)
     compiled = fits and compiles(options, BY_HAND_KERNELS, seconds, wide)
-    return Memory(compiled, wide=compiled and wide, most_bytes=options.hand_bytes)
+    return Backend.WIDE if compiled and wide else backend_for(compiled)
 
 
 def nearest_radii(request: Request) -> tuple[int, ...]:
@@ -242,10 +246,10 @@ FEWEST_FOUND_TOGETHER = 32
 """The pass for all targets and a search grow alike with the hand, so it pays from as many at any size."""
 
 
-def census_memory(census: Census) -> Memory:
+def census_backend(census: Census) -> Backend:
     """A job weighs compiling once, in `kernels`. Unless that gave it a policy, every worker compiles."""
-    return Memory(
-        compiles(census.options, BY_HAND_KERNELS, inf) if census.options.arithmetic else jit_enabled()
+    return backend_for(
+        compiles(census.options, BY_HAND_KERNELS, inf) if census.options.backend else jit_enabled()
     )
 
 
@@ -280,7 +284,7 @@ def deck_set_bytes(census: Census) -> float:
     """The memory for the set of values of every multiset that is one card short of the largest hands."""
     size = census.sizes[-1] - 1
     values = census.deck.count_hands(size) * costs.typical_values(size, census.rules)
-    return bytes_per_value(Memory(compiled=True), with_ways=False) * values
+    return bytes_per_value(Backend.NATIVE.allocator, with_ways=False) * values
 
 
 def methods_of(census: Census) -> set[Method]:

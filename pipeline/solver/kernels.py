@@ -9,8 +9,8 @@ from pipeline.engine.by_value.leaders import lead
 from pipeline.engine.general.combining import solve_hands
 from pipeline.engine.general.first_miss import find_first_misses
 from pipeline.engine.general.verdicts import decide_hands
+from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.cache import COMPILE_SECONDS, is_cached
-from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.search.all_targets import answer_all_targets
 from pipeline.engine.search.listing import answer_hands
 from pipeline.engine.search.paths import count_for_hands, count_paths
@@ -25,7 +25,7 @@ from pipeline.solver.by_value import value_costs
 from pipeline.solver.census import count_census
 from pipeline.solver.choice import ALWAYS_COMPILED, Kernel
 from pipeline.solver.columns import ColumnSelection
-from pipeline.solver.options import Arithmetic, Method
+from pipeline.solver.options import Method
 from pipeline.solver.request import Census, Request
 from pipeline.solver.solvers.deck import DeckSolver
 from pipeline.solver.solvers.general import GeneralSolver
@@ -65,9 +65,9 @@ def kernels_of(census: Census, by_value: bool) -> list[Kernel]:
 def with_compiling_weighed(census: Census, by_value: bool, share: float) -> Census:
     """The census, with a policy to interpret if compiling would not pay for a worker's share of it."""
     seconds = inf if by_value else max(share * _interpreted_seconds(census), _table_seconds(census))
-    if census.options.arithmetic or choice.compiles(census.options, kernels_of(census, by_value), seconds):
+    if census.options.backend or choice.compiles(census.options, kernels_of(census, by_value), seconds):
         return census
-    return replace(census, options=replace(census.options, arithmetic=Arithmetic.INTERPRETED))
+    return replace(census, options=replace(census.options, backend=Backend.INTERPRETED))
 
 
 def _interpreted_seconds(census: Census) -> float:
@@ -109,13 +109,13 @@ def _table_seconds(census: Census) -> float:
 
 def uncompiled(census: Census, by_value: bool) -> dict[Kernel, float]:
     """The kernels that a job must wait for, each with the seconds that it takes to compile."""
-    kernels = kernels_of(census, by_value) if choice.census_memory(census).compiled else []
+    kernels = kernels_of(census, by_value) if choice.census_backend(census).compiled else []
     return {each: COMPILE_SECONDS[each.__name__] for each in kernels if not is_cached(each)}
 
 
 def load_kernels(census: Census) -> None:
     """Get the kernels of a census's solver ready, so that no shard has to wait for one."""
-    if choice.census_memory(census).compiled:
+    if choice.census_backend(census).compiled:
         for kernel in kernels_of(census, by_value=False):
             load_kernel(kernel)
 
@@ -129,13 +129,11 @@ def load_kernel(kernel: Kernel) -> None:
     elif kernel is answer_all_targets:
         _tables(depth=1).all_targets(ONE_CARD, 1, counting=False)
     elif kernel is count_for_hands:
-        count_paths(Memory(compiled=True), [[1]], [1], Rules())
+        count_paths(Backend.NATIVE, [[1]], [1], Rules())
     elif kernel is find_first_misses:
         GeneralSolver(ALWAYS_COMPILED).first_misses(ONE_CARD.hands, Rules())
     elif kernel is decide_hands:
-        GeneralSolver.for_deck(ALWAYS_COMPILED, Memory(compiled=True), Deck((1,)), 2, Rules()).answer(
-            TWO_CARDS, 0
-        )
+        GeneralSolver.for_deck(ALWAYS_COMPILED, Backend.NATIVE, Deck((1,)), 2, Rules()).answer(TWO_CARDS, 0)
     elif kernel is lead:
         count_census(Census(Deck((1, 2)), (3,), (1,), Rules(), ColumnSelection(), ALWAYS_COMPILED))
     else:
@@ -144,4 +142,4 @@ def load_kernel(kernel: Kernel) -> None:
 
 
 def _tables(depth: int) -> DeckTables:
-    return DeckTables.build(Memory(compiled=True), [1], [1], Rules(), Reach(depth, depth))
+    return DeckTables.build(Backend.NATIVE, [1], [1], Rules(), Reach(depth, depth))

@@ -113,7 +113,7 @@ class _Answers:
         rules = request.rules.basic if request.rules.house_operations else request.rules
         try:
             with time_limit(timeout and timeout * request.rows):
-                tables = DeckTables.build(batch.memory, batch.deck.cards, copies, rules, batch.reach)
+                tables = DeckTables.build(batch.backend, batch.deck.cards, copies, rules, batch.reach)
         except TimeLimitError:
             return None
         solver = DeckSolver(tables, self._options)

@@ -6,7 +6,7 @@ The estimates are high on purpose: one worker too few costs a little time, and o
 from typing import NamedTuple
 
 from pipeline.engine.general.store import bytes_per_value
-from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.runtime.backend import Backend
 from pipeline.solver import choice, costs
 from pipeline.solver.batches import LARGEST_QUICK
 from pipeline.solver.by_value import value_costs
@@ -53,10 +53,10 @@ def _one_hand_bytes(census: Census) -> float:
     """What the general solver needs for one hand, if the census uses it."""
     size, rules, limit, needed = census.sizes[-1], census.rules, census.options.hand_bytes, 0.0
     if not census.has_cores:
-        per_value = bytes_per_value(Memory(compiled=True), with_ways=True)
+        per_value = bytes_per_value(Backend.NATIVE.allocator, with_ways=True)
         needed = min(per_value * costs.set_values(size, size - 1, rules), limit)
     if "first_miss" in census.columns or (census.has_cores and choice.uses_sets(census)):
-        per_value = bytes_per_value(Memory(compiled=True), with_ways=False)
+        per_value = bytes_per_value(Backend.NATIVE.allocator, with_ways=False)
         values = costs.set_values(size, choice.set_depth(size, rules, compiled=True), rules)
         needed = max(needed, min(per_value * values, 2 * limit))  # the bitsets have a limit of their own
     return needed

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from math import inf
 
+from pipeline.engine.runtime.backend import Backend
 from pipeline.limits import MAX_HAND_BYTES
 
 
@@ -17,20 +18,12 @@ class Method(Enum):
     BY_VALUE = auto()  # the counts of a whole census are found at once, and solutions are then listed by hand
 
 
-class Arithmetic(Enum):
-    """The ways to run a kernel. Each is much slower than the one before, and takes higher numbers."""
-
-    NATIVE = auto()  # compiled, on doubles or 64-bit integers
-    WIDE = auto()  # compiled, on 256-bit integers
-    INTERPRETED = auto()  # on Python's own integers
-
-
 @dataclass(frozen=True)
 class SolverOptions:
     """The default picks whatever should be quickest. Tests pass others, to reach every method.
 
     Attributes:
-        method, arithmetic: What to use wherever it can serve, however slow that is.
+        method, backend: What to use wherever it can serve, however slow that is.
         longest_wait: The seconds that may be spent on loading or compiling a kernel.
         hand_bytes: The memory that the search of one hand may take.
         shared_entries: The most values in tables that a list of puzzles shares. The default is about a
@@ -41,7 +34,7 @@ class SolverOptions:
     """
 
     method: Method | None = None
-    arithmetic: Arithmetic | None = None
+    backend: Backend | None = None
     longest_wait: float = inf
     hand_bytes: float = MAX_HAND_BYTES
     shared_entries: int = 8_000_000

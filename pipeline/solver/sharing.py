@@ -16,7 +16,7 @@ from typing import Any
 import filelock
 import numpy as np
 
-from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.runtime.allocators import ArrayAllocator
 from pipeline.errors import WorkError
 from pipeline.locks import file_lock
 
@@ -26,7 +26,7 @@ FSCTL_SET_SPARSE = 0x900C4
 
 
 @dataclass(frozen=True)
-class FileMemory(Memory):
+class FileAllocator(ArrayAllocator):
     """Buffers that are mapped files. What has not been written takes no room on disk."""
 
     folder: Path
@@ -59,7 +59,7 @@ def _allow_holes(descriptor: int) -> None:
         control(handle, FSCTL_SET_SPARSE, None, 0, None, 0, ctypes.byref(returned), None)
 
 
-def shared(folder: Path, **builders: Callable[[FileMemory], object]) -> list[Any]:
+def shared(folder: Path, **builders: Callable[[FileAllocator], object]) -> list[Any]:
     """What each builder returns. The first process to come to one runs it, and it may build in files."""
     try:
         for waits in (False, True):  # at first, pass over those that another process is running
@@ -68,7 +68,7 @@ def shared(folder: Path, **builders: Callable[[FileMemory], object]) -> list[Any
                 lock = file_lock(own / "building.lock")
                 with suppress(filelock.Timeout), lock.acquire(blocking=waits, poll_interval=0.01):
                     if not (own / INDEX).exists():
-                        _save(own, build(FileMemory(True, own)))
+                        _save(own, build(FileAllocator(own)))
         return [_load(folder / name) for name in builders]
     except OSError as error:
         raise WorkError(f"cannot write the shared tables in {folder}: {error.strerror}") from error
@@ -88,14 +88,14 @@ def file_bytes(built: object) -> int:
 
 def _save(folder: Path, built: object) -> None:
     """Each array gets a file, and the rest is the index. That comes last, in case its builder dies."""
-    files = FileMemory(True, folder)
+    files = FileAllocator(folder)
 
     class Saver(pickle.Pickler):
         def persistent_id(self, part: Any) -> tuple[str, Any, int] | None:
             if not isinstance(part, np.ndarray):
                 return None
             is_mapped = getattr(part, "filename", None)
-            mapped: Any = part if is_mapped else files.put(files.ints(len(part), part.dtype), 0, part)
+            mapped: Any = part if is_mapped else files.append(files.ints(len(part), part.dtype), 0, part)
             return Path(mapped.filename).name, part.dtype, len(part)
 
     with (draft := folder / f"{INDEX}.tmp").open("wb") as file:

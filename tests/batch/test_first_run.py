@@ -8,7 +8,8 @@ import pytest
 
 from pipeline import load_config
 from pipeline.engine.runtime import cache
-from pipeline.solver import choice, uncompiled, with_compiling_weighed
+from pipeline.engine.runtime.backend import Backend
+from pipeline.solver import uncompiled, with_compiling_weighed
 from tests.commands import ROOT, real_command, rows_of
 
 
@@ -16,7 +17,7 @@ from tests.commands import ROOT, real_command, rows_of
 def empty_cache(monkeypatch, tmp_path):
     monkeypatch.delenv("NUMBA_DISABLE_JIT", raising=False)
     monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
-    monkeypatch.setattr(choice, "is_loaded", lambda kernel, wide: False)
+    monkeypatch.setattr(Backend, "has_loaded", lambda backend, kernel: False)
 
 
 def compiled_for(config, by_value=False, share=1):

@@ -9,25 +9,24 @@ import numpy as np
 import pytest
 
 from pipeline import Rules, solve
+from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.kernel import kernel
-from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.parts import TOO_HIGH
 from pipeline.engine.tables.value_tables import Reach
 from pipeline.engine.tables.values import common_factor, is_whole, key_of
 from pipeline.game import reference
 from pipeline.solver import Request, SolverOptions
-from pipeline.solver.choice import hand_memory
-from pipeline.solver.options import Arithmetic
+from pipeline.solver.choice import hand_backend
 from pipeline.solver.solvers.tables import DeckTables
 from tests.oracle import assert_legal, random_puzzles
 
-WIDE = Memory(True, wide=True)
+WIDE = Backend.WIDE
 CARDS = [0, 1, 2, 3, 1000, 499_999, 999_998, 999_999, 10**6]
 
 
-def answers(memory, hand, target, rules, depth):
+def answers(backend, hand, target, rules, depth):
     copies, hands = Counter(hand), np.array([hand])
-    tables = DeckTables.build(memory, list(copies), list(copies.values()), rules, Reach(depth, depth))
+    tables = DeckTables.build(backend, list(copies), list(copies.values()), rules, Reach(depth, depth))
     found, [trouble] = tables.by_hand(Request(hands, [target], rules), 200, counting=True)
     assert not trouble
     return found.counts[0], found.verdicts[0], list(map(str, found.expressions(0, hand)))
@@ -56,7 +55,7 @@ def test_small_hands_agree_with_the_reference():
     for hand, target, rules in random_puzzles(1, 60, (2, 3, 4), CARDS):
         found = answers(WIDE, hand, target, rules, 2)
         assert found[0] == len(reference.distinct_solutions(hand, target, rules))
-        assert found == answers(Memory(False), hand, target, rules, 2)
+        assert found == answers(Backend.INTERPRETED, hand, target, rules, 2)
 
 
 @pytest.mark.parametrize(
@@ -68,12 +67,12 @@ def test_small_hands_agree_with_the_reference():
     ],
 )
 def test_six_cards_agree_with_python(hand, target):
-    assert answers(WIDE, hand, target, Rules(), 3) == answers(Memory(False), hand, target, Rules(), 3)
+    assert answers(WIDE, hand, target, Rules(), 3) == answers(Backend.INTERPRETED, hand, target, Rules(), 3)
 
 
 def test_seven_cards_agree_with_doubles():
     puzzle = [2, 3, 4, 6, 8, 10, 12], 24, Rules()
-    assert answers(WIDE, *puzzle, 3) == answers(Memory(True), *puzzle, 3)
+    assert answers(WIDE, *puzzle, 3) == answers(Backend.NATIVE, *puzzle, 3)
 
 
 def test_a_search_turns_wide_when_it_meets_a_core_that_is_too_high_for_doubles():
@@ -88,4 +87,4 @@ def test_a_hand_past_the_bounds_is_left_to_python():
     tables = DeckTables.build(WIDE, hand, [1] * 12, Rules(), Reach(2, 2))
     request = Request(np.array([hand]), [24], Rules())
     assert tables.by_hand(request, 1, counting=False)[1].tolist() == [TOO_HIGH]
-    assert not hand_memory(SolverOptions(arithmetic=Arithmetic.WIDE), request, 3, False, False).compiled
+    assert not hand_backend(SolverOptions(backend=Backend.WIDE), request, 3, False, False).compiled

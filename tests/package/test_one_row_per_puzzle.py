@@ -11,9 +11,10 @@ import pytest
 import pipeline
 from pipeline import Rules, difficulty, solve
 from pipeline.batch import plan
+from pipeline.engine.runtime.backend import Backend
 from pipeline.game.puzzle import Puzzle
 from pipeline.solver import ColumnSelection, Request, SolverOptions, answer_puzzle
-from pipeline.solver.options import Arithmetic, Method
+from pipeline.solver.options import Method
 from pipeline.solver.solvers import stores
 from pipeline.solver.solvers.general import GeneralSolver
 from tests.commands import rows_of
@@ -21,8 +22,8 @@ from tests.oracle import every_hand_solved_backwards
 
 COLUMNS = ("solvable", "needs_fractions", "solution", "difficulty", "level", "nearest", "first_miss")
 COMPILED, INTERPRETED = (
-    SolverOptions(arithmetic=Arithmetic.NATIVE),
-    SolverOptions(arithmetic=Arithmetic.INTERPRETED),
+    SolverOptions(backend=Backend.NATIVE),
+    SolverOptions(backend=Backend.INTERPRETED),
 )
 
 GAMES = {

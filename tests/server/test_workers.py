@@ -15,7 +15,7 @@ import pytest
 from pipeline import check, solve
 from pipeline.cli import serve
 from pipeline.clock import check_time
-from pipeline.engine.runtime.memory import jit_enabled
+from pipeline.engine.runtime.backend import jit_enabled
 from pipeline.game.puzzle import Puzzle
 from pipeline.server import tasks
 from pipeline.server import workers as worker_pool

@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.value_tables import Reach
 from pipeline.game import reference
 from pipeline.game.expression import parse_expression
 from pipeline.game.rules import Rules
 from pipeline.solver import ColumnSelection, Request, Rows, solver_for
+from pipeline.solver.choice import backend_for
 from pipeline.solver.solvers.deck import DeckSolver
 from pipeline.solver.solvers.tables import DeckTables
 from tests.oracle import OPERATOR_SETS, assert_legal, random_rules, rows_from
@@ -21,7 +21,7 @@ WISHES = ColumnSelection.of(), ColumnSelection(1), ColumnSelection(0)
 
 
 def tables_for(deck, rules, reach, compiled=True):
-    return DeckTables.build(Memory(compiled), deck, [12] * len(deck), rules, reach)
+    return DeckTables.build(backend_for(compiled), deck, [12] * len(deck), rules, reach)
 
 
 def dealt(rng, deck, size, count):

@@ -11,7 +11,7 @@ from pipeline.engine.by_value.indexing import make_dictionary
 from pipeline.engine.by_value.leaders import A_NEED, stints_of
 from pipeline.engine.by_value.totals import ValueCounter
 from pipeline.engine.by_value.unions import make_unions, row_of
-from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.multisets import Hands, count_below, numbered
 from pipeline.engine.tables.value_tables import MAX_CORES
 from pipeline.game import reference
@@ -28,9 +28,9 @@ from pipeline.solver import (
     plan_pieces,
     value_costs,
 )
-from pipeline.solver.by_value import counter_memory
+from pipeline.solver.by_value import counter_backend
 from pipeline.solver.census import solver_for
-from pipeline.solver.options import Arithmetic
+from pipeline.solver.choice import backend_for
 from tests.oracle import random_rules
 
 SLOW = pytest.mark.slow
@@ -43,7 +43,7 @@ def census_of(deck, sizes, targets, rules=Rules()):
         tuple(targets),
         rules,
         ColumnSelection.of(),
-        SolverOptions(arithmetic=Arithmetic.NATIVE),
+        SolverOptions(backend=Backend.NATIVE),
     )
 
 
@@ -65,7 +65,7 @@ def random_deck(rng, cards, different, size):
 
 @pytest.mark.parametrize("copies", [[4, 4, 4], [1, 2, 1, 3], [1, 1, 1, 1, 1]], ids=str)
 def test_unions_are_those_of_the_multisets(copies):
-    unions, below = make_unions(Memory(False), copies, 4), count_below(copies, 4)
+    unions, below = make_unions(Backend.INTERPRETED, copies, 4), count_below(copies, 4)
     listed = [numbered(below, size, np.arange(below[size, -1])).tolist() for size in range(5)]
     for a, b in (sizes for sizes in np.ndindex(5, 5) if sum(sizes) <= 4):
         for x, y in np.ndindex(len(listed[a]), len(listed[b])):
@@ -78,9 +78,9 @@ def test_small_hands_agree_with_the_reference(compiled):
     rng = random.Random(compiled)
     for _ in range(25):
         deck, rules = Deck.parse(random_deck(rng, range(7), 3, 4)), random_rules(rng)
-        memory, copies = Memory(compiled), deck.copies_up_to(4)
-        dictionary = make_dictionary(memory, deck.cards, copies, rules, 4, threads=1)
-        counter = ValueCounter(memory, deck.cards, rules, dictionary, make_unions(memory, copies, 4))
+        backend, copies = backend_for(compiled), deck.copies_up_to(4)
+        dictionary = make_dictionary(backend, deck.cards, copies, rules, 4, threads=1)
+        counter = ValueCounter(backend, deck.cards, rules, dictionary, make_unions(backend, copies, 4))
         below, stints = count_below(copies, 4), [s for size in range(1, 5) for s in stints_of(size)]
         for target in (0, 1, rng.randint(2, 12)):
             for size, counts in counter.counts(target, stints, range(1, 5)).items():
@@ -131,7 +131,7 @@ def test_seven_cards_are_counted_without_the_compiler(monkeypatch):
     census = census_of({1: 2, 2: 3, 3: 2, 4: 1}, [7], [24])
     expected = by_hand(census).tolist()
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
-    assert not counter_memory(census).compiled
+    assert not counter_backend(census).compiled
     assert count_census(census).tolist() == expected
 
 
@@ -151,7 +151,7 @@ def test_seven_cards_are_counted_without_the_compiler(monkeypatch):
 )
 def test_large_numbers_are_exact(deck, size, target, compiled):
     census = census_of(deck, [size], [target])
-    assert counter_memory(census).compiled == compiled
+    assert counter_backend(census).compiled == compiled
     assert count_census(census).tolist() == by_hand(census).tolist()
 
 
@@ -169,7 +169,7 @@ def test_no_count_of_the_largest_hand_can_round_in_a_double():
 def test_compiled_and_interpreted_workers_can_share_a_count():
     census = census_of("1-4", [5], [24])
     census = replace(census, options=replace(census.options, piece_seconds=(0, 1e-3)))
-    counters = [CensusCounter(census, memory=Memory(compiled)) for compiled in (True, False)]
+    counters = [CensusCounter(census, backend=backend_for(compiled)) for compiled in (True, False)]
     pieces = plan_pieces(census)
     assert any(stint.operands == A_NEED and stint.share.of > 2 for piece in pieces for stint in piece.stints)
     for piece in pieces:

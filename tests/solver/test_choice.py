@@ -7,8 +7,8 @@ import pytest
 
 from pipeline import Rules, clock
 from pipeline.engine.runtime import cache as compile_cache
+from pipeline.engine.runtime.backend import Backend
 from pipeline.solver import Request, SolverOptions, choice, with_compiling_weighed
-from pipeline.solver.options import Arithmetic
 
 
 @pytest.fixture
@@ -17,13 +17,13 @@ def cache(monkeypatch, tmp_path):
     state = Counter()
     monkeypatch.delenv("NUMBA_DISABLE_JIT", raising=False)
     monkeypatch.setattr(compile_cache, "cache_folder", lambda: tmp_path)
-    monkeypatch.setattr(choice, "is_loaded", lambda kernel, wide: False)
+    monkeypatch.setattr(Backend, "has_loaded", lambda backend, kernel: False)
     monkeypatch.setattr(compile_cache, "is_cached", lambda kernel, wide: state["cached"])
     return state
 
 
-def memory_for(hand, options=SolverOptions()):
-    return choice.hand_memory(
+def backend_of(hand, options=SolverOptions()):
+    return choice.hand_backend(
         options, Request(np.array([hand]), [hand[-1]], Rules()), len(hand) // 2, True, False
     )
 
@@ -41,11 +41,11 @@ def memory_for(hand, options=SolverOptions()):
 def test_wide_kernels_are_compiled_only_for_heavy_work_that_has_the_time(cache, size, limit, cached, wide):
     cache["cached"] = cached
     with clock.time_limit(limit):
-        assert memory_for([10**6] * size).wide == wide
+        assert backend_of([10**6] * size) is (Backend.WIDE if wide else Backend.INTERPRETED)
 
 
 def test_work_that_is_done_often_ends_up_compiled(cache):
-    compiled = [memory_for(range(1, 8)).compiled for _ in range(20)]
+    compiled = [backend_of(range(1, 8)).compiled for _ in range(20)]
     assert compiled == sorted(compiled) and not compiled[0] and compiled[-1]
 
 
@@ -59,10 +59,10 @@ def test_verdicts_that_would_take_longer_than_compiling_are_compiled(
     bare = {"count_distinct": False, "solutions": 0, "rules": {"fractions": fractions, "use_all": False}}
     census = make_job(cards={f"1-{size}": 1}, sizes=size, targets=f"1-{targets}", **bare).spec
     options = with_compiling_weighed(census, by_value=False, share=1).options
-    assert (options.arithmetic is not Arithmetic.INTERPRETED) == compiled
+    assert (options.backend is not Backend.INTERPRETED) == compiled
 
 
 def test_a_time_limit_is_not_spent_on_interpreting(cache):
     with clock.time_limit(1):
-        assert memory_for(range(1, 8)).compiled
-        assert not memory_for(range(1, 8), SolverOptions(longest_wait=1)).compiled
+        assert backend_of(range(1, 8)).compiled
+        assert not backend_of(range(1, 8), SolverOptions(longest_wait=1)).compiled

@@ -15,7 +15,7 @@ import pytest
 
 from pipeline import Rules, check, load_config
 from pipeline.batch.running import run_under
-from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.runtime.backend import Backend
 from pipeline.game import reference
 from pipeline.game.expression import parse_expression
 from pipeline.game.puzzle import Puzzle
@@ -32,7 +32,7 @@ from pipeline.solver import (
     answer_puzzles,
     choice,
 )
-from pipeline.solver.options import Arithmetic, Method
+from pipeline.solver.options import Method
 from pipeline.solver.request import Request
 from tests.commands import rows_of
 from tests.oracle import OPERATOR_SETS, assert_agrees, every_hand_solved_backwards
@@ -60,10 +60,8 @@ KINDS = {
 ALWAYS = {*product(KINDS, ["countdown"]), ("small", "negatives"), ("negative", "every house rule")}
 """The other pairs of a kind and a family are among the slow tests."""
 
-POLICIES = [SolverOptions(method, arithmetic) for method, arithmetic in product(Method, Arithmetic)]
-SINGLE_HAND_POLICIES = [
-    SolverOptions(Method.ALONE, each) for each in (Arithmetic.INTERPRETED, Arithmetic.NATIVE)
-]
+POLICIES = [SolverOptions(method, backend) for method, backend in product(Method, Backend)]
+SINGLE_HAND_POLICIES = [SolverOptions(Method.ALONE, each) for each in (Backend.INTERPRETED, Backend.NATIVE)]
 
 
 def games(kind, family):
@@ -100,7 +98,7 @@ def due(puzzle, works_back):
     (hand, target, rules), row = puzzle, by_reference(puzzle)
 
     # Which solution comes first is the engine's choice. So it is taken from the plainest method, and checked.
-    plain = SolverOptions(Method.ALONE, Arithmetic.INTERPRETED)
+    plain = SolverOptions(Method.ALONE, Backend.INTERPRETED)
     listed = answer_puzzle(puzzle, ColumnSelection("all", frozenset(OPTIONS.keys() - {"nearest"})), plain)
     texts = listed["solutions"]
     assert bool(texts) == row["solvable"] and all(check(text, *puzzle).ok for text in texts), puzzle
@@ -126,7 +124,7 @@ def hold_against_the_reference(kind, family, folder, policies=POLICIES):
         fitting = [each for each in puzzles if abs(by_reference(each)["nearest"] or 0) < 2**63]
         has_cores = not (signed or rules.house_operations)
         for options in policies:
-            if options.method is not Method.ALONE and options.arithmetic is Arithmetic.WIDE:
+            if options.method is not Method.ALONE and options.backend is Backend.WIDE:
                 continue  # only a hand's own tables are ever wide
             if options.method in (Method.SETS, Method.BY_VALUE) and not has_cores:
                 continue  # such a job uses neither
@@ -180,15 +178,17 @@ def test_every_kernel_is_run_both_compiled_and_interpreted(tmp_path, monkeypatch
     kernels = {
         call.args[0].id
         for call in calls
-        if isinstance(call, ast.Call) and getattr(call.func, "attr", "") == "runner"
+        if isinstance(call, ast.Call)
+        and getattr(call.func, "attr", "") == "run"
+        and "backend" in ast.unparse(call.func)
     }
-    run, runner = set(), Memory.runner
+    run, runner = set(), Backend.run
 
-    def noted(memory, kernel):
-        run.add((kernel.__name__, memory.compiled))
-        return runner(memory, kernel)
+    def noted(backend, kernel, *arguments):
+        run.add((kernel.__name__, backend.compiled))
+        return runner(backend, kernel, *arguments)
 
-    monkeypatch.setattr(Memory, "runner", noted)
+    monkeypatch.setattr(Backend, "run", noted)
     for kind in ("small", "negative"):
         hold_against_the_reference(kind, "classic", tmp_path)
     with every_hand_solved_backwards():
@@ -208,5 +208,5 @@ def test_counts_that_are_handed_to_a_search_for_other_targets_are_caught(tmp_pat
     monkeypatch.setattr(Request, "for_targets", keeping_the_counts)
     with pytest.raises(AssertionError, match="nearest"):
         hold_against_the_reference(
-            "small", "classic", tmp_path, [SolverOptions(Method.BY_VALUE, Arithmetic.NATIVE)]
+            "small", "classic", tmp_path, [SolverOptions(Method.BY_VALUE, Backend.NATIVE)]
         )

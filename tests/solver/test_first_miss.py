@@ -10,16 +10,16 @@ import pytest
 
 from benchmarks.prove_first_miss import first_miss_up_to
 from pipeline import Rules, TimeLimitError, annotate, read_run, solve
+from pipeline.engine.runtime.backend import Backend
 from pipeline.errors import MemoryLimitError
 from pipeline.game import reference
 from pipeline.solver import SolverOptions
-from pipeline.solver.options import Arithmetic
 from pipeline.solver.solvers.general import GeneralSolver
 from tests.commands import command, manifest_of
 from tests.oracle import random_rules
 
 CLASSIC, ANY_PART = Rules(), Rules(fractions=False, use_all=False)
-NATIVE = SolverOptions(arithmetic=Arithmetic.NATIVE)
+NATIVE = SolverOptions(backend=Backend.NATIVE)
 
 
 def first_miss(cards, rules=CLASSIC, options=NATIVE):
@@ -45,15 +45,15 @@ def test_powers_give_oeis_a071794():
     assert [first_miss(range(1, n + 1), rules) for n in range(1, 7)] == [2, 4, 11, 34, 178, 926]
 
 
-@pytest.mark.parametrize("arithmetic", [Arithmetic.NATIVE, Arithmetic.INTERPRETED])
-def test_small_hands_agree_with_the_reference(arithmetic):
+@pytest.mark.parametrize("backend", [Backend.NATIVE, Backend.INTERPRETED])
+def test_small_hands_agree_with_the_reference(backend):
     rng = random.Random(1)
     for _ in range(150):
         rules = random_rules(rng)
         cards = [0, 1, 1, 2, 2, 3, 4, 5, 7, 10**6]
         cards += [-1, -2, -5] * rules.negatives + [Fraction(1, 2), Fraction(5, 3)] * rules.fractions
         hand = rng.choices(cards, k=rng.randint(1, 5))
-        found = first_miss(hand, rules, SolverOptions(arithmetic=arithmetic, general_room=16))
+        found = first_miss(hand, rules, SolverOptions(backend=backend, general_room=16))
         assert found == reference.first_miss(hand, rules), (hand, rules)
 
 
@@ -73,7 +73,7 @@ def test_a_hand_that_overflows_64_bits_is_exact():
 
 
 def test_a_job_past_the_limit_on_memory_is_not_tried_again(make_run, caplog):
-    options, rules = SolverOptions(arithmetic=Arithmetic.NATIVE, hand_bytes=1e6), ANY_PART.written()
+    options, rules = SolverOptions(backend=Backend.NATIVE, hand_bytes=1e6), ANY_PART.written()
     with pytest.raises(MemoryLimitError, match=r"give fewer cards, or try `first_miss=False`$"):
         make_run(
             options=options, cards={"1-9": 1}, sizes=9, rules=rules, count_distinct=False, first_miss=True
@@ -83,7 +83,7 @@ def test_a_job_past_the_limit_on_memory_is_not_tried_again(make_run, caplog):
 
 def test_limits_on_time_and_memory_hold():
     with pytest.raises(MemoryLimitError):
-        first_miss(range(1, 10), ANY_PART, SolverOptions(arithmetic=Arithmetic.NATIVE, hand_bytes=1e6))
+        first_miss(range(1, 10), ANY_PART, SolverOptions(backend=Backend.NATIVE, hand_bytes=1e6))
     with pytest.raises(TimeLimitError):
         _ = solve(range(1, 13), rules=ANY_PART, timeout=0.2).first_miss
 

@@ -12,6 +12,7 @@ import pytest
 
 from pipeline import InputError, Rules, TimeLimitError, check, difficulty, hint, solve
 from pipeline.clock import time_limit
+from pipeline.engine.runtime.backend import Backend
 from pipeline.game import reference
 from pipeline.game.operations import OPERATIONS
 from pipeline.game.puzzle import Puzzle
@@ -19,14 +20,13 @@ from pipeline.game.reference import house_results, joined_numbers, results_of_on
 from pipeline.game.rules import HOUSE_OPERATIONS
 from pipeline.solver import ColumnSelection, Request, SolverOptions, answer_puzzle
 from pipeline.solver.columns.nearest import nearest_solution
-from pipeline.solver.options import Arithmetic
 from pipeline.solver.solvers.general import GeneralSolver
 from tests.oracle import every_hand_solved_backwards, random_rules, rows_from
 
 
-@pytest.fixture(params=[Arithmetic.NATIVE, Arithmetic.INTERPRETED], ids=["compiled", "interpreted"])
+@pytest.fixture(params=[Backend.NATIVE, Backend.INTERPRETED], ids=["compiled", "interpreted"])
 def either_way(request):
-    return SolverOptions(arithmetic=request.param)
+    return SolverOptions(backend=request.param)
 
 
 def random_games(seed, count):
@@ -114,7 +114,7 @@ def assert_needs_agree_with_a_top_table(seed, games, options):
 
 
 def test_working_back_finds_solutions_as_plain_as_those_of_a_top_table():
-    assert_needs_agree_with_a_top_table(4, 150, SolverOptions(arithmetic=Arithmetic.NATIVE))
+    assert_needs_agree_with_a_top_table(4, 150, SolverOptions(backend=Backend.NATIVE))
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 
 from pipeline import Rules
+from pipeline.engine.runtime.backend import Backend
 from pipeline.game.puzzle import Puzzle
 from pipeline.solver import ColumnSelection, Request, SolverOptions, answer_puzzles, answer_request
-from pipeline.solver.options import Arithmetic, Method
+from pipeline.solver.options import Method
 
-ALONE = SolverOptions(Method.ALONE, Arithmetic.NATIVE)
-SHARED = SolverOptions(Method.BY_HAND, Arithmetic.NATIVE)
+ALONE = SolverOptions(Method.ALONE, Backend.NATIVE)
+SHARED = SolverOptions(Method.BY_HAND, Backend.NATIVE)
 
 
 def assert_as_alone(hands, targets, wanted, options=SHARED):

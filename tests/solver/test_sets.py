@@ -7,31 +7,32 @@ import numpy as np
 import pytest
 
 from pipeline import Rules
+from pipeline.engine.runtime.backend import Backend
 from pipeline.solver import Request, SolverOptions, choice
-from pipeline.solver.options import Arithmetic, Method
+from pipeline.solver.options import Method
 from pipeline.solver.solvers.general import GeneralSolver
 from pipeline.solver.solvers.hand import HandSolver
 from tests.commands import rows_of
 from tests.oracle import random_rules
 
-NATIVE = SolverOptions(arithmetic=Arithmetic.NATIVE)
+NATIVE = SolverOptions(backend=Backend.NATIVE)
 
 
-@pytest.mark.parametrize("arithmetic", [Arithmetic.NATIVE, Arithmetic.INTERPRETED])
+@pytest.mark.parametrize("backend", [Backend.NATIVE, Backend.INTERPRETED])
 @pytest.mark.parametrize("targets", [3, 600], ids=["worked back", "swept"])
-def test_verdicts_are_those_that_come_with_solutions(arithmetic, targets):
-    rng, largest = random.Random(targets), 6 if arithmetic is Arithmetic.NATIVE else 4
+def test_verdicts_are_those_that_come_with_solutions(backend, targets):
+    rng, largest = random.Random(targets), 6 if backend is Backend.NATIVE else 4
     for _ in range(40):
         rules, size = random_rules(rng), rng.randint(2, largest)
         lowest = -5 if rules.negatives and size < 6 and rng.random() < 0.5 else 0
         hands = np.sort([rng.choices([*range(lowest, 10), 100], k=size) for _ in range(3)])
         request = Request(hands, sorted(rng.sample(range(20 * lowest, targets + 30), targets)), rules)
         other = GeneralSolver(NATIVE) if request.signed else HandSolver(NATIVE)
-        found = GeneralSolver(SolverOptions(arithmetic=arithmetic, general_room=16)).answer(request, 0)
+        found = GeneralSolver(SolverOptions(backend=backend, general_room=16)).answer(request, 0)
         assert found.verdicts.tolist() == other.answer(request, 1).verdicts.tolist(), (hands, rules)
 
 
-@pytest.mark.parametrize("policy", [NATIVE, SolverOptions(arithmetic=Arithmetic.INTERPRETED)])
+@pytest.mark.parametrize("policy", [NATIVE, SolverOptions(backend=Backend.INTERPRETED)])
 def test_a_sweep_skips_nothing_that_reaches_a_narrow_span_of_targets(options):
     rng = random.Random(1)
     for _ in range(150):
@@ -78,7 +79,7 @@ def test_workers_share_the_sets_of_a_deck(make_run):
         "solutions": 0,
     }
     by_hand = make_run("by-hand", SolverOptions(Method.BY_HAND), **job, nearest=True)
-    by_sets = make_run("sets", SolverOptions(Method.SETS, Arithmetic.NATIVE), **job, nearest=True, workers=2)
+    by_sets = make_run("sets", SolverOptions(Method.SETS, Backend.NATIVE), **job, nearest=True, workers=2)
     assert rows_of(by_sets.output) == rows_of(by_hand.output)
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables import building
 from pipeline.engine.tables.value_tables import Reach
 from pipeline.game.rules import Rules
@@ -16,11 +16,13 @@ def test_tables_are_the_same_in_files_on_threads_and_when_they_outgrow_their_roo
     tmp_path, monkeypatch, rules
 ):
     deck = range(7), [4] * 7, rules, Reach(4, 3)
-    plain = DeckTables.build(Memory(True), *deck)
+    plain = DeckTables.build(Backend.NATIVE, *deck)
     monkeypatch.setattr(building, "BATCH_VALUES", 5000)
     monkeypatch.setattr(building, "RESERVED_VALUES", 10)
-    [mapped] = shared(tmp_path, tables=lambda files: DeckTables.build(files, *deck, threads=3))
-    for other in (mapped, DeckTables.build(Memory(True), *deck)):
+    [mapped] = shared(
+        tmp_path, tables=lambda files: DeckTables.build(Backend.NATIVE, *deck, threads=3, storage=files)
+    )
+    for other in (mapped, DeckTables.build(Backend.NATIVE, *deck)):
         assert other.n_bytes == plain.n_bytes
         for piece in ("cards", "own", "whole"):
             assert all(map(np.array_equal, getattr(other, piece), getattr(plain, piece)))

@@ -13,12 +13,12 @@ import numpy as np
 import pytest
 
 from pipeline import Rules, solve
+from pipeline.engine.runtime.backend import Backend
 from pipeline.game import reference
 from pipeline.game.expression import Expression
 from pipeline.game.operations import JOIN, OPERATIONS, SIGN
 from pipeline.game.rules import HOUSE_OPERATIONS
 from pipeline.solver import Request, SolverOptions
-from pipeline.solver.options import Arithmetic
 from pipeline.solver.solvers.general import GeneralSolver
 from tests.solver.test_general_solver import random_games
 
@@ -106,9 +106,9 @@ def shape(solution):
     return solution.operator or solution.value, [shape(each) for each in solution.operands]
 
 
-@pytest.mark.parametrize("arithmetic", [Arithmetic.NATIVE, Arithmetic.INTERPRETED])
-def test_the_solution_is_the_first_in_the_documented_order(arithmetic):
-    rng, solver, compared = random.Random(5), GeneralSolver(SolverOptions(arithmetic=arithmetic)), 0
+@pytest.mark.parametrize("backend", [Backend.NATIVE, Backend.INTERPRETED])
+def test_the_solution_is_the_first_in_the_documented_order(backend):
+    rng, solver, compared = random.Random(5), GeneralSolver(SolverOptions(backend=backend)), 0
     for cards, rules in random_games(5, 80):
         hand = reference.as_hand(cards)
         first = first_solutions(hand, rules, is_whole_hand=True)

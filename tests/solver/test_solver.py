@@ -4,7 +4,7 @@ from math import prod
 import numpy as np
 import pytest
 
-from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.multisets import Hands
 from pipeline.engine.tables.value_tables import MAX_CORES, Reach
 from pipeline.engine.tables.values import MAX_HEIGHT
@@ -12,6 +12,7 @@ from pipeline.game import reference
 from pipeline.game.expression import parse_expression
 from pipeline.game.rules import Rules
 from pipeline.solver import ColumnSelection
+from pipeline.solver.choice import backend_for
 from pipeline.solver.solvers.deck import DeckSolver
 from pipeline.solver.solvers.hand import HandSolver
 from pipeline.solver.solvers.tables import DeckTables
@@ -23,7 +24,9 @@ both_ways = pytest.mark.parametrize("compiled", [True, False], ids=["jit", "no-j
 def answer(hand, targets, rules, compiled=True, depth=None, counted=True, wanted="all"):
     deck = sorted(set(hand))
     depth = depth or max(1, len(hand) // 2)
-    tables = DeckTables.build(Memory(compiled), deck, [len(hand)] * len(deck), rules, Reach(depth, depth))
+    tables = DeckTables.build(
+        backend_for(compiled), deck, [len(hand)] * len(deck), rules, Reach(depth, depth)
+    )
     return rows_from(
         DeckSolver(tables, all_targets=True),
         [hand],
@@ -88,7 +91,7 @@ def test_a_near_miss_is_not_a_solution():
 def test_fast_and_wide_hands_can_alternate_in_a_batch():
     deck, targets = [1, 2, 12, 999_999, 10**6], [1, 24]
     hands = Hands([4] * 5, 4).at(np.arange(70))
-    solver = DeckSolver(DeckTables.build(Memory(True), deck, [4] * 5, Rules(), Reach(3, 2)))
+    solver = DeckSolver(DeckTables.build(Backend.NATIVE, deck, [4] * 5, Rules(), Reach(3, 2)))
     answers = rows_from(solver, np.array(deck)[hands], targets, Rules(), ColumnSelection.of("all"))
     for row in range(140):
         assert_agrees(answers, row, [deck[card] for card in hands[row // 2]], targets[row % 2], Rules())
@@ -135,7 +138,7 @@ def test_tables_deepen_for_a_hand_with_no_small_core(ones, solvable):
 def test_unrelated_cards_have_the_published_number_of_cores(size):
     hand = [101, 1009, 10_007, 100_003][:size]
     assert sum(map(len, reference.cores(reference.as_hand(hand), Rules()).values())) == MAX_CORES[size]
-    tables = DeckTables.build(Memory(False), hand, [1] * size, Rules(), Reach(size, size)).own
+    tables = DeckTables.build(Backend.INTERPRETED, hand, [1] * size, Rules(), Reach(size, size)).own
     assert sum(tables.cores[tables.row[-6] :]) == MAX_CORES[size] + (size == 1)
 
 

@@ -102,9 +102,9 @@ def builds(monkeypatch):
     warm_up()
     depths, build = [], DeckTables.build
 
-    def noted(memory, deck, copies, rules, reach):
+    def noted(backend, deck, copies, rules, reach):
         depths.append(reach.depth)
-        return build(memory, deck, copies, rules, reach)
+        return build(backend, deck, copies, rules, reach)
 
     monkeypatch.setattr(DeckTables, "build", noted)
     hand_solver._kept_for.cache_clear()
@@ -123,11 +123,11 @@ def test_tables_are_built_once_for_a_result(builds, hand, order):
 def test_a_slow_solve_blocks_no_other_thread(monkeypatch):
     stuck, freed, build = threading.Event(), threading.Event(), DeckTables.build
 
-    def stalling(memory, deck, *others):
+    def stalling(backend, deck, *others):
         if 997 in deck:
             stuck.set()
             assert freed.wait(PATIENCE)
-        return build(memory, deck, *others)
+        return build(backend, deck, *others)
 
     monkeypatch.setattr(DeckTables, "build", stalling)
     with ThreadPoolExecutor(2) as pool:

@@ -11,12 +11,13 @@ import pytest
 
 from pipeline import InputError, PipelineError, Rules, TimeLimitError, clock, solve
 from pipeline.engine.runtime import compiler
-from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.search.paths import count_paths
 from pipeline.engine.tables.value_tables import Reach
 from pipeline.errors import MemoryLimitError
 from pipeline.game.puzzle import Puzzle
 from pipeline.solver import ColumnSelection, Request, SolverOptions, answer_puzzle, one
+from pipeline.solver.choice import backend_for
 from pipeline.solver.solvers.tables import DeckTables
 from tests.oracle import assert_legal
 
@@ -34,7 +35,7 @@ def no_thread_is_left_and_the_next_hand_is_right():
 
 
 def count_for_hours(compiled):
-    tables = DeckTables.build(Memory(compiled), NINE, [1] * 9, Rules(), Reach(4, 4))
+    tables = DeckTables.build(backend_for(compiled), NINE, [1] * 9, Rules(), Reach(4, 4))
     return lambda: tables.by_hand(Request(np.array([NINE] * 100_000), [24], Rules()), 0, counting=True)
 
 
@@ -60,8 +61,8 @@ def test_a_slow_attribute_is_stopped_every_time_that_it_is_read(cards, target, a
     "prepare",
     [
         lambda: count_for_hours(compiled=True),
-        lambda: lambda: count_paths(Memory(True), [NINE[:8]] * 10_000, [24], Rules()),
-        lambda: lambda: DeckTables.build(Memory(False), NINE, [1] * 9, Rules(), Reach(6, 6)),
+        lambda: lambda: count_paths(Backend.NATIVE, [NINE[:8]] * 10_000, [24], Rules()),
+        lambda: lambda: DeckTables.build(Backend.INTERPRETED, NINE, [1] * 9, Rules(), Reach(6, 6)),
     ],
     ids=["compiled count", "compiled paths", "interpreted tables"],
 )

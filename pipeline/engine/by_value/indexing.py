@@ -14,8 +14,8 @@ import numpy as np
 from pipeline.engine.by_value.dictionary import Dictionary, filter_spot, pack, place_in, shape_of, shelf_of
 from pipeline.engine.by_value.operands import Bench, begin_node, make_bench, next_full_list
 from pipeline.engine.by_value.postings import Postings, joined, merged
+from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.kernel import Ints, kernel
-from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.building import build_tables, make_cards
 from pipeline.engine.tables.parts import Cards
 from pipeline.engine.tables.value_tables import Reach, Tables, find_slot, operand_range
@@ -42,54 +42,64 @@ def depth_for(largest: int) -> int:
 
 
 def make_dictionary(
-    memory: Memory, deck: Sequence[int], copies: Sequence[int], rules: Rules, largest: int, threads: int
+    backend: Backend, deck: Sequence[int], copies: Sequence[int], rules: Rules, largest: int, threads: int
 ) -> Dictionary:
     """The dictionary for hands of up to `largest` cards."""
+    allocator = backend.allocator
     depth = depth_for(largest)
-    cards = make_cards(memory, deck, copies, depth)
-    tables = build_tables(memory, cards, rules.operators, not rules.fractions, Reach(depth, depth), threads)
+    cards = make_cards(allocator, deck, copies, depth)
+    tables = build_tables(backend, cards, rules.operators, not rules.fractions, Reach(depth, depth), threads)
     shelves = [(size, kind) for size in range(1, depth + 1) for kind in (SUM, PRODUCT)]
-    lists = [_operands(memory, cards, tables, size, kind) for size, kind in shelves]
+    lists = [_operands(backend, cards, tables, size, kind) for size, kind in shelves]
     lengths = np.array([(0, 0, 0), *((len(each.n), 0, 0) for each in lists)])
-    starts, operands, none = memory.copy(lengths.cumsum(axis=0)), joined(memory, lists), memory.ints(0)
-    bare = Dictionary(depth, tables.whole, tables.signs, starts, operands, none, memory.bytes(0), none, none)
+    starts, operands, none = (
+        allocator.copy(lengths.cumsum(axis=0)),
+        joined(allocator, lists),
+        allocator.ints(0),
+    )
+    bare = Dictionary(
+        depth, tables.whole, tables.signs, starts, operands, none, allocator.bytes(0), none, none
+    )
     del tables, lists  # they take more memory than all that follows
 
-    indexes = [_index(memory, bare, size, kind) for size, kind in shelves]
+    indexes = [_index(backend, bare, size, kind) for size, kind in shelves]
     lengths[1:, 1:] = [(len(each.slots) // 2, len(each.filter)) for each in indexes]
     counts, openings = zip(*map(_by_place, indexes), strict=True)
     return bare._replace(
-        starts=memory.copy(lengths.cumsum(axis=0)),
-        slots=memory.joined([each.slots for each in indexes]),
-        filter=memory.joined([each.filter for each in indexes]),
-        opening_starts=memory.copy(np.concatenate([[0], *counts]).cumsum()),
-        openings=memory.copy(np.concatenate(openings)),
+        starts=allocator.copy(lengths.cumsum(axis=0)),
+        slots=allocator.concatenate([each.slots for each in indexes]),
+        filter=allocator.concatenate([each.filter for each in indexes]),
+        opening_starts=allocator.copy(np.concatenate([[0], *counts]).cumsum()),
+        openings=allocator.copy(np.concatenate(openings)),
     )
 
 
-def _operands(memory: Memory, cards: Cards, tables: Tables, size: int, kind: int) -> Postings:
+def _operands(backend: Backend, cards: Cards, tables: Tables, size: int, kind: int) -> Postings:
     """The terms or the factors in all the tables of one size."""
+    allocator = backend.allocator
     numbers = range(cards.first_table[size], cards.first_table[size + 1])
     ranges = [operand_range(tables, table, kind) for table in numbers]
     n, d, cores = (
-        memory.joined([column[first:end] for first, end in ranges])
+        allocator.concatenate([column[first:end] for first, end in ranges])
         for column in (tables.n, tables.d, tables.cores)
     )
     multisets = np.arange(len(numbers), dtype=np.int32).repeat(np.diff(ranges).ravel())
-    starts = memory.copy(np.arange(len(n) + 1))
-    loose = Postings(n, d, starts, memory.copy(multisets, np.int32), memory.copy(cores, np.int32))
-    return merged(memory, loose, len(numbers), low=True)
+    starts = allocator.copy(np.arange(len(n) + 1))
+    loose = Postings(n, d, starts, allocator.copy(multisets, np.int32), allocator.copy(cores, np.int32))
+    return merged(backend, loose, len(numbers), low=True)
 
 
-def _index(memory: Memory, dictionary: Dictionary, size: int, kind: int) -> Index:
+def _index(backend: Backend, dictionary: Dictionary, size: int, kind: int) -> Index:
     """It is filled twice. The first time has room for the most keys possible, and counts them."""
 
-    def filled(keys: int, lists: int) -> tuple[Index, int]:
-        filter_ = memory.bytes(SPOTS_PER_VALUE[size] * max(keys, 64))
-        index = Index(memory.ints(4 * keys + 2), filter_, *(memory.ints(lists) for _ in range(3)))
-        return index, memory.runner(enter_lists)(dictionary, bench, size, kind, index)
+    allocator = backend.allocator
 
-    bench, shelf = make_bench(memory, size, 0), shelf_of(dictionary, size, kind)
+    def filled(keys: int, lists: int) -> tuple[Index, int]:
+        filter_ = allocator.bytes(SPOTS_PER_VALUE[size] * max(keys, 64))
+        index = Index(allocator.ints(4 * keys + 2), filter_, *(allocator.ints(lists) for _ in range(3)))
+        return index, backend.run(enter_lists, dictionary, bench, size, kind, index)
+
+    bench, shelf = make_bench(allocator, size, 0), shelf_of(dictionary, size, kind)
     _, lists = filled(0, 0)
     roomy, _ = filled(lists + shelf.end_operand - shelf.first_operand, lists)
     return filled(int(np.count_nonzero(roomy.slots[::2])), lists)[0]

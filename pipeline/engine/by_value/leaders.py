@@ -17,7 +17,7 @@ from pipeline.engine.by_value.operands import Bench, add_last, add_operand, begi
 from pipeline.engine.by_value.postings import Postings, postings_of
 from pipeline.engine.by_value.products import Pairs, add_pair, is_full
 from pipeline.engine.by_value.unions import Unions, Vector, Weighted, add_weight, is_empty
-from pipeline.engine.runtime.alarm import heed
+from pipeline.engine.runtime.cancellation import check_cancelled
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
 from pipeline.engine.tables.nodes import LAST, last_operand
 from pipeline.engine.tables.values import PRODUCT, SUM, combine, number
@@ -92,7 +92,7 @@ def lead(
     """Add each of some leaders to the pairs, with its rest, until they are full. Return how many are done."""
     stint = leaders.stint
     for done in range(len(turns)):
-        heed(bench.work.parts.alarm)
+        check_cancelled(bench.work.parts.cancel_flag)
         if is_full(pairs):
             return done
         leader = turns[done]

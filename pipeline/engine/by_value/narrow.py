@@ -24,7 +24,7 @@ from pipeline.engine.by_value.dictionary import (
 from pipeline.engine.by_value.operands import Bench, add_last, add_operand
 from pipeline.engine.by_value.postings import Postings, postings_of
 from pipeline.engine.by_value.unions import Unions, Vector
-from pipeline.engine.runtime.alarm import heed
+from pipeline.engine.runtime.cancellation import check_cancelled
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
 from pipeline.engine.tables.nodes import LAST, last_operand
 from pipeline.engine.tables.values import choice_step, combine
@@ -54,7 +54,7 @@ def complete_node(
     while True:
         node = bench.work.nodes[level]
         if is_fresh and (level == 0 or node.part > dictionary.depth):
-            heed(bench.work.parts.alarm)
+            check_cancelled(bench.work.parts.cancel_flag)
             top = push_operands(dictionary, bench, walk, level, cap, top)
         elif is_fresh:
             slot = slot_of(dictionary, node.part, node.kind, node.need_n, node.need_d)

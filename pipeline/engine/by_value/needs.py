@@ -19,8 +19,8 @@ from pipeline.engine.by_value.operands import (
 )
 from pipeline.engine.by_value.postings import Postings, joined, make_postings, merged, postings_of, trimmed
 from pipeline.engine.by_value.unions import Unions, Weighted, row_of
+from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.kernel import inlined, kernel
-from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.nodes import LAST, last_operand
 from pipeline.engine.tables.values import SUM, spot_of
 
@@ -35,8 +35,8 @@ class Share(NamedTuple):
 class Needs:
     """The needs of one target. A whole list is worked out when it is first asked for, and then kept."""
 
-    def __init__(self, memory: Memory, dictionary: Dictionary, unions: Unions, target: int) -> None:
-        self._memory, self._dictionary, self._unions, self.target = memory, dictionary, unions, target
+    def __init__(self, backend: Backend, dictionary: Dictionary, unions: Unions, target: int) -> None:
+        self._backend, self._dictionary, self._unions, self.target = backend, dictionary, unions, target
         self._lists: dict[tuple[int, int], Postings] = {}
 
     def of(self, beside: int, kind: int) -> Postings:
@@ -47,24 +47,25 @@ class Needs:
 
     def _root(self, kind: int, share: Share) -> Postings:
         possible = share.number == 0 and self._dictionary.signs[kind] > 0 and (kind == SUM or self.target > 0)
-        root = make_postings(self._memory, int(possible), int(possible))
+        root = make_postings(self._backend.allocator, int(possible), int(possible))
         if possible:
             root.n[0], root.d[0], root.starts[1], root.weights[0] = self.target, 1, 1, 1
         return root
 
     def share_of(self, beside: int, kind: int, share: Share) -> Postings:
         """The needs that a hash of their values puts in one share. All those of five cards take many GB."""
+        allocator = self._backend.allocator
         if beside == 0:
             return self._root(kind, share)
-        memory, run, dictionary = self._memory, self._memory.runner(grow), self._dictionary
-        bench = make_bench(memory, beside, longest_spread(dictionary, beside, beside))
-        pieces = [make_postings(memory, 0, 0)]
+        backend, dictionary = self._backend, self._dictionary
+        bench = make_bench(allocator, beside, longest_spread(dictionary, beside, beside))
+        pieces = [make_postings(allocator, 0, 0)]
         for cards in range(beside if dictionary.signs[kind] else 0):
             given = dictionary, self._unions, bench, self.of(cards, 1 - kind), 1 - kind, cards, beside, share
-            room = run(*given, pieces[0])  # with no room, it only says how much it needs
-            longer = make_postings(memory, *room)
-            pieces.append(trimmed(longer, run(*given, longer)[0]))
-        return merged(memory, joined(memory, pieces), self._unions.multisets[beside], low=False)
+            room = backend.run(grow, *given, pieces[0])  # with no room, it only says how much it needs
+            longer = make_postings(allocator, *room)
+            pieces.append(trimmed(longer, backend.run(grow, *given, longer)[0]))
+        return merged(backend, joined(allocator, pieces), self._unions.multisets[beside], low=False)
 
 
 @kernel

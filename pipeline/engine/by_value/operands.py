@@ -11,9 +11,9 @@ import numpy as np
 from pipeline.engine.by_value.dictionary import Dictionary, shelf_of
 from pipeline.engine.by_value.postings import postings_of
 from pipeline.engine.by_value.unions import Unions, Vector, Weighted, add_product, add_row, add_weight, row_of
-from pipeline.engine.runtime.alarm import heed
+from pipeline.engine.runtime.allocators import Allocator
+from pipeline.engine.runtime.cancellation import check_cancelled
 from pipeline.engine.runtime.kernel import Ints, Record, inlined, kernel
-from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.nodes import Work, begin, extend, make_work, weigh
 from pipeline.engine.tables.values import PRODUCT, SUM, choice_step
 
@@ -39,10 +39,10 @@ class Bench(NamedTuple):
     twins: Ints  # how many equal operands have that posting
 
 
-def make_bench(memory: Memory, size: int, longest: int) -> Bench:
+def make_bench(allocator: Allocator, size: int, longest: int) -> Bench:
     """Room for nodes of up to this many cards."""
-    buffers = (memory.ints(size * longest + 2) for _ in range(4))
-    return Bench(make_work(memory, size, [0]), memory.records(Level, size + 1), *buffers)
+    buffers = (allocator.ints(size * longest + 2) for _ in range(4))
+    return Bench(make_work(allocator, size, [0]), allocator.records(Level, size + 1), *buffers)
 
 
 def longest_spread(dictionary: Dictionary, cards: int, largest: int) -> int:
@@ -87,7 +87,7 @@ def next_full_list(dictionary: Dictionary, bench: Bench, level: int) -> int:
 
     Start at level 0, and pass in the level that was returned last. It returns 0 when there are no more.
     """
-    heed(bench.work.parts.alarm)
+    check_cancelled(bench.work.parts.cancel_flag)
     kind = bench.work.nodes[0].kind
     step = choice_step(dictionary.signs[kind])
     size, choice = max(bench.work.nodes[level].last_part, 1), bench.levels[level].choice & ~1

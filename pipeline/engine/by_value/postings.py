@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.engine.by_value.unions import Vector, Weighted, add_weight, make_vector, move_out
+from pipeline.engine.runtime.allocators import Allocator
+from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.kernel import Ints, Numbers, inlined, kernel
-from pipeline.engine.runtime.memory import Memory
 
 
 class Postings(NamedTuple):
@@ -21,9 +22,9 @@ class Postings(NamedTuple):
     weights: Ints  # 32 bits hold them, as they count expressions of at most five cards
 
 
-def make_postings(memory: Memory, values: int, postings: int) -> Postings:
-    lists = (memory.ints(postings, np.int32) for _ in range(2))
-    return Postings(memory.numbers(values), memory.numbers(values), memory.ints(values + 1), *lists)
+def make_postings(allocator: Allocator, values: int, postings: int) -> Postings:
+    lists = (allocator.ints(postings, np.int32) for _ in range(2))
+    return Postings(allocator.numbers(values), allocator.numbers(values), allocator.ints(values + 1), *lists)
 
 
 @inlined
@@ -41,29 +42,37 @@ def trimmed(postings: Postings, values: int) -> Postings:
     )
 
 
-def joined(memory: Memory, pieces: list[Postings]) -> Postings:
+def joined(allocator: Allocator, pieces: list[Postings]) -> Postings:
     """The values of one piece after another."""
-    n, d, _, multisets, weights = (memory.joined(buffers) for buffers in zip(*pieces, strict=True))
+    n, d, _, multisets, weights = (allocator.concatenate(buffers) for buffers in zip(*pieces, strict=True))
     lengths = np.concatenate([[0], *(np.diff(piece.starts) for piece in pieces)])
-    return Postings(n, d, memory.copy(lengths.cumsum()), multisets, weights)
+    return Postings(n, d, allocator.copy(lengths.cumsum()), multisets, weights)
 
 
-def merged(memory: Memory, loose: Postings, multisets: int, low: bool) -> Postings:
+def merged(backend: Backend, loose: Postings, multisets: int, low: bool) -> Postings:
     """Merge the equal values of a list, which has postings among some number of multisets.
 
     The result is in ascending order and in lowest terms. `low` says that the values are low enough for a
     table (see `values`). Higher ones may round alike: they are kept apart, but their order is arbitrary.
     """
-    n, d = (np.asarray(each, None if memory.compiled else object) for each in (loose.n, loose.d))
-    quotients = n / d if memory.compiled else np.frompyfunc(Fraction, 2, 1)(n, d)
+    allocator = backend.allocator
+    n, d = (np.asarray(each, None if backend.compiled else object) for each in (loose.n, loose.d))
+    quotients = n / d if backend.compiled else np.frompyfunc(Fraction, 2, 1)(n, d)
     order = np.argsort(quotients)
     identities = [quotients] if low else _in_lowest_terms(n, d)
     firsts = np.flatnonzero(np.any([np.diff(each[order], prepend=-1) != 0 for each in identities], axis=0))
     n, d = _in_lowest_terms(n[order[firsts]], d[order[firsts]])
-    result = make_postings(memory, len(firsts), len(loose.multisets) + 1)
-    result = result._replace(n=memory.copy(n, np.float64), d=memory.copy(d, np.float64))
-    groups = memory.copy(np.append(firsts, len(order)))
-    memory.runner(merge_values)(loose, memory.copy(order), groups, make_vector(memory, multisets), result)
+    result = make_postings(allocator, len(firsts), len(loose.multisets) + 1)
+    result = result._replace(n=allocator.copy(n, np.float64), d=allocator.copy(d, np.float64))
+    groups = allocator.copy(np.append(firsts, len(order)))
+    backend.run(
+        merge_values,
+        loose,
+        allocator.copy(order),
+        groups,
+        make_vector(allocator, multisets),
+        result,
+    )
     return trimmed(result, len(firsts))
 
 

@@ -16,8 +16,8 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from pipeline.engine.by_value.unions import Unions, Vector, move_out, row_of
+from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.kernel import Ints, Numbers, inlined, kernel
-from pipeline.engine.runtime.memory import Memory
 
 DENSE_SHARE = 0.03
 """A pair that touches this share of the grid is quicker to multiply in full, zeros and all."""
@@ -54,8 +54,9 @@ class Pairs(NamedTuple):
     rests: Side
 
 
-def make_pairs(memory: Memory, unions: Unions, leading_cards: int, size: int, most: int) -> Pairs:
+def make_pairs(backend: Backend, unions: Unions, leading_cards: int, size: int, most: int) -> Pairs:
     """Room for some of `most` pairs, which have `size` cards."""
+    allocator = backend.allocator
     sizes = leading_cards, size - leading_cards
     lengths = [int(unions.multisets[each]) for each in sizes]
     cells = lengths[0] * lengths[1]
@@ -65,15 +66,15 @@ def make_pairs(memory: Memory, unions: Unions, leading_cards: int, size: int, mo
         Side(
             size=cards,
             length=length,
-            starts=memory.ints(min(most, room) + 2),
-            multisets=memory.ints(room + length + 1, np.int32),
-            weights=memory.numbers(room + length + 1),
-            matrix=memory.numbers(most_dense * length * memory.compiled),
+            starts=allocator.ints(min(most, room) + 2),
+            multisets=allocator.ints(room + length + 1, np.int32),
+            weights=allocator.numbers(room + length + 1),
+            matrix=allocator.numbers(most_dense * length * backend.compiled),
         )
         for cards, length in zip(sizes, lengths, strict=True)
     )
-    dense_from = DENSE_SHARE * cells if memory.compiled else np.inf
-    return Pairs(memory.ints(2), room, most_dense, dense_from, *sides)
+    dense_from = DENSE_SHARE * cells if backend.compiled else np.inf
+    return Pairs(allocator.ints(2), room, most_dense, dense_from, *sides)
 
 
 @inlined
@@ -118,25 +119,30 @@ class Trays(NamedTuple):
     weights: Numbers
 
 
-def empty_pairs(memory: Memory, unions: Unions, pairs: Pairs, total: Numbers) -> None:
+def empty_pairs(backend: Backend, unions: Unions, pairs: Pairs, total: Numbers) -> None:
     """Add all their products to a total."""
+    allocator = backend.allocator
     sparse, dense = map(int, pairs.counts)
     pairs.counts[SPARSE] = pairs.counts[DENSE] = 0
     if not sparse and not dense:
         return
     rows, columns = sorted([pairs.leaders, pairs.rests], key=lambda side: side.size)
     notes = rows.starts[sparse]
-    trays = Trays(memory.ints(rows.length + 2), memory.ints(notes, np.int32), memory.numbers(notes))
-    memory.runner(fill_trays)(rows, sparse, trays)
+    trays = Trays(
+        allocator.ints(rows.length + 2),
+        allocator.ints(notes, np.int32),
+        allocator.numbers(notes),
+    )
+    backend.run(fill_trays, rows, sparse, trays)
     step = min(max(CELLS_AT_A_TIME // columns.length, LEAST_ROWS), rows.length) if dense else rows.length
-    grid = memory.numbers(columns.length * (step if dense else 1))
+    grid = allocator.numbers(columns.length * (step if dense else 1))
     with thread_pools().limit(limits=1, user_api="blas"):  # the other cores have workers of their own
         for first in range(0, rows.length, step):
             end = min(first + step, rows.length)
             if dense:
                 left, right = (np.reshape(side.matrix, (-1, side.length))[:dense] for side in (rows, columns))
                 np.matmul(left[:, first:end].T, right, out=grid.reshape(step, -1)[: end - first])
-            memory.runner(add_rows)(unions, trays, rows.size, first, end, columns, grid, dense > 0, total)
+            backend.run(add_rows, unions, trays, rows.size, first, end, columns, grid, dense > 0, total)
 
 
 @kernel

@@ -27,7 +27,7 @@ from pipeline.engine.by_value.operands import Bench, longest_spread, make_bench
 from pipeline.engine.by_value.postings import joined
 from pipeline.engine.by_value.products import empty_pairs, make_pairs
 from pipeline.engine.by_value.unions import Unions, Weighted, add_product, make_vector
-from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.tables.values import PRODUCT
 from pipeline.game.rules import Rules
@@ -37,11 +37,11 @@ class ValueCounter:
     """Counts for a deck. A vector has an item for each multiset of a size, numbered as in `multisets`."""
 
     def __init__(
-        self, memory: Memory, cards: Sequence[int], rules: Rules, dictionary: Dictionary, unions: Unions
+        self, backend: Backend, cards: Sequence[int], rules: Rules, dictionary: Dictionary, unions: Unions
     ) -> None:
-        self._memory, self._cards, self._rules = memory, cards, rules
+        self._backend, self._cards, self._rules = backend, cards, rules
         self._dictionary, self._unions = dictionary, unions
-        self._needs = lru_cache(1)(lambda target: Needs(memory, self._dictionary, self._unions, target))
+        self._needs = lru_cache(1)(lambda target: Needs(backend, self._dictionary, self._unions, target))
         self._spendable = [np.ones(1, np.int64)]  # by size, as far as it has been asked for
         self._growing = threading.Lock()
         self._has_zero = np.zeros(1, np.int64)  # for the latest of those sizes
@@ -71,24 +71,24 @@ class ValueCounter:
     def _cores_of(self, needs: Needs, stint: Stint) -> Array:
         if stint.size == 1:
             return np.equal(self._cards, needs.target) * np.int64(stint.share.number == 0)
-        memory, unions = self._memory, self._unions
+        backend, unions = self._backend, self._unions
         leaders, turns = self._leaders(needs, stint)
         if not turns:
             return self._zeros(stint.size)
         bench, walk = self._scratch_space(leaders)
-        pairs = make_pairs(memory, unions, stint.leading_cards, stint.size, len(turns))
-        total = memory.numbers(unions.multisets[stint.size] + 1)
+        pairs = make_pairs(backend, unions, stint.leading_cards, stint.size, len(turns))
+        total = backend.allocator.numbers(unions.multisets[stint.size] + 1)
         while turns:
-            done = memory.runner(lead)(
-                self._dictionary, unions, bench, walk, leaders, memory.copy(turns), pairs
+            done = backend.run(
+                lead, self._dictionary, unions, bench, walk, leaders, backend.allocator.copy(turns), pairs
             )
-            empty_pairs(memory, unions, pairs, total)
+            empty_pairs(backend, unions, pairs, total)
             turns = turns[done:]
         return np.asarray(total[:-1], np.int64)
 
     def _leaders(self, needs: Needs, stint: Stint) -> tuple[Leaders, range]:
         """What the kernel must know of a stint, and the needs or operands that take their turn to lead it."""
-        memory, (_, kind, leader_size, operands, share) = self._memory, stint
+        allocator, (_, kind, leader_size, operands, share) = self._backend.allocator, stint
         if operands == A_NEED:
             lists = [needs.share_of(leader_size, kind, share)]
             turns = range(len(lists[0].n))
@@ -96,12 +96,12 @@ class ValueCounter:
             lists = [needs.of(beside, kind) for beside in needs_that_follow(stint)]
             shelf = shelf_of(self._dictionary, leader_size, kind)
             turns = range(shelf.first_operand + share.number, shelf.end_operand, share.of)
-        starts = memory.copy(np.cumsum([0, *(len(each.n) for each in lists)]))
-        postings = make_vector(memory, self._unions.multisets[stint.leading_cards])
-        return Leaders(stint, joined(memory, lists), starts, postings), turns
+        starts = allocator.copy(np.cumsum([0, *(len(each.n) for each in lists)]))
+        postings = make_vector(allocator, self._unions.multisets[stint.leading_cards])
+        return Leaders(stint, joined(allocator, lists), starts, postings), turns
 
     def _scratch_space(self, leaders: Leaders) -> tuple[Bench, Walk]:
-        memory, dictionary, stint = self._memory, self._dictionary, leaders.stint
+        allocator, dictionary, stint = self._backend.allocator, self._dictionary, leaders.stint
         rest, largest = stint.size - stint.leading_cards, min(largest_operand(stint), dictionary.depth)
         # A last operand is never spread, and none before it is larger. Nor is the last of some twins spread.
         spreads = [longest_spread(dictionary, rest - last, last) for last in range(1, largest + 1)]
@@ -110,9 +110,9 @@ class ValueCounter:
         if stint.operands != A_NEED:  # the needs are in the spread, and on the stack
             longest *= int(np.diff(leaders.needs.starts).max(initial=1))
             choices += 2 * len(leaders.needs.n)
-        vector = make_vector(memory, self._unions.multisets[rest])
-        walk = Walk(memory.ints(stint.size * choices), memory.ints(choices), vector)
-        return make_bench(memory, stint.size, longest), walk
+        vector = make_vector(allocator, self._unions.multisets[rest])
+        walk = Walk(allocator.ints(stint.size * choices), allocator.ints(choices), vector)
+        return make_bench(allocator, stint.size, longest), walk
 
     def _can_spend(self, size: int, target: int) -> Array:
         """1 for each leftover that can be spent, and 0 for the others."""
@@ -145,20 +145,24 @@ class ValueCounter:
         return np.asarray(np.sign(spendable))
 
     def _all_cores(self, size: int, value: int) -> Array:
-        needs = Needs(self._memory, self._dictionary, self._unions, value)
+        needs = Needs(self._backend, self._dictionary, self._unions, value)
         return self._cores(needs, stints_of(size))[size]
 
     def _product(self, size: int, vector: Array, other_size: int, other: Array) -> Array:
-        total = make_vector(self._memory, self._unions.multisets[size + other_size])
+        total = make_vector(self._backend.allocator, self._unions.multisets[size + other_size])
         sides = self._weighted(size, vector), self._weighted(other_size, other)
         smaller, larger = sorted(sides, key=lambda side: side.size)
-        self._memory.runner(add_product)(self._unions, larger, smaller, total)
+        self._backend.run(add_product, self._unions, larger, smaller, total)
         return np.asarray(total.weights[:-1], np.int64)
 
     def _weighted(self, size: int, vector: Array) -> Weighted:
         multisets = np.flatnonzero(vector)
         return Weighted(
-            size, self._memory.copy(multisets), self._memory.copy(vector[multisets]), 0, len(multisets)
+            size,
+            self._backend.allocator.copy(multisets),
+            self._backend.allocator.copy(vector[multisets]),
+            0,
+            len(multisets),
         )
 
     def _zeros(self, size: int) -> Array:

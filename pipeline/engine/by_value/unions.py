@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pipeline.engine.runtime.allocators import Allocator
+from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
-from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.multisets import count_below
 
 Numbering = NDArray[np.int32]
@@ -47,11 +48,11 @@ class Vector(NamedTuple):
     marks: Ints  # for each block, whether any weight has been added to it
 
 
-def make_vector(memory: Memory, multisets: int) -> Vector:
-    return Vector(memory.ints(multisets + 1), memory.bytes(multisets // MARKED_TOGETHER + 1))
+def make_vector(allocator: Allocator, multisets: int) -> Vector:
+    return Vector(allocator.ints(multisets + 1), allocator.bytes(multisets // MARKED_TOGETHER + 1))
 
 
-def make_unions(memory: Memory, copies: Sequence[int], largest: int) -> Unions:
+def make_unions(backend: Backend, copies: Sequence[int], largest: int) -> Unions:
     below = count_below(copies, largest)
     counts, sizes = below[:, -1].tolist(), range(largest + 1)
     lengths = [counts[a] * counts[b] * (a + b <= largest) for a in sizes for b in sizes]
@@ -69,8 +70,8 @@ def make_unions(memory: Memory, copies: Sequence[int], largest: int) -> Unions:
             # The multisets that a card tops are the first few of one card fewer, each with that card added.
             for card, (first, end) in enumerate(pairwise(below[b])):
                 table(a, b)[:, first:end] = with_card[a + b - 1][card][table(a, b - 1)[:, : end - first]]
-    held: Any = numbers if memory.compiled else numbers.tolist()
-    return Unions(memory.copy(counts), memory.copy(starts), held)
+    held: Any = numbers if backend.compiled else numbers.tolist()
+    return Unions(backend.allocator.copy(counts), backend.allocator.copy(starts), held)
 
 
 def _one_card_at_a_time(copies: NDArray[np.int64], below: NDArray[np.int64]) -> list[Numbering]:

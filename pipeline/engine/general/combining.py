@@ -36,7 +36,7 @@ from pipeline.engine.general.store import (
     open_table,
     value_in,
 )
-from pipeline.engine.runtime.alarm import heed
+from pipeline.engine.runtime.cancellation import check_cancelled
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
 from pipeline.game import arithmetic
 from pipeline.game.operations import (
@@ -195,7 +195,7 @@ def add_split(game: Game, store: Store, table: Table, x: Table, y: Table, is_top
         if store.progress[0].trouble:
             return
         for b in range(y.first, y.end):
-            heed(game.alarm)
+            check_cancelled(game.cancel_flag)
             for i in range(len(game.binary)):
                 operation = game.binary[i]
                 for turned in range(1 if operation in (ADD, MULTIPLY) else 2):
@@ -222,7 +222,7 @@ def add_unary(game: Game, store: Store, table: Table) -> None:
     while progress.improved and not progress.trouble:
         progress.improved, value = False, table.first
         while value < progress.values:
-            heed(game.alarm)
+            check_cancelled(game.cancel_flag)
             for i in range(len(game.unary)):
                 n, d = unary_value(game.unary[i], store.n[value], store.d[value])
                 offer = Offer(game.unary[i], value, NONE, int(game.unary[i] != NEGATE))
@@ -247,7 +247,7 @@ def nearest_value(game: Game, store: Store, table: Table, n: int, d: int) -> int
     """The whole number of a table that is nearest to n/d, or the lower of two, or NONE."""
     below = above = NONE
     for value in range(table.first, table.end):
-        heed(game.alarm)
+        check_cancelled(game.cancel_flag)
         if store.d[value] != 1:
             continue
         if store.n[value] <= n // d:

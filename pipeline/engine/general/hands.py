@@ -24,7 +24,7 @@ class Game(NamedTuple):
     high: int
     house_height: int  # no result of a house operation is higher, unless an operand is
     room: int  # the bound on the product of two operands' heights, or 0 if there is none
-    alarm: Ints
+    cancel_flag: Ints
 
 
 class Puzzles(NamedTuple):

@@ -14,7 +14,7 @@ from pipeline.engine.general.store import (
 )
 from pipeline.engine.general.undoing import base_for, exponent_for, has_many_operands, is_power, operand_for
 from pipeline.engine.general.windows import Windows
-from pipeline.engine.runtime.alarm import heed
+from pipeline.engine.runtime.cancellation import check_cancelled
 from pipeline.engine.runtime.kernel import Ints, kernel
 from pipeline.game.arithmetic import LARGEST_POWER
 from pipeline.game.operations import JOINED, NEGATE, POWER, binary_value
@@ -26,7 +26,7 @@ def take_off_powers(
 ) -> bool:
     """Each value of the other side is tried as the exponent, and then as the base."""
     for need in range(needs.first, needs.end):
-        heed(game.alarm)
+        check_cancelled(game.cancel_flag)
         n, d = store.n[need], store.d[need]
         for value in range(taken.first, taken.end if max(abs(n), d) <= LARGEST_POWER else 0):
             m, e = store.n[value], store.d[value]
@@ -84,7 +84,7 @@ def undo_house_operations(game: Game, puzzles: Puzzles, store: Store, windows: W
     while progress.improved and not progress.trouble:
         progress.improved, need = False, side.table.first
         while need < progress.values:
-            heed(game.alarm)
+            check_cancelled(game.cancel_flag)
             n, d = store.n[need], store.d[need]
             for i in range(len(game.unary)):
                 a, b = operand_for(game.unary[i], n, d, side.window.height)

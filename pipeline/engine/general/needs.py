@@ -26,7 +26,7 @@ from pipeline.engine.general.store import (
 )
 from pipeline.engine.general.undoing import undone
 from pipeline.engine.general.windows import Windows, fill_windows, shows
-from pipeline.engine.runtime.alarm import heed
+from pipeline.engine.runtime.cancellation import check_cancelled
 from pipeline.engine.runtime.kernel import inlined, kernel
 from pipeline.game.operations import ADD, MULTIPLY, POWER
 
@@ -108,7 +108,7 @@ def take_off(game: Game, store: Store, needs: Table, taken: Table, windows: Wind
     """Ask a side for what is left of each need, when an operator takes off a value of the other side."""
     is_risky = may_overflow(game, needs.height, taken.height)
     for need in range(needs.first, needs.end):
-        heed(game.alarm)
+        check_cancelled(game.cancel_flag)
         n, d = store.n[need], store.d[need]
         for value in range(taken.first, taken.end):
             if is_risky and may_overflow(game, height_at(store, need), height_at(store, value)):

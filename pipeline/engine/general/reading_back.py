@@ -9,9 +9,9 @@ from typing import NamedTuple
 from pipeline.engine.general.combining import CARD, SAME
 from pipeline.engine.general.hands import Puzzles
 from pipeline.engine.general.store import NONE, Store
-from pipeline.engine.runtime.alarm import heed
+from pipeline.engine.runtime.allocators import Allocator
+from pipeline.engine.runtime.cancellation import check_cancelled, make_cancel_flag
 from pipeline.engine.runtime.kernel import Ints, Record, inlined, kernel
-from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.search.listing import Sheet
 from pipeline.engine.text.postfix import MOST_TOKENS, OPERANDS, PLUS
 from pipeline.engine.text.writing import Script, write
@@ -36,14 +36,19 @@ class Desk(NamedTuple):
     order: Ints
     tokens: Ints
     letters: Ints
-    alarm: Ints
+    cancel_flag: Ints
 
 
-def make_desk(memory: Memory, script: Script) -> Desk:
-    lists = memory.ints(MOST_TOKENS), memory.ints(2 * MOST_TOKENS)
-    texts = memory.bytes(MOST_TOKENS), memory.bytes(MOST_TOKENS * script.longest)
+def make_desk(allocator: Allocator, script: Script) -> Desk:
+    lists = allocator.ints(MOST_TOKENS), allocator.ints(2 * MOST_TOKENS)
+    texts = allocator.bytes(MOST_TOKENS), allocator.bytes(MOST_TOKENS * script.longest)
     return Desk(
-        script, *lists, memory.records(Operand, script.size), memory.ints(script.size), *texts, memory.alarm()
+        script,
+        *lists,
+        allocator.records(Operand, script.size),
+        allocator.ints(script.size),
+        *texts,
+        make_cancel_flag(allocator),
     )
 
 
@@ -54,7 +59,7 @@ def read_back(puzzles: Puzzles, store: Store, desk: Desk, values: Ints, sheet: S
     for row in range(len(values)):
         hand, kept = row // len(puzzles.target_n), 0
         while values[row] > NONE:
-            heed(desk.alarm)
+            check_cancelled(desk.cancel_flag)
             start = sheet.token_ends[solutions]
             if solutions + 1 == len(sheet.token_ends) or start + MOST_TOKENS > len(sheet.tokens):
                 return False

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pipeline.engine.runtime.allocators import Allocator
 from pipeline.engine.runtime.kernel import Ints, Record, inlined, kernel
-from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.values import spot_of
 from pipeline.game.operations import NEGATE
 
@@ -89,23 +89,23 @@ class Offer(NamedTuple):
     house_operations: int
 
 
-def bytes_per_value(memory: Memory, with_ways: bool) -> float:
+def bytes_per_value(allocator: Allocator, with_ways: bool) -> float:
     """A value has two numbers and its slots, which are half as wide. With ways, it has two of those."""
-    return memory.item_bytes * (2 + SLOTS_PER_VALUE / 2 + 11 * with_ways)
+    return allocator.item_bytes * (2 + SLOTS_PER_VALUE / 2 + 11 * with_ways)
 
 
 def make_store(
-    memory: Memory, values: int, multisets: int, size: int, with_ways: bool, keeps_all: bool
+    allocator: Allocator, values: int, multisets: int, size: int, with_ways: bool, keeps_all: bool
 ) -> Store:
-    by_value = (memory.ints(values * with_ways) for _ in range(3))
-    by_way = (memory.ints(2 * values * with_ways) for _ in range(4))
+    by_value = (allocator.ints(values * with_ways) for _ in range(3))
+    by_way = (allocator.ints(2 * values * with_ways) for _ in range(4))
     return Store(
-        progress=memory.records(StoreState, 1),
-        tables=memory.records(Table, 2 * multisets),
-        spares=memory.records(Table, 1 << size),
-        n=memory.ints(values),
-        d=memory.ints(values),
-        slots=memory.ints(SLOTS_PER_VALUE * values, np.int32),
+        progress=allocator.records(StoreState, 1),
+        tables=allocator.records(Table, 2 * multisets),
+        spares=allocator.records(Table, 1 << size),
+        n=allocator.ints(values),
+        d=allocator.ints(values),
+        slots=allocator.ints(SLOTS_PER_VALUE * values, np.int32),
         ways=Ways._make([*by_value, *by_way, keeps_all]),
     )
 

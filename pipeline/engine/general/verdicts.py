@@ -14,9 +14,9 @@ from pipeline.engine.general.hands import Game, Puzzles, may_overflow, next_spli
 from pipeline.engine.general.needs import is_made
 from pipeline.engine.general.store import OVERFLOW, Store, Table
 from pipeline.engine.general.windows import Windows, begin_windows, fill_windows
-from pipeline.engine.runtime.alarm import heed
+from pipeline.engine.runtime.allocators import Allocator
+from pipeline.engine.runtime.cancellation import check_cancelled
 from pipeline.engine.runtime.kernel import Ints, compiled_as, inlined, kernel
-from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.values import number
 from pipeline.game.operations import ADD, MULTIPLY, SUBTRACT
 
@@ -31,9 +31,9 @@ class Board(NamedTuple):
     places: Ints
 
 
-def make_board(memory: Memory, game: Game, verdict: int) -> Board:
+def make_board(allocator: Allocator, game: Game, verdict: int) -> Board:
     return Board(
-        verdict, memory.ints(game.high - game.low + 2, np.int32), memory.ints(SWEPT_TOGETHER, np.int32)
+        verdict, allocator.ints(game.high - game.low + 2, np.int32), allocator.ints(SWEPT_TOGETHER, np.int32)
     )
 
 
@@ -105,7 +105,7 @@ def sweep(game: Game, puzzles: Puzzles, store: Store, board: Board, tick: int) -
             store.progress[0].trouble = OVERFLOW
             return
         for value in range(few.first, few.end):
-            heed(game.alarm)
+            check_cancelled(game.cancel_flag)
             for i in range(len(game.binary)):
                 for turned in range(1 if game.binary[i] in (ADD, MULTIPLY) else 2):
                     terms = terms_of(game.binary[i], turned, number(store.n[value]), number(store.d[value]))

@@ -14,9 +14,9 @@ import numpy as np
 
 from pipeline.engine.general.hands import Game, Puzzles, may_overflow, next_inside, next_split, table_of
 from pipeline.engine.general.store import WINDOWS_FULL, Store, Table
-from pipeline.engine.runtime.alarm import heed
+from pipeline.engine.runtime.allocators import Allocator
+from pipeline.engine.runtime.cancellation import check_cancelled
 from pipeline.engine.runtime.kernel import Ints, Record, compiled_as, inlined, kernel
-from pipeline.engine.runtime.memory import Memory
 from pipeline.game.operations import ADD, MULTIPLY, SUBTRACT
 
 WORD = 32
@@ -45,12 +45,12 @@ class Windows(NamedTuple):
     words: Ints
 
 
-def make_windows(memory: Memory, size: int, depth: int, words: int) -> Windows:
+def make_windows(allocator: Allocator, size: int, depth: int, words: int) -> Windows:
     return Windows(
         depth,
-        memory.records(WindowsState, 1),
-        memory.records(Window, 1 << size),
-        memory.ints(words, np.uint32),
+        allocator.records(WindowsState, 1),
+        allocator.records(Window, 1 << size),
+        allocator.ints(words, np.uint32),
     )
 
 
@@ -140,7 +140,7 @@ def move_by_table(
     """Mark what each whole number of a table makes with each number of a window. Return the work."""
     work = 0
     for value in range(table.first, table.end):
-        heed(game.alarm)
+        check_cancelled(game.cancel_flag)
         for i in range(len(game.binary) if store.d[value] == 1 else 0):
             operation, number = game.binary[i], store.n[value]
             if operation in (ADD, SUBTRACT):

@@ -16,8 +16,8 @@ from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.extending import overload, register_jitable
 
 from pipeline.clock import check_time, off_the_clock, seconds_until_due
-from pipeline.engine.runtime.alarm import Alarm
 from pipeline.engine.runtime.cache import COMPILE_SECONDS, folder_for, is_cached
+from pipeline.engine.runtime.cancellation import CancelFlag
 from pipeline.engine.runtime.kernel import KERNELS, REPLACEMENTS, WIDE_REPLACEMENTS
 from pipeline.engine.runtime.linking import CalleeCompiler
 from pipeline.engine.runtime.spans import with_spans
@@ -113,8 +113,8 @@ def _interruptibly(dispatcher: Any, is_wide: bool, *arguments: Any) -> Any:
         with off_the_clock(), _turn_to_compile(dispatcher.py_func, is_wide):
             _in_a_thread(partial(dispatcher.compile, tuple(map(dispatcher.typeof_pyval, spans))), [])
     check_time()
-    alarms = list(_alarms_among(arguments))
-    return _in_a_thread(partial(dispatcher, *spans), alarms) if alarms else dispatcher(*spans)
+    flags = list(_cancel_flags_in(arguments))
+    return _in_a_thread(partial(dispatcher, *spans), flags) if flags else dispatcher(*spans)
 
 
 @contextmanager
@@ -135,15 +135,15 @@ def _turn_to_compile(function: Callable[..., Any], is_wide: bool) -> Iterator[No
         yield
 
 
-def _alarms_among(arguments: Iterable[Any]) -> Iterator[Alarm]:
+def _cancel_flags_in(arguments: Iterable[Any]) -> Iterator[CancelFlag]:
     for argument in arguments:
-        if isinstance(argument, Alarm):
+        if isinstance(argument, CancelFlag):
             yield argument
         elif isinstance(argument, tuple):
-            yield from _alarms_among(argument)
+            yield from _cancel_flags_in(argument)
 
 
-def _in_a_thread(work: Callable[[], Any], alarms: list[Alarm]) -> Any:
+def _in_a_thread(work: Callable[[], Any], flags: list[CancelFlag]) -> Any:
     """The result of some work. If it has alarms, then time limits hold, and it never outlives this call."""
     future: Future[Any] = Future()
 
@@ -156,13 +156,13 @@ def _in_a_thread(work: Callable[[], Any], alarms: list[Alarm]) -> Any:
     thread = threading.Thread(target=call, daemon=True)
     try:
         thread.start()
-        while wait([future], min(seconds_until_due() if alarms else inf, LONGEST_WAIT)).not_done:
-            if alarms:
+        while wait([future], min(seconds_until_due() if flags else inf, LONGEST_WAIT)).not_done:
+            if flags:
                 check_time()
         return future.result()
     finally:
         if not future.done():
-            for alarm in alarms:
-                alarm[0] = 1
-        if thread.is_alive() and (alarms or future.done()):
+            for cancel_flag in flags:
+                cancel_flag[0] = 1
+        if thread.is_alive() and (flags or future.done()):
             thread.join()

@@ -5,7 +5,7 @@ doubles, which is fast, and exact within the bounds in `values`. For higher hand
 again, with the slower *wide numbers* of `wide_values`. Interpreted by Python, the same function
 works on lists and keeps its numbers in unbounded integers, which is exact for any cards.
 
-Kernels never recurse. They work in buffers that their callers get from a `Memory`, apart from the few that
+Kernels never recurse. They work in buffers that their callers get from a `Backend`, apart from the few that
 are marked `allocating`.
 """
 

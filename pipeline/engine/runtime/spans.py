@@ -18,7 +18,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import NativeValue, lower_builtin, models, register_model, unbox
 from numba.np.arrayobj import load_item, store_item
 
-from pipeline.engine.runtime.alarm import is_ringing
+from pipeline.engine.runtime.cancellation import is_cancelled
 from pipeline.engine.runtime.kernel import prefetch
 from pipeline.engine.runtime.wide_type import array_type
 
@@ -107,14 +107,14 @@ def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     builder.call(llvm_prefetch, [address, to_read, every_cache, data])
 
 
-def _is_ringing(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def _is_cancelled(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     """Another thread writes the flag. The read is atomic, or LLVM would move it out of the kernel's loops."""
     flag = builder.load_atomic(builder.extract_value(args[0], 0), "monotonic", align=8)
     return builder.icmp_unsigned("!=", flag, flag.type(0))
 
 
 unbox(SpanType)(_unbox)
-_define(is_ringing, lambda span, item: types.boolean(span), _is_ringing)
+_define(is_cancelled, lambda span, item: types.boolean(span), _is_cancelled)
 _define(prefetch, lambda span, item: types.none(span, types.intp), _prefetch, types.intp)
 _define(operator.getitem, lambda span, item: item(span, types.intp), _get, types.intp)
 _define(operator.setitem, lambda span, item: types.none(span, types.intp, item), _set, types.intp, types.Any)

@@ -17,9 +17,9 @@ from numba.core.typeconv import Conversion
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, lower_cast, register_model
 
-from pipeline.engine.runtime.memory import WIDE
+from pipeline.engine.runtime.allocators import WIDE_DTYPE
 
-BITS = 8 * WIDE.itemsize
+BITS = 8 * WIDE_DTYPE.itemsize
 _LLVM_WIDE, _LLVM_WORD, _LLVM_DOUBLE = ir.IntType(BITS), ir.IntType(64), ir.DoubleType()
 
 _NARROW = (types.Integer, types.Float, types.Boolean)
@@ -49,10 +49,10 @@ register_model(WideRecordType)(RecordModel)
 
 def array_type(dtype: np.dtype[Any]) -> Any:
     """Numba's type for a buffer. NumPy does not align wide numbers as LLVM would expect."""
-    if dtype == WIDE:
+    if dtype == WIDE_DTYPE:
         return types.Array(wide, 1, "C", aligned=False)
     fields: Any = dtype.fields or {}
-    if not any(kind == WIDE for kind, _ in fields.values()):
+    if not any(kind == WIDE_DTYPE for kind, _ in fields.values()):
         return types.Array(numba.from_dtype(dtype), 1, "C")
     layout = [(name, {"type": array_type(kind).dtype, "offset": at}) for name, (kind, at) in fields.items()]
     return types.Array(WideRecordType(layout, dtype.itemsize, aligned=False), 1, "C", aligned=False)

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pipeline.engine.runtime.allocators import Allocator
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
-from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.search.first_cores import FirstCores, learn_meanings, put_first_core
 from pipeline.engine.search.listing import (
     NEEDS_FRACTIONS,
@@ -53,23 +53,23 @@ class Claims(NamedTuple):
     tokens: Ints  # each target has room for a solution that uses every card
 
 
-def make_board(memory: Memory, size: int, targets: list[int], longest: int, listing: bool) -> Board:
+def make_board(allocator: Allocator, size: int, targets: list[int], longest: int, listing: bool) -> Board:
     """A board for some ascending targets, given the most operands that one multiset has."""
     width = len(targets)
     columns = np.full(targets[-1] + 2, width, np.int32)
     columns[targets] = np.arange(width)
     columns[0] = width  # the target 0 is not answered here
     return Board(
-        targets=memory.copy(targets),
-        columns=memory.copy(columns, np.int32),
-        sought=memory.bytes(len(columns)),
-        counts=memory.ints(width + 1),
-        verdicts=memory.bytes(width + 1),
-        routes=memory.ints(width * size * listing),
-        moves=memory.ints(size),
-        route=memory.ints(size),
-        results=memory.ints(2 * longest, np.int32),
-        hits=memory.ints(2 * longest + 2),
+        targets=allocator.copy(targets),
+        columns=allocator.copy(columns, np.int32),
+        sought=allocator.bytes(len(columns)),
+        counts=allocator.ints(width + 1),
+        verdicts=allocator.bytes(width + 1),
+        routes=allocator.ints(width * size * listing),
+        moves=allocator.ints(size),
+        route=allocator.ints(size),
+        results=allocator.ints(2 * longest, np.int32),
+        hits=allocator.ints(2 * longest + 2),
     )
 
 

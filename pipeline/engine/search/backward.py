@@ -7,7 +7,7 @@ inside it. Most probes miss, and a miss ends the branch. Cards too many for a ta
 unless the value that is needed is too high for them to reach.
 """
 
-from pipeline.engine.runtime.alarm import heed_if_interpreted
+from pipeline.engine.runtime.cancellation import check_time_if_interpreted
 from pipeline.engine.runtime.kernel import inlined, kernel
 from pipeline.engine.search.sifting import sift
 from pipeline.engine.tables.nodes import (
@@ -120,7 +120,7 @@ def push_moves(tables: Tables, work: Work, level: int, top: int) -> int:
             continue
         if parts.of[y].size <= tables.depth:
             return sift(tables, work, level, split, top)
-        heed_if_interpreted()
+        check_time_if_interpreted()
         first, end = operand_range(tables, parts.of[x].table, kind)
         for role in range(LAST, MORE + has_room(parts, y, x)):
             if role == MORE or role <= LAST + kind:

@@ -6,7 +6,7 @@ into x = {1 3} and y = {2 4}, frame 1 is the sum 2+4, and frame 2 is 1+3. The fr
 wheels of an odometer: the last one advances until it runs out, and then the one before it.
 """
 
-from pipeline.engine.runtime.alarm import heed_if_interpreted
+from pipeline.engine.runtime.cancellation import check_time_if_interpreted
 from pipeline.engine.runtime.kernel import Record, inlined, kernel
 from pipeline.engine.tables.nodes import (
     LAST,
@@ -90,7 +90,7 @@ def advance(tables: Tables, work: Work, frame: Frame, at: int) -> bool:
         x, y = parts.of[frame.x], parts.of[frame.y]
         first, end = operand_range(tables, x.table, kind)
         while frame.choice < 2 * (end - first) and x.place >= parts.of[node.last_part].place:
-            heed_if_interpreted()
+            check_time_if_interpreted()
             operand = chosen(tables, x.table, kind, frame.choice)
             n, d = combine(kind, node.need_n, node.need_d, operand[0], operand[1], not operand[2])
             if y.size <= tables.depth:

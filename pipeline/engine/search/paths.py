@@ -14,9 +14,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.engine.runtime.alarm import is_ringing
+from pipeline.engine.runtime.allocators import Allocator
+from pipeline.engine.runtime.backend import Backend
+from pipeline.engine.runtime.cancellation import is_cancelled, make_cancel_flag
 from pipeline.engine.runtime.kernel import Ints, allocating, kernel
-from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.tables.values import PRODUCT, SUM, signs_of
 from pipeline.game.cards import Value
@@ -42,31 +43,32 @@ class PathGame(NamedTuple):
     negatives: bool
     sizes: Ints  # by part
     orders: Ints  # by the sizes of two parts: the ways that their steps interleave
-    alarm: Ints  # once it rings, the kernels return counts that nobody reads
+    cancel_flag: Ints  # once it rings, the kernels return counts that nobody reads
 
 
 def count_paths(
-    memory: Memory, hands: Sequence[Sequence[Value]], targets: Sequence[Value], rules: Rules
+    backend: Backend, hands: Sequence[Sequence[Value]], targets: Sequence[Value], rules: Rules
 ) -> Array:
     """The paths by hand and target. Compiled, each hand and target must be under MAX_PAIR_HEIGHT together."""
-    cards = memory.copy([card.as_integer_ratio() for hand in hands for card in hand])
-    goals = memory.copy([target.as_integer_ratio() for target in targets])
-    found = memory.ints(len(hands) * len(targets))
-    memory.runner(count_for_hands)(_game(memory, len(hands[0]), len(targets), rules), cards, goals, found)
+    allocator = backend.allocator
+    cards = allocator.copy([card.as_integer_ratio() for hand in hands for card in hand])
+    goals = allocator.copy([target.as_integer_ratio() for target in targets])
+    found = allocator.ints(len(hands) * len(targets))
+    backend.run(count_for_hands, _game(allocator, len(hands[0]), len(targets), rules), cards, goals, found)
     return np.reshape(found, (len(hands), -1))
 
 
-def _game(memory: Memory, size: int, targets: int, rules: Rules) -> PathGame:
+def _game(allocator: Allocator, size: int, targets: int, rules: Rules) -> PathGame:
     signs = signs_of(rules.operators)
     return PathGame(
         size=size,
         depth=min(size // 2 + 1 + (targets > 10) + (targets > 100), 5),
-        steps=memory.copy([3 * kind + i for kind in (SUM, PRODUCT) for i in range(2 * signs[kind] - 1)]),
+        steps=allocator.copy([3 * kind + i for kind in (SUM, PRODUCT) for i in range(2 * signs[kind] - 1)]),
         fractions=rules.fractions,
         negatives=rules.negatives,
-        sizes=memory.copy([part.bit_count() for part in range(2**size)]),
-        orders=memory.copy([[comb(a + b, a) for b in range(size)] for a in range(size)]),
-        alarm=memory.alarm(),
+        sizes=allocator.copy([part.bit_count() for part in range(2**size)]),
+        orders=allocator.copy([[comb(a + b, a) for b in range(size)] for a in range(size)]),
+        cancel_flag=make_cancel_flag(allocator),
     )
 
 
@@ -121,7 +123,7 @@ def tabulate_paths(game: PathGame, tables: list[Paths], whole: int, depth: int) 
                 continue
             for a, a_paths in tables[x].items():
                 for b, b_paths in tables[part - x].items():
-                    if is_ringing(game.alarm):
+                    if is_cancelled(game.cancel_flag):
                         return
                     for i in range(len(game.steps)):
                         value = apply(game, game.steps[i], a, b)
@@ -145,7 +147,7 @@ def work_back(game: PathGame, tables: list[Paths], target: Pair) -> int:
                 continue
             for value, ways in wanted[part].items():
                 for a, a_paths in tables[x].items():
-                    if is_ringing(game.alarm):
+                    if is_cancelled(game.cancel_flag):
                         return 0
                     weight = orders * ways * a_paths
                     for i in range(len(game.steps)):
@@ -181,7 +183,7 @@ def count_for_hands(game: PathGame, cards: Ints, targets: Ints, found: Ints) -> 
             tables[1 << position][cards[start + 2 * position], cards[start + 2 * position + 1]] = 1
         tabulate_paths(game, tables, len(tables) - 1, game.depth)
         for at in range(0, len(targets), 2):
-            if is_ringing(game.alarm):
+            if is_cancelled(game.cancel_flag):
                 return
             found[row] = work_back(game, tables, (targets[at], targets[at + 1]))
             row += 1

@@ -5,7 +5,7 @@ asked for many values. So its operands are first gathered into one flat *menu*. 
 single pass over the menu, with no branch, which the compiler turns into vector instructions.
 """
 
-from pipeline.engine.runtime.alarm import heed_if_interpreted
+from pipeline.engine.runtime.cancellation import check_time_if_interpreted
 from pipeline.engine.runtime.kernel import inlined, kernel, prefetch
 from pipeline.engine.tables.nodes import ANY_ROLE, Work, has_room, pack_move
 from pipeline.engine.tables.parts import MENUS, UNKNOWN, forget_menus, splits_of
@@ -31,7 +31,7 @@ def gather_menu(tables: Tables, work: Work, part: int, kind: int) -> None:
         x = parts.splits[split]
         if parts.of[part - x].size > tables.depth:
             continue
-        heed_if_interpreted()
+        check_time_if_interpreted()
         first, end = operand_range(tables, parts.of[x].table, kind)
         first_slot, end_slot = slot_range(tables, parts.of[part - x].table)
         kinds = 1 << SUM | 1 << PRODUCT if has_room(parts, part - x, x) else 1 << kind
@@ -53,7 +53,7 @@ def sift(tables: Tables, work: Work, level: int, split: int, top: int) -> int:
     first = menu.starts[menu_index(tables, split, kind)]
     count = work.parts.menu_ends[menu_index(tables, node.part, kind)] - first
     for i in range(count):
-        heed_if_interpreted()
+        check_time_if_interpreted()
         m, e, where = menu.n[first + i], menu.d[first + i], menu.filters[first + i]
         work.probes[2 * i] = probe_for(kind, where, *combine(kind, need_n, need_d, m, e, True))
         work.probes[2 * i + 1] = probe_for(kind, where, *combine(kind, need_n, need_d, m, e, False))

@@ -7,8 +7,8 @@ each node can say where its operands go before they are filled in, and no stack 
 
 from typing import NamedTuple
 
+from pipeline.engine.runtime.allocators import Allocator
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
-from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.search.frames import Frame, next_core
 from pipeline.engine.search.spending import ABSORBING, EXACT, NO_PIECE, Search, piece_value
 from pipeline.engine.tables.nodes import MORE, Work
@@ -27,8 +27,8 @@ class Draft(NamedTuple):
     ending: Ints  # the tokens that spend the present leftover
 
 
-def make_draft(memory: Memory, size: int) -> Draft:
-    return Draft(memory.records(Frame, size), memory.ints(size), memory.bytes(LONGEST_SOLUTION))
+def make_draft(allocator: Allocator, size: int) -> Draft:
+    return Draft(allocator.records(Frame, size), allocator.ints(size), allocator.bytes(LONGEST_SOLUTION))
 
 
 @kernel

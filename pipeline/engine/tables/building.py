@@ -4,10 +4,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
+from math import inf
 
 import numpy as np
 
-from pipeline.engine.runtime.memory import Memory, bytes_in
+from pipeline.engine.runtime.allocators import Allocator, check_memory_limit, total_bytes
+from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.filling import fill_tables, slots_for
 from pipeline.engine.tables.forward import make_tally
 from pipeline.engine.tables.multisets import count_below, numbered
@@ -32,45 +34,52 @@ RESERVED_VALUES = 1 << 25
 """The most that room is set aside for in advance. Memory that is never written costs nothing."""
 
 
-def make_cards(memory: Memory, values: Sequence[Value], copies: Sequence[int], depth: int) -> Cards:
+def make_cards(allocator: Allocator, values: Sequence[Value], copies: Sequence[int], depth: int) -> Cards:
     """The cards of a deck, with a number for each multiset of up to `depth` of them."""
     below = count_below(copies, depth)
     return Cards(
-        n=memory.copy([value.numerator for value in values], np.float64),
-        d=memory.copy([value.denominator for value in values], np.float64),
+        n=allocator.copy([value.numerator for value in values], np.float64),
+        d=allocator.copy([value.denominator for value in values], np.float64),
         depth=depth,
-        below=memory.copy(below),
-        first_table=memory.copy([0, 0, *np.cumsum(below[1:, -1])]),
+        below=allocator.copy(below),
+        first_table=allocator.copy([0, 0, *np.cumsum(below[1:, -1])]),
     )
 
 
 def build_tables(
-    home: Memory, cards: Cards, operators: str, whole: bool, reach: Reach, threads: int
+    backend: Backend,
+    cards: Cards,
+    operators: str,
+    whole: bool,
+    reach: Reach,
+    threads: int = 1,
+    storage: Allocator | None = None,
+    max_bytes: float = inf,
 ) -> Tables:
-    """Build tables in `home`, which may be backed by files. Each batch is made in plain memory first."""
-    memory = Memory(home.compiled, wide=home.wide)
+    """Build the tables in batches. Each is made in memory, and then appended to buffers from `storage`."""
+    storage, is_native = storage or backend.allocator, backend is Backend.NATIVE
     below = np.reshape(cards.below, (cards.depth + 1, -1))
     counts = {size: int(below[size, -1]) for size in range(1, reach.depth + 1)}
     blank = Tables(reach.depth, reach.listed, whole, signs_of(operators), [], [], [], [], [], [])
-    tables = _with_room(home, blank, counts, RESERVED_VALUES if memory.compiled and not memory.wide else 0)
+    tables = _with_room(storage, blank, counts, RESERVED_VALUES if is_native else 0)
 
     def make_batch(smaller: Tables, size: int, numbers: range) -> Tables:
-        batch = _with_room(memory, blank._replace(depth=size), {size: len(numbers)})
+        batch = _with_room(backend.allocator, blank._replace(depth=size), {size: len(numbers)})
         operands = [2**held // 2 * MAX_CORES[held // 2] for held in range(size + 1)]
-        work, tally = make_work(memory, size, operands), make_tally(memory, size)
-        multisets = memory.copy(numbered(below, size, np.asarray(numbers)))
-        max_height = MAX_TABLE_HEIGHT if memory.compiled and not memory.wide else 0
-        fill(smaller, batch, work, tally, cards, multisets, max_height)
+        work, tally = make_work(backend.allocator, size, operands), make_tally(backend.allocator, size)
+        multisets = backend.allocator.copy(numbered(below, size, np.asarray(numbers)))
+        max_height = MAX_TABLE_HEIGHT if is_native else 0
+        backend.run(fill_tables, smaller, batch, work, tally, cards, multisets, max_height)
         return _trimmed(batch, len(numbers))
 
-    fill, done, n_bytes = memory.runner(fill_tables), 0, 0
+    done = n_bytes = 0
     for size, count in counts.items():
         step = max(BATCH_VALUES // (MAX_CORES[size] + 8), 1)
         batches = (range(count)[start : start + step] for start in range(0, count, step))
         for batch in _in_order(partial(make_batch, tables, size), batches, threads):
-            n_bytes += bytes_in(batch)
-            home.check_room(2 * n_bytes)  # a buffer that is full is copied, so for a moment there are two
-            tables = _appended(home, tables, done, batch)
+            n_bytes += total_bytes(batch)
+            check_memory_limit(2 * n_bytes, max_bytes)  # growing a buffer briefly needs two copies
+            tables = _appended(storage, tables, done, batch)
             done += len(batch.row) // COLUMNS - 1
     return _trimmed(tables, done)
 
@@ -89,18 +98,18 @@ def _in_order(make: Callable[[range], Tables], batches: Iterable[range], threads
         yield from (future.result() for future in under_way)
 
 
-def _with_room(memory: Memory, blank: Tables, counts: dict[int, int], most: float = np.inf) -> Tables:
+def _with_room(allocator: Allocator, blank: Tables, counts: dict[int, int], most: float = np.inf) -> Tables:
     """Empty tables for some multisets, counted by size, with room for their values up to a limit."""
     values = {size: min(count * (MAX_CORES[size] + 1), most) for size, count in counts.items()}
     slots = sum(slots_for(size, int(values[size])) + count for size, count in counts.items())
     operands = sum(int(values[size]) for size in counts if size <= blank.listed)
     return blank._replace(
-        row=memory.ints(COLUMNS * (sum(counts.values()) + 1)),
-        slots=memory.keys(2 * slots),
-        filter=memory.bytes(FILTER_BYTES * slots),
-        n=memory.numbers(operands),
-        d=memory.numbers(operands),
-        cores=memory.ints(operands, np.int16),
+        row=allocator.ints(COLUMNS * (sum(counts.values()) + 1)),
+        slots=allocator.keys(2 * slots),
+        filter=allocator.bytes(FILTER_BYTES * slots),
+        n=allocator.numbers(operands),
+        d=allocator.numbers(operands),
+        cores=allocator.ints(operands, np.int16),
     )
 
 
@@ -116,12 +125,12 @@ def _trimmed(tables: Tables, count: int) -> Tables:
     )
 
 
-def _appended(memory: Memory, tables: Tables, done: int, batch: Tables) -> Tables:
+def _appended(allocator: Allocator, tables: Tables, done: int, batch: Tables) -> Tables:
     """The tables, with a batch after the ones that are done."""
     starts, row = _starts(tables, done), COLUMNS * done
     shifts = [starts["n"], starts["n"], starts["slots"] // 2]
-    memory.write(tables.row, row, memory.copy(np.reshape(batch.row, (-1, COLUMNS)) + shifts))
+    allocator.write(tables.row, row, allocator.copy(np.reshape(batch.row, (-1, COLUMNS)) + shifts))
     longer = {
-        name: memory.put(getattr(tables, name), at, getattr(batch, name)) for name, at in starts.items()
+        name: allocator.append(getattr(tables, name), at, getattr(batch, name)) for name, at in starts.items()
     }
     return tables._replace(**longer)

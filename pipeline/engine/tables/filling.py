@@ -1,6 +1,6 @@
 """The kernel that makes tables: it tallies a multiset's values, then lists and hashes them."""
 
-from pipeline.engine.runtime.alarm import heed_if_interpreted
+from pipeline.engine.runtime.cancellation import check_time_if_interpreted
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
 from pipeline.engine.tables.forward import Tally, record, tally_nodes
 from pipeline.engine.tables.nodes import Work
@@ -55,7 +55,7 @@ def list_operands(tables: Tables, tally: Tally, row: int) -> None:
     end = tables.row[row + FIRST_TERM]
     for kind in range(2):
         for entry in range(1, 1 + tally.filled[0] if tables.depth <= tables.listed else 0):
-            heed_if_interpreted()
+            check_time_if_interpreted()
             counts, n, d = int(tally.slots[2 * tally.filled[entry] + 1]), tally.n[entry], tally.d[entry]
             for _ in range(0 if n == 0 else 1 if n == d else 2):
                 cores = operands_in(counts, kind, n, d)
@@ -72,7 +72,7 @@ def move_to_slots(tables: Tables, tally: Tally, row: int) -> None:
     first = tables.row[row + FIRST_SLOT]
     end = tables.row[row + COLUMNS + FIRST_SLOT] = first + slots_for(tables.depth, tally.filled[0])
     for entry in range(1, 1 + tally.filled[0]):
-        heed_if_interpreted()
+        check_time_if_interpreted()
         old = tally.filled[entry]
         key, counts = tally.slots[2 * old], int(tally.slots[2 * old + 1])
         tally.slots[2 * old] = tally.slots[2 * old + 1] = EMPTY

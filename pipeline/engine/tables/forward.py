@@ -9,8 +9,8 @@ stands for 15-2.
 
 from typing import NamedTuple
 
+from pipeline.engine.runtime.allocators import Allocator
 from pipeline.engine.runtime.kernel import Ints, Numbers, inlined, kernel
-from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.nodes import (
     ANY_ROLE,
     Node,
@@ -46,14 +46,14 @@ class Tally(NamedTuple):
     d: Numbers
 
 
-def make_tally(memory: Memory, size: int) -> Tally:
+def make_tally(allocator: Allocator, size: int) -> Tally:
     """A tally for multisets of up to a size."""
     room = MAX_CORES[size] + 1
     return Tally(
-        slots=memory.keys(4 * room),
-        filled=memory.ints(room),
-        n=memory.numbers(room),
-        d=memory.numbers(room),
+        slots=allocator.keys(4 * room),
+        filled=allocator.ints(room),
+        n=allocator.numbers(room),
+        d=allocator.numbers(room),
     )
 
 

@@ -7,11 +7,12 @@ with that value, so counts multiply and no expression is built: if {1 3} makes 4
 """
 
 from collections.abc import Sequence
+from math import inf
 from typing import NamedTuple
 
-from pipeline.engine.runtime.alarm import heed_if_interpreted
+from pipeline.engine.runtime.allocators import Allocator, check_memory_limit
+from pipeline.engine.runtime.cancellation import check_time_if_interpreted
 from pipeline.engine.runtime.kernel import Ints, Numbers, Record, inlined
-from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.tables.parts import MENUS, Parts, make_parts
 from pipeline.engine.tables.value_tables import Tables, either_way_up, operand_range, operands_in
 from pipeline.engine.tables.values import SUM, combine, is_idle, is_whole
@@ -67,29 +68,31 @@ MOVES_PER_OPERAND = 6
 """An operand may be plain or inverse, and the cards after it may play any of the three roles below."""
 
 
-def make_work(memory: Memory, size: int, operands: Sequence[int], taken: int = 0) -> Work:
-    """Room for hands of a size, beside tables that have `taken` some bytes already.
+def make_work(
+    allocator: Allocator, size: int, operands: Sequence[int], table_bytes: int = 0, max_bytes: float = inf
+) -> Work:
+    """Allocate scratch space for hands of a size. With the tables, it may take `max_bytes` in all.
 
     `operands[s]` is the most operands that all the splits of s cards can offer to a node. Each level of a
     walk has fewer cards than the one before, so the stack of moves holds those of each size once at most.
     """
     room, moves = 2 * max(operands), MOVES_PER_OPERAND * sum(operands) + 1
-    memory.check_room(taken + memory.item_bytes * (moves + 5 * room))
-    parts = make_parts(memory, size)
+    check_memory_limit(table_bytes + allocator.item_bytes * (moves + 5 * room), max_bytes)
+    parts = make_parts(allocator, size)
     return Work(
         parts=parts,
-        nodes=memory.records(Node, size + 1),
-        group_n=memory.numbers(size + 1 << size),
-        group_d=memory.numbers(size + 1 << size),
-        moves=memory.ints(moves),
+        nodes=allocator.records(Node, size + 1),
+        group_n=allocator.numbers(size + 1 << size),
+        group_d=allocator.numbers(size + 1 << size),
+        moves=allocator.ints(moves),
         menu=Menu(
-            memory.ints(MENUS * len(parts.splits)),
-            memory.numbers(room),
-            memory.numbers(room),
-            memory.ints(room),
-            memory.ints(room),
+            allocator.ints(MENUS * len(parts.splits)),
+            allocator.numbers(room),
+            allocator.numbers(room),
+            allocator.ints(room),
+            allocator.ints(room),
         ),
-        probes=memory.ints(room),
+        probes=allocator.ints(room),
     )
 
 
@@ -167,7 +170,7 @@ def weigh(weight: int, cores: int, twins: int) -> int:
 @inlined
 def extend(work: Work, node: Node, child: Node, part: int, operand: tuple[float, float, bool, int]) -> bool:
     """Make `child` the node with one more operand, not its last. False if no core can come of that."""
-    heed_if_interpreted()
+    check_time_if_interpreted()
     n, d, inverse, cores = operand
     twins = twins_with(node, part, n, d, inverse)
     if twins == 0:

@@ -7,9 +7,9 @@ the whole hand. So taking x out of a part is a subtraction, and equal multisets 
 
 from typing import NamedTuple
 
-from pipeline.engine.runtime.alarm import heed
+from pipeline.engine.runtime.allocators import Allocator
+from pipeline.engine.runtime.cancellation import check_cancelled, make_cancel_flag
 from pipeline.engine.runtime.kernel import Ints, Numbers, Record, inlined, kernel
-from pipeline.engine.runtime.memory import Memory
 
 UNKNOWN = -1
 
@@ -60,25 +60,25 @@ class Parts(NamedTuple):
     size_ends: Ints
     splits: Ints
     menu_ends: Ints  # UNKNOWN until they are needed
-    alarm: Ints  # it is heeded in `load_hand` and `splits_of`, one of which every long loop calls
+    cancel_flag: Ints  # it is heeded in `load_hand` and `splits_of`, one of which every long loop calls
 
 
-def make_parts(memory: Memory, size: int) -> Parts:
+def make_parts(allocator: Allocator, size: int) -> Parts:
     return Parts(
-        hand=memory.records(HandState, 1),
-        of=memory.records(Part, 2**size),
-        ordered=memory.ints(2**size),
-        size_ends=memory.ints(size + 2),
-        splits=memory.ints(3**size // 2 + 2**size),
-        menu_ends=memory.ints(MENUS << size),
-        alarm=memory.alarm(),
+        hand=allocator.records(HandState, 1),
+        of=allocator.records(Part, 2**size),
+        ordered=allocator.ints(2**size),
+        size_ends=allocator.ints(size + 2),
+        splits=allocator.ints(3**size // 2 + 2**size),
+        menu_ends=allocator.ints(MENUS << size),
+        cancel_flag=make_cancel_flag(allocator),
     )
 
 
 @kernel
 def load_hand(parts: Parts, cards: Cards, hands: Ints, index: int, size: int) -> None:
     """Number the parts of one of some hands. Each is given as ascending indexes into the deck."""
-    heed(parts.alarm)
+    check_cancelled(parts.cancel_flag)
     count = stride = 1
     parts.of[0].height = 1
     for position in range(size):
@@ -140,7 +140,7 @@ def contains(parts: Parts, part: int, other: int) -> bool:
 @inlined
 def splits_of(parts: Parts, part: int) -> tuple[int, int]:
     """Where `parts.splits` lists the ways to cut a part in two. Each is given by its smaller side."""
-    heed(parts.alarm)
+    check_cancelled(parts.cancel_flag)
     own = parts.of[part]
     if own.first_split == UNKNOWN:
         used = own.first_split = parts.hand[0].splits_used

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pipeline.engine.runtime.allocators import Allocator
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
-from pipeline.engine.runtime.memory import Memory
 from pipeline.engine.text.postfix import MOST_TOKENS, PLUS
 from pipeline.game.cards import card_text
 from pipeline.game.operations import NAMES, OPERATIONS, SIGN, TIGHTEST
@@ -38,20 +38,20 @@ class Script(NamedTuple):
     stack: Ints
 
 
-def make_script(memory: Memory, hands: NDArray[Any]) -> Script:
+def make_script(allocator: Allocator, hands: NDArray[Any]) -> Script:
     cards, places = np.unique(hands.ravel(), return_inverse=True)
     texts = list(map(card_text, cards.tolist()))
     words = [text.encode()[::-1] for text in (*(each.symbol for each in OPERATIONS.values()), *texts)]
     holds = [each.binding * (each.name != SIGN) for each in OPERATIONS.values()]
     holds += [0 if "-" in text or "/" in text else TIGHTEST + 1 for text in texts]
     return Script(
-        ends=memory.copy(np.cumsum([0, *map(len, words)])),
-        letters=memory.copy(list(b"".join(words)), np.uint8),
-        holds=memory.copy(holds),
+        ends=allocator.copy(np.cumsum([0, *map(len, words)])),
+        letters=allocator.copy(list(b"".join(words)), np.uint8),
+        holds=allocator.copy(holds),
         size=hands.shape[1],
-        cards=memory.copy(places + len(NAMES)),
+        cards=allocator.copy(places + len(NAMES)),
         longest=max(map(len, words)) + len("()"),
-        stack=memory.ints(2 * MOST_TOKENS),
+        stack=allocator.ints(2 * MOST_TOKENS),
     )
 
 

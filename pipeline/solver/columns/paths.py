@@ -4,11 +4,11 @@ from math import prod
 
 import numpy as np
 
-from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.search.paths import MAX_PAIR_HEIGHT, count_paths
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.tables.values import height_of
-from pipeline.solver.choice import paths_memory
+from pipeline.solver.choice import paths_backend
 from pipeline.solver.columns.rows import Rows
 from pipeline.solver.options import SolverOptions
 from pipeline.solver.request import Request
@@ -24,10 +24,8 @@ def _paths_of(request: Request, options: SolverOptions) -> Array:
     fits = np.array([prod(map(height_of, hand)) < room for hand in hands.tolist()])
     paths = np.zeros((len(hands), request.width), np.int64)
     if fits.any():
-        memory = paths_memory(options, request)
-        paths[fits] = count_paths(memory, hands[fits].tolist(), request.targets, request.rules)
+        backend = paths_backend(options, request)
+        paths[fits] = count_paths(backend, hands[fits].tolist(), request.targets, request.rules)
     if not fits.all():
-        paths[~fits] = count_paths(
-            Memory(compiled=False), hands[~fits].tolist(), request.targets, request.rules
-        )
+        paths[~fits] = count_paths(Backend.INTERPRETED, hands[~fits].tolist(), request.targets, request.rules)
     return paths.ravel()

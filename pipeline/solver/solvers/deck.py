@@ -49,4 +49,4 @@ class DeckSolver:
         )
 
     def write(self, solutions: Solutions, hands: HandArray) -> Texts:
-        return solutions.written(self.tables.memory, hands)
+        return solutions.written(self.tables.backend, hands)

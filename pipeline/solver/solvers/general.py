@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from pipeline.engine.general.store import NONE, Store
-from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.text.postfix import expression_of
 from pipeline.game.cards import Value
@@ -34,15 +34,15 @@ class GeneralSolver:
     options: SolverOptions = SolverOptions()
     results: tuple[Value, ...] = ()
     stocks: Mapping[Rules, Store | None] = field(default_factory=dict)
-    memory: Memory | None = None
+    backend: Backend | None = None
 
     @classmethod
     def for_deck(
-        cls, options: SolverOptions, memory: Memory, deck: Deck, size: int, rules: Rules
+        cls, options: SolverOptions, backend: Backend, deck: Deck, size: int, rules: Rules
     ) -> "GeneralSolver":
         """For the verdicts of hands of up to a size, with no negative number among the cards or targets."""
-        stocks = {each: stock_of(memory, deck, size - 1, each) for each in _passes(rules, signed=False)}
-        return cls(options, stocks=stocks, memory=replace(memory, most_bytes=options.hand_bytes))
+        stocks = {each: stock_of(backend, deck, size - 1, each) for each in _passes(rules, signed=False)}
+        return cls(options, stocks=stocks, backend=backend)
 
     def answer(self, request: Request, most: int, counting: bool = False) -> Solutions:
         """Listed solutions differ in more than order and brackets.
@@ -63,7 +63,7 @@ class GeneralSolver:
         return Solutions.of(best.verdicts.tolist(), rows)
 
     def write(self, solutions: Solutions, hands: HandArray) -> Texts:
-        return solutions.written(choice.text_memory(self.options, len(solutions.tokens)), hands)
+        return solutions.written(choice.text_backend(self.options, len(solutions.tokens)), hands)
 
     def nearest(self, request: Request) -> list[int | None]:
         """For each row, the whole number that is nearest to the target among those that can be made."""
@@ -75,16 +75,16 @@ class GeneralSolver:
             hands, rules = np.sort(abs(hands)), _without_negatives(rules)
         request = Request(hands, [1], rules)
         errand = Errand(
-            Asked.FIRST_MISS, request, choice.first_miss_memory(self.options, request), self.options
+            Asked.FIRST_MISS, request, choice.first_miss_backend(self.options, request), self.options
         )
         return [int(miss) for done in errand.run() for miss in done.notes]
 
     def _verdicts(self, request: Request) -> Array:
-        memory = self.memory or choice.verdicts_memory(self.options, request)
+        backend = self.backend or choice.verdicts_backend(self.options, request)
         verdicts = np.zeros(request.rows, np.int64)
         for rules in _passes(request.rules, request.signed):
             stock = self.stocks.get(rules)
-            errand = Errand(Asked.VERDICT, replace(request, rules=rules), memory, self.options, stock=stock)
+            errand = Errand(Asked.VERDICT, replace(request, rules=rules), backend, self.options, stock=stock)
             verdicts = np.concatenate([done.notes for done in errand.run(verdicts)])
         if not request.rules.negatives and request.targets[0] < 0:  # a sweep ticks off every result
             verdicts *= np.tile(np.array(request.targets) >= 0, len(request.hands))
@@ -94,9 +94,9 @@ class GeneralSolver:
         return Solutions.joined([errand.solutions(listed) for errand in self._errands(request, asked)])
 
     def _errands(self, request: Request, asked: Asked) -> Iterator[Errand]:
-        memory = choice.general_memory(self.options, request)
+        backend = choice.general_backend(self.options, request)
         for some in request.unpaired():
-            yield Errand(asked, some, memory, self.options, self.results)
+            yield Errand(asked, some, backend, self.options, self.results)
 
 
 def _passes(rules: Rules, signed: bool) -> list[Rules]:

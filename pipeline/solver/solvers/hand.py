@@ -9,7 +9,7 @@ from pipeline.engine.tables.parts import TOO_HIGH
 from pipeline.engine.tables.value_tables import Reach
 from pipeline.game.cards import Hand
 from pipeline.game.rules import Rules
-from pipeline.solver.choice import first_depth, hand_memory, text_memory
+from pipeline.solver.choice import first_depth, hand_backend, text_backend
 from pipeline.solver.options import SolverOptions
 from pipeline.solver.request import HandArray, Request
 from pipeline.solver.solvers.solutions import Solutions, Texts
@@ -35,14 +35,23 @@ class HandSolver:
         """It starts with the tables that will probably do, and builds deeper or wider ones if they do not."""
         hand, rules = request.puzzle(0).hand, request.rules
         kept = _kept_for(hand, rules)
-        tables, past_doubles = kept.tables, False
+        tables, past_doubles, max_bytes = kept.tables, False, self.options.hand_bytes
         depth = max(first_depth(hand, most, counting), tables.reach.depth if tables else 1)
         while True:
-            memory = hand_memory(self.options, request, depth, counting, past_doubles)
-            if tables is None or (tables.memory, tables.reach.depth) != (memory, depth):
+            backend = hand_backend(self.options, request, depth, counting, past_doubles)
+            if tables is None or (tables.backend, tables.reach.depth, tables.max_bytes) != (
+                backend,
+                depth,
+                max_bytes,
+            ):
                 tables, copies = None, Counter(hand)  # the old ones are freed before the next are built
                 tables = DeckTables.build(
-                    memory, list(copies), list(copies.values()), rules, Reach(depth, depth)
+                    backend,
+                    list(copies),
+                    list(copies.values()),
+                    rules,
+                    Reach(depth, depth),
+                    max_bytes=max_bytes,
                 )
                 if tables.n_bytes <= KEPT_BYTES:
                     kept.tables = tables
@@ -58,7 +67,7 @@ class HandSolver:
         return found
 
     def write(self, solutions: Solutions, hands: HandArray) -> Texts:
-        return solutions.written(text_memory(self.options, len(solutions.tokens)), hands)
+        return solutions.written(text_backend(self.options, len(solutions.tokens)), hands)
 
 
 @dataclass

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.clock import check_time
-from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.search.listing import NEEDS_FRACTIONS, NOT_COUNTED, UNSOLVABLE, Sheet
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.text.postfix import expression_of
@@ -132,12 +132,16 @@ class Solutions:
             found.append(expression_of(self.tokens[start:end].tolist(), cards))
         return found
 
-    def written(self, memory: Memory, hands: HandArray) -> "Texts":
+    def written(self, backend: Backend, hands: HandArray) -> "Texts":
         """The text of every solution."""
-        script, width = make_script(memory, hands), len(self.verdicts) // len(hands)
-        ends, text = memory.ints(len(self.token_ends)), memory.bytes(script.longest * len(self.tokens))
-        given = memory.copy(self.solution_ends[::width]), memory.copy(self.token_ends)
-        memory.runner(write_solutions)(script, *given, memory.copy(self.tokens, np.uint8), ends, text)
+        allocator = backend.allocator
+        script, width = make_script(allocator, hands), len(self.verdicts) // len(hands)
+        ends, text = (
+            allocator.ints(len(self.token_ends)),
+            allocator.bytes(script.longest * len(self.tokens)),
+        )
+        given = allocator.copy(self.solution_ends[::width]), allocator.copy(self.token_ends)
+        backend.run(write_solutions, script, *given, allocator.copy(self.tokens, np.uint8), ends, text)
         return Texts(np.asarray(ends, np.int64), np.asarray(text[: ends[-1]], np.uint8))
 
     def tokens_of(self, row: int) -> list[tuple[int, ...]]:

@@ -26,7 +26,9 @@ from pipeline.engine.general.store import (
 )
 from pipeline.engine.general.verdicts import decide_hands, make_board, stock_tables
 from pipeline.engine.general.windows import make_windows
-from pipeline.engine.runtime.memory import Memory
+from pipeline.engine.runtime.allocators import Allocator, check_memory_limit
+from pipeline.engine.runtime.backend import Backend
+from pipeline.engine.runtime.cancellation import make_cancel_flag
 from pipeline.engine.search.listing import NEEDS_FRACTIONS, NOT_COUNTED, UNSOLVABLE, WHOLE, Sheet
 from pipeline.engine.tables.multisets import Hands, copy_numbers
 from pipeline.engine.tables.values import MAX_HEIGHT, height_of
@@ -70,27 +72,27 @@ class Done(NamedTuple):
     def solutions(self, listed: bool) -> Solutions:
         """If the notes are places of values: their verdicts, and a solution for each way that was kept."""
         errand, store, notes = self
-        request, memory, room = errand.request, errand.memory, errand.request.rows * listed
+        request, backend, room = errand.request, errand.backend, errand.request.rows * listed
         values = np.maximum(notes, NONE)
         whole = np.array([store.ways.whole[value] for value in values.tolist()])
         verdicts = np.where(values == NONE, UNSOLVABLE, np.where(whole, WHOLE, NEEDS_FRACTIONS))
         if not listed:
             return Solutions.without_any(verdicts)
         puzzles, desk = (
-            _puzzles(memory, request.hands, request.targets, ()),
-            make_desk(memory, make_script(memory, request.hands)),
+            _puzzles(backend.allocator, request.hands, request.targets, ()),
+            make_desk(backend.allocator, make_script(backend.allocator, request.hands)),
         )
         while True:
             tokens = 2 * request.size * room + MOST_TOKENS
-            memory.check_room(tokens * memory.item_bytes)
+            check_memory_limit(tokens * backend.allocator.item_bytes, errand.options.hand_bytes)
             sheet = Sheet(
                 0,
-                memory.copy(verdicts),
-                memory.ints(request.rows + 1),
-                memory.ints(room + 1),
-                memory.bytes(tokens),
+                backend.allocator.copy(verdicts),
+                backend.allocator.ints(request.rows + 1),
+                backend.allocator.ints(room + 1),
+                backend.allocator.bytes(tokens),
             )
-            if memory.runner(read_back)(puzzles, store, desk, notes, sheet):
+            if backend.run(read_back, puzzles, store, desk, notes, sheet):
                 return Solutions.from_sheet(sheet, np.full(request.rows, NOT_COUNTED)).rows(0, request.rows)
             room *= 8
 
@@ -108,7 +110,7 @@ class Errand:
 
     asked: Asked
     request: Request
-    memory: Memory
+    backend: Backend
     options: SolverOptions
     results: Sequence[Value] = ()
     stock: Store | None = None
@@ -125,15 +127,21 @@ class Errand:
         Whenever the store is full, the work goes on in an empty one, which is larger if it has to be.
         `known` has the verdicts that rows have already, or the numbers that first misses are known to reach.
         """
-        request, memory, width = self.request, self.memory, self.request.width
+        request, backend, width = self.request, self.backend, self.request.width
         if self._is_bounded and not _fits_64_bits(request):
             yield from self.retry(OVERFLOW, request).run(known)
             return
         targets = [] if self.asked is Asked.FIRST_MISS else request.targets
         max_height = MAX_HEIGHT if self._is_swept else HIGHEST_INTEGER
-        game = _game(memory, request.rules, targets, self.asked, max_height if self._is_bounded else 0)
-        puzzles = _puzzles(memory, request.hands, targets, self.results)
-        found, first, trouble = memory.ints(request.rows) if known is None else memory.copy(known), 0, 0
+        game = _game(
+            backend.allocator, request.rules, targets, self.asked, max_height if self._is_bounded else 0
+        )
+        puzzles = _puzzles(backend.allocator, request.hands, targets, self.results)
+        found, first, trouble = (
+            backend.allocator.ints(request.rows) if known is None else backend.allocator.copy(known),
+            0,
+            0,
+        )
         room, words = self._first_room(), self._least_room
         while first < len(request.hands):
             if trouble != WINDOWS_FULL:
@@ -147,31 +155,33 @@ class Errand:
                 yield from again.run(found[stopped * width : (stopped + 1) * width])
                 stopped += 1
             elif trouble == WINDOWS_FULL:
-                words = _more_room(memory, words, memory.item_bytes / 2)
+                words = _more_room(self.options.hand_bytes, words, backend.allocator.item_bytes / 2)
             elif stopped == first:
-                room = _more_room(memory, room, bytes_per_value(memory, self._has_ways))
+                room = _more_room(
+                    self.options.hand_bytes, room, bytes_per_value(backend.allocator, self._has_ways)
+                )
             first = stopped
 
     def _call(
         self, game: Game, puzzles: Puzzles, store: Store, first: int, found: Any, words: int
     ) -> tuple[int, int]:
-        memory, size, given = self.memory, self.request.size, (game, puzzles, store, first, found)
+        backend, size, given = self.backend, self.request.size, (game, puzzles, store, first, found)
         if self._has_ways and not self._works_back:
-            return memory.runner(solve_hands)(*given)
-        windows = make_windows(memory, size, self._depth, 0 if self._works_back else words)
+            return backend.run(solve_hands, *given)
+        windows = make_windows(backend.allocator, size, self._depth, 0 if self._works_back else words)
         if self.asked is Asked.VERDICT:
-            board = make_board(memory, game, NEEDS_FRACTIONS if game.fractions else WHOLE)
-            return memory.runner(decide_hands)(*given, windows, board)
+            board = make_board(backend.allocator, game, NEEDS_FRACTIONS if game.fractions else WHOLE)
+            return backend.run(decide_hands, *given, windows, board)
         if self._works_back:
-            return memory.runner(solve_by_needs)(*given, windows)
-        return memory.runner(find_first_misses)(*given, windows)
+            return backend.run(solve_by_needs, *given, windows)
+        return backend.run(find_first_misses, *given, windows)
 
     def retry(self, status: int, request: Request) -> "Errand":
         """The next attempt: with deeper tables, or in the interpreter after an overflow."""
         if status == TOO_SHALLOW:
             return replace(self, request=request, least_depth=self._depth + 1)
-        interpreted = replace(self.memory, compiled=False)
-        return replace(self, request=request, memory=interpreted, stock=None, overflowed=True)
+        interpreted = Backend.INTERPRETED
+        return replace(self, request=request, backend=interpreted, stock=None, overflowed=True)
 
     @property
     def _works_back(self) -> bool:
@@ -183,7 +193,7 @@ class Errand:
 
         Both affect which solution a backward search finds first, so the interpreter starts with them too.
         """
-        return self.memory.compiled or (self._works_back and not self.overflowed)
+        return self.backend.compiled or (self._works_back and not self.overflowed)
 
     @property
     def _has_ways(self) -> bool:
@@ -204,27 +214,31 @@ class Errand:
     def _least_room(self) -> int:
         return (
             self.options.general_room
-            if self.memory.compiled
+            if self.backend.compiled
             else min(self.options.general_room, INTERPRETED_ROOM)
         )
 
     def _first_room(self) -> int:
         request, room = self.request, self._least_room
-        if not self.memory.compiled:
+        if not self.backend.compiled:
             return room
         if self._has_ways:  # the more hands share a store, the fewer tables are filled twice
             return room * min(1 + len(request.hands) // 100, 8)
         room += int(
             costs.set_values(request.size, self._depth, request.rules)
         )  # unwritten memory costs nothing
-        return _more_room(self.memory, 0, bytes_per_value(self.memory, with_ways=False), room)
+        return _more_room(
+            self.options.hand_bytes, 0, bytes_per_value(self.backend.allocator, with_ways=False), room
+        )
 
     def _empty_store(self, room: int) -> Store:
         if self.stock:
-            return self.stock._replace(progress=self.memory.records(StoreState, 1))
+            return self.stock._replace(progress=self.backend.allocator.records(StoreState, 1))
         size = self.request.size
         multisets = 2**size + min((len(self.request.hands) - 1) << size, MOST_MULTISETS)
-        return make_store(self.memory, room, multisets, size, self._has_ways, self.asked is Asked.EVERY_WAY)
+        return make_store(
+            self.backend.allocator, room, multisets, size, self._has_ways, self.asked is Asked.EVERY_WAY
+        )
 
 
 def _with_retries(done: Done, listed: bool) -> Solutions:
@@ -240,20 +254,20 @@ def _with_retries(done: Done, listed: bool) -> Solutions:
     return found
 
 
-def stock_of(memory: Memory, deck: Deck, depth: int, rules: Rules) -> Store | None:
+def stock_of(backend: Backend, deck: Deck, depth: int, rules: Rules) -> Store | None:
     """A store with every multiset of up to `depth` cards. None if they overflow, or do not fit the budget."""
     hands = Hands(deck.copies_up_to(depth), depth)
-    game = _game(memory, rules, [], Asked.VERDICT, HIGHEST_INTEGER if memory.compiled else 0)
-    puzzles = _puzzles(memory, np.asarray(deck.cards)[hands.at(np.arange(len(hands)))], [], ())
+    game = _game(backend.allocator, rules, [], Asked.VERDICT, HIGHEST_INTEGER if backend.compiled else 0)
+    puzzles = _puzzles(backend.allocator, np.asarray(deck.cards)[hands.at(np.arange(len(hands)))], [], ())
     multisets = sum(deck.count_hands(size) for size in range(1, depth + 1))
-    room = int(choice.TABLE_BUDGET / bytes_per_value(memory, with_ways=False))
-    if not memory.compiled:
+    room = int(choice.TABLE_BUDGET / bytes_per_value(backend.allocator, with_ways=False))
+    if not backend.compiled:
         room = min(room, int(multisets * costs.set_values(depth + 1, depth, rules)) + INTERPRETED_ROOM)
-    store = make_store(memory, room, multisets, 0, with_ways=False, keeps_all=False)
-    if memory.runner(stock_tables)(game, puzzles, store):
+    store = make_store(backend.allocator, room, multisets, 0, with_ways=False, keeps_all=False)
+    if backend.run(stock_tables, game, puzzles, store):
         return None
     values = np.count_nonzero(store.d)  # a sweep looks nothing up, so the slots can go too
-    return store._replace(n=store.n[:values], d=store.d[:values], slots=memory.ints(0, np.int32))
+    return store._replace(n=store.n[:values], d=store.d[:values], slots=backend.allocator.ints(0, np.int32))
 
 
 def _fits_64_bits(request: Request) -> bool:
@@ -263,13 +277,15 @@ def _fits_64_bits(request: Request) -> bool:
     return max(map(height_of, numbers + ends)) < HIGHEST_INTEGER // 4
 
 
-def _more_room(memory: Memory, room: int, item_bytes: float, at_least: float = 0) -> int:
+def _more_room(max_bytes: float, room: int, item_bytes: float, at_least: float = 0) -> int:
     """Four times the room, or as much as the limit on memory allows. It raises if that is no more."""
-    memory.check_room((room + 1) * item_bytes)
-    return int(min(max(4 * room, at_least), memory.most_bytes / item_bytes))
+    check_memory_limit((room + 1) * item_bytes, max_bytes)
+    return int(min(max(4 * room, at_least), max_bytes / item_bytes))
 
 
-def _puzzles(memory: Memory, hands: HandArray, targets: Sequence[Value], results: Sequence[Value]) -> Puzzles:
+def _puzzles(
+    allocator: Allocator, hands: HandArray, targets: Sequence[Value], results: Sequence[Value]
+) -> Puzzles:
     def halves(numbers: HandArray) -> tuple[Any, Any]:
         if numbers.dtype == object:
             return tuple(np.frompyfunc(lambda each: each.as_integer_ratio(), 1, 2)(numbers))
@@ -280,11 +296,13 @@ def _puzzles(memory: Memory, hands: HandArray, targets: Sequence[Value], results
     for result, copies in Counter(results).items():
         joinable &= (hands != result) | (copy_numbers(hands) > copies)
     sizes = [part.bit_count() for part in range(1 << size)]
-    given = map(memory.copy, (n, d, joinable * 1, *halves(np.array(targets)), sizes))
-    return Puzzles._make([size, *given, memory.ints(1 << size), memory.ints(1 << size), memory.ints(size)])
+    given = map(allocator.copy, (n, d, joinable * 1, *halves(np.array(targets)), sizes))
+    return Puzzles._make(
+        [size, *given, allocator.ints(1 << size), allocator.ints(1 << size), allocator.ints(size)]
+    )
 
 
-def _game(memory: Memory, rules: Rules, targets: Sequence[Value], asked: Asked, room: int) -> Game:
+def _game(allocator: Allocator, rules: Rules, targets: Sequence[Value], asked: Asked, room: int) -> Game:
     low, high = (floor(targets[0]), ceil(targets[-1])) if targets else (0, 0)
     allowed = [each for each in OPERATIONS.values() if each.is_allowed(rules) and each.name != JOIN]
     binary, unary = ([NAMES.index(each.name) for each in allowed if each.operands == k] for k in (2, 1))
@@ -292,8 +310,8 @@ def _game(memory: Memory, rules: Rules, targets: Sequence[Value], asked: Asked, 
     # An operation on the last result could bring a far one to a target.
     only_near = bool(targets) and not (unary or nearest) and max(abs(low), abs(high)) <= MAX_VALUE
     return Game(
-        binary=memory.copy(binary),
-        unary=memory.copy(unary),
+        binary=allocator.copy(binary),
+        unary=allocator.copy(unary),
         joins=rules.joins,
         fractions=rules.fractions,
         negatives=rules.negatives,
@@ -308,5 +326,5 @@ def _game(memory: Memory, rules: Rules, targets: Sequence[Value], asked: Asked, 
             (rules.powers or rules.factorials) * 2 * LARGEST_POWER,
         ),
         room=room,
-        alarm=memory.alarm(),
+        cancel_flag=make_cancel_flag(allocator),
     )

@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from math import comb
+from math import comb, inf
 from typing import Any
 
 import numpy as np
 
-from pipeline.engine.runtime.memory import Memory, bytes_in
+from pipeline.engine.runtime.allocators import Allocator, total_bytes
+from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.search.all_targets import (
     Claims,
     Source,
@@ -46,35 +47,44 @@ WHOLE_DEPTH = 4
 class DeckTables:
     """Nothing changes them once they are built, so threads may share them."""
 
-    memory: Memory
+    backend: Backend
     deck: HandArray  # the different cards, ascending
     rules: Rules
     cards: Cards
     own: Tables  # under the rules
     whole: Tables  # under the same rules without fractions; `own` itself if no step can be a fraction
+    max_bytes: float = inf  # for the tables and the scratch space together
 
     @classmethod
     def build(
         cls,
-        memory: Memory,
+        backend: Backend,
         deck: Sequence[Value],
         copies: Sequence[int],
         rules: Rules,
         reach: Reach,
         threads: int = 1,
+        storage: Allocator | None = None,
+        max_bytes: float = inf,
     ) -> "DeckTables":
-        cards = make_cards(memory, deck, copies, reach.depth)
+        cards = make_cards(storage or backend.allocator, deck, copies, reach.depth)
         fractions = rules.fractions and ("/" in rules.operators or any(card.denominator > 1 for card in deck))
-        own = whole = build_tables(memory, cards, rules.operators, not fractions, reach, threads)
+        own = whole = build_tables(
+            backend, cards, rules.operators, not fractions, reach, threads, storage, max_bytes
+        )
         if fractions:
             reach = reach._replace(depth=min(reach.depth, max(WHOLE_DEPTH, reach.listed)))
-            whole = build_tables(memory, cards, rules.operators, True, reach, threads)
-        return cls(memory, np.array(deck), rules, cards, own, whole)
+            whole = build_tables(backend, cards, rules.operators, True, reach, threads, storage, max_bytes)
+        return cls(backend, np.array(deck), rules, cards, own, whole, max_bytes)
 
     @property
     def n_bytes(self) -> int:
         """The memory that they take."""
-        return bytes_in(self.cards) + bytes_in(self.own) + bytes_in(self.whole) * (self.whole is not self.own)
+        return (
+            total_bytes(self.cards)
+            + total_bytes(self.own)
+            + total_bytes(self.whole) * (self.whole is not self.own)
+        )
 
     @property
     def reach(self) -> Reach:
@@ -82,16 +92,17 @@ class DeckTables:
 
     def by_hand(self, request: Request, most: int, counting: bool) -> tuple[Solutions, Array]:
         """What `Solver.answer` gives, by working back from each target, and the trouble of each hand."""
-        memory, size = self.memory, request.size
-        own, whole = (Search(tables, memory.ints(2 << size)) for tables in (self.own, self.whole))
-        work, draft = self._work(size), make_draft(memory, size)
+        allocator = self.backend.allocator
+        backend, size = self.backend, request.size
+        own, whole = (Search(tables, allocator.ints(2 << size)) for tables in (self.own, self.whole))
+        work, draft = self._work(size), make_draft(allocator, size)
         counts = _counts_of(request, TO_COUNT if counting else NOT_COUNTED)
         pieces, troubles, guess = [], [], 4
         while True:  # whenever the sheet is full, the hands that are left get a larger one
             room = int(np.minimum(np.where(counts < 0, guess, counts), most).sum())
             grid, sheet = self._grid(request, counting), self._sheet(request.rows, size, most, room)
-            known = memory.copy(counts)
-            done = memory.runner(answer_hands)(own, whole, self.cards, work, draft, grid, known, sheet)
+            known = allocator.copy(counts)
+            done = backend.run(answer_hands, own, whole, self.cards, work, draft, grid, known, sheet)
             pieces.append(Solutions.from_sheet(sheet, known).rows(0, done * request.width))
             troubles.append(np.asarray(grid.troubles[:done], np.int64))
             if done == len(request.hands):
@@ -101,19 +112,23 @@ class DeckTables:
 
     def all_targets(self, request: Request, most: int, counting: bool) -> tuple[Solutions, Array]:
         """As `by_hand`, in one pass over each hand. It lists one solution at most, and does not pair."""
-        memory, size, width, rows = self.memory, request.size, request.width, request.rows
-        meanings = memory.bytes(TOKENS << size)
+        allocator = self.backend.allocator
+        backend, size, width, rows = self.backend, request.size, request.width, request.rows
+        meanings = allocator.bytes(TOKENS << size)
         own, whole = (
-            Source(Search(tables, memory.ints(2 << size)), FirstCores(packed, meanings))
+            Source(Search(tables, allocator.ints(2 << size)), FirstCores(packed, meanings))
             for tables, packed in zip((self.own, self.whole), self._first_cores, strict=True)
         )
-        board = make_board(memory, size, list(map(int, request.targets)), self._longest_list, most == 1)
-        claims = Claims(memory.bytes(width * most), memory.bytes(width * most * (2 * size - 1)))
-        grid, counts = self._grid(request, settles_every_row(self.own, size)), memory.ints(rows * counting)
+        board = make_board(allocator, size, list(map(int, request.targets)), self._longest_list, most == 1)
+        claims = Claims(allocator.bytes(width * most), allocator.bytes(width * most * (2 * size - 1)))
+        grid, counts = (
+            self._grid(request, settles_every_row(self.own, size)),
+            allocator.ints(rows * counting),
+        )
         sheet = self._sheet(rows, size, most, (rows + 1) * most)
-        work, draft = self._work(size), make_draft(memory, size)
-        memory.runner(answer_all_targets)(
-            own, whole, self.cards, work, draft, board, claims, grid, counts, sheet
+        work, draft = self._work(size), make_draft(allocator, size)
+        backend.run(
+            answer_all_targets, own, whole, self.cards, work, draft, board, claims, grid, counts, sheet
         )
         found = Solutions.from_sheet(sheet, counts if counting else _counts_of(request, NOT_COUNTED))
         return found.rows(0, rows), np.asarray(grid.troubles)
@@ -121,8 +136,8 @@ class DeckTables:
     @cached_property
     def _first_cores(self) -> tuple[Any, Any]:
         """For both sets of tables. Threads share them: any two would write the same core, in one step."""
-        own = self.memory.ints(len(self.own.n))
-        return own, own if self.whole is self.own else self.memory.ints(len(self.whole.n))
+        own = self.backend.allocator.ints(len(self.own.n))
+        return own, own if self.whole is self.own else self.backend.allocator.ints(len(self.whole.n))
 
     @cached_property
     def _longest_list(self) -> int:
@@ -134,33 +149,40 @@ class DeckTables:
 
         A search that only lists often ends at a small core, so on doubles it checks the target as it goes.
         """
-        memory, hands, targets = self.memory, request.hands, request.targets
+        allocator = self.backend.allocator
+        backend, hands, targets = self.backend, request.hands, request.targets
         indexes = np.searchsorted(self.deck, hands)
         if request.rules != self.rules or (self.deck.take(indexes, mode="clip") != hands).any():
             raise ValueError("these tables are of another deck, or of other rules")
         troubles = np.zeros(len(hands), np.int64)
-        if memory.wide:
+        if backend is Backend.WIDE:
             troubles[[not WIDE_BOUNDS.admit(hand, self.own.depth, targets) for hand in hands.tolist()]] = (
                 TOO_HIGH
             )
-        elif memory.compiled:
+        elif backend.compiled:
             heights = np.add(self.cards.n, self.cards.d)[indexes]
             highest = targets if len(targets) == 1 else [max(targets)]  # several targets are whole
             troubles[too_high(heights, self.own.depth, highest if counted else ())] = TOO_HIGH
         return Grid(
             size=hands.shape[1],
-            hands=memory.copy(indexes),
-            n=memory.copy([target.numerator for target in targets], np.float64),
-            d=memory.copy([target.denominator for target in targets], np.float64),
+            hands=allocator.copy(indexes),
+            n=allocator.copy([target.numerator for target in targets], np.float64),
+            d=allocator.copy([target.denominator for target in targets], np.float64),
             use_all=self.rules.use_all,
-            troubles=memory.copy(troubles),
+            troubles=allocator.copy(troubles),
             paired=request.paired,
         )
 
     def _sheet(self, rows: int, size: int, most: int, solutions: int) -> Sheet:
-        memory = self.memory
-        tokens = memory.bytes(2 * size * solutions + LONGEST_SOLUTION)
-        return Sheet(most, memory.ints(rows), memory.ints(rows + 1), memory.ints(solutions + 1), tokens)
+        allocator = self.backend.allocator
+        tokens = allocator.bytes(2 * size * solutions + LONGEST_SOLUTION)
+        return Sheet(
+            most,
+            allocator.ints(rows),
+            allocator.ints(rows + 1),
+            allocator.ints(solutions + 1),
+            tokens,
+        )
 
     def _work(self, size: int) -> Work:
         """Scratch space, with room for all the operands that a hand of this size can try."""
@@ -177,7 +199,7 @@ class DeckTables:
             )
             for held in range(size + 1)
         ]
-        return make_work(self.memory, size, operands, self.n_bytes)
+        return make_work(self.backend.allocator, size, operands, self.n_bytes, self.max_bytes)
 
 
 def _counts_of(request: Request, otherwise: int) -> Array:
