@@ -123,7 +123,9 @@ class CheckTask:
     name: str = "the check of the run"
 
     def do(self, order: Order) -> list[RowCheck]:
-        census = replace(order.census, options=replace(order.census.options, longest_wait=self.seconds / 2))
+        census = replace(
+            order.census, options=replace(order.census.options, max_compile_seconds=self.seconds / 2)
+        )
         checks: list[RowCheck] = []
         end = monotonic() + self.seconds
         with suppress(TimeLimitError, MemoryLimitError):

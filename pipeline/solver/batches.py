@@ -12,7 +12,8 @@ from pipeline.engine.tables.values import too_high
 from pipeline.game.deck import Deck
 from pipeline.limits import MAX_COUNTED_SIZE
 from pipeline.solver import costs
-from pipeline.solver.choice import BY_HAND_KERNELS, PAIRS, backend_for, compiles
+from pipeline.solver.backend_choice import COMPILED_CALL_SECONDS, choose_backend
+from pipeline.solver.choice import BY_HAND_KERNELS, PAIRS
 from pipeline.solver.columns import ColumnSelection
 from pipeline.solver.options import Method, SolverOptions
 from pipeline.solver.request import Request
@@ -64,8 +65,8 @@ def _sharing(options: SolverOptions, request: Request, rows: Array, is_quick: bo
     """Quick rows share tables that serve them whole. Others need one solution, and try pairs first."""
     hands, size, rules = request.hands, request.size, request.rules
     least = max(size // 2, 1) if is_quick else PAIRS
-    seconds = len(rows) * (costs.interpreted_hand_seconds(size, least, 1, rules) + costs.CALL_SECONDS)
-    backend = backend_for(compiles(options, BY_HAND_KERNELS, seconds))
+    seconds = len(rows) * (costs.interpreted_hand_seconds(size, least, 1, rules) + COMPILED_CALL_SECONDS)
+    backend = choose_backend(options, BY_HAND_KERNELS, seconds)
     if not len(rows) or options.method is Method.ALONE or not (backend.compiled or options.method):
         return [Batch(rows, is_quick=False)]
     own_entries = costs.table_entries(Deck(tuple(range(size)), (1,) * size), least, rules)

@@ -14,7 +14,8 @@ from pipeline.engine.tables.filling import fill_tables
 from pipeline.engine.tables.values import too_high
 from pipeline.game.deck import Deck
 from pipeline.game.rules import Rules
-from pipeline.solver.choice import backend_for, census_backend, compiles
+from pipeline.solver.backend_choice import choose_backend
+from pipeline.solver.choice import backend_for, census_backend
 from pipeline.solver.costs import INTERPRETED_SLOWDOWN, solutions_per_row, typical_cores
 from pipeline.solver.options import Method
 from pipeline.solver.request import Census
@@ -128,7 +129,7 @@ def recount_backend(census: Census) -> Backend | None:
     seconds = by_value.seconds - START_SECONDS
     interpreted = seconds * (INTERPRETED_SLOWDOWN if by_value.fits_doubles else 1)
     may_compile = by_value.fits_doubles and seconds_left() > START_SECONDS
-    if may_compile and compiles(census.options, [fill_tables, lead], interpreted):
+    if may_compile and choose_backend(census.options, [fill_tables, lead], interpreted).compiled:
         return Backend.NATIVE
     return Backend.INTERPRETED if interpreted < seconds_left() / 4 else None
 

@@ -3,23 +3,18 @@
 Every choice is between exact methods, so none affects a result. `costs` has the estimates that they rest on.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from math import inf, prod
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.clock import seconds_left
 from pipeline.engine.general.combining import solve_hands
 from pipeline.engine.general.first_miss import find_first_misses
 from pipeline.engine.general.large_hands import solve_by_needs
 from pipeline.engine.general.store import bytes_per_value
 from pipeline.engine.general.verdicts import decide_hands
-from pipeline.engine.runtime import cache
 from pipeline.engine.runtime.backend import Backend, jit_enabled, numba_is_loaded
 from pipeline.engine.search.listing import answer_hands
 from pipeline.engine.search.paths import count_for_hands
@@ -33,53 +28,15 @@ from pipeline.game.cards import Hand
 from pipeline.game.rules import RULES, Rules
 from pipeline.limits import MAX_COUNTED_SIZE, MAX_SIGNED_SIZE, MAX_VALUE
 from pipeline.solver import costs
+from pipeline.solver.backend_choice import COMPILED_CALL_SECONDS, Kernel, choose_backend
 from pipeline.solver.options import Method, SolverOptions
 from pipeline.solver.request import Census, Request
-
-Kernel = Callable[..., Any]
 
 # Compiling
 
 ALWAYS_COMPILED = SolverOptions(backend=Backend.NATIVE)
 
 BY_HAND_KERNELS = (fill_tables, answer_hands)
-
-WIDE_TIME_LIMIT = 60
-"""Compiling cannot be stopped. Under a time limit of fewer seconds, wide kernels are used only if cached."""
-
-_rent_paid: dict[Kernel, float] = defaultdict(float)
-"""The seconds that this process has lost by interpreting each kernel, while Numba was not loaded."""
-
-
-def compiles(options: SolverOptions, kernels: Sequence[Kernel], seconds: float, wide: bool = False) -> bool:
-    """Whether to compile some kernels, for work that would take so many seconds if it were interpreted.
-
-    The rule is to *rent until the rent would have paid for buying*. Work is interpreted until the time that
-    this loses, added to what it has lost before, is more than the wait for compiled code. So a small job
-    never waits, and one that is run often ends up compiled. The cache keeps the account between processes.
-    """
-    if not jit_enabled() or options.backend is Backend.INTERPRETED:
-        return False
-    if options.backend is Backend.WIDE or (options.backend and not wide):
-        return True
-    rent = seconds - costs.CALL_SECONDS
-    if rent <= 0:
-        return False
-    waits_freely = options.longest_wait == inf
-    if waits_freely and not wide and rent > seconds_left() / 4:  # a time limit does not count the wait
-        return True
-    if not numba_is_loaded():
-        _rent_paid[kernels[-1]] += rent
-        if min(_rent_paid[kernels[-1]], options.longest_wait) < costs.NUMBA_SECONDS:
-            return False
-    unloaded = [each for each in kernels if not (Backend.WIDE if wide else Backend.NATIVE).has_loaded(each)]
-    uncached = [each for each in unloaded if not cache.is_cached(each, wide)]
-    price = sum(cache.COMPILE_SECONDS.get(each.__name__, 1) for each in uncached) * (1 + wide)
-    if price + costs.LOAD_SECONDS * len(unloaded) > options.longest_wait:
-        return False
-    if uncached and wide and seconds_left() < WIDE_TIME_LIMIT:
-        return False
-    return not uncached or cache.add_rent(uncached[-1], wide, rent) >= price
 
 
 def backend_for(compiled: bool) -> Backend:
@@ -88,17 +45,17 @@ def backend_for(compiled: bool) -> Backend:
 
 def paths_backend(options: SolverOptions, request: Request) -> Backend:
     seconds = len(request.hands) * costs.paths_seconds(request.size, request.width, request.rules)
-    return backend_for(compiles(options, [count_for_hands], seconds * costs.PATHS_SLOWDOWN))
+    return choose_backend(options, [count_for_hands], seconds * costs.PATHS_SLOWDOWN)
 
 
 def general_backend(options: SolverOptions, request: Request) -> Backend:
     seconds = len(request.hands) * costs.interpreted_general_seconds(request.size, request.rules)
     kernel = general_kernel(request.size, request.rules)
-    return backend_for(compiles(options, [kernel], seconds))
+    return choose_backend(options, [kernel], seconds)
 
 
 def text_backend(options: SolverOptions, tokens: int) -> Backend:
-    return backend_for(compiles(options, [write_solutions], tokens * costs.INTERPRETED_TOKEN_SECONDS))
+    return choose_backend(options, [write_solutions], tokens * costs.INTERPRETED_TOKEN_SECONDS)
 
 
 # Sets of values
@@ -114,13 +71,12 @@ It is high on purpose: compiling in vain wastes seconds, and interpreting those 
 
 def first_miss_backend(options: SolverOptions, request: Request) -> Backend:
     seconds = len(request.hands) * costs.first_miss_seconds(request.size, request.rules)
-    compiled = compiles(options, [find_first_misses], seconds * costs.GENERAL_SLOWDOWN)
-    return backend_for(compiled)
+    return choose_backend(options, [find_first_misses], seconds * costs.GENERAL_SLOWDOWN)
 
 
 def verdicts_backend(options: SolverOptions, request: Request) -> Backend:
     each = interpreted_verdicts_seconds(request.size, request.width, request.rules, options)
-    return backend_for(compiles(options, [decide_hands], len(request.hands) * each))
+    return choose_backend(options, [decide_hands], len(request.hands) * each)
 
 
 def verdicts_seconds(size: int, targets: int, rules: Rules, options: SolverOptions) -> float:
@@ -205,8 +161,7 @@ def hand_backend(
     wide = not fits_doubles or options.backend is Backend.WIDE
     seconds = costs.interpreted_hand_seconds(len(hand), depth, len(targets), request.rules)
     fits = not wide or WIDE_BOUNDS.admit(hand, depth, targets)
-    compiled = fits and compiles(options, BY_HAND_KERNELS, seconds, wide)
-    return Backend.WIDE if compiled and wide else backend_for(compiled)
+    return choose_backend(options, BY_HAND_KERNELS, seconds, wide) if fits else Backend.INTERPRETED
 
 
 def nearest_radii(request: Request) -> tuple[int, ...]:
@@ -248,9 +203,7 @@ FEWEST_FOUND_TOGETHER = 32
 
 def census_backend(census: Census) -> Backend:
     """A job weighs compiling once, in `kernels`. Unless that gave it a policy, every worker compiles."""
-    return backend_for(
-        compiles(census.options, BY_HAND_KERNELS, inf) if census.options.backend else jit_enabled()
-    )
+    return backend_for(jit_enabled() and census.options.backend is not Backend.INTERPRETED)
 
 
 def answers_together(options: SolverOptions, size: int, targets: int, reach: Reach, counting: bool) -> bool:
@@ -348,7 +301,7 @@ def _staged_seconds(census: Census, cards: Array) -> NDArray[np.float64]:
     """As `hand_seconds`, for `StagedSolver`. It assumes that every hand reaches the general solver."""
     size, unsigned = cards.shape[1], cards[:, 0] >= 0
     if works_back(size, census.rules):
-        seconds = np.full(len(cards), costs.CALL_SECONDS + target_seconds(census, cards).sum())
+        seconds = np.full(len(cards), COMPILED_CALL_SECONDS + target_seconds(census, cards).sum())
     else:
         seconds = np.full(len(cards), costs.seconds_without_cores(census, size))
     if (first_stage := census.first_stage) and unsigned.any():

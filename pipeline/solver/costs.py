@@ -16,17 +16,13 @@ from pipeline.engine.tables.value_tables import MAX_CORES, Reach
 from pipeline.engine.tables.values import too_high
 from pipeline.game.deck import Deck
 from pipeline.game.rules import Rules
+from pipeline.solver.backend_choice import COMPILED_CALL_SECONDS
 from pipeline.solver.request import Census
 
 INTERPRETED_SLOWDOWN = 500
 PATHS_SLOWDOWN = 30  # interpreting that kernel costs less, as it works with dictionaries either way
 PASS_SLOWDOWN = 60  # most of the time for a row of a pass for all targets is spent outside the kernel
 WIDE_SLOWDOWN = 25
-
-# Before a kernel can run compiled
-NUMBA_SECONDS = 0.4  # to import Numba
-LOAD_SECONDS = 0.03  # to load a kernel from the cache
-CALL_SECONDS = 0.004  # to hand the buffers of one hand to compiled code, which interpreting saves
 
 # Solving by hand
 ROW_SECONDS = 0.5e-6
@@ -194,7 +190,7 @@ def seconds_with_cores(census: Census, cards: Array, reach: Reach, one_pass: boo
     seconds += targets * (ROW_SECONDS + text_seconds * min(wanted.listed, solutions_per_row(size, rules) / 4))
 
     alone = WIDE_SLOWDOWN * targets * (search_seconds(searched, size // 2, rules) + ROW_SECONDS) * variety
-    seconds += too_high(cards + 1.0, reach.depth, census.targets) * (CALL_SECONDS + alone)
+    seconds += too_high(cards + 1.0, reach.depth, census.targets) * (COMPILED_CALL_SECONDS + alone)
     if "difficulty" in wanted:  # larger hands have more solutions to look at
         seconds += targets * RATING_SECONDS * min(3 ** (size - 3), 20)
     if "count_paths" in wanted:

@@ -10,7 +10,8 @@ from pipeline.engine.general.combining import solve_hands
 from pipeline.engine.general.first_miss import find_first_misses
 from pipeline.engine.general.verdicts import decide_hands
 from pipeline.engine.runtime.backend import Backend
-from pipeline.engine.runtime.cache import COMPILE_SECONDS, is_cached
+from pipeline.engine.runtime.cache import is_cached
+from pipeline.engine.runtime.kernel import COMPILE_SECONDS
 from pipeline.engine.search.all_targets import answer_all_targets
 from pipeline.engine.search.listing import answer_hands
 from pipeline.engine.search.paths import count_for_hands, count_paths
@@ -21,9 +22,10 @@ from pipeline.game.deck import Deck
 from pipeline.game.rules import Rules
 from pipeline.limits import MAX_SIGNED_SIZE
 from pipeline.solver import choice, costs
+from pipeline.solver.backend_choice import Kernel, choose_backend
 from pipeline.solver.by_value import value_costs
 from pipeline.solver.census import count_census
-from pipeline.solver.choice import ALWAYS_COMPILED, Kernel
+from pipeline.solver.choice import ALWAYS_COMPILED
 from pipeline.solver.columns import ColumnSelection
 from pipeline.solver.options import Method
 from pipeline.solver.request import Census, Request
@@ -59,13 +61,16 @@ def kernels_of(census: Census, by_value: bool) -> list[Kernel]:
     kernels += [count_for_hands] * ("count_paths" in census.columns)
     kernels += [find_first_misses] * ("first_miss" in census.columns)
     kernels += [lead] * (by_value and value_costs(census).fits_doubles)
-    return sorted(kernels, key=lambda kernel: -COMPILE_SECONDS[kernel.__name__])
+    return sorted(kernels, key=lambda kernel: -COMPILE_SECONDS[kernel])
 
 
 def with_compiling_weighed(census: Census, by_value: bool, share: float) -> Census:
     """The census, with a policy to interpret if compiling would not pay for a worker's share of it."""
     seconds = inf if by_value else max(share * _interpreted_seconds(census), _table_seconds(census))
-    if census.options.backend or choice.compiles(census.options, kernels_of(census, by_value), seconds):
+    if (
+        census.options.backend
+        or choose_backend(census.options, kernels_of(census, by_value), seconds).compiled
+    ):
         return census
     return replace(census, options=replace(census.options, backend=Backend.INTERPRETED))
 
@@ -110,7 +115,7 @@ def _table_seconds(census: Census) -> float:
 def uncompiled(census: Census, by_value: bool) -> dict[Kernel, float]:
     """The kernels that a job must wait for, each with the seconds that it takes to compile."""
     kernels = kernels_of(census, by_value) if choice.census_backend(census).compiled else []
-    return {each: COMPILE_SECONDS[each.__name__] for each in kernels if not is_cached(each)}
+    return {each: COMPILE_SECONDS[each] for each in kernels if not is_cached(each)}
 
 
 def load_kernels(census: Census) -> None:

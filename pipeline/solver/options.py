@@ -24,7 +24,7 @@ class SolverOptions:
 
     Attributes:
         method, backend: What to use wherever it can serve, however slow that is.
-        longest_wait: The seconds that may be spent on loading or compiling a kernel.
+        max_compile_seconds: The seconds that may be spent on loading or compiling a kernel.
         hand_bytes: The memory that the search of one hand may take.
         shared_entries: The most values in tables that a list of puzzles shares. The default is about a
             gigabyte, and is enough for six cards up to 100.
@@ -35,7 +35,7 @@ class SolverOptions:
 
     method: Method | None = None
     backend: Backend | None = None
-    longest_wait: float = inf
+    max_compile_seconds: float = inf
     hand_bytes: float = MAX_HAND_BYTES
     shared_entries: int = 8_000_000
     stride_rows: int = 20_000

@@ -3,13 +3,14 @@
 import os
 import re
 import shutil
+from collections import Counter
 
 import pytest
 
 from pipeline import load_config
 from pipeline.engine.runtime import cache
 from pipeline.engine.runtime.backend import Backend
-from pipeline.solver import uncompiled, with_compiling_weighed
+from pipeline.solver import backend_choice, uncompiled, with_compiling_weighed
 from tests.commands import ROOT, real_command, rows_of
 
 
@@ -17,6 +18,7 @@ from tests.commands import ROOT, real_command, rows_of
 def empty_cache(monkeypatch, tmp_path):
     monkeypatch.delenv("NUMBA_DISABLE_JIT", raising=False)
     monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(backend_choice, "_seconds_interpreted", Counter())
     monkeypatch.setattr(Backend, "has_loaded", lambda backend, kernel: False)
 
 
@@ -43,7 +45,7 @@ def test_a_first_run_compiles_only_what_it_earns_back(empty_cache, config, by_va
 
 
 @pytest.mark.parametrize("config", ["n4", "sweep", "make10"])
-def test_a_job_that_is_run_often_ends_up_compiled(empty_cache, config):
+def test_a_job_that_one_process_runs_often_ends_up_compiled(empty_cache, config):
     compiled = [bool(compiled_for(config)) for _ in range(10)]
     assert compiled == sorted(compiled) and not compiled[0] and compiled[-1]
 

@@ -8,7 +8,7 @@ import pytest
 from pipeline import Rules, clock
 from pipeline.engine.runtime import cache as compile_cache
 from pipeline.engine.runtime.backend import Backend
-from pipeline.solver import Request, SolverOptions, choice, with_compiling_weighed
+from pipeline.solver import Request, SolverOptions, backend_choice, choice, with_compiling_weighed
 
 
 @pytest.fixture
@@ -17,6 +17,7 @@ def cache(monkeypatch, tmp_path):
     state = Counter()
     monkeypatch.delenv("NUMBA_DISABLE_JIT", raising=False)
     monkeypatch.setattr(compile_cache, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(backend_choice, "_seconds_interpreted", Counter())
     monkeypatch.setattr(Backend, "has_loaded", lambda backend, kernel: False)
     monkeypatch.setattr(compile_cache, "is_cached", lambda kernel, wide: state["cached"])
     return state
@@ -65,4 +66,4 @@ def test_verdicts_that_would_take_longer_than_compiling_are_compiled(
 def test_a_time_limit_is_not_spent_on_interpreting(cache):
     with clock.time_limit(1):
         assert backend_of(range(1, 8)).compiled
-        assert not backend_of(range(1, 8), SolverOptions(longest_wait=1)).compiled
+        assert not backend_of(range(1, 8), SolverOptions(max_compile_seconds=1)).compiled

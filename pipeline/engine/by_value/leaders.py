@@ -18,7 +18,7 @@ from pipeline.engine.by_value.postings import Postings, postings_of
 from pipeline.engine.by_value.products import Pairs, add_pair, is_full
 from pipeline.engine.by_value.unions import Unions, Vector, Weighted, add_weight, is_empty
 from pipeline.engine.runtime.cancellation import check_cancelled
-from pipeline.engine.runtime.kernel import Ints, inlined, kernel
+from pipeline.engine.runtime.kernel import Ints, inlined, kernel, slow_to_compile
 from pipeline.engine.tables.nodes import LAST, last_operand
 from pipeline.engine.tables.values import PRODUCT, SUM, combine, number
 
@@ -79,6 +79,7 @@ class Leaders(NamedTuple):
     postings: Vector
 
 
+@slow_to_compile(seconds=6)
 @kernel
 def lead(
     dictionary: Dictionary,

@@ -37,7 +37,7 @@ from pipeline.engine.general.store import (
     value_in,
 )
 from pipeline.engine.runtime.cancellation import check_cancelled
-from pipeline.engine.runtime.kernel import Ints, inlined, kernel
+from pipeline.engine.runtime.kernel import Ints, inlined, kernel, slow_to_compile
 from pipeline.game import arithmetic
 from pipeline.game.operations import (
     ADD,
@@ -65,6 +65,7 @@ SAFE_DENOMINATOR = 2**62 // MAX_VALUE
 """A lower one can be multiplied by any target without overflow."""
 
 
+@slow_to_compile(seconds=6)
 @kernel
 def solve_hands(game: Game, puzzles: Puzzles, store: Store, first: int, found: Ints) -> tuple[int, int]:
     """Note the value of each row, or NONE, from one hand on. Return where that stopped, and the trouble."""

@@ -9,12 +9,13 @@ from pipeline.engine.general.hands import Game, Puzzles
 from pipeline.engine.general.needs import is_made
 from pipeline.engine.general.store import Store
 from pipeline.engine.general.windows import Windows, begin_windows, fill_windows
-from pipeline.engine.runtime.kernel import Ints, kernel
+from pipeline.engine.runtime.kernel import Ints, kernel, slow_to_compile
 
 FIRST_LIMIT = 256
 GROWTH = 4
 
 
+@slow_to_compile(seconds=12)
 @kernel
 def find_first_misses(
     game: Game, puzzles: Puzzles, store: Store, first: int, found: Ints, windows: Windows

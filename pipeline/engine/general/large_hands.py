@@ -6,9 +6,10 @@ from pipeline.engine.general.meetings import turned_forward
 from pipeline.engine.general.needs import work_back
 from pipeline.engine.general.store import FULL, NONE, Store
 from pipeline.engine.general.windows import Windows, begin_windows
-from pipeline.engine.runtime.kernel import Ints, kernel
+from pipeline.engine.runtime.kernel import Ints, kernel, slow_to_compile
 
 
+@slow_to_compile(seconds=12)
 @kernel
 def solve_by_needs(
     game: Game, puzzles: Puzzles, store: Store, first: int, found: Ints, windows: Windows

@@ -16,7 +16,7 @@ from pipeline.engine.general.store import OVERFLOW, Store, Table
 from pipeline.engine.general.windows import Windows, begin_windows, fill_windows
 from pipeline.engine.runtime.allocators import Allocator
 from pipeline.engine.runtime.cancellation import check_cancelled
-from pipeline.engine.runtime.kernel import Ints, compiled_as, inlined, kernel
+from pipeline.engine.runtime.kernel import Ints, compiled_as, inlined, kernel, slow_to_compile
 from pipeline.engine.tables.values import number
 from pipeline.game.operations import ADD, MULTIPLY, SUBTRACT
 
@@ -59,6 +59,7 @@ def put_whole_numbers_first(store: Store, table: Table) -> None:
     table.end_of_whole = end
 
 
+@slow_to_compile(seconds=12)
 @kernel
 def decide_hands(
     game: Game, puzzles: Puzzles, store: Store, first: int, verdicts: Ints, windows: Windows, board: Board

@@ -15,34 +15,10 @@ from pipeline.layers import source_digest
 
 log = logging.getLogger(__name__)
 
-COMPILE_SECONDS = {
-    "answer_all_targets": 9,
-    "answer_hands": 6,
-    "count_for_hands": 4,
-    "decide_hands": 12,
-    "fill_tables": 2,
-    "find_first_misses": 12,
-    "lead": 6,
-    "solve_by_needs": 12,
-    "solve_hands": 6,
-}
-"""Roughly how long each of the large kernels takes to compile. The others take under a second each."""
-
 
 def is_cached(kernel: Callable[..., Any], is_wide: bool = False) -> bool:
     folder = folder_for(is_wide)
     return folder is not None and any(folder.glob(f"*.{kernel.__name__}-*.nbi"))
-
-
-def add_rent(kernel: Callable[..., Any], is_wide: bool, seconds: float) -> float:
-    """Note the time that is lost by interpreting a kernel. Return all that has been, by any process."""
-    if folder := folder_for(is_wide):
-        with suppress(OSError, ValueError):
-            folder.mkdir(exist_ok=True)
-            account = folder / f"{kernel.__name__}.rent"
-            seconds += float(account.read_text()) if account.exists() else 0
-            account.write_text(str(seconds))
-    return seconds
 
 
 def folder_for(is_wide: bool) -> Path | None:

@@ -16,9 +16,9 @@ from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.extending import overload, register_jitable
 
 from pipeline.clock import check_time, off_the_clock, seconds_until_due
-from pipeline.engine.runtime.cache import COMPILE_SECONDS, folder_for, is_cached
+from pipeline.engine.runtime.cache import folder_for, is_cached
 from pipeline.engine.runtime.cancellation import CancelFlag
-from pipeline.engine.runtime.kernel import KERNELS, REPLACEMENTS, WIDE_REPLACEMENTS
+from pipeline.engine.runtime.kernel import COMPILE_SECONDS, KERNELS, REPLACEMENTS, WIDE_REPLACEMENTS
 from pipeline.engine.runtime.linking import CalleeCompiler
 from pipeline.engine.runtime.spans import with_spans
 from pipeline.engine.runtime.wide_type import wide
@@ -128,10 +128,9 @@ def _turn_to_compile(function: Callable[..., Any], is_wide: bool) -> Iterator[No
                 folder.mkdir(exist_ok=True)
                 if supports_system_locks(folder):  # a dead process's marker file would block for ever
                     stack.enter_context(filelock.FileLock(folder / f"{name}.lock"))
-        if name in COMPILE_SECONDS and not is_cached(function, is_wide):
-            log.info(
-                "Compiling the kernel %s, for about %d s. Later runs skip it.", name, COMPILE_SECONDS[name]
-            )
+        if function in COMPILE_SECONDS and not is_cached(function, is_wide):
+            seconds = COMPILE_SECONDS[function]
+            log.info("Compiling the kernel %s, for about %d s. Later runs skip it.", name, seconds)
         yield
 
 

@@ -5,8 +5,8 @@ doubles, which is fast, and exact within the bounds in `values`. For higher hand
 again, with the slower *wide numbers* of `wide_values`. Interpreted by Python, the same function
 works on lists and keeps its numbers in unbounded integers, which is exact for any cards.
 
-Kernels never recurse. They work in buffers that their callers get from a `Backend`, apart from the few that
-are marked `allocating`.
+Kernels never recurse. They work in buffers that their callers get from an `Allocator`, apart from the few
+that are marked `allocating`.
 """
 
 from collections.abc import Callable
@@ -25,6 +25,9 @@ KERNELS: dict[Callable[..., Any], bool] = {}
 
 CALLED: set[Callable[..., Any]] = set()
 """The kernels that are not inlined."""
+
+COMPILE_SECONDS: dict[Callable[..., Any], int] = {}
+"""For each kernel that is `slow_to_compile`. The others take under a second each."""
 
 REPLACEMENTS: dict[Callable[..., Any], Callable[..., Any]] = {}
 """For each function that works differently on doubles, the one that compiled code calls in its place."""
@@ -51,6 +54,16 @@ def allocating(function: Function) -> Function:
     KERNELS[function] = True
     CALLED.add(function)
     return function
+
+
+def slow_to_compile(seconds: int) -> Callable[[Function], Function]:
+    """Record roughly how long a large kernel takes to compile, which decides whether that is worthwhile."""
+
+    def register(function: Function) -> Function:
+        COMPILE_SECONDS[function] = seconds
+        return function
+
+    return register
 
 
 def compiled_as(replacement: Callable[..., Any]) -> Callable[[Function], Function]:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.engine.runtime.allocators import Allocator
-from pipeline.engine.runtime.kernel import Ints, inlined, kernel
+from pipeline.engine.runtime.kernel import Ints, inlined, kernel, slow_to_compile
 from pipeline.engine.search.first_cores import FirstCores, learn_meanings, put_first_core
 from pipeline.engine.search.listing import (
     NEEDS_FRACTIONS,
@@ -73,6 +73,7 @@ def make_board(allocator: Allocator, size: int, targets: list[int], longest: int
     )
 
 
+@slow_to_compile(seconds=9)
 @kernel
 def answer_all_targets(
     own: Source,

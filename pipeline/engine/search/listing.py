@@ -9,7 +9,7 @@ first part that makes 24 is {2 3 4}. Its core 2*3*4 is listed, followed by *1 to
 
 from typing import NamedTuple
 
-from pipeline.engine.runtime.kernel import Ints, Numbers, inlined, kernel
+from pipeline.engine.runtime.kernel import Ints, Numbers, inlined, kernel, slow_to_compile
 from pipeline.engine.search.backward import ALL
 from pipeline.engine.search.frames import all_whole, next_core
 from pipeline.engine.search.spending import Search, can_spend, cores_that_count, forget, leftover_of
@@ -54,6 +54,7 @@ class Sheet(NamedTuple):
     tokens: Ints
 
 
+@slow_to_compile(seconds=6)
 @kernel
 def answer_hands(
     own: Search, whole: Search, cards: Cards, work: Work, draft: Draft, grid: Grid, counts: Ints, sheet: Sheet

@@ -17,7 +17,7 @@ import numpy as np
 from pipeline.engine.runtime.allocators import Allocator
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.cancellation import is_cancelled, make_cancel_flag
-from pipeline.engine.runtime.kernel import Ints, allocating, kernel
+from pipeline.engine.runtime.kernel import Ints, allocating, kernel, slow_to_compile
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.tables.values import PRODUCT, SUM, signs_of
 from pipeline.game.cards import Value
@@ -173,6 +173,7 @@ def all_paths(table: Paths, with_zero: bool) -> int:
     return paths
 
 
+@slow_to_compile(seconds=4)
 @allocating
 def count_for_hands(game: PathGame, cards: Ints, targets: Ints, found: Ints) -> None:
     """`cards` and `targets` hold a numerator, then its denominator, and so on."""

@@ -1,7 +1,7 @@
 """The kernel that makes tables: it tallies a multiset's values, then lists and hashes them."""
 
 from pipeline.engine.runtime.cancellation import check_time_if_interpreted
-from pipeline.engine.runtime.kernel import Ints, inlined, kernel
+from pipeline.engine.runtime.kernel import Ints, inlined, kernel, slow_to_compile
 from pipeline.engine.tables.forward import Tally, record, tally_nodes
 from pipeline.engine.tables.nodes import Work
 from pipeline.engine.tables.parts import Cards, load_hand
@@ -22,6 +22,7 @@ from pipeline.engine.tables.value_tables import (
 from pipeline.engine.tables.values import PRODUCT, SUM, is_whole, number
 
 
+@slow_to_compile(seconds=2)
 @kernel
 def fill_tables(
     smaller: Tables, new: Tables, work: Work, tally: Tally, cards: Cards, multisets: Ints, max_height: int
