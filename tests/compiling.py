@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 
 from pipeline.engine.runtime.backend import Backend
 from pipeline.game.puzzle import Puzzle
-from pipeline.solver import ColumnSelection, SolverOptions, answer_puzzle, load_kernel
+from pipeline.solver import ColumnSelection, SolverOptions, compute_row, load_kernel
 from pipeline.solver.kernels import (
     answer_all_targets,
     answer_hands,
@@ -27,7 +27,7 @@ FIRST_USES = [
         partial(load_kernel, each)
         for each in (answer_hands, fill_tables, answer_all_targets, count_for_hands)
     ),
-    lambda: answer_puzzle(Puzzle.read("4 6"), ColumnSelection(), SolverOptions(backend=Backend.WIDE)),
+    lambda: compute_row(Puzzle.read("4 6"), ColumnSelection(), SolverOptions(backend=Backend.WIDE)),
     *(partial(load_kernel, each) for each in (lead, solve_hands, find_first_misses, decide_hands)),
 ]
 

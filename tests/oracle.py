@@ -9,14 +9,14 @@ import numpy as np
 from pipeline.game import reference
 from pipeline.game.expression import parse_expression
 from pipeline.game.rules import Rules
-from pipeline.solver import Request, Rows
+from pipeline.solver import Request, RowBuilder
 
 OPERATOR_SETS = ["+-*/"] * 6 + ["+-*", "+*/", "+-", "*/", "+*", "+", "*"]
 
 
 def every_hand_solved_backwards():
     """In a `with` block, small hands take the search that is otherwise only for the largest ones."""
-    return patch("pipeline.solver.choice.works_back", lambda size, rules: size >= 2)
+    return patch("pipeline.solver.choice.uses_backward_search", lambda size, rules: size >= 2)
 
 
 def random_rules(rng: random.Random):
@@ -89,5 +89,5 @@ def flattened(expression):
 
 def rows_from(solver, hands, targets, rules, wanted):
     """What a solver gives for each hand and target. Each row has `solutions`, however many are wanted."""
-    rows = Rows(solver, Request(np.array(hands), targets, rules), wanted).as_arrow().to_pylist()
+    rows = RowBuilder(solver, Request(np.array(hands), targets, rules), wanted).as_arrow().to_pylist()
     return [{"solutions": [row["solution"]] if row.get("solution") else []} | row for row in rows]

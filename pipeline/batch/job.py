@@ -19,7 +19,7 @@ from pipeline.game.deck import Deck
 from pipeline.game.rules import RULES, SWITCHES, Rules, parse_operators
 from pipeline.library.order import Export
 from pipeline.locales import LANGUAGES
-from pipeline.solver import OPTIONS, ColumnSelection, check_size
+from pipeline.solver import OPTIONS, ColumnSelection, check_hand_size
 from pipeline.store.manifest import fingerprint_of
 from pipeline.store.places import DEFAULT_PARENTS, default_folder
 from pipeline.store.spec import Spec
@@ -204,7 +204,7 @@ class Job(_OptionSettings):
         """A job with its defaults filled in, or one message about what is wrong."""
         job = cls.read(settings)
         signed = job.spec.signed
-        undefined = [name for name, column in OPTIONS.items() if column.fault(job.rules, signed)]
+        undefined = [name for name, column in OPTIONS.items() if column.why_undefined(job.rules, signed)]
         job = job.model_copy(update={name: False for name in undefined if name not in settings})
         check_spec(job.spec)
         _check_limits(job.spec)
@@ -260,12 +260,12 @@ def _explained(fault: Mapping[str, Any], keys: list[str]) -> str:
 
 def check_spec(spec: Spec) -> None:
     """Refuse a game that cannot be played, or a column that it does not have."""
-    check_size(spec.sizes[-1], spec.rules, spec.signed, "sizes")
+    check_hand_size(spec.sizes[-1], spec.rules, spec.signed, "sizes")
     if spec.deck.cards[0] < 0 and not spec.rules.negatives:
         message = f"the card {spec.deck.cards[0]} breaks the rule against negatives: allow negatives"
         raise InputError(message, "against_rules", "cards")
     for option, column in OPTIONS.items():
-        if option in spec.columns and (fault := column.fault(spec.rules, spec.signed)):
+        if option in spec.columns and (fault := column.why_undefined(spec.rules, spec.signed)):
             raise InputError(f"{option} is true, but {fault}: leave it out", "conflict", option)
     if spec.columns.shown > 1 and not spec.has_cores:
         cause = next(iter(spec.rules.house_operations), "a negative number")
@@ -303,7 +303,7 @@ def _check_limits(spec: Spec) -> None:
         if any(prod(highest[:size]) >= 2**63 for size in spec.sizes if size <= len(highest)):
             raise TooLargeError("nearest")
     fixes = {
-        f"{name}: false": column.most_in_a_job for name, column in OPTIONS.items() if name in spec.columns
+        f"{name}: false": column.max_job_cards for name, column in OPTIONS.items() if name in spec.columns
     }
     if spec.columns.solutions == "all":
         fixes["solutions: 1"] = limits.MAX_COUNTED_SIZE

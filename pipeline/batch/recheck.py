@@ -31,7 +31,7 @@ from pipeline.batch.due_rows import Row
 from pipeline.batch.tasks import Order
 from pipeline.clock import time_limit
 from pipeline.errors import MemoryLimitError, TimeLimitError
-from pipeline.solver import Census, answer_afresh
+from pipeline.solver import Census, recompute_row
 from pipeline.store.manifest import Shard
 from pipeline.store.run_folder import RunFolder
 
@@ -70,7 +70,7 @@ class RowCheck(NamedTuple):
 
 def _recompute(census: Census, stored: StoredRow) -> RowCheck:
     shard, by_value, row = stored
-    found, by_other_method = answer_afresh(census, tuple(row["cards"]), row["target"], by_value)
+    found, by_other_method = recompute_row(census, tuple(row["cards"]), row["target"], by_value)
     fault = differences(row, found, "recomputing it")
     return RowCheck(fault and f"{place_of(shard.name, row)}: {fault}", by_other_method)
 

@@ -20,7 +20,7 @@ from pipeline.solver import (
     CensusCounter,
     Piece,
     Request,
-    Rows,
+    RowBuilder,
     Solver,
     load_kernel,
     load_kernels,
@@ -146,7 +146,7 @@ def columns_for(census: Census, solver: Solver, shard: Shard, counts: Array | No
         census.targets[shard.targets.start : shard.targets.stop],
     )
     request = Request(hands, targets, census.rules, counts=None if counts is None else counts.flatten())
-    answers = Rows(solver, request, census.columns, in_a_job=True).as_arrow()
+    answers = RowBuilder(solver, request, census.columns, in_a_job=True).as_arrow()
     size, width = shard.size, len(targets)
     hand_of_row = np.arange(len(hands)).repeat(width)
     return {

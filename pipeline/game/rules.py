@@ -17,7 +17,7 @@ class Rule(NamedTuple):
 
     help: str
     is_house: bool = False  # whether it is off by default, and is then left out of what is stored
-    most_cards: int = 0  # if it adds an operation, the largest hand that is solved with that
+    max_cards: int = 0  # if it adds an operation, the largest hand that is solved with that
     choices: tuple[int, ...] = ()  # if it is a number
 
 
@@ -30,11 +30,11 @@ class Rules:
     negatives: Annotated[bool, Rule("whether a step may be below zero (default: yes)")] = True
     use_all: Annotated[bool, Rule("whether every card must be used (default: yes)")] = True
     signs: Annotated[bool, Rule("a minus sign on its own, as in -1+25", is_house=True)] = False
-    powers: Annotated[bool, Rule("a^b", is_house=True, most_cards=7)] = False
-    factorials: Annotated[bool, Rule("a!, for a from 0 to 9", is_house=True, most_cards=6)] = False
-    roots: Annotated[bool, Rule("√a, also typed sqrt(a)", is_house=True, most_cards=7)] = False
+    powers: Annotated[bool, Rule("a^b", is_house=True, max_cards=7)] = False
+    factorials: Annotated[bool, Rule("a!, for a from 0 to 9", is_house=True, max_cards=6)] = False
+    roots: Annotated[bool, Rule("√a, also typed sqrt(a)", is_house=True, max_cards=7)] = False
     joins: Annotated[
-        bool, Rule("one-digit cards side by side, as one number", is_house=True, most_cards=7)
+        bool, Rule("one-digit cards side by side, as one number", is_house=True, max_cards=7)
     ] = False
     faces: Annotated[int | None, Rule("what J, Q and K are all worth", is_house=True, choices=(10, 1))] = None
 
@@ -79,7 +79,7 @@ class Rules:
 RULES: dict[str, Rule] = {field.name: get_args(field.type)[1] for field in fields(Rules)}
 SWITCHES = tuple(field.name for field in fields(Rules) if isinstance(field.default, bool))
 HOUSE_RULES = tuple(name for name, rule in RULES.items() if rule.is_house)
-HOUSE_OPERATIONS = tuple(name for name, rule in RULES.items() if rule.most_cards)
+HOUSE_OPERATIONS = tuple(name for name, rule in RULES.items() if rule.max_cards)
 
 
 def moot_rules(rules: Rules) -> set[str]:

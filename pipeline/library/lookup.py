@@ -62,7 +62,7 @@ class Library:
         puzzle = Puzzle.read(cards, target, self.rules)
         row = self._find(puzzle.hand, puzzle.target) if puzzle.is_whole else None  # type: ignore[arg-type]
         if row is None and fallback:
-            row = solver.answer_puzzle(puzzle, solver.ColumnSelection.of(self.coverage["solutions"] or 1))
+            row = solver.compute_row(puzzle, solver.ColumnSelection.of(self.coverage["solutions"] or 1))
         if row is None:
             return None
         first = row.pop("solution", None)

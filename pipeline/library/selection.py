@@ -13,7 +13,7 @@ from pipeline.engine.tables.multisets import Array
 from pipeline.game.puzzle import Puzzle
 from pipeline.library.entries import coverage_of
 from pipeline.library.filters import Filter
-from pipeline.solver import ColumnSelection, answer_puzzles
+from pipeline.solver import ColumnSelection, compute_rows
 from pipeline.store.columns import schema_of
 from pipeline.store.manifest import Shard
 from pipeline.store.run_folder import RunFolder
@@ -92,7 +92,7 @@ class Selection:
         )
         rules = self.run.manifest.spec.rules
         hands, targets = candidates["cards"].to_pylist(), candidates["target"].to_pylist()
-        answers = answer_puzzles(
+        answers = compute_rows(
             [Puzzle(tuple(hand), target, rules) for hand, target in zip(hands, targets, strict=True)], wanted
         )
         for name in self._missing:

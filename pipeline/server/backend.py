@@ -25,7 +25,7 @@ from pipeline.server.games import OWN, games_on_offer, own_game
 from pipeline.server.refusals import Refusal
 from pipeline.server.settings import ServerSetup
 from pipeline.server.workers import WorkerPool, WorkerProcess
-from pipeline.solver import fit_to_solve, warm_up
+from pipeline.solver import checked_puzzle, warm_up
 
 log = logging.getLogger(__name__)
 
@@ -97,7 +97,7 @@ class Backend:
         """The fields `solvable`, `solution`, `n_distinct` and `source`."""
         if stored := self._stored(puzzle):
             return stored
-        task = partial(tasks.solving, fit_to_solve(puzzle), self.setup.timeout)
+        task = partial(tasks.solving, checked_puzzle(puzzle), self.setup.timeout)
         return await self._solvers.run(task) | {"source": "solver"}
 
     def _stored(self, puzzle: Puzzle) -> dict[str, Any] | None:
@@ -132,7 +132,7 @@ class Backend:
             raise Refusal("solving is turned off for a contest", "turned_off", status=403)
 
     async def hint(self, puzzle: Puzzle, steps: str | list[str] | None, lang: str) -> dict[str, Any]:
-        task = partial(tasks.hinting, fit_to_solve(puzzle), steps, lang, self.setup.timeout)
+        task = partial(tasks.hinting, checked_puzzle(puzzle), steps, lang, self.setup.timeout)
         return await self._solvers.run(task)
 
     async def deal(self, query: DealQuery) -> Puzzle:

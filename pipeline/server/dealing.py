@@ -18,7 +18,7 @@ from pipeline.limits import MAX_SIZE
 from pipeline.rating import LEVELS, Rating
 from pipeline.server.forms import DealQuery
 from pipeline.server.games import PRESETS, OfferedGame
-from pipeline.solver import Result, check_size, difficulty, solve
+from pipeline.solver import Result, check_hand_size, difficulty, solve
 
 RATED_GAMES = (PRESETS["classic"], PRESETS["small"])
 """The games for which the levels of the model were calibrated."""
@@ -194,5 +194,5 @@ def _game_for(cards: str | None, only: Filter, game: OfferedGame, library: Libra
     game = OfferedGame(deck, only.sizes or game.sizes, only.targets or game.targets, game.rules)
     if game.sizes[0] < 1 or game.sizes[-1] > MAX_SIZE:
         raise InputError(f"a hand must have 1 to {MAX_SIZE} cards", "past_limit", "sizes")
-    check_size(game.sizes[-1], game.rules, min(deck.cards[0], game.targets[0]) < 0, "sizes")
+    check_hand_size(game.sizes[-1], game.rules, min(deck.cards[0], game.targets[0]) < 0, "sizes")
     return game

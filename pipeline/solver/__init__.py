@@ -18,41 +18,41 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pipeline.solver.by_value import is_quicker_by_value, value_costs
-    from pipeline.solver.census import CensusCounter, answer_afresh, count_census, solver_for
-    from pipeline.solver.choice import hand_seconds, target_seconds, works_back
+    from pipeline.solver.census import CensusCounter, count_census, recompute_row, solver_for
+    from pipeline.solver.choice import hand_seconds, target_seconds, uses_backward_search
     from pipeline.solver.columns import COLUMNS, OPTIONS, ColumnSelection
-    from pipeline.solver.columns.rows import Rows
+    from pipeline.solver.columns.rows import RowBuilder
     from pipeline.solver.costs import solutions_per_row
     from pipeline.solver.hints import hint
     from pipeline.solver.kernels import load_kernel, load_kernels, uncompiled, with_compiling_weighed
-    from pipeline.solver.many import BatchOptions, answer_puzzles, answer_request
-    from pipeline.solver.memory_estimates import job_bytes, list_bytes
-    from pipeline.solver.one import Result, answer_puzzle, difficulty, solve, warm_up
+    from pipeline.solver.memory_estimates import estimate_list_bytes, job_bytes
     from pipeline.solver.options import SolverOptions
     from pipeline.solver.pieces import Piece, plan_pieces
     from pipeline.solver.ports import MAX_SEARCHED, js_solver_source, lua_solver_source
-    from pipeline.solver.request import Census, Request, check_size, fit_to_solve
-    from pipeline.solver.sharing import file_bytes
-    from pipeline.solver.solvers.solutions import Solver
+    from pipeline.solver.puzzle_lists import BatchOptions, compute_paired_rows, compute_rows
+    from pipeline.solver.request import Census, Request, check_hand_size, checked_puzzle
+    from pipeline.solver.shared_tables import file_bytes
+    from pipeline.solver.single_puzzle import Result, compute_row, difficulty, solve, warm_up
+    from pipeline.solver.solutions import Solver
 
 _NAMES = {
     "by_value": "is_quicker_by_value value_costs",
-    "census": "CensusCounter answer_afresh count_census solver_for",
-    "choice": "hand_seconds target_seconds works_back",
+    "census": "CensusCounter recompute_row count_census solver_for",
+    "choice": "hand_seconds target_seconds uses_backward_search",
     "columns": "COLUMNS OPTIONS ColumnSelection",
-    "columns.rows": "Rows",
+    "columns.rows": "RowBuilder",
     "costs": "solutions_per_row",
     "hints": "hint",
     "kernels": "load_kernel load_kernels uncompiled with_compiling_weighed",
-    "many": "BatchOptions answer_puzzles answer_request",
-    "memory_estimates": "job_bytes list_bytes",
-    "one": "Result answer_puzzle difficulty solve warm_up",
+    "puzzle_lists": "BatchOptions compute_rows compute_paired_rows",
+    "memory_estimates": "job_bytes estimate_list_bytes",
+    "single_puzzle": "Result compute_row difficulty solve warm_up",
     "pieces": "Piece plan_pieces",
     "options": "SolverOptions",
     "ports": "MAX_SEARCHED js_solver_source lua_solver_source",
-    "request": "Census Request check_size fit_to_solve",
-    "sharing": "file_bytes",
-    "solvers.solutions": "Solver",
+    "request": "Census Request check_hand_size checked_puzzle",
+    "shared_tables": "file_bytes",
+    "solutions": "Solver",
 }
 
 

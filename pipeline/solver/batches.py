@@ -78,14 +78,14 @@ def _sharing(options: SolverOptions, request: Request, rows: Array, is_quick: bo
             depth: costs.table_entries(deck, depth, rules)
             for depth in range(least, max(min(size, 5), least + 1))
         }
-        worthwhile = min(options.shared_entries, FREE_ENTRIES + len(some) * (own_entries + SPARE_ENTRIES))
+        worthwhile = min(options.max_shared_entries, FREE_ENTRIES + len(some) * (own_entries + SPARE_ENTRIES))
         if len(some) > 1 and entries[least] > worthwhile:
             return [batch for half in np.array_split(some, 2) for batch in halved(half)]
         deeper = [
             depth
             for depth in entries
             if is_quick
-            and entries[depth] <= options.shared_entries
+            and entries[depth] <= options.max_shared_entries
             and not too_high(hands[some] + 1.0, depth, [0]).any()
         ]
         depth = min(

@@ -18,19 +18,19 @@ from pipeline.game.cards import Hand
 from pipeline.game.deck import Deck
 from pipeline.solver import choice
 from pipeline.solver.by_value import can_list_all, counter_backend, recount_backend
-from pipeline.solver.columns import EVERY_SOLUTION
-from pipeline.solver.columns.rows import Rows
+from pipeline.solver.columns import ALL_SOLUTIONS
+from pipeline.solver.columns.rows import RowBuilder
+from pipeline.solver.deck_tables import DeckTables
 from pipeline.solver.options import Method
 from pipeline.solver.pieces import Piece, plan_pieces
 from pipeline.solver.request import Census, Request
-from pipeline.solver.sharing import shared
-from pipeline.solver.solvers import solver_of
+from pipeline.solver.shared_tables import shared
+from pipeline.solver.solutions import Solver
+from pipeline.solver.solvers import solver_for_puzzle
 from pipeline.solver.solvers.deck import DeckSolver
 from pipeline.solver.solvers.general import GeneralSolver
-from pipeline.solver.solvers.hand import HandSolver
-from pipeline.solver.solvers.solutions import Solver
 from pipeline.solver.solvers.staged import StagedSolver
-from pipeline.solver.solvers.tables import DeckTables
+from pipeline.solver.standalone import StandaloneSolver
 
 
 def solver_for(census: Census, folder: Path | None = None, threads: int = 1) -> Solver:
@@ -40,10 +40,12 @@ def solver_for(census: Census, folder: Path | None = None, threads: int = 1) -> 
     """
     if not census.has_cores:
         first_stage = census.first_stage
-        core_solver = solver_for(first_stage, folder, threads) if first_stage else HandSolver(census.options)
+        core_solver = (
+            solver_for(first_stage, folder, threads) if first_stage else StandaloneSolver(census.options)
+        )
         return StagedSolver(core_solver, GeneralSolver(census.options))
     if census.options.method is Method.ALONE:
-        return HandSolver(census.options)
+        return StandaloneSolver(census.options)
     backend = choice.census_backend(census)
     if choice.uses_sets(census):
         return _set_solver(census, backend, folder)
@@ -116,14 +118,14 @@ class RecomputedRow(NamedTuple):
     by_other_method: bool  # whether its count comes from a method that the job did not use
 
 
-def answer_afresh(census: Census, hand: Hand, target: int, job_counted_by_value: bool) -> RecomputedRow:
+def recompute_row(census: Census, hand: Hand, target: int, job_counted_by_value: bool) -> RecomputedRow:
     """Compute one row of a census again, without any of the job's tables, so that the two can be compared.
 
     If the job counted per hand, the row is counted by value, as the census of a deck with only this hand.
     If there is no time for that, its solutions are listed and so counted, unless they are too many.
     """
     request, wanted = Request(np.array([hand]), [target], census.rules), census.columns
-    solver, by_other_method = solver_of(request.puzzle(0), census.options), job_counted_by_value
+    solver, by_other_method = solver_for_puzzle(request.puzzle(0), census.options), job_counted_by_value
     if census.counted and not job_counted_by_value:
         copies = Counter(map(int, hand))
         deck = Deck(tuple(copies), tuple(copies.values()))
@@ -131,5 +133,5 @@ def answer_afresh(census: Census, hand: Hand, target: int, job_counted_by_value:
         if backend := recount_backend(alone):
             request, by_other_method = replace(request, counts=count_census(alone, backend)), True
         elif can_list_all(len(hand), census.rules):
-            request = replace(request, counts=np.diff(solver.answer(request, EVERY_SOLUTION).solution_ends))
-    return RecomputedRow(Rows(solver, request, wanted, in_a_job=True).as_dict(), by_other_method)
+            request = replace(request, counts=np.diff(solver.solve(request, ALL_SOLUTIONS).solution_ends))
+    return RecomputedRow(RowBuilder(solver, request, wanted, in_a_job=True).as_dict(), by_other_method)

@@ -44,7 +44,7 @@ def backend_for(compiled: bool) -> Backend:
 
 
 def paths_backend(options: SolverOptions, request: Request) -> Backend:
-    seconds = len(request.hands) * costs.paths_seconds(request.size, request.width, request.rules)
+    seconds = len(request.hands) * costs.paths_seconds(request.size, request.rows_per_hand, request.rules)
     return choose_backend(options, [count_for_hands], seconds * costs.PATHS_SLOWDOWN)
 
 
@@ -75,7 +75,7 @@ def first_miss_backend(options: SolverOptions, request: Request) -> Backend:
 
 
 def verdicts_backend(options: SolverOptions, request: Request) -> Backend:
-    each = interpreted_verdicts_seconds(request.size, request.width, request.rules, options)
+    each = interpreted_verdicts_seconds(request.size, request.rows_per_hand, request.rules, options)
     return choose_backend(options, [decide_hands], len(request.hands) * each)
 
 
@@ -122,17 +122,17 @@ def set_depth(size: int, rules: Rules, compiled: bool) -> int:
     return min((size + 3) // 2, max(size - 2, (size + 1) // 2))
 
 
-def works_back(size: int, rules: Rules) -> bool:
+def uses_backward_search(size: int, rules: Rules) -> bool:
     """Whether the general solver finds solutions by needs. The largest hands have no top table.
 
     The two searches break ties differently, so this must depend on nothing but the puzzle.
     """
-    limit = min([MAX_SIGNED_SIZE, *(RULES[name].most_cards for name in rules.house_operations)])
+    limit = min([MAX_SIGNED_SIZE, *(RULES[name].max_cards for name in rules.house_operations)])
     return size >= limit
 
 
 def general_kernel(size: int, rules: Rules) -> Kernel:
-    return solve_by_needs if works_back(size, rules) else solve_hands
+    return solve_by_needs if uses_backward_search(size, rules) else solve_hands
 
 
 # One hand
@@ -144,20 +144,20 @@ LARGE_HAND_BYTES = 200_000_000
 """Listing every value of one of the largest hands is given up at this size, which takes a few seconds."""
 
 
-def first_depth(hand: Hand, most: int, counting: bool) -> int:
+def first_depth(hand: Hand, most: int, with_counts: bool) -> int:
     """The depth of the tables that a hand tries first. One that is wanted for a first solution starts low."""
-    if counting or (most > 1 and len(hand) <= MAX_COUNTED_SIZE):
+    if with_counts or (most > 1 and len(hand) <= MAX_COUNTED_SIZE):
         return len(hand) // 2
     deeper_is_cheap = numba_is_loaded() and DOUBLE_BOUNDS.admit(hand, PAIRS + 1, ())
     return min(len(hand) // 2, PAIRS + deeper_is_cheap)
 
 
 def hand_backend(
-    options: SolverOptions, request: Request, depth: int, counting: bool, past_doubles: bool
+    options: SolverOptions, request: Request, depth: int, with_counts: bool, past_doubles: bool
 ) -> Backend:
     """How the kernels run on a hand's own tables. Only a search can show that it is `past_doubles`."""
     hand, targets = request.puzzle(0).hand, request.targets
-    fits_doubles = not past_doubles and DOUBLE_BOUNDS.admit(hand, depth, targets if counting else ())
+    fits_doubles = not past_doubles and DOUBLE_BOUNDS.admit(hand, depth, targets if with_counts else ())
     wide = not fits_doubles or options.backend is Backend.WIDE
     seconds = costs.interpreted_hand_seconds(len(hand), depth, len(targets), request.rules)
     fits = not wide or WIDE_BOUNDS.admit(hand, depth, targets)
@@ -169,7 +169,7 @@ def nearest_radii(request: Request) -> tuple[int, ...]:
     size, last = request.size, request.puzzle(request.rows - 1)
     fits_doubles = DOUBLE_BOUNDS.admit(last.hand, 3, [last.target])
     if request.signed or request.rules.house_operations:  # with higher numbers, working back is far too slow
-        return (1, 2, 4, 8) if works_back(size, request.rules) and fits_doubles else ()
+        return (1, 2, 4, 8) if uses_backward_search(size, request.rules) and fits_doubles else ()
     if request.rows > 1:
         return () if size < 4 else (8,) if size == 4 else (8, 100)
     if size <= (4 if fits_doubles else 6):
@@ -179,9 +179,9 @@ def nearest_radii(request: Request) -> tuple[int, ...]:
 
 def listing_options(options: SolverOptions, request: Request) -> SolverOptions:
     """The policy for listing every value of a hand."""
-    if not works_back(request.size, request.rules):
+    if not uses_backward_search(request.size, request.rules):
         return options
-    return replace(options, hand_bytes=min(options.hand_bytes, LARGE_HAND_BYTES))
+    return replace(options, max_hand_bytes=min(options.max_hand_bytes, LARGE_HAND_BYTES))
 
 
 # A census
@@ -206,19 +206,21 @@ def census_backend(census: Census) -> Backend:
     return backend_for(jit_enabled() and census.options.backend is not Backend.INTERPRETED)
 
 
-def answers_together(options: SolverOptions, size: int, targets: int, reach: Reach, counting: bool) -> bool:
+def answers_together(
+    options: SolverOptions, size: int, targets: int, reach: Reach, with_counts: bool
+) -> bool:
     """Whether one pass over a hand can answer all its targets, and sooner than a search for each."""
     settles = size <= reach.listed + 1  # otherwise the pass cannot count, and leaves some rows to be searched
     if options.method in (Method.BY_HAND, Method.ALL_TARGETS):
         fewest = 2 if options.method is Method.ALL_TARGETS else inf
     else:
         fewest = FEWEST_COUNTED_TOGETHER if settles else FEWEST_FOUND_TOGETHER
-    return targets >= fewest and (settles or not counting)
+    return targets >= fewest and (settles or not with_counts)
 
 
 def _takes_one_pass(census: Census, size: int, reach: Reach) -> bool:
     """Whether that pass leaves no row of a job's hand to be searched."""
-    return answers_together(census.options, size, len(census.targets), reach, counting=True)
+    return answers_together(census.options, size, len(census.targets), reach, with_counts=True)
 
 
 def uses_sets(census: Census) -> bool:
@@ -300,7 +302,7 @@ def hand_seconds(census: Census, cards: Array) -> NDArray[np.float64]:
 def _staged_seconds(census: Census, cards: Array) -> NDArray[np.float64]:
     """As `hand_seconds`, for `StagedSolver`. It assumes that every hand reaches the general solver."""
     size, unsigned = cards.shape[1], cards[:, 0] >= 0
-    if works_back(size, census.rules):
+    if uses_backward_search(size, census.rules):
         seconds = np.full(len(cards), COMPILED_CALL_SECONDS + target_seconds(census, cards).sum())
     else:
         seconds = np.full(len(cards), costs.seconds_without_cores(census, size))
@@ -317,7 +319,9 @@ def target_seconds(census: Census, cards: Array) -> NDArray[np.float64]:
         searches = costs.share_missed(size, targets) * (not sweeps(size, len(targets), census.options))
         each = searches * costs.search_seconds(size, set_depth(size, rules, compiled=True), rules)
     elif not census.has_cores:
-        each = np.full(len(targets), works_back(size, rules) * costs.search_seconds(size, size // 2, rules))
+        each = np.full(
+            len(targets), uses_backward_search(size, rules) * costs.search_seconds(size, size // 2, rules)
+        )
     elif _takes_one_pass(census, size, reach := choose_reach(census)):
         each = np.zeros(len(targets))
     else:

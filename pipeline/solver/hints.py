@@ -19,8 +19,8 @@ from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import HOUSE_OPERATIONS, Rules
 from pipeline.rating import K, rate
 from pipeline.solver.options import SolverOptions
-from pipeline.solver.request import Request, fit_to_solve
-from pipeline.solver.solvers import solver_of
+from pipeline.solver.request import Request, checked_puzzle
+from pipeline.solver.solvers import solver_for_puzzle
 
 LARGEST_COMPARED = 6
 LARGEST_SIGNED_COMPARED = 4
@@ -64,7 +64,7 @@ def hint(
     >>> hint([3, 3, 8, 8], steps="8/3 = 8/3").step
     '3 - 8/3 = 1/3'
     """
-    puzzle, text = fit_to_solve(Puzzle.read(cards, target, rules)), _as_text(steps)
+    puzzle, text = checked_puzzle(Puzzle.read(cards, target, rules)), _as_text(steps)
     is_complete = judge(text, puzzle, checked_language(lang)).ok
     try:
         tables = tables_left_by(text, Tabletop.of(puzzle), rules)
@@ -109,12 +109,12 @@ def _as_text(steps: object) -> str:
 
 def _easiest_solution(table: Tabletop, puzzle: Puzzle) -> Expression | None:
     """By the model of difficulty. The numbers on a table may be past the limit for cards."""
-    numbers, target, _ = rest = fit_to_solve(puzzle._replace(hand=tuple(map(simplest, _left_on(table)))))
+    numbers, target, _ = rest = checked_puzzle(puzzle._replace(hand=tuple(map(simplest, _left_on(table)))))
     results = tuple(map(Fraction, (Counter(table.numbers) - Counter(table.joinable)).elements()))
-    solver = solver_of(rest, SolverOptions(), results)
+    solver = solver_for_puzzle(rest, SolverOptions(), results)
     most = K if len(numbers) <= (LARGEST_SIGNED_COMPARED if rest.signed else LARGEST_COMPARED) else 1
     return min(
-        solver.answer(Request.of(rest), most).expressions(0, numbers),
+        solver.solve(Request.from_puzzle(rest), most).expressions(0, numbers),
         key=lambda solution: (not solution.is_whole(), rate([solution], 1, numbers, target).score),
         default=None,
     )

@@ -27,12 +27,12 @@ from pipeline.solver.by_value import value_costs
 from pipeline.solver.census import count_census
 from pipeline.solver.choice import ALWAYS_COMPILED
 from pipeline.solver.columns import ColumnSelection
+from pipeline.solver.deck_tables import DeckTables
 from pipeline.solver.options import Method
 from pipeline.solver.request import Census, Request
+from pipeline.solver.solutions import Solutions
 from pipeline.solver.solvers.deck import DeckSolver
 from pipeline.solver.solvers.general import GeneralSolver
-from pipeline.solver.solvers.solutions import Solutions
-from pipeline.solver.solvers.tables import DeckTables
 
 SAMPLED_HANDS = 50
 
@@ -128,22 +128,22 @@ def load_kernels(census: Census) -> None:
 def load_kernel(kernel: Kernel) -> None:
     """Load or compile a kernel and the small ones that go with it, by giving them a trifle to do."""
     if kernel is fill_tables:
-        DeckSolver(_tables(depth=1)).write(Solutions.of([0], [[]]), ONE_CARD.hands)
+        DeckSolver(_tables(depth=1)).format_solutions(Solutions.from_tokens([0], [[]]), ONE_CARD.hands)
     elif kernel is answer_hands:  # a row whose count is 0 needs no tables, so this does not wait for them
-        _tables(depth=0).by_hand(replace(ONE_CARD, counts=np.zeros(2, np.int64)), 1, counting=False)
+        _tables(depth=0).by_hand(replace(ONE_CARD, counts=np.zeros(2, np.int64)), 1, with_counts=False)
     elif kernel is answer_all_targets:
-        _tables(depth=1).all_targets(ONE_CARD, 1, counting=False)
+        _tables(depth=1).all_targets(ONE_CARD, 1, with_counts=False)
     elif kernel is count_for_hands:
         count_paths(Backend.NATIVE, [[1]], [1], Rules())
     elif kernel is find_first_misses:
         GeneralSolver(ALWAYS_COMPILED).first_misses(ONE_CARD.hands, Rules())
     elif kernel is decide_hands:
-        GeneralSolver.for_deck(ALWAYS_COMPILED, Backend.NATIVE, Deck((1,)), 2, Rules()).answer(TWO_CARDS, 0)
+        GeneralSolver.for_deck(ALWAYS_COMPILED, Backend.NATIVE, Deck((1,)), 2, Rules()).solve(TWO_CARDS, 0)
     elif kernel is lead:
         count_census(Census(Deck((1, 2)), (3,), (1,), Rules(), ColumnSelection(), ALWAYS_COMPILED))
     else:
         solver, request = GeneralSolver(ALWAYS_COMPILED), TWO_CARDS if kernel is solve_hands else LARGEST_HAND
-        solver.write(solver.answer(request, 1), request.hands)
+        solver.format_solutions(solver.solve(request, 1), request.hands)
 
 
 def _tables(depth: int) -> DeckTables:

@@ -28,15 +28,15 @@ def job_bytes(census: Census, by_value: bool) -> TableBytes:
     """For a job's workers, which share the tables of their deck."""
     shared, per_worker = _deck_table_bytes(census.given_counts(by_value)), _one_hand_bytes(census)
     if by_value:
-        counting = value_costs(census)
-        return TableBytes(shared + counting.shared_bytes, max(per_worker, counting.worker_bytes))
+        with_counts = value_costs(census)
+        return TableBytes(shared + with_counts.shared_bytes, max(per_worker, with_counts.worker_bytes))
     return TableBytes(shared, per_worker)
 
 
-def list_bytes(census: Census) -> float:
+def estimate_list_bytes(census: Census) -> float:
     """For one process that solves a list of the census's puzzles, with tables of its own."""
     depth = min(census.sizes[-1] // 2 + 1, LARGEST_QUICK // 2)
-    entries = min(costs.table_entries(census.deck, depth, census.rules), census.options.shared_entries)
+    entries = min(costs.table_entries(census.deck, depth, census.rules), census.options.max_shared_entries)
     return SHARED_ENTRY_BYTES * entries + _one_hand_bytes(census)
 
 
@@ -51,7 +51,7 @@ def _deck_table_bytes(census: Census) -> float:
 
 def _one_hand_bytes(census: Census) -> float:
     """What the general solver needs for one hand, if the census uses it."""
-    size, rules, limit, needed = census.sizes[-1], census.rules, census.options.hand_bytes, 0.0
+    size, rules, limit, needed = census.sizes[-1], census.rules, census.options.max_hand_bytes, 0.0
     if not census.has_cores:
         per_value = bytes_per_value(Backend.NATIVE.allocator, with_ways=True)
         needed = min(per_value * costs.set_values(size, size - 1, rules), limit)

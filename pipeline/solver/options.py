@@ -25,19 +25,19 @@ class SolverOptions:
     Attributes:
         method, backend: What to use wherever it can serve, however slow that is.
         max_compile_seconds: The seconds that may be spent on loading or compiling a kernel.
-        hand_bytes: The memory that the search of one hand may take.
-        shared_entries: The most values in tables that a list of puzzles shares. The default is about a
+        max_hand_bytes: The memory that the search of one hand may take.
+        max_shared_entries: The most values in tables that a list of puzzles shares. The default is about a
             gigabyte, and is enough for six cards up to 100.
-        stride_rows: The most puzzles of a list that go to a solver in one call.
-        general_room: The values that the general solver has room for at first.
+        max_chunk_rows: The most puzzles of a list that go to a solver in one call.
+        initial_store_capacity: The values that the general solver has room for at first.
         piece_seconds: The least and the most time that a piece of a count by value is planned to take.
     """
 
     method: Method | None = None
     backend: Backend | None = None
     max_compile_seconds: float = inf
-    hand_bytes: float = MAX_HAND_BYTES
-    shared_entries: int = 8_000_000
-    stride_rows: int = 20_000
-    general_room: int = 2**16
+    max_hand_bytes: float = MAX_HAND_BYTES
+    max_shared_entries: int = 8_000_000
+    max_chunk_rows: int = 20_000
+    initial_store_capacity: int = 2**16
     piece_seconds: tuple[float, float] = (0.5, 15)

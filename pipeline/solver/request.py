@@ -54,7 +54,7 @@ class Request:
             raise ValueError(f"{self.rows} rows cannot have counts of the shape {self.counts.shape}")
 
     @classmethod
-    def of(cls, puzzle: Puzzle) -> "Request":
+    def from_puzzle(cls, puzzle: Puzzle) -> "Request":
         return cls(np.array([puzzle.hand]), [puzzle.target], puzzle.rules)
 
     @property
@@ -63,13 +63,13 @@ class Request:
         return int(self.hands.shape[1])
 
     @property
-    def width(self) -> int:
+    def rows_per_hand(self) -> int:
         """The rows of a hand."""
         return 1 if self.paired else len(self.targets)
 
     @property
     def rows(self) -> int:
-        return len(self.hands) * self.width
+        return len(self.hands) * self.rows_per_hand
 
     @property
     def signed(self) -> bool:
@@ -83,14 +83,14 @@ class Request:
         return np.ravel(hands | targets if self.paired else hands[:, None] | targets)
 
     def puzzle(self, row: int) -> Puzzle:
-        hand = tuple(self.hands[row // self.width].tolist())
+        hand = tuple(self.hands[row // self.rows_per_hand].tolist())
         return Puzzle(hand, self.targets[row % len(self.targets)], self.rules)
 
     def for_hands(self, places: Sequence[int] | NDArray[np.int64]) -> "Request":
         """The rows of just the hands in some places."""
         places = np.asarray(places)
         targets = [self.targets[place] for place in places.tolist()] if self.paired else self.targets
-        counts = None if self.counts is None else self.counts.reshape(-1, self.width)[places].ravel()
+        counts = None if self.counts is None else self.counts.reshape(-1, self.rows_per_hand)[places].ravel()
         return replace(self, hands=self.hands[places], targets=targets, counts=counts)
 
     def for_targets(self, targets: Sequence[Value]) -> "Request":
@@ -99,12 +99,12 @@ class Request:
 
     def covering(self, selected: RowMask) -> tuple["Request", NDArray[np.int64]]:
         """The smallest request that includes the selected rows, and the index here of each of its rows."""
-        grid = selected.reshape(-1, self.width)
+        grid = selected.reshape(-1, self.rows_per_hand)
         hands, columns = np.flatnonzero(grid.any(axis=1)), np.flatnonzero(grid.any(axis=0))
         request = self.for_hands(hands)
         if not self.paired:
             request = request.for_targets([self.targets[column] for column in columns.tolist()])
-        return request, np.ravel(hands[:, None] * self.width + columns)
+        return request, np.ravel(hands[:, None] * self.rows_per_hand + columns)
 
     def unpaired(self) -> Iterator["Request"]:
         """The same rows, in requests that are not paired. Neighbours with one target stay together."""
@@ -161,7 +161,7 @@ class Census:
         return replace(self, counts_given=given)
 
 
-def fit_to_solve(puzzle: Puzzle) -> Puzzle:
+def checked_puzzle(puzzle: Puzzle) -> Puzzle:
     """The puzzle itself, unless it has too many cards to solve, or a card that its rules forbid."""
     hand, _, rules = puzzle
     if len(hand) > MAX_SIZE:
@@ -172,13 +172,13 @@ def fit_to_solve(puzzle: Puzzle) -> Puzzle:
             message = f"the card {card_text(card)} breaks the rule against {kind}: allow {kind}"
             raise InputError(message, "against_rules", "cards")
     if not puzzle.has_cores:
-        check_size(len(hand), rules, puzzle.signed, "cards")
+        check_hand_size(len(hand), rules, puzzle.signed, "cards")
     return puzzle
 
 
-def check_size(size: int, rules: Rules, signed: bool, field: str) -> None:
+def check_hand_size(size: int, rules: Rules, signed: bool, field: str) -> None:
     """Refuse a hand that is too large for the general solver, if it would take that one."""
-    limits = {name: RULES[name].most_cards for name in rules.house_operations}
+    limits = {name: RULES[name].max_cards for name in rules.house_operations}
     if len(limits) > 1:
         limits[" and ".join(limits)] = MAX_SIZE_WITH_SEVERAL
     if signed:

@@ -8,7 +8,7 @@ import pytest
 from pipeline import Rules, difficulty, solve
 from pipeline.engine.runtime.backend import Backend
 from pipeline.game.puzzle import Puzzle
-from pipeline.solver import ColumnSelection, SolverOptions, answer_puzzles
+from pipeline.solver import ColumnSelection, SolverOptions, compute_rows
 from tests.commands import command
 from tests.tables import column
 
@@ -23,14 +23,14 @@ def test_it_agrees_with_a_run(classic, rows, annotate):
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(fractions=False, use_all=False)])
 def test_shared_tables_agree_with_solve_however_they_are_cut(rules):
-    options = SolverOptions(backend=Backend.NATIVE, shared_entries=1000, stride_rows=4)
+    options = SolverOptions(backend=Backend.NATIVE, max_shared_entries=1000, max_chunk_rows=4)
     rng, puzzles = random.Random(5), []
     for size, most in [(1, 3), (2, 9), (3, 100), (4, 9), (4, 1000), (4, 250_000), (5, 13)] * 8:
         hand = sorted(rng.randint(0, most) for _ in range(size))
         puzzles.append(Puzzle(tuple(hand), rng.choice([0, 24, sum(hand), hand[-1] - hand[0]]), rules))
     for puzzle, row in zip(
         puzzles,
-        answer_puzzles(puzzles, ColumnSelection.of(difficulty=True), options=options).to_pylist(),
+        compute_rows(puzzles, ColumnSelection.of(difficulty=True), options=options).to_pylist(),
         strict=True,
     ):
         result = solve(*puzzle)

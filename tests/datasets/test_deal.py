@@ -52,9 +52,9 @@ def test_a_bare_run_deals_the_same_puzzles(classic, bare, monkeypatch, flags):
 
 
 def test_levels_are_those_of_difficulty_and_are_rated_lazily(tiles, monkeypatch):
-    rated, answer = [], selection.answer_puzzles
+    rated, answer = [], selection.compute_rows
     monkeypatch.setattr(
-        selection, "answer_puzzles", lambda some, *rest: rated.extend(some) or answer(some, *rest)
+        selection, "compute_rows", lambda some, *rest: rated.extend(some) or answer(some, *rest)
     )
     for puzzle in deal(tiles, 50, "--level", "easy"):
         assert (

@@ -5,14 +5,21 @@ import pytest
 
 from pipeline import InputError, TimeLimitError, annotate, clock
 from pipeline.game.puzzle import Puzzle
-from pipeline.solver import BatchOptions, ColumnSelection, Rows, SolverOptions, answer_puzzles, many
+from pipeline.solver import (
+    BatchOptions,
+    ColumnSelection,
+    RowBuilder,
+    SolverOptions,
+    compute_rows,
+    puzzle_lists,
+)
 from tests.commands import command
 
 HARD, TARGET = "1 2 3 4 5 6 7 8 9 10 11 12", "999983/999979"
 
 
 def test_a_slow_row_is_named_and_gets_an_error_and_the_others_survive(tmp_path, monkeypatch):
-    monkeypatch.setattr(many, "SLOW_SECONDS", 0.3)
+    monkeypatch.setattr(puzzle_lists, "SLOW_SECONDS", 0.3)
     (tmp_path / "a.csv").write_text(f"nums,target\n4 6,24\nx,1\n{HARD},{TARGET}\n1 1,24\n{HARD},{TARGET}\n")
     said = command("annotate", tmp_path / "a.csv", "--to", tmp_path / "b.parquet", "--timeout", 0.6)
     rows = pd.read_parquet(tmp_path / "b.parquet")
@@ -24,11 +31,11 @@ def test_a_slow_row_is_named_and_gets_an_error_and_the_others_survive(tmp_path, 
 
 def test_a_row_that_needs_too_much_memory_harms_no_other():
     puzzles, failures = [Puzzle.read(HARD, TARGET), Puzzle.read("4 6")], {}
-    rows = answer_puzzles(
+    rows = compute_rows(
         puzzles,
         ColumnSelection(),
         BatchOptions(on_failure=failures.__setitem__),
-        SolverOptions(hand_bytes=3e6),
+        SolverOptions(max_hand_bytes=3e6),
     )
     assert "GB of memory" in str(failures[0]) and rows["solution"].to_pylist() == [None, "4*6"]
 
@@ -53,9 +60,9 @@ def test_rows_that_run_out_of_time_together_are_tried_in_smaller_strides(sharing
         if request.rows > 4:
             assert clock.seconds_until_due() <= 600
             raise TimeLimitError
-        return Rows(solver, request, wanted)
+        return RowBuilder(solver, request, wanted)
 
-    monkeypatch.setattr(many, "Rows", impatient)
+    monkeypatch.setattr(puzzle_lists, "Rows", impatient)
     assert annotate(sharing, timeout=600).equals(expected)
 
 

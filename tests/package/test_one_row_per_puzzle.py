@@ -13,7 +13,7 @@ from pipeline import Rules, difficulty, solve
 from pipeline.batch import plan
 from pipeline.engine.runtime.backend import Backend
 from pipeline.game.puzzle import Puzzle
-from pipeline.solver import ColumnSelection, Request, SolverOptions, answer_puzzle
+from pipeline.solver import ColumnSelection, Request, SolverOptions, compute_row
 from pipeline.solver.options import Method
 from pipeline.solver.solvers import stores
 from pipeline.solver.solvers.general import GeneralSolver
@@ -35,7 +35,7 @@ GAMES = {
 }
 
 
-class Rows:
+class RowBuilder:
     """Collects rows from many sources, and requires every source to agree with the earlier ones."""
 
     def __init__(self):
@@ -50,7 +50,7 @@ class Rows:
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_job_and_command_gives_the_same_values(game, make_run, monkeypatch):
-    (rules, size), rng, rows = GAMES[game], random.Random(game), Rows()
+    (rules, size), rng, rows = GAMES[game], random.Random(game), RowBuilder()
     cards, targets = sorted(rng.sample(range(1, 8), 2)), sorted([0, *rng.sample(range(1, 30), 3)])
     more_cards, more_targets = [-rng.randint(1, 4), *cards], [-rng.randint(1, 9), *targets, 31, 32]
     jobs = {
@@ -119,9 +119,9 @@ def test_a_backward_search_does_not_depend_on_the_backend_or_on_the_other_target
         targets = sorted({-1, 0, 1, *rng.sample(range(2, 100), 5)})
         request = Request(np.array([sorted(cards)]), targets, rules)
         with every_hand_solved_backwards():
-            together = GeneralSolver(COMPILED).answer(request, 1)
+            together = GeneralSolver(COMPILED).solve(request, 1)
             for options, (row, target) in product([COMPILED, INTERPRETED], enumerate(targets)):
-                alone = GeneralSolver(options).answer(replace(request, targets=[target]), 1)
+                alone = GeneralSolver(options).solve(replace(request, targets=[target]), 1)
                 assert (alone.verdicts[0], alone.tokens_of(0)) == (
                     together.verdicts[row],
                     together.tokens_of(row),
@@ -136,4 +136,4 @@ def test_one_of_the_largest_hands_has_the_same_rating_on_both_backends(target):
         Puzzle.read("2 2 3 4 4 9", target, Rules(factorials=True)),
         ColumnSelection.of(difficulty=True),
     )
-    assert answer_puzzle(puzzle, wanted, COMPILED) == answer_puzzle(puzzle, wanted, INTERPRETED)
+    assert compute_row(puzzle, wanted, COMPILED) == compute_row(puzzle, wanted, INTERPRETED)

@@ -10,10 +10,10 @@ from pipeline.engine.tables.value_tables import Reach
 from pipeline.game import reference
 from pipeline.game.expression import parse_expression
 from pipeline.game.rules import Rules
-from pipeline.solver import ColumnSelection, Request, Rows, solver_for
+from pipeline.solver import ColumnSelection, Request, RowBuilder, solver_for
 from pipeline.solver.choice import backend_for
+from pipeline.solver.deck_tables import DeckTables
 from pipeline.solver.solvers.deck import DeckSolver
-from pipeline.solver.solvers.tables import DeckTables
 from tests.oracle import OPERATOR_SETS, assert_legal, random_rules, rows_from
 
 TARGETS = list(range(40))
@@ -29,7 +29,7 @@ def dealt(rng, deck, size, count):
 
 
 def columns_from(solver, hands, targets, wanted):
-    return Rows(solver, Request(hands, targets, solver.tables.rules), wanted).as_arrow()
+    return RowBuilder(solver, Request(hands, targets, solver.tables.rules), wanted).as_arrow()
 
 
 def assert_as_plain(tables, hands, targets, wishes=WISHES):

@@ -55,7 +55,7 @@ def hands_of(deck, size):
 def by_hand(census):
     solver = solver_for(census)
     requests = (Request(hands_of(census.deck, size), census.targets, census.rules) for size in census.sizes)
-    return np.concatenate([solver.answer(request, 0, counting=True).counts for request in requests])
+    return np.concatenate([solver.solve(request, 0, with_counts=True).counts for request in requests])
 
 
 def random_deck(rng, cards, different, size):

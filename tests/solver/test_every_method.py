@@ -28,9 +28,9 @@ from pipeline.solver import (
     OPTIONS,
     ColumnSelection,
     SolverOptions,
-    answer_puzzle,
-    answer_puzzles,
     choice,
+    compute_row,
+    compute_rows,
 )
 from pipeline.solver.options import Method
 from pipeline.solver.request import Request
@@ -77,7 +77,7 @@ def games(kind, family):
 
 def wishes(rules, signed):
     """Every column that is defined, with every solution and with one. Then each option with nothing else."""
-    switches = frozenset(name for name, column in OPTIONS.items() if not column.fault(rules, signed))
+    switches = frozenset(name for name, column in OPTIONS.items() if not column.why_undefined(rules, signed))
     every = "all" if "count_distinct" in switches else 1
     return [
         ColumnSelection(every, switches),
@@ -88,18 +88,18 @@ def wishes(rules, signed):
 
 @cache
 def by_reference(puzzle):
-    defined = [column.name for column in COLUMNS if not column.fault(puzzle.rules, puzzle.signed)]
+    defined = [column.name for column in COLUMNS if not column.why_undefined(puzzle.rules, puzzle.signed)]
     return {name: reference.COLUMNS[name](*puzzle) for name in defined if name not in RATED}
 
 
 @cache
-def due(puzzle, works_back):
-    """The whole row, for every column that is defined. The caller has set `works_back` already."""
+def due(puzzle, uses_backward_search):
+    """The whole row, for every column that is defined. The caller has set `uses_backward_search` already."""
     (hand, target, rules), row = puzzle, by_reference(puzzle)
 
     # Which solution comes first is the engine's choice. So it is taken from the plainest method, and checked.
     plain = SolverOptions(Method.ALONE, Backend.INTERPRETED)
-    listed = answer_puzzle(puzzle, ColumnSelection("all", frozenset(OPTIONS.keys() - {"nearest"})), plain)
+    listed = compute_row(puzzle, ColumnSelection("all", frozenset(OPTIONS.keys() - {"nearest"})), plain)
     texts = listed["solutions"]
     assert bool(texts) == row["solvable"] and all(check(text, *puzzle).ok for text in texts), puzzle
     if puzzle.has_cores and puzzle.is_whole:
@@ -111,7 +111,7 @@ def due(puzzle, works_back):
 
 def assert_rows_are_due(rows, puzzles, wanted, how):
     for row, puzzle in zip(rows, puzzles, strict=True):
-        whole_row = due(puzzle, choice.works_back(len(puzzle.hand), puzzle.rules))
+        whole_row = due(puzzle, choice.uses_backward_search(len(puzzle.hand), puzzle.rules))
         expected = {name: whole_row.get(name) for name in wanted.types}
         assert {name: row[name] for name in expected} == expected, (puzzle, wanted, how)
 
@@ -131,10 +131,10 @@ def hold_against_the_reference(kind, family, folder, policies=POLICIES):
             for wanted in wishes(rules, signed):
                 some = rng.sample(fitting, min(len(fitting), 8))
                 if options.method is Method.ALONE:
-                    rows = [answer_puzzle(puzzle, wanted, options) for puzzle in some[:3]]
+                    rows = [compute_row(puzzle, wanted, options) for puzzle in some[:3]]
                     assert_rows_are_due(rows, some[:3], wanted, ("one", options))
                 if options.method in (Method.ALONE, Method.BY_HAND):
-                    rows = answer_puzzles(some, wanted, options=options).to_pylist()
+                    rows = compute_rows(some, wanted, options=options).to_pylist()
                     assert_rows_are_due(rows, some, wanted, ("list", options))
                 if kind != "fractions" and len(fitting) == len(puzzles):
                     keys = {name: name in wanted for name in OPTIONS} | {"solutions": wanted.solutions}

@@ -53,7 +53,7 @@ def test_small_hands_agree_with_the_reference(backend):
         cards = [0, 1, 1, 2, 2, 3, 4, 5, 7, 10**6]
         cards += [-1, -2, -5] * rules.negatives + [Fraction(1, 2), Fraction(5, 3)] * rules.fractions
         hand = rng.choices(cards, k=rng.randint(1, 5))
-        found = first_miss(hand, rules, SolverOptions(backend=backend, general_room=16))
+        found = first_miss(hand, rules, SolverOptions(backend=backend, initial_store_capacity=16))
         assert found == reference.first_miss(hand, rules), (hand, rules)
 
 
@@ -73,7 +73,7 @@ def test_a_hand_that_overflows_64_bits_is_exact():
 
 
 def test_a_job_past_the_limit_on_memory_is_not_tried_again(make_run, caplog):
-    options, rules = SolverOptions(backend=Backend.NATIVE, hand_bytes=1e6), ANY_PART.written()
+    options, rules = SolverOptions(backend=Backend.NATIVE, max_hand_bytes=1e6), ANY_PART.written()
     with pytest.raises(MemoryLimitError, match=r"give fewer cards, or try `first_miss=False`$"):
         make_run(
             options=options, cards={"1-9": 1}, sizes=9, rules=rules, count_distinct=False, first_miss=True
@@ -83,7 +83,7 @@ def test_a_job_past_the_limit_on_memory_is_not_tried_again(make_run, caplog):
 
 def test_limits_on_time_and_memory_hold():
     with pytest.raises(MemoryLimitError):
-        first_miss(range(1, 10), ANY_PART, SolverOptions(backend=Backend.NATIVE, hand_bytes=1e6))
+        first_miss(range(1, 10), ANY_PART, SolverOptions(backend=Backend.NATIVE, max_hand_bytes=1e6))
     with pytest.raises(TimeLimitError):
         _ = solve(range(1, 13), rules=ANY_PART, timeout=0.2).first_miss
 

@@ -18,7 +18,7 @@ from pipeline.game.operations import OPERATIONS
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.reference import house_results, joined_numbers, results_of_one
 from pipeline.game.rules import HOUSE_OPERATIONS
-from pipeline.solver import ColumnSelection, Request, SolverOptions, answer_puzzle
+from pipeline.solver import ColumnSelection, Request, SolverOptions, compute_row
 from pipeline.solver.columns.nearest import nearest_solution
 from pipeline.solver.solvers.general import GeneralSolver
 from tests.oracle import every_hand_solved_backwards, random_rules, rows_from
@@ -39,11 +39,11 @@ def random_games(seed, count):
         yield sorted(rng.choices(cards, k=size)), rules
 
 
-@pytest.mark.parametrize("works_back", [False, True], ids=["top table", "needs"])
-def test_rows_agree_with_the_reference(either_way, works_back):
+@pytest.mark.parametrize("uses_backward_search", [False, True], ids=["top table", "needs"])
+def test_rows_agree_with_the_reference(either_way, uses_backward_search):
     targets = [-6, -1, 0, 1, 2, 5, 9, 24, 64, 720]
     for hand, rules in random_games(1, 70):
-        with every_hand_solved_backwards() if works_back else nullcontext():
+        with every_hand_solved_backwards() if uses_backward_search else nullcontext():
             rows = rows_from(
                 GeneralSolver(either_way), [hand], targets, rules, ColumnSelection.of(nearest=True)
             )
@@ -102,9 +102,9 @@ def assert_needs_agree_with_a_top_table(seed, games, options):
         hand = sorted(rng.choices(cards, k=size))
         targets = sorted({-8, -1, 0, 1, 2, 3, 720, 40320, 2**18, *rng.sample(range(-50, 1500), 20)})
         request = Request(np.array([hand]), targets, rules)
-        due = GeneralSolver(options).answer(request, 1)
+        due = GeneralSolver(options).solve(request, 1)
         with every_hand_solved_backwards():
-            found = GeneralSolver(options).answer(request, 1)
+            found = GeneralSolver(options).solve(request, 1)
         assert found.verdicts.tolist() == due.verdicts.tolist(), (hand, rules)
         for row in np.flatnonzero(due.solvable):
             [best], [solution] = due.expressions(row, hand), found.expressions(row, hand)
@@ -148,7 +148,7 @@ def test_numbers_past_64_bits_are_exact(either_way):
 
 def test_a_store_that_fills_up_changes_nothing(either_way):
     request = Request(np.array([[1, 2, k] for k in range(2, 12)]), range(90, 100), Rules(factorials=True))
-    cramped = replace(either_way, general_room=2)
+    cramped = replace(either_way, initial_store_capacity=2)
     assert GeneralSolver(cramped).nearest(request) == GeneralSolver(either_way).nearest(request)
 
 
@@ -202,7 +202,7 @@ def test_bad_rules_are_refused(keywords):
 
 def test_it_stops_on_time(either_way):
     with pytest.raises(TimeLimitError), time_limit(0.01):
-        answer_puzzle(
+        compute_row(
             Puzzle.read([3, 4, 5, 6, 7, 9], 999_983, Rules(powers=True)), ColumnSelection(), either_way
         )
 

@@ -8,7 +8,7 @@ import pytest
 from pipeline import Rules
 from pipeline.engine.runtime.backend import Backend
 from pipeline.game.puzzle import Puzzle
-from pipeline.solver import ColumnSelection, Request, SolverOptions, answer_puzzles, answer_request
+from pipeline.solver import ColumnSelection, Request, SolverOptions, compute_paired_rows, compute_rows
 from pipeline.solver.options import Method
 
 ALONE = SolverOptions(Method.ALONE, Backend.NATIVE)
@@ -17,10 +17,8 @@ SHARED = SolverOptions(Method.BY_HAND, Backend.NATIVE)
 
 def assert_as_alone(hands, targets, wanted, options=SHARED):
     request = Request(hands, targets.tolist(), Rules(), paired=True)
-    expected = answer_puzzles(
-        list(map(request.puzzle, range(request.rows))), wanted, options=ALONE
-    ).to_pylist()
-    assert answer_request(request, wanted, options).to_pylist() == expected
+    expected = compute_rows(list(map(request.puzzle, range(request.rows))), wanted, options=ALONE).to_pylist()
+    assert compute_paired_rows(request, wanted, options).to_pylist() == expected
     return expected
 
 
@@ -47,7 +45,7 @@ def test_tables_of_pairs_give_the_solutions_that_a_hands_own_tables_do(rules):
         Puzzle.read(rng.choices(range(101), k=size), rng.choice([0, 24, rng.randint(1, 1000)]), rules)
         for size in [9, 10, 11, 12] * 8
     ]
-    assert answer_puzzles(puzzles, ColumnSelection(), options=SHARED) == answer_puzzles(
+    assert compute_rows(puzzles, ColumnSelection(), options=SHARED) == compute_rows(
         puzzles, ColumnSelection(), options=ALONE
     )
 

@@ -11,7 +11,7 @@ from pipeline.engine.runtime.backend import Backend
 from pipeline.solver import Request, SolverOptions, choice
 from pipeline.solver.options import Method
 from pipeline.solver.solvers.general import GeneralSolver
-from pipeline.solver.solvers.hand import HandSolver
+from pipeline.solver.standalone import StandaloneSolver
 from tests.commands import rows_of
 from tests.oracle import random_rules
 
@@ -27,9 +27,9 @@ def test_verdicts_are_those_that_come_with_solutions(backend, targets):
         lowest = -5 if rules.negatives and size < 6 and rng.random() < 0.5 else 0
         hands = np.sort([rng.choices([*range(lowest, 10), 100], k=size) for _ in range(3)])
         request = Request(hands, sorted(rng.sample(range(20 * lowest, targets + 30), targets)), rules)
-        other = GeneralSolver(NATIVE) if request.signed else HandSolver(NATIVE)
-        found = GeneralSolver(SolverOptions(backend=backend, general_room=16)).answer(request, 0)
-        assert found.verdicts.tolist() == other.answer(request, 1).verdicts.tolist(), (hands, rules)
+        other = GeneralSolver(NATIVE) if request.signed else StandaloneSolver(NATIVE)
+        found = GeneralSolver(SolverOptions(backend=backend, initial_store_capacity=16)).solve(request, 0)
+        assert found.verdicts.tolist() == other.solve(request, 1).verdicts.tolist(), (hands, rules)
 
 
 @pytest.mark.parametrize("policy", [NATIVE, SolverOptions(backend=Backend.INTERPRETED)])
@@ -40,8 +40,10 @@ def test_a_sweep_skips_nothing_that_reaches_a_narrow_span_of_targets(options):
         size, low = rng.randint(2, 4), rng.choice([0, 1, 2, 7, 25, 100])
         hands = np.sort([rng.choices([0, 1, 1, 2, 3, 7, 25, 100, 101], k=size) for _ in range(3)])
         request = Request(hands, range(low, low + rng.choice([1, 2, 30])), rules)
-        found = GeneralSolver(replace(options, method=Method.SETS)).answer(request, 0)
-        assert found.verdicts.tolist() == HandSolver(NATIVE).answer(request, 0).verdicts.tolist(), request
+        found = GeneralSolver(replace(options, method=Method.SETS)).solve(request, 0)
+        assert found.verdicts.tolist() == StandaloneSolver(NATIVE).solve(request, 0).verdicts.tolist(), (
+            request
+        )
 
 
 def test_large_hands_and_large_numbers():
@@ -50,7 +52,7 @@ def test_large_hands_and_large_numbers():
         for rules in (Rules(), Rules(fractions=False, use_all=False)):
             targets = sorted({0, *rng.sample(range(3000), 150), 999_967, 999_985, 10**6})
             request = Request(np.array([hand]), targets, rules)
-            found, due = (each(NATIVE).answer(request, 0) for each in (GeneralSolver, HandSolver))
+            found, due = (each(NATIVE).solve(request, 0) for each in (GeneralSolver, StandaloneSolver))
             assert found.verdicts.tolist() == due.verdicts.tolist(), (hand, rules)
 
 
@@ -86,4 +88,4 @@ def test_workers_share_the_sets_of_a_deck(make_run):
 @pytest.mark.parametrize("size", [2, 3, 7])
 def test_no_hand_makes_a_negative_target_where_negatives_are_forbidden(size):
     request = Request(np.array([range(1, size + 1)]), range(-9, 2), Rules(negatives=False))
-    assert GeneralSolver(NATIVE).answer(request, 0).solvable.tolist() == [False] * 9 + [size > 2, True]
+    assert GeneralSolver(NATIVE).solve(request, 0).solvable.tolist() == [False] * 9 + [size > 2, True]

@@ -6,8 +6,8 @@ from pipeline.engine.tables import building
 from pipeline.engine.tables.value_tables import Reach
 from pipeline.game.rules import Rules
 from pipeline.solver import CensusCounter, count_census, plan_pieces
-from pipeline.solver.sharing import shared
-from pipeline.solver.solvers.tables import DeckTables
+from pipeline.solver.deck_tables import DeckTables
+from pipeline.solver.shared_tables import shared
 from tests.solver.test_by_value import census_of
 
 

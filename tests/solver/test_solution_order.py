@@ -115,7 +115,7 @@ def test_the_solution_is_the_first_in_the_documented_order(backend):
         values = [int(value) for value in first if value.denominator == 1 and abs(value) <= 100]
         targets = sorted(rng.sample(values, min(len(values), 6)))
         for some in [targets, *([target] for target in targets)] if targets else ():
-            found = solver.answer(Request(np.array([cards]), some, rules), 1)
+            found = solver.solve(Request(np.array([cards]), some, rules), 1)
             for row, target in enumerate(some):
                 [solution] = found.expressions(row, hand)
                 assert shape(solution) == shape(first[target]), (cards, target, rules, str(first[target]))

@@ -13,9 +13,9 @@ from pipeline.game.expression import parse_expression
 from pipeline.game.rules import Rules
 from pipeline.solver import ColumnSelection
 from pipeline.solver.choice import backend_for
+from pipeline.solver.deck_tables import DeckTables
 from pipeline.solver.solvers.deck import DeckSolver
-from pipeline.solver.solvers.hand import HandSolver
-from pipeline.solver.solvers.tables import DeckTables
+from pipeline.solver.standalone import StandaloneSolver
 from tests.oracle import OPERATOR_SETS, assert_agrees, assert_legal, random_puzzles, random_rules, rows_from
 
 both_ways = pytest.mark.parametrize("compiled", [True, False], ids=["jit", "no-jit"])
@@ -147,7 +147,7 @@ def test_leftovers_are_spent_in_several_pieces(operators):
     rules = Rules(operators)
     for hand, target in (([0, 0, 0, 7], 7), ([1, 1, 1, 7], 7), ([2, 2, 3, 3, 7], 7), ([0, 0, 2, 5], 0)):
         assert_agrees(
-            rows_from(HandSolver(), [hand], [target], rules, ColumnSelection.of("all")),
+            rows_from(StandaloneSolver(), [hand], [target], rules, ColumnSelection.of("all")),
             0,
             hand,
             target,

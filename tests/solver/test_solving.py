@@ -8,9 +8,8 @@ import pytest
 from pipeline import PipelineError, Rules, solve
 from pipeline.game import reference
 from pipeline.game.puzzle import Puzzle
-from pipeline.solver import ColumnSelection, answer_puzzle, warm_up
-from pipeline.solver.solvers import hand as hand_solver
-from pipeline.solver.solvers.tables import DeckTables
+from pipeline.solver import ColumnSelection, compute_row, standalone, warm_up
+from pipeline.solver.deck_tables import DeckTables
 from tests.commands import PATIENCE
 from tests.oracle import assert_legal, is_whole, random_rules
 
@@ -107,7 +106,7 @@ def builds(monkeypatch):
         return build(backend, deck, copies, rules, reach)
 
     monkeypatch.setattr(DeckTables, "build", noted)
-    hand_solver._kept_for.cache_clear()
+    standalone._kept_for.cache_clear()
     return depths
 
 
@@ -142,5 +141,5 @@ def test_a_slow_solve_blocks_no_other_thread(monkeypatch):
 
 
 def test_a_row_of_more_than_nine_cards_has_no_count_and_one_solution():
-    row = answer_puzzle(Puzzle.read(range(1, 11)), ColumnSelection.of(3, difficulty=True))
+    row = compute_row(Puzzle.read(range(1, 11)), ColumnSelection.of(3, difficulty=True))
     assert row["n_distinct"] is None and len(row["solutions"]) == 1 and row["level"]

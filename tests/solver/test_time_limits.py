@@ -16,9 +16,9 @@ from pipeline.engine.search.paths import count_paths
 from pipeline.engine.tables.value_tables import Reach
 from pipeline.errors import MemoryLimitError
 from pipeline.game.puzzle import Puzzle
-from pipeline.solver import ColumnSelection, Request, SolverOptions, answer_puzzle, one
+from pipeline.solver import ColumnSelection, Request, SolverOptions, compute_row, single_puzzle
 from pipeline.solver.choice import backend_for
-from pipeline.solver.solvers.tables import DeckTables
+from pipeline.solver.deck_tables import DeckTables
 from tests.oracle import assert_legal
 
 NINE = [2, 3, 5, 7, 11, 13, 17, 19, 23]
@@ -36,7 +36,7 @@ def no_thread_is_left_and_the_next_hand_is_right():
 
 def count_for_hours(compiled):
     tables = DeckTables.build(backend_for(compiled), NINE, [1] * 9, Rules(), Reach(4, 4))
-    return lambda: tables.by_hand(Request(np.array([NINE] * 100_000), [24], Rules()), 0, counting=True)
+    return lambda: tables.by_hand(Request(np.array([NINE] * 100_000), [24], Rules()), 0, with_counts=True)
 
 
 @pytest.mark.parametrize(
@@ -130,15 +130,15 @@ def test_a_limit_belongs_to_one_thread():
 def test_a_search_that_needs_too_much_memory_is_stopped(monkeypatch, limit):
     puzzle = Puzzle.read([1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6], 999_983)
     with pytest.raises(MemoryLimitError, match="GB of memory"):
-        answer_puzzle(puzzle, ColumnSelection(), SolverOptions(hand_bytes=limit))
+        compute_row(puzzle, ColumnSelection(), SolverOptions(max_hand_bytes=limit))
     with monkeypatch.context() as patch:
-        patch.setattr(one, "SolverOptions", partial(SolverOptions, hand_bytes=limit))
+        patch.setattr(single_puzzle, "SolverOptions", partial(SolverOptions, max_hand_bytes=limit))
         assert solve(*puzzle).nearest is None
 
 
 def test_a_target_that_is_too_high_for_the_cards_needs_no_search():
     puzzle = Puzzle.read([1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3], 999_983)
-    assert not answer_puzzle(puzzle, ColumnSelection(), SolverOptions(hand_bytes=1_000_000))["solvable"]
+    assert not compute_row(puzzle, ColumnSelection(), SolverOptions(max_hand_bytes=1_000_000))["solvable"]
 
 
 @pytest.mark.parametrize(

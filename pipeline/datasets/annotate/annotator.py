@@ -25,7 +25,7 @@ from pipeline.errors import InputError, PipelineError, setting
 from pipeline.game.cards import hand_text
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
-from pipeline.solver import COLUMNS, BatchOptions, ColumnSelection, answer_puzzles
+from pipeline.solver import COLUMNS, BatchOptions, ColumnSelection, compute_rows
 from pipeline.store.owned import checked_destination
 from pipeline.tabular.cells import encodable, json_texts, with_solution_cells
 from pipeline.tabular.formats import check_fits, opened_table, write_table
@@ -240,7 +240,7 @@ class Annotator:
             failures[place] = str(error)
 
         patience = BatchOptions(self._annotation.timeout, self._progress.update, note_slow, note_failure)
-        answers = answer_puzzles(puzzles, self._annotation.wanted, patience)
+        answers = compute_rows(puzzles, self._annotation.wanted, patience)
         answers = answers.select([name for name in ADDED_ORDER if name in answers.column_names])
         if self._for_csv:
             answers = with_solution_cells(answers, [puzzle.target for puzzle in puzzles])

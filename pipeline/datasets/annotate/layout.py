@@ -18,7 +18,7 @@ from pipeline.game.cards import Value, parse_hand, parse_number
 from pipeline.game.puzzle import CLASSIC_TARGET, Puzzle
 from pipeline.game.rules import Rules
 from pipeline.limits import MAX_VALUE
-from pipeline.solver import fit_to_solve
+from pipeline.solver import checked_puzzle
 from pipeline.tabular.grids import count_cards
 from pipeline.tabular.table import Batch, Table, plain_name
 
@@ -142,7 +142,7 @@ class PuzzleReader:
         ):
             with suppress(InputError):
                 plain = map(Puzzle._make, zip(map(tuple, map(sorted, hands)), targets, rules, strict=True))
-                return list(map(fit_to_solve, plain)), {}
+                return list(map(checked_puzzle, plain)), {}
         puzzles: list[Puzzle | None] = [None] * len(batch)
         for place, (hand, target) in enumerate(zip(hands, targets, strict=True)):
             try:
@@ -176,7 +176,7 @@ class PuzzleReader:
         if isinstance(target, str) and not target.isdigit() and _GROUPED.fullmatch(target.strip()):
             fix = "write it in the form 1200, 1.2 or 6/5"
             raise InputError(f"the target {quoted(target)} may have a thousands mark: {fix}")
-        return fit_to_solve(Puzzle.read(hand, target, rules))
+        return checked_puzzle(Puzzle.read(hand, target, rules))
 
     def _warn_of_commas(self, hands: Sequence[Any], rows_before: int) -> None:
         if self._warned_of_commas:

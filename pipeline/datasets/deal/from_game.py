@@ -25,7 +25,7 @@ from pipeline.engine.tables.multisets import Array, Hands
 from pipeline.errors import InputError
 from pipeline.library.filters import Filter
 from pipeline.library.selection import passing
-from pipeline.solver import Census, Request, answer_request
+from pipeline.solver import Census, Request, compute_paired_rows
 
 log = logging.getLogger(__name__)
 
@@ -168,7 +168,7 @@ class _Sieve:
 
     def __call__(self, task: tuple[Array, Array, Array]) -> pa.Table:
         _, hands, targets = task
-        answers = answer_request(
+        answers = compute_paired_rows(
             Request(hands, targets.tolist(), self.census.rules, paired=True), self.census.columns
         )
         passes = passing(answers, self.only.allowed)

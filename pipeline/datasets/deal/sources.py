@@ -19,7 +19,7 @@ from pipeline.game.rules import Rules
 from pipeline.library.filters import Filter, read_numbers
 from pipeline.library.selection import Selection
 from pipeline.limits import MAX_COUNTED_SIZE
-from pipeline.solver import list_bytes
+from pipeline.solver import estimate_list_bytes
 from pipeline.store.run_folder import RunFolder
 
 CLASSIC_GAME = {"cards": "A-K", "sizes": 4, "targets": CLASSIC_TARGET, "workers": 1}
@@ -72,7 +72,7 @@ def _without_a_run(given: dict[str, Any], only: Filter, difficulty: bool) -> Puz
     if max(map(census.deck.count_hands, range(1, largest + 1))) >= 2**63:
         fault = f"the cards {quoted(str(census.deck))} make too many hands of {largest} to number in 64 bits"
         raise InputError(f"{fault}: give fewer cards, or a smaller size", "past_limit", "cards")
-    workers = auto_workers(table_bytes=list_bytes(census)) if job.workers == "auto" else job.workers
+    workers = auto_workers(table_bytes=estimate_list_bytes(census)) if job.workers == "auto" else job.workers
     return PuzzleSource(
         job.rules, job.lang, bool(only.solvable), partial(draw, census, only, workers=workers)
     )

@@ -14,7 +14,7 @@ from pipeline import limits
 from pipeline.game.rules import Rules
 from pipeline.rating import K
 
-EVERY_SOLUTION = 2**62
+ALL_SOLUTIONS = 2**62
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,12 @@ class Column:
     Attributes:
         type: Arrow's name for it.
         meaning: What it says of a row, for a run's data card.
-        work_out: Given the `Rows`, it gives an array with an item for each, masked where a row has none.
+        work_out: Given the `RowBuilder`, it returns one item per row, masked where a row has none.
         option: The config key and flag that add it. Without one, it is always there.
         default: Whether that option is on unless it is turned off.
         help: What the option does.
-        most_cards, most_in_a_job: The largest hand that has it, on its own and in a job.
-        fault: Why it is not defined under some rules, with or without a negative number. Empty if it is.
+        max_cards, max_job_cards: The largest hand that has it, on its own and in a job.
+        why_undefined: Why it is undefined for some rules and signs. Empty if it is defined.
         first_format: The first format of run folders that has it.
     """
 
@@ -39,9 +39,9 @@ class Column:
     option: str = ""
     default: bool = False
     help: str = ""
-    most_cards: int = limits.MAX_SIZE
-    most_in_a_job: int = limits.MAX_SIZE
-    fault: Callable[[Rules, bool], str] = lambda rules, signed: ""
+    max_cards: int = limits.MAX_SIZE
+    max_job_cards: int = limits.MAX_SIZE
+    why_undefined: Callable[[Rules, bool], str] = lambda rules, signed: ""
     first_format: int = 1
 
 
@@ -72,7 +72,7 @@ _DIFFICULTY = Column(
     lambda rows: rows.rated("score"),
     option="difficulty",
     help="rate each row, with a score and a level",
-    most_in_a_job=limits.MAX_COUNTED_SIZE,
+    max_job_cards=limits.MAX_COUNTED_SIZE,
 )
 
 COLUMNS = (
@@ -91,9 +91,9 @@ COLUMNS = (
         option="count_distinct",
         default=True,
         help="count distinct solutions",
-        most_cards=limits.MAX_COUNTED_SIZE,
-        most_in_a_job=limits.MAX_JOB_COUNTED_SIZE,
-        fault=_why_no_cores,
+        max_cards=limits.MAX_COUNTED_SIZE,
+        max_job_cards=limits.MAX_JOB_COUNTED_SIZE,
+        why_undefined=_why_no_cores,
     ),
     Column(
         "n_paths",
@@ -102,9 +102,9 @@ COLUMNS = (
         _in_its_module("paths"),
         option="count_paths",
         help="count the classic solver's paths",
-        most_cards=limits.MAX_PATHS_SIZE,
-        most_in_a_job=limits.MAX_PATHS_SIZE,
-        fault=_why_no_paths,
+        max_cards=limits.MAX_PATHS_SIZE,
+        max_job_cards=limits.MAX_PATHS_SIZE,
+        why_undefined=_why_no_paths,
     ),
     Column(
         "nearest",
@@ -176,7 +176,7 @@ class ColumnSelection:
     @property
     def shown(self) -> int:
         """The most solutions that a row holds."""
-        return EVERY_SOLUTION if self.solutions == "all" else self.solutions
+        return ALL_SOLUTIONS if self.solutions == "all" else self.solutions
 
     @property
     def listed(self) -> int:

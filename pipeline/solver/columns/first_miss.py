@@ -7,16 +7,16 @@ import numpy as np
 from pipeline.engine.tables.multisets import Array
 from pipeline.game.cards import Hand
 from pipeline.game.rules import Rules
-from pipeline.solver.columns.rows import Rows
+from pipeline.solver.columns.rows import RowBuilder
 from pipeline.solver.options import SolverOptions
 from pipeline.solver.solvers.general import GeneralSolver
 
 
-def column(rows: Rows) -> Array:
+def column(rows: RowBuilder) -> Array:
     request, options = rows.request, rows.solver.options
     if len(request.hands) == 1:
-        return np.repeat(_of_one_hand(request.puzzle(0).hand, request.rules, options), request.width)
-    return np.repeat(GeneralSolver(options).first_misses(request.hands, request.rules), request.width)
+        return np.repeat(_of_one_hand(request.puzzle(0).hand, request.rules, options), request.rows_per_hand)
+    return np.repeat(GeneralSolver(options).first_misses(request.hands, request.rules), request.rows_per_hand)
 
 
 @lru_cache(maxsize=1)

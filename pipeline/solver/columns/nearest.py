@@ -16,12 +16,12 @@ from pipeline.errors import TooLargeError
 from pipeline.game.expression import Expression
 from pipeline.game.puzzle import Puzzle
 from pipeline.solver.choice import listing_options, nearest_radii
-from pipeline.solver.columns.rows import Rows
+from pipeline.solver.columns.rows import RowBuilder
 from pipeline.solver.options import SolverOptions
 from pipeline.solver.request import Request
-from pipeline.solver.solvers import solver_of
+from pipeline.solver.solutions import Solver
+from pipeline.solver.solvers import solver_for_puzzle
 from pipeline.solver.solvers.general import GeneralSolver
-from pipeline.solver.solvers.solutions import Solver
 
 Verdicts = NDArray[np.bool_]
 """By hand and target."""
@@ -30,12 +30,12 @@ FAR = 2**61
 """Stands for a number that is further than any other."""
 
 
-def column(rows: Rows) -> Any:
+def column(rows: RowBuilder) -> Any:
     """It is masked where a hand makes no whole number."""
     pieces, solvable = [], rows.found.solvable
     for request in rows.request.unpaired():
         nearest, unknown = _close_by(
-            rows.solver, request, solvable[: request.rows].reshape(-1, request.width)
+            rows.solver, request, solvable[: request.rows].reshape(-1, request.rows_per_hand)
         )
         nearest, solvable = np.ma.array(nearest), solvable[request.rows :]
         if len(some := np.flatnonzero(unknown.any(axis=1))):
@@ -52,14 +52,16 @@ def column(rows: Rows) -> Any:
 
 def nearest_solution(puzzle: Puzzle, options: SolverOptions) -> Expression | None:
     """An answer worth the nearest number, or the lower of two as near. None if there is no whole one."""
-    request = Request.of(puzzle)
-    nearest, unknown = _close_by(solver_of(puzzle, options), request, None)
+    request = Request.from_puzzle(puzzle)
+    nearest, unknown = _close_by(solver_for_puzzle(puzzle, options), request, None)
     lister = GeneralSolver(listing_options(options, request))
     [number] = lister.nearest(request) if unknown.any() else [int(nearest.item())]
     if number is None:
         return None
     other = puzzle._replace(target=number)
-    return solver_of(other, options).answer(Request.of(other), 1).expressions(0, other.hand)[0]
+    return (
+        solver_for_puzzle(other, options).solve(Request.from_puzzle(other), 1).expressions(0, other.hand)[0]
+    )
 
 
 def _close_by(solver: Solver, request: Request, made: Verdicts | None) -> tuple[Array, Verdicts]:
@@ -85,7 +87,7 @@ def _close_by(solver: Solver, request: Request, made: Verdicts | None) -> tuple[
         if len(some := np.flatnonzero(unknown.any(axis=1))):
             around = floors[unknown.any(axis=0), None] + np.arange(-radius, radius + 1)
             tried = np.unique(np.maximum(around, lowest))
-            verdicts = solver.answer(request.for_hands(some).for_targets(tried.tolist()), 0).solvable
+            verdicts = solver.solve(request.for_hands(some).for_targets(tried.tolist()), 0).solvable
             narrow(some, tried, verdicts.reshape(len(some), -1))
     if request.targets[0] == lowest and request.rules.negatives and "-" in request.rules.operators:
         _prefer_negatives(request, nearest[:, 0], ~unknown[:, 0], solver.options)
@@ -113,4 +115,4 @@ def _prefer_negatives(request: Request, nearest: Array, is_known: Verdicts, opti
     """For the target 0, -n is as near as n, and wins if it can be made."""
     if len(some := np.flatnonzero(is_known & (nearest > 0))):
         mirrored = Request(request.hands[some], (-nearest[some]).tolist(), request.rules, paired=True)
-        nearest[some[GeneralSolver(options).answer(mirrored, 0).solvable]] *= -1
+        nearest[some[GeneralSolver(options).solve(mirrored, 0).solvable]] *= -1

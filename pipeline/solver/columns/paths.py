@@ -9,12 +9,12 @@ from pipeline.engine.search.paths import MAX_PAIR_HEIGHT, count_paths
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.tables.values import height_of
 from pipeline.solver.choice import paths_backend
-from pipeline.solver.columns.rows import Rows
+from pipeline.solver.columns.rows import RowBuilder
 from pipeline.solver.options import SolverOptions
 from pipeline.solver.request import Request
 
 
-def column(rows: Rows) -> Array:
+def column(rows: RowBuilder) -> Array:
     return np.concatenate([_paths_of(request, rows.solver.options) for request in rows.request.unpaired()])
 
 
@@ -22,7 +22,7 @@ def _paths_of(request: Request, options: SolverOptions) -> Array:
     """A hand that could overflow 64 bits is interpreted."""
     hands, room = request.hands, MAX_PAIR_HEIGHT // max(map(height_of, request.targets))
     fits = np.array([prod(map(height_of, hand)) < room for hand in hands.tolist()])
-    paths = np.zeros((len(hands), request.width), np.int64)
+    paths = np.zeros((len(hands), request.rows_per_hand), np.int64)
     if fits.any():
         backend = paths_backend(options, request)
         paths[fits] = count_paths(backend, hands[fits].tolist(), request.targets, request.rules)

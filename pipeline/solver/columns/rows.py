@@ -8,7 +8,7 @@ from pipeline.game.rules import Rules
 from pipeline.rating import K, Rating, rate
 from pipeline.solver.columns import OPTIONS, Column, ColumnSelection
 from pipeline.solver.request import Request
-from pipeline.solver.solvers.solutions import Solutions, Solver, Texts, gather_ranges
+from pipeline.solver.solutions import Solutions, SolutionTexts, Solver, gather_ranges
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -19,7 +19,7 @@ def max_shown(requested: int, rules: Rules) -> int:
     return min(requested, 1) if rules.house_operations else requested
 
 
-class Rows:
+class RowBuilder:
     """The rows of a request. Nothing is solved until a column needs it, and nothing is solved twice."""
 
     def __init__(
@@ -37,11 +37,11 @@ class Rows:
         if self._found is None:
             n_distinct, is_rated = OPTIONS["count_distinct"], "difficulty" in self._wanted
             most = max(self._max_shown, K if is_rated else 0)
-            counting = is_rated or ("count_distinct" in self._wanted and self.has(n_distinct))
+            with_counts = is_rated or ("count_distinct" in self._wanted and self.has(n_distinct))
             if not self._fits(n_distinct):
-                counting = False
+                with_counts = False
                 most = most if self.in_a_job else min(most, 1)
-            self._found = self.solver.answer(self.request, most, counting)
+            self._found = self.solver.solve(self.request, most, with_counts)
         return self._found
 
     def column(self, column: Column) -> Any:
@@ -51,10 +51,10 @@ class Rows:
         return np.ma.masked_all(self.request.rows, object if column.type == "string" else column.type)
 
     def has(self, column: Column) -> bool:
-        return self._fits(column) and not column.fault(self.request.rules, self.request.signed)
+        return self._fits(column) and not column.why_undefined(self.request.rules, self.request.signed)
 
     def _fits(self, column: Column) -> bool:
-        return self.request.size <= (column.most_in_a_job if self.in_a_job else column.most_cards)
+        return self.request.size <= (column.max_job_cards if self.in_a_job else column.max_cards)
 
     def rated(self, attribute: str) -> Any:
         """The score or the level of each row."""
@@ -92,5 +92,5 @@ class Rows:
                 columns["solutions"] = pa.ListArray.from_arrays(ends, items)
         return pa.table(columns)
 
-    def _texts(self) -> Texts:
-        return self.solver.write(self.found, self.request.hands)
+    def _texts(self) -> SolutionTexts:
+        return self.solver.format_solutions(self.found, self.request.hands)

@@ -9,14 +9,14 @@ staged    games with a house operation or a negative number. It divides the puzz
 from pipeline.game.cards import Value
 from pipeline.game.puzzle import Puzzle
 from pipeline.solver.options import SolverOptions
+from pipeline.solver.solutions import Solver
 from pipeline.solver.solvers.general import GeneralSolver
-from pipeline.solver.solvers.hand import HandSolver
-from pipeline.solver.solvers.solutions import Solver
 from pipeline.solver.solvers.staged import StagedSolver
+from pipeline.solver.standalone import StandaloneSolver
 
 
-def solver_of(puzzle: Puzzle, options: SolverOptions, results: tuple[Value, ...] = ()) -> Solver:
+def solver_for_puzzle(puzzle: Puzzle, options: SolverOptions, results: tuple[Value, ...] = ()) -> Solver:
     """The solver for a single puzzle. `results` are numbers in the hand that earlier steps have made."""
     if puzzle.has_cores:
-        return HandSolver(options)
-    return StagedSolver(HandSolver(options), GeneralSolver(options, results))
+        return StandaloneSolver(options)
+    return StagedSolver(StandaloneSolver(options), GeneralSolver(options, results))

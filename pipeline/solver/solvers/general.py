@@ -17,7 +17,7 @@ from pipeline.game.rules import Rules
 from pipeline.solver import choice
 from pipeline.solver.options import SolverOptions
 from pipeline.solver.request import HandArray, Request
-from pipeline.solver.solvers.solutions import Solutions, Texts
+from pipeline.solver.solutions import Solutions, SolutionTexts
 from pipeline.solver.solvers.stores import Asked, Errand, stock_of
 
 
@@ -44,25 +44,25 @@ class GeneralSolver:
         stocks = {each: stock_of(backend, deck, size - 1, each) for each in _passes(rules, signed=False)}
         return cls(options, stocks=stocks, backend=backend)
 
-    def answer(self, request: Request, most: int, counting: bool = False) -> Solutions:
+    def solve(self, request: Request, most: int, with_counts: bool = False) -> Solutions:
         """Listed solutions differ in more than order and brackets.
 
         Only one is listed under a house rule, or for a hand that is too large for a top table.
         """
         if most == 0 and choice.needs_no_ways(request):
-            return Solutions.without_any(np.concatenate(list(map(self._verdicts, request.unpaired()))))
+            return Solutions.from_verdicts(np.concatenate(list(map(self._verdicts, request.unpaired()))))
         best = self._solutions(request, Asked.BEST_WAY, listed=most > 0)
         rules = request.rules
-        if most <= 1 or rules != rules.basic or choice.works_back(request.size, rules):
+        if most <= 1 or rules != rules.basic or choice.uses_backward_search(request.size, rules):
             return best
         every = self._solutions(request, Asked.EVERY_WAY, listed=True)
         rows = []
         for row in range(request.rows):
             others = _in_order(list(dict.fromkeys(every.tokens_of(row))), request.puzzle(row).hand)
             rows.append(list(dict.fromkeys([*best.tokens_of(row), *others]))[:most])
-        return Solutions.of(best.verdicts.tolist(), rows)
+        return Solutions.from_tokens(best.verdicts.tolist(), rows)
 
-    def write(self, solutions: Solutions, hands: HandArray) -> Texts:
+    def format_solutions(self, solutions: Solutions, hands: HandArray) -> SolutionTexts:
         return solutions.written(choice.text_backend(self.options, len(solutions.tokens)), hands)
 
     def nearest(self, request: Request) -> list[int | None]:
@@ -91,7 +91,7 @@ class GeneralSolver:
         return verdicts
 
     def _solutions(self, request: Request, asked: Asked, listed: bool) -> Solutions:
-        return Solutions.joined([errand.solutions(listed) for errand in self._errands(request, asked)])
+        return Solutions.concatenate([errand.solutions(listed) for errand in self._errands(request, asked)])
 
     def _errands(self, request: Request, asked: Asked) -> Iterator[Errand]:
         backend = choice.general_backend(self.options, request)

@@ -18,8 +18,8 @@ from pipeline.engine.search.listing import UNSOLVABLE, WHOLE
 from pipeline.solver import choice
 from pipeline.solver.options import SolverOptions
 from pipeline.solver.request import HandArray, Request, RowMask
+from pipeline.solver.solutions import Solutions, SolutionTexts, Solver
 from pipeline.solver.solvers.general import GeneralSolver
-from pipeline.solver.solvers.solutions import Solutions, Solver, Texts
 
 
 @dataclass(frozen=True)
@@ -37,17 +37,19 @@ class StagedSolver:
     def options(self) -> SolverOptions:
         return self.general_solver.options
 
-    def answer(self, request: Request, most: int, counting: bool = False) -> Solutions:
+    def solve(self, request: Request, most: int, with_counts: bool = False) -> Solutions:
         if most == 0:  # every solver gives the same verdicts
-            return self.general_solver.answer(request, most)
+            return self.general_solver.solve(request, most)
         basic, signed = replace(request, rules=request.rules.basic), request.signed_rows
-        found = Solutions.without_any(np.full(request.rows, UNSOLVABLE))
+        found = Solutions.from_verdicts(np.full(request.rows, UNSOLVABLE))
         found = _fill_rows(
-            found, basic, ~signed, partial(self.core_solver.answer, most=most, counting=counting)
+            found, basic, ~signed, partial(self.core_solver.solve, most=most, with_counts=with_counts)
         )
         # For the largest hands under a house operation, the second stage would cost more than the third.
-        if choice.works_back(request.size, request.rules) == choice.works_back(request.size, basic.rules):
-            found = _fill_rows(found, basic, signed, partial(self.general_solver.answer, most=most))
+        if choice.uses_backward_search(request.size, request.rules) == choice.uses_backward_search(
+            request.size, basic.rules
+        ):
+            found = _fill_rows(found, basic, signed, partial(self.general_solver.solve, most=most))
         return self._apply_house_rules(request, found)
 
     def _apply_house_rules(self, request: Request, found: Solutions) -> Solutions:
@@ -58,14 +60,14 @@ class StagedSolver:
         if not pending.any():
             return found
         covering, rows = request.covering(pending)
-        with_house_rules = self.general_solver.answer(covering, 1)
+        with_house_rules = self.general_solver.solve(covering, 1)
         unsolved = np.flatnonzero(~found.solvable[rows])
         found = found.with_rows(rows[unsolved], with_house_rules.take(unsolved))
         found.verdicts[rows] = with_house_rules.verdicts
         return found
 
-    def write(self, solutions: Solutions, hands: HandArray) -> Texts:
-        return self.general_solver.write(solutions, hands)
+    def format_solutions(self, solutions: Solutions, hands: HandArray) -> SolutionTexts:
+        return self.general_solver.format_solutions(solutions, hands)
 
 
 def _fill_rows(

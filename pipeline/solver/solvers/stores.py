@@ -43,7 +43,7 @@ from pipeline.limits import MAX_VALUE
 from pipeline.solver import choice, costs
 from pipeline.solver.options import SolverOptions
 from pipeline.solver.request import HandArray, Request
-from pipeline.solver.solvers.solutions import Solutions
+from pipeline.solver.solutions import Solutions
 
 INTERPRETED_ROOM = 2**12
 """Lists are slow to make, so an interpreted store starts with room for this many values at most."""
@@ -77,14 +77,14 @@ class Done(NamedTuple):
         whole = np.array([store.ways.whole[value] for value in values.tolist()])
         verdicts = np.where(values == NONE, UNSOLVABLE, np.where(whole, WHOLE, NEEDS_FRACTIONS))
         if not listed:
-            return Solutions.without_any(verdicts)
+            return Solutions.from_verdicts(verdicts)
         puzzles, desk = (
             _puzzles(backend.allocator, request.hands, request.targets, ()),
             make_desk(backend.allocator, make_script(backend.allocator, request.hands)),
         )
         while True:
             tokens = 2 * request.size * room + MOST_TOKENS
-            check_memory_limit(tokens * backend.allocator.item_bytes, errand.options.hand_bytes)
+            check_memory_limit(tokens * backend.allocator.item_bytes, errand.options.max_hand_bytes)
             sheet = Sheet(
                 0,
                 backend.allocator.copy(verdicts),
@@ -119,7 +119,7 @@ class Errand:
 
     def solutions(self, listed: bool) -> Solutions:
         """Each row's verdict, and its solutions if they are to be `listed`."""
-        return Solutions.joined([_with_retries(done, listed) for done in self.run()])
+        return Solutions.concatenate([_with_retries(done, listed) for done in self.run()])
 
     def run(self, known: Any = None) -> Iterator[Done]:
         """Some hands at a time, in order.
@@ -127,7 +127,7 @@ class Errand:
         Whenever the store is full, the work goes on in an empty one, which is larger if it has to be.
         `known` has the verdicts that rows have already, or the numbers that first misses are known to reach.
         """
-        request, backend, width = self.request, self.backend, self.request.width
+        request, backend, width = self.request, self.backend, self.request.rows_per_hand
         if self._is_bounded and not _fits_64_bits(request):
             yield from self.retry(OVERFLOW, request).run(known)
             return
@@ -155,10 +155,10 @@ class Errand:
                 yield from again.run(found[stopped * width : (stopped + 1) * width])
                 stopped += 1
             elif trouble == WINDOWS_FULL:
-                words = _more_room(self.options.hand_bytes, words, backend.allocator.item_bytes / 2)
+                words = _more_room(self.options.max_hand_bytes, words, backend.allocator.item_bytes / 2)
             elif stopped == first:
                 room = _more_room(
-                    self.options.hand_bytes, room, bytes_per_value(backend.allocator, self._has_ways)
+                    self.options.max_hand_bytes, room, bytes_per_value(backend.allocator, self._has_ways)
                 )
             first = stopped
 
@@ -185,7 +185,9 @@ class Errand:
 
     @property
     def _works_back(self) -> bool:
-        return self.asked is Asked.BEST_WAY and choice.works_back(self.request.size, self.request.rules)
+        return self.asked is Asked.BEST_WAY and choice.uses_backward_search(
+            self.request.size, self.request.rules
+        )
 
     @property
     def _is_bounded(self) -> bool:
@@ -201,7 +203,7 @@ class Errand:
 
     @property
     def _depth(self) -> int:
-        size, width = self.request.size, self.request.width
+        size, width = self.request.size, self.request.rows_per_hand
         if self.asked is Asked.VERDICT and (self.stock or choice.sweeps(size, width, self.options)):
             return size - 1
         return max(choice.set_depth(size, self.request.rules, self._is_bounded), self.least_depth)
@@ -213,9 +215,9 @@ class Errand:
     @property
     def _least_room(self) -> int:
         return (
-            self.options.general_room
+            self.options.initial_store_capacity
             if self.backend.compiled
-            else min(self.options.general_room, INTERPRETED_ROOM)
+            else min(self.options.initial_store_capacity, INTERPRETED_ROOM)
         )
 
     def _first_room(self) -> int:
@@ -228,7 +230,7 @@ class Errand:
             costs.set_values(request.size, self._depth, request.rules)
         )  # unwritten memory costs nothing
         return _more_room(
-            self.options.hand_bytes, 0, bytes_per_value(self.backend.allocator, with_ways=False), room
+            self.options.max_hand_bytes, 0, bytes_per_value(self.backend.allocator, with_ways=False), room
         )
 
     def _empty_store(self, room: int) -> Store:
@@ -246,9 +248,9 @@ def _with_retries(done: Done, listed: bool) -> Solutions:
     found, request = done.solutions(listed), done.errand.request
     for status in (OVERFLOW, TOO_SHALLOW):
         inconclusive = np.equal(done.notes, NONE - status)
-        for hand in np.unique(np.flatnonzero(inconclusive) // request.width):
+        for hand in np.unique(np.flatnonzero(inconclusive) // request.rows_per_hand):
             retried, rows = request.covering(
-                inconclusive & (np.arange(request.rows) // request.width == hand)
+                inconclusive & (np.arange(request.rows) // request.rows_per_hand == hand)
             )
             found = found.with_rows(rows, done.errand.retry(status, retried).solutions(listed))
     return found
@@ -322,7 +324,7 @@ def _game(allocator: Allocator, rules: Rules, targets: Sequence[Value], asked: A
         low=low,
         high=high,
         house_height=max(
-            rules.joins * 10 ** RULES["joins"].most_cards,
+            rules.joins * 10 ** RULES["joins"].max_cards,
             (rules.powers or rules.factorials) * 2 * LARGEST_POWER,
         ),
         room=room,

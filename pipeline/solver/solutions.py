@@ -17,7 +17,7 @@ from pipeline.engine.text.postfix import expression_of
 from pipeline.engine.text.writing import make_script, write_solutions
 from pipeline.game.cards import Value
 from pipeline.game.expression import Expression
-from pipeline.solver.columns import EVERY_SOLUTION
+from pipeline.solver.columns import ALL_SOLUTIONS
 from pipeline.solver.options import SolverOptions
 from pipeline.solver.request import HandArray, Request
 
@@ -29,10 +29,10 @@ class Solver(Protocol):
     @property
     def options(self) -> SolverOptions: ...
 
-    def answer(self, request: Request, most: int, counting: bool = False) -> "Solutions":
+    def solve(self, request: Request, most: int, with_counts: bool = False) -> "Solutions":
         """Each row's verdict and up to `most` of its solutions, and its count if asked for or known."""
 
-    def write(self, solutions: "Solutions", hands: HandArray) -> "Texts":
+    def format_solutions(self, solutions: "Solutions", hands: HandArray) -> "SolutionTexts":
         """The text of each solution."""
 
 
@@ -57,7 +57,7 @@ class Solutions:
         )
 
     @classmethod
-    def of(cls, verdicts: Sequence[int], rows: Sequence[Sequence[Sequence[int]]]) -> "Solutions":
+    def from_tokens(cls, verdicts: Sequence[int], rows: Sequence[Sequence[Sequence[int]]]) -> "Solutions":
         """From the tokens of each solution of each row."""
         solutions = [solution for row in rows for solution in row]
         tokens = np.array([token for solution in solutions for token in solution], np.uint8)
@@ -65,12 +65,12 @@ class Solutions:
         return cls(np.array(verdicts), np.full(len(rows), NOT_COUNTED), solution_ends, token_ends, tokens)
 
     @classmethod
-    def without_any(cls, verdicts: Array) -> "Solutions":
+    def from_verdicts(cls, verdicts: Array) -> "Solutions":
         counts, ends = np.full(len(verdicts), NOT_COUNTED), np.zeros(len(verdicts) + 1, np.int64)
         return cls(verdicts, counts, ends, ends[:1], np.zeros(0, np.uint8))
 
     @classmethod
-    def joined(cls, pieces: Sequence["Solutions"]) -> "Solutions":
+    def concatenate(cls, pieces: Sequence["Solutions"]) -> "Solutions":
         if len(pieces) == 1:
             return pieces[0]
         return cls(
@@ -103,7 +103,7 @@ class Solutions:
         """A copy in which the rows with these indexes are replaced by the rows of `others`."""
         order = np.arange(len(self.verdicts))
         order[rows] = len(order) + np.arange(len(rows))
-        return Solutions.joined([self, others]).take(order)
+        return Solutions.concatenate([self, others]).take(order)
 
     def with_hands(self, hands: Array, others: "Solutions") -> "Solutions":
         """These rows, with those of some hands replaced. `others` has the new rows, hand by hand."""
@@ -112,7 +112,7 @@ class Solutions:
         for place, hand in enumerate(hands.tolist()):
             pieces += [self.rows(start, hand * width), others.rows(place * width, (place + 1) * width)]
             start = (hand + 1) * width
-        return Solutions.joined([*pieces, self.rows(start, len(self.verdicts))])
+        return Solutions.concatenate([*pieces, self.rows(start, len(self.verdicts))])
 
     @property
     def solvable(self) -> NDArray[np.bool_]:
@@ -122,7 +122,7 @@ class Solutions:
     def needs_fractions(self) -> NDArray[np.bool_]:
         return np.equal(self.verdicts, NEEDS_FRACTIONS)
 
-    def expressions(self, row: int, hand: Sequence[Value], most: int = EVERY_SOLUTION) -> list[Expression]:
+    def expressions(self, row: int, hand: Sequence[Value], most: int = ALL_SOLUTIONS) -> list[Expression]:
         """The first solutions of a row, given its hand."""
         cards = [Expression(Fraction(card)) for card in hand]
         ends = self.token_ends[self.solution_ends[row] : self.solution_ends[row + 1] + 1][: most + 1].tolist()
@@ -132,7 +132,7 @@ class Solutions:
             found.append(expression_of(self.tokens[start:end].tolist(), cards))
         return found
 
-    def written(self, backend: Backend, hands: HandArray) -> "Texts":
+    def written(self, backend: Backend, hands: HandArray) -> "SolutionTexts":
         """The text of every solution."""
         allocator = backend.allocator
         script, width = make_script(allocator, hands), len(self.verdicts) // len(hands)
@@ -142,7 +142,7 @@ class Solutions:
         )
         given = allocator.copy(self.solution_ends[::width]), allocator.copy(self.token_ends)
         backend.run(write_solutions, script, *given, allocator.copy(self.tokens, np.uint8), ends, text)
-        return Texts(np.asarray(ends, np.int64), np.asarray(text[: ends[-1]], np.uint8))
+        return SolutionTexts(np.asarray(ends, np.int64), np.asarray(text[: ends[-1]], np.uint8))
 
     def tokens_of(self, row: int) -> list[tuple[int, ...]]:
         """Each solution of a row."""
@@ -150,7 +150,7 @@ class Solutions:
         return [tuple(self.tokens[start:end].tolist()) for start, end in pairwise(ends)]
 
 
-class Texts(NamedTuple):
+class SolutionTexts(NamedTuple):
     """Solution s is the UTF-8 from `ends[s]` up to `ends[s + 1]`."""
 
     ends: Array

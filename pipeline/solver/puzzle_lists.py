@@ -21,15 +21,15 @@ from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
 from pipeline.solver.batches import Batch, batches_of
 from pipeline.solver.columns import ColumnSelection
-from pipeline.solver.columns.rows import Rows
+from pipeline.solver.columns.rows import RowBuilder
+from pipeline.solver.deck_tables import DeckTables
 from pipeline.solver.options import SolverOptions
 from pipeline.solver.request import Request
-from pipeline.solver.solvers import solver_of
+from pipeline.solver.solutions import Solver
+from pipeline.solver.solvers import solver_for_puzzle
 from pipeline.solver.solvers.deck import DeckSolver
 from pipeline.solver.solvers.general import GeneralSolver
-from pipeline.solver.solvers.solutions import Solver
 from pipeline.solver.solvers.staged import StagedSolver
-from pipeline.solver.solvers.tables import DeckTables
 
 PAST_A_LIMIT = (TimeLimitError, MemoryLimitError, TooLargeError)
 """The errors that end the work on one puzzle, and say nothing about the others."""
@@ -49,7 +49,7 @@ class BatchOptions:
     on_failure: Callable[[int, PipelineError], object] = _raise
 
 
-def answer_puzzles(
+def compute_rows(
     puzzles: Sequence[Puzzle],
     wanted: ColumnSelection,
     patience: BatchOptions = BatchOptions(),
@@ -72,10 +72,10 @@ def answer_puzzles(
     return answers.in_order(len(puzzles))
 
 
-def answer_request(
+def compute_paired_rows(
     request: Request, wanted: ColumnSelection, options: SolverOptions = SolverOptions()
 ) -> pa.Table:
-    """As `answer_puzzles`, for whole numbers that are in a paired request already."""
+    """As `compute_rows`, for whole numbers that are in a paired request already."""
     answers = _Answers(wanted, BatchOptions(), options)
     answers.add(request, np.arange(request.rows))
     return answers.in_order(request.rows)
@@ -108,7 +108,7 @@ class _Answers:
     def _solver_for(self, batch: Batch, request: Request) -> Solver | None:
         """None if the batch's tables take longer to build than all its puzzles may."""
         if batch.deck is None:
-            return solver_of(request.puzzle(0), self._options) if batch.is_quick else None
+            return solver_for_puzzle(request.puzzle(0), self._options) if batch.is_quick else None
         timeout, copies = self._patience.timeout, batch.deck.copies_up_to(batch.reach.depth)
         rules = request.rules.basic if request.rules.house_operations else request.rules
         try:
@@ -128,13 +128,15 @@ class _Answers:
         double while they are well within the time. One that goes past a limit is halved, until the puzzle
         at fault is the only one in it.
         """
-        timeout, longest = self._patience.timeout, self._options.stride_rows
+        timeout, longest = self._patience.timeout, self._options.max_chunk_rows
         done, stride = 0, 1 if timeout else longest
         while done < request.rows:
             some, start = np.arange(done, min(done + stride, request.rows)), monotonic()
             try:
                 with time_limit(timeout):
-                    self._keep(Rows(solver, request.for_hands(some), self._wanted), places[some].tolist())
+                    self._keep(
+                        RowBuilder(solver, request.for_hands(some), self._wanted), places[some].tolist()
+                    )
             except PAST_A_LIMIT:
                 stride = max(len(some) // 2, 1)
                 if len(some) > 1:
@@ -145,7 +147,9 @@ class _Answers:
                 stride = min(2 * stride, longest)
 
     def add_alone(self, puzzle: Puzzle, place: int, solver: Solver | None = None) -> None:
-        rows = Rows(solver or solver_of(puzzle, self._options), Request.of(puzzle), self._wanted)
+        rows = RowBuilder(
+            solver or solver_for_puzzle(puzzle, self._options), Request.from_puzzle(puzzle), self._wanted
+        )
         try:
             with (
                 time_limit(self._patience.timeout),
@@ -156,7 +160,7 @@ class _Answers:
             self._patience.on_failure(place, error)
             self._patience.on_progress(1)
 
-    def _keep(self, rows: Rows, places: list[int]) -> None:
+    def _keep(self, rows: RowBuilder, places: list[int]) -> None:
         self._tables.append(rows.as_arrow())
         self._places += places
         self._patience.on_progress(len(places))

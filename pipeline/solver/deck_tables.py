@@ -37,7 +37,7 @@ from pipeline.engine.text.postfix import LONGEST_SOLUTION
 from pipeline.game.cards import Value
 from pipeline.game.rules import Rules
 from pipeline.solver.request import HandArray, Request
-from pipeline.solver.solvers.solutions import Solutions
+from pipeline.solver.solutions import Solutions
 
 WHOLE_DEPTH = 4
 """Whole-number tables serve only to find a first solution, whose core is nearly always small."""
@@ -90,30 +90,30 @@ class DeckTables:
     def reach(self) -> Reach:
         return Reach(self.own.depth, self.own.listed)
 
-    def by_hand(self, request: Request, most: int, counting: bool) -> tuple[Solutions, Array]:
-        """What `Solver.answer` gives, by working back from each target, and the trouble of each hand."""
+    def by_hand(self, request: Request, most: int, with_counts: bool) -> tuple[Solutions, Array]:
+        """What `Solver.solve` gives, by working back from each target, and the trouble of each hand."""
         allocator = self.backend.allocator
         backend, size = self.backend, request.size
         own, whole = (Search(tables, allocator.ints(2 << size)) for tables in (self.own, self.whole))
         work, draft = self._work(size), make_draft(allocator, size)
-        counts = _counts_of(request, TO_COUNT if counting else NOT_COUNTED)
+        counts = _counts_of(request, TO_COUNT if with_counts else NOT_COUNTED)
         pieces, troubles, guess = [], [], 4
         while True:  # whenever the sheet is full, the hands that are left get a larger one
             room = int(np.minimum(np.where(counts < 0, guess, counts), most).sum())
-            grid, sheet = self._grid(request, counting), self._sheet(request.rows, size, most, room)
+            grid, sheet = self._grid(request, with_counts), self._sheet(request.rows, size, most, room)
             known = allocator.copy(counts)
             done = backend.run(answer_hands, own, whole, self.cards, work, draft, grid, known, sheet)
-            pieces.append(Solutions.from_sheet(sheet, known).rows(0, done * request.width))
+            pieces.append(Solutions.from_sheet(sheet, known).rows(0, done * request.rows_per_hand))
             troubles.append(np.asarray(grid.troubles[:done], np.int64))
             if done == len(request.hands):
-                return Solutions.joined(pieces), np.concatenate(troubles)
-            counts, guess = np.asarray(known[done * request.width :]), 4 * guess
+                return Solutions.concatenate(pieces), np.concatenate(troubles)
+            counts, guess = np.asarray(known[done * request.rows_per_hand :]), 4 * guess
             request = request.for_hands(range(done, len(request.hands)))
 
-    def all_targets(self, request: Request, most: int, counting: bool) -> tuple[Solutions, Array]:
+    def all_targets(self, request: Request, most: int, with_counts: bool) -> tuple[Solutions, Array]:
         """As `by_hand`, in one pass over each hand. It lists one solution at most, and does not pair."""
         allocator = self.backend.allocator
-        backend, size, width, rows = self.backend, request.size, request.width, request.rows
+        backend, size, width, rows = self.backend, request.size, request.rows_per_hand, request.rows
         meanings = allocator.bytes(TOKENS << size)
         own, whole = (
             Source(Search(tables, allocator.ints(2 << size)), FirstCores(packed, meanings))
@@ -123,14 +123,14 @@ class DeckTables:
         claims = Claims(allocator.bytes(width * most), allocator.bytes(width * most * (2 * size - 1)))
         grid, counts = (
             self._grid(request, settles_every_row(self.own, size)),
-            allocator.ints(rows * counting),
+            allocator.ints(rows * with_counts),
         )
         sheet = self._sheet(rows, size, most, (rows + 1) * most)
         work, draft = self._work(size), make_draft(allocator, size)
         backend.run(
             answer_all_targets, own, whole, self.cards, work, draft, board, claims, grid, counts, sheet
         )
-        found = Solutions.from_sheet(sheet, counts if counting else _counts_of(request, NOT_COUNTED))
+        found = Solutions.from_sheet(sheet, counts if with_counts else _counts_of(request, NOT_COUNTED))
         return found.rows(0, rows), np.asarray(grid.troubles)
 
     @cached_property

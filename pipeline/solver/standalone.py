@@ -10,10 +10,10 @@ from pipeline.engine.tables.value_tables import Reach
 from pipeline.game.cards import Hand
 from pipeline.game.rules import Rules
 from pipeline.solver.choice import first_depth, hand_backend, text_backend
+from pipeline.solver.deck_tables import DeckTables
 from pipeline.solver.options import SolverOptions
 from pipeline.solver.request import HandArray, Request
-from pipeline.solver.solvers.solutions import Solutions, Texts
-from pipeline.solver.solvers.tables import DeckTables
+from pipeline.solver.solutions import Solutions, SolutionTexts
 
 KEPT_HANDS = 16
 KEPT_BYTES = 20_000_000
@@ -21,24 +21,24 @@ KEPT_BYTES = 20_000_000
 
 
 @dataclass(frozen=True)
-class HandSolver:
+class StandaloneSolver:
     """A `Solver`."""
 
     options: SolverOptions = SolverOptions()
 
-    def answer(self, request: Request, most: int, counting: bool = False) -> Solutions:
-        counting = counting and request.counts is None
+    def solve(self, request: Request, most: int, with_counts: bool = False) -> Solutions:
+        with_counts = with_counts and request.counts is None
         alone = (request.for_hands([place]) for place in range(len(request.hands)))
-        return Solutions.joined([self._answer_one(each, most, counting) for each in alone])
+        return Solutions.concatenate([self._answer_one(each, most, with_counts) for each in alone])
 
-    def _answer_one(self, request: Request, most: int, counting: bool) -> Solutions:
+    def _answer_one(self, request: Request, most: int, with_counts: bool) -> Solutions:
         """It starts with the tables that will probably do, and builds deeper or wider ones if they do not."""
         hand, rules = request.puzzle(0).hand, request.rules
         kept = _kept_for(hand, rules)
-        tables, past_doubles, max_bytes = kept.tables, False, self.options.hand_bytes
-        depth = max(first_depth(hand, most, counting), tables.reach.depth if tables else 1)
+        tables, past_doubles, max_bytes = kept.tables, False, self.options.max_hand_bytes
+        depth = max(first_depth(hand, most, with_counts), tables.reach.depth if tables else 1)
         while True:
-            backend = hand_backend(self.options, request, depth, counting, past_doubles)
+            backend = hand_backend(self.options, request, depth, with_counts, past_doubles)
             if tables is None or (tables.backend, tables.reach.depth, tables.max_bytes) != (
                 backend,
                 depth,
@@ -55,7 +55,7 @@ class HandSolver:
                 )
                 if tables.n_bytes <= KEPT_BYTES:
                     kept.tables = tables
-            found, [trouble] = tables.by_hand(request, most, counting)
+            found, [trouble] = tables.by_hand(request, most, with_counts)
             if not trouble:
                 break
             if trouble == TOO_HIGH:
@@ -66,7 +66,7 @@ class HandSolver:
             found.verdicts[found.solvable] = NEEDS_FRACTIONS
         return found
 
-    def write(self, solutions: Solutions, hands: HandArray) -> Texts:
+    def format_solutions(self, solutions: Solutions, hands: HandArray) -> SolutionTexts:
         return solutions.written(text_backend(self.options, len(solutions.tokens)), hands)
 
 

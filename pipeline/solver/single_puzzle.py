@@ -15,14 +15,14 @@ from pipeline.game.rules import Rules
 from pipeline.limits import MAX_COUNTED_SIZE
 from pipeline.rating import Rating
 from pipeline.solver.choice import ALWAYS_COMPILED
-from pipeline.solver.columns import EVERY_SOLUTION, OPTIONS, ColumnSelection
+from pipeline.solver.columns import ALL_SOLUTIONS, OPTIONS, ColumnSelection
 from pipeline.solver.columns.nearest import nearest_solution
-from pipeline.solver.columns.rows import Rows, max_shown
+from pipeline.solver.columns.rows import RowBuilder, max_shown
 from pipeline.solver.options import SolverOptions
-from pipeline.solver.request import Request, fit_to_solve
-from pipeline.solver.solvers import solver_of
+from pipeline.solver.request import Request, checked_puzzle
+from pipeline.solver.solutions import Solutions
+from pipeline.solver.solvers import solver_for_puzzle
 from pipeline.solver.solvers.general import GeneralSolver
-from pipeline.solver.solvers.solutions import Solutions
 
 Attribute = TypeVar("Attribute")
 
@@ -77,7 +77,7 @@ class Result:
     @_remembered
     def solutions(self) -> list[Expression]:
         """One answer for each distinct solution, `solution` first. Above 9 cards, only `solution`."""
-        return self.first_solutions(EVERY_SOLUTION if len(self.cards) <= MAX_COUNTED_SIZE else 1)
+        return self.first_solutions(ALL_SOLUTIONS if len(self.cards) <= MAX_COUNTED_SIZE else 1)
 
     @_remembered
     def n_distinct(self) -> int | None:
@@ -102,15 +102,17 @@ class Result:
     @_remembered
     def first_miss(self) -> int:
         """The least whole number above 0 that the cards cannot make. The target has no part in it."""
-        return GeneralSolver().first_misses(Request.of(self._puzzle).hands, self.rules)[0]
+        return GeneralSolver().first_misses(Request.from_puzzle(self._puzzle).hands, self.rules)[0]
 
     def first_solutions(self, count: int) -> list[Expression]:
         """The start of `solutions`, without the cost of listing them all."""
         if type(count) is not int or count < 0:
             raise InputError(f"the count is {quoted(count)}: give a whole number of 0 or more", field="count")
-        most = max_shown(min(count, EVERY_SOLUTION), self.rules)
+        most = max_shown(min(count, ALL_SOLUTIONS), self.rules)
         with time_limit(self.timeout):
-            found = solver_of(self._puzzle, SolverOptions()).answer(Request.of(self._puzzle), most)
+            found = solver_for_puzzle(self._puzzle, SolverOptions()).solve(
+                Request.from_puzzle(self._puzzle), most
+            )
             return found.expressions(0, self.cards, most)
 
     @property
@@ -145,7 +147,7 @@ def solve(
     >>> result.n_distinct, str(result.solution)
     (1, '8/(3-8/3)')
     """
-    puzzle = fit_to_solve(Puzzle.read(cards, target, rules))
+    puzzle = checked_puzzle(Puzzle.read(cards, target, rules))
     return Result(tuple(map(Fraction, puzzle.hand)), Fraction(puzzle.target), rules, checked_timeout(timeout))
 
 
@@ -155,22 +157,22 @@ def difficulty(cards: str | Iterable[Number], target: Number = 24, rules: Rules 
     >>> difficulty([1, 1, 4, 6]).level, difficulty([3, 3, 8, 8]).level, difficulty([1, 1, 1, 1]).level
     ('easy', 'expert', None)
     """
-    row = answer_puzzle(Puzzle.read(cards, target, rules), ColumnSelection.of(0, difficulty=True))
+    row = compute_row(Puzzle.read(cards, target, rules), ColumnSelection.of(0, difficulty=True))
     return Rating(row["difficulty"], row["level"])
 
 
-def answer_puzzle(
+def compute_row(
     puzzle: Puzzle, wanted: ColumnSelection, options: SolverOptions = SolverOptions()
 ) -> dict[str, Any]:
     """The row of one puzzle."""
-    return _rows_of(fit_to_solve(puzzle), wanted, options).as_dict()
+    return _rows_of(checked_puzzle(puzzle), wanted, options).as_dict()
 
 
-def _rows_of(puzzle: Puzzle, wanted: ColumnSelection, options: SolverOptions = SolverOptions()) -> Rows:
-    return Rows(solver_of(puzzle, options), Request.of(puzzle), wanted)
+def _rows_of(puzzle: Puzzle, wanted: ColumnSelection, options: SolverOptions = SolverOptions()) -> RowBuilder:
+    return RowBuilder(solver_for_puzzle(puzzle, options), Request.from_puzzle(puzzle), wanted)
 
 
 def warm_up() -> None:
     """Load or compile the kernels of `solve`, `hint` and `difficulty`. No time limit can stop that."""
     for hand in ((1, 2), (-1, 2)):  # the second takes the general solver
-        answer_puzzle(Puzzle(hand, 24, Rules()), ColumnSelection(), ALWAYS_COMPILED)
+        compute_row(Puzzle(hand, 24, Rules()), ColumnSelection(), ALWAYS_COMPILED)
