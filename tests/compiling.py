@@ -2,33 +2,31 @@
 
 import os
 from contextlib import suppress
-from functools import partial
 
 import pytest
 from filelock import FileLock, Timeout
 
 from pipeline.engine.runtime.backend import Backend
+from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import Puzzle
-from pipeline.solver import ColumnSelection, SolverOptions, compute_row, load_kernel
-from pipeline.solver.kernels import (
-    answer_all_targets,
-    answer_hands,
-    count_for_hands,
-    decide_hands,
-    fill_tables,
-    find_first_misses,
-    lead,
-    solve_hands,
-)
+from pipeline.solver import SolverOptions, compute_row
+from pipeline.solver.columns import first_miss, paths
+from pipeline.solver.deck_tables import SEARCH_KERNEL, TABLE_BUILDER_KERNEL
+from pipeline.solver.general.solver import FULL_TABLE_KERNEL, VERDICTS_KERNEL
+from pipeline.solver.methods.all_targets import ALL_TARGETS_KERNEL
+from pipeline.solver.methods.by_value import COUNTING_KERNEL
 
 # Each of these compiles some kernels, unless they are in the cache. Most tests need the first few.
 FIRST_USES = [
-    *(
-        partial(load_kernel, each)
-        for each in (answer_hands, fill_tables, answer_all_targets, count_for_hands)
-    ),
+    SEARCH_KERNEL.load,
+    TABLE_BUILDER_KERNEL.load,
+    ALL_TARGETS_KERNEL.load,
+    paths.CALCULATOR.kernel.load,
     lambda: compute_row(Puzzle.read("4 6"), ColumnSelection(), SolverOptions(backend=Backend.WIDE)),
-    *(partial(load_kernel, each) for each in (lead, solve_hands, find_first_misses, decide_hands)),
+    COUNTING_KERNEL.load,
+    FULL_TABLE_KERNEL.load,
+    first_miss.CALCULATOR.kernel.load,
+    VERDICTS_KERNEL.load,
 ]
 
 

@@ -6,17 +6,23 @@ from unittest.mock import patch
 
 import numpy as np
 
+from pipeline.engine.runtime.backend import Backend
 from pipeline.game import reference
 from pipeline.game.expression import parse_expression
 from pipeline.game.rules import Rules
-from pipeline.solver import Request, RowBuilder
+from pipeline.solver.columns.rows import RowBuilder
+from pipeline.solver.request import Request
 
 OPERATOR_SETS = ["+-*/"] * 6 + ["+-*", "+*/", "+-", "*/", "+*", "+", "*"]
 
 
+def backend_for(compiled):
+    return Backend.NATIVE if compiled else Backend.INTERPRETED
+
+
 def every_hand_solved_backwards():
     """In a `with` block, small hands take the search that is otherwise only for the largest ones."""
-    return patch("pipeline.solver.choice.uses_backward_search", lambda size, rules: size >= 2)
+    return patch("pipeline.solver.general.costs.uses_backward_search", lambda size, rules: size >= 2)
 
 
 def random_rules(rng: random.Random):
@@ -89,5 +95,5 @@ def flattened(expression):
 
 def rows_from(solver, hands, targets, rules, wanted):
     """What a solver gives for each hand and target. Each row has `solutions`, however many are wanted."""
-    rows = RowBuilder(solver, Request(np.array(hands), targets, rules), wanted).as_arrow().to_pylist()
+    rows = RowBuilder(solver, Request(np.array(hands), targets, rules), wanted).to_arrow().to_pylist()
     return [{"solutions": [row["solution"]] if row.get("solution") else []} | row for row in rows]

@@ -20,10 +20,10 @@ from pipeline.game import reference
 from pipeline.game.expression import parse_expression
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
+from pipeline.game.spec import Spec
 from pipeline.store.columns import schema_of
 from pipeline.store.manifest import Shard
 from pipeline.store.run_folder import DamagedShardError, ForbiddenShardError, RunFolder
-from pipeline.store.spec import Spec
 
 LARGEST_RECOUNTED = 5
 """The reference solver takes about a second for five cards, and a minute for six."""

@@ -13,11 +13,11 @@ from shutil import rmtree
 from typing import TYPE_CHECKING, Any
 
 from pipeline.batch.resources import cpu_count
-from pipeline.batch.tasks import Order, Task, free_tables
+from pipeline.batch.tasks import Task, WorkerContext, free_tables
 from pipeline.batch.workers import Outcome, cause_of
 from pipeline.errors import InputError, WorkError, quoted, setting, show_traceback_if_wanted
 from pipeline.layers import source_digest
-from pipeline.solver import Census
+from pipeline.solver import Plan
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -83,8 +83,8 @@ def connected(address: str) -> Iterator["Client"]:
 class Cluster:
     """Only a few tasks for each thread are out at a time, so products never pile up on the workers."""
 
-    def __init__(self, client: "Client", census: Census) -> None:
-        self._client, self._census, self._token = client, census, uuid.uuid4().hex
+    def __init__(self, client: "Client", plan: Plan) -> None:
+        self._client, self._plan, self._token = client, plan, uuid.uuid4().hex
         self._running: dict[Any, Task[Any]] = {}
 
     def do(self, waiting: deque[Task[Any]]) -> Iterator[list[tuple[Task[Any], Outcome]]]:
@@ -94,9 +94,7 @@ class Cluster:
         while waiting or running:
             threads = watch.threads()
             while waiting and len(running) < 2 * threads:
-                future = client.submit(
-                    _do, self._census, waiting[0], worker_digest(), self._token, pure=False
-                )
+                future = client.submit(_do, self._plan, waiting[0], worker_digest(), self._token, pure=False)
                 future.add_done_callback(lambda _: news.set())
                 running[future] = waiting.popleft()
             news.wait(timeout=1)
@@ -188,10 +186,10 @@ def _tables_folder(token: str) -> Path:
     return Path(tempfile.gettempdir(), f"census24-{token}")
 
 
-def _do(census: Census, task: Task[Any], digest: str, token: str) -> Any:
+def _do(plan: Plan, task: Task[Any], digest: str, token: str) -> Any:
     if digest != worker_digest():  # it may have joined after the start
         raise WorkError(f"a worker {_mismatch(worker_digest(), digest)}")
-    return task.do(Order(census, _tables_folder(token), cpu_count()))
+    return task.run(WorkerContext(plan, _tables_folder(token), cpu_count()))
 
 
 def _clean_up(token: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from math import comb, factorial, prod
 from typing import Any
 
-from pipeline.store.spec import Spec
+from pipeline.game.spec import Spec
 
 Hand = tuple[int, ...]
 Row = dict[str, Any]

@@ -13,27 +13,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.batch.computing import WorkLeft, compile_kernels
+from pipeline.batch.computing import compile_kernels, remaining_work
 from pipeline.batch.job import Job
-from pipeline.batch.plan import costs_of
 from pipeline.batch.resources import cpu_count
-from pipeline.batch.running import planned_run
-from pipeline.batch.tasks import Order, columns_for, do_task
+from pipeline.batch.running import plan_run
+from pipeline.batch.sharding import ShardCosts
+from pipeline.batch.tasks import WorkerContext, run_task, shard_columns
 from pipeline.batch.usage import peak_bytes
 from pipeline.batch.workers import Pool
 from pipeline.clock import time_limit
 from pipeline.errors import TimeLimitError
-from pipeline.solver import (
-    Census,
-    Solver,
-    count_census,
-    file_bytes,
-    load_kernels,
-    solutions_per_row,
-    solver_for,
-    uncompiled,
-    value_costs,
-)
+from pipeline.solver import Plan, ShardSolver
 from pipeline.store.columns import to_parquet
 from pipeline.store.manifest import Shard
 from pipeline.store.run_writer import RunWriter, run_to_resume
@@ -78,29 +68,33 @@ class _Work(NamedTuple):
 
 
 def estimate(job: Job, overwrite: bool = False) -> Estimate:
-    planned = planned_run(job, job.spec)
+    plan, planned = plan_run(job)
     folder = RunWriter(job.output, planned) if overwrite else run_to_resume(job.output, planned)
-    left = WorkLeft.of(job, job.spec, folder)
-    if not left.shards:
+    if not folder.pending():
         return Estimate(0, 0, 0, False, 0, 0, 0, 0, 0)
-    command_bytes = peak_bytes()
-    with closing(Pool(partial(do_task, Order(job.spec)), 2)) as pool:  # here, compiling would take memory
-        compile_kernels(pool, uncompiled(job.spec, left.by_value))
-    census = left.weighed(job.spec).given_counts(left.by_value)
-    load_kernels(census)
+    left = remaining_work(job, plan, folder)
+    plan, command_bytes = left.plan, peak_bytes()
+    # Compile in other processes, so that the compiler's memory does not count towards this one's peak.
+    with closing(Pool(partial(run_task, WorkerContext(plan)), 2)) as pool:
+        compile_kernels(pool, plan)
+    for kernel in plan.kernels:
+        kernel.load()
     start_seconds, start_bytes, began = time.process_time(), peak_bytes(), time.monotonic()
 
-    solver = solver_for(census)
+    solver = plan.build_solver()
     table_seconds, table_bytes = time.process_time() - start_seconds, peak_bytes() - start_bytes
     by_size = (list(shards) for _, shards in groupby(left.shards, lambda shard: shard.size))
-    seconds, disk_bytes = np.sum([_sampled(census, solver, shards) for shards in by_size], axis=0).tolist()
+    seconds, disk_bytes = np.sum([_sampled(plan, solver, shards) for shards in by_size], axis=0).tolist()
     shard_bytes = peak_bytes() - start_bytes - table_bytes
     working_bytes: float = table_bytes + left.workers * shard_bytes
-    temp_bytes = file_bytes(solver)
-    if left.counting:
-        seconds += _seconds_by_value(job.spec, sum(task.piece.seconds for task in left.counting))
-        working_bytes += value_costs(job.spec).n_bytes(left.workers)
-        temp_bytes += int(value_costs(job.spec).file_bytes)
+    temp_bytes = solver.file_bytes()
+    if plan.by_value and left.counting_tasks:
+        costs = plan.by_value.costs
+        planned_seconds = costs.setup_seconds + sum(task.work.seconds for task in left.counting_tasks)
+        sample_seconds = min(max(costs.total_seconds / 20, SAMPLE_SECONDS), LONGEST_SAMPLE_SECONDS)
+        seconds += planned_seconds * plan.by_value.measure_speed(sample_seconds)
+        working_bytes += costs.memory.shared + left.workers * costs.memory.per_worker
+        temp_bytes += int(costs.file_bytes)
     busyness = max((time.monotonic() - began) / (time.process_time() - start_seconds + 0.01), 1)
 
     rows, hands = job.spec.rows, job.spec.rows // len(job.spec.targets)
@@ -116,7 +110,7 @@ def estimate(job: Job, overwrite: bool = False) -> Estimate:
         rows=sum(shard.rows for shard in left.shards),
         shards=len(left.shards),
         workers=left.workers,
-        by_value=left.by_value,
+        by_value=bool(plan.by_value),
         cpu_seconds=round(alone + others * start_seconds + seconds, 1),
         wall_seconds=round(
             busyness * (alone + bool(others) * start_seconds + seconds / min(left.workers, cpu_count())), 1
@@ -127,48 +121,31 @@ def estimate(job: Job, overwrite: bool = False) -> Estimate:
     )
 
 
-def _seconds_by_value(census: Census, planned_seconds: float) -> float:
-    """The planner's time, corrected by how long the same deck really takes with smaller hands."""
-    costs = value_costs(census)
-    allowed = min(max(costs.seconds / 20, SAMPLE_SECONDS), LONGEST_SAMPLE_SECONDS)
-    smaller = (
-        replace(census, sizes=(size,), targets=census.targets[-1:]) for size in range(1, census.sizes[-1] + 1)
-    )
-    quick = [
-        each for each in smaller if value_costs(each).fits_doubles and value_costs(each).seconds < allowed
-    ]
-    seconds = planned_seconds + costs.seconds - len(census.targets) * sum(costs.walk_seconds.values())
-    if not costs.fits_doubles or len(quick) < 3:
-        return seconds
-    count_census(quick[2])  # this loads the kernel
-    start = time.process_time()
-    count_census(quick[-1])
-    return seconds * (time.process_time() - start + costs.start_seconds) / value_costs(quick[-1]).seconds
-
-
-def _sampled(census: Census, solver: Solver, shards: Sequence[Shard]) -> _Work:
+def _sampled(plan: Plan, solver: ShardSolver, shards: Sequence[Shard]) -> _Work:
     """The work of some shards of one size, from the starts of a few. If those are too slow, it guesses."""
-    costs, picks = costs_of(census, shards[0].size), min(len(shards), SAMPLED_SHARDS)
+    costs, picks = ShardCosts(plan, shards[0].size), min(len(shards), SAMPLED_SHARDS)
     all_cost, all_rows = sum(map(costs.seconds, shards)), sum(shard.rows for shard in shards)
-    allowed, longest = SAMPLE_SECONDS / len(census.sizes), LONGEST_SAMPLE_SECONDS / len(census.sizes)
+    allowed, longest = SAMPLE_SECONDS / len(plan.spec.sizes), LONGEST_SAMPLE_SECONDS / len(plan.spec.sizes)
 
     def work_of(shard: Shard) -> _Work:
         """Made-up counts stand in for those that would be found by value."""
-        most, start = int(solutions_per_row(shard.size, census.rules)), time.process_time()
-        counts = np.random.default_rng(0).integers(1, most, shard.rows) if census.counts_given else None
-        parquet = to_parquet(census, columns_for(census, solver, shard, counts))
+        most, start = int(plan.solutions_per_row(shard.size)), time.process_time()
+        counts = np.random.default_rng(0).integers(1, most, shard.rows) if plan.by_value else None
+        parquet = to_parquet(plan.spec, shard_columns(solver, shard, counts))
         return _Work(time.process_time() - start, len(parquet))
 
     done: dict[Shard, _Work] = {}
     with suppress(TimeLimitError), time_limit(longest):
-        if costs.for_targets:  # a few targets may take another kernel than many, and loading it is no work
+        if (
+            costs.divisible_seconds
+        ):  # a few targets may take another kernel than many, and loading it is no work
             work_of(_start_of(shards[0], 0, by_target=True))
         for pick in np.random.default_rng(0).permutation(picks):
             shard = shards[(2 * pick + 1) * len(shards) // (2 * picks)]
             share = (
                 allowed / (picks if done else 2) / costs.seconds(shard)
             )  # the first shows a shard's memory
-            start = _start_of(shard, share, by_target=bool(costs.for_targets))
+            start = _start_of(shard, share, by_target=bool(costs.divisible_seconds))
             done[start] = work_of(start)
             if sum(work.seconds for work in done.values()) > 2 * allowed:
                 break

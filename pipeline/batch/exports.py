@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pipeline.errors import InputError, spelled_as_keys
+from pipeline.game.spec import Spec
 from pipeline.library.exporting import check_count, checked_places, export
 from pipeline.library.order import Export
 from pipeline.library.selection import narrowed
@@ -14,7 +15,6 @@ from pipeline.report.card import CARD
 from pipeline.store.generated import FileState, WriteResult, inspect_file
 from pipeline.store.owned import RUN_FILES, refuse_to_replace
 from pipeline.store.run_folder import RunFolder
-from pipeline.store.spec import Spec
 
 log = logging.getLogger(__name__)
 

@@ -15,14 +15,15 @@ from pydantic import PlainValidator
 from pipeline import limits
 from pipeline.errors import Code, InputError, TooLargeError, close_match, quoted, setting, spelled_as_keys
 from pipeline.game.cards import numbers_in, ranges_text
+from pipeline.game.columns import OPTIONS, ColumnSelection
 from pipeline.game.deck import Deck
+from pipeline.game.puzzle import check_hand_size
 from pipeline.game.rules import RULES, SWITCHES, Rules, parse_operators
+from pipeline.game.spec import Spec
 from pipeline.library.order import Export
 from pipeline.locales import LANGUAGES
-from pipeline.solver import OPTIONS, ColumnSelection, check_hand_size
 from pipeline.store.manifest import fingerprint_of
 from pipeline.store.places import DEFAULT_PARENTS, default_folder
-from pipeline.store.spec import Spec
 
 JOINERS = "\u200c\u200d"
 """Invisible characters that emoji and Persian are written with."""

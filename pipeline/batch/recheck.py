@@ -28,10 +28,11 @@ from pipeline.batch.audit import (
     place_of,
 )
 from pipeline.batch.due_rows import Row
-from pipeline.batch.tasks import Order
+from pipeline.batch.tasks import WorkerContext
 from pipeline.clock import time_limit
 from pipeline.errors import MemoryLimitError, TimeLimitError
-from pipeline.solver import Census, recompute_row
+from pipeline.game.spec import Spec
+from pipeline.solver import SolverOptions, recompute_row
 from pipeline.store.manifest import Shard
 from pipeline.store.run_folder import RunFolder
 
@@ -68,9 +69,9 @@ class RowCheck(NamedTuple):
     by_other_method: bool  # whether its count was confirmed by a method that the job did not use
 
 
-def _recompute(census: Census, stored: StoredRow) -> RowCheck:
+def _recompute(spec: Spec, stored: StoredRow, options: SolverOptions = SolverOptions()) -> RowCheck:
     shard, by_value, row = stored
-    found, by_other_method = recompute_row(census, tuple(row["cards"]), row["target"], by_value)
+    found, by_other_method = recompute_row(spec, tuple(row["cards"]), row["target"], by_value, options)
     fault = differences(row, found, "recomputing it")
     return RowCheck(fault and f"{place_of(shard.name, row)}: {fault}", by_other_method)
 
@@ -122,16 +123,14 @@ class CheckTask:
     seconds: float
     name: str = "the check of the run"
 
-    def do(self, order: Order) -> list[RowCheck]:
-        census = replace(
-            order.census, options=replace(order.census.options, max_compile_seconds=self.seconds / 2)
-        )
+    def run(self, context: WorkerContext) -> list[RowCheck]:
+        options = replace(context.plan.options, max_compile_seconds=self.seconds / 2)
         checks: list[RowCheck] = []
         end = monotonic() + self.seconds
         with suppress(TimeLimitError, MemoryLimitError):
             for stored in self.rows:
                 with time_limit(end - monotonic() if checks else max(self.seconds, FIRST_ROW_SECONDS)):
-                    checks.append(_recompute(census, stored))
+                    checks.append(_recompute(context.plan.spec, stored, options))
         return checks
 
 

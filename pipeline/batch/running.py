@@ -2,20 +2,20 @@
 
 import logging
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from pipeline.batch.cluster import connected
 from pipeline.batch.computing import compute
 from pipeline.batch.exports import check_exports, keep_exported
 from pipeline.batch.job import Job
-from pipeline.batch.plan import plan
 from pipeline.batch.progress import bytes_text, duration, log_dated
+from pipeline.batch.sharding import make_shards
 from pipeline.batch.usage import Usage
 from pipeline.errors import InputError, MemoryLimitError, MismatchError, WorkError, quoted, setting
 from pipeline.report import check_reports_folder, write_reports
 from pipeline.report.card import remove_card, write_card
-from pipeline.solver import Census, SolverOptions
+from pipeline.solver import Plan, SolverOptions, make_plan
 from pipeline.store.manifest import Manifest
 from pipeline.store.places import MANIFEST, check_writable
 from pipeline.store.run_writer import writing
@@ -56,8 +56,7 @@ def run_with_totals(
     job: Job, overwrite: bool, scheduler: str | None, options: SolverOptions | None = None
 ) -> tuple[Outcome, dict[str, int]]:
     """As `run`. The totals are those of summary.json, but come from the rows, as that file may be edited."""
-    census = replace(job.spec, options=options or SolverOptions())
-    planned = planned_run(job, census)
+    plan, planned = plan_run(job, options or SolverOptions())
     with ExitStack() as stack:
         client = stack.enter_context(connected(scheduler)) if scheduler else None
         folder = stack.enter_context(writing(job.output, planned, overwrite))
@@ -66,7 +65,7 @@ def run_with_totals(
             computing = not folder.manifest.complete
             if computing:
                 remove_card(folder)
-                compute(job, census, folder, client, usage)
+                compute(job, plan, folder, client, usage)
             else:
                 log.info("%s is already complete.", job.output)
             totals = write_reports(folder, job.reports, job.lang).totals
@@ -79,7 +78,8 @@ def run_with_totals(
         except MismatchError:
             raise
         except MemoryLimitError as error:  # resuming would not help
-            costly = [setting(name, False) for name in ("nearest", "first_miss") if name in census.columns]
+            columns = plan.spec.columns.declared
+            costly = [setting(column.option, False) for column in columns if column.is_memory_intensive]
             raise MemoryLimitError(", or try ".join([str(error), *costly])) from error
         except WorkError as error:
             raise WorkError(f"{error}. {_how_to_resume(overwrite)}") from error
@@ -102,10 +102,12 @@ def _has_been_started(job: Job) -> bool:
     return False
 
 
-def planned_run(job: Job, census: Census) -> Manifest:
+def plan_run(job: Job, options: SolverOptions = SolverOptions()) -> tuple[Plan, Manifest]:
+    """Check that the job can write its files. Return its plan, and the manifest for a new run of it."""
     if job.rules.faces and not _has_been_started(job):  # earlier versions accepted any deck
         job.cards.check_faces(job.rules.faces)
     check_writable(job.output, "output")
     check_reports_folder(job.reports, job.output)
     check_exports(job.exports, job.spec, job.output, job.reports)
-    return Manifest(job.name, job.lang, job.spec, plan(census), {})
+    plan = make_plan(job.spec, options)
+    return plan, Manifest(job.name, job.lang, plan.spec, make_shards(plan), {})

@@ -1,4 +1,4 @@
-"""The tasks that compute a job. They run in the same way here, in a worker and on a cluster."""
+"""The tasks that compute a job. They run in the same way in this process, in a worker and on a cluster."""
 
 import threading
 import time
@@ -15,66 +15,54 @@ import pyarrow.compute as pc
 
 from pipeline.engine.tables.multisets import Array, Hands, copy_numbers
 from pipeline.game.deck import Deck
-from pipeline.solver import (
-    Census,
-    CensusCounter,
-    Piece,
-    Request,
-    RowBuilder,
-    Solver,
-    load_kernel,
-    load_kernels,
-    solver_for,
-)
+from pipeline.solver import CountingWork, Plan, ShardSolver
 from pipeline.store.columns import to_parquet
 from pipeline.store.manifest import Shard
 from pipeline.store.run_writer import Finished
 
-Product = TypeVar("Product", covariant=True)
+Output = TypeVar("Output", covariant=True)
 
-_building = threading.Lock()
+_build_lock = threading.Lock()
+"""A Dask worker may run tasks on several threads, which share one solver."""
 
 
 @dataclass(frozen=True)
-class Order:
-    """What a worker needs to know, apart from which task to do."""
+class WorkerContext:
+    """What a worker needs to know, apart from its task."""
 
-    census: Census
-    tables: Path | None = None  # where the workers of a machine share their tables
-    threads: int = 1  # for building them
+    plan: Plan
+    tables_folder: Path | None = None  # where the workers of one machine share their tables
+    threads: int = 1  # for building those
 
 
-class Task(Protocol[Product]):
-    """Doing a task changes nothing outside the worker, so it is safe to do one again."""
+class Task(Protocol[Output]):
+    """Running a task changes nothing outside the worker, so it is safe to retry."""
 
     @property
     def name(self) -> str: ...
 
-    def do(self, order: Order) -> Product: ...
+    def run(self, context: WorkerContext) -> Output: ...
 
 
-def do_task(order: Order, task: Task[Product]) -> Product:
-    return task.do(order)
+def run_task(context: WorkerContext, task: Task[Output]) -> Output:
+    return task.run(context)
 
 
 @dataclass(frozen=True)
-class CompilingTask:
-    """One kernel for the compile cache, so that several workers can each compile their own."""
+class CompileTask:
+    """Compiles one kernel into the cache, so that different workers can compile different kernels."""
 
-    kernel: Callable[..., object]
+    name: str
+    load_kernel: Callable[[], object]
 
-    @property
-    def name(self) -> str:
-        return f"the kernel {self.kernel.__name__}"
-
-    def do(self, order: Order) -> tuple[str, float]:
+    def run(self, context: WorkerContext) -> tuple[str, float]:
         start = time.perf_counter()
-        load_kernel(self.kernel)
+        self.load_kernel()
         return self.name, time.perf_counter() - start
 
 
-class Counted(NamedTuple):
-    """What a piece adds to the count of each hand."""
+class PartialCounts(NamedTuple):
+    """What one counting task adds to the count of each hand."""
 
     task: "CountingTask"
     counts: Array
@@ -83,25 +71,25 @@ class Counted(NamedTuple):
 
 @dataclass(frozen=True)
 class CountingTask:
-    """One piece of a count by value."""
+    """One part of a count by value."""
 
-    number: int
-    piece: Piece
+    index: int
+    work: CountingWork
 
     @property
     def name(self) -> str:
-        return f"piece {self.number + 1}"
+        return f"counting task {self.index + 1}"
 
-    def do(self, order: Order) -> Counted:
-        with _building:
-            counter = _kept_counter(order)
+    def run(self, context: WorkerContext) -> PartialCounts:
+        with _build_lock:
+            count = _cached_counter(context)
         start = time.perf_counter()
-        return Counted(self, counter.count(self.piece), time.perf_counter() - start)
+        return PartialCounts(self, count(self.work), time.perf_counter() - start)
 
 
 @dataclass(frozen=True, eq=False)
 class ShardTask:
-    """One Parquet file. Its counts come with it, by hand and target, if they were found by value."""
+    """Computes one Parquet file. If the job was counted by value, it has the counts by hand and target."""
 
     shard: Shard
     counts: Array | None = None
@@ -110,52 +98,45 @@ class ShardTask:
     def name(self) -> str:
         return self.shard.name
 
-    def do(self, order: Order) -> Finished:
-        shard, by_value = self.shard, self.counts is not None
-        with _building:
-            _kept_counter.cache_clear()  # counting is over, and its memory is better spent on tables
-            solver = _kept_solver(order, by_value)
+    def run(self, context: WorkerContext) -> Finished:
+        with _build_lock:
+            _cached_counter.cache_clear()  # counting is over, so free its memory for the solver's tables
+            solver = _cached_solver(context)
         start = time.perf_counter()
-        parquet = to_parquet(order.census, columns_for(order.census, solver, shard, self.counts))
-        return Finished(shard, parquet, time.perf_counter() - start, by_value)
+        parquet = to_parquet(solver.spec, shard_columns(solver, self.shard, self.counts))
+        return Finished(self.shard, parquet, time.perf_counter() - start, self.counts is not None)
 
 
 @lru_cache(maxsize=1)
-def _kept_solver(order: Order, counts_given: bool) -> Solver:
-    """A worker keeps the job's solver from one shard to the next."""
-    census = order.census.given_counts(counts_given)
-    load_kernels(census)
-    return solver_for(census, order.tables, order.threads)
+def _cached_solver(context: WorkerContext) -> ShardSolver:
+    return context.plan.build_solver(context.tables_folder, context.threads)
 
 
 @lru_cache(maxsize=1)
-def _kept_counter(order: Order) -> CensusCounter:
-    return CensusCounter(order.census, order.tables, order.threads)
+def _cached_counter(context: WorkerContext) -> Callable[[CountingWork], Array]:
+    return context.plan.build_counter(context.tables_folder, context.threads).count
 
 
 def free_tables() -> None:
-    """Let go of what this process has kept for a job."""
-    _kept_solver.cache_clear()
-    _kept_counter.cache_clear()
+    """Release the tables that this process has cached for a job."""
+    _cached_solver.cache_clear()
+    _cached_counter.cache_clear()
 
 
-def columns_for(census: Census, solver: Solver, shard: Shard, counts: Array | None) -> dict[str, pa.Array]:
-    indexes = _hands_of(census.deck, shard.size).at(np.asarray(shard.hands))
-    hands, targets = (
-        np.asarray(census.deck.cards)[indexes],
-        census.targets[shard.targets.start : shard.targets.stop],
-    )
-    request = Request(hands, targets, census.rules, counts=None if counts is None else counts.flatten())
-    answers = RowBuilder(solver, request, census.columns, in_a_job=True).as_arrow()
-    size, width = shard.size, len(targets)
-    hand_of_row = np.arange(len(hands)).repeat(width)
+def shard_columns(solver: ShardSolver, shard: Shard, counts: Array | None) -> dict[str, pa.Array]:
+    deck, size = solver.spec.deck, shard.size
+    targets = solver.spec.targets[shard.targets.start : shard.targets.stop]
+    indexes = _hands_of(deck, size).at(np.asarray(shard.hands))
+    hands = np.asarray(deck.cards)[indexes]
+    rows = solver.compute_rows(hands, targets, None if counts is None else counts.flatten())
+    hand_of_row = np.arange(len(hands)).repeat(len(targets))
     return {
-        "hand": _hand_texts(census.deck, indexes).take(hand_of_row),
-        "cards": _as_lists(hands.repeat(width, axis=0).ravel(), size),
+        "hand": _hand_texts(deck, indexes).take(hand_of_row),
+        "cards": _as_lists(hands.repeat(len(targets), axis=0).ravel(), size),
         "n_cards": pa.repeat(size, len(hand_of_row)),
         "target": pa.array(np.tile(targets, len(hands))),
-        "deals": pa.array(_deals(census.deck, indexes).repeat(width)),
-        **dict(zip(answers.column_names, answers.columns, strict=True)),
+        "deals": pa.array(_deals(deck, indexes).repeat(len(targets))),
+        **dict(zip(rows.column_names, rows.columns, strict=True)),
     }
 
 
@@ -165,7 +146,7 @@ def _hands_of(deck: Deck, size: int) -> Hands:
 
 
 def _hand_texts(deck: Deck, indexes: Array) -> pa.Array:
-    """Each card of the deck is turned into text once, which is quicker than turning each of every hand."""
+    """Format each card of the deck once, which is faster than formatting every card of every hand."""
     texts = pa.array(deck.cards).cast(pa.string()).take(indexes.ravel())
     return pc.binary_join(_as_lists(texts, indexes.shape[1]), " ")
 
@@ -179,6 +160,6 @@ def _deals(deck: Deck, indexes: Array) -> Array:
     if deck.copies is None:
         return np.asarray(factorial(indexes.shape[1]) // copies.prod(axis=1))
     deals, held = np.ones(len(indexes), np.int64), np.asarray(deck.copies)[indexes]
-    for place in range(indexes.shape[1]):  # C(n, k) = C(n, k - 1) * (n - k + 1) / k
-        deals = deals * (held[:, place] - copies[:, place] + 1) // copies[:, place]
+    for position in range(indexes.shape[1]):  # C(n, k) = C(n, k - 1) * (n - k + 1) / k
+        deals = deals * (held[:, position] - copies[:, position] + 1) // copies[:, position]
     return deals

@@ -22,8 +22,8 @@ from pipeline.datasets.annotate.layout import CARD_NAMES, HAND_NAMES, Layout, na
 from pipeline.datasets.annotate.marking import ANSWER_LISTS
 from pipeline.datasets.annotate.summary import FIGURES, Group
 from pipeline.errors import InputError, quoted
+from pipeline.game.columns import OPTIONS, ColumnSelection
 from pipeline.locales import LANGUAGES
-from pipeline.solver import OPTIONS, ColumnSelection
 from pipeline.startup import pandas_hidden
 from pipeline.store.files import make_folder, write_file
 from pipeline.store.owned import checked_destination

@@ -16,7 +16,7 @@ from pipeline.batch.running import run_with_totals
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, given_rules
 from pipeline.errors import InputError
-from pipeline.solver import OPTIONS
+from pipeline.game.columns import OPTIONS
 from pipeline.startup import pandas_hidden
 
 ESTIMATED = ("rows", "cpu_seconds", "wall_seconds", "memory_bytes", "disk_bytes", "temp_bytes")

@@ -23,9 +23,10 @@ from pipeline.clock import SLOW_SECONDS, reminder, time_limit
 from pipeline.errors import InputError, quoted
 from pipeline.game.cards import Value, as_json, card_text, hand_text, numbers_in, parse_number
 from pipeline.game.expression import Expression
+from pipeline.game.puzzle import is_at_size_limit
 from pipeline.game.rules import Rules
 from pipeline.limits import MAX_COUNTED_SIZE, MAX_SIGNED_SIZE, MAX_TARGETS
-from pipeline.solver import Result, solve, uses_backward_search
+from pipeline.solver import Result, solve
 
 log = logging.getLogger(__name__)
 
@@ -116,7 +117,7 @@ def _targets_in(text: str, rules: Rules) -> Sequence[Value]:
 def _is_worked_back(result: Result) -> bool:
     """Whether it is one of the largest hands that a house operation or a negative number allows."""
     has_cores = not (result.signed or result.rules.house_operations)
-    return not has_cores and uses_backward_search(len(result.cards), result.rules)
+    return not has_cores and is_at_size_limit(len(result.cards), result.rules)
 
 
 class _Inquiry:
@@ -148,7 +149,7 @@ def _print_text(inquiry: _Inquiry, args: argparse.Namespace, with_verdict: bool)
         if inquiry.with_nearest and (nearest := inquiry.read("nearest")):
             print(f"The nearest whole number that it makes is {nearest.value}:")
             _print_solutions([nearest], args.steps)
-        elif inquiry.with_nearest and uses_backward_search(len(result.cards), result.rules):
+        elif inquiry.with_nearest and is_at_size_limit(len(result.cards), result.rules):
             log.warning("No number near the target can be made, and there are too many values to list.")
         return
     _print_solutions([inquiry.read("solution")], args.steps)

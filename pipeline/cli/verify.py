@@ -17,10 +17,10 @@ from pipeline.cli.arguments import CommandParser
 from pipeline.cli.statuses import Status
 from pipeline.errors import InputError, quoted
 from pipeline.game import reference
+from pipeline.game.spec import Spec
 from pipeline.limits import MAX_WORKERS
 from pipeline.store.manifest import UnreadableManifestError
 from pipeline.store.run_folder import RunFolder
-from pipeline.store.spec import Spec
 
 
 def add_arguments(parser: CommandParser) -> None:

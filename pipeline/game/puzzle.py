@@ -1,9 +1,11 @@
-"""The one type that goes through solving, checking, looking up, rating and annotating."""
+"""A puzzle, and the limits on which puzzles can be solved."""
 
 from typing import NamedTuple
 
-from pipeline.game.cards import Hand, Value, parse_hand, parse_number
-from pipeline.game.rules import Rules, checked_rules
+from pipeline.errors import InputError
+from pipeline.game.cards import Hand, Value, card_text, parse_hand, parse_number
+from pipeline.game.rules import RULES, Rules, checked_rules
+from pipeline.limits import MAX_SIGNED_SIZE, MAX_SIZE, MAX_SIZE_WITH_SEVERAL
 
 CLASSIC_TARGET = 24
 
@@ -38,3 +40,38 @@ class Puzzle(NamedTuple):
     @property
     def is_whole(self) -> bool:
         return all(type(number) is int for number in (*self.hand, self.target))
+
+
+def checked_puzzle(puzzle: Puzzle) -> Puzzle:
+    """Return the puzzle, or raise if it has too many cards to solve or a card that its rules forbid."""
+    hand, _, rules = puzzle
+    if len(hand) > MAX_SIZE:
+        raise InputError(f"the hand is past the limit: give at most {MAX_SIZE} cards", "past_limit", "cards")
+    for card in hand:
+        if (card < 0 and not rules.negatives) or (card.denominator > 1 and not rules.fractions):
+            kind = "negatives" if card < 0 and not rules.negatives else "fractions"
+            message = f"the card {card_text(card)} breaks the rule against {kind}: allow {kind}"
+            raise InputError(message, "against_rules", "cards")
+    if not puzzle.has_cores:
+        check_hand_size(len(hand), rules, puzzle.signed, "cards")
+    return puzzle
+
+
+def check_hand_size(size: int, rules: Rules, signed: bool, field: str) -> None:
+    """Raise if a hand is above the lower size limits that house operations and negative numbers have."""
+    limits = {name: RULES[name].max_cards for name in rules.house_operations}
+    if len(limits) > 1:
+        limits[" and ".join(limits)] = MAX_SIZE_WITH_SEVERAL
+    if signed:
+        limits["a negative number"] = MAX_SIGNED_SIZE
+    for cause, limit in sorted(limits.items(), key=lambda item: item[1]):
+        if size > limit:
+            raise InputError(f"with {cause}, the limit is {limit} cards: give fewer", "past_limit", field)
+
+
+def is_at_size_limit(size: int, rules: Rules) -> bool:
+    """Return whether a hand without cores is as large as a negative number or one of its rules allows.
+
+    Such a hand has too many values to enumerate, so only one of its solutions is found.
+    """
+    return size >= min([MAX_SIGNED_SIZE, *(RULES[name].max_cards for name in rules.house_operations)])

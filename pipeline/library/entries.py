@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from pipeline.game.cards import Value, ranges_text
-from pipeline.solver import COLUMNS
-from pipeline.store.spec import Spec
+from pipeline.game.columns import COLUMNS
+from pipeline.game.spec import Spec
 
 LIBRARY_FORMAT = 2
 """The newest. A library gets the oldest format that describes it, so that older releases open it too."""

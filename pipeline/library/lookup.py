@@ -9,6 +9,7 @@ from typing import Any, Self
 from pipeline import solver
 from pipeline.errors import InputError
 from pipeline.game.cards import Number
+from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import CLASSIC_TARGET, Puzzle
 from pipeline.game.rules import Rules
 from pipeline.library.entries import FACTS, Entry, Row, coverage_of
@@ -62,7 +63,7 @@ class Library:
         puzzle = Puzzle.read(cards, target, self.rules)
         row = self._find(puzzle.hand, puzzle.target) if puzzle.is_whole else None  # type: ignore[arg-type]
         if row is None and fallback:
-            row = solver.compute_row(puzzle, solver.ColumnSelection.of(self.coverage["solutions"] or 1))
+            row = solver.compute_row(puzzle, ColumnSelection.of(self.coverage["solutions"] or 1))
         if row is None:
             return None
         first = row.pop("solution", None)

@@ -10,14 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pipeline.engine.tables.multisets import Array
+from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import Puzzle
+from pipeline.game.spec import Spec
 from pipeline.library.entries import coverage_of
 from pipeline.library.filters import Filter
-from pipeline.solver import ColumnSelection, compute_rows
+from pipeline.solver import compute_rows
 from pipeline.store.columns import schema_of
 from pipeline.store.manifest import Shard
 from pipeline.store.run_folder import RunFolder
-from pipeline.store.spec import Spec
 
 BATCH_ROWS = 16_384
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.errors import InputError
+from pipeline.game.columns import COLUMNS
 from pipeline.library.entries import FACTS, LIBRARY_FORMAT, About, Row, hand_key
-from pipeline.solver import COLUMNS
 from pipeline.store.databases import APPLICATION_ID, database_uri
 from pipeline.store.generated import CHECKSUM_PLACEHOLDER
 

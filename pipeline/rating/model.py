@@ -10,11 +10,12 @@ from math import exp, fsum, inf
 from operator import mul
 
 from pipeline.game.cards import Value
+from pipeline.game.columns import RATED_SOLUTIONS
 from pipeline.game.expression import Expression
 from pipeline.rating.cores import magnitude
 from pipeline.rating.features import NAMES, measure
 
-K = 12
+K = RATED_SOLUTIONS
 """How many of a hand's solutions are looked at. No four cards of 1 to 13 make 24 in more than 11 ways."""
 
 FLOOR = 4.0

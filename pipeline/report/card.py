@@ -3,9 +3,9 @@
 import json
 from collections.abc import Mapping
 
+from pipeline.game.columns import COLUMNS
 from pipeline.report.rendering import render
 from pipeline.report.words import Words
-from pipeline.solver import COLUMNS
 from pipeline.store.columns import MEANINGS, schema_of
 from pipeline.store.generated import FileState, inspect_file, write_generated
 from pipeline.store.run_folder import RunFolder

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from pipeline.game.cards import ranges_text
+from pipeline.game.spec import Spec
 from pipeline.report.figures import figures_of_size, overview_figures
 from pipeline.report.rendering import render
 from pipeline.report.script_data import listed_data, script_data
@@ -15,7 +16,6 @@ from pipeline.report.stats.rates import by_hand
 from pipeline.report.stats.sample import ROOM, share_room
 from pipeline.report.stats.survey import Survey
 from pipeline.report.words import Words
-from pipeline.store.spec import Spec
 
 LARGEST_PAGE = 5_000_000
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from pipeline.game.cards import FACES, parse_number
 from pipeline.game.rules import Rules
+from pipeline.game.spec import Spec
 from pipeline.limits import MAX_SIZE, MAX_VALUE
 from pipeline.rating import LEVELS
 from pipeline.report.stats.levels import grade
@@ -14,7 +15,6 @@ from pipeline.report.stats.stretch import Integers
 from pipeline.report.stats.survey import Survey
 from pipeline.report.words import Words, span_text
 from pipeline.solver import MAX_SEARCHED
-from pipeline.store.spec import Spec
 
 _LARGEST_EXACT = 2**53
 """JavaScript rounds a larger number, so it is given as text."""

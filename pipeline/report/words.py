@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from pipeline.game.cards import FACES
 from pipeline.game.deck import Deck
 from pipeline.game.rules import HOUSE_RULES, Rules, moot_rules
+from pipeline.game.spec import Spec
 from pipeline.locales import CATALOGUES, rules_text
 from pipeline.report.stats.rates import Measure, Rate
-from pipeline.store.spec import Spec
 
 _NAMED_IN_A_TIE = 3
 

@@ -14,7 +14,7 @@ from typing import Any
 from pipeline.checker.judge import Verdict, judge
 from pipeline.clock import time_limit
 from pipeline.errors import InputError, TimeLimitError, WorkError
-from pipeline.game.puzzle import Puzzle
+from pipeline.game.puzzle import Puzzle, checked_puzzle
 from pipeline.game.rules import Rules
 from pipeline.library.lookup import Library
 from pipeline.server import dealing, tasks
@@ -25,7 +25,7 @@ from pipeline.server.games import OWN, games_on_offer, own_game
 from pipeline.server.refusals import Refusal
 from pipeline.server.settings import ServerSetup
 from pipeline.server.workers import WorkerPool, WorkerProcess
-from pipeline.solver import checked_puzzle, warm_up
+from pipeline.solver import warm_up
 
 log = logging.getLogger(__name__)
 

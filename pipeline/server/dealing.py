@@ -11,14 +11,14 @@ from typing import NamedTuple
 from pipeline.clock import check_time, time_limit
 from pipeline.errors import InputError, TimeLimitError
 from pipeline.game.deck import Deck
-from pipeline.game.puzzle import Puzzle
+from pipeline.game.puzzle import Puzzle, check_hand_size
 from pipeline.library.filters import Filter, read_levels, read_numbers
 from pipeline.library.lookup import Library
 from pipeline.limits import MAX_SIZE
 from pipeline.rating import LEVELS, Rating
 from pipeline.server.forms import DealQuery
 from pipeline.server.games import PRESETS, OfferedGame
-from pipeline.solver import Result, check_hand_size, difficulty, solve
+from pipeline.solver import Result, difficulty, solve
 
 RATED_GAMES = (PRESETS["classic"], PRESETS["small"])
 """The games for which the levels of the model were calibrated."""

@@ -8,7 +8,7 @@ interpreting each kernel, so a loop of small calls switches to compiled code too
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from pipeline.clock import seconds_left
 from pipeline.engine.runtime import cache
@@ -17,6 +17,8 @@ from pipeline.engine.runtime.kernel import COMPILE_SECONDS
 from pipeline.solver.options import SolverOptions
 
 Kernel = Callable[..., Any]
+
+ALWAYS_COMPILED = SolverOptions(backend=Backend.NATIVE)
 
 NUMBA_IMPORT_SECONDS = 0.4
 
@@ -32,6 +34,37 @@ MIN_TIME_LIMIT_FOR_WIDE = 60
 _seconds_interpreted: dict[frozenset[Kernel], float] = defaultdict(float)
 
 
+class KernelLoader(NamedTuple):
+    """A large kernel, and a function that triggers its compilation by calling it on a minimal input.
+
+    Numba needs the types of the arguments to compile a kernel, or to find it in the cache. `load` also covers
+    the small kernels that go with it. It must be a module-level function, as it is sent to workers.
+    """
+
+    kernel: Kernel
+    load: Callable[[], object]
+
+    @property
+    def name(self) -> str:
+        return self.kernel.__name__
+
+    @property
+    def compile_seconds(self) -> int:
+        return COMPILE_SECONDS[self.kernel]
+
+    def is_cached(self) -> bool:
+        return cache.is_cached(self.kernel, False)
+
+
+def default_backend(options: SolverOptions) -> Backend:
+    """Return the backend for work that is known to be worth compiling."""
+    return (
+        Backend.NATIVE
+        if jit_enabled() and options.backend is not Backend.INTERPRETED
+        else Backend.INTERPRETED
+    )
+
+
 def choose_backend(
     options: SolverOptions, kernels: Sequence[Kernel], interpreted_seconds: float, needs_wide: bool = False
 ) -> Backend:
@@ -43,7 +76,7 @@ def choose_backend(
         needs_wide: Whether the numbers are too large for the native backend.
     """
     compiled = Backend.WIDE if needs_wide else Backend.NATIVE
-    if not jit_enabled() or options.backend is Backend.INTERPRETED:
+    if not default_backend(options).compiled:
         return Backend.INTERPRETED
     if options.backend in (compiled, Backend.WIDE):
         return compiled

@@ -1,4 +1,4 @@
-"""Cuts a list of puzzles into batches that share tables. No choice here affects a row."""
+"""Plans a list of puzzles, by grouping them into batches that share tables. This never affects a row."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,99 +7,115 @@ import numpy as np
 
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.multisets import Array, copy_numbers
-from pipeline.engine.tables.value_tables import Reach
 from pipeline.engine.tables.values import too_high
+from pipeline.game.columns import ColumnSelection
 from pipeline.game.deck import Deck
+from pipeline.game.spec import Spec
 from pipeline.limits import MAX_COUNTED_SIZE
 from pipeline.solver import costs
 from pipeline.solver.backend_choice import COMPILED_CALL_SECONDS, choose_backend
-from pipeline.solver.choice import BY_HAND_KERNELS, PAIRS
-from pipeline.solver.columns import ColumnSelection
-from pipeline.solver.options import Method, SolverOptions
+from pipeline.solver.columns.rows import calculators_for
+from pipeline.solver.deck_tables import SEARCH_KERNELS
+from pipeline.solver.methods.per_hand import PerHand
+from pipeline.solver.options import SolverOptions
+from pipeline.solver.plan import make_plan
 from pipeline.solver.request import Request
+from pipeline.solver.standalone import FIRST_SOLUTION_DEPTH, interpreted_hand_seconds
 
-SMALL = 5
-"""A hand of this many cards is always quick. Each house operation counts as one more card."""
+ALWAYS_FAST_SIZE = 5
+"""A hand of up to this many cards is always solved quickly. Each house operation counts as one more card."""
 
-LARGEST_QUICK = 8
-LARGEST_QUICK_WITH_PATHS = 6
-"""Shared tables answer a hand of this many cards in a fraction of a second, if it fits in doubles."""
+MAX_FAST_SIZE = 8
+"""With shared tables, a hand of up to this many cards takes a fraction of a second, if it fits in doubles."""
 
-FREE_ENTRIES = 40_000
-SPARE_ENTRIES = 2_000
-"""Sharing saves the fixed cost of making tables for each hand. So shared tables may hold more values than
-the hands' own would together: this many more in all, and this many more for each hand."""
+# Sharing saves the fixed cost of building tables for each hand. It therefore pays even if the shared tables
+# have more values than the hands' own tables together: this many more in all, and this many for each hand.
+EXTRA_ENTRIES = 40_000
+EXTRA_ENTRIES_PER_HAND = 2_000
+
+PROBES_PER_ENTRY = 30  # building one entry of a table takes as long as this many look-ups
+ENTRY_BYTES = 125
 
 
-class Batch(NamedTuple):
-    """Some rows of a request, in the order of their targets, and the tables that they share, if any."""
+class PuzzleBatch(NamedTuple):
+    """The plan for some rows of a request."""
 
-    rows: Array
-    is_quick: bool  # whether each is sure to take a fraction of a second at most
-    deck: Deck | None = None
-    reach: Reach = Reach(0, 0)
+    rows: Array  # sorted by target
+    is_fast: bool  # whether each is sure to take only a fraction of a second
+    deck: Deck | None = None  # of the shared tables, if there are any
+    depth: int = 0
     backend: Backend = Backend.INTERPRETED
 
 
-def batches_of(options: SolverOptions, request: Request, wanted: ColumnSelection) -> Iterator[Batch]:
-    """Cut a paired request of whole numbers into batches."""
-    hands, targets, size, rules = request.hands, np.array(request.targets), request.size, request.rules
-    signed, is_small = request.signed_rows, size + len(rules.house_operations) <= SMALL
-    quick = ~signed & (size <= (LARGEST_QUICK_WITH_PATHS if "count_paths" in wanted else LARGEST_QUICK))
-    if size > SMALL:
-        quick &= ~too_high(hands + 1.0, size // 2, [int(targets.max())])
-    quick &= "first_miss" not in wanted or size <= SMALL
-    quick &= is_small or not rules.house_operations
-    needs_one = size > MAX_COUNTED_SIZE or (not wanted.counted and wanted.listed <= 1)
+def plan_batches(request: Request, columns: ColumnSelection, options: SolverOptions) -> Iterator[PuzzleBatch]:
+    """Divide a paired request of whole numbers into batches."""
+    targets, size, signed = np.array(request.targets), request.size, request.signed_rows
+    is_small = size + len(request.rules.house_operations) <= ALWAYS_FAST_SIZE
+    max_fast_size = min(MAX_FAST_SIZE, *(each.max_fast_size for each in calculators_for(columns)))
+    fast = ~signed
+    if size > max_fast_size or (request.rules.house_operations and not is_small):
+        fast[:] = False
+    elif size > ALWAYS_FAST_SIZE:
+        fast &= ~too_high(request.hands + 1.0, size // 2, [int(targets.max())])
+    slow = np.flatnonzero(~signed & ~fast)
 
-    batches = [Batch(np.flatnonzero(signed), is_small)]
-    batches += _sharing(options, request, np.flatnonzero(quick), is_quick=True)
-    slow = np.flatnonzero(~signed & ~quick)
-    batches += _sharing(options, request, slow, is_quick=False) if needs_one else [Batch(slow, False)]
+    batches = [PuzzleBatch(np.flatnonzero(signed), is_small)]
+    batches += _shared_batches(request, np.flatnonzero(fast), options, is_fast=True)
+    if size > MAX_COUNTED_SIZE or (not columns.counted and columns.listed <= 1):  # one solution is enough
+        batches += _shared_batches(request, slow, options, is_fast=False)
+    else:
+        batches.append(PuzzleBatch(slow, is_fast=False))
     for batch in batches:
         if len(batch.rows):
             yield batch._replace(rows=batch.rows[np.argsort(targets[batch.rows], kind="stable")])
 
 
-def _sharing(options: SolverOptions, request: Request, rows: Array, is_quick: bool) -> list[Batch]:
-    """Quick rows share tables that serve them whole. Others need one solution, and try pairs first."""
+def _shared_batches(
+    request: Request, rows: Array, options: SolverOptions, is_fast: bool
+) -> list[PuzzleBatch]:
+    """Fast rows share tables that suffice for any search. Slow rows share shallow ones, to try first."""
     hands, size, rules = request.hands, request.size, request.rules
-    least = max(size // 2, 1) if is_quick else PAIRS
-    seconds = len(rows) * (costs.interpreted_hand_seconds(size, least, 1, rules) + COMPILED_CALL_SECONDS)
-    backend = choose_backend(options, BY_HAND_KERNELS, seconds)
-    if not len(rows) or options.method is Method.ALONE or not (backend.compiled or options.method):
-        return [Batch(rows, is_quick=False)]
-    own_entries = costs.table_entries(Deck(tuple(range(size)), (1,) * size), least, rules)
+    min_depth = max(size // 2, 1) if is_fast else FIRST_SOLUTION_DEPTH
+    seconds = len(rows) * (interpreted_hand_seconds(size, min_depth, 1, rules) + COMPILED_CALL_SECONDS)
+    backend = choose_backend(options, SEARCH_KERNELS, seconds)
+    # A list that is too short to compile gains nothing from sharing.
+    if not (len(rows) and options.max_shared_entries and (backend.compiled or options.method)):
+        return [PuzzleBatch(rows, is_fast=False)]
+    own_entries = costs.table_entries(Deck(tuple(range(size)), (1,) * size), min_depth, rules)
 
-    def halved(some: Array) -> list[Batch]:
-        """Rows are halved while their tables would be too large, or take longer to build than they save."""
-        deck = _deck_of(hands[some])
-        entries = {
-            depth: costs.table_entries(deck, depth, rules)
-            for depth in range(least, max(min(size, 5), least + 1))
-        }
-        worthwhile = min(options.max_shared_entries, FREE_ENTRIES + len(some) * (own_entries + SPARE_ENTRIES))
-        if len(some) > 1 and entries[least] > worthwhile:
-            return [batch for half in np.array_split(some, 2) for batch in halved(half)]
+    def split(rows: Array) -> list[PuzzleBatch]:
+        """Halve the rows while their tables would be too large, or take longer to build than they save."""
+        deck, depths = _smallest_deck(hands[rows]), range(min_depth, max(min(size, 5), min_depth + 1))
+        entries = {depth: costs.table_entries(deck, depth, rules) for depth in depths}
+        worthwhile = EXTRA_ENTRIES + len(rows) * (own_entries + EXTRA_ENTRIES_PER_HAND)
+        if len(rows) > 1 and entries[min_depth] > min(worthwhile, options.max_shared_entries):
+            return [batch for half in np.array_split(rows, 2) for batch in split(half)]
         deeper = [
             depth
-            for depth in entries
-            if is_quick
+            for depth in depths
+            if is_fast
             and entries[depth] <= options.max_shared_entries
-            and not too_high(hands[some] + 1.0, depth, [0]).any()
+            and not too_high(hands[rows] + 1.0, depth, [0]).any()
         ]
         depth = min(
-            [least, *deeper],
-            key=lambda d: entries[d] * costs.ENTRY_PROBES + len(some) * costs.probes(size, d, rules),
+            [min_depth, *deeper],
+            key=lambda d: entries[d] * PROBES_PER_ENTRY + len(rows) * costs.probes(size, d, rules),
         )
-        return [Batch(some, is_quick, deck, Reach(depth, depth), backend)]
+        return [PuzzleBatch(rows, is_fast, deck, depth, backend)]
 
-    return halved(rows[np.argsort(hands[rows, -1], kind="stable")])
+    return split(rows[np.argsort(hands[rows, -1], kind="stable")])
 
 
-def _deck_of(hands: Array) -> Deck:
-    """The smallest deck that each of the hands can be dealt from."""
-    cards, places = np.unique(hands.ravel(), return_inverse=True)
+def _smallest_deck(hands: Array) -> Deck:
+    """Return the smallest deck from which each of the hands can be dealt."""
+    cards, indexes = np.unique(hands.ravel(), return_inverse=True)
     copies = np.zeros(len(cards), np.int64)
-    np.maximum.at(copies, places, copy_numbers(hands).ravel())
+    np.maximum.at(copies, indexes, copy_numbers(hands).ravel())
     return Deck(tuple(cards.tolist()), tuple(copies.tolist()))
+
+
+def estimate_list_bytes(spec: Spec) -> float:
+    """Estimate the memory of one process that solves a list of a job's puzzles."""
+    depth = min(spec.sizes[-1] // 2 + 1, MAX_FAST_SIZE // 2)
+    entries = min(costs.table_entries(spec.deck, depth, spec.rules), SolverOptions.max_shared_entries)
+    return ENTRY_BYTES * entries + make_plan(spec, SolverOptions(method=PerHand.name)).memory().per_worker

@@ -15,12 +15,12 @@ from pipeline.errors import InputError, quoted
 from pipeline.game.cards import Number, card_text, simplest
 from pipeline.game.expression import Expression, step_text
 from pipeline.game.operations import OPERATIONS
-from pipeline.game.puzzle import Puzzle
+from pipeline.game.puzzle import Puzzle, checked_puzzle
 from pipeline.game.rules import HOUSE_OPERATIONS, Rules
 from pipeline.rating import K, rate
+from pipeline.solver.methods.staged import solver_for_puzzle
 from pipeline.solver.options import SolverOptions
-from pipeline.solver.request import Request, checked_puzzle
-from pipeline.solver.solvers import solver_for_puzzle
+from pipeline.solver.request import Request
 
 LARGEST_COMPARED = 6
 LARGEST_SIGNED_COMPARED = 4

@@ -1,7 +1,7 @@
-"""The rows of any list of puzzles, which need not come from one deck.
+"""Computes the rows of any list of puzzles, which need not come from one deck.
 
-Puzzles of one size share the tables of their different cards, in batches that `batches` cuts. Quick puzzles
-go to a solver many at a time, in *strides*. A puzzle that may be slow goes alone, so that its time is known.
+`batches.py` groups the puzzles so that they share tables. Fast puzzles are solved in chunks of many. A puzzle
+that may be slow is solved by itself, so that it has a time limit of its own.
 """
 
 from collections import defaultdict
@@ -16,157 +16,156 @@ import pyarrow as pa
 
 from pipeline.clock import SLOW_SECONDS, reminder, time_limit
 from pipeline.engine.tables.multisets import Array
+from pipeline.engine.tables.value_tables import Reach
 from pipeline.errors import MemoryLimitError, PipelineError, TimeLimitError, TooLargeError
+from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
-from pipeline.solver.batches import Batch, batches_of
-from pipeline.solver.columns import ColumnSelection
+from pipeline.solver.batches import PuzzleBatch, plan_batches
 from pipeline.solver.columns.rows import RowBuilder
 from pipeline.solver.deck_tables import DeckTables
+from pipeline.solver.general.solver import GeneralSolver
+from pipeline.solver.methods.per_hand import PerHandSolver
+from pipeline.solver.methods.staged import StagedSolver, solver_for_puzzle
 from pipeline.solver.options import SolverOptions
 from pipeline.solver.request import Request
 from pipeline.solver.solutions import Solver
-from pipeline.solver.solvers import solver_for_puzzle
-from pipeline.solver.solvers.deck import DeckSolver
-from pipeline.solver.solvers.general import GeneralSolver
-from pipeline.solver.solvers.staged import StagedSolver
 
-PAST_A_LIMIT = (TimeLimitError, MemoryLimitError, TooLargeError)
-"""The errors that end the work on one puzzle, and say nothing about the others."""
+LIMIT_ERRORS = (TimeLimitError, MemoryLimitError, TooLargeError)
+"""The errors that fail one puzzle without affecting the others."""
 
 
-def _raise(place: int, error: PipelineError) -> None:
+def _raise(index: int, error: PipelineError) -> None:
     raise error
 
 
 @dataclass(frozen=True)
 class BatchOptions:
-    """How long each puzzle may take, and who is told how it goes. A puzzle is named by its place."""
+    """The time limit for each puzzle, and some callbacks. A puzzle is identified by its index in the list."""
 
     timeout: float | None = None
-    on_progress: Callable[[int], object] = lambda more_done: None
-    on_slow: Callable[[int], object] = lambda place: None
+    on_progress: Callable[[int], object] = lambda newly_done: None
+    on_slow: Callable[[int], object] = lambda index: None
     on_failure: Callable[[int, PipelineError], object] = _raise
 
 
 def compute_rows(
     puzzles: Sequence[Puzzle],
-    wanted: ColumnSelection,
-    patience: BatchOptions = BatchOptions(),
+    columns: ColumnSelection,
+    batch_options: BatchOptions = BatchOptions(),
     options: SolverOptions = SolverOptions(),
 ) -> pa.Table:
-    """A row for each puzzle, in order. The row of a puzzle that goes past a limit is all nulls."""
-    answers = _Answers(wanted, patience, options)
-    alike: dict[tuple[int, Rules], list[int]] = defaultdict(list)
-    for place, puzzle in enumerate(puzzles):
-        alike[len(puzzle.hand), puzzle.rules].append(place)
-    for places in alike.values():
-        request = _paired(puzzles, places)
+    """Return a row for each puzzle, in order. The row of a puzzle that exceeds a limit is all nulls."""
+    collector = _RowCollector(columns, batch_options, options)
+    groups: dict[tuple[int, Rules], list[int]] = defaultdict(list)
+    for index, puzzle in enumerate(puzzles):
+        groups[len(puzzle.hand), puzzle.rules].append(index)
+    for indexes in groups.values():
+        request = _paired_request(puzzles, indexes)
         if request.hands.dtype != object and set(map(type, request.targets)) == {int}:
-            answers.add(request, np.array(places))
+            collector.add_request(request, np.array(indexes))
             continue
-        if whole := [place for place in places if puzzles[place].is_whole]:
-            answers.add(_paired(puzzles, whole), np.array(whole))
-        for place in sorted(set(places) - set(whole)):  # no deck has a fraction
-            answers.add_alone(puzzles[place], place)
-    return answers.in_order(len(puzzles))
+        if whole := [index for index in indexes if puzzles[index].is_whole]:
+            collector.add_request(_paired_request(puzzles, whole), np.array(whole))
+        for index in sorted(set(indexes) - set(whole)):  # shared tables cannot hold a fractional card
+            collector.add_puzzle(puzzles[index], index)
+    return collector.to_table(len(puzzles))
 
 
 def compute_paired_rows(
-    request: Request, wanted: ColumnSelection, options: SolverOptions = SolverOptions()
+    hands: Array,
+    targets: Array,
+    rules: Rules,
+    columns: ColumnSelection,
+    options: SolverOptions = SolverOptions(),
 ) -> pa.Table:
-    """As `compute_rows`, for whole numbers that are in a paired request already."""
-    answers = _Answers(wanted, BatchOptions(), options)
-    answers.add(request, np.arange(request.rows))
-    return answers.in_order(request.rows)
+    """Like `compute_rows`, for an array of sorted hands of whole numbers, and one target for each."""
+    collector = _RowCollector(columns, BatchOptions(), options)
+    collector.add_request(Request(hands, targets.tolist(), rules, paired=True), np.arange(len(hands)))
+    return collector.to_table(len(hands))
 
 
-def _paired(puzzles: Sequence[Puzzle], places: Sequence[int]) -> Request:
-    hands, targets = [puzzles[place].hand for place in places], [puzzles[place].target for place in places]
-    return Request(np.array(hands), targets, puzzles[places[0]].rules, paired=True)
+def _paired_request(puzzles: Sequence[Puzzle], indexes: Sequence[int]) -> Request:
+    hands, targets = [puzzles[i].hand for i in indexes], [puzzles[i].target for i in indexes]
+    return Request(np.array(hands), targets, puzzles[indexes[0]].rules, paired=True)
 
 
-class _Answers:
-    """Collects rows in whatever order they are found."""
+class _RowCollector:
+    """Computes rows in any order, and remembers the index of each in the list."""
 
-    def __init__(self, wanted: ColumnSelection, patience: BatchOptions, options: SolverOptions) -> None:
-        self._wanted, self._patience, self._options = wanted, patience, options
+    def __init__(self, columns: ColumnSelection, batch_options: BatchOptions, options: SolverOptions) -> None:
+        self._columns, self._batch_options, self._options = columns, batch_options, options
         self._tables: list[pa.Table] = []
-        self._places: list[int] = []
+        self._indexes: list[int] = []
 
-    def add(self, request: Request, places: Array) -> None:
-        """Answer a paired request of whole numbers, whose rows are in these places of the list."""
-        for batch in batches_of(self._options, request, self._wanted):
-            self._add_batch(batch, request.for_hands(batch.rows), places[batch.rows])
+    def add_request(self, request: Request, indexes: Array) -> None:
+        """Solve a paired request of whole numbers."""
+        for batch in plan_batches(request, self._columns, self._options):
+            self._add_batch(batch, request.for_hands(batch.rows), indexes[batch.rows])
 
-    def _add_batch(self, batch: Batch, request: Request, places: Array) -> None:
-        solver = self._solver_for(batch, request)
-        left = self._in_strides(solver, request, places) if solver and batch.is_quick else range(request.rows)
-        for row in left:
-            self.add_alone(request.puzzle(row), int(places[row]), solver)
+    def add_puzzle(self, puzzle: Puzzle, index: int, solver: Solver | None = None) -> None:
+        solver, batch_options = solver or solver_for_puzzle(puzzle, self._options), self._batch_options
+        on_slow = partial(batch_options.on_slow, index)
+        try:
+            with time_limit(batch_options.timeout), reminder(SLOW_SECONDS, on_slow):
+                self._solve(solver, Request.from_puzzle(puzzle), [index])
+        except LIMIT_ERRORS as error:
+            batch_options.on_failure(index, error)
+            batch_options.on_progress(1)
 
-    def _solver_for(self, batch: Batch, request: Request) -> Solver | None:
-        """None if the batch's tables take longer to build than all its puzzles may."""
+    def to_table(self, length: int) -> pa.Table:
+        row_of_index = np.full(length, -1)
+        row_of_index[self._indexes] = np.arange(len(self._indexes))
+        tables = [pa.schema(self._columns.types.items()).empty_table(), *self._tables]
+        return pa.concat_tables(tables).take(pa.array(row_of_index, mask=row_of_index < 0))
+
+    def _add_batch(self, batch: PuzzleBatch, request: Request, indexes: Array) -> None:
+        solver = self._build_solver(batch, request)
+        singles = (
+            self._add_chunks(solver, request, indexes) if solver and batch.is_fast else range(request.rows)
+        )
+        for row in singles:
+            self.add_puzzle(request.puzzle(row), int(indexes[row]), solver)
+
+    def _build_solver(self, batch: PuzzleBatch, request: Request) -> Solver | None:
+        """Return None if each puzzle needs its own solver, or if building the tables takes too long."""
         if batch.deck is None:
-            return solver_for_puzzle(request.puzzle(0), self._options) if batch.is_quick else None
-        timeout, copies = self._patience.timeout, batch.deck.copies_up_to(batch.reach.depth)
-        rules = request.rules.basic if request.rules.house_operations else request.rules
+            return solver_for_puzzle(request.puzzle(0), self._options) if batch.is_fast else None
+        timeout, copies = self._batch_options.timeout, batch.deck.copies_up_to(batch.depth)
+        is_staged, depth = bool(request.rules.house_operations), Reach(batch.depth, batch.depth)
+        rules = request.rules.basic if is_staged else request.rules
         try:
             with time_limit(timeout and timeout * request.rows):
-                tables = DeckTables.build(batch.backend, batch.deck.cards, copies, rules, batch.reach)
+                tables = DeckTables.build(batch.backend, batch.deck.cards, copies, rules, depth)
         except TimeLimitError:
             return None
-        solver = DeckSolver(tables, self._options)
-        return (
-            StagedSolver(solver, GeneralSolver(self._options)) if request.rules.house_operations else solver
-        )
+        solver = PerHandSolver(tables, self._options)
+        return StagedSolver(solver, GeneralSolver(self._options)) if is_staged else solver
 
-    def _in_strides(self, solver: Solver, request: Request, places: Array) -> Iterator[int]:
-        """Answer the rows a stride at a time, and yield each that has to be tried alone.
+    def _add_chunks(self, solver: Solver, request: Request, indexes: Array) -> Iterator[int]:
+        """Solve the rows in chunks, and yield each row that has to be retried by itself.
 
-        A whole stride has the time of one puzzle, so none of its puzzles can take longer than that. Strides
-        double while they are well within the time. One that goes past a limit is halved, until the puzzle
-        at fault is the only one in it.
+        A whole chunk has the time limit of one puzzle, so none of its puzzles can exceed that. The chunk size
+        doubles while chunks finish well within the limit. After an error it is halved, until the puzzle that
+        caused the error is alone.
         """
-        timeout, longest = self._patience.timeout, self._options.max_chunk_rows
-        done, stride = 0, 1 if timeout else longest
+        timeout, max_rows = self._batch_options.timeout, self._options.max_chunk_rows
+        done, chunk_rows = 0, 1 if timeout else max_rows
         while done < request.rows:
-            some, start = np.arange(done, min(done + stride, request.rows)), monotonic()
+            rows, start = np.arange(done, min(done + chunk_rows, request.rows)), monotonic()
             try:
                 with time_limit(timeout):
-                    self._keep(
-                        RowBuilder(solver, request.for_hands(some), self._wanted), places[some].tolist()
-                    )
-            except PAST_A_LIMIT:
-                stride = max(len(some) // 2, 1)
-                if len(some) > 1:
+                    self._solve(solver, request.for_hands(rows), indexes[rows].tolist())
+            except LIMIT_ERRORS:
+                chunk_rows = max(len(rows) // 2, 1)
+                if len(rows) > 1:
                     continue
                 yield done
-            done += len(some)
+            done += len(rows)
             if monotonic() - start < (timeout or inf) / 8:
-                stride = min(2 * stride, longest)
+                chunk_rows = min(2 * chunk_rows, max_rows)
 
-    def add_alone(self, puzzle: Puzzle, place: int, solver: Solver | None = None) -> None:
-        rows = RowBuilder(
-            solver or solver_for_puzzle(puzzle, self._options), Request.from_puzzle(puzzle), self._wanted
-        )
-        try:
-            with (
-                time_limit(self._patience.timeout),
-                reminder(SLOW_SECONDS, partial(self._patience.on_slow, place)),
-            ):
-                self._keep(rows, [place])
-        except PAST_A_LIMIT as error:
-            self._patience.on_failure(place, error)
-            self._patience.on_progress(1)
-
-    def _keep(self, rows: RowBuilder, places: list[int]) -> None:
-        self._tables.append(rows.as_arrow())
-        self._places += places
-        self._patience.on_progress(len(places))
-
-    def in_order(self, length: int) -> pa.Table:
-        row_of_place = np.full(length, -1)
-        row_of_place[self._places] = np.arange(len(self._places))
-        tables = [pa.schema(self._wanted.types.items()).empty_table(), *self._tables]
-        return pa.concat_tables(tables).take(pa.array(row_of_place, mask=row_of_place < 0))
+    def _solve(self, solver: Solver, request: Request, indexes: list[int]) -> None:
+        self._tables.append(RowBuilder(solver, request, self._columns).to_arrow())
+        self._indexes += indexes
+        self._batch_options.on_progress(len(indexes))

@@ -1,6 +1,6 @@
-"""Keeps large tables in files, so that the processes of one machine map a single copy.
+"""Stores large tables in memory-mapped files, so that the processes of one machine share a single copy.
 
-The folder is always new and the job's own, so nothing is unpickled that the job did not write itself.
+The folder is always new and belongs to the job, so nothing is unpickled that the job did not write itself.
 """
 
 import io
@@ -20,24 +20,24 @@ from pipeline.engine.runtime.allocators import ArrayAllocator
 from pipeline.errors import WorkError
 from pipeline.locks import file_lock
 
-INDEX = "index"
+PICKLE_NAME = "tables.pickle"
 
 FSCTL_SET_SPARSE = 0x900C4
 
 
 @dataclass(frozen=True)
 class FileAllocator(ArrayAllocator):
-    """Buffers that are mapped files. What has not been written takes no room on disk."""
+    """Allocates buffers as sparse, memory-mapped files, whose unwritten parts take no disk space."""
 
     folder: Path
 
     def ints(self, length: int, dtype: Any = np.int64) -> Any:
         with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as file:
-            _allow_holes(file.fileno())
-            # The first item is read before it is written. On a full tmpfs, reading a hole would crash.
-            # Writing the last sets the length. On Windows, `truncate` would write all the zeros between.
-            for place in (0, max(length - 1, 0)):
-                file.seek(place * np.dtype(dtype).itemsize)
+            _mark_sparse(file.fileno())
+            # Write the first item, because kernels read it first, and reading a hole on a full tmpfs crashes.
+            # Write the last item to set the length, because on Windows `truncate` writes all the zeros.
+            for index in (0, max(length - 1, 0)):
+                file.seek(index * np.dtype(dtype).itemsize)
                 file.write(bytes(np.dtype(dtype).itemsize))
         return np.memmap(file.name, dtype, "r")
 
@@ -48,8 +48,8 @@ class FileAllocator(ArrayAllocator):
             file.write(items.data)
 
 
-def _allow_holes(descriptor: int) -> None:
-    """NTFS reserves a file's whole length unless it is marked as sparse. A failure only costs room."""
+def _mark_sparse(descriptor: int) -> None:
+    """NTFS reserves a file's whole length unless it is marked as sparse. A failure only costs space."""
     if sys.platform == "win32":
         import ctypes
         import msvcrt
@@ -59,38 +59,38 @@ def _allow_holes(descriptor: int) -> None:
         control(handle, FSCTL_SET_SPARSE, None, 0, None, 0, ctypes.byref(returned), None)
 
 
-def shared(folder: Path, **builders: Callable[[FileAllocator], object]) -> list[Any]:
-    """What each builder returns. The first process to come to one runs it, and it may build in files."""
+def build_once(folder: Path, **builders: Callable[[FileAllocator], object]) -> list[Any]:
+    """Return each builder's result. The first process to reach a builder runs it, and the others wait."""
     try:
-        for waits in (False, True):  # at first, pass over those that another process is running
+        for blocking in (False, True):  # the first round skips the builders that another process is running
             for name, build in builders.items():
-                (own := folder / name).mkdir(parents=True, exist_ok=True)
-                lock = file_lock(own / "building.lock")
-                with suppress(filelock.Timeout), lock.acquire(blocking=waits, poll_interval=0.01):
-                    if not (own / INDEX).exists():
-                        _save(own, build(FileAllocator(own)))
+                (subfolder := folder / name).mkdir(parents=True, exist_ok=True)
+                lock = file_lock(subfolder / "building.lock")
+                with suppress(filelock.Timeout), lock.acquire(blocking=blocking, poll_interval=0.01):
+                    if not (subfolder / PICKLE_NAME).exists():
+                        _save(subfolder, build(FileAllocator(subfolder)))
         return [_load(folder / name) for name in builders]
     except OSError as error:
         raise WorkError(f"cannot write the shared tables in {folder}: {error.strerror}") from error
 
 
-def file_bytes(built: object) -> int:
-    """The disk space that `shared` would need for the arrays in an object."""
+def array_bytes(built: object) -> int:
+    """Return the size of all the arrays in an object, which is the disk space that `build_once` needs."""
     sizes: dict[int, int] = {}
 
-    class Measurer(pickle.Pickler):
+    class MeasuringPickler(pickle.Pickler):
         def persistent_id(self, part: Any) -> int | None:
             return sizes.setdefault(id(part), part.nbytes) if isinstance(part, np.ndarray) else None
 
-    Measurer(io.BytesIO()).dump(built)
+    MeasuringPickler(io.BytesIO()).dump(built)
     return sum(sizes.values())
 
 
 def _save(folder: Path, built: object) -> None:
-    """Each array gets a file, and the rest is the index. That comes last, in case its builder dies."""
+    """Save each array in a file, and pickle the rest. The pickle is written last, to mark success."""
     files = FileAllocator(folder)
 
-    class Saver(pickle.Pickler):
+    class ArrayPickler(pickle.Pickler):
         def persistent_id(self, part: Any) -> tuple[str, Any, int] | None:
             if not isinstance(part, np.ndarray):
                 return None
@@ -98,16 +98,16 @@ def _save(folder: Path, built: object) -> None:
             mapped: Any = part if is_mapped else files.append(files.ints(len(part), part.dtype), 0, part)
             return Path(mapped.filename).name, part.dtype, len(part)
 
-    with (draft := folder / f"{INDEX}.tmp").open("wb") as file:
-        Saver(file).dump(built)
-    draft.replace(folder / INDEX)
+    with (temporary := folder / f"{PICKLE_NAME}.tmp").open("wb") as file:
+        ArrayPickler(file).dump(built)
+    temporary.replace(folder / PICKLE_NAME)
 
 
 def _load(folder: Path) -> object:
-    class Loader(pickle.Unpickler):
+    class ArrayUnpickler(pickle.Unpickler):
         def persistent_load(self, saved: tuple[str, Any, int]) -> object:
             name, dtype, length = saved
             return np.asarray(np.memmap(folder / name, dtype, "r"))[:length]
 
-    with (folder / INDEX).open("rb") as file:
-        return Loader(file).load()
+    with (folder / PICKLE_NAME).open("rb") as file:
+        return ArrayUnpickler(file).load()

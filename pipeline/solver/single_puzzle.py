@@ -1,4 +1,4 @@
-"""One puzzle: `solve`, `difficulty`, and a single row."""
+"""Solves one puzzle: `solve`, `difficulty` and `compute_row`."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -9,44 +9,45 @@ from typing import Any, Generic, TypeVar
 from pipeline.clock import checked_timeout, time_limit
 from pipeline.errors import InputError, MemoryLimitError, quoted
 from pipeline.game.cards import Number, simplest
+from pipeline.game.columns import ALL_SOLUTIONS, OPTIONS, ColumnSelection
 from pipeline.game.expression import Expression
-from pipeline.game.puzzle import Puzzle
+from pipeline.game.puzzle import Puzzle, checked_puzzle
 from pipeline.game.rules import Rules
 from pipeline.limits import MAX_COUNTED_SIZE
 from pipeline.rating import Rating
-from pipeline.solver.choice import ALWAYS_COMPILED
-from pipeline.solver.columns import ALL_SOLUTIONS, OPTIONS, ColumnSelection
+from pipeline.solver.backend_choice import ALWAYS_COMPILED
+from pipeline.solver.columns.base import max_shown
+from pipeline.solver.columns.first_miss import first_misses
 from pipeline.solver.columns.nearest import nearest_solution
-from pipeline.solver.columns.rows import RowBuilder, max_shown
+from pipeline.solver.columns.rows import RowBuilder
+from pipeline.solver.methods.staged import solver_for_puzzle
 from pipeline.solver.options import SolverOptions
-from pipeline.solver.request import Request, checked_puzzle
+from pipeline.solver.request import Request
 from pipeline.solver.solutions import Solutions
-from pipeline.solver.solvers import solver_for_puzzle
-from pipeline.solver.solvers.general import GeneralSolver
 
 Attribute = TypeVar("Attribute")
 
 
-class _remembered(Generic[Attribute]):
-    """Like `functools.cached_property`, which on Python 3.11 makes all objects of a class share one lock.
+class _timed_cached_property(Generic[Attribute]):
+    """A cached property that is computed under the result's time limit. After a timeout, it can be retried.
 
-    The work has the result's time limit. If that passes, the next read starts it again.
+    `functools.cached_property` would not do: in Python 3.11, all instances of a class share its lock.
     """
 
-    def __init__(self, work_out: Callable[[Any], Attribute]) -> None:
-        self._work_out, self.__doc__ = work_out, work_out.__doc__
+    def __init__(self, compute: Callable[[Any], Attribute]) -> None:
+        self._compute, self.__doc__ = compute, compute.__doc__
 
     def __get__(self, result: "Result | None", owner: type | None = None) -> Attribute:
         if result is None:
             return self  # type: ignore[return-value]
         with time_limit(result.timeout):
-            value = result.__dict__[self._work_out.__name__] = self._work_out(result)
+            value = result.__dict__[self._compute.__name__] = self._compute(result)
         return value
 
 
 @dataclass(frozen=True)
 class Result:
-    """What a hand can do; true if it is solvable. Each attribute is worked out when it is first read."""
+    """The result of `solve`. It is true if the puzzle is solvable. Attributes are computed on first use."""
 
     cards: tuple[Fraction, ...]
     target: Fraction
@@ -60,38 +61,38 @@ class Result:
     def solvable(self) -> bool:
         return self.solution is not None
 
-    @_remembered
+    @_timed_cached_property
     def solution(self) -> Expression | None:
-        """One answer: the first in the order that docs/game.md describes."""
-        return next(iter(self._first.expressions(0, self.cards)), None)
+        """One solution: the first in the order that docs/game.md describes."""
+        return next(iter(self._first_result.expressions(0, self.cards)), None)
 
-    @_remembered
-    def _first(self) -> Solutions:
-        return _rows_of(self._puzzle, ColumnSelection(1)).found
+    @_timed_cached_property
+    def _first_result(self) -> Solutions:
+        return _row_builder(self._puzzle, ColumnSelection(1)).solutions
 
     @property
     def needs_fractions(self) -> bool:
-        """Solvable, but not in whole numbers."""
-        return bool(self._first.needs_fractions[0])
+        """Whether the puzzle is solvable, but only with a fraction in some step."""
+        return bool(self._first_result.needs_fractions[0])
 
-    @_remembered
+    @_timed_cached_property
     def solutions(self) -> list[Expression]:
-        """One answer for each distinct solution, `solution` first. Above 9 cards, only `solution`."""
+        """One expression for each distinct solution, `solution` first. Above 9 cards, only `solution`."""
         return self.first_solutions(ALL_SOLUTIONS if len(self.cards) <= MAX_COUNTED_SIZE else 1)
 
-    @_remembered
+    @_timed_cached_property
     def n_distinct(self) -> int | None:
         """The number of distinct solutions. None above 9 cards, and if the puzzle has no cores."""
-        return self._figure("count_distinct")
+        return self._column_value("count_distinct")
 
-    @_remembered
+    @_timed_cached_property
     def n_paths(self) -> int | None:
         """The raw count of the classic recursive solver. None above 8 cards, or if it is not defined."""
-        return self._figure("count_paths")
+        return self._column_value("count_paths")
 
-    @_remembered
+    @_timed_cached_property
     def nearest(self) -> Expression | None:
-        """An answer worth the whole number that is nearest to the target; the lower of two as near.
+        """An expression for the whole number nearest to the target, or for the lower of two as near.
 
         None if the hand makes no whole number, or if the search for one would be too long.
         """
@@ -99,21 +100,21 @@ class Result:
             return nearest_solution(self._puzzle, SolverOptions())
         return None
 
-    @_remembered
+    @_timed_cached_property
     def first_miss(self) -> int:
-        """The least whole number above 0 that the cards cannot make. The target has no part in it."""
-        return GeneralSolver().first_misses(Request.from_puzzle(self._puzzle).hands, self.rules)[0]
+        """The least whole number above 0 that the cards cannot make. It does not depend on the target."""
+        return first_misses(Request.from_puzzle(self._puzzle).hands, self.rules)[0]
 
     def first_solutions(self, count: int) -> list[Expression]:
-        """The start of `solutions`, without the cost of listing them all."""
+        """Return the first items of `solutions`, without the cost of listing them all."""
         if type(count) is not int or count < 0:
             raise InputError(f"the count is {quoted(count)}: give a whole number of 0 or more", field="count")
-        most = max_shown(min(count, ALL_SOLUTIONS), self.rules)
+        limit = max_shown(min(count, ALL_SOLUTIONS), self.rules)
         with time_limit(self.timeout):
-            found = solver_for_puzzle(self._puzzle, SolverOptions()).solve(
-                Request.from_puzzle(self._puzzle), most
+            solutions = solver_for_puzzle(self._puzzle, SolverOptions()).solve(
+                Request.from_puzzle(self._puzzle), limit
             )
-            return found.expressions(0, self.cards, most)
+            return solutions.expressions(0, self.cards, limit)
 
     @property
     def signed(self) -> bool:
@@ -124,9 +125,9 @@ class Result:
     def _puzzle(self) -> Puzzle:
         return Puzzle(tuple(map(simplest, self.cards)), simplest(self.target), self.rules)
 
-    def _figure(self, option: str) -> int | None:
-        """What the puzzle's row has in the column of an option."""
-        rows = _rows_of(self._puzzle, ColumnSelection(0, frozenset([option])))
+    def _column_value(self, option: str) -> int | None:
+        """Return the puzzle's value in the column of an option, or None if it has none."""
+        rows = _row_builder(self._puzzle, ColumnSelection(0, frozenset([option])))
         return rows.column(OPTIONS[option]).tolist()[0] if rows.has(OPTIONS[option]) else None
 
 
@@ -162,17 +163,19 @@ def difficulty(cards: str | Iterable[Number], target: Number = 24, rules: Rules 
 
 
 def compute_row(
-    puzzle: Puzzle, wanted: ColumnSelection, options: SolverOptions = SolverOptions()
+    puzzle: Puzzle, columns: ColumnSelection, options: SolverOptions = SolverOptions()
 ) -> dict[str, Any]:
-    """The row of one puzzle."""
-    return _rows_of(checked_puzzle(puzzle), wanted, options).as_dict()
+    """Return the row of one puzzle, without importing Arrow."""
+    return _row_builder(checked_puzzle(puzzle), columns, options).to_dict()
 
 
-def _rows_of(puzzle: Puzzle, wanted: ColumnSelection, options: SolverOptions = SolverOptions()) -> RowBuilder:
-    return RowBuilder(solver_for_puzzle(puzzle, options), Request.from_puzzle(puzzle), wanted)
+def _row_builder(
+    puzzle: Puzzle, columns: ColumnSelection, options: SolverOptions = SolverOptions()
+) -> RowBuilder:
+    return RowBuilder(solver_for_puzzle(puzzle, options), Request.from_puzzle(puzzle), columns)
 
 
 def warm_up() -> None:
-    """Load or compile the kernels of `solve`, `hint` and `difficulty`. No time limit can stop that."""
-    for hand in ((1, 2), (-1, 2)):  # the second takes the general solver
+    """Load or compile the kernels of `solve`, `hint` and `difficulty`. No time limit interrupts this."""
+    for hand in ((1, 2), (-1, 2)):  # the second uses the general solver
         compute_row(Puzzle(hand, 24, Rules()), ColumnSelection(), ALWAYS_COMPILED)

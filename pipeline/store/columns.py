@@ -7,9 +7,9 @@ from functools import lru_cache
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pipeline.solver import Census, ColumnSelection
+from pipeline.game.columns import ColumnSelection
+from pipeline.game.spec import Spec
 from pipeline.store.manifest import fingerprint_of
-from pipeline.store.spec import Spec
 from pipeline.version import __version__
 
 MARK = b"census24"
@@ -56,19 +56,19 @@ def schema_of(wanted: ColumnSelection) -> pa.Schema:
 
 
 @lru_cache(maxsize=1)
-def _job_text(census: Census) -> str:
-    job = Spec.written(census)
+def _job_text(spec: Spec) -> str:
+    job = spec.written()
     return json.dumps({"version": __version__, "fingerprint": fingerprint_of(job), "job": job})
 
 
-def to_parquet(census: Census, columns: Mapping[str, pa.Array]) -> bytes:
+def to_parquet(spec: Spec, columns: Mapping[str, pa.Array]) -> bytes:
     """A shard's file. It carries its job, so that a copy of it still says what its rows mean."""
-    schema, sink = schema_of(census.columns).with_metadata({MARK: _job_text(census)}), pa.BufferOutputStream()
-    unrepeating = UNREPEATING if len(census.targets) > 1 else (*UNREPEATING, "hand")
+    schema, sink = schema_of(spec.columns).with_metadata({MARK: _job_text(spec)}), pa.BufferOutputStream()
+    unrepeating = UNREPEATING if len(spec.targets) > 1 else (*UNREPEATING, "hand")
     pq.write_table(
         pa.Table.from_arrays([columns[name] for name in schema.names], schema=schema),
         sink,
-        row_group_size=ROW_GROUP if census.columns.shown else ROW_GROUP_WITHOUT_SOLUTIONS,
+        row_group_size=ROW_GROUP if spec.columns.shown else ROW_GROUP_WITHOUT_SOLUTIONS,
         compression={path: "none" if path in UNCOMPRESSED else "zstd" for path in _leaves(schema)},
         use_dictionary=[path for path in _leaves(schema) if path not in unrepeating],
         write_statistics=[

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.errors import InputError
+from pipeline.game.spec import Spec
 from pipeline.store.json_text import json_with_lines
-from pipeline.store.spec import Spec
 from pipeline.version import __version__
 
 FORMAT_VERSION = 3

@@ -8,7 +8,7 @@ import pytest
 
 from pipeline import run
 from pipeline.batch import audit as auditing
-from pipeline.batch import plan as planning
+from pipeline.batch import sharding
 from pipeline.batch import workers as pools
 from pipeline.batch.audit import audit
 from pipeline.batch.due_rows import DueRows
@@ -41,7 +41,7 @@ def test_the_due_rows_can_start_anywhere(make_job, cards):
 
 
 def test_the_findings_do_not_depend_on_the_workers(make_run, monkeypatch):
-    monkeypatch.setattr(planning, "MOST_ROWS", 20)
+    monkeypatch.setattr(sharding, "MAX_ROWS", 20)
     monkeypatch.setattr(auditing, "LEAST_SECONDS_PER_WORKER", 1e-9)
     folder = make_run(cards="1-6", sizes=3, targets="1-10").output
     forge(folder, lambda rows: None)  # which keeps one row of each hand
@@ -55,7 +55,7 @@ def test_the_findings_do_not_depend_on_the_workers(make_run, monkeypatch):
 
 
 def test_a_small_run_starts_no_worker(make_run, monkeypatch):
-    monkeypatch.setattr(planning, "MOST_ROWS", 20)
+    monkeypatch.setattr(sharding, "MAX_ROWS", 20)
     monkeypatch.setattr(pools, "Worker", None)
     assert command("verify", make_run(cards="1-6").output, "--workers", 4).status == 0
 

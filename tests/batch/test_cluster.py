@@ -94,7 +94,7 @@ def test_a_count_by_value_is_shared_among_the_workers(scheduler, tmp_path):
         said = command(
             "run", "--cards", "1-13", "--sizes", 7, "--name", "n7", "--scheduler", scheduler.address
         )
-    assert said.status == 0 and "pieces to count by value" in said.err
+    assert said.status == 0 and "counting tasks" in said.err
     assert (tmp_path / "reports/n7/summary.json").read_bytes() == (
         ROOT / "reports/n7/summary.json"
     ).read_bytes()

@@ -12,15 +12,20 @@ import pytest
 
 from pipeline import InputError, deal, run
 from pipeline.batch import computing, resources
-from pipeline.batch.computing import workers_for
+from pipeline.batch.computing import worker_count
 from pipeline.batch.workers import map_in_order
 from pipeline.cli import verify
 from pipeline.datasets.deal import sources
+from pipeline.solver import make_plan
 from tests.commands import command, manifest_of, real_command
 
 proclimits = pytest.importorskip("proclimits", reason="control groups exist only on Linux")
 
 GB = 10**9
+
+
+def workers_for(job):
+    return worker_count(job, make_plan(job.spec), tasks=128)
 
 
 @pytest.fixture
@@ -85,15 +90,15 @@ def test_a_job_starts_only_the_workers_that_fit(limit, make_job, caplog, version
     small, eleven = make_job(sizes=5, workers="auto"), make_job(sizes=11, workers="auto")
     signed = make_job(cards="-13..13", sizes=8, workers="auto")
     limit(version)
-    assert workers_for(small, 128, by_value=False) == workers_for(eleven, 128, by_value=True) == 64
+    assert workers_for(small) == workers_for(eleven) == 64
     limit(version, cores=4)
-    assert workers_for(eleven, 128, by_value=True) == 4 and not caplog.text
+    assert workers_for(eleven) == 4 and not caplog.text
     limit(version, memory=16 * GB)
-    assert workers_for(eleven, 128, by_value=True) == 5 and "only 16.0GB of memory" in caplog.text
-    assert workers_for(signed, 128, by_value=False) <= 8  # each of its hands may take 2 GB
+    assert workers_for(eleven) == 5 and "only 16.0GB of memory" in caplog.text
+    assert workers_for(signed) <= 8  # each of its hands may take 2 GB
     limit(version, memory=GB)
-    assert (workers_for(small, 128, by_value=False), workers_for(eleven, 128, by_value=True)) == (2, 1)
-    assert workers_for(make_job(workers=9), 128, by_value=False) == 9
+    assert (workers_for(small), workers_for(eleven)) == (2, 1)
+    assert workers_for(make_job(workers=9)) == 9
 
 
 @pytest.mark.parametrize(("limits", "workers"), [({"cores": 3}, 3), ({"memory": GB}, 2)])

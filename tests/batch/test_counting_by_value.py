@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 
 from pipeline import load_config, run
-from pipeline.batch import plan, tasks
+from pipeline.batch import tasks
 from pipeline.batch.running import run_under
-from pipeline.solver.options import Method, SolverOptions
+from pipeline.solver import make_plan
+from pipeline.solver.options import SolverOptions
 from pipeline.store import saved_counts
 from pipeline.store.saved_counts import SavedCounts
 from tests.commands import ROOT, command, manifest_of, rows_of, started, wait_until
@@ -21,7 +22,7 @@ FLAGS = [word for key, value in JOB.items() for word in (f"--{key}", value)]
 COUNTS = ".census24.counts"
 
 
-BY_HAND, BY_VALUE = SolverOptions(Method.BY_HAND), SolverOptions(Method.BY_VALUE)
+BY_HAND, BY_VALUE = SolverOptions("per_hand"), SolverOptions("by_value")
 
 
 def methods_of(folder):
@@ -45,7 +46,7 @@ def methods_of(folder):
     ids=str,
 )
 def test_a_job_picks_its_method(make_job, settings, by_value):
-    assert plan.counts_by_value(make_job(**settings).spec) == by_value
+    assert bool(make_plan(make_job(**settings).spec).by_value) == by_value
 
 
 @pytest.mark.parametrize(
@@ -88,8 +89,8 @@ def test_seeded_random_kills_lose_little_and_add_no_piece_twice(tmp_path, monkey
     monkeypatch.chdir(tmp_path)
     script = (
         "import sys; from pipeline.batch import running; from pipeline.store import saved_counts;"
-        "from pipeline.solver.options import Method, SolverOptions; saved_counts.SAVE_SECONDS = 0;"
-        "running.SolverOptions = lambda: SolverOptions(Method.BY_VALUE, piece_seconds=(0, 0.005));"
+        "from pipeline.solver.options import SolverOptions; saved_counts.SAVE_SECONDS = 0;"
+        "running.SolverOptions = lambda: SolverOptions('by_value', counting_task_seconds=(0, 0.005));"
         "from pipeline.cli import main; sys.exit(main(sys.argv[1:]))"
     )
     rng, folder, kept = random.Random(10), tmp_path / "data/killed", [0]
@@ -110,7 +111,7 @@ def test_seeded_random_kills_lose_little_and_add_no_piece_twice(tmp_path, monkey
         assert kept[-1] >= goal
     with started("-c", script, "run", *FLAGS, "--name", "killed", module=None) as process:
         said = process.communicate()[1]
-    left, pieces = map(int, said.split(" pieces to count")[0].split("with ")[1].split(" of "))
+    left, pieces = map(int, said.split(" counting tasks")[0].split("with ")[1].split(" of "))
     assert "Resuming" in said.splitlines()[0] and 0 < left == pieces - kept[-1]
     assert rows_of(folder) == clean
 
@@ -121,12 +122,12 @@ def test_overwriting_throws_saved_counts_away(make_job, monkeypatch, caplog):
 
     job = make_job(cards="1-3", sizes=5)
     with monkeypatch.context() as patch:
-        patch.setattr(tasks.ShardTask, "do", interrupt)
+        patch.setattr(tasks.ShardTask, "run", interrupt)
         for overwrite, to_count in ((False, 1), (False, 0), (True, 1)):
             caplog.clear()
             with pytest.raises(KeyboardInterrupt), caplog.at_level("INFO", "pipeline"):
                 run_under(BY_VALUE, job, overwrite)
-            assert f"with {to_count} of 1 pieces" in caplog.text
+            assert f"with {to_count} of 1 counting tasks" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -116,14 +116,14 @@ def test_an_interrupt_says_how_to_resume(folder, clean_rows, stop, workers, afte
     assert_resumes(folder, clean_rows)
 
 
-@pytest.mark.parametrize("method", ["BY_HAND", "BY_VALUE"])
+@pytest.mark.parametrize("method", ["per_hand", "by_value"])
 def test_an_interrupt_does_not_wait_for_a_kernel(folder, clean_rows, method):
     """The work is not cut up, so that one call of a kernel would outlast the test's patience."""
     script = (
-        "from pipeline.batch import plan, running; from pipeline.cli import main;"
-        "from pipeline.solver.options import Method, SolverOptions;"
-        "plan.LEAST_SECONDS = plan.MOST_SECONDS = 10**6;"
-        f"running.SolverOptions = lambda: SolverOptions(Method.{method}, piece_seconds=(10**6, 10**6));"
+        "from pipeline.batch import sharding, running; from pipeline.cli import main;"
+        "from pipeline.solver.options import SolverOptions;"
+        "sharding.MIN_SECONDS = sharding.MAX_SECONDS = 10**6;"
+        f"running.SolverOptions = lambda: SolverOptions({method!r}, counting_task_seconds=(10**6, 10**6));"
         "main('run --cards 1-12 --sizes 9 --name faults --workers 1'.split())"
     )
     with started("-c", script, module=None) as process:

@@ -10,7 +10,7 @@ import pytest
 from pipeline import load_config
 from pipeline.engine.runtime import cache
 from pipeline.engine.runtime.backend import Backend
-from pipeline.solver import backend_choice, uncompiled, with_compiling_weighed
+from pipeline.solver import backend_choice, make_plan
 from tests.commands import ROOT, real_command, rows_of
 
 
@@ -22,32 +22,39 @@ def empty_cache(monkeypatch, tmp_path):
     monkeypatch.setattr(Backend, "has_loaded", lambda backend, kernel: False)
 
 
-def compiled_for(config, by_value=False, share=1):
-    census = with_compiling_weighed(load_config(ROOT / f"configs/{config}.yaml").spec, by_value, share)
-    return [kernel.__name__ for kernel in uncompiled(census, by_value)]
+def compiled_for(config, workers=1):
+    plan = make_plan(load_config(ROOT / f"configs/{config}.yaml").spec).for_workers(workers)
+    return [kernel.name for kernel in plan.kernels]
 
 
 @pytest.mark.parametrize(
-    ("config", "by_value", "share", "kernels"),
+    ("config", "workers", "kernels"),
     [
-        ("n4", False, 1, []),
-        ("sweep", False, 1, []),
-        ("four-fours", False, 1, []),
-        ("n5", False, 1, ["answer_hands", "fill_tables"]),
-        ("n5", False, 1 / 16, []),
-        ("n7", True, 1, ["answer_hands", "lead", "fill_tables"]),
-        ("countdown", False, 1, ["answer_all_targets", "fill_tables"]),
-        ("red-cards", False, 1, ["solve_hands", "answer_hands", "fill_tables"]),
+        ("n4", 1, []),
+        ("sweep", 1, []),
+        ("four-fours", 1, []),
+        ("n5", 1, ["answer_hands", "fill_tables"]),
+        ("n5", 16, []),
+        ("n7", 1, ["answer_hands", "lead", "fill_tables"]),
+        ("countdown", 1, ["answer_all_targets", "fill_tables"]),
+        ("red-cards", 1, ["solve_hands", "answer_hands", "fill_tables"]),
     ],
 )
-def test_a_first_run_compiles_only_what_it_earns_back(empty_cache, config, by_value, share, kernels):
-    assert compiled_for(config, by_value, share) == kernels
+def test_a_first_run_compiles_only_what_it_earns_back(empty_cache, config, workers, kernels):
+    assert compiled_for(config, workers) == kernels
 
 
 @pytest.mark.parametrize("config", ["n4", "sweep", "make10"])
 def test_a_job_that_one_process_runs_often_ends_up_compiled(empty_cache, config):
     compiled = [bool(compiled_for(config)) for _ in range(10)]
     assert compiled == sorted(compiled) and not compiled[0] and compiled[-1]
+
+
+def test_a_dry_run_compiles_nothing_that_the_job_would_not(tmp_path):
+    env = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    said = real_command("run", ROOT / "configs/make10.yaml", "--dry-run", cwd=tmp_path, env=env)
+    assert said.status == 0 and "Compiling" not in said.err
+    assert not list((tmp_path / "cache").rglob("*.nbi"))
 
 
 def test_a_small_first_run_does_not_even_import_numba(tmp_path, make_run):
@@ -71,11 +78,11 @@ def test_workers_compile_side_by_side_and_another_installation_uses_their_work(t
         return said.err
 
     log = log_of_a_run()
-    steps = re.findall(r"Compiling the kernel \w+|\d/3 kernels|1/1 pieces", log)
+    steps = re.findall(r"Compiling the kernel \w+|\d/3 kernels|1/1 counting tasks", log)
     assert {*steps[:2]} <= {
         f"Compiling the kernel {name}" for name in ("answer_hands", "fill_tables", "lead")
     }
-    assert sum(step.startswith("Compiling") for step in steps) == 3 and steps[-1] == "1/1 pieces"
+    assert sum(step.startswith("Compiling") for step in steps) == 3 and steps[-1] == "1/1 counting tasks"
 
     cached = {file: file.stat().st_mtime_ns for file in (tmp_path / "cache").rglob("*.nbc")}
     shutil.copytree(ROOT / "pipeline", tmp_path / "elsewhere/pipeline", copy_function=shutil.copyfile)

@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 from pipeline import run
-from pipeline.batch import estimate
-from pipeline.batch import plan as planning
-from pipeline.batch.plan import MOST_ROWS, plan
-from pipeline.solver.options import Method, SolverOptions
+from pipeline.batch import estimate, sharding
+from pipeline.batch.sharding import MAX_ROWS, make_shards
+from pipeline.solver import make_plan
+from pipeline.solver.options import SolverOptions
 from tests.commands import command, rows_of
 
 
@@ -27,26 +27,26 @@ from tests.commands import command, rows_of
 )
 def test_shards_tile_the_job_in_row_order(make_job, settings):
     spec = make_job(**settings).spec
-    shards = plan(spec)
+    shards = make_shards(make_plan(spec))
     assert [shard.name for shard in shards] == sorted({shard.name for shard in shards})
     for size in spec.sizes:
         row = 0
         for shard in (shard for shard in shards if shard.size == size):
             assert shard.hands.start * len(spec.targets) + shard.targets.start == row
             assert len(shard.hands) == 1 or len(shard.targets) == len(spec.targets)
-            assert 0 < shard.rows <= MOST_ROWS + len(spec.targets)
+            assert 0 < shard.rows <= MAX_ROWS + len(spec.targets)
             row += shard.rows
         assert row == spec.deck.count_hands(size) * len(spec.targets)
 
 
 @pytest.mark.parametrize(("size", "least", "most"), [(4, 1, 2), (9, 64, 256)])
 def test_a_small_job_has_few_shards_and_a_large_one_enough_for_many_workers(make_job, size, least, most):
-    assert least <= len(plan(make_job(sizes=size).spec)) <= most
+    assert least <= len(make_shards(make_plan(make_job(sizes=size).spec))) <= most
 
 
 def test_a_shard_of_cheaper_hands_holds_more_of_them(make_run):
     """Hands with repeated cards are cheap and have few solutions, so a shard of them should hold more."""
-    done = make_run(options=SolverOptions(Method.BY_HAND), sizes="6-7", cards="1-9", solutions=0)
+    done = make_run(options=SolverOptions("per_hand"), sizes="6-7", cards="1-9", solutions=0)
     shards = pd.DataFrame(
         {"hands": len(rows), "solutions": rows.n_distinct.sum()}
         for rows in map(pd.read_parquet, sorted(done.results.iterdir()))
@@ -59,7 +59,7 @@ def test_a_shard_of_cheaper_hands_holds_more_of_them(make_run):
 def test_rows_are_the_same_when_a_hand_is_split_between_shards(make_job, monkeypatch):
     job = {"cards": "1-2", "sizes": 3, "targets": "0-19"}
     whole = run(make_job("whole", **job))
-    monkeypatch.setattr(planning, "MOST_ROWS", 7)
+    monkeypatch.setattr(sharding, "MAX_ROWS", 7)
     split = run(make_job("split", **job))
     assert len(list(split.results.iterdir())) == 12
     assert rows_of(split.output) == rows_of(whole.output)
@@ -77,13 +77,13 @@ def test_a_dry_run_estimates_and_writes_nothing(tmp_path, monkeypatch):
 
 def test_a_dry_run_scales_its_sample_up_to_the_whole_job(make_job, monkeypatch):
     """The clock is one that charges each hand a millisecond, so the true time is known without timing."""
-    job, hands_done, compute = make_job(sizes="4-6"), [0], estimate.columns_for
+    job, hands_done, compute = make_job(sizes="4-6"), [0], estimate.shard_columns
 
-    def charged(census, solver, shard, counts):
+    def charged(solver, shard, counts):
         hands_done[0] += len(shard.hands)
-        return compute(census, solver, shard, counts)
+        return compute(solver, shard, counts)
 
-    monkeypatch.setattr(estimate, "columns_for", charged)
+    monkeypatch.setattr(estimate, "shard_columns", charged)
     monkeypatch.setattr(
         estimate, "time", SimpleNamespace(process_time=lambda: hands_done[0] / 1000, monotonic=lambda: 0)
     )
@@ -106,7 +106,7 @@ def test_a_dry_run_scales_its_sample_up_to_the_whole_job(make_job, monkeypatch):
 )
 def test_one_hand_with_many_targets_is_cut_into_pieces(make_job, settings):
     spec = make_job(**settings).spec
-    shards = plan(spec)
+    shards = make_shards(make_plan(spec))
     assert len(shards) >= 8
     assert [place for shard in shards for place in shard.targets] == list(range(len(spec.targets)))
     assert len(shards[0].targets) >= len(shards[-1].targets) - 1  # low targets are quicker

@@ -6,8 +6,8 @@ import pytest
 
 from pipeline import PipelineError
 from pipeline.batch import computing, recheck, tasks
-from pipeline.solver import COLUMNS
-from pipeline.solver.options import Method, SolverOptions
+from pipeline.game.columns import COLUMNS
+from pipeline.solver.options import SolverOptions
 from tests.commands import command, manifest_of, rows_of
 
 pytestmark = pytest.mark.slow
@@ -37,14 +37,14 @@ def spoiled(columns, name):
 @pytest.fixture
 def plant(monkeypatch):
     """Has every shard get wrong values in one column."""
-    columns_for = tasks.columns_for
+    shard_columns = tasks.shard_columns
 
     def plant(name):
         def with_an_error(*arguments):
-            columns = columns_for(*arguments)
+            columns = shard_columns(*arguments)
             return columns | {name: spoiled(columns, name)} if name else columns
 
-        monkeypatch.setattr(tasks, "columns_for", with_an_error)
+        monkeypatch.setattr(tasks, "shard_columns", with_an_error)
 
     return plant
 
@@ -77,7 +77,7 @@ def test_a_run_that_is_stopped_during_its_check_is_not_complete(make_job, make_r
     assert manifest_of(make_run().output)["complete"]
 
 
-@pytest.mark.parametrize("method", [Method.BY_HAND, Method.BY_VALUE])
+@pytest.mark.parametrize("method", ["per_hand", "by_value"])
 @pytest.mark.parametrize("name", ["n_distinct", "n_paths", "nearest", "difficulty", "level", "solution"])
 def test_a_recount_finds_what_the_audit_says_that_it_did_not_check(
     make_run, plant, monkeypatch, method, name
@@ -104,5 +104,5 @@ def test_only_a_count_is_said_to_be_confirmed_by_another_method(make_run, caplog
     make_run("house", cards="1-3", sizes=3, rules={"powers": True})
     make_run("uncounted", cards="1-3", sizes=3, count_distinct=False, count_paths=True, first_miss=True)
     assert caplog.text.count("not an independent check") == 2 and "Another method" not in caplog.text
-    make_run("counted", options=SolverOptions(Method.BY_VALUE), cards="1-3", sizes=3)
+    make_run("counted", options=SolverOptions("by_value"), cards="1-3", sizes=3)
     assert "Another method agrees on the counts of" in caplog.text

@@ -132,7 +132,7 @@ def test_one_switch_asks_for_tracebacks(monkeypatch, main, status, switch):
 def test_the_switch_covers_a_task_that_fails(tmp_path, monkeypatch, switch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("CENSUS24_TRACEBACK", switch)
-    monkeypatch.setattr(tasks.ShardTask, "do", raising(KeyError("rows")))
+    monkeypatch.setattr(tasks.ShardTask, "run", raising(KeyError("rows")))
     said = command("run", "--cards", 1, "--sizes", 1, "--workers", 1)
     assert said.status == 3 and "failed 3 times: KeyError: 'rows'" in said.err
     assert ("in fail\n" in said.err) == bool(switch)

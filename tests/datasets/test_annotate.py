@@ -7,8 +7,9 @@ import pytest
 
 from pipeline import Rules, difficulty, solve
 from pipeline.engine.runtime.backend import Backend
+from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import Puzzle
-from pipeline.solver import ColumnSelection, SolverOptions, compute_rows
+from pipeline.solver import SolverOptions, compute_rows
 from tests.commands import command
 from tests.tables import column
 

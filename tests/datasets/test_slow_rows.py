@@ -4,15 +4,10 @@ import pandas as pd
 import pytest
 
 from pipeline import InputError, TimeLimitError, annotate, clock
+from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import Puzzle
-from pipeline.solver import (
-    BatchOptions,
-    ColumnSelection,
-    RowBuilder,
-    SolverOptions,
-    compute_rows,
-    puzzle_lists,
-)
+from pipeline.solver import BatchOptions, SolverOptions, compute_rows, puzzle_lists
+from pipeline.solver.columns.rows import RowBuilder
 from tests.commands import command
 
 HARD, TARGET = "1 2 3 4 5 6 7 8 9 10 11 12", "999983/999979"

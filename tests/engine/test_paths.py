@@ -10,8 +10,7 @@ from pipeline.engine.search.paths import MAX_PAIR_HEIGHT, count_paths
 from pipeline.engine.tables.values import height_of
 from pipeline.game import reference
 from pipeline.game.rules import Rules
-from pipeline.solver.choice import backend_for
-from tests.oracle import random_rules
+from tests.oracle import backend_for, random_rules
 
 
 @pytest.mark.parametrize(

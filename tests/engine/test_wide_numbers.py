@@ -15,9 +15,10 @@ from pipeline.engine.tables.parts import TOO_HIGH
 from pipeline.engine.tables.value_tables import Reach
 from pipeline.engine.tables.values import common_factor, is_whole, key_of
 from pipeline.game import reference
-from pipeline.solver import Request, SolverOptions
-from pipeline.solver.choice import hand_backend
+from pipeline.solver import SolverOptions
 from pipeline.solver.deck_tables import DeckTables
+from pipeline.solver.request import Request
+from pipeline.solver.standalone import hand_backend
 from tests.oracle import assert_legal, random_puzzles
 
 WIDE = Backend.WIDE
@@ -27,7 +28,7 @@ CARDS = [0, 1, 2, 3, 1000, 499_999, 999_998, 999_999, 10**6]
 def answers(backend, hand, target, rules, depth):
     copies, hands = Counter(hand), np.array([hand])
     tables = DeckTables.build(backend, list(copies), list(copies.values()), rules, Reach(depth, depth))
-    found, [trouble] = tables.by_hand(Request(hands, [target], rules), 200, with_counts=True)
+    found, [trouble] = tables.search(Request(hands, [target], rules), 200, with_counts=True)
     assert not trouble
     return found.counts[0], found.verdicts[0], list(map(str, found.expressions(0, hand)))
 
@@ -86,5 +87,5 @@ def test_a_hand_past_the_bounds_is_left_to_python():
     assert prod(hand) > 2**200
     tables = DeckTables.build(WIDE, hand, [1] * 12, Rules(), Reach(2, 2))
     request = Request(np.array([hand]), [24], Rules())
-    assert tables.by_hand(request, 1, with_counts=False)[1].tolist() == [TOO_HIGH]
+    assert tables.search(request, 1, with_counts=False)[1].tolist() == [TOO_HIGH]
     assert not hand_backend(SolverOptions(backend=Backend.WIDE), request, 3, False, False).compiled

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from pipeline import Library, PipelineError, check
-from pipeline.batch import plan
+from pipeline.batch import sharding
 from pipeline.store import columns
 from tests.commands import ROOT, command, manifest_of, real_command
 
@@ -34,7 +34,7 @@ def test_every_row_is_found(classic, tiles, rows, opened):
 
 
 def test_rows_are_found_when_a_hand_spans_shards_and_groups(make_run, make_job, rows, monkeypatch):
-    monkeypatch.setattr(plan, "MOST_ROWS", 15)
+    monkeypatch.setattr(sharding, "MAX_ROWS", 15)
     monkeypatch.setattr(columns, "ROW_GROUP", 4)
     make_run(cards="2-4", sizes="2-3", targets="1-20")
     folder = make_job().output

@@ -2,7 +2,6 @@
 
 import ast
 import graphlib
-import importlib
 import re
 import shutil
 
@@ -78,11 +77,10 @@ def test_other_layers_reach_the_answers_through_the_door():
     assert inside == []
 
 
-def test_the_door_gives_a_program_the_names_that_it_shows_a_type_checker():
-    imports = [node for node in ast.walk(SOURCES["pipeline.solver"]) if isinstance(node, ast.ImportFrom)]
-    for node in imports[1:]:
-        home = importlib.import_module(node.module)
-        assert all(getattr(solver, alias.name) is getattr(home, alias.name) for alias in node.names)
+def test_other_layers_use_every_name_that_the_solver_exports():
+    outside = [ast.unparse(tree) for module, tree in SOURCES.items() if layer_of(module) != "solver"]
+    used = set(re.findall(r"\w+", "".join(outside)))
+    assert set(solver.__all__) <= used and all(getattr(solver, name) for name in solver.__all__)
 
 
 def test_only_the_runtime_imports_numba():
@@ -107,7 +105,7 @@ def test_only_the_command_line_knows_a_flag():
         ("limits.py", [True, True]),
         ("game/rules.py", [True, True]),
         ("engine/search/a/new/folder.py", [True, True]),
-        ("solver/choice.py", [False, True]),
+        ("solver/plan.py", [False, True]),
         ("cli/solve.py", [False, False]),
     ],
 )

@@ -10,13 +10,14 @@ import pytest
 
 import pipeline
 from pipeline import Rules, difficulty, solve
-from pipeline.batch import plan
+from pipeline.batch import sharding
 from pipeline.engine.runtime.backend import Backend
+from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import Puzzle
-from pipeline.solver import ColumnSelection, Request, SolverOptions, compute_row
-from pipeline.solver.options import Method
-from pipeline.solver.solvers import stores
-from pipeline.solver.solvers.general import GeneralSolver
+from pipeline.solver import SolverOptions, compute_row
+from pipeline.solver.general import retries
+from pipeline.solver.general.solver import GeneralSolver
+from pipeline.solver.request import Request
 from tests.commands import rows_of
 from tests.oracle import every_hand_solved_backwards
 
@@ -58,12 +59,12 @@ def test_every_job_and_command_gives_the_same_values(game, make_run, monkeypatch
         "no negative number": (COMPILED, cards, targets, {}),
         "a negative card": (INTERPRETED, more_cards, targets[-1:], {"nearest": True}),
         "a negative target": (INTERPRETED, cards, more_targets[:2], {"solutions": 0}),
-        "no rating": (SolverOptions(Method.ALL_TARGETS), more_cards, targets, {"difficulty": False}),
+        "no rating": (SolverOptions("all_targets"), more_cards, targets, {"difficulty": False}),
         "one row per shard": (COMPILED, more_cards[:2], more_targets[::3], {}),
     }
     for source, (options, deck, job_targets, columns) in jobs.items():
         if source == "one row per shard":
-            monkeypatch.setattr(plan, "MOST_ROWS", 1)
+            monkeypatch.setattr(sharding, "MAX_ROWS", 1)
         settings = {"cards": deck, "sizes": size, "targets": job_targets, "rules": rules, "difficulty": True}
         for row in rows_of(make_run(source, options, **settings | columns).output).to_pylist():
             rows.add(source, row["cards"], row["target"], row)
@@ -108,8 +109,8 @@ def test_a_negative_number_does_not_change_the_puzzles_that_have_none(make_run):
 
 def test_a_backward_search_does_not_depend_on_the_backend_or_on_the_other_targets(monkeypatch):
     """Large cards and factorials overflow 64 bits, and 0 and 1 make powers that need deeper tables."""
-    rng, retry, retried = random.Random(6), stores.Errand.retry, set()
-    monkeypatch.setattr(stores.Errand, "retry", lambda *given: retried.add(given[1]) or retry(*given))
+    rng, retry, retried = random.Random(6), retries.Attempt.retry, set()
+    monkeypatch.setattr(retries.Attempt, "retry", lambda *given: retried.add(given[1]) or retry(*given))
     games = [(Rules(factorials=True), [8, 9, 9, 3]), (Rules(powers=True), [-1, 1, 2, 2, 3])]
     games += [
         (Rules(), [-999_983, 99_991, 99_991, 999_979, 999_979]),
@@ -126,7 +127,7 @@ def test_a_backward_search_does_not_depend_on_the_backend_or_on_the_other_target
                     together.verdicts[row],
                     together.tokens_of(row),
                 )
-    assert retried == {stores.OVERFLOW, stores.TOO_SHALLOW}
+    assert retried == {retries.OVERFLOW, retries.TOO_SHALLOW}
 
 
 @pytest.mark.slow

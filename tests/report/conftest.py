@@ -4,7 +4,7 @@ from functools import cache
 import pytest
 
 from pipeline import run
-from pipeline.batch import plan
+from pipeline.batch import sharding
 from pipeline.batch.job import Job
 from tests.report.runs import JOBS, Reported
 from tests.report.visiting import LAPTOP
@@ -19,7 +19,7 @@ def reported(tmp_path_factory):
         folder = tmp_path_factory.mktemp(key)
         settings = {"workers": 1, "output": folder / "run", "reports": folder / "reports"} | JOBS[key]
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(plan, "MOST_ROWS", 700)  # several shards, and a hand of "wide" in pieces
+            patch.setattr(sharding, "MAX_ROWS", 700)  # several shards, and a hand of "wide" in pieces
             outcome = run(Job.parse(settings))
         return Reported(outcome.output, outcome.reports)
 

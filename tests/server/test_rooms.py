@@ -55,7 +55,7 @@ def test_a_whole_game_and_its_rematch(server, gathered):
 def test_of_two_right_answers_only_the_first_wins(house_server, gathered):
     ann, bo = gathered(house_server, rounds=1)
     state = ann.send("start").until("state", phase="round")
-    assert (state["settings"]["game"], state["rules"]["factorials"]) == ("own", True)
+    assert (state["settings"]["game"], state["rules"]["factorials"]) == ("main", True)
     assert ann.welcome["code"].startswith("H")
     bo.win(state)
     solution = ann.until("state", phase="over")["result"]["solution"]

@@ -8,13 +8,16 @@ import pytest
 
 from pipeline.engine.tables.value_tables import Reach
 from pipeline.game import reference
+from pipeline.game.columns import ColumnSelection
 from pipeline.game.expression import parse_expression
 from pipeline.game.rules import Rules
-from pipeline.solver import ColumnSelection, Request, RowBuilder, solver_for
-from pipeline.solver.choice import backend_for
+from pipeline.solver import make_plan
+from pipeline.solver.columns.rows import RowBuilder
 from pipeline.solver.deck_tables import DeckTables
-from pipeline.solver.solvers.deck import DeckSolver
-from tests.oracle import OPERATOR_SETS, assert_legal, random_rules, rows_from
+from pipeline.solver.methods.all_targets import AllTargetsSolver
+from pipeline.solver.methods.per_hand import PerHandSolver
+from pipeline.solver.request import Request
+from tests.oracle import OPERATOR_SETS, assert_legal, backend_for, random_rules, rows_from
 
 TARGETS = list(range(40))
 WISHES = ColumnSelection.of(), ColumnSelection(1), ColumnSelection(0)
@@ -29,13 +32,13 @@ def dealt(rng, deck, size, count):
 
 
 def columns_from(solver, hands, targets, wanted):
-    return RowBuilder(solver, Request(hands, targets, solver.tables.rules), wanted).as_arrow()
+    return RowBuilder(solver, Request(hands, targets, solver.tables.rules), wanted).to_arrow()
 
 
 def assert_as_plain(tables, hands, targets, wishes=WISHES):
-    solver = DeckSolver(tables, all_targets=True)
+    solver = AllTargetsSolver(tables)
     for wanted in wishes:
-        plain = columns_from(DeckSolver(tables), hands, targets, wanted)
+        plain = columns_from(PerHandSolver(tables), hands, targets, wanted)
         assert columns_from(solver, hands, targets, wanted) == plain, (tables.rules, wanted)
 
 
@@ -46,7 +49,7 @@ def test_rows_agree_with_the_reference(compiled):
         rules, hand = random_rules(rng), sorted(rng.choices(range(10), k=size))
         depth = max(size - 1, 1)
         tables = tables_for(sorted(set(hand)), rules, Reach(depth, depth), compiled)
-        rows = rows_from(DeckSolver(tables, all_targets=True), [hand], TARGETS, rules, ColumnSelection.of())
+        rows = rows_from(AllTargetsSolver(tables), [hand], TARGETS, rules, ColumnSelection.of())
         for target in TARGETS:
             row, puzzle = rows[target], (hand, target, rules)
             assert row["n_distinct"] == len(reference.distinct_solutions(*puzzle)), puzzle
@@ -98,14 +101,14 @@ def test_several_solutions_and_ratings_are_listed_as_ever():
 
 def test_threads_can_share_a_jobs_solver(make_job):
     census = make_job(cards="1-6", sizes=5, targets="1-200").spec
-    solver, rng = solver_for(census), random.Random(4)
-    assert solver.all_targets
+    solver, rng = make_plan(census).build_solver().solver, random.Random(4)
+    assert isinstance(solver, AllTargetsSolver)
     batches = [dealt(rng, range(1, 7), 5, 40) for _ in range(6)]
     with ThreadPoolExecutor(3) as pool:
         found = list(
             pool.map(lambda hands: columns_from(solver, hands, census.targets, ColumnSelection.of()), batches)
         )
     assert found == [
-        columns_from(DeckSolver(solver.tables), each, census.targets, ColumnSelection.of())
+        columns_from(PerHandSolver(solver.tables), each, census.targets, ColumnSelection.of())
         for each in batches
     ]

@@ -1,7 +1,6 @@
 """Counting by value, held against the reference solver and against the walk by hand."""
 
 import random
-from dataclasses import replace
 from math import comb, prod
 
 import numpy as np
@@ -15,36 +14,28 @@ from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.multisets import Hands, count_below, numbered
 from pipeline.engine.tables.value_tables import MAX_CORES
 from pipeline.game import reference
+from pipeline.game.columns import ColumnSelection
 from pipeline.game.deck import Deck
 from pipeline.game.rules import Rules
+from pipeline.game.spec import Spec
 from pipeline.limits import MAX_JOB_COUNTED_SIZE
-from pipeline.solver import (
-    Census,
-    CensusCounter,
-    ColumnSelection,
-    Request,
-    SolverOptions,
-    count_census,
-    plan_pieces,
-    value_costs,
-)
-from pipeline.solver.by_value import counter_backend
-from pipeline.solver.census import solver_for
-from pipeline.solver.choice import backend_for
-from tests.oracle import random_rules
+from pipeline.solver import SolverOptions
+from pipeline.solver.backend_choice import default_backend
+from pipeline.solver.methods.base import BuildContext
+from pipeline.solver.methods.by_value import ByValue
+from pipeline.solver.methods.per_hand import PerHand
+from pipeline.solver.request import Request
+from tests.oracle import backend_for, random_rules
 
 SLOW = pytest.mark.slow
 
 
 def census_of(deck, sizes, targets, rules=Rules()):
-    return Census(
-        Deck.parse(deck),
-        tuple(sizes),
-        tuple(targets),
-        rules,
-        ColumnSelection.of(),
-        SolverOptions(backend=Backend.NATIVE),
-    )
+    return Spec(Deck.parse(deck), tuple(sizes), tuple(targets), rules, ColumnSelection.of())
+
+
+def count_census(census, options=SolverOptions()):
+    return ByValue(census, options).count_all(default_backend(options))
 
 
 def hands_of(deck, size):
@@ -53,7 +44,9 @@ def hands_of(deck, size):
 
 
 def by_hand(census):
-    solver = solver_for(census)
+    solver = PerHand(census).build(
+        BuildContext(default_backend(SolverOptions()), SolverOptions(backend=Backend.NATIVE))
+    )
     requests = (Request(hands_of(census.deck, size), census.targets, census.rules) for size in census.sizes)
     return np.concatenate([solver.solve(request, 0, with_counts=True).counts for request in requests])
 
@@ -121,17 +114,16 @@ def test_the_largest_hands_agree_with_the_walk_by_hand(size):
 def test_the_counts_do_not_depend_on_how_the_work_is_cut():
     census = census_of("1-6", [7], [24])
     whole = count_census(census)
-    seconds = 0, value_costs(census).walk_seconds[7] / 300
-    census = replace(census, options=replace(census.options, piece_seconds=seconds))
-    assert max(stint.share.of for piece in plan_pieces(census) for stint in piece.stints) > 30
-    assert count_census(census).tolist() == whole.tolist() == by_hand(census).tolist()
+    options = SolverOptions(counting_task_seconds=(0, ByValue(census).costs.search_seconds[7] / 300))
+    assert max(unit.share.of for work in ByValue(census, options).split_work() for unit in work.units) > 30
+    assert count_census(census, options).tolist() == whole.tolist() == by_hand(census).tolist()
 
 
 def test_seven_cards_are_counted_without_the_compiler(monkeypatch):
     census = census_of({1: 2, 2: 3, 3: 2, 4: 1}, [7], [24])
     expected = by_hand(census).tolist()
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
-    assert not counter_backend(census).compiled
+    assert not default_backend(SolverOptions()).compiled
     assert count_census(census).tolist() == expected
 
 
@@ -151,7 +143,7 @@ def test_seven_cards_are_counted_without_the_compiler(monkeypatch):
 )
 def test_large_numbers_are_exact(deck, size, target, compiled):
     census = census_of(deck, [size], [target])
-    assert counter_backend(census).compiled == compiled
+    assert ByValue(census).costs.fits_doubles == compiled
     assert count_census(census).tolist() == by_hand(census).tolist()
 
 
@@ -168,9 +160,9 @@ def test_no_count_of_the_largest_hand_can_round_in_a_double():
 
 def test_compiled_and_interpreted_workers_can_share_a_count():
     census = census_of("1-4", [5], [24])
-    census = replace(census, options=replace(census.options, piece_seconds=(0, 1e-3)))
-    counters = [CensusCounter(census, backend=backend_for(compiled)) for compiled in (True, False)]
-    pieces = plan_pieces(census)
-    assert any(stint.operands == A_NEED and stint.share.of > 2 for piece in pieces for stint in piece.stints)
-    for piece in pieces:
-        assert counters[0].count(piece).tolist() == counters[1].count(piece).tolist()
+    method = ByValue(census, SolverOptions(counting_task_seconds=(0, 1e-3)))
+    counters = [method.build_counter(BuildContext(each)) for each in (Backend.NATIVE, Backend.INTERPRETED)]
+    tasks = method.split_work()
+    assert any(unit.operands == A_NEED and unit.share.of > 2 for work in tasks for unit in work.units)
+    for work in tasks:
+        assert counters[0].count(work).tolist() == counters[1].count(work).tolist()

@@ -8,7 +8,9 @@ import pytest
 from pipeline import Rules, clock
 from pipeline.engine.runtime import cache as compile_cache
 from pipeline.engine.runtime.backend import Backend
-from pipeline.solver import Request, SolverOptions, backend_choice, choice, with_compiling_weighed
+from pipeline.solver import SolverOptions, backend_choice, make_plan
+from pipeline.solver.request import Request
+from pipeline.solver.standalone import hand_backend
 
 
 @pytest.fixture
@@ -24,9 +26,7 @@ def cache(monkeypatch, tmp_path):
 
 
 def backend_of(hand, options=SolverOptions()):
-    return choice.hand_backend(
-        options, Request(np.array([hand]), [hand[-1]], Rules()), len(hand) // 2, True, False
-    )
+    return hand_backend(options, Request(np.array([hand]), [hand[-1]], Rules()), len(hand) // 2, True, False)
 
 
 @pytest.mark.parametrize(
@@ -59,8 +59,7 @@ def test_verdicts_that_would_take_longer_than_compiling_are_compiled(
 ):
     bare = {"count_distinct": False, "solutions": 0, "rules": {"fractions": fractions, "use_all": False}}
     census = make_job(cards={f"1-{size}": 1}, sizes=size, targets=f"1-{targets}", **bare).spec
-    options = with_compiling_weighed(census, by_value=False, share=1).options
-    assert (options.backend is not Backend.INTERPRETED) == compiled
+    assert make_plan(census).for_workers(1).backend.compiled == compiled
 
 
 def test_a_time_limit_is_not_spent_on_interpreting(cache):

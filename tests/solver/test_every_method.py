@@ -9,7 +9,7 @@ import random
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from itertools import combinations_with_replacement, product
+from itertools import combinations_with_replacement, product, starmap
 
 import pytest
 
@@ -17,22 +17,19 @@ from pipeline import Rules, check, load_config
 from pipeline.batch.running import run_under
 from pipeline.engine.runtime.backend import Backend
 from pipeline.game import reference
+from pipeline.game.columns import COLUMNS, OPTIONS, ColumnSelection
 from pipeline.game.expression import parse_expression
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import HOUSE_RULES, RULES, SWITCHES
 from pipeline.layers import PACKAGE
 from pipeline.rating import K, rate
 from pipeline.report import ReportData
-from pipeline.solver import (
-    COLUMNS,
-    OPTIONS,
-    ColumnSelection,
-    SolverOptions,
-    choice,
-    compute_row,
-    compute_rows,
-)
-from pipeline.solver.options import Method
+from pipeline.solver import SolverOptions, compute_row, compute_rows, make_plan
+from pipeline.solver.columns.rows import CALCULATORS
+from pipeline.solver.general import costs
+from pipeline.solver.methods.by_value import ByValue
+from pipeline.solver.methods.staged import Staged
+from pipeline.solver.plan import METHODS
 from pipeline.solver.request import Request
 from tests.commands import rows_of
 from tests.oracle import OPERATOR_SETS, assert_agrees, every_hand_solved_backwards
@@ -60,8 +57,8 @@ KINDS = {
 ALWAYS = {*product(KINDS, ["countdown"]), ("small", "negatives"), ("negative", "every house rule")}
 """The other pairs of a kind and a family are among the slow tests."""
 
-POLICIES = [SolverOptions(method, backend) for method, backend in product(Method, Backend)]
-SINGLE_HAND_POLICIES = [SolverOptions(Method.ALONE, each) for each in (Backend.INTERPRETED, Backend.NATIVE)]
+JOB_BACKENDS = Backend.NATIVE, Backend.INTERPRETED
+"""Only the tables of a single hand are ever wide."""
 
 
 def games(kind, family):
@@ -98,7 +95,7 @@ def due(puzzle, uses_backward_search):
     (hand, target, rules), row = puzzle, by_reference(puzzle)
 
     # Which solution comes first is the engine's choice. So it is taken from the plainest method, and checked.
-    plain = SolverOptions(Method.ALONE, Backend.INTERPRETED)
+    plain = SolverOptions(backend=Backend.INTERPRETED)
     listed = compute_row(puzzle, ColumnSelection("all", frozenset(OPTIONS.keys() - {"nearest"})), plain)
     texts = listed["solutions"]
     assert bool(texts) == row["solvable"] and all(check(text, *puzzle).ok for text in texts), puzzle
@@ -111,37 +108,58 @@ def due(puzzle, uses_backward_search):
 
 def assert_rows_are_due(rows, puzzles, wanted, how):
     for row, puzzle in zip(rows, puzzles, strict=True):
-        whole_row = due(puzzle, choice.uses_backward_search(len(puzzle.hand), puzzle.rules))
+        whole_row = due(puzzle, costs.uses_backward_search(len(puzzle.hand), puzzle.rules))
         expected = {name: whole_row.get(name) for name in wanted.types}
         assert {name: row[name] for name in expected} == expected, (puzzle, wanted, how)
 
 
-def hold_against_the_reference(kind, family, folder, policies=POLICIES):
+def puzzles_of(deck, size, targets, rules):
+    hands = combinations_with_replacement(deck, size)
+    return [Puzzle(hand, target, rules) for hand in hands for target in targets]
+
+
+def fits_a_row(puzzle):
+    return abs(by_reference(puzzle)["nearest"] or 0) < 2**63
+
+
+def check_puzzles_and_lists(kind, family, backends=Backend):
+    rng = random.Random(kind + family)
     for deck, size, targets, rules in games(kind, family):
-        hands = list(combinations_with_replacement(deck, size))
-        puzzles = [Puzzle(hand, target, rules) for hand in hands for target in targets]
-        rng, signed = random.Random(kind + family), min(*deck, *targets) < 0
-        fitting = [each for each in puzzles if abs(by_reference(each)["nearest"] or 0) < 2**63]
-        has_cores = not (signed or rules.house_operations)
-        for options in policies:
-            if options.method is not Method.ALONE and options.backend is Backend.WIDE:
-                continue  # only a hand's own tables are ever wide
-            if options.method in (Method.SETS, Method.BY_VALUE) and not has_cores:
-                continue  # such a job uses neither
-            for wanted in wishes(rules, signed):
-                some = rng.sample(fitting, min(len(fitting), 8))
-                if options.method is Method.ALONE:
-                    rows = [compute_row(puzzle, wanted, options) for puzzle in some[:3]]
-                    assert_rows_are_due(rows, some[:3], wanted, ("one", options))
-                if options.method in (Method.ALONE, Method.BY_HAND):
-                    rows = compute_rows(some, wanted, options=options).to_pylist()
-                    assert_rows_are_due(rows, some, wanted, ("list", options))
-                if kind != "fractions" and len(fitting) == len(puzzles):
-                    keys = {name: name in wanted for name in OPTIONS} | {"solutions": wanted.solutions}
-                    job = load_config(cards=deck, sizes=size, targets=targets, rules=rules, workers=1, **keys)
-                    job = job.model_copy(update={"output": folder / "run", "reports": folder / "reports"})
-                    rows = rows_of(run_under(options, job, overwrite=True).output).to_pylist()
-                    assert_rows_are_due(rows, puzzles, wanted, ("job", options))
+        puzzles = list(filter(fits_a_row, puzzles_of(deck, size, targets, rules)))
+        for backend, columns in product(backends, wishes(rules, min(*deck, *targets) < 0)):
+            some = rng.sample(puzzles, min(len(puzzles), 8))
+            unshared = SolverOptions(backend=backend, max_shared_entries=0)
+            rows = [compute_row(puzzle, columns, unshared) for puzzle in some[:3]]
+            assert_rows_are_due(rows, some[:3], columns, ("one", backend))
+            for options in (unshared, SolverOptions("per_hand", backend)):
+                if options is unshared or backend in JOB_BACKENDS:
+                    rows = compute_rows(some, columns, options=options).to_pylist()
+                    assert_rows_are_due(rows, some, columns, ("list", options))
+
+
+def check_jobs(kind, family, folder, methods=METHODS, backends=JOB_BACKENDS):
+    for deck, size, targets, rules in games(kind, family):
+        puzzles = puzzles_of(deck, size, targets, rules)
+        if kind == "fractions" or not all(map(fits_a_row, puzzles)):
+            continue
+        for columns in wishes(rules, min(*deck, *targets) < 0):
+            keys = {name: name in columns for name in OPTIONS} | {"solutions": columns.solutions}
+            job = load_config(cards=deck, sizes=size, targets=targets, rules=rules, workers=1, **keys)
+            job = job.model_copy(update={"output": folder / "run", "reports": folder / "reports"})
+            # A method that cannot solve the job gives way to another, which need not be run twice.
+            chosen = {
+                name: make_plan(job.spec, SolverOptions(name)).method for name in (m.name for m in methods)
+            }
+            distinct = {(method.name, *method.kernels()): name for name, method in chosen.items()}
+            for options in starmap(SolverOptions, product(distinct.values(), backends)):
+                rows = rows_of(run_under(options, job, overwrite=True).output).to_pylist()
+                assert_rows_are_due(rows, puzzles, columns, ("job", options))
+
+
+def check_backward_search(kind, family, folder):
+    with every_hand_solved_backwards():
+        check_puzzles_and_lists(kind, family, JOB_BACKENDS)
+        check_jobs(kind, family, folder, [Staged])
 
 
 @pytest.fixture(autouse=True)
@@ -161,14 +179,14 @@ def without_reports(monkeypatch):
     ],
 )
 def test_whole_rows_are_those_of_the_reference_solver(kind, family, tmp_path):
-    hold_against_the_reference(kind, family, tmp_path)
+    check_puzzles_and_lists(kind, family)
+    check_jobs(kind, family, tmp_path)
     if kind == "negative" or FAMILIES[family].house_operations:
-        with every_hand_solved_backwards():
-            hold_against_the_reference(kind, family, tmp_path, SINGLE_HAND_POLICIES)
+        check_backward_search(kind, family, tmp_path)
 
 
 def test_every_column_has_something_to_be_held_against():
-    assert {column.name for column in COLUMNS} == reference.COLUMNS.keys() | RATED
+    assert {column.name for column in COLUMNS} == CALCULATORS.keys() == reference.COLUMNS.keys() | RATED
 
 
 @pytest.mark.slow
@@ -190,9 +208,8 @@ def test_every_kernel_is_run_both_compiled_and_interpreted(tmp_path, monkeypatch
 
     monkeypatch.setattr(Backend, "run", noted)
     for kind in ("small", "negative"):
-        hold_against_the_reference(kind, "classic", tmp_path)
-    with every_hand_solved_backwards():
-        hold_against_the_reference("negative", "classic", tmp_path, SINGLE_HAND_POLICIES)
+        check_jobs(kind, "classic", tmp_path)
+    check_backward_search("negative", "classic", tmp_path)
     assert run == set(product(kernels, (True, False)))
 
 
@@ -207,6 +224,4 @@ def test_counts_that_are_handed_to_a_search_for_other_targets_are_caught(tmp_pat
 
     monkeypatch.setattr(Request, "for_targets", keeping_the_counts)
     with pytest.raises(AssertionError, match="nearest"):
-        hold_against_the_reference(
-            "small", "classic", tmp_path, [SolverOptions(Method.BY_VALUE, Backend.NATIVE)]
-        )
+        check_jobs("small", "classic", tmp_path, [ByValue], [Backend.NATIVE])

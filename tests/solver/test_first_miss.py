@@ -14,7 +14,7 @@ from pipeline.engine.runtime.backend import Backend
 from pipeline.errors import MemoryLimitError
 from pipeline.game import reference
 from pipeline.solver import SolverOptions
-from pipeline.solver.solvers.general import GeneralSolver
+from pipeline.solver.columns.first_miss import first_misses
 from tests.commands import command, manifest_of
 from tests.oracle import random_rules
 
@@ -23,7 +23,7 @@ NATIVE = SolverOptions(backend=Backend.NATIVE)
 
 
 def first_miss(cards, rules=CLASSIC, options=NATIVE):
-    return GeneralSolver(options).first_misses(np.array([sorted(cards)]), rules)[0]
+    return first_misses(np.array([sorted(cards)]), rules, options)[0]
 
 
 def test_the_cards_1_to_n_give_oeis_a060315():

@@ -14,13 +14,15 @@ from pipeline import InputError, Rules, TimeLimitError, check, difficulty, hint,
 from pipeline.clock import time_limit
 from pipeline.engine.runtime.backend import Backend
 from pipeline.game import reference
+from pipeline.game.columns import ColumnSelection
 from pipeline.game.operations import OPERATIONS
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.reference import house_results, joined_numbers, results_of_one
 from pipeline.game.rules import HOUSE_OPERATIONS
-from pipeline.solver import ColumnSelection, Request, SolverOptions, compute_row
+from pipeline.solver import SolverOptions, compute_row
 from pipeline.solver.columns.nearest import nearest_solution
-from pipeline.solver.solvers.general import GeneralSolver
+from pipeline.solver.general.solver import GeneralSolver
+from pipeline.solver.request import Request
 from tests.oracle import every_hand_solved_backwards, random_rules, rows_from
 
 

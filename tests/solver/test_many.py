@@ -7,18 +7,19 @@ import pytest
 
 from pipeline import Rules
 from pipeline.engine.runtime.backend import Backend
+from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import Puzzle
-from pipeline.solver import ColumnSelection, Request, SolverOptions, compute_paired_rows, compute_rows
-from pipeline.solver.options import Method
+from pipeline.solver import SolverOptions, compute_paired_rows, compute_rows
+from pipeline.solver.request import Request
 
-ALONE = SolverOptions(Method.ALONE, Backend.NATIVE)
-SHARED = SolverOptions(Method.BY_HAND, Backend.NATIVE)
+ALONE = SolverOptions(backend=Backend.NATIVE, max_shared_entries=0)
+SHARED = SolverOptions(backend=Backend.NATIVE)
 
 
 def assert_as_alone(hands, targets, wanted, options=SHARED):
     request = Request(hands, targets.tolist(), Rules(), paired=True)
     expected = compute_rows(list(map(request.puzzle, range(request.rows))), wanted, options=ALONE).to_pylist()
-    assert compute_paired_rows(request, wanted, options).to_pylist() == expected
+    assert compute_paired_rows(hands, targets, Rules(), wanted, options).to_pylist() == expected
     return expected
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from pipeline import Rules, read_run, solve
 from pipeline.game import reference
-from pipeline.solver import choice
+from pipeline.solver.columns import nearest as nearest_column
 from tests.oracle import assert_legal, random_rules
 
 
@@ -47,7 +47,7 @@ def test_of_two_numbers_as_near_to_zero_the_lower_wins(hand, operators, nearest)
 
 
 def test_a_job_lists_the_values_of_a_largest_hand_where_solve_gives_up(make_run, monkeypatch):
-    monkeypatch.setattr(choice, "LARGE_HAND_BYTES", 1000)
+    monkeypatch.setattr(nearest_column, "MAX_ENUMERATION_BYTES", 1000)
     assert solve(range(1, 8), 10**6, Rules(roots=True)).nearest is None
     outcome = make_run(cards={"1-7": 1}, sizes=7, targets=10**6, rules={"roots": True}, nearest=True)
     assert read_run(outcome.output).nearest.tolist() == [(1 + 2) * 3 * 4 * 5 * 6 * 7]

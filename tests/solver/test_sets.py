@@ -8,9 +8,9 @@ import pytest
 
 from pipeline import Rules
 from pipeline.engine.runtime.backend import Backend
-from pipeline.solver import Request, SolverOptions, choice
-from pipeline.solver.options import Method
-from pipeline.solver.solvers.general import GeneralSolver
+from pipeline.solver import SolverOptions, make_plan
+from pipeline.solver.general.solver import GeneralSolver
+from pipeline.solver.request import Request
 from pipeline.solver.standalone import StandaloneSolver
 from tests.commands import rows_of
 from tests.oracle import random_rules
@@ -32,15 +32,16 @@ def test_verdicts_are_those_that_come_with_solutions(backend, targets):
         assert found.verdicts.tolist() == other.solve(request, 1).verdicts.tolist(), (hands, rules)
 
 
-@pytest.mark.parametrize("policy", [NATIVE, SolverOptions(backend=Backend.INTERPRETED)])
-def test_a_sweep_skips_nothing_that_reaches_a_narrow_span_of_targets(options):
+@pytest.mark.parametrize("options", [NATIVE, SolverOptions(backend=Backend.INTERPRETED)])
+def test_a_sweep_skips_nothing_that_reaches_a_narrow_span_of_targets(options, monkeypatch):
+    monkeypatch.setattr("pipeline.solver.general.costs.has_many_targets", lambda size, targets: True)
     rng = random.Random(1)
     for _ in range(150):
         rules = replace(random_rules(rng), fractions=False, negatives=False)
         size, low = rng.randint(2, 4), rng.choice([0, 1, 2, 7, 25, 100])
         hands = np.sort([rng.choices([0, 1, 1, 2, 3, 7, 25, 100, 101], k=size) for _ in range(3)])
         request = Request(hands, range(low, low + rng.choice([1, 2, 30])), rules)
-        found = GeneralSolver(replace(options, method=Method.SETS)).solve(request, 0)
+        found = GeneralSolver(options).solve(request, 0)
         assert found.verdicts.tolist() == StandaloneSolver(NATIVE).solve(request, 0).verdicts.tolist(), (
             request
         )
@@ -69,7 +70,7 @@ def test_large_hands_and_large_numbers():
 )
 def test_a_job_takes_sets_for_the_bare_verdicts_of_many_targets(make_job, settings, uses_sets):
     spec = make_job(**{"count_distinct": False, "solutions": 0, **settings}).spec
-    assert choice.uses_sets(spec) == uses_sets
+    assert (make_plan(spec).method.name == "value_sets") == uses_sets
 
 
 def test_workers_share_the_sets_of_a_deck(make_run):
@@ -80,8 +81,8 @@ def test_workers_share_the_sets_of_a_deck(make_run):
         "count_distinct": False,
         "solutions": 0,
     }
-    by_hand = make_run("by-hand", SolverOptions(Method.BY_HAND), **job, nearest=True)
-    by_sets = make_run("sets", SolverOptions(Method.SETS, Backend.NATIVE), **job, nearest=True, workers=2)
+    by_hand = make_run("by-hand", SolverOptions("per_hand"), **job, nearest=True)
+    by_sets = make_run("sets", SolverOptions("value_sets", Backend.NATIVE), **job, nearest=True, workers=2)
     assert rows_of(by_sets.output) == rows_of(by_hand.output)
 
 

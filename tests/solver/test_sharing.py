@@ -5,10 +5,11 @@ from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables import building
 from pipeline.engine.tables.value_tables import Reach
 from pipeline.game.rules import Rules
-from pipeline.solver import CensusCounter, count_census, plan_pieces
 from pipeline.solver.deck_tables import DeckTables
-from pipeline.solver.shared_tables import shared
-from tests.solver.test_by_value import census_of
+from pipeline.solver.methods.base import BuildContext
+from pipeline.solver.methods.by_value import ByValue
+from pipeline.solver.shared_tables import build_once
+from tests.solver.test_by_value import census_of, count_census
 
 
 @pytest.mark.parametrize("rules", [Rules(), Rules("+-*")], ids=["two sets", "one set"])
@@ -19,26 +20,27 @@ def test_tables_are_the_same_in_files_on_threads_and_when_they_outgrow_their_roo
     plain = DeckTables.build(Backend.NATIVE, *deck)
     monkeypatch.setattr(building, "BATCH_VALUES", 5000)
     monkeypatch.setattr(building, "RESERVED_VALUES", 10)
-    [mapped] = shared(
+    [mapped] = build_once(
         tmp_path, tables=lambda files: DeckTables.build(Backend.NATIVE, *deck, threads=3, storage=files)
     )
     for other in (mapped, DeckTables.build(Backend.NATIVE, *deck)):
         assert other.n_bytes == plain.n_bytes
-        for piece in ("cards", "own", "whole"):
+        for piece in ("cards", "main", "whole"):
             assert all(map(np.array_equal, getattr(other, piece), getattr(plain, piece)))
 
 
 def test_only_a_finished_build_is_shared(tmp_path):
     with pytest.raises(ZeroDivisionError):
-        shared(tmp_path, some=lambda files: [files.ints(5), 1 / 0])
-    assert shared(tmp_path, some=lambda _: np.arange(3))[0].tolist() == [0, 1, 2]
-    assert shared(tmp_path, some=lambda _: np.arange(9))[0].tolist() == [0, 1, 2]
+        build_once(tmp_path, some=lambda files: [files.ints(5), 1 / 0])
+    assert build_once(tmp_path, some=lambda _: np.arange(3))[0].tolist() == [0, 1, 2]
+    assert build_once(tmp_path, some=lambda _: np.arange(9))[0].tolist() == [0, 1, 2]
 
 
 def test_a_second_counter_maps_the_dictionary_and_the_unions_of_the_first(tmp_path, monkeypatch):
     census = census_of("1-5", [6, 7], [24])
     expected = count_census(census).tolist()
-    CensusCounter(census, tmp_path)
-    monkeypatch.delattr("pipeline.solver.census.make_dictionary")
-    monkeypatch.delattr("pipeline.solver.census.make_unions")
-    assert sum(map(CensusCounter(census, tmp_path).count, plan_pieces(census))).tolist() == expected
+    method, context = ByValue(census), BuildContext(Backend.NATIVE, folder=tmp_path)
+    method.build_counter(context)
+    monkeypatch.delattr("pipeline.solver.methods.by_value.make_dictionary")
+    monkeypatch.delattr("pipeline.solver.methods.by_value.make_unions")
+    assert sum(map(method.build_counter(context).count, method.split_work())).tolist() == expected

@@ -18,8 +18,9 @@ from pipeline.game import reference
 from pipeline.game.expression import Expression
 from pipeline.game.operations import JOIN, OPERATIONS, SIGN
 from pipeline.game.rules import HOUSE_OPERATIONS
-from pipeline.solver import Request, SolverOptions
-from pipeline.solver.solvers.general import GeneralSolver
+from pipeline.solver import SolverOptions
+from pipeline.solver.general.solver import GeneralSolver
+from pipeline.solver.request import Request
 from tests.solver.test_general_solver import random_games
 
 

@@ -9,14 +9,22 @@ from pipeline.engine.tables.multisets import Hands
 from pipeline.engine.tables.value_tables import MAX_CORES, Reach
 from pipeline.engine.tables.values import MAX_HEIGHT
 from pipeline.game import reference
+from pipeline.game.columns import ColumnSelection
 from pipeline.game.expression import parse_expression
 from pipeline.game.rules import Rules
-from pipeline.solver import ColumnSelection
-from pipeline.solver.choice import backend_for
 from pipeline.solver.deck_tables import DeckTables
-from pipeline.solver.solvers.deck import DeckSolver
+from pipeline.solver.methods.all_targets import AllTargetsSolver
+from pipeline.solver.methods.per_hand import PerHandSolver
 from pipeline.solver.standalone import StandaloneSolver
-from tests.oracle import OPERATOR_SETS, assert_agrees, assert_legal, random_puzzles, random_rules, rows_from
+from tests.oracle import (
+    OPERATOR_SETS,
+    assert_agrees,
+    assert_legal,
+    backend_for,
+    random_puzzles,
+    random_rules,
+    rows_from,
+)
 
 both_ways = pytest.mark.parametrize("compiled", [True, False], ids=["jit", "no-jit"])
 
@@ -28,7 +36,7 @@ def answer(hand, targets, rules, compiled=True, depth=None, counted=True, wanted
         backend_for(compiled), deck, [len(hand)] * len(deck), rules, Reach(depth, depth)
     )
     return rows_from(
-        DeckSolver(tables, all_targets=True),
+        AllTargetsSolver(tables),
         [hand],
         targets,
         rules,
@@ -91,7 +99,7 @@ def test_a_near_miss_is_not_a_solution():
 def test_fast_and_wide_hands_can_alternate_in_a_batch():
     deck, targets = [1, 2, 12, 999_999, 10**6], [1, 24]
     hands = Hands([4] * 5, 4).at(np.arange(70))
-    solver = DeckSolver(DeckTables.build(Backend.NATIVE, deck, [4] * 5, Rules(), Reach(3, 2)))
+    solver = PerHandSolver(DeckTables.build(Backend.NATIVE, deck, [4] * 5, Rules(), Reach(3, 2)))
     answers = rows_from(solver, np.array(deck)[hands], targets, Rules(), ColumnSelection.of("all"))
     for row in range(140):
         assert_agrees(answers, row, [deck[card] for card in hands[row // 2]], targets[row % 2], Rules())
@@ -138,7 +146,7 @@ def test_tables_deepen_for_a_hand_with_no_small_core(ones, solvable):
 def test_unrelated_cards_have_the_published_number_of_cores(size):
     hand = [101, 1009, 10_007, 100_003][:size]
     assert sum(map(len, reference.cores(reference.as_hand(hand), Rules()).values())) == MAX_CORES[size]
-    tables = DeckTables.build(Backend.INTERPRETED, hand, [1] * size, Rules(), Reach(size, size)).own
+    tables = DeckTables.build(Backend.INTERPRETED, hand, [1] * size, Rules(), Reach(size, size)).main
     assert sum(tables.cores[tables.row[-6] :]) == MAX_CORES[size] + (size == 1)
 
 

@@ -7,8 +7,9 @@ import pytest
 
 from pipeline import PipelineError, Rules, solve
 from pipeline.game import reference
+from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import Puzzle
-from pipeline.solver import ColumnSelection, compute_row, standalone, warm_up
+from pipeline.solver import compute_row, standalone, warm_up
 from pipeline.solver.deck_tables import DeckTables
 from tests.commands import PATIENCE
 from tests.oracle import assert_legal, is_whole, random_rules

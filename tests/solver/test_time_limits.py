@@ -15,11 +15,12 @@ from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.search.paths import count_paths
 from pipeline.engine.tables.value_tables import Reach
 from pipeline.errors import MemoryLimitError
+from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import Puzzle
-from pipeline.solver import ColumnSelection, Request, SolverOptions, compute_row, single_puzzle
-from pipeline.solver.choice import backend_for
+from pipeline.solver import SolverOptions, compute_row, single_puzzle
 from pipeline.solver.deck_tables import DeckTables
-from tests.oracle import assert_legal
+from pipeline.solver.request import Request
+from tests.oracle import assert_legal, backend_for
 
 NINE = [2, 3, 5, 7, 11, 13, 17, 19, 23]
 HARD = range(1, 13), "999983/999979"
@@ -36,7 +37,7 @@ def no_thread_is_left_and_the_next_hand_is_right():
 
 def count_for_hours(compiled):
     tables = DeckTables.build(backend_for(compiled), NINE, [1] * 9, Rules(), Reach(4, 4))
-    return lambda: tables.by_hand(Request(np.array([NINE] * 100_000), [24], Rules()), 0, with_counts=True)
+    return lambda: tables.search(Request(np.array([NINE] * 100_000), [24], Rules()), 0, with_counts=True)
 
 
 @pytest.mark.parametrize(

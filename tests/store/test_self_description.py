@@ -11,7 +11,7 @@ import pytest
 
 import pipeline
 from pipeline import InputError, load_config, read_run, run
-from pipeline.batch.running import planned_run
+from pipeline.batch.running import plan_run
 from pipeline.store.run_writer import writing
 from tests.commands import ROOT, command, manifest_of, rows_of
 
@@ -66,7 +66,7 @@ def test_the_card_has_the_totals_and_a_config_that_gives_the_same_job(tiles, tmp
     card = (tiles / "README.md").read_text("utf-8")
     (tmp_path / "job.yaml").write_text(re.search(r"```yaml\n(.*?)```", card, re.S)[1])
     job = load_config(tmp_path / "job.yaml")
-    assert planned_run(job, job.spec).fingerprint == manifest_of(tiles)["fingerprint"]
+    assert plan_run(job)[1].fingerprint == manifest_of(tiles)["fingerprint"]
     assert f"| Solvable | {read_run(tiles).solvable.sum():,} |" in card
     assert all(f"| `{name}` |" in card for name in read_run(tiles).columns)
 
@@ -98,7 +98,7 @@ def test_status_tells_running_from_stopped_and_complete(make_job):
         return said.status, json.loads(said.out)
 
     assert command("status", job.output).status == 2
-    with writing(job.output, planned_run(job, job.spec), overwrite=False):
+    with writing(job.output, plan_run(job)[1], overwrite=False):
         assert status() == (1, {"complete": False, "shards": 1, "shards_done": 0, "running": True})
         assert "is running" in command("status", job.output).out
     (job.output / ".census24.scratch").mkdir()  # as a kill leaves it

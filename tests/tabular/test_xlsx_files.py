@@ -120,6 +120,6 @@ def test_a_formula_gives_its_result_or_else_its_text(annotate):
     ],
 )
 def test_what_does_not_fit_is_refused_and_not_cut(annotate, tmp_path, monkeypatch, rows, message):
-    monkeypatch.setattr(xlsx_files, "MOST_ROWS", 3)
+    monkeypatch.setattr(xlsx_files, "MAX_ROWS", 3)
     assert message in annotate("a.jsonl", json_lines(*rows), to="b.xlsx", status=2)
     assert [path.name for path in tmp_path.iterdir()] == ["a.jsonl"]

@@ -23,9 +23,10 @@ from pipeline.datasets.annotate.summary import Group, Summary
 from pipeline.datasets.annotate.windows import in_windows
 from pipeline.errors import InputError, PipelineError, setting
 from pipeline.game.cards import hand_text
+from pipeline.game.columns import COLUMNS, ColumnSelection
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
-from pipeline.solver import COLUMNS, BatchOptions, ColumnSelection, compute_rows
+from pipeline.solver import BatchOptions, compute_rows
 from pipeline.store.owned import checked_destination
 from pipeline.tabular.cells import encodable, json_texts, with_solution_cells
 from pipeline.tabular.formats import check_fits, opened_table, write_table

@@ -14,8 +14,8 @@ from pipeline.datasets.annotate.layout import Layout, names_in
 from pipeline.datasets.annotate.spreading import INDEX, spread
 from pipeline.errors import InputError, quoted
 from pipeline.game.cards import Number
+from pipeline.game.columns import OPTIONS, ColumnSelection
 from pipeline.game.rules import Rules, changed_rules
-from pipeline.solver import OPTIONS, ColumnSelection
 from pipeline.tabular.table import BATCH_ROWS, Batch, Table
 
 _NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}

@@ -15,10 +15,9 @@ from pipeline.datasets.annotate.prompts import compiled_pattern, puzzle_in
 from pipeline.datasets.annotate.row_rules import RowRules
 from pipeline.errors import InputError, quoted, setting
 from pipeline.game.cards import Value, parse_hand, parse_number
-from pipeline.game.puzzle import CLASSIC_TARGET, Puzzle
+from pipeline.game.puzzle import CLASSIC_TARGET, Puzzle, checked_puzzle
 from pipeline.game.rules import Rules
 from pipeline.limits import MAX_VALUE
-from pipeline.solver import checked_puzzle
 from pipeline.tabular.grids import count_cards
 from pipeline.tabular.table import Batch, Table, plain_name
 

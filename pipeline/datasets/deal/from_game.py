@@ -23,9 +23,10 @@ from pipeline.datasets.deal.from_run import SHOWN, too_few
 from pipeline.datasets.deal.order import RandomOrder, tickets_of
 from pipeline.engine.tables.multisets import Array, Hands
 from pipeline.errors import InputError
+from pipeline.game.spec import Spec
 from pipeline.library.filters import Filter
 from pipeline.library.selection import passing
-from pipeline.solver import Census, Request, compute_paired_rows
+from pipeline.solver import compute_paired_rows
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +52,7 @@ SECONDS_BETWEEN_LINES = 5
 
 
 def draw(
-    census: Census, only: Filter, excluded: Excluded, count: int, seed: int, workers: int
+    census: Spec, only: Filter, excluded: Excluded, count: int, seed: int, workers: int
 ) -> Iterator[pa.Table]:
     """Some puzzles of a census that has not been run, in tables with the columns of a deal from a run."""
     sizes = len(census.sizes)
@@ -72,7 +73,7 @@ class _Pile:
     """The puzzles of one size that pass the filters, in their random order."""
 
     def __init__(
-        self, census: Census, size: int, only: Filter, excluded: Excluded, count: int, seed: int, workers: int
+        self, census: Spec, size: int, only: Filter, excluded: Excluded, count: int, seed: int, workers: int
     ) -> None:
         self._census, self._size, self._count, self._workers = census, size, count, workers
         self._solve, self._excluded = _Sieve(census, only), excluded
@@ -163,14 +164,12 @@ class _Pile:
 class _Sieve:
     """Solves puzzles, each with its place in the round, and keeps those that pass. A worker gets a copy."""
 
-    census: Census
+    census: Spec
     only: Filter
 
     def __call__(self, task: tuple[Array, Array, Array]) -> pa.Table:
         _, hands, targets = task
-        answers = compute_paired_rows(
-            Request(hands, targets.tolist(), self.census.rules, paired=True), self.census.columns
-        )
+        answers = compute_paired_rows(hands, targets, self.census.rules, self.census.columns)
         passes = passing(answers, self.only.allowed)
         places, hands, targets = (each[passes] for each in task)
         nums = pa.ListArray.from_arrays(np.arange(len(hands) + 1) * hands.shape[1], hands.ravel())

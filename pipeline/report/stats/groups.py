@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pipeline.game.spec import Spec
 from pipeline.report.stats.distribution import Distribution
 from pipeline.report.stats.leaders import Leaders
 from pipeline.report.stats.stretch import Integers, Row, Stretch
-from pipeline.store.spec import Spec
 
 Group = dict[str, Any]
 Groups = Sequence[Group]

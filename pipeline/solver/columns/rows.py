@@ -1,96 +1,77 @@
-"""The one place where rows are built, for a job, a user's table, a look-up or `solve`."""
+"""Builds rows from a solver's results, for jobs, lists of puzzles and single puzzles alike."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pipeline.game.rules import Rules
-from pipeline.rating import K, Rating, rate
-from pipeline.solver.columns import OPTIONS, Column, ColumnSelection
-from pipeline.solver.request import Request
-from pipeline.solver.solutions import Solutions, SolutionTexts, Solver, gather_ranges
+from pipeline.game.columns import Column, ColumnSelection
+from pipeline.game.spec import Spec
+from pipeline.solver.columns import first_miss, nearest, paths
+from pipeline.solver.columns.base import Calculator, SolvedRequest
+from pipeline.solver.solutions import SolutionTexts, gather_ranges
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-
-def max_shown(requested: int, rules: Rules) -> int:
-    """Under a house operation only one solution is shown, because a longer list would be incomplete."""
-    return min(requested, 1) if rules.house_operations else requested
+RATING_SECONDS = 70e-6
+"""To rate a row of three cards. Larger hands have more solutions to look at."""
 
 
-class RowBuilder:
-    """The rows of a request. Nothing is solved until a column needs it, and nothing is solved twice."""
+def _rating_column(attribute: str, dtype: type, solved: SolvedRequest) -> Any:
+    values = np.ma.masked_all(solved.request.rows, dtype)
+    values[solved.solutions.solvable] = [getattr(rating, attribute) for rating in solved.ratings]
+    return values
 
-    def __init__(
-        self, solver: Solver, request: Request, wanted: ColumnSelection, in_a_job: bool = False
-    ) -> None:
-        """A job has higher limits for some columns, as its hands share their work."""
-        self.solver, self.request, self._wanted, self.in_a_job = solver, request, wanted, in_a_job
-        self._max_shown = max_shown(wanted.shown, request.rules)
-        self._found: Solutions | None = None
-        self._ratings: list[Rating] = []
 
-    @property
-    def found(self) -> Solutions:
-        """What the solver finds. Outside a job, a hand that is too large to count gets one solution."""
-        if self._found is None:
-            n_distinct, is_rated = OPTIONS["count_distinct"], "difficulty" in self._wanted
-            most = max(self._max_shown, K if is_rated else 0)
-            with_counts = is_rated or ("count_distinct" in self._wanted and self.has(n_distinct))
-            if not self._fits(n_distinct):
-                with_counts = False
-                most = most if self.in_a_job else min(most, 1)
-            self._found = self.solver.solve(self.request, most, with_counts)
-        return self._found
+def _rating_seconds(spec: Spec, size: int) -> float:
+    return len(spec.targets) * RATING_SECONDS * (min(3.0 ** (size - 3), 20) if spec.has_cores else 10)
 
+
+CALCULATORS = {
+    "solvable": Calculator(lambda solved: solved.solutions.solvable),
+    "needs_fractions": Calculator(lambda solved: solved.solutions.needs_fractions),
+    "n_distinct": Calculator(lambda solved: solved.solutions.counts),
+    "n_paths": paths.CALCULATOR,
+    "nearest": nearest.CALCULATOR,
+    "first_miss": first_miss.CALCULATOR,
+    "difficulty": Calculator(partial(_rating_column, "score", float), seconds=_rating_seconds),
+    "level": Calculator(partial(_rating_column, "level", object)),
+}
+
+
+def calculators_for(columns: ColumnSelection) -> list[Calculator]:
+    return [CALCULATORS[column.name] for column in columns.declared]
+
+
+class RowBuilder(SolvedRequest):
     def column(self, column: Column) -> Any:
-        """A NumPy array, which is masked where a row has no such figure."""
+        """Return a NumPy array, which is masked where a row has no value."""
         if self.has(column):
-            return np.asanyarray(column.work_out(self))
+            return np.asanyarray(CALCULATORS[column.name].compute(self))
         return np.ma.masked_all(self.request.rows, object if column.type == "string" else column.type)
 
-    def has(self, column: Column) -> bool:
-        return self._fits(column) and not column.why_undefined(self.request.rules, self.request.signed)
-
-    def _fits(self, column: Column) -> bool:
-        return self.request.size <= (column.max_job_cards if self.in_a_job else column.max_cards)
-
-    def rated(self, attribute: str) -> Any:
-        """The score or the level of each row."""
-        found = self.found
-        if not self._ratings:
-            for row in np.flatnonzero(found.solvable).tolist():
-                hand, target, _ = self.request.puzzle(row)
-                solutions = found.expressions(row, hand, K)
-                count = max(int(found.counts[row]), len(solutions))  # it may not have been counted
-                self._ratings.append(rate(solutions, count, hand, target))
-        values = np.ma.masked_all(self.request.rows, float if attribute == "score" else object)
-        values[found.solvable] = [getattr(rating, attribute) for rating in self._ratings]
-        return values
-
-    def as_dict(self, place: int = 0) -> dict[str, Any]:
-        """One row, as Python's own values. It always has `solution` and `solutions`."""
-        row = {each.name: self.column(each)[place : place + 1].tolist()[0] for each in self._wanted.declared}
-        first, end = self.found.solution_ends[place : place + 2].tolist()
-        shown = min(end - first, self._max_shown)
-        texts = self._texts().between(first, first + shown) if shown else []
+    def to_dict(self) -> dict[str, Any]:
+        """Return the first row, as Python values. It always has `solution` and `solutions`."""
+        row = {column.name: self.column(column)[:1].tolist()[0] for column in self.columns.declared}
+        shown = min(int(self.solutions.solution_ends[1]), self.max_shown)
+        texts = self._texts().to_list(0, shown) if shown else []
         return row | {"solution": texts[0] if texts else None, "solutions": texts}
 
-    def as_arrow(self) -> "pa.Table":
-        """The columns are named and ordered as in docs/columns.md."""
-        import pyarrow as pa  # here, because it is slow to import, and imports pandas
+    def to_arrow(self) -> "pa.Table":
+        """Return all rows, with the columns named and ordered as in docs/columns.md."""
+        import pyarrow as pa  # here, because it is slow to import
 
-        columns = {each.name: pa.array(self.column(each), each.type) for each in self._wanted.declared}
-        if shown := self._wanted.shown:
-            texts, starts = self._texts(), self.found.solution_ends[:-1]
-            lengths = np.minimum(np.diff(self.found.solution_ends), self._max_shown)
-            columns["solution"] = texts.as_arrow(starts, present=lengths > 0)
-            if shown > 1:
-                ends, places = gather_ranges(starts, lengths)
-                items = texts.as_arrow(places, present=np.ones(len(places), bool))
-                columns["solutions"] = pa.ListArray.from_arrays(ends, items)
-        return pa.table(columns)
+        arrays = {column.name: pa.array(self.column(column), column.type) for column in self.columns.declared}
+        if self.columns.shown:
+            texts, starts = self._texts(), self.solutions.solution_ends[:-1]
+            lengths = np.minimum(np.diff(self.solutions.solution_ends), self.max_shown)
+            arrays["solution"] = texts.to_arrow(starts, present=lengths > 0)
+            if self.columns.shown > 1:
+                offsets, indexes = gather_ranges(starts, lengths)
+                items = texts.to_arrow(indexes, present=np.ones(len(indexes), bool))
+                arrays["solutions"] = pa.ListArray.from_arrays(offsets, items)
+        return pa.table(arrays)
 
     def _texts(self) -> SolutionTexts:
-        return self.solver.format_solutions(self.found, self.request.hands)
+        return self.solver.format_solutions(self.solutions, self.request.hands)

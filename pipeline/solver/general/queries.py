@@ -1,0 +1,242 @@
+"""The questions that the general solver's kernels answer, one function each.
+
+Each function prepares a kernel call, passes it to `run_in_chunks`, and decodes the output.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil, floor
+from typing import Any
+
+import numpy as np
+
+from pipeline.engine.general.combining import solve_hands
+from pipeline.engine.general.first_miss import find_first_misses
+from pipeline.engine.general.hands import Game, Puzzles
+from pipeline.engine.general.large_hands import solve_by_needs
+from pipeline.engine.general.reading_back import make_desk, read_back
+from pipeline.engine.general.store import NONE, OVERFLOW, TOO_SHALLOW, Store, bytes_per_value, make_store
+from pipeline.engine.general.verdicts import decide_hands, make_board, stock_tables
+from pipeline.engine.general.windows import make_windows
+from pipeline.engine.runtime.allocators import Allocator, check_memory_limit
+from pipeline.engine.runtime.backend import Backend
+from pipeline.engine.runtime.cancellation import make_cancel_flag
+from pipeline.engine.runtime.kernel import Ints
+from pipeline.engine.search.listing import NEEDS_FRACTIONS, NOT_COUNTED, UNSOLVABLE, WHOLE, Sheet
+from pipeline.engine.tables.multisets import Array, Hands, copy_numbers
+from pipeline.engine.tables.values import MAX_HEIGHT
+from pipeline.engine.text.postfix import MOST_TOKENS
+from pipeline.engine.text.writing import make_script
+from pipeline.game.arithmetic import LARGEST_POWER
+from pipeline.game.cards import Value
+from pipeline.game.deck import Deck
+from pipeline.game.operations import JOIN, NAMES, OPERATIONS
+from pipeline.game.rules import RULES, Rules
+from pipeline.limits import MAX_VALUE
+from pipeline.solver.costs import MAX_TABLE_BYTES
+from pipeline.solver.general import costs
+from pipeline.solver.general.retries import (
+    INTERPRETED_CAPACITY,
+    MAX_INTEGER,
+    Attempt,
+    ChunkResult,
+    Derivations,
+    KernelCall,
+    run_in_chunks,
+)
+from pipeline.solver.request import HandArray
+from pipeline.solver.solutions import Solutions
+
+
+def best_solutions(attempt: Attempt, with_tokens: bool) -> Solutions:
+    """Return each row's verdict and, if `with_tokens`, its best solution."""
+    if costs.uses_backward_search(attempt.request.size, attempt.request.rules):
+        # The overflow checks and the table depth affect which solution that search finds first.
+        return _search_backward(replace(attempt, emulate_compiled=True), with_tokens)
+    chunks = run_in_chunks(attempt, lambda each: _prepare_full_table(each, Derivations.BEST))
+    return Solutions.concatenate([_extract_solutions(chunk, with_tokens) for chunk in chunks])
+
+
+def all_solutions(attempt: Attempt) -> Solutions:
+    """Return each row's verdict, and a solution for every derivation of its target."""
+    chunks = run_in_chunks(attempt, lambda each: _prepare_full_table(each, Derivations.ALL))
+    return Solutions.concatenate([_extract_solutions(chunk, with_tokens=True) for chunk in chunks])
+
+
+def nearest_numbers(attempt: Attempt) -> list[int | None]:
+    """Return, for each row, the whole number nearest to the target that the hand makes."""
+    chunks = run_in_chunks(attempt, lambda each: _prepare_full_table(each, Derivations.BEST, nearest=True))
+    return [None if index == NONE else int(store.n[index]) for _, store, output in chunks for index in output]
+
+
+def first_misses(attempt: Attempt) -> list[int]:
+    """Return the first miss of each hand. The request's target is ignored."""
+
+    def prepare(attempt: Attempt) -> KernelCall:
+        backend, size, depth = attempt.backend, attempt.request.size, attempt.depth
+        game, puzzles = _kernel_inputs(attempt, targets=[])
+
+        def run(store: Store, first: int, misses: Ints, bitset_words: int) -> tuple[int, int]:
+            windows = make_windows(backend.allocator, size, depth, bitset_words)
+            return backend.run(find_first_misses, game, puzzles, store, first, misses, windows)
+
+        return KernelCall(run, Derivations.NONE, depth)
+
+    return [int(miss) for chunk in run_in_chunks(attempt, prepare) for miss in chunk.output]
+
+
+def verdicts(attempt: Attempt, known: Array) -> Array:
+    """Return the `known` verdicts, updated for each row that the request's rules newly solve."""
+
+    def prepare(attempt: Attempt) -> KernelCall:
+        backend, request = attempt.backend, attempt.request
+        is_forward = attempt.precomputed or costs.uses_forward_pass(request.size, request.rows_per_hand)
+        depth = request.size - 1 if is_forward else attempt.depth
+        # At that depth, the kernel enumerates the hand's values, and computes them in doubles.
+        max_height = MAX_HEIGHT if depth == request.size - 1 else MAX_INTEGER
+        game, puzzles = _kernel_inputs(attempt, request.targets, max_height)
+
+        def run(store: Store, first: int, output: Ints, bitset_words: int) -> tuple[int, int]:
+            windows = make_windows(backend.allocator, request.size, depth, bitset_words)
+            board = make_board(backend.allocator, game, NEEDS_FRACTIONS if game.fractions else WHOLE)
+            return backend.run(decide_hands, game, puzzles, store, first, output, windows, board)
+
+        return KernelCall(run, Derivations.NONE, depth)
+
+    return np.concatenate([chunk.output for chunk in run_in_chunks(attempt, prepare, known)])
+
+
+def precompute_tables(backend: Backend, deck: Deck, depth: int, rules: Rules) -> Store | None:
+    """Return a store with every multiset of up to `depth` cards, or None if they overflow or do not fit."""
+    allocator, hands = backend.allocator, Hands(deck.copies_up_to(depth), depth)
+    game = _make_game(allocator, rules, [], MAX_INTEGER if backend.compiled else 0)
+    puzzles = _make_puzzles(allocator, np.asarray(deck.cards)[hands.at(np.arange(len(hands)))], [])
+    multisets = sum(deck.count_hands(size) for size in range(1, depth + 1))
+    capacity = int(MAX_TABLE_BYTES / bytes_per_value(allocator, with_ways=False))
+    if not backend.compiled:
+        expected = int(multisets * costs.table_values(depth + 1, depth, rules))
+        capacity = min(capacity, expected + INTERPRETED_CAPACITY)
+    store = make_store(allocator, capacity, multisets, 0, with_ways=False, keeps_all=False)
+    if backend.run(stock_tables, game, puzzles, store):
+        return None
+    values = np.count_nonzero(store.d)
+    # A forward pass looks nothing up, so the hash slots are dropped too.
+    return store._replace(n=store.n[:values], d=store.d[:values], slots=allocator.ints(0, np.int32))
+
+
+def _prepare_full_table(attempt: Attempt, derivations: Derivations, nearest: bool = False) -> KernelCall:
+    """The kernel builds each hand's own table, and outputs the index of each row's value in the store."""
+    game, puzzles = _kernel_inputs(attempt, attempt.request.targets, nearest=nearest)
+
+    def run(store: Store, first: int, output: Ints, bitset_words: int) -> tuple[int, int]:
+        return attempt.backend.run(solve_hands, game, puzzles, store, first, output)
+
+    return KernelCall(run, derivations, attempt.request.size)
+
+
+def _prepare_backward_search(attempt: Attempt) -> KernelCall:
+    """The output is as for `_prepare_full_table`, or `NONE - status` if a row's search is inconclusive."""
+    game, puzzles = _kernel_inputs(attempt, attempt.request.targets)
+
+    def run(store: Store, first: int, output: Ints, bitset_words: int) -> tuple[int, int]:
+        windows = make_windows(attempt.backend.allocator, attempt.request.size, attempt.depth, 0)
+        return attempt.backend.run(solve_by_needs, game, puzzles, store, first, output, windows)
+
+    return KernelCall(run, Derivations.BEST, attempt.depth)
+
+
+def _search_backward(attempt: Attempt, with_tokens: bool) -> Solutions:
+    """Retry only the rows that were inconclusive, because a retry can find a different solution."""
+    results = []
+    for chunk in run_in_chunks(attempt, _prepare_backward_search):
+        solutions, request = _extract_solutions(chunk, with_tokens), chunk.attempt.request
+        hand_of_row = np.arange(request.rows) // request.rows_per_hand
+        for status in (OVERFLOW, TOO_SHALLOW):
+            inconclusive = np.equal(chunk.output, NONE - status)
+            for hand in np.unique(hand_of_row[inconclusive]):
+                subset, rows = request.covering(inconclusive & (hand_of_row == hand))
+                retried = _search_backward(chunk.attempt.retry(status, subset), with_tokens)
+                solutions = solutions.with_rows(rows, retried)
+        results.append(solutions)
+    return Solutions.concatenate(results)
+
+
+def _extract_solutions(chunk: ChunkResult, with_tokens: bool) -> Solutions:
+    """Decode an output of value indexes into verdicts, and a solution for each derivation that was kept."""
+    attempt, store, output = chunk
+    request, allocator = attempt.request, attempt.backend.allocator
+    indexes = np.maximum(output, NONE)
+    is_whole = np.array([store.ways.whole[index] for index in indexes.tolist()])
+    verdicts = np.where(indexes == NONE, UNSOLVABLE, np.where(is_whole, WHOLE, NEEDS_FRACTIONS))
+    if not with_tokens:
+        return Solutions.from_verdicts(verdicts)
+    puzzles = _make_puzzles(allocator, request.hands, request.targets)
+    scratch = make_desk(allocator, make_script(allocator, request.hands))
+    capacity = request.rows
+    while True:
+        tokens = 2 * request.size * capacity + MOST_TOKENS
+        check_memory_limit(tokens * allocator.item_bytes, attempt.options.max_hand_bytes)
+        solution_ends, token_ends = allocator.ints(request.rows + 1), allocator.ints(capacity + 1)
+        buffers = Sheet(0, allocator.copy(verdicts), solution_ends, token_ends, allocator.bytes(tokens))
+        if attempt.backend.run(read_back, puzzles, store, scratch, output, buffers):
+            return Solutions.from_buffers(buffers, np.full(request.rows, NOT_COUNTED), request.rows)
+        capacity *= 8
+
+
+def _kernel_inputs(
+    attempt: Attempt, targets: Sequence[Value], max_height: int = MAX_INTEGER, nearest: bool = False
+) -> tuple[Game, Puzzles]:
+    allocator, request = attempt.backend.allocator, attempt.request
+    game = _make_game(allocator, request.rules, targets, max_height if attempt.is_bounded else 0, nearest)
+    return game, _make_puzzles(allocator, request.hands, targets, attempt.intermediate_results)
+
+
+def _make_puzzles(
+    allocator: Allocator, hands: HandArray, targets: Sequence[Value], unjoinable: Sequence[Value] = ()
+) -> Puzzles:
+    (n, d), size = _numerators_and_denominators(hands), hands.shape[1]
+    joinable = (d == 1) & (n >= 0) & (n <= 9)
+    for number, copies in Counter(unjoinable).items():
+        joinable &= (hands != number) | (copy_numbers(hands) > copies)
+    subset_sizes = [subset.bit_count() for subset in range(1 << size)]
+    inputs = n, d, joinable.astype(int), *_numerators_and_denominators(np.array(targets)), subset_sizes
+    scratch = allocator.ints(1 << size), allocator.ints(1 << size), allocator.ints(size)
+    return Puzzles._make([size, *map(allocator.copy, inputs), *scratch])
+
+
+def _numerators_and_denominators(numbers: HandArray) -> tuple[Any, Any]:
+    if numbers.dtype == object:
+        return tuple(np.frompyfunc(lambda each: each.as_integer_ratio(), 1, 2)(numbers))
+    return numbers, np.ones_like(numbers)
+
+
+def _make_game(
+    allocator: Allocator, rules: Rules, targets: Sequence[Value], max_height: int, nearest: bool = False
+) -> Game:
+    """A `max_height` of 0 turns the overflow checks off."""
+    low, high = (floor(targets[0]), ceil(targets[-1])) if targets else (0, 0)
+    allowed = [each for each in OPERATIONS.values() if each.is_allowed(rules) and each.name != JOIN]
+    binary, unary = ([NAMES.index(each.name) for each in allowed if each.operands == k] for k in (2, 1))
+    house_height = 0
+    if rules.joins:
+        house_height = 10 ** RULES["joins"].max_cards
+    if rules.powers or rules.factorials:
+        house_height = max(house_height, 2 * LARGEST_POWER)
+    return Game(
+        binary=allocator.copy(binary),
+        unary=allocator.copy(unary),
+        joins=rules.joins,
+        fractions=rules.fractions,
+        negatives=rules.negatives,
+        use_all=rules.use_all,
+        nearest=nearest,
+        only_whole=nearest or all(target.denominator == 1 for target in targets),
+        # A unary operation could turn a value that is far from the targets into one of them.
+        only_near=bool(targets) and not (unary or nearest) and max(abs(low), abs(high)) <= MAX_VALUE,
+        low=low,
+        high=high,
+        house_height=house_height,
+        room=max_height,
+        cancel_flag=make_cancel_flag(allocator),
+    )

@@ -1,0 +1,156 @@
+"""The interface of a method, and the rule that chooses one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from pipeline.engine.runtime.allocators import Allocator
+from pipeline.engine.runtime.backend import Backend
+from pipeline.engine.tables.multisets import Array, Hands
+from pipeline.game.deck import Deck
+from pipeline.game.spec import Spec
+from pipeline.limits import MAX_SIZE
+from pipeline.solver.backend_choice import KernelLoader
+from pipeline.solver.costs import INTERPRETED_SLOWDOWN, Seconds
+from pipeline.solver.options import SolverOptions
+from pipeline.solver.solutions import Solver
+
+MAX_SAMPLED_HANDS = 20_000
+
+
+class MemoryEstimate(NamedTuple):
+    """In bytes. Estimates are high on purpose: a worker too few costs time, but one too many ends the job."""
+
+    shared: float = 0  # once on each machine
+    per_worker: float = 0
+
+
+@dataclass(frozen=True)
+class BuildContext:
+    """How a worker builds its solver.
+
+    Attributes:
+        options: The options for the solver. If the job is interpreted, they forbid compiling.
+        folder: Where the workers of one machine share their tables. None if there is only one worker.
+        threads: The number of threads that may build the tables.
+    """
+
+    backend: Backend
+    options: SolverOptions = SolverOptions()
+    folder: Path | None = None
+    threads: int = 1
+
+    def build_shared(self, **builders: Callable[[Allocator], object]) -> list[Any]:
+        """Return each builder's result. Only the first worker runs it, and the others map its arrays."""
+        if not (self.folder and self.backend.compiled):  # the interpreter's lists cannot be mapped
+            return [build(self.backend.allocator) for build in builders.values()]
+        from pipeline.solver.shared_tables import build_once  # here, as `solve` need not import file locks
+
+        return build_once(self.folder, **builders)
+
+
+@dataclass(frozen=True)
+class Method(ABC):
+    """An algorithm, applied to one job. Creating one is cheap, and it is sent to the workers by pickling.
+
+    A subclass sets `name` and implements the five abstract methods. The others have defaults.
+
+    Attributes:
+        fallbacks: The methods after this one in `plan.METHODS`. It may delegate part of the job to them.
+        share_left: The share of the rows that a resumed run still lacks.
+        counts_known: Whether each request will come with its counts, so that the solver need not count.
+    """
+
+    name: ClassVar[str]
+
+    spec: Spec
+    options: SolverOptions = SolverOptions()
+    fallbacks: Sequence[type["Method"]] = ()
+    share_left: float = 1
+    counts_known: bool = False
+
+    @abstractmethod
+    def can_solve(self) -> bool:
+        """Return whether this method gives correct rows for the job."""
+
+    @abstractmethod
+    def is_worthwhile(self) -> bool:
+        """Return whether it should be faster than the fallbacks. This is asked only if it `can_solve`."""
+
+    @abstractmethod
+    def hand_seconds(self, hands: Array) -> Seconds:
+        """Estimate the time for all the rows of each of some hands of one size. Shards are cut by this."""
+
+    @abstractmethod
+    def kernels(self) -> list[KernelLoader]:
+        """Return the large kernels that it runs, which the workers compile in parallel beforehand."""
+
+    @abstractmethod
+    def build(self, context: BuildContext) -> Solver:
+        """Build the solver. Each worker does this once, and uses the solver for all its shards."""
+
+    def target_seconds(self, size: int) -> Seconds:
+        """Estimate the time that each target adds for a hand. It is 0 if targets are not solved one by one.
+
+        A job with few hands uses this to divide one hand among several shards.
+        """
+        return np.zeros(len(self.spec.targets))
+
+    def memory(self) -> MemoryEstimate:
+        """Estimate the memory of the tables, which limits `workers: auto`."""
+        return MemoryEstimate()
+
+    def interpreted_seconds(self) -> float:
+        """Estimate the time for all rows in the interpreter, which decides whether the job is compiled."""
+        return INTERPRETED_SLOWDOWN * self.total_seconds()
+
+    def interpreted_build_seconds(self) -> float:
+        """Estimate the time for `build` in the interpreter. Unlike the rows, every worker repeats it."""
+        return 0
+
+    def total_seconds(self) -> float:
+        """Return the sum of `hand_seconds` over the job, extrapolated from a sample."""
+        samples = (sample_hands(self.spec.deck, size) for size in self.spec.sizes)
+        return sum(float(self.hand_seconds(hands) @ np.diff(ranks)) for ranks, hands in samples)
+
+    @property
+    def must_count(self) -> bool:
+        """Whether the solver has to count distinct solutions."""
+        return self.spec.counted and not self.counts_known
+
+
+def choose_method(
+    methods: Sequence[type[Method]],
+    spec: Spec,
+    options: SolverOptions,
+    share_left: float = 1,
+    counts_known: bool = False,
+) -> Method:
+    """Return the first method that can solve the job and is worthwhile, unless the options name another."""
+    candidates = [
+        method(spec, options, methods[index + 1 :], share_left, counts_known)
+        for index, method in enumerate(methods)
+    ]
+    capable = [method for method in candidates if method.can_solve()]
+    forced = [method for method in capable if method.name == options.method]
+    return forced[0] if forced else next(method for method in capable if method.is_worthwhile())
+
+
+class HandSample(NamedTuple):
+    """Evenly spaced hands of one size. Hand i stands for the ranks from `ranks[i]` up to `ranks[i + 1]`."""
+
+    ranks: Array
+    hands: Array
+
+
+@lru_cache(2 * MAX_SIZE)
+def sample_hands(deck: Deck, size: int) -> HandSample:
+    hands = Hands(deck.copies_up_to(size), size)
+    count = min(len(hands), MAX_SAMPLED_HANDS)
+    ranks = np.arange(count + 1) * len(hands) // count
+    return HandSample(ranks, np.asarray(deck.cards)[hands.at(ranks[:-1])])
