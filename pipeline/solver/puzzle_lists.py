@@ -16,7 +16,7 @@ import pyarrow as pa
 
 from pipeline.clock import SLOW_SECONDS, reminder, time_limit
 from pipeline.engine.tables.multisets import Array
-from pipeline.engine.tables.value_tables import Reach
+from pipeline.engine.tables.value_tables import TableDepth
 from pipeline.errors import MemoryLimitError, PipelineError, TimeLimitError, TooLargeError
 from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import Puzzle
@@ -132,7 +132,7 @@ class _RowCollector:
         if batch.deck is None:
             return solver_for_puzzle(request.puzzle(0), self._options) if batch.is_fast else None
         timeout, copies = self._batch_options.timeout, batch.deck.copies_up_to(batch.depth)
-        is_staged, depth = bool(request.rules.house_operations), Reach(batch.depth, batch.depth)
+        is_staged, depth = bool(request.rules.house_operations), TableDepth(batch.depth, batch.depth)
         rules = request.rules.basic if is_staged else request.rules
         try:
             with time_limit(timeout and timeout * request.rows):

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from pipeline.clock import check_time
 from pipeline.engine.runtime.backend import Backend
-from pipeline.engine.search.listing import NEEDS_FRACTIONS, NOT_COUNTED, UNSOLVABLE, Sheet
+from pipeline.engine.search.per_hand import NEEDS_FRACTIONS, NOT_COUNTED, UNSOLVABLE, SolutionBuffers
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.text.postfix import expression_of
-from pipeline.engine.text.writing import make_script, write_solutions
+from pipeline.engine.text.writer import make_symbol_table, write_solutions
 from pipeline.game.cards import Value
 from pipeline.game.columns import ALL_SOLUTIONS
 from pipeline.game.expression import Expression
@@ -60,7 +60,7 @@ class Solutions:
     tokens: NDArray[np.uint8]
 
     @classmethod
-    def from_buffers(cls, buffers: Sheet, counts: Sequence[int] | Array, rows: int) -> "Solutions":
+    def from_buffers(cls, buffers: SolutionBuffers, counts: Sequence[int] | Array, rows: int) -> "Solutions":
         """Wrap the first `rows` rows that a kernel has written."""
         return cls(
             np.asarray(buffers.verdicts, np.int64),
@@ -151,10 +151,13 @@ class Solutions:
 
     def to_texts(self, backend: Backend, hands: HandArray) -> "SolutionTexts":
         allocator, rows_per_hand = backend.allocator, len(self.verdicts) // len(hands)
-        script = make_script(allocator, hands)
+        script = make_symbol_table(allocator, hands)
         hand_ends = allocator.copy(self.solution_ends[::rows_per_hand])
         token_ends, tokens = allocator.copy(self.token_ends), allocator.copy(self.tokens, np.uint8)
-        text_ends, text = allocator.ints(len(token_ends)), allocator.bytes(script.longest * len(tokens))
+        text_ends, text = (
+            allocator.ints(len(token_ends)),
+            allocator.bytes(script.max_token_bytes * len(tokens)),
+        )
         backend.run(write_solutions, script, hand_ends, token_ends, tokens, text_ends, text)
         return SolutionTexts(np.asarray(text_ends, np.int64), np.asarray(text[: text_ends[-1]], np.uint8))
 

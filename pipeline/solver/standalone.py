@@ -6,9 +6,9 @@ from functools import lru_cache
 from math import comb
 
 from pipeline.engine.runtime.backend import Backend, numba_is_loaded
-from pipeline.engine.search.listing import NEEDS_FRACTIONS
-from pipeline.engine.tables.parts import TOO_HIGH
-from pipeline.engine.tables.value_tables import Reach
+from pipeline.engine.search.per_hand import NEEDS_FRACTIONS
+from pipeline.engine.tables.subsets import TOO_HIGH
+from pipeline.engine.tables.value_tables import TableDepth
 from pipeline.engine.tables.values import DOUBLE_BOUNDS
 from pipeline.engine.tables.wide_values import WIDE_BOUNDS
 from pipeline.game.cards import Hand
@@ -56,7 +56,7 @@ class StandaloneSolver:
                 tables = None  # free the old tables before building the next
                 cards, copies = zip(*Counter(hand).items(), strict=True)
                 tables = DeckTables.build(
-                    backend, cards, copies, rules, Reach(depth, depth), max_bytes=max_bytes
+                    backend, cards, copies, rules, TableDepth(depth, depth), max_bytes=max_bytes
                 )
                 if tables.n_bytes <= MAX_CACHED_BYTES:
                     cached.tables = tables
@@ -77,7 +77,7 @@ def _initial_depth(hand: Hand, max_solutions: int, with_counts: bool) -> int:
     if with_counts or (max_solutions > 1 and len(hand) <= MAX_COUNTED_SIZE):
         return len(hand) // 2
     depth = FIRST_SOLUTION_DEPTH
-    if numba_is_loaded() and DOUBLE_BOUNDS.admit(hand, depth + 1, ()):  # one more level is then cheap
+    if numba_is_loaded() and DOUBLE_BOUNDS.allows(hand, depth + 1, ()):  # one more level is then cheap
         depth += 1
     return min(len(hand) // 2, depth)
 
@@ -87,9 +87,9 @@ def hand_backend(
 ) -> Backend:
     """Choose the backend for one hand. `overflowed` says that an earlier search found doubles too small."""
     hand, targets = request.puzzle(0).hand, request.targets
-    fits_doubles = not overflowed and DOUBLE_BOUNDS.admit(hand, depth, targets if with_counts else ())
+    fits_doubles = not overflowed and DOUBLE_BOUNDS.allows(hand, depth, targets if with_counts else ())
     needs_wide = not fits_doubles or options.backend is Backend.WIDE
-    if needs_wide and not WIDE_BOUNDS.admit(hand, depth, targets):
+    if needs_wide and not WIDE_BOUNDS.allows(hand, depth, targets):
         return Backend.INTERPRETED
     seconds = interpreted_hand_seconds(len(hand), depth, len(targets), request.rules)
     return choose_backend(options, SEARCH_KERNELS, seconds, needs_wide)

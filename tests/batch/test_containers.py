@@ -151,7 +151,7 @@ def test_a_kernel_is_compiled_and_cached_without_a_lock(tmp_path, monkeypatch, c
     monkeypatch.setattr(fcntl, "flock", flock)
     monkeypatch.setattr(compiler, "folder_for", lambda is_wide: tmp_path)
     (tmp_path / "flock.lock").write_text("1\nanother-host\n")
-    with compiler._turn_to_compile(flock, is_wide=False):
+    with compiler._compile_lock(flock, is_wide=False):
         assert [file.name for file in tmp_path.iterdir()] == ["flock.lock"]
 
 

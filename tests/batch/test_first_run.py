@@ -33,11 +33,11 @@ def compiled_for(config, workers=1):
         ("n4", 1, []),
         ("sweep", 1, []),
         ("four-fours", 1, []),
-        ("n5", 1, ["answer_hands", "fill_tables"]),
+        ("n5", 1, ["solve_per_hand", "fill_value_tables"]),
         ("n5", 16, []),
-        ("n7", 1, ["answer_hands", "lead", "fill_tables"]),
-        ("countdown", 1, ["answer_all_targets", "fill_tables"]),
-        ("red-cards", 1, ["solve_hands", "answer_hands", "fill_tables"]),
+        ("n7", 1, ["solve_per_hand", "count_cores_by_value", "fill_value_tables"]),
+        ("countdown", 1, ["solve_all_targets", "fill_value_tables"]),
+        ("red-cards", 1, ["solve_general_forward", "solve_per_hand", "fill_value_tables"]),
     ],
 )
 def test_a_first_run_compiles_only_what_it_earns_back(empty_cache, config, workers, kernels):
@@ -80,7 +80,8 @@ def test_workers_compile_side_by_side_and_another_installation_uses_their_work(t
     log = log_of_a_run()
     steps = re.findall(r"Compiling the kernel \w+|\d/3 kernels|1/1 counting tasks", log)
     assert {*steps[:2]} <= {
-        f"Compiling the kernel {name}" for name in ("answer_hands", "fill_tables", "lead")
+        f"Compiling the kernel {name}"
+        for name in ("solve_per_hand", "fill_value_tables", "count_cores_by_value")
     }
     assert sum(step.startswith("Compiling") for step in steps) == 3 and steps[-1] == "1/1 counting tasks"
 

@@ -11,8 +11,8 @@ import pytest
 from pipeline import Rules, solve
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.kernel import kernel
-from pipeline.engine.tables.parts import TOO_HIGH
-from pipeline.engine.tables.value_tables import Reach
+from pipeline.engine.tables.subsets import TOO_HIGH
+from pipeline.engine.tables.value_tables import TableDepth
 from pipeline.engine.tables.values import common_factor, is_whole, key_of
 from pipeline.game import reference
 from pipeline.solver import SolverOptions
@@ -27,7 +27,7 @@ CARDS = [0, 1, 2, 3, 1000, 499_999, 999_998, 999_999, 10**6]
 
 def answers(backend, hand, target, rules, depth):
     copies, hands = Counter(hand), np.array([hand])
-    tables = DeckTables.build(backend, list(copies), list(copies.values()), rules, Reach(depth, depth))
+    tables = DeckTables.build(backend, list(copies), list(copies.values()), rules, TableDepth(depth, depth))
     found, [trouble] = tables.search(Request(hands, [target], rules), 200, with_counts=True)
     assert not trouble
     return found.counts[0], found.verdicts[0], list(map(str, found.expressions(0, hand)))
@@ -85,7 +85,7 @@ def test_a_search_turns_wide_when_it_meets_a_core_that_is_too_high_for_doubles()
 def test_a_hand_past_the_bounds_is_left_to_python():
     hand = list(range(10**6 - 11, 10**6 + 1))
     assert prod(hand) > 2**200
-    tables = DeckTables.build(WIDE, hand, [1] * 12, Rules(), Reach(2, 2))
+    tables = DeckTables.build(WIDE, hand, [1] * 12, Rules(), TableDepth(2, 2))
     request = Request(np.array([hand]), [24], Rules())
     assert tables.search(request, 1, with_counts=False)[1].tolist() == [TOO_HIGH]
     assert not hand_backend(SolverOptions(backend=Backend.WIDE), request, 3, False, False).compiled

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from pipeline.engine.tables.value_tables import Reach
+from pipeline.engine.tables.value_tables import TableDepth
 from pipeline.game import reference
 from pipeline.game.columns import ColumnSelection
 from pipeline.game.expression import parse_expression
@@ -48,7 +48,7 @@ def test_rows_agree_with_the_reference(compiled):
     for size in (1, 2, 3, 3, 4, 4, 4, 4):
         rules, hand = random_rules(rng), sorted(rng.choices(range(10), k=size))
         depth = max(size - 1, 1)
-        tables = tables_for(sorted(set(hand)), rules, Reach(depth, depth), compiled)
+        tables = tables_for(sorted(set(hand)), rules, TableDepth(depth, depth), compiled)
         rows = rows_from(AllTargetsSolver(tables), [hand], TARGETS, rules, ColumnSelection.of())
         for target in TARGETS:
             row, puzzle = rows[target], (hand, target, rules)
@@ -65,7 +65,7 @@ def test_rows_agree_with_the_reference(compiled):
 def test_rows_are_those_of_a_search_for_each_target(operators, fractions, use_all):
     rng, rules = random.Random(operators), Rules(operators, fractions=fractions, use_all=use_all)
     deck = [0, 1, 2, 3, 7, 12]
-    tables = tables_for(deck, rules, Reach(4, 4))
+    tables = tables_for(deck, rules, TableDepth(4, 4))
     for size, count in ((2, 10), (4, 30), (5, 30)):
         assert_as_plain(tables, dealt(rng, deck, size, count), [*range(60), *range(60, 400, 7)])
     assert_as_plain(tables, dealt(rng, deck, 7, 4), TARGETS, [ColumnSelection(1)])
@@ -75,14 +75,16 @@ def test_rows_are_those_of_a_search_for_each_target(operators, fractions, use_al
 def test_six_cards_and_high_targets(rules):
     deck = [1, 2, 3, 6, 25, 75]
     assert_as_plain(
-        tables_for(deck, rules, Reach(5, 5)), dealt(random.Random(6), deck, 6, 20), range(500, 900)
+        tables_for(deck, rules, TableDepth(5, 5)), dealt(random.Random(6), deck, 6, 20), range(500, 900)
     )
 
 
 def test_hands_that_the_tables_cannot_serve_are_solved_alone():
     deck = [1, 2, 12, 999_999, 10**6]
-    assert_as_plain(tables_for(deck, Rules(), Reach(3, 3)), dealt(random.Random(2), deck, 4, 12), TARGETS)
-    shallow = tables_for([1, 2], Rules(), Reach(2, 2))
+    assert_as_plain(
+        tables_for(deck, Rules(), TableDepth(3, 3)), dealt(random.Random(2), deck, 4, 12), TARGETS
+    )
+    shallow = tables_for([1, 2], Rules(), TableDepth(2, 2))
     assert_as_plain(shallow, np.array([[1] * 7, [1] * 6 + [2], [2] * 7]), TARGETS, [ColumnSelection(1)])
 
 
@@ -95,7 +97,7 @@ def test_several_solutions_and_ratings_are_listed_as_ever():
         ColumnSelection.of(difficulty=True),
     ]
     assert_as_plain(
-        tables_for(deck, Rules(), Reach(3, 3)), dealt(random.Random(3), deck, 4, 4), TARGETS, wishes
+        tables_for(deck, Rules(), TableDepth(3, 3)), dealt(random.Random(3), deck, 4, 4), TARGETS, wishes
     )
 
 

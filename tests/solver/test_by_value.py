@@ -6,12 +6,12 @@ from math import comb, prod
 import numpy as np
 import pytest
 
-from pipeline.engine.by_value.indexing import make_dictionary
-from pipeline.engine.by_value.leaders import A_NEED, stints_of
-from pipeline.engine.by_value.totals import ValueCounter
-from pipeline.engine.by_value.unions import make_unions, row_of
+from pipeline.engine.by_value.counter import ValueCounter
+from pipeline.engine.by_value.index_builder import build_inverted_index
+from pipeline.engine.by_value.pivots import REQUIRED_VALUE, work_units_of
+from pipeline.engine.by_value.unions import make_union_table, row_of
 from pipeline.engine.runtime.backend import Backend
-from pipeline.engine.tables.multisets import Hands, count_below, numbered
+from pipeline.engine.tables.multisets import Hands, count_below, multisets_from_ids
 from pipeline.engine.tables.value_tables import MAX_CORES
 from pipeline.game import reference
 from pipeline.game.columns import ColumnSelection
@@ -58,12 +58,12 @@ def random_deck(rng, cards, different, size):
 
 @pytest.mark.parametrize("copies", [[4, 4, 4], [1, 2, 1, 3], [1, 1, 1, 1, 1]], ids=str)
 def test_unions_are_those_of_the_multisets(copies):
-    unions, below = make_unions(Backend.INTERPRETED, copies, 4), count_below(copies, 4)
-    listed = [numbered(below, size, np.arange(below[size, -1])).tolist() for size in range(5)]
+    unions, below = make_union_table(Backend.INTERPRETED, copies, 4), count_below(copies, 4)
+    listed = [multisets_from_ids(below, size, np.arange(below[size, -1])).tolist() for size in range(5)]
     for a, b in (sizes for sizes in np.ndindex(5, 5) if sum(sizes) <= 4):
         for x, y in np.ndindex(len(listed[a]), len(listed[b])):
             union = sorted(listed[a][x] + listed[b][y])
-            assert unions.numbers[row_of(unions, a, x, b) + y] == [*listed[a + b], union].index(union)
+            assert unions.ids[row_of(unions, a, x, b) + y] == [*listed[a + b], union].index(union)
 
 
 @pytest.mark.parametrize("compiled", [True, False], ids=["jit", "no-jit"])
@@ -72,12 +72,12 @@ def test_small_hands_agree_with_the_reference(compiled):
     for _ in range(25):
         deck, rules = Deck.parse(random_deck(rng, range(7), 3, 4)), random_rules(rng)
         backend, copies = backend_for(compiled), deck.copies_up_to(4)
-        dictionary = make_dictionary(backend, deck.cards, copies, rules, 4, threads=1)
-        counter = ValueCounter(backend, deck.cards, rules, dictionary, make_unions(backend, copies, 4))
-        below, stints = count_below(copies, 4), [s for size in range(1, 5) for s in stints_of(size)]
+        dictionary = build_inverted_index(backend, deck.cards, copies, rules, 4, threads=1)
+        counter = ValueCounter(backend, deck.cards, rules, dictionary, make_union_table(backend, copies, 4))
+        below, stints = count_below(copies, 4), [s for size in range(1, 5) for s in work_units_of(size)]
         for target in (0, 1, rng.randint(2, 12)):
             for size, counts in counter.counts(target, stints, range(1, 5)).items():
-                hands = np.array(deck.cards)[numbered(below, size, np.arange(len(counts)))].tolist()
+                hands = np.array(deck.cards)[multisets_from_ids(below, size, np.arange(len(counts)))].tolist()
                 expected = [len(reference.distinct_solutions(hand, target, rules)) for hand in hands]
                 assert counts.tolist() == expected, (deck, rules, target)
 
@@ -115,7 +115,10 @@ def test_the_counts_do_not_depend_on_how_the_work_is_cut():
     census = census_of("1-6", [7], [24])
     whole = count_census(census)
     options = SolverOptions(counting_task_seconds=(0, ByValue(census).costs.search_seconds[7] / 300))
-    assert max(unit.share.of for work in ByValue(census, options).split_work() for unit in work.units) > 30
+    assert (
+        max(unit.partition.total for work in ByValue(census, options).split_work() for unit in work.units)
+        > 30
+    )
     assert count_census(census, options).tolist() == whole.tolist() == by_hand(census).tolist()
 
 
@@ -163,6 +166,10 @@ def test_compiled_and_interpreted_workers_can_share_a_count():
     method = ByValue(census, SolverOptions(counting_task_seconds=(0, 1e-3)))
     counters = [method.build_counter(BuildContext(each)) for each in (Backend.NATIVE, Backend.INTERPRETED)]
     tasks = method.split_work()
-    assert any(unit.operands == A_NEED and unit.share.of > 2 for work in tasks for unit in work.units)
+    assert any(
+        unit.pivot_operands == REQUIRED_VALUE and unit.partition.total > 2
+        for work in tasks
+        for unit in work.units
+    )
     for work in tasks:
         assert counters[0].count(work).tolist() == counters[1].count(work).tolist()

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from pipeline.engine.runtime.backend import Backend
-from pipeline.engine.tables import building
-from pipeline.engine.tables.value_tables import Reach
+from pipeline.engine.tables import builder
+from pipeline.engine.tables.value_tables import TableDepth
 from pipeline.game.rules import Rules
 from pipeline.solver.deck_tables import DeckTables
 from pipeline.solver.methods.base import BuildContext
@@ -16,10 +16,10 @@ from tests.solver.test_by_value import census_of, count_census
 def test_tables_are_the_same_in_files_on_threads_and_when_they_outgrow_their_room(
     tmp_path, monkeypatch, rules
 ):
-    deck = range(7), [4] * 7, rules, Reach(4, 3)
+    deck = range(7), [4] * 7, rules, TableDepth(4, 3)
     plain = DeckTables.build(Backend.NATIVE, *deck)
-    monkeypatch.setattr(building, "BATCH_VALUES", 5000)
-    monkeypatch.setattr(building, "RESERVED_VALUES", 10)
+    monkeypatch.setattr(builder, "BATCH_VALUES", 5000)
+    monkeypatch.setattr(builder, "RESERVED_VALUES", 10)
     [mapped] = build_once(
         tmp_path, tables=lambda files: DeckTables.build(Backend.NATIVE, *deck, threads=3, storage=files)
     )

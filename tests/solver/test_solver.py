@@ -6,7 +6,7 @@ import pytest
 
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.multisets import Hands
-from pipeline.engine.tables.value_tables import MAX_CORES, Reach
+from pipeline.engine.tables.value_tables import MAX_CORES, TableDepth
 from pipeline.engine.tables.values import MAX_HEIGHT
 from pipeline.game import reference
 from pipeline.game.columns import ColumnSelection
@@ -33,7 +33,7 @@ def answer(hand, targets, rules, compiled=True, depth=None, counted=True, wanted
     deck = sorted(set(hand))
     depth = depth or max(1, len(hand) // 2)
     tables = DeckTables.build(
-        backend_for(compiled), deck, [len(hand)] * len(deck), rules, Reach(depth, depth)
+        backend_for(compiled), deck, [len(hand)] * len(deck), rules, TableDepth(depth, depth)
     )
     return rows_from(
         AllTargetsSolver(tables),
@@ -99,7 +99,7 @@ def test_a_near_miss_is_not_a_solution():
 def test_fast_and_wide_hands_can_alternate_in_a_batch():
     deck, targets = [1, 2, 12, 999_999, 10**6], [1, 24]
     hands = Hands([4] * 5, 4).at(np.arange(70))
-    solver = PerHandSolver(DeckTables.build(Backend.NATIVE, deck, [4] * 5, Rules(), Reach(3, 2)))
+    solver = PerHandSolver(DeckTables.build(Backend.NATIVE, deck, [4] * 5, Rules(), TableDepth(3, 2)))
     answers = rows_from(solver, np.array(deck)[hands], targets, Rules(), ColumnSelection.of("all"))
     for row in range(140):
         assert_agrees(answers, row, [deck[card] for card in hands[row // 2]], targets[row % 2], Rules())
@@ -146,8 +146,8 @@ def test_tables_deepen_for_a_hand_with_no_small_core(ones, solvable):
 def test_unrelated_cards_have_the_published_number_of_cores(size):
     hand = [101, 1009, 10_007, 100_003][:size]
     assert sum(map(len, reference.cores(reference.as_hand(hand), Rules()).values())) == MAX_CORES[size]
-    tables = DeckTables.build(Backend.INTERPRETED, hand, [1] * size, Rules(), Reach(size, size)).main
-    assert sum(tables.cores[tables.row[-6] :]) == MAX_CORES[size] + (size == 1)
+    tables = DeckTables.build(Backend.INTERPRETED, hand, [1] * size, Rules(), TableDepth(size, size)).main
+    assert sum(tables.cores[tables.offsets[-6] :]) == MAX_CORES[size] + (size == 1)
 
 
 @pytest.mark.parametrize("operators", sorted(set(OPERATOR_SETS)))

@@ -13,7 +13,7 @@ from pipeline import InputError, PipelineError, Rules, TimeLimitError, clock, so
 from pipeline.engine.runtime import compiler
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.search.paths import count_paths
-from pipeline.engine.tables.value_tables import Reach
+from pipeline.engine.tables.value_tables import TableDepth
 from pipeline.errors import MemoryLimitError
 from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import Puzzle
@@ -36,7 +36,7 @@ def no_thread_is_left_and_the_next_hand_is_right():
 
 
 def count_for_hours(compiled):
-    tables = DeckTables.build(backend_for(compiled), NINE, [1] * 9, Rules(), Reach(4, 4))
+    tables = DeckTables.build(backend_for(compiled), NINE, [1] * 9, Rules(), TableDepth(4, 4))
     return lambda: tables.search(Request(np.array([NINE] * 100_000), [24], Rules()), 0, with_counts=True)
 
 
@@ -63,7 +63,7 @@ def test_a_slow_attribute_is_stopped_every_time_that_it_is_read(cards, target, a
     [
         lambda: count_for_hours(compiled=True),
         lambda: lambda: count_paths(Backend.NATIVE, [NINE[:8]] * 10_000, [24], Rules()),
-        lambda: lambda: DeckTables.build(Backend.INTERPRETED, NINE, [1] * 9, Rules(), Reach(6, 6)),
+        lambda: lambda: DeckTables.build(Backend.INTERPRETED, NINE, [1] * 9, Rules(), TableDepth(6, 6)),
     ],
     ids=["compiled count", "compiled paths", "interpreted tables"],
 )
@@ -74,7 +74,7 @@ def test_a_kernel_is_stopped_in_the_middle(prepare):
 
 
 def test_ctrl_c_stops_a_compiled_kernel(monkeypatch):
-    monkeypatch.setattr(compiler, "LONGEST_WAIT", 0.01)
+    monkeypatch.setattr(compiler, "POLL_SECONDS", 0.01)
     work = count_for_hours(compiled=True)
     with pytest.raises(KeyboardInterrupt), clock.reminder(0.2, _thread.interrupt_main):
         work()

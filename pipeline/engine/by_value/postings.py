@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.engine.by_value.unions import Vector, Weighted, add_weight, make_vector, move_out
+from pipeline.engine.by_value.unions import DenseVector, SparseVector, add_weight, drain_vector, make_vector
 from pipeline.engine.runtime.allocators import Allocator
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.kernel import Ints, Numbers, inlined, kernel
@@ -28,13 +28,13 @@ def make_postings(allocator: Allocator, values: int, postings: int) -> Postings:
 
 
 @inlined
-def postings_of(postings: Postings, size: int, value: int) -> Weighted:
-    return Weighted(
+def postings_of(postings: Postings, size: int, value: int) -> SparseVector:
+    return SparseVector(
         size, postings.multisets, postings.weights, postings.starts[value], postings.starts[value + 1]
     )
 
 
-def trimmed(postings: Postings, values: int) -> Postings:
+def trim_postings(postings: Postings, values: int) -> Postings:
     """Just the first values, without the room that was left over."""
     n, d, starts, multisets, weights = postings
     return Postings(
@@ -42,14 +42,14 @@ def trimmed(postings: Postings, values: int) -> Postings:
     )
 
 
-def joined(allocator: Allocator, pieces: list[Postings]) -> Postings:
+def concatenate_postings(allocator: Allocator, pieces: list[Postings]) -> Postings:
     """The values of one piece after another."""
     n, d, _, multisets, weights = (allocator.concatenate(buffers) for buffers in zip(*pieces, strict=True))
     lengths = np.concatenate([[0], *(np.diff(piece.starts) for piece in pieces)])
     return Postings(n, d, allocator.copy(lengths.cumsum()), multisets, weights)
 
 
-def merged(backend: Backend, loose: Postings, multisets: int, low: bool) -> Postings:
+def merge_postings(backend: Backend, loose: Postings, multisets: int, low: bool) -> Postings:
     """Merge the equal values of a list, which has postings among some number of multisets.
 
     The result is in ascending order and in lowest terms. `low` says that the values are low enough for a
@@ -73,7 +73,7 @@ def merged(backend: Backend, loose: Postings, multisets: int, low: bool) -> Post
         make_vector(allocator, multisets),
         result,
     )
-    return trimmed(result, len(firsts))
+    return trim_postings(result, len(firsts))
 
 
 def _in_lowest_terms(n: NDArray[Any], d: NDArray[Any]) -> list[NDArray[Any]]:
@@ -83,10 +83,10 @@ def _in_lowest_terms(n: NDArray[Any], d: NDArray[Any]) -> list[NDArray[Any]]:
 
 
 @kernel
-def merge_values(loose: Postings, order: Ints, groups: Ints, sums: Vector, result: Postings) -> None:
+def merge_values(loose: Postings, order: Ints, groups: Ints, sums: DenseVector, result: Postings) -> None:
     """Add up the postings of each group of values. They come out in order of multiset."""
     for group in range(len(groups) - 1):
         for place in range(groups[group], groups[group + 1]):
             for at in range(loose.starts[order[place]], loose.starts[order[place] + 1]):
                 add_weight(sums, loose.multisets[at], loose.weights[at])
-        result.starts[group + 1] = move_out(sums, result.multisets, result.weights, result.starts[group])
+        result.starts[group + 1] = drain_vector(sums, result.multisets, result.weights, result.starts[group])

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from pipeline.engine.by_value.unions import Unions, Vector, move_out, row_of
+from pipeline.engine.by_value.unions import DenseVector, UnionTable, drain_vector, row_of
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.kernel import Ints, Numbers, inlined, kernel
 
@@ -34,7 +34,7 @@ CELLS_AT_A_TIME = 2**19
 thread_pools = cache(ThreadpoolController)
 
 
-class Side(NamedTuple):
+class SparseRows(NamedTuple):
     """The vectors on one side of the pairs. Sparse ones are lists, and dense ones are rows of a matrix."""
 
     size: int
@@ -45,25 +45,27 @@ class Side(NamedTuple):
     matrix: Numbers
 
 
-class Pairs(NamedTuple):
+class PairBatch(NamedTuple):
     counts: Ints  # of the sparse pairs and of the dense
     room: int  # for postings on each side
     most_dense: int
     dense_from: float  # the products that make a pair dense
-    leaders: Side
-    rests: Side
+    leaders: SparseRows
+    rests: SparseRows
 
 
-def make_pairs(backend: Backend, unions: Unions, leading_cards: int, size: int, most: int) -> Pairs:
+def make_pair_batch(
+    backend: Backend, unions: UnionTable, pivot_cards: int, size: int, most: int
+) -> PairBatch:
     """Room for some of `most` pairs, which have `size` cards."""
     allocator = backend.allocator
-    sizes = leading_cards, size - leading_cards
+    sizes = pivot_cards, size - pivot_cards
     lengths = [int(unions.multisets[each]) for each in sizes]
     cells = lengths[0] * lengths[1]
     room = cells // CELLS_PER_POSTING + 1
     most_dense = min(room // sum(lengths) + 1, most)
     sides = (
-        Side(
+        SparseRows(
             size=cards,
             length=length,
             starts=allocator.ints(min(most, room) + 2),
@@ -74,18 +76,18 @@ def make_pairs(backend: Backend, unions: Unions, leading_cards: int, size: int, 
         for cards, length in zip(sizes, lengths, strict=True)
     )
     dense_from = DENSE_SHARE * cells if backend.compiled else np.inf
-    return Pairs(allocator.ints(2), room, most_dense, dense_from, *sides)
+    return PairBatch(allocator.ints(2), room, most_dense, dense_from, *sides)
 
 
 @inlined
-def is_full(pairs: Pairs) -> bool:
+def is_full(pairs: PairBatch) -> bool:
     sparse, dense = pairs.counts[SPARSE], pairs.counts[DENSE]
     postings = max(pairs.leaders.starts[sparse], pairs.rests.starts[sparse])
     return postings >= pairs.room or dense == pairs.most_dense
 
 
 @inlined
-def add_pair(pairs: Pairs, leader: Vector, rest: Vector) -> None:
+def add_pair(pairs: PairBatch, leader: DenseVector, rest: DenseVector) -> None:
     """Take in two vectors, and leave them empty."""
     sparse, dense = pairs.counts[SPARSE], pairs.counts[DENSE]
     products = take_in(pairs.leaders, sparse, leader) * take_in(pairs.rests, sparse, rest)
@@ -98,13 +100,13 @@ def add_pair(pairs: Pairs, leader: Vector, rest: Vector) -> None:
 
 
 @inlined
-def take_in(side: Side, pair: int, vector: Vector) -> int:
-    side.starts[pair + 1] = move_out(vector, side.multisets, side.weights, side.starts[pair])
+def take_in(side: SparseRows, pair: int, vector: DenseVector) -> int:
+    side.starts[pair + 1] = drain_vector(vector, side.multisets, side.weights, side.starts[pair])
     return side.starts[pair + 1] - side.starts[pair]
 
 
 @inlined
-def stack(side: Side, pair: int, row: int) -> None:
+def stack(side: SparseRows, pair: int, row: int) -> None:
     for multiset in range(side.length):
         side.matrix[row * side.length + multiset] = 0
     for at in range(side.starts[pair], side.starts[pair + 1]):
@@ -119,7 +121,7 @@ class Trays(NamedTuple):
     weights: Numbers
 
 
-def empty_pairs(backend: Backend, unions: Unions, pairs: Pairs, total: Numbers) -> None:
+def flush_pairs(backend: Backend, unions: UnionTable, pairs: PairBatch, total: Numbers) -> None:
     """Add all their products to a total."""
     allocator = backend.allocator
     sparse, dense = map(int, pairs.counts)
@@ -146,7 +148,7 @@ def empty_pairs(backend: Backend, unions: Unions, pairs: Pairs, total: Numbers) 
 
 
 @kernel
-def fill_trays(rows: Side, pairs: int, trays: Trays) -> None:
+def fill_trays(rows: SparseRows, pairs: int, trays: Trays) -> None:
     """A counting sort by multiset."""
     for at in range(rows.starts[pairs]):
         trays.starts[rows.multisets[at] + 2] += 1
@@ -161,12 +163,12 @@ def fill_trays(rows: Side, pairs: int, trays: Trays) -> None:
 
 @kernel
 def add_rows(
-    unions: Unions,
+    unions: UnionTable,
     trays: Trays,
     size: int,
     first: int,
     end: int,
-    columns: Side,
+    columns: SparseRows,
     grid: Numbers,
     is_begun: bool,
     total: Numbers,
@@ -182,5 +184,5 @@ def add_rows(
                 grid[row + columns.multisets[at]] += weight * columns.weights[at]
         unions_row = row_of(unions, size, multiset, columns.size)
         for column in range(columns.length):
-            total[unions.numbers[unions_row + column]] += grid[row + column]
+            total[unions.ids[unions_row + column]] += grid[row + column]
             grid[row + column] = 0

@@ -19,7 +19,7 @@ MARKED_TOGETHER = 2**BLOCK_BITS
 """A block of this many multisets shares one mark, so that a search for the few in use can skip the rest."""
 
 
-class Unions(NamedTuple):
+class UnionTable(NamedTuple):
     """Multisets are numbered as in `multisets`.
 
     A union that the deck cannot deal gets the *spare* number, which is one past the last of its size. So a
@@ -28,10 +28,10 @@ class Unions(NamedTuple):
 
     multisets: Ints  # how many there are of each size
     starts: Ints  # for each two sizes, where their table starts
-    numbers: Ints  # a table has a row for each multiset of its first size
+    ids: Ints  # a table has a row for each multiset of its first size
 
 
-class Weighted(NamedTuple):
+class SparseVector(NamedTuple):
     """Some multisets of one size, each with a weight. They are a stretch of two buffers."""
 
     size: int
@@ -41,18 +41,18 @@ class Weighted(NamedTuple):
     end: int
 
 
-class Vector(NamedTuple):
+class DenseVector(NamedTuple):
     """A weight for each multiset of one size, and one to spare."""
 
     weights: Ints
     marks: Ints  # for each block, whether any weight has been added to it
 
 
-def make_vector(allocator: Allocator, multisets: int) -> Vector:
-    return Vector(allocator.ints(multisets + 1), allocator.bytes(multisets // MARKED_TOGETHER + 1))
+def make_vector(allocator: Allocator, multisets: int) -> DenseVector:
+    return DenseVector(allocator.ints(multisets + 1), allocator.bytes(multisets // MARKED_TOGETHER + 1))
 
 
-def make_unions(backend: Backend, copies: Sequence[int], largest: int) -> Unions:
+def make_union_table(backend: Backend, copies: Sequence[int], largest: int) -> UnionTable:
     below = count_below(copies, largest)
     counts, sizes = below[:, -1].tolist(), range(largest + 1)
     lengths = [counts[a] * counts[b] * (a + b <= largest) for a in sizes for b in sizes]
@@ -71,7 +71,7 @@ def make_unions(backend: Backend, copies: Sequence[int], largest: int) -> Unions
             for card, (first, end) in enumerate(pairwise(below[b])):
                 table(a, b)[:, first:end] = with_card[a + b - 1][card][table(a, b - 1)[:, : end - first]]
     held: Any = numbers if backend.compiled else numbers.tolist()
-    return Unions(backend.allocator.copy(counts), backend.allocator.copy(starts), held)
+    return UnionTable(backend.allocator.copy(counts), backend.allocator.copy(starts), held)
 
 
 def _one_card_at_a_time(copies: NDArray[np.int64], below: NDArray[np.int64]) -> list[Numbering]:
@@ -98,25 +98,25 @@ def _one_card_at_a_time(copies: NDArray[np.int64], below: NDArray[np.int64]) -> 
 
 
 @inlined
-def row_of(unions: Unions, size: int, multiset: int, other_size: int) -> int:
+def row_of(unions: UnionTable, size: int, multiset: int, other_size: int) -> int:
     """Where `unions.numbers` has the unions of a multiset with each one of another size."""
     return unions.starts[size * len(unions.multisets) + other_size] + multiset * unions.multisets[other_size]
 
 
 @inlined
-def add_weight(vector: Vector, multiset: int, weight: int) -> None:
+def add_weight(vector: DenseVector, multiset: int, weight: int) -> None:
     vector.weights[multiset] += weight
     vector.marks[multiset >> BLOCK_BITS] = 1
 
 
 @inlined
-def add_row(unions: Unions, row: int, weight: int, others: Weighted, total: Vector) -> None:
+def add_row(unions: UnionTable, row: int, weight: int, others: SparseVector, total: DenseVector) -> None:
     for at in range(others.first, others.end):
-        add_weight(total, unions.numbers[row + others.multisets[at]], weight * others.weights[at])
+        add_weight(total, unions.ids[row + others.multisets[at]], weight * others.weights[at])
 
 
 @inlined
-def add_product(unions: Unions, some: Weighted, others: Weighted, total: Vector) -> None:
+def add_product(unions: UnionTable, some: SparseVector, others: SparseVector, total: DenseVector) -> None:
     """Add to a vector the union of each of some multisets with each of some others, multiplying weights."""
     for at in range(some.first, some.end):
         row = row_of(unions, some.size, some.multisets[at], others.size)
@@ -124,7 +124,7 @@ def add_product(unions: Unions, some: Weighted, others: Weighted, total: Vector)
 
 
 @kernel
-def move_out(vector: Vector, multisets: Ints, weights: Any, end: int) -> int:
+def drain_vector(vector: DenseVector, multisets: Ints, weights: Any, end: int) -> int:
     """Empty a vector onto the end of two lists, which need an item to spare. Return their new end."""
     spare = len(vector.weights) - 1
     for block in range(len(vector.marks)):
@@ -139,7 +139,7 @@ def move_out(vector: Vector, multisets: Ints, weights: Any, end: int) -> int:
 
 
 @inlined
-def is_empty(vector: Vector) -> bool:
+def is_empty(vector: DenseVector) -> bool:
     marks = 0
     for block in range(len(vector.marks)):
         marks |= vector.marks[block]

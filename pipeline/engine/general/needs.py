@@ -9,23 +9,30 @@ A need that cannot be followed, as when it would overflow, leaves a *doubt*. Tha
 the target is not settled in some other way.
 """
 
-from pipeline.engine.general.combining import SAME
-from pipeline.engine.general.hands import Game, Puzzles, is_legal, may_overflow, next_inside, table_of
-from pipeline.engine.general.house_needs import take_off_powers, undo_house_operations
-from pipeline.engine.general.meetings import Side, ask, await_meeting, supplies
+from pipeline.engine.general.bitsets import Bitsets, fill_bitsets, has_bit
+from pipeline.engine.general.forward_search import SAME
+from pipeline.engine.general.house_operations import undo_house_operations, undo_powers
+from pipeline.engine.general.inverses import missing_operand
+from pipeline.engine.general.matches import SplitSide, require, require_if_legal, reset_matches
+from pipeline.engine.general.puzzles import (
+    Puzzles,
+    SearchConfig,
+    is_legal,
+    may_overflow,
+    next_submask,
+    table_of,
+)
 from pipeline.engine.general.store import (
     NONE,
     OVERFLOW,
-    Offer,
-    Store,
-    Table,
+    CandidateStep,
+    StoreTable,
+    ValueStore,
     close_table,
     height_at,
-    keep,
+    insert_value,
     open_table,
 )
-from pipeline.engine.general.undoing import undone
-from pipeline.engine.general.windows import Windows, fill_windows, shows
 from pipeline.engine.runtime.cancellation import check_cancelled
 from pipeline.engine.runtime.kernel import inlined, kernel
 from pipeline.game.operations import ADD, MULTIPLY, POWER
@@ -35,41 +42,45 @@ WORDS_PER_PAIR = 8
 
 
 @inlined
-def is_made(game: Game, puzzles: Puzzles, store: Store, windows: Windows, target: int) -> bool:
+def can_make(game: SearchConfig, puzzles: Puzzles, store: ValueStore, windows: Bitsets, target: int) -> bool:
     """Whether the hand makes a whole number. After trouble, it says no."""
-    progress, state = store.progress[0], windows.state[0]
+    progress, state = store.state[0], windows.state[0]
     if progress.trouble:
         return False
-    if shows(windows, windows.of[(1 << puzzles.size) - 1], target):
+    if has_bit(windows, windows.of[(1 << puzzles.size) - 1], target):
         return True
     if state.work_left < 0 and state.few < puzzles.size // 2:
         state.few += 1
-        fill_windows(game, puzzles, store, windows)
+        fill_bitsets(game, puzzles, store, windows)
     values, slots = progress.values, progress.slots
-    is_settled = work_back(game, puzzles, store, windows, target, 1)
+    is_settled = search_backward(game, puzzles, store, windows, target, 1)
     progress.values, progress.slots = values, slots
     return is_settled
 
 
 @kernel
-def work_back(game: Game, puzzles: Puzzles, store: Store, windows: Windows, n: int, d: int) -> bool:
+def search_backward(
+    game: SearchConfig, puzzles: Puzzles, store: ValueStore, windows: Bitsets, n: int, d: int
+) -> bool:
     """Whether the target n/d is settled, as `meet` defines that. Its needs are left in the store."""
-    progress, whole = store.progress[0], (1 << puzzles.size) - 1
-    await_meeting(store, n, d)
-    as_it_is = Offer(SAME, progress.values, NONE, 0)  # the first need will be the whole hand's: the target
+    progress, whole = store.state[0], (1 << puzzles.size) - 1
+    reset_matches(store, n, d)
+    as_it_is = CandidateStep(
+        SAME, progress.values, NONE, 0
+    )  # the first need will be the whole hand's: the target
     for size in range(puzzles.size if is_legal(game, n, d) else 0, 0, -1):
         for part in range(1, whole + 1):
             if puzzles.sizes[part] != size or part != puzzles.lowest[part] or progress.trouble:
                 continue
             is_large = size > windows.depth
-            side = Side(
+            side = SplitSide(
                 part, store.spares[part] if is_large else table_of(puzzles, store, part), windows.of[part]
             )
             if is_large:
                 open_table(store, side.table)
             if is_large and part == whole:
-                keep(store, side.table, n, d, Offer(NONE, NONE, NONE, 0))
-            elif not game.use_all and ask(game, store, windows, side, n, d, as_it_is):
+                insert_value(store, side.table, n, d, CandidateStep(NONE, NONE, NONE, 0))
+            elif not game.use_all and require_if_legal(game, store, windows, side, n, d, as_it_is):
                 return True
             if gather_needs(game, puzzles, store, windows, side):
                 return True
@@ -82,13 +93,15 @@ def work_back(game: Game, puzzles: Puzzles, store: Store, windows: Windows, n: i
 
 
 @kernel
-def gather_needs(game: Game, puzzles: Puzzles, store: Store, windows: Windows, side: Side) -> bool:
+def gather_needs(
+    game: SearchConfig, puzzles: Puzzles, store: ValueStore, windows: Bitsets, side: SplitSide
+) -> bool:
     """Go through each larger part that has needs, and of which this one is the larger side."""
     part, size = side.part, puzzles.sizes[side.part]
     outside = (1 << puzzles.size) - 1 - part
-    x = next_inside(0, outside) if 2 * size > windows.depth else 0
-    while x and not store.progress[0].trouble:
-        # Equal sides are tried one way round. Single cards are not, for the sake of `undone` and a card 0.
+    x = next_submask(0, outside) if 2 * size > windows.depth else 0
+    while x and not store.state[0].trouble:
+        # Equal sides are tried one way round. Single cards are not, for the sake of `missing_operand` and a card 0.
         is_smaller = puzzles.sizes[x] < size + (size == 1 or puzzles.lowest[x] <= part)
         if is_smaller and puzzles.sizes[x] > windows.depth - size and puzzles.lowest[part + x] == part + x:
             needs, taken = store.spares[part + x], table_of(puzzles, store, x)
@@ -97,14 +110,21 @@ def gather_needs(game: Game, puzzles: Puzzles, store: Store, windows: Windows, s
             if take_off(game, store, needs, taken, windows, side):
                 return True
             has_powers = game.binary[len(game.binary) - 1] == POWER
-            if has_powers and take_off_powers(game, puzzles, store, needs, taken, windows, side):
+            if has_powers and undo_powers(game, puzzles, store, needs, taken, windows, side):
                 return True
-        x = next_inside(x, outside)
+        x = next_submask(x, outside)
     return False
 
 
 @kernel
-def take_off(game: Game, store: Store, needs: Table, taken: Table, windows: Windows, side: Side) -> bool:
+def take_off(
+    game: SearchConfig,
+    store: ValueStore,
+    needs: StoreTable,
+    taken: StoreTable,
+    windows: Bitsets,
+    side: SplitSide,
+) -> bool:
     """Ask a side for what is left of each need, when an operator takes off a value of the other side."""
     is_risky = may_overflow(game, needs.height, taken.height)
     for need in range(needs.first, needs.end):
@@ -112,13 +132,13 @@ def take_off(game: Game, store: Store, needs: Table, taken: Table, windows: Wind
         n, d = store.n[need], store.d[need]
         for value in range(taken.first, taken.end):
             if is_risky and may_overflow(game, height_at(store, need), height_at(store, value)):
-                store.progress[0].doubt = OVERFLOW
+                store.state[0].doubt = OVERFLOW
                 continue
             for i in range(len(game.binary)):
                 operation = game.binary[i]
                 for turned in range(0 if operation == POWER else 1 if operation in (ADD, MULTIPLY) else 2):
-                    a, b = undone(operation, turned, n, d, store.n[value], store.d[value])
-                    offer = Offer(operation, value if turned else need, need if turned else value, 0)
-                    if is_legal(game, a, b) and supplies(store, windows, side, a, b, offer):
+                    a, b = missing_operand(operation, turned, n, d, store.n[value], store.d[value])
+                    offer = CandidateStep(operation, value if turned else need, need if turned else value, 0)
+                    if is_legal(game, a, b) and require(store, windows, side, a, b, offer):
                         return True
     return False

@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 CALLEE_OPTIONS = {**OPTIONS, "pipeline_class": CalleeCompiler}
 
-LONGEST_WAIT = 1.0
+POLL_SECONDS = 1.0
 """A thread that waits for a kernel wakes this often, in seconds. On Windows, Ctrl-C does not wake it."""
 
 _registered: set[Callable[..., Any]] = set()
@@ -110,7 +110,7 @@ def _interruptibly(dispatcher: Any, is_wide: bool, *arguments: Any) -> Any:
     spans = list(map(with_spans, arguments))
     if not dispatcher.overloads:
         # Compiling cannot be stopped, and it would never be finished if it were given up.
-        with off_the_clock(), _turn_to_compile(dispatcher.py_func, is_wide):
+        with off_the_clock(), _compile_lock(dispatcher.py_func, is_wide):
             _in_a_thread(partial(dispatcher.compile, tuple(map(dispatcher.typeof_pyval, spans))), [])
     check_time()
     flags = list(_cancel_flags_in(arguments))
@@ -118,7 +118,7 @@ def _interruptibly(dispatcher: Any, is_wide: bool, *arguments: Any) -> Any:
 
 
 @contextmanager
-def _turn_to_compile(function: Callable[..., Any], is_wide: bool) -> Iterator[None]:
+def _compile_lock(function: Callable[..., Any], is_wide: bool) -> Iterator[None]:
     """One process compiles a kernel and explains the wait. The others wait too, and then load it."""
     folder, name = folder_for(is_wide), function.__name__
     with ExitStack() as stack:
@@ -155,7 +155,7 @@ def _in_a_thread(work: Callable[[], Any], flags: list[CancelFlag]) -> Any:
     thread = threading.Thread(target=call, daemon=True)
     try:
         thread.start()
-        while wait([future], min(seconds_until_due() if flags else inf, LONGEST_WAIT)).not_done:
+        while wait([future], min(seconds_until_due() if flags else inf, POLL_SECONDS)).not_done:
             if flags:
                 check_time()
         return future.result()

@@ -23,7 +23,7 @@ Numbers = list[float]
 KERNELS: dict[Callable[..., Any], bool] = {}
 """Every kernel, and whether it allocates. If not, reference counting is off, because it slows every call."""
 
-CALLED: set[Callable[..., Any]] = set()
+NOT_INLINED: set[Callable[..., Any]] = set()
 """The kernels that are not inlined."""
 
 COMPILE_SECONDS: dict[Callable[..., Any], int] = {}
@@ -39,7 +39,7 @@ WIDE_REPLACEMENTS: dict[Callable[..., Any], Callable[..., Any]] = {}
 def kernel(function: Function) -> Function:
     """Let compiled code call this function."""
     KERNELS[function] = False
-    CALLED.add(function)
+    NOT_INLINED.add(function)
     return function
 
 
@@ -52,7 +52,7 @@ def inlined(function: Function) -> Function:
 def allocating(function: Function) -> Function:
     """A kernel that, unlike the others, may make lists and dictionaries of its own."""
     KERNELS[function] = True
-    CALLED.add(function)
+    NOT_INLINED.add(function)
     return function
 
 
@@ -76,7 +76,7 @@ def compiled_as(replacement: Callable[..., Any]) -> Callable[[Function], Functio
     return register
 
 
-def widened_form_of(function: Callable[..., Any]) -> Callable[[Function], Function]:
+def wide_version_of(function: Callable[..., Any]) -> Callable[[Function], Function]:
     """Have compiled code call the decorated function in place of another, when it passes wide numbers."""
 
     def register(replacement: Function) -> Function:

@@ -12,13 +12,13 @@ from typing import Any
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
-from pipeline.engine.runtime.kernel import CALLED
+from pipeline.engine.runtime.kernel import NOT_INLINED
 
 
 class CalleeCompiler(Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Callable[..., Any]) -> Any:
         self.state.library = _CalleeLibrary(self.state.targetctx.codegen(), function.__qualname__)
-        self.state.library.is_inlined = function not in CALLED
+        self.state.library.is_inlined = function not in NOT_INLINED
         return super().compile_extra(function)
 
 

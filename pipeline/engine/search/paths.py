@@ -19,7 +19,7 @@ from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.cancellation import is_cancelled, make_cancel_flag
 from pipeline.engine.runtime.kernel import Ints, allocating, kernel, slow_to_compile
 from pipeline.engine.tables.multisets import Array
-from pipeline.engine.tables.values import PRODUCT, SUM, signs_of
+from pipeline.engine.tables.values import PRODUCT, SUM, count_operators
 from pipeline.game.cards import Value
 from pipeline.game.rules import Rules
 
@@ -35,7 +35,7 @@ UNDOING = (B_MINUS_A, A_MINUS_B, ADD, B_OVER_A, A_OVER_B, MULTIPLY)
 """For each step, the one that takes a and its result, and gives b."""
 
 
-class PathGame(NamedTuple):
+class PathConfig(NamedTuple):
     size: int
     depth: int  # the largest parts that always get a table
     steps: Ints  # the ones allowed
@@ -54,13 +54,13 @@ def count_paths(
     cards = allocator.copy([card.as_integer_ratio() for hand in hands for card in hand])
     goals = allocator.copy([target.as_integer_ratio() for target in targets])
     found = allocator.ints(len(hands) * len(targets))
-    backend.run(count_for_hands, _game(allocator, len(hands[0]), len(targets), rules), cards, goals, found)
+    backend.run(count_solver_paths, _game(allocator, len(hands[0]), len(targets), rules), cards, goals, found)
     return np.reshape(found, (len(hands), -1))
 
 
-def _game(allocator: Allocator, size: int, targets: int, rules: Rules) -> PathGame:
-    signs = signs_of(rules.operators)
-    return PathGame(
+def _game(allocator: Allocator, size: int, targets: int, rules: Rules) -> PathConfig:
+    signs = count_operators(rules.operators)
+    return PathConfig(
         size=size,
         depth=min(size // 2 + 1 + (targets > 10) + (targets > 100), 5),
         steps=allocator.copy([3 * kind + i for kind in (SUM, PRODUCT) for i in range(2 * signs[kind] - 1)]),
@@ -73,7 +73,7 @@ def _game(allocator: Allocator, size: int, targets: int, rules: Rules) -> PathGa
 
 
 @kernel
-def apply(game: PathGame, step: int, a: Pair, b: Pair) -> Pair:
+def apply(game: PathConfig, step: int, a: Pair, b: Pair) -> Pair:
     """The result of a step, or ILLEGAL."""
     if step in (B_MINUS_A, B_OVER_A):
         a, b = b, a
@@ -89,12 +89,12 @@ def apply(game: PathGame, step: int, a: Pair, b: Pair) -> Pair:
 
 
 @kernel
-def is_legal(game: PathGame, value: Pair) -> bool:
+def is_legal(game: PathConfig, value: Pair) -> bool:
     return (game.fractions or value[1] == 1) and (game.negatives or value[0] >= 0)
 
 
 @kernel
-def orders_of(game: PathGame, part: int, x: int) -> int:
+def orders_of(game: PathConfig, part: int, x: int) -> int:
     """The ways to interleave the steps of x and of the other cards, or 0 if x is the greater side."""
     y = part - x
     if x & ~part or (game.sizes[x], x) > (game.sizes[y], y):
@@ -111,7 +111,7 @@ def empty_tables(size: int) -> list[Paths]:
 
 
 @allocating
-def tabulate_paths(game: PathGame, tables: list[Paths], whole: int, depth: int) -> None:
+def tabulate_paths(game: PathConfig, tables: list[Paths], whole: int, depth: int) -> None:
     """Make the missing tables for the parts of some cards, up to a size."""
     for part in range(1, whole + 1):
         table = tables[part]
@@ -132,7 +132,7 @@ def tabulate_paths(game: PathGame, tables: list[Paths], whole: int, depth: int) 
 
 
 @allocating
-def work_back(game: PathGame, tables: list[Paths], target: Pair) -> int:
+def work_back(game: PathConfig, tables: list[Paths], target: Pair) -> int:
     whole = len(tables) - 1
     if game.size <= game.depth:
         return tables[whole].get(target, 0)
@@ -175,7 +175,7 @@ def all_paths(table: Paths, with_zero: bool) -> int:
 
 @slow_to_compile(seconds=4)
 @allocating
-def count_for_hands(game: PathGame, cards: Ints, targets: Ints, found: Ints) -> None:
+def count_solver_paths(game: PathConfig, cards: Ints, targets: Ints, found: Ints) -> None:
     """`cards` and `targets` hold a numerator, then its denominator, and so on."""
     row = 0
     for start in range(0, len(cards), 2 * game.size):

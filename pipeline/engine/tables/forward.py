@@ -14,42 +14,42 @@ from pipeline.engine.runtime.kernel import Ints, Numbers, inlined, kernel
 from pipeline.engine.tables.nodes import (
     ANY_ROLE,
     Node,
-    Work,
-    begin,
-    chosen,
-    closing_twins,
-    extend,
-    has_room,
+    Workspace,
+    begin_node,
+    count_equal_to_last,
+    extend_node,
+    fits_two_operands,
+    next_weight,
+    operand_of,
     pack_move,
     unpack_move,
-    weigh,
 )
-from pipeline.engine.tables.parts import splits_of
+from pipeline.engine.tables.subsets import splits_of
 from pipeline.engine.tables.value_tables import (
     EMPTY,
     FIELD_MAX,
     MAX_CORES,
-    Tables,
+    ValueTables,
     field_shift,
     find_slot,
     operand_range,
 )
-from pipeline.engine.tables.values import choice_step, combine, is_idle, key_of, number
+from pipeline.engine.tables.values import as_number, choice_step, combine, is_idle, key_of
 
 
-class Tally(NamedTuple):
+class ValueTally(NamedTuple):
     """The values of one multiset, in a hash table."""
 
-    slots: Ints  # as in `Tables`
+    slots: Ints  # as in `ValueTables`
     filled: Ints  # how many slots are in use, then each of them, oldest first
     n: Numbers  # in the order of `filled`
     d: Numbers
 
 
-def make_tally(allocator: Allocator, size: int) -> Tally:
+def make_tally(allocator: Allocator, size: int) -> ValueTally:
     """A tally for multisets of up to a size."""
     room = MAX_CORES[size] + 1
-    return Tally(
+    return ValueTally(
         slots=allocator.keys(4 * room),
         filled=allocator.ints(room),
         n=allocator.numbers(room),
@@ -58,7 +58,7 @@ def make_tally(allocator: Allocator, size: int) -> Tally:
 
 
 @inlined
-def record(tally: Tally, kind: int, n: float, d: float, cores: int) -> None:
+def add_to_tally(tally: ValueTally, kind: int, n: float, d: float, cores: int) -> None:
     """Add cores worth n/d, which is not negative, that can be operands of this kind of node."""
     key = key_of(n, d)
     slot = find_slot(tally.slots, 0, len(tally.slots) // 2, key)
@@ -72,13 +72,13 @@ def record(tally: Tally, kind: int, n: float, d: float, cores: int) -> None:
 
 
 @kernel
-def tally_nodes(tables: Tables, work: Work, tally: Tally, part: int) -> None:
+def tally_nodes(tables: ValueTables, work: Workspace, tally: ValueTally, part: int) -> None:
     """Record every sum and product on a part. All its smaller parts must have tables."""
     parts = work.parts
     for kind in range(2):
         # A node must be begun with a value to aim for, but here every value is wanted. Aiming for 0 only
         # makes a sum start with an added term, which is right, as a sum and its negation are one core.
-        begin(work, 0, part, kind, number(0), number(1), 1)
+        begin_node(work, 0, part, kind, as_number(0), as_number(1), 1)
         top = level = 0
         fresh = tables.signs[kind] > 0
         while True:
@@ -89,15 +89,15 @@ def tally_nodes(tables: Tables, work: Work, tally: Tally, part: int) -> None:
             top -= 1
             level, x, _, choice = unpack_move(work.moves[top])
             node, child = work.nodes[level], work.nodes[level + 1]
-            fresh = extend(work, node, child, x, chosen(tables, parts.of[x].table, kind, choice))
+            fresh = extend_node(work, node, child, x, operand_of(tables, parts.of[x].table, kind, choice))
             if fresh:
-                tally_endings(tables, work, tally, child)
-                fresh = has_room(parts, child.part, x)
+                tally_completions(tables, work, tally, child)
+                fresh = fits_two_operands(parts, child.part, x)
             level += 1
 
 
 @inlined
-def push_all_moves(tables: Tables, work: Work, level: int, top: int) -> int:
+def push_all_moves(tables: ValueTables, work: Workspace, level: int, top: int) -> int:
     parts, node = work.parts, work.nodes[level]
     first_split, end_split = splits_of(parts, node.part)
     for split in range(first_split, end_split):
@@ -111,7 +111,7 @@ def push_all_moves(tables: Tables, work: Work, level: int, top: int) -> int:
 
 
 @inlined
-def tally_endings(tables: Tables, work: Work, tally: Tally, node: Node) -> None:
+def tally_completions(tables: ValueTables, work: Workspace, tally: ValueTally, node: Node) -> None:
     """Complete a node with each operand that its remaining cards can be."""
     kind, everything = node.kind, node.groups + node.next_bit - 1
     so_far_n, so_far_d = work.group_n[everything], work.group_d[everything]
@@ -120,14 +120,14 @@ def tally_endings(tables: Tables, work: Work, tally: Tally, node: Node) -> None:
         inverse = sign == 1
         for index in range(first, end):
             n, d = tables.n[index], tables.d[index]
-            twins = closing_twins(node, n, d, inverse)
+            twins = count_equal_to_last(node, n, d, inverse)
             if twins and not ends_idle_group(work, node, n, d, inverse):
                 m, e = combine(kind, so_far_n, so_far_d, n, d, inverse)
-                record(tally, 1 - kind, abs(m), e, weigh(node.weight, tables.cores[index], twins))
+                add_to_tally(tally, 1 - kind, abs(m), e, next_weight(node.weight, tables.cores[index], twins))
 
 
 @inlined
-def ends_idle_group(work: Work, node: Node, n: float, d: float, inverse: bool) -> bool:
+def ends_idle_group(work: Workspace, node: Node, n: float, d: float, inverse: bool) -> bool:
     """Whether a last operand makes an idle group with some, not all, of the others."""
     for group in range(node.next_bit - 1):
         at = node.groups + group

@@ -23,7 +23,7 @@ def count_below(copies: Sequence[int], size: int) -> Array:
     return below
 
 
-def numbered(below: Array, size: int, numbers: Array) -> Array:
+def multisets_from_ids(below: Array, size: int, numbers: Array) -> Array:
     """The multisets of a size that have these numbers, one to a row, each ascending."""
     cards = np.empty((len(numbers), size), np.int64)
     for s in range(size, 0, -1):
@@ -49,7 +49,7 @@ class Hands:
 
     def at(self, ranks: Array) -> Array:
         # Dictionary order is the order by number, mirrored.
-        return self._last_card - numbered(self._below, self._size, len(self) - 1 - ranks)[:, ::-1]
+        return self._last_card - multisets_from_ids(self._below, self._size, len(self) - 1 - ranks)[:, ::-1]
 
     def rank_of(self, hand: Sequence[int]) -> int:
         """The reverse of `at`, for an ascending hand that the deck can deal."""
@@ -65,7 +65,7 @@ def copy_numbers(hands: Array) -> Array:
     return copies
 
 
-def numbers_by_rank(copies: Sequence[int], size: int) -> Array:
+def ids_by_rank(copies: Sequence[int], size: int) -> Array:
     """The number of each hand of a size, in the order of their ranks.
 
     >>> numbers_by_rank([2, 2, 2], 2).tolist()

@@ -13,8 +13,8 @@ from typing import NamedTuple
 from pipeline.engine.runtime.allocators import Allocator, check_memory_limit
 from pipeline.engine.runtime.cancellation import check_time_if_interpreted
 from pipeline.engine.runtime.kernel import Ints, Numbers, Record, inlined
-from pipeline.engine.tables.parts import MENUS, Parts, make_parts
-from pipeline.engine.tables.value_tables import Tables, either_way_up, operand_range, operands_in
+from pipeline.engine.tables.subsets import LISTS_PER_SUBSET, Subsets, make_subsets
+from pipeline.engine.tables.value_tables import ValueTables, cores_in, has_value_or_reciprocal, operand_range
 from pipeline.engine.tables.values import SUM, combine, is_idle, is_whole
 
 
@@ -29,7 +29,7 @@ class Node(Record):
     need_d: float
     weight: int
     # To spot idle groups, the value of every subset of its operands is kept. A subset has a bit for each.
-    groups: int  # where those values start in `Work.group_n` and `group_d`
+    groups: int  # where those values start in `Workspace.group_n` and `group_d`
     next_bit: int  # the bit that the next operand will get, which is 1 for the first
     # A group is idle only if it leaves a term, or a multiplied factor, behind. Those are the *keepers*.
     keepers: int
@@ -42,7 +42,7 @@ class Node(Record):
     twins: int  # how many operands are equal to the latest, itself included
 
 
-class Menu(NamedTuple):
+class OperandList(NamedTuple):
     """The operands of parts, laid out for `sifting`."""
 
     starts: Ints  # by split
@@ -52,15 +52,15 @@ class Menu(NamedTuple):
     filters: Ints
 
 
-class Work(NamedTuple):
+class Workspace(NamedTuple):
     """Scratch space for walks over one hand."""
 
-    parts: Parts
+    parts: Subsets
     nodes: list[Node]
     group_n: Numbers
     group_d: Numbers
     moves: Ints  # a stack of operands yet to be tried
-    menu: Menu
+    menu: OperandList
     probes: Ints
 
 
@@ -68,9 +68,9 @@ MOVES_PER_OPERAND = 6
 """An operand may be plain or inverse, and the cards after it may play any of the three roles below."""
 
 
-def make_work(
+def make_workspace(
     allocator: Allocator, size: int, operands: Sequence[int], table_bytes: int = 0, max_bytes: float = inf
-) -> Work:
+) -> Workspace:
     """Allocate scratch space for hands of a size. With the tables, it may take `max_bytes` in all.
 
     `operands[s]` is the most operands that all the splits of s cards can offer to a node. Each level of a
@@ -78,15 +78,15 @@ def make_work(
     """
     room, moves = 2 * max(operands), MOVES_PER_OPERAND * sum(operands) + 1
     check_memory_limit(table_bytes + allocator.item_bytes * (moves + 5 * room), max_bytes)
-    parts = make_parts(allocator, size)
-    return Work(
+    parts = make_subsets(allocator, size)
+    return Workspace(
         parts=parts,
         nodes=allocator.records(Node, size + 1),
         group_n=allocator.numbers(size + 1 << size),
         group_d=allocator.numbers(size + 1 << size),
         moves=allocator.ints(moves),
-        menu=Menu(
-            allocator.ints(MENUS * len(parts.splits)),
+        menu=OperandList(
+            allocator.ints(LISTS_PER_SUBSET * len(parts.splits)),
             allocator.numbers(room),
             allocator.numbers(room),
             allocator.ints(room),
@@ -116,14 +116,14 @@ def unpack_move(move: int) -> tuple[int, int, int, int]:
 
 
 @inlined
-def chosen(tables: Tables, table: int, kind: int, choice: int) -> tuple[float, float, bool, int]:
+def operand_of(tables: ValueTables, table: int, kind: int, choice: int) -> tuple[float, float, bool, int]:
     """The operand that a choice stands for: n, d, whether it is inverse, and its cores."""
     index = operand_range(tables, table, kind)[0] + (choice >> 1)
     return tables.n[index], tables.d[index], choice & 1 == 1, tables.cores[index]
 
 
 @inlined
-def begin(work: Work, level: int, part: int, kind: int, n: float, d: float, weight: int) -> None:
+def begin_node(work: Workspace, level: int, part: int, kind: int, n: float, d: float, weight: int) -> None:
     """Start, at a level of `work.nodes`, a node on a part that must be worth n/d."""
     node = work.nodes[level]
     node.kind = kind
@@ -141,7 +141,7 @@ def begin(work: Work, level: int, part: int, kind: int, n: float, d: float, weig
 
 
 @inlined
-def twins_with(node: Node, part: int, n: float, d: float, inverse: bool) -> int:
+def count_equal(node: Node, part: int, n: float, d: float, inverse: bool) -> int:
     """How many equal operands there would be with this one, or 0 if it may not come next."""
     if node.closed and not inverse:
         return 0
@@ -158,7 +158,7 @@ def twins_with(node: Node, part: int, n: float, d: float, inverse: bool) -> int:
 
 
 @inlined
-def weigh(weight: int, cores: int, twins: int) -> int:
+def next_weight(weight: int, cores: int, twins: int) -> int:
     """The weight after one more operand.
 
     Equal operands are *twins*. Their order does not matter, so r twins with c cores each give C(c + r - 1, r)
@@ -168,11 +168,13 @@ def weigh(weight: int, cores: int, twins: int) -> int:
 
 
 @inlined
-def extend(work: Work, node: Node, child: Node, part: int, operand: tuple[float, float, bool, int]) -> bool:
+def extend_node(
+    work: Workspace, node: Node, child: Node, part: int, operand: tuple[float, float, bool, int]
+) -> bool:
     """Make `child` the node with one more operand, not its last. False if no core can come of that."""
     check_time_if_interpreted()
     n, d, inverse, cores = operand
-    twins = twins_with(node, part, n, d, inverse)
+    twins = count_equal(node, part, n, d, inverse)
     if twins == 0:
         return False
     kind, closed = node.kind, node.closed
@@ -194,7 +196,7 @@ def extend(work: Work, node: Node, child: Node, part: int, operand: tuple[float,
     child.total_n, child.total_d = node.total_n, node.total_d
     child.part = node.part - part
     child.need_n, child.need_d = combine(kind, node.need_n, node.need_d, n, d, not inverse)
-    child.weight = weigh(node.weight, cores, twins)
+    child.weight = next_weight(node.weight, cores, twins)
     child.groups = node.groups
     child.next_bit = 2 * node.next_bit
     child.keepers = keepers
@@ -205,9 +207,9 @@ def extend(work: Work, node: Node, child: Node, part: int, operand: tuple[float,
 
 
 @inlined
-def closing_twins(node: Node, n: float, d: float, inverse: bool) -> int:
-    """As `twins_with`, for the remaining cards as the last operand. A product needs a multiplied factor."""
-    return 0 if inverse and node.keepers == 0 else twins_with(node, node.part, n, d, inverse)
+def count_equal_to_last(node: Node, n: float, d: float, inverse: bool) -> int:
+    """As `count_equal`, for the remaining cards as the last operand. A product needs a multiplied factor."""
+    return 0 if inverse and node.keepers == 0 else count_equal(node, node.part, n, d, inverse)
 
 
 @inlined
@@ -219,11 +221,11 @@ def last_operand(signs: int, whole: bool, node: Node, role: int) -> tuple[float,
         n, d, inverse = node.need_d, node.need_n, True
     if (inverse and signs < 2) or (whole and not is_whole(n, d)):
         return n, d, 0
-    return n, d, closing_twins(node, n, d, inverse)
+    return n, d, count_equal_to_last(node, n, d, inverse)
 
 
 @inlined
-def has_room(parts: Parts, part: int, last_part: int) -> bool:
+def fits_two_operands(parts: Subsets, part: int, last_part: int) -> bool:
     """Whether a part is large enough for two more operands, none smaller than the latest."""
     return parts.of[part].size >= 2 * parts.of[last_part].size
 
@@ -232,5 +234,5 @@ def has_room(parts: Parts, part: int, last_part: int) -> bool:
 def may_continue(node: Node, counts: int) -> bool:
     """Whether the remaining cards, with these counts, make what is needed as a node of the same kind."""
     if node.kind == SUM:
-        return operands_in(counts, 1 - SUM, node.need_n, node.need_d) > 0
-    return either_way_up(counts, SUM)
+        return cores_in(counts, 1 - SUM, node.need_n, node.need_d) > 0
+    return has_value_or_reciprocal(counts, SUM)

@@ -28,20 +28,20 @@ MAX_TABLE_HEIGHT = 130_000_000
 """The bound on cards that share a table, whose values are compared with one another. It is under 2^27."""
 
 
-class Bounds(NamedTuple):
+class HeightBounds(NamedTuple):
     """The two bounds, for one kind of number."""
 
     hand: int
     table: int
 
-    def admit(self, hand: Sequence[Value], depth: int, targets: Sequence[Value]) -> bool:
+    def allows(self, hand: Sequence[Value], depth: int, targets: Sequence[Value]) -> bool:
         """Whether a hand is within both bounds, with tables of some depth and with some targets."""
         heights = sorted(map(height_of, hand))
         in_all = prod(heights) * max(map(height_of, targets), default=0)
         return prod(heights[-depth:]) <= self.table and in_all < self.hand
 
 
-DOUBLE_BOUNDS = Bounds(MAX_HEIGHT, MAX_TABLE_HEIGHT)
+DOUBLE_BOUNDS = HeightBounds(MAX_HEIGHT, MAX_TABLE_HEIGHT)
 
 # The two kinds of node. A sum is 0 and a product is 1, which is also what an idle group in each is worth.
 SUM = 0
@@ -57,7 +57,7 @@ def too_high(heights: NDArray[Any], depth: int, targets: Sequence[Value]) -> NDA
     return np.asarray((in_tables > MAX_TABLE_HEIGHT) | (in_all >= MAX_HEIGHT))
 
 
-def signs_of(operators: str) -> tuple[int, int]:
+def count_operators(operators: str) -> tuple[int, int]:
     """By kind of node: 0 if it is not allowed, 1 without its inverse, 2 with."""
     return ("+" in operators) + ("-" in operators), ("*" in operators) + ("/" in operators)
 
@@ -87,7 +87,7 @@ def is_idle(kind: int, n: float, d: float) -> bool:
 
 
 @compiled_as(lambda whole: np.float64(whole))
-def number(whole: int) -> float:
+def as_number(whole: int) -> float:
     """A whole number in the form that kernels compute with."""
     return whole
 
@@ -110,7 +110,7 @@ def common_factor(n: float, d: float) -> float:
 
 
 @inlined
-def cannot_make(height: float, n: float, d: float) -> bool:
+def exceeds_height(height: float, n: float, d: float) -> bool:
     """Whether n/d, in its lowest terms, is higher than some cards. If so, they cannot make it.
 
     Nor can they make its negation or its reciprocal, which are just as high. A search must be exact to ask.
@@ -152,6 +152,6 @@ def _spot_in_64_bits(key: int, spots: int) -> Any:
 
 
 @compiled_as(_spot_in_64_bits)
-def spot_of(key: int, spots: int) -> int:
+def bucket_of(key: int, spots: int) -> int:
     """Where a key falls in a hash table that has this many spots."""
     return (key * GOLDEN >> 32 & 0xFFFFFFFF) * spots >> 32

@@ -10,22 +10,22 @@ any nine whole cards with any whole target. A hand that breaks one is interprete
 
 import numpy as np
 
-from pipeline.engine.runtime.kernel import inlined, kernel, widened_form_of
+from pipeline.engine.runtime.kernel import inlined, kernel, wide_version_of
 from pipeline.engine.tables.values import (
-    Bounds,
+    HeightBounds,
+    bucket_of,
     common_factor,
     is_exact,
     is_whole,
     key_of,
     quotient,
-    spot_of,
 )
 
 DIGITS = 4
 BASE = 2**50
 """Doubles can guess a digit in this base, and a remainder times it still fits in a wide number."""
 
-WIDE_BOUNDS = Bounds(hand=BASE**DIGITS, table=BASE ** (DIGITS // 2))
+WIDE_BOUNDS = HeightBounds(hand=BASE**DIGITS, table=BASE ** (DIGITS // 2))
 
 
 @inlined
@@ -68,34 +68,34 @@ def euclid(n: float, d: float) -> float:
     return n
 
 
-@widened_form_of(key_of)
+@wide_version_of(key_of)
 def _key_of(n: float, d: float) -> float:
     return long_division_key(n, d)
 
 
-@widened_form_of(spot_of)
+@wide_version_of(bucket_of)
 def _spot_of(key: float, spots: int) -> int:
     """The low bits of a key such as that of 1/2 say nothing, so its high bits are mixed in."""
-    return spot_of(int(key) ^ int(np.float64(float(key)).view(np.int64)), spots)
+    return bucket_of(int(key) ^ int(np.float64(float(key)).view(np.int64)), spots)
 
 
-@widened_form_of(common_factor)
+@wide_version_of(common_factor)
 def _common_factor(n: float, d: float) -> float:
     return euclid(abs(n), d)
 
 
-@widened_form_of(is_whole)
+@wide_version_of(is_whole)
 def _is_whole(n: float, d: float) -> bool:
     return remainder(abs(n), d) == 0
 
 
-@widened_form_of(quotient)
+@wide_version_of(quotient)
 def _quotient(n: float, d: float) -> float:
     """Wide kernels ask only for quotients that are whole and small."""
     return short_division(n, d)[0]
 
 
-@widened_form_of(is_exact)
+@wide_version_of(is_exact)
 def _is_exact(height: float) -> bool:
     """A height past the bounds could itself overflow, so they are checked before a kernel is called."""
     return True

@@ -17,12 +17,12 @@ PLUS, MINUS, TIMES, DIVIDE = range(MAX_SIZE, MAX_SIZE + len(OPERATORS))
 _OPERATIONS = list(OPERATIONS.values())
 """Those of the house rules follow these four, in this order."""
 
-LONGEST_SOLUTION = 2 * MAX_SIZE - 1
+MAX_BASIC_TOKENS = 2 * MAX_SIZE - 1
 
-MOST_TOKENS = 16 * LONGEST_SOLUTION
+MAX_TOKENS = 16 * MAX_BASIC_TOKENS
 """With house operations. No best solution takes more than a few roots, factorials and signs of one number."""
 
-OPERANDS = (0,) * PLUS + tuple(each.operands for each in _OPERATIONS)
+ARITY = (0,) * PLUS + tuple(each.operands for each in _OPERATIONS)
 """By token."""
 
 

@@ -5,7 +5,7 @@ from math import prod
 import numpy as np
 
 from pipeline.engine.runtime.backend import Backend
-from pipeline.engine.search.paths import MAX_PAIR_HEIGHT, count_for_hands, count_paths
+from pipeline.engine.search.paths import MAX_PAIR_HEIGHT, count_paths, count_solver_paths
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.tables.values import height_of
 from pipeline.game.rules import Rules
@@ -34,7 +34,7 @@ def _count(request: Request, options: SolverOptions) -> Array:
     paths = np.zeros((len(hands), len(targets)), np.int64)
     if fits.any():
         seconds = len(hands) * INTERPRETED_SLOWDOWN * _hand_seconds(request.size, len(targets), rules)
-        backend = choose_backend(options, [count_for_hands], seconds)
+        backend = choose_backend(options, [count_solver_paths], seconds)
         paths[fits] = count_paths(backend, hands[fits].tolist(), targets, rules)
     if not fits.all():
         paths[~fits] = count_paths(Backend.INTERPRETED, hands[~fits].tolist(), targets, rules)
@@ -55,7 +55,7 @@ def _load_kernel() -> None:
 
 CALCULATOR = Calculator(
     _compute,
-    KernelLoader(count_for_hands, _load_kernel),
+    KernelLoader(count_solver_paths, _load_kernel),
     seconds=_job_hand_seconds,
     interpreted_seconds=lambda spec, size: INTERPRETED_SLOWDOWN * _job_hand_seconds(spec, size),
     max_fast_size=6,

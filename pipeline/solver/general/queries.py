@@ -11,23 +11,23 @@ from typing import Any
 
 import numpy as np
 
-from pipeline.engine.general.combining import solve_hands
+from pipeline.engine.general.backward_search import solve_general_backward
+from pipeline.engine.general.bitsets import make_bitsets
 from pipeline.engine.general.first_miss import find_first_misses
-from pipeline.engine.general.hands import Game, Puzzles
-from pipeline.engine.general.large_hands import solve_by_needs
-from pipeline.engine.general.reading_back import make_desk, read_back
-from pipeline.engine.general.store import NONE, OVERFLOW, TOO_SHALLOW, Store, bytes_per_value, make_store
-from pipeline.engine.general.verdicts import decide_hands, make_board, stock_tables
-from pipeline.engine.general.windows import make_windows
+from pipeline.engine.general.forward_search import solve_general_forward
+from pipeline.engine.general.puzzles import Puzzles, SearchConfig
+from pipeline.engine.general.reconstruction import make_reconstruction_scratch, reconstruct_solutions
+from pipeline.engine.general.store import NONE, OVERFLOW, TOO_SHALLOW, ValueStore, bytes_per_value, make_store
+from pipeline.engine.general.verdicts import decide_solvability, fill_precomputed_tables, make_verdict_scratch
 from pipeline.engine.runtime.allocators import Allocator, check_memory_limit
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.cancellation import make_cancel_flag
 from pipeline.engine.runtime.kernel import Ints
-from pipeline.engine.search.listing import NEEDS_FRACTIONS, NOT_COUNTED, UNSOLVABLE, WHOLE, Sheet
+from pipeline.engine.search.per_hand import NEEDS_FRACTIONS, NOT_COUNTED, UNSOLVABLE, WHOLE, SolutionBuffers
 from pipeline.engine.tables.multisets import Array, Hands, copy_numbers
 from pipeline.engine.tables.values import MAX_HEIGHT
-from pipeline.engine.text.postfix import MOST_TOKENS
-from pipeline.engine.text.writing import make_script
+from pipeline.engine.text.postfix import MAX_TOKENS
+from pipeline.engine.text.writer import make_symbol_table
 from pipeline.game.arithmetic import LARGEST_POWER
 from pipeline.game.cards import Value
 from pipeline.game.deck import Deck
@@ -77,8 +77,8 @@ def first_misses(attempt: Attempt) -> list[int]:
         backend, size, depth = attempt.backend, attempt.request.size, attempt.depth
         game, puzzles = _kernel_inputs(attempt, targets=[])
 
-        def run(store: Store, first: int, misses: Ints, bitset_words: int) -> tuple[int, int]:
-            windows = make_windows(backend.allocator, size, depth, bitset_words)
+        def run(store: ValueStore, first: int, misses: Ints, bitset_words: int) -> tuple[int, int]:
+            windows = make_bitsets(backend.allocator, size, depth, bitset_words)
             return backend.run(find_first_misses, game, puzzles, store, first, misses, windows)
 
         return KernelCall(run, Derivations.NONE, depth)
@@ -97,28 +97,30 @@ def verdicts(attempt: Attempt, known: Array) -> Array:
         max_height = MAX_HEIGHT if depth == request.size - 1 else MAX_INTEGER
         game, puzzles = _kernel_inputs(attempt, request.targets, max_height)
 
-        def run(store: Store, first: int, output: Ints, bitset_words: int) -> tuple[int, int]:
-            windows = make_windows(backend.allocator, request.size, depth, bitset_words)
-            board = make_board(backend.allocator, game, NEEDS_FRACTIONS if game.fractions else WHOLE)
-            return backend.run(decide_hands, game, puzzles, store, first, output, windows, board)
+        def run(store: ValueStore, first: int, output: Ints, bitset_words: int) -> tuple[int, int]:
+            windows = make_bitsets(backend.allocator, request.size, depth, bitset_words)
+            board = make_verdict_scratch(
+                backend.allocator, game, NEEDS_FRACTIONS if game.fractions else WHOLE
+            )
+            return backend.run(decide_solvability, game, puzzles, store, first, output, windows, board)
 
         return KernelCall(run, Derivations.NONE, depth)
 
     return np.concatenate([chunk.output for chunk in run_in_chunks(attempt, prepare, known)])
 
 
-def precompute_tables(backend: Backend, deck: Deck, depth: int, rules: Rules) -> Store | None:
+def precompute_tables(backend: Backend, deck: Deck, depth: int, rules: Rules) -> ValueStore | None:
     """Return a store with every multiset of up to `depth` cards, or None if they overflow or do not fit."""
     allocator, hands = backend.allocator, Hands(deck.copies_up_to(depth), depth)
     game = _make_game(allocator, rules, [], MAX_INTEGER if backend.compiled else 0)
     puzzles = _make_puzzles(allocator, np.asarray(deck.cards)[hands.at(np.arange(len(hands)))], [])
     multisets = sum(deck.count_hands(size) for size in range(1, depth + 1))
-    capacity = int(MAX_TABLE_BYTES / bytes_per_value(allocator, with_ways=False))
+    capacity = int(MAX_TABLE_BYTES / bytes_per_value(allocator, with_derivations=False))
     if not backend.compiled:
         expected = int(multisets * costs.table_values(depth + 1, depth, rules))
         capacity = min(capacity, expected + INTERPRETED_CAPACITY)
-    store = make_store(allocator, capacity, multisets, 0, with_ways=False, keeps_all=False)
-    if backend.run(stock_tables, game, puzzles, store):
+    store = make_store(allocator, capacity, multisets, 0, with_derivations=False, keeps_all=False)
+    if backend.run(fill_precomputed_tables, game, puzzles, store):
         return None
     values = np.count_nonzero(store.d)
     # A forward pass looks nothing up, so the hash slots are dropped too.
@@ -129,8 +131,8 @@ def _prepare_full_table(attempt: Attempt, derivations: Derivations, nearest: boo
     """The kernel builds each hand's own table, and outputs the index of each row's value in the store."""
     game, puzzles = _kernel_inputs(attempt, attempt.request.targets, nearest=nearest)
 
-    def run(store: Store, first: int, output: Ints, bitset_words: int) -> tuple[int, int]:
-        return attempt.backend.run(solve_hands, game, puzzles, store, first, output)
+    def run(store: ValueStore, first: int, output: Ints, bitset_words: int) -> tuple[int, int]:
+        return attempt.backend.run(solve_general_forward, game, puzzles, store, first, output)
 
     return KernelCall(run, derivations, attempt.request.size)
 
@@ -139,9 +141,9 @@ def _prepare_backward_search(attempt: Attempt) -> KernelCall:
     """The output is as for `_prepare_full_table`, or `NONE - status` if a row's search is inconclusive."""
     game, puzzles = _kernel_inputs(attempt, attempt.request.targets)
 
-    def run(store: Store, first: int, output: Ints, bitset_words: int) -> tuple[int, int]:
-        windows = make_windows(attempt.backend.allocator, attempt.request.size, attempt.depth, 0)
-        return attempt.backend.run(solve_by_needs, game, puzzles, store, first, output, windows)
+    def run(store: ValueStore, first: int, output: Ints, bitset_words: int) -> tuple[int, int]:
+        windows = make_bitsets(attempt.backend.allocator, attempt.request.size, attempt.depth, 0)
+        return attempt.backend.run(solve_general_backward, game, puzzles, store, first, output, windows)
 
     return KernelCall(run, Derivations.BEST, attempt.depth)
 
@@ -167,26 +169,28 @@ def _extract_solutions(chunk: ChunkResult, with_tokens: bool) -> Solutions:
     attempt, store, output = chunk
     request, allocator = attempt.request, attempt.backend.allocator
     indexes = np.maximum(output, NONE)
-    is_whole = np.array([store.ways.whole[index] for index in indexes.tolist()])
+    is_whole = np.array([store.derivations.whole[index] for index in indexes.tolist()])
     verdicts = np.where(indexes == NONE, UNSOLVABLE, np.where(is_whole, WHOLE, NEEDS_FRACTIONS))
     if not with_tokens:
         return Solutions.from_verdicts(verdicts)
     puzzles = _make_puzzles(allocator, request.hands, request.targets)
-    scratch = make_desk(allocator, make_script(allocator, request.hands))
+    scratch = make_reconstruction_scratch(allocator, make_symbol_table(allocator, request.hands))
     capacity = request.rows
     while True:
-        tokens = 2 * request.size * capacity + MOST_TOKENS
+        tokens = 2 * request.size * capacity + MAX_TOKENS
         check_memory_limit(tokens * allocator.item_bytes, attempt.options.max_hand_bytes)
         solution_ends, token_ends = allocator.ints(request.rows + 1), allocator.ints(capacity + 1)
-        buffers = Sheet(0, allocator.copy(verdicts), solution_ends, token_ends, allocator.bytes(tokens))
-        if attempt.backend.run(read_back, puzzles, store, scratch, output, buffers):
+        buffers = SolutionBuffers(
+            0, allocator.copy(verdicts), solution_ends, token_ends, allocator.bytes(tokens)
+        )
+        if attempt.backend.run(reconstruct_solutions, puzzles, store, scratch, output, buffers):
             return Solutions.from_buffers(buffers, np.full(request.rows, NOT_COUNTED), request.rows)
         capacity *= 8
 
 
 def _kernel_inputs(
     attempt: Attempt, targets: Sequence[Value], max_height: int = MAX_INTEGER, nearest: bool = False
-) -> tuple[Game, Puzzles]:
+) -> tuple[SearchConfig, Puzzles]:
     allocator, request = attempt.backend.allocator, attempt.request
     game = _make_game(allocator, request.rules, targets, max_height if attempt.is_bounded else 0, nearest)
     return game, _make_puzzles(allocator, request.hands, targets, attempt.intermediate_results)
@@ -213,7 +217,7 @@ def _numerators_and_denominators(numbers: HandArray) -> tuple[Any, Any]:
 
 def _make_game(
     allocator: Allocator, rules: Rules, targets: Sequence[Value], max_height: int, nearest: bool = False
-) -> Game:
+) -> SearchConfig:
     """A `max_height` of 0 turns the overflow checks off."""
     low, high = (floor(targets[0]), ceil(targets[-1])) if targets else (0, 0)
     allowed = [each for each in OPERATIONS.values() if each.is_allowed(rules) and each.name != JOIN]
@@ -223,7 +227,7 @@ def _make_game(
         house_height = 10 ** RULES["joins"].max_cards
     if rules.powers or rules.factorials:
         house_height = max(house_height, 2 * LARGEST_POWER)
-    return Game(
+    return SearchConfig(
         binary=allocator.copy(binary),
         unary=allocator.copy(unary),
         joins=rules.joins,
@@ -233,10 +237,10 @@ def _make_game(
         nearest=nearest,
         only_whole=nearest or all(target.denominator == 1 for target in targets),
         # A unary operation could turn a value that is far from the targets into one of them.
-        only_near=bool(targets) and not (unary or nearest) and max(abs(low), abs(high)) <= MAX_VALUE,
+        only_in_range=bool(targets) and not (unary or nearest) and max(abs(low), abs(high)) <= MAX_VALUE,
         low=low,
         high=high,
         house_height=house_height,
-        room=max_height,
+        max_height=max_height,
         cancel_flag=make_cancel_flag(allocator),
     )

@@ -10,11 +10,11 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from pipeline.engine.general.store import (
+    BITSETS_FULL,
     OVERFLOW,
     TOO_SHALLOW,
-    WINDOWS_FULL,
-    Store,
     StoreState,
+    ValueStore,
     bytes_per_value,
     make_store,
 )
@@ -60,7 +60,7 @@ class Attempt:
     backend: Backend
     options: SolverOptions
     intermediate_results: Sequence[Value] = ()
-    precomputed: Store | None = None
+    precomputed: ValueStore | None = None
     min_depth: int = 0
     emulate_compiled: bool = False
 
@@ -91,7 +91,7 @@ class KernelCall(NamedTuple):
         depth: The depth of the tables that it builds.
     """
 
-    run: Callable[[Store, int, Ints, int], tuple[int, int]]
+    run: Callable[[ValueStore, int, Ints, int], tuple[int, int]]
     derivations: Derivations
     depth: int
 
@@ -100,7 +100,7 @@ class ChunkResult(NamedTuple):
     """The output of a kernel for some consecutive hands."""
 
     attempt: Attempt  # its request has only those hands
-    store: Store
+    store: ValueStore
     output: Ints  # one integer for each row, whose meaning depends on the query
 
 
@@ -120,7 +120,7 @@ def run_in_chunks(
     capacity, bitset_words = _initial_capacity(attempt, call), _min_capacity(attempt)
     first = status = 0
     while first < len(request.hands):
-        if status != WINDOWS_FULL:
+        if status != BITSETS_FULL:
             store = _empty_store(attempt, call.derivations, capacity)
         stopped, status = call.run(store, first, output, bitset_words)
         if stopped > first:
@@ -130,7 +130,7 @@ def run_in_chunks(
             retry = attempt.retry(status, request.for_hands([stopped]))
             yield from run_in_chunks(retry, prepare, output[stopped * width : (stopped + 1) * width])
             stopped += 1
-        elif status == WINDOWS_FULL:
+        elif status == BITSETS_FULL:
             bitset_words = _grown(bitset_words, allocator.item_bytes / 2, attempt.options)
         elif stopped == first:
             value_bytes = bytes_per_value(allocator, call.derivations is not Derivations.NONE)
@@ -167,10 +167,10 @@ def _grown(capacity: int, item_bytes: float, options: SolverOptions, at_least: i
     return int(min(max(4 * capacity, at_least), options.max_hand_bytes / item_bytes))
 
 
-def _empty_store(attempt: Attempt, derivations: Derivations, capacity: int) -> Store:
+def _empty_store(attempt: Attempt, derivations: Derivations, capacity: int) -> ValueStore:
     allocator, size = attempt.backend.allocator, attempt.request.size
     if attempt.precomputed:
-        return attempt.precomputed._replace(progress=allocator.records(StoreState, 1))
+        return attempt.precomputed._replace(state=allocator.records(StoreState, 1))
     multisets = 2**size + min((len(attempt.request.hands) - 1) << size, MAX_EXTRA_MULTISETS)
     keeps_any, keeps_all = derivations is not Derivations.NONE, derivations is Derivations.ALL
     return make_store(allocator, capacity, multisets, size, keeps_any, keeps_all)

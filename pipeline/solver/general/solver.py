@@ -6,10 +6,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from pipeline.engine.general.combining import solve_hands
-from pipeline.engine.general.large_hands import solve_by_needs
-from pipeline.engine.general.store import Store
-from pipeline.engine.general.verdicts import decide_hands
+from pipeline.engine.general.backward_search import solve_general_backward
+from pipeline.engine.general.forward_search import solve_general_forward
+from pipeline.engine.general.store import ValueStore
+from pipeline.engine.general.verdicts import decide_solvability
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.text.postfix import expression_of
@@ -38,7 +38,7 @@ class GeneralSolver:
 
     options: SolverOptions = SolverOptions()
     intermediate_results: tuple[Value, ...] = ()
-    precomputed: Mapping[Rules, Store | None] = field(default_factory=dict)
+    precomputed: Mapping[Rules, ValueStore | None] = field(default_factory=dict)
     backend: Backend | None = None
 
     @classmethod
@@ -77,7 +77,9 @@ class GeneralSolver:
 
     def _verdicts(self, request: Request) -> Array:
         seconds = costs.interpreted_verdict_seconds(request.size, request.rows_per_hand, request.rules)
-        backend = self.backend or choose_backend(self.options, [decide_hands], len(request.hands) * seconds)
+        backend = self.backend or choose_backend(
+            self.options, [decide_solvability], len(request.hands) * seconds
+        )
         verdicts = np.zeros(request.rows, np.int64)
         for rules in _verdict_passes(request.rules, request.signed):
             precomputed = self.precomputed.get(rules)
@@ -140,9 +142,9 @@ def _load_verdicts() -> None:
     solver.solve(Request(np.array([[1, 1]]), [1], Rules()), 0)
 
 
-FULL_TABLE_KERNEL = KernelLoader(solve_hands, _load_full_table)
-BACKWARD_SEARCH_KERNEL = KernelLoader(solve_by_needs, _load_backward_search)
-VERDICTS_KERNEL = KernelLoader(decide_hands, _load_verdicts)
+FULL_TABLE_KERNEL = KernelLoader(solve_general_forward, _load_full_table)
+BACKWARD_SEARCH_KERNEL = KernelLoader(solve_general_backward, _load_backward_search)
+VERDICTS_KERNEL = KernelLoader(decide_solvability, _load_verdicts)
 
 
 def solving_kernel(size: int, rules: Rules) -> KernelLoader:

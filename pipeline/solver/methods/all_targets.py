@@ -11,18 +11,18 @@ from typing import Any
 import numpy as np
 
 from pipeline.engine.search.all_targets import (
-    Claims,
-    Source,
-    answer_all_targets,
-    make_board,
-    settles_every_row,
+    CachedSearch,
+    FirstSolutions,
+    decides_every_row,
+    make_target_scratch,
+    solve_all_targets,
 )
-from pipeline.engine.search.first_cores import TOKENS, FirstCores
-from pipeline.engine.search.listing import NOT_COUNTED
-from pipeline.engine.search.spending import Search
-from pipeline.engine.search.tokenizing import make_draft
+from pipeline.engine.search.core_cache import TOKEN_VALUES, FirstCoreCache
+from pipeline.engine.search.encoder import make_encoder_scratch
+from pipeline.engine.search.leftovers import SearchContext
+from pipeline.engine.search.per_hand import NOT_COUNTED
 from pipeline.engine.tables.multisets import Array
-from pipeline.engine.tables.value_tables import COLUMNS, Reach
+from pipeline.engine.tables.value_tables import COLUMNS, TableDepth
 from pipeline.game.rules import Rules
 from pipeline.solver import costs
 from pipeline.solver.backend_choice import KernelLoader
@@ -84,7 +84,7 @@ class AllTargets(PerHand):
             return super().interpreted_seconds()
         return INTERPRETED_SLOWDOWN * self.total_seconds()
 
-    def _search_seconds(self, size: int, depth: Reach, core_size: int) -> float:
+    def _search_seconds(self, size: int, depth: TableDepth, core_size: int) -> float:
         if self._uses_complete_pass(size, depth):
             return float(PASS_SECONDS * costs.typical_cores(size, self.spec.rules) ** PASS_EXPONENT)
         return super()._search_seconds(size, depth, core_size)
@@ -96,17 +96,19 @@ class AllTargets(PerHand):
             for size in spec.sizes
         ]
 
-    def _uses_complete_pass(self, size: int, depth: Reach) -> bool:
+    def _uses_complete_pass(self, size: int, depth: TableDepth) -> bool:
         return _uses_pass(self.options, size, len(self.spec.targets), depth, needs_counts=True)
 
 
-def _uses_pass(options: SolverOptions, size: int, targets: int, depth: Reach, needs_counts: bool) -> bool:
+def _uses_pass(
+    options: SolverOptions, size: int, targets: int, depth: TableDepth, needs_counts: bool
+) -> bool:
     """Return whether one pass over a hand is possible, and faster than a search for each target.
 
     The pass is *complete* if every proper subset of the hand has operand lists. Otherwise it cannot count,
     and the kernel searches for the targets that the pass misses.
     """
-    is_complete = size <= depth.listed + 1
+    is_complete = size <= depth.list_depth + 1
     if needs_counts and not is_complete:
         return False
     if options.method == AllTargets.name:
@@ -134,23 +136,23 @@ class AllTargetsSolver(PerHandSolver):
         """Like `DeckTables.search`, for an unpaired request and at most one solution per row."""
         tables, size, width, rows = self.tables, request.size, request.rows_per_hand, request.rows
         allocator = tables.backend.allocator
-        meanings = allocator.bytes(TOKENS << size)
+        meanings = allocator.bytes(TOKEN_VALUES << size)
         main, whole = (
-            Source(Search(each, allocator.ints(2 << size)), FirstCores(cache, meanings))
+            CachedSearch(SearchContext(each, allocator.ints(2 << size)), FirstCoreCache(cache, meanings))
             for each, cache in zip((tables.main, tables.whole), self._first_core_caches, strict=True)
         )
         targets = list(map(int, request.targets))
-        board = make_board(allocator, size, targets, self._max_operands, max_solutions == 1)
+        board = make_target_scratch(allocator, size, targets, self._max_operands, max_solutions == 1)
         solutions = width * max_solutions
-        claims = Claims(allocator.bytes(solutions), allocator.bytes(solutions * (2 * size - 1)))
-        scratch = tables.make_workspace(size), make_draft(allocator, size), board, claims
-        grid = tables.make_grid(request, settles_every_row(tables.main, size))
+        claims = FirstSolutions(allocator.bytes(solutions), allocator.bytes(solutions * (2 * size - 1)))
+        scratch = tables.make_workspace(size), make_encoder_scratch(allocator, size), board, claims
+        grid = tables.make_grid(request, decides_every_row(tables.main, size))
         counts = allocator.ints(rows if with_counts else 0)
         buffers = tables.make_buffers(request, max_solutions, (rows + 1) * max_solutions)
-        tables.backend.run(answer_all_targets, main, whole, tables.cards, *scratch, grid, counts, buffers)
+        tables.backend.run(solve_all_targets, main, whole, tables.cards, *scratch, grid, counts, buffers)
         if not with_counts:
             counts = np.full(rows, NOT_COUNTED) if request.counts is None else request.counts
-        return Solutions.from_buffers(buffers, counts, rows), np.asarray(grid.troubles)
+        return Solutions.from_buffers(buffers, counts, rows), np.asarray(grid.statuses)
 
     @cached_property
     def _first_core_caches(self) -> tuple[Any, Any]:
@@ -162,7 +164,7 @@ class AllTargetsSolver(PerHandSolver):
     @cached_property
     def _max_operands(self) -> int:
         """The most operands that any one multiset has."""
-        return int(np.diff(self.tables.main.row[::COLUMNS]).max(initial=1))
+        return int(np.diff(self.tables.main.offsets[::COLUMNS]).max(initial=1))
 
 
 def _load_kernel() -> None:
@@ -170,4 +172,4 @@ def _load_kernel() -> None:
     AllTargetsSolver(minimal_tables(depth=1)).run_pass(request, 1, with_counts=False)
 
 
-ALL_TARGETS_KERNEL = KernelLoader(answer_all_targets, _load_kernel)
+ALL_TARGETS_KERNEL = KernelLoader(solve_all_targets, _load_kernel)

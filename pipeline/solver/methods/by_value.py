@@ -16,13 +16,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.engine.by_value.indexing import depth_for, make_dictionary
-from pipeline.engine.by_value.leaders import Stint, lead, stints_of
-from pipeline.engine.by_value.needs import Share
-from pipeline.engine.by_value.totals import ValueCounter
-from pipeline.engine.by_value.unions import make_unions
+from pipeline.engine.by_value.counter import ValueCounter
+from pipeline.engine.by_value.index_builder import build_inverted_index, index_depth_for
+from pipeline.engine.by_value.pivots import WorkUnit, count_cores_by_value, work_units_of
+from pipeline.engine.by_value.required_values import Partition
+from pipeline.engine.by_value.unions import make_union_table
 from pipeline.engine.runtime.backend import Backend
-from pipeline.engine.tables.multisets import Array, numbers_by_rank
+from pipeline.engine.tables.multisets import Array, ids_by_rank
 from pipeline.engine.tables.values import too_high
 from pipeline.game.columns import ColumnSelection
 from pipeline.game.deck import Deck
@@ -65,7 +65,7 @@ class CountingWork(NamedTuple):
     """The work of one counting task. A checkpoint has either all of its result or none."""
 
     target: int
-    units: tuple[Stint, ...]
+    units: tuple[WorkUnit, ...]
     seconds: float  # an estimate
 
 
@@ -133,17 +133,19 @@ class ByValue(Method):
         """Divide the count into tasks of similar cost, grouping short work units and splitting long ones."""
         min_seconds, max_seconds = self.options.counting_task_seconds
         task_seconds = min(max(self.costs.total_seconds / TARGET_TASK_COUNT, min_seconds), max_seconds)
-        groups: list[tuple[list[Stint], float]] = [([], 0)]
-        partitions: list[tuple[Stint, float]] = []
+        groups: list[tuple[list[WorkUnit], float]] = [([], 0)]
+        partitions: list[tuple[WorkUnit, float]] = []
         for unit, seconds in self._work_unit_seconds().items():
             if (count := ceil(seconds / task_seconds)) > 1:
-                partitions += [(unit._replace(share=Share(i, count)), seconds / count) for i in range(count)]
+                partitions += [
+                    (unit._replace(partition=Partition(i, count)), seconds / count) for i in range(count)
+                ]
             elif groups[-1][1] + seconds <= task_seconds:
                 groups[-1] = [*groups[-1][0], unit], groups[-1][1] + seconds
             else:
                 groups.append(([unit], seconds))
         # The partitions of different units are interleaved, so that early tasks predict the time of the rest.
-        partitions.sort(key=lambda each: (each[0].share.number + 0.5) / each[0].share.of)
+        partitions.sort(key=lambda each: (each[0].partition.number + 0.5) / each[0].partition.total)
         # Long groups come first, as their times vary most. Short ones come last, to balance the workers.
         groups.sort(key=lambda group: -group[1])
         long = sum(seconds > task_seconds / 2 for _, seconds in groups)
@@ -151,10 +153,10 @@ class ByValue(Method):
         targets = self.spec.targets
         return [CountingWork(target, tuple(units), seconds) for target in targets for units, seconds in tasks]
 
-    def _work_unit_seconds(self) -> dict[Stint, float]:
-        seconds: dict[Stint, float] = {}
+    def _work_unit_seconds(self) -> dict[WorkUnit, float]:
+        seconds: dict[WorkUnit, float] = {}
         for size, size_seconds in self.costs.search_seconds.items():
-            weights = {unit: _relative_cost(unit) for unit in stints_of(size)}
+            weights = {unit: _relative_cost(unit) for unit in work_units_of(size)}
             scale = size_seconds / sum(weights.values())
             seconds |= {unit: scale * weight for unit, weight in weights.items()}
         return seconds
@@ -188,9 +190,11 @@ class HandCounter:
         cards, largest, backend = spec.deck.cards, spec.sizes[-1], context.backend
         copies, self._sizes = spec.deck.copies_up_to(largest), spec.sizes
         index, unions, self._multiset_of_hand = context.build_shared(
-            index=lambda _: make_dictionary(backend, cards, copies, spec.rules, largest, context.threads),
-            unions=lambda _: make_unions(backend, copies, largest),
-            numbering=lambda _: {size: numbers_by_rank(copies, size) for size in spec.sizes},
+            index=lambda _: build_inverted_index(
+                backend, cards, copies, spec.rules, largest, context.threads
+            ),
+            unions=lambda _: make_union_table(backend, copies, largest),
+            numbering=lambda _: {size: ids_by_rank(copies, size) for size in spec.sizes},
         )
         self._counter = ValueCounter(backend, cards, spec.rules, index, unions)
 
@@ -200,13 +204,13 @@ class HandCounter:
         return np.concatenate([counts[size][self._multiset_of_hand[size]] for size in self._sizes])
 
 
-def _relative_cost(unit: Stint) -> float:
-    weight = WEIGHT_BY_PIVOT_SIZE[unit.leader_size] * WEIGHT_BY_NODE_KIND[unit.kind]
-    return weight * WEIGHT_OF_EQUAL_PIVOTS if unit.operands > 1 else weight
+def _relative_cost(unit: WorkUnit) -> float:
+    weight = WEIGHT_BY_PIVOT_SIZE[unit.pivot_size] * WEIGHT_BY_NODE_KIND[unit.kind]
+    return weight * WEIGHT_OF_EQUAL_PIVOTS if unit.pivot_operands > 1 else weight
 
 
 def _estimate_costs(spec: Spec) -> CountingCosts:
-    deck, largest, depth = spec.deck, spec.sizes[-1], depth_for(spec.sizes[-1])
+    deck, largest, depth = spec.deck, spec.sizes[-1], index_depth_for(spec.sizes[-1])
     multisets = [deck.count_hands(size) for size in range(largest + 1)]
     postings = sum(multisets[size] * typical_cores(size, spec.rules) / 2 for size in range(1, depth + 1))
     pairs = [multisets[a] * multisets[b] for b in range(largest + 1) for a in range(largest + 1 - b)]
@@ -218,7 +222,7 @@ def _estimate_costs(spec: Spec) -> CountingCosts:
     growth = _three_card_values(deck, spec.rules) ** (1 / 3)
     search = {
         size: slowdown * (SEARCH_SECONDS * growth ** (size - 2) + MULTISET_SECONDS * multisets[size])
-        + WORK_UNIT_SECONDS * len(list(stints_of(size)))
+        + WORK_UNIT_SECONDS * len(list(work_units_of(size)))
         for size in range(1, largest + 1)
     }
     total = setup + len(spec.targets) * sum(search.values())
@@ -252,4 +256,4 @@ def _load_kernel() -> None:
     ByValue(Spec(Deck((1, 2)), (3,), (1,), Rules(), ColumnSelection())).count_all(Backend.NATIVE)
 
 
-COUNTING_KERNEL = KernelLoader(lead, _load_kernel)
+COUNTING_KERNEL = KernelLoader(count_cores_by_value, _load_kernel)

@@ -9,9 +9,9 @@ from math import comb, prod
 
 import numpy as np
 
-from pipeline.engine.tables.filling import slots_for
+from pipeline.engine.tables.enumeration import slots_for
 from pipeline.engine.tables.multisets import Array
-from pipeline.engine.tables.value_tables import Reach
+from pipeline.engine.tables.value_tables import TableDepth
 from pipeline.engine.tables.values import MAX_TABLE_HEIGHT, too_high
 from pipeline.solver import costs
 from pipeline.solver.backend_choice import COMPILED_CALL_SECONDS, KernelLoader
@@ -65,25 +65,25 @@ class PerHand(Method):
         return tables
 
     @cached_property
-    def table_depth(self) -> Reach:
+    def table_depth(self) -> TableDepth:
         """The best depth whose tables fit in memory. Deeper tables take longer, but shorten each search."""
         largest = self.spec.sizes[-1]
         depths = range(1, min(largest, MAX_DEPTH) + 1)
-        candidates = [Reach(depth, listed) for depth in depths for listed in {max(depth - 1, 1), depth}]
+        candidates = [TableDepth(depth, listed) for depth in depths for listed in {max(depth - 1, 1), depth}]
         fitting = [
             each for each in candidates if each.depth == 1 or self._table_bytes(each) <= costs.MAX_TABLE_BYTES
         ]
         min_listed = min(largest // 2, MAX_DEPTH if self.must_count else 4 if self.counts_known else 3)
 
-        def sort_key(depth: Reach) -> tuple[int, int, float, Reach]:
+        def sort_key(depth: TableDepth) -> tuple[int, int, float, TableDepth]:
             """Prefer operand lists that suffice for most rows, then tables that fit doubles, then speed."""
             overflows = prod(card + 1 for card in self.spec.deck.highest(depth.depth)) > MAX_TABLE_HEIGHT
-            missing_lists = max(min_listed - depth.listed, 0)
+            missing_lists = max(min_listed - depth.list_depth, 0)
             return missing_lists, depth.depth if overflows else 0, self._seconds_at(depth), depth
 
         return min(fitting, key=sort_key)
 
-    def _seconds_at(self, depth: Reach) -> float:
+    def _seconds_at(self, depth: TableDepth) -> float:
         """Estimate the time to build tables of some depth, and to search all hands with them."""
         core_size = max(LARGE_CORE, costs.smallest_core_size(self.spec.targets[-1]))
         searching = sum(
@@ -93,7 +93,7 @@ class PerHand(Method):
         share = 1 if self.must_count else UNCOUNTED_SHARE
         return BYTE_SECONDS * self._table_bytes(depth) + share * searching
 
-    def _search_seconds(self, size: int, depth: Reach, core_size: int) -> float:
+    def _search_seconds(self, size: int, depth: TableDepth, core_size: int) -> float:
         """Estimate the time for all targets of a hand. Without counts, a search ends at `core_size` cards."""
         searched = size if self.must_count else min(size, core_size)
         return len(self.spec.targets) * costs.search_seconds(searched, depth.depth, self.spec.rules)
@@ -130,7 +130,7 @@ class PerHand(Method):
     def memory(self) -> MemoryEstimate:
         return MemoryEstimate(shared=2 * self._table_bytes(self.table_depth))
 
-    def _table_bytes(self, depth: Reach) -> float:
+    def _table_bytes(self, depth: TableDepth) -> float:
         """This estimate can be as little as half of the true size."""
         deck, total = self.spec.deck, 0
         for size in range(1, depth.depth + 1):
@@ -138,7 +138,7 @@ class PerHand(Method):
             multisets = (deck.count_hands(size) + 2 * comb(len(deck.cards), size)) / 3
             values = int(costs.typical_cores(size, self.spec.rules) * multisets)
             total += SLOT_BYTES * slots_for(size, values)
-            if size <= depth.listed:
+            if size <= depth.list_depth:
                 total += OPERAND_BYTES * values
         return total
 

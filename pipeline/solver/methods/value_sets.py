@@ -27,7 +27,7 @@ class ValueSets(Method):
             size > 1
             and costs.has_many_targets(size, len(targets))
             and self._precomputed_bytes() <= MAX_TABLE_BYTES
-            and DOUBLE_BOUNDS.admit(deck.highest(size), 1, targets[-1:])
+            and DOUBLE_BOUNDS.allows(deck.highest(size), 1, targets[-1:])
         )
 
     def kernels(self) -> list[KernelLoader]:

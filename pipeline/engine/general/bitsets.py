@@ -12,52 +12,59 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.engine.general.hands import Game, Puzzles, may_overflow, next_inside, next_split, table_of
-from pipeline.engine.general.store import WINDOWS_FULL, Store, Table
+from pipeline.engine.general.puzzles import (
+    Puzzles,
+    SearchConfig,
+    may_overflow,
+    next_split,
+    next_submask,
+    table_of,
+)
+from pipeline.engine.general.store import BITSETS_FULL, StoreTable, ValueStore
 from pipeline.engine.runtime.allocators import Allocator
 from pipeline.engine.runtime.cancellation import check_cancelled
 from pipeline.engine.runtime.kernel import Ints, Record, compiled_as, inlined, kernel
 from pipeline.game.operations import ADD, MULTIPLY, SUBTRACT
 
-WORD = 32
-ALL_BITS = 2**WORD - 1
+WORD_BITS = 32
+ALL_BITS = 2**WORD_BITS - 1
 
 PATIENCE = 4
 """Better windows are made once the numbers that these fail to show have cost so many times as much."""
 
 
-class WindowsState(Record):
+class BitsetsState(Record):
     limit: int
     few: int  # the most cards that are taken off at a time
     work_left: int  # in words, before `few` goes up
 
 
-class Window(Record):
+class Bitset(Record):
     first: int  # its words
     words: int
     height: int  # no value of the part, or of a part inside it, is higher
 
 
-class Windows(NamedTuple):
+class Bitsets(NamedTuple):
     depth: int  # the cards of the largest parts that have tables
-    state: list[WindowsState]  # a buffer of one record
-    of: list[Window]  # by part. Only the lowest of equal parts has one
+    state: list[BitsetsState]  # a buffer of one record
+    of: list[Bitset]  # by part. Only the lowest of equal parts has one
     words: Ints
 
 
-def make_windows(allocator: Allocator, size: int, depth: int, words: int) -> Windows:
-    return Windows(
+def make_bitsets(allocator: Allocator, size: int, depth: int, words: int) -> Bitsets:
+    return Bitsets(
         depth,
-        allocator.records(WindowsState, 1),
-        allocator.records(Window, 1 << size),
+        allocator.records(BitsetsState, 1),
+        allocator.records(Bitset, 1 << size),
         allocator.ints(words, np.uint32),
     )
 
 
 @inlined
-def shows(windows: Windows, window: Window, number: int) -> bool:
+def has_bit(windows: Bitsets, window: Bitset, number: int) -> bool:
     return (
-        0 <= number < WORD * window.words
+        0 <= number < WORD_BITS * window.words
         and windows.words[window.first + (number >> 5)] >> (number & 31) & 1 == 1
     )
 
@@ -69,12 +76,12 @@ def trailing_zeros(bits: int) -> int:
 
 
 @inlined
-def mark(windows: Windows, window: Window, number: int) -> None:
+def mark(windows: Bitsets, window: Bitset, number: int) -> None:
     windows.words[window.first + (number >> 5)] |= 1 << (number & 31)
 
 
 @kernel
-def begin_windows(game: Game, puzzles: Puzzles, store: Store, windows: Windows) -> None:
+def init_bitsets(game: SearchConfig, puzzles: Puzzles, store: ValueStore, windows: Bitsets) -> None:
     """Bound each part's height, by the product of its sides' heights. A bound never goes past the room."""
     windows.state[0].limit, windows.state[0].few = 0, 1
     for part in range(1, 1 << puzzles.size):
@@ -86,7 +93,7 @@ def begin_windows(game: Game, puzzles: Puzzles, store: Store, windows: Windows) 
             if has_table:
                 height = max(height, one, other)
             elif may_overflow(game, one, other):
-                height = game.room
+                height = game.max_height
             elif game.fractions:
                 height = max(height, one * other)
             else:  # a whole number is 1 less than its height
@@ -96,17 +103,17 @@ def begin_windows(game: Game, puzzles: Puzzles, store: Store, windows: Windows) 
 
 
 @kernel
-def fill_windows(game: Game, puzzles: Puzzles, store: Store, windows: Windows) -> None:
+def fill_bitsets(game: SearchConfig, puzzles: Puzzles, store: ValueStore, windows: Bitsets) -> None:
     """Each goes up to the limit, or to its part's height."""
     state, end, work = windows.state[0], 0, 0
     for part in range(1, 1 << puzzles.size):
         if part != puzzles.lowest[part]:
             continue
-        window, size, x = windows.of[part], puzzles.sizes[part], next_inside(0, part)
-        window.first, window.words = end, min(state.limit, window.height) // WORD + 1
+        window, size, x = windows.of[part], puzzles.sizes[part], next_submask(0, part)
+        window.first, window.words = end, min(state.limit, window.height) // WORD_BITS + 1
         end += window.words
         if end > len(windows.words):
-            store.progress[0].trouble = WINDOWS_FULL
+            store.state[0].trouble = BITSETS_FULL
             return
         for word in range(window.first, window.first + window.words):
             windows.words[word] = 0
@@ -122,20 +129,20 @@ def fill_windows(game: Game, puzzles: Puzzles, store: Store, windows: Windows) -
                 and puzzles.sizes[x] <= min(state.few, size // 2)
             ):
                 work += move_by_table(game, store, table_of(puzzles, store, x), windows, others, window)
-            x = next_inside(x, part)
+            x = next_submask(x, part)
     state.work_left = PATIENCE * work
 
 
 @kernel
-def copy_table(store: Store, table: Table, windows: Windows, window: Window) -> None:
+def copy_table(store: ValueStore, table: StoreTable, windows: Bitsets, window: Bitset) -> None:
     for value in range(table.first, table.end):
-        if store.d[value] == 1 and 0 <= store.n[value] < WORD * window.words:
+        if store.d[value] == 1 and 0 <= store.n[value] < WORD_BITS * window.words:
             mark(windows, window, store.n[value])
 
 
 @kernel
 def move_by_table(
-    game: Game, store: Store, table: Table, windows: Windows, source: Window, to: Window
+    game: SearchConfig, store: ValueStore, table: StoreTable, windows: Bitsets, source: Bitset, to: Bitset
 ) -> int:
     """Mark what each whole number of a table makes with each number of a window. Return the work."""
     work = 0
@@ -152,27 +159,27 @@ def move_by_table(
 
 
 @kernel
-def shift(windows: Windows, source: Window, by: int, to: Window) -> None:
+def shift(windows: Bitsets, source: Bitset, by: int, to: Bitset) -> None:
     """Each of the two loops has no branch, so the compiler turns it into vector instructions."""
     words, bits, buffer = by >> 5, by & 31, windows.words
     gap = source.first - to.first - words
     for word in range(to.first + max(words, 0), to.first + min(source.words + words, to.words)):
         buffer[word] |= buffer[word + gap] << bits & ALL_BITS
     for word in range(to.first + max(words + 1, 0), to.first + min(source.words + words + 1, to.words)):
-        buffer[word] |= buffer[word + gap - 1] >> WORD - bits
+        buffer[word] |= buffer[word + gap - 1] >> WORD_BITS - bits
 
 
 @kernel
-def stretch(windows: Windows, source: Window, factor: int, to: Window) -> int:
+def stretch(windows: Bitsets, source: Bitset, factor: int, to: Bitset) -> int:
     """Mark each number of a window times a factor. Return the work."""
     if factor == 1:
         shift(windows, source, 0, to)
         return source.words
-    end = min(WORD * source.words, (WORD * to.words - 1) // factor + 1)
-    for word in range((end - 1) // WORD + 1):
+    end = min(WORD_BITS * source.words, (WORD_BITS * to.words - 1) // factor + 1)
+    for word in range((end - 1) // WORD_BITS + 1):
         bits = int(windows.words[source.first + word])
         while bits:
-            number = WORD * word + trailing_zeros(bits)
+            number = WORD_BITS * word + trailing_zeros(bits)
             if number < end:
                 mark(windows, to, number * factor)
             bits &= bits - 1

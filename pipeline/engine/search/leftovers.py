@@ -8,10 +8,10 @@ piece must be worth 0.
 from typing import NamedTuple
 
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
-from pipeline.engine.search.backward import count_cores
-from pipeline.engine.tables.nodes import Work
-from pipeline.engine.tables.parts import UNKNOWN, as_value, contains
-from pipeline.engine.tables.value_tables import Tables
+from pipeline.engine.search.backward_search import count_cores
+from pipeline.engine.tables.nodes import Workspace
+from pipeline.engine.tables.subsets import UNKNOWN, as_value, contains
+from pipeline.engine.tables.value_tables import ValueTables
 from pipeline.engine.tables.values import PRODUCT, SUM
 
 NO_PIECE = 0
@@ -21,22 +21,22 @@ ABSORBING = 0
 EXACT = 1
 
 
-class Search(NamedTuple):
+class SearchContext(NamedTuple):
     """Some tables, and what has been learnt from them about the present hand's leftovers."""
 
-    tables: Tables
+    tables: ValueTables
     memo: Ints
 
 
 @inlined
-def leftover_of(work: Work, part: int, use_all: bool) -> int:
+def leftover_of(work: Workspace, part: int, use_all: bool) -> int:
     """The cards that a core on this part leaves to be spent."""
     return work.parts.hand[0].whole - part if use_all else 0
 
 
 @inlined
-def cores_that_count(
-    search: Search, work: Work, part: int, leftover: int, n: float, d: float, enough: int
+def count_usable_cores(
+    search: SearchContext, work: Workspace, part: int, leftover: int, n: float, d: float, enough: int
 ) -> int:
     """The cores of a part, or 0 if its leftover cannot be spent. The cheaper question is asked first."""
     tables = search.tables
@@ -48,31 +48,31 @@ def cores_that_count(
 
 
 @inlined
-def forget(work: Work, memo: Ints) -> None:
+def clear_memo(work: Workspace, memo: Ints) -> None:
     for at in range(2 * (work.parts.hand[0].whole + 1)):
         memo[at] = UNKNOWN
 
 
 @inlined
-def piece_value(tables: Tables) -> int:
+def piece_value(tables: ValueTables) -> int:
     """What each piece is worth when the leftover is cut up exactly."""
     return 1 if tables.signs[PRODUCT] else 0
 
 
 @inlined
-def makes(tables: Tables, work: Work, piece: int, value: int) -> bool:
+def makes(tables: ValueTables, work: Workspace, piece: int, value: int) -> bool:
     n, d = as_value(work.parts, value)
     return count_cores(tables, work, piece, n, d, 1) > 0
 
 
 @inlined
-def can_spend(tables: Tables, work: Work, memo: Ints, leftover: int, target_n: float) -> bool:
+def can_spend(tables: ValueTables, work: Workspace, memo: Ints, leftover: int, target_n: float) -> bool:
     """Whether the rules let a leftover be spent. Beside a core worth 0, any cards can be multiplied."""
     return leftover == 0 or (target_n == 0 and tables.signs[PRODUCT] > 0) or cut(tables, work, memo, leftover)
 
 
 @kernel
-def cut(tables: Tables, work: Work, memo: Ints, leftover: int) -> bool:
+def cut(tables: ValueTables, work: Workspace, memo: Ints, leftover: int) -> bool:
     """Whether a leftover makes 0 or 1 as the rules need. If so, `memo` has its pieces."""
     parts = work.parts
     if memo[2 * leftover + ABSORBING] == UNKNOWN:

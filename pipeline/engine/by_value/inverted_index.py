@@ -13,12 +13,12 @@ from typing import NamedTuple
 from pipeline.engine.by_value.postings import Postings
 from pipeline.engine.runtime.kernel import Ints, inlined
 from pipeline.engine.tables.value_tables import find_slot
-from pipeline.engine.tables.values import SUM, key_of, spot_of
+from pipeline.engine.tables.values import SUM, bucket_of, key_of
 
 NO_OPERAND = -1
 
 
-class Shelf(NamedTuple):
+class Segment(NamedTuple):
     """Where a shelf lies in the buffers of the dictionary."""
 
     first_operand: int
@@ -29,7 +29,7 @@ class Shelf(NamedTuple):
     spots: int
 
 
-class Dictionary(NamedTuple):
+class InvertedIndex(NamedTuple):
     """A slot of a hash table serves two values, one up to 1 and its reciprocal. Each has a *place*."""
 
     depth: int
@@ -44,9 +44,9 @@ class Dictionary(NamedTuple):
 
 
 @inlined
-def shelf_of(dictionary: Dictionary, size: int, kind: int) -> Shelf:
+def segment_of(dictionary: InvertedIndex, size: int, kind: int) -> Segment:
     at, starts = 3 * (2 * (size - 1) + kind), dictionary.starts
-    return Shelf(
+    return Segment(
         starts[at],
         starts[at + 3],
         starts[at + 1],
@@ -57,28 +57,28 @@ def shelf_of(dictionary: Dictionary, size: int, kind: int) -> Shelf:
 
 
 @inlined
-def slot_of(dictionary: Dictionary, size: int, kind: int, n: float, d: float) -> int:
+def slot_of(dictionary: InvertedIndex, size: int, kind: int, n: float, d: float) -> int:
     """The slot for |n/d| and its reciprocal. If the cards make neither, it has no operands or openings."""
-    shelf = shelf_of(dictionary, size, kind)
+    shelf = segment_of(dictionary, size, kind)
     return find_slot(dictionary.slots, shelf.first_slot, shelf.end_slot, key_of(n, d))
 
 
 @inlined
-def place_in(slot: int, n: float, d: float) -> int:
+def entry_of(slot: int, n: float, d: float) -> int:
     return 2 * slot + (abs(n) > d)
 
 
 @inlined
-def operand_in(dictionary: Dictionary, slot: int, n: float, d: float) -> int:
+def operand_in(dictionary: InvertedIndex, slot: int, n: float, d: float) -> int:
     """The operand worth |n/d|, or NO_OPERAND."""
     both = dictionary.slots[2 * slot + 1]
     return (both >> 32 if abs(n) > d else both & 0xFFFFFFFF) - 1
 
 
 @inlined
-def filter_spot(kind: int, spots: int, n: float, d: float) -> int:
+def filter_bucket(kind: int, spots: int, n: float, d: float) -> int:
     """A factor may be multiplied or divided, so it shares a spot with its reciprocal. A term does not."""
-    return spot_of(key_of(n, d) + ((kind == SUM) & (abs(n) > d)), spots)
+    return bucket_of(key_of(n, d) + ((kind == SUM) & (abs(n) > d)), spots)
 
 
 @inlined
@@ -97,11 +97,11 @@ def shapes_between(least: int, most: int, cards: int) -> int:
 
 
 @inlined
-def pack(level: int, size: int, choice: int) -> int:
+def pack_index_move(level: int, size: int, choice: int) -> int:
     """A *move* is an operand to try at a level. Its *choice* is twice the operand, plus 1 if inverse."""
     return level << 40 | size << 32 | choice
 
 
 @inlined
-def unpack(move: int) -> tuple[int, int, int]:
+def unpack_index_move(move: int) -> tuple[int, int, int]:
     return move >> 40, move >> 32 & 0xFF, move & 0xFFFFFFFF

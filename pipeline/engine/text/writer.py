@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from pipeline.engine.runtime.allocators import Allocator
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
-from pipeline.engine.text.postfix import MOST_TOKENS, PLUS
+from pipeline.engine.text.postfix import MAX_TOKENS, PLUS
 from pipeline.game.cards import card_text
 from pipeline.game.operations import NAMES, OPERATIONS, SIGN, TIGHTEST
 
@@ -26,7 +26,7 @@ BINDINGS = tuple(each.binding for each in OPERATIONS.values())
 POWER = NAMES.index("^")
 
 
-class Script(NamedTuple):
+class SymbolTable(NamedTuple):
     """The *words* that solutions are written with: the symbol of each operation, and then each card."""
 
     ends: Ints  # by word, after a first 0
@@ -34,30 +34,30 @@ class Script(NamedTuple):
     holds: Ints  # by word, how tightly an expression holds together if the word is its last in postfix order
     size: int
     cards: Ints  # by hand and position, a word
-    longest: int  # the most bytes that a token takes, with brackets
+    max_token_bytes: int  # the most bytes that a token takes, with brackets
     stack: Ints
 
 
-def make_script(allocator: Allocator, hands: NDArray[Any]) -> Script:
+def make_symbol_table(allocator: Allocator, hands: NDArray[Any]) -> SymbolTable:
     cards, places = np.unique(hands.ravel(), return_inverse=True)
     texts = list(map(card_text, cards.tolist()))
     words = [text.encode()[::-1] for text in (*(each.symbol for each in OPERATIONS.values()), *texts)]
     holds = [each.binding * (each.name != SIGN) for each in OPERATIONS.values()]
     holds += [0 if "-" in text or "/" in text else TIGHTEST + 1 for text in texts]
-    return Script(
+    return SymbolTable(
         ends=allocator.copy(np.cumsum([0, *map(len, words)])),
         letters=allocator.copy(list(b"".join(words)), np.uint8),
         holds=allocator.copy(holds),
         size=hands.shape[1],
         cards=allocator.copy(places + len(NAMES)),
-        longest=max(map(len, words)) + len("()"),
-        stack=allocator.ints(2 * MOST_TOKENS),
+        max_token_bytes=max(map(len, words)) + len("()"),
+        stack=allocator.ints(2 * MAX_TOKENS),
     )
 
 
 @kernel
 def write_solutions(
-    script: Script, hand_ends: Ints, token_ends: Ints, tokens: Ints, ends: Ints, text: Ints
+    script: SymbolTable, hand_ends: Ints, token_ends: Ints, tokens: Ints, ends: Ints, text: Ints
 ) -> None:
     """Fill `text`, and note in `ends` where each solution's text ends.
 
@@ -67,11 +67,13 @@ def write_solutions(
     for hand in range(len(hand_ends) - 1):
         for solution in range(hand_ends[hand], hand_ends[hand + 1]):
             first, end = token_ends[solution], token_ends[solution + 1]
-            ends[solution + 1] = write(script, hand, tokens, first, end, text, ends[solution])
+            ends[solution + 1] = write_infix(script, hand, tokens, first, end, text, ends[solution])
 
 
 @inlined
-def write(script: Script, hand: int, tokens: Ints, first: int, end: int, text: Ints, start: int) -> int:
+def write_infix(
+    script: SymbolTable, hand: int, tokens: Ints, first: int, end: int, text: Ints, start: int
+) -> int:
     """Write some tokens of a hand into the text at a place. Return where they end."""
     at, stack, top, least = start, script.stack, 0, 0
     for place in range(end - 1, first - 1, -1):
@@ -102,7 +104,7 @@ def write(script: Script, hand: int, tokens: Ints, first: int, end: int, text: I
 
 
 @inlined
-def put_word(script: Script, word: int, text: Ints, at: int) -> int:
+def put_word(script: SymbolTable, word: int, text: Ints, at: int) -> int:
     for letter in range(script.ends[word], script.ends[word + 1]):
         text[at], at = script.letters[letter], at + 1
     return at

@@ -10,21 +10,21 @@ import numpy as np
 
 from pipeline.engine.runtime.allocators import Allocator, check_memory_limit, total_bytes
 from pipeline.engine.runtime.backend import Backend
-from pipeline.engine.tables.filling import fill_tables, slots_for
+from pipeline.engine.tables.enumeration import fill_value_tables, slots_for
 from pipeline.engine.tables.forward import make_tally
-from pipeline.engine.tables.multisets import count_below, numbered
-from pipeline.engine.tables.nodes import make_work
-from pipeline.engine.tables.parts import Cards
+from pipeline.engine.tables.multisets import count_below, multisets_from_ids
+from pipeline.engine.tables.nodes import make_workspace
+from pipeline.engine.tables.subsets import DeckCards
 from pipeline.engine.tables.value_tables import (
     COLUMNS,
     FILTER_BYTES,
     FIRST_SLOT,
     FIRST_TERM,
     MAX_CORES,
-    Reach,
-    Tables,
+    TableDepth,
+    ValueTables,
 )
-from pipeline.engine.tables.values import MAX_TABLE_HEIGHT, signs_of
+from pipeline.engine.tables.values import MAX_TABLE_HEIGHT, count_operators
 from pipeline.game.cards import Value
 
 BATCH_VALUES = 1 << 19
@@ -34,10 +34,12 @@ RESERVED_VALUES = 1 << 25
 """The most that room is set aside for in advance. Memory that is never written costs nothing."""
 
 
-def make_cards(allocator: Allocator, values: Sequence[Value], copies: Sequence[int], depth: int) -> Cards:
+def make_deck_cards(
+    allocator: Allocator, values: Sequence[Value], copies: Sequence[int], depth: int
+) -> DeckCards:
     """The cards of a deck, with a number for each multiset of up to `depth` of them."""
     below = count_below(copies, depth)
-    return Cards(
+    return DeckCards(
         n=allocator.copy([value.numerator for value in values], np.float64),
         d=allocator.copy([value.denominator for value in values], np.float64),
         depth=depth,
@@ -48,28 +50,30 @@ def make_cards(allocator: Allocator, values: Sequence[Value], copies: Sequence[i
 
 def build_tables(
     backend: Backend,
-    cards: Cards,
+    cards: DeckCards,
     operators: str,
     whole: bool,
-    reach: Reach,
+    reach: TableDepth,
     threads: int = 1,
     storage: Allocator | None = None,
     max_bytes: float = inf,
-) -> Tables:
+) -> ValueTables:
     """Build the tables in batches. Each is made in memory, and then appended to buffers from `storage`."""
     storage, is_native = storage or backend.allocator, backend is Backend.NATIVE
     below = np.reshape(cards.below, (cards.depth + 1, -1))
     counts = {size: int(below[size, -1]) for size in range(1, reach.depth + 1)}
-    blank = Tables(reach.depth, reach.listed, whole, signs_of(operators), [], [], [], [], [], [])
+    blank = ValueTables(
+        reach.depth, reach.list_depth, whole, count_operators(operators), [], [], [], [], [], []
+    )
     tables = _with_room(storage, blank, counts, RESERVED_VALUES if is_native else 0)
 
-    def make_batch(smaller: Tables, size: int, numbers: range) -> Tables:
+    def make_batch(smaller: ValueTables, size: int, numbers: range) -> ValueTables:
         batch = _with_room(backend.allocator, blank._replace(depth=size), {size: len(numbers)})
         operands = [2**held // 2 * MAX_CORES[held // 2] for held in range(size + 1)]
-        work, tally = make_work(backend.allocator, size, operands), make_tally(backend.allocator, size)
-        multisets = backend.allocator.copy(numbered(below, size, np.asarray(numbers)))
+        work, tally = make_workspace(backend.allocator, size, operands), make_tally(backend.allocator, size)
+        multisets = backend.allocator.copy(multisets_from_ids(below, size, np.asarray(numbers)))
         max_height = MAX_TABLE_HEIGHT if is_native else 0
-        backend.run(fill_tables, smaller, batch, work, tally, cards, multisets, max_height)
+        backend.run(fill_value_tables, smaller, batch, work, tally, cards, multisets, max_height)
         return _trimmed(batch, len(numbers))
 
     done = n_bytes = 0
@@ -80,17 +84,19 @@ def build_tables(
             n_bytes += total_bytes(batch)
             check_memory_limit(2 * n_bytes, max_bytes)  # growing a buffer briefly needs two copies
             tables = _appended(storage, tables, done, batch)
-            done += len(batch.row) // COLUMNS - 1
+            done += len(batch.offsets) // COLUMNS - 1
     return _trimmed(tables, done)
 
 
-def _in_order(make: Callable[[range], Tables], batches: Iterable[range], threads: int) -> Iterator[Tables]:
+def _in_order(
+    make: Callable[[range], ValueTables], batches: Iterable[range], threads: int
+) -> Iterator[ValueTables]:
     """Like `map`, with only a few batches under way at a time."""
     if threads == 1:
         yield from map(make, batches)
         return
     with ThreadPoolExecutor(threads) as pool:
-        under_way: deque[Future[Tables]] = deque()
+        under_way: deque[Future[ValueTables]] = deque()
         for batch in batches:
             under_way.append(pool.submit(make, batch))
             if len(under_way) > 2 * threads:
@@ -98,13 +104,15 @@ def _in_order(make: Callable[[range], Tables], batches: Iterable[range], threads
         yield from (future.result() for future in under_way)
 
 
-def _with_room(allocator: Allocator, blank: Tables, counts: dict[int, int], most: float = np.inf) -> Tables:
+def _with_room(
+    allocator: Allocator, blank: ValueTables, counts: dict[int, int], most: float = np.inf
+) -> ValueTables:
     """Empty tables for some multisets, counted by size, with room for their values up to a limit."""
     values = {size: min(count * (MAX_CORES[size] + 1), most) for size, count in counts.items()}
     slots = sum(slots_for(size, int(values[size])) + count for size, count in counts.items())
-    operands = sum(int(values[size]) for size in counts if size <= blank.listed)
+    operands = sum(int(values[size]) for size in counts if size <= blank.list_depth)
     return blank._replace(
-        row=allocator.ints(COLUMNS * (sum(counts.values()) + 1)),
+        offsets=allocator.ints(COLUMNS * (sum(counts.values()) + 1)),
         slots=allocator.keys(2 * slots),
         filter=allocator.bytes(FILTER_BYTES * slots),
         n=allocator.numbers(operands),
@@ -113,23 +121,23 @@ def _with_room(allocator: Allocator, blank: Tables, counts: dict[int, int], most
     )
 
 
-def _starts(tables: Tables, table: int) -> dict[str, int]:
+def _starts(tables: ValueTables, table: int) -> dict[str, int]:
     """Where a table starts in each buffer."""
-    operand, slot = (int(tables.row[COLUMNS * table + column]) for column in (FIRST_TERM, FIRST_SLOT))
+    operand, slot = (int(tables.offsets[COLUMNS * table + column]) for column in (FIRST_TERM, FIRST_SLOT))
     return {"slots": 2 * slot, "filter": FILTER_BYTES * slot, "n": operand, "d": operand, "cores": operand}
 
 
-def _trimmed(tables: Tables, count: int) -> Tables:
+def _trimmed(tables: ValueTables, count: int) -> ValueTables:
     return tables._replace(
         **{name: getattr(tables, name)[:end] for name, end in _starts(tables, count).items()}
     )
 
 
-def _appended(allocator: Allocator, tables: Tables, done: int, batch: Tables) -> Tables:
+def _appended(allocator: Allocator, tables: ValueTables, done: int, batch: ValueTables) -> ValueTables:
     """The tables, with a batch after the ones that are done."""
     starts, row = _starts(tables, done), COLUMNS * done
     shifts = [starts["n"], starts["n"], starts["slots"] // 2]
-    allocator.write(tables.row, row, allocator.copy(np.reshape(batch.row, (-1, COLUMNS)) + shifts))
+    allocator.write(tables.offsets, row, allocator.copy(np.reshape(batch.offsets, (-1, COLUMNS)) + shifts))
     longer = {
         name: allocator.append(getattr(tables, name), at, getattr(batch, name)) for name, at in starts.items()
     }

@@ -7,23 +7,29 @@ single pass over the menu, with no branch, which the compiler turns into vector 
 
 from pipeline.engine.runtime.cancellation import check_time_if_interpreted
 from pipeline.engine.runtime.kernel import inlined, kernel, prefetch
-from pipeline.engine.tables.nodes import ANY_ROLE, Work, has_room, pack_move
-from pipeline.engine.tables.parts import MENUS, UNKNOWN, forget_menus, splits_of
-from pipeline.engine.tables.value_tables import FILTER_BYTES, Tables, filter_bits, operand_range, slot_range
+from pipeline.engine.tables.nodes import ANY_ROLE, Workspace, fits_two_operands, pack_move
+from pipeline.engine.tables.subsets import LISTS_PER_SUBSET, UNKNOWN, clear_operand_lists, splits_of
+from pipeline.engine.tables.value_tables import (
+    FILTER_BYTES,
+    ValueTables,
+    filter_bits,
+    operand_range,
+    slot_range,
+)
 from pipeline.engine.tables.values import PRODUCT, SUM, choice_step, combine, key_of
 
 
 @inlined
-def menu_index(tables: Tables, part_or_split: int, kind: int) -> int:
-    return MENUS * part_or_split + 2 * tables.whole + kind
+def menu_index(tables: ValueTables, part_or_split: int, kind: int) -> int:
+    return LISTS_PER_SUBSET * part_or_split + 2 * tables.whole + kind
 
 
 @kernel
-def gather_menu(tables: Tables, work: Work, part: int, kind: int) -> None:
+def gather_menu(tables: ValueTables, work: Workspace, part: int, kind: int) -> None:
     """List the operands that leave cards with a table, and note where each split's operands start."""
     parts, menu, hand = work.parts, work.menu, work.parts.hand[0]
     if 2 * hand.menus_used > len(menu.n):  # the longest menu takes half the buffer, and might not fit
-        forget_menus(parts)
+        clear_operand_lists(parts)
     used = hand.menus_used
     first_split, end_split = splits_of(parts, part)
     for split in range(first_split, end_split):
@@ -34,7 +40,7 @@ def gather_menu(tables: Tables, work: Work, part: int, kind: int) -> None:
         check_time_if_interpreted()
         first, end = operand_range(tables, parts.of[x].table, kind)
         first_slot, end_slot = slot_range(tables, parts.of[part - x].table)
-        kinds = 1 << SUM | 1 << PRODUCT if has_room(parts, part - x, x) else 1 << kind
+        kinds = 1 << SUM | 1 << PRODUCT if fits_two_operands(parts, part - x, x) else 1 << kind
         for i in range(end - first):
             menu.n[used + i], menu.d[used + i] = tables.n[first + i], tables.d[first + i]
             menu.moves[used + i] = pack_move(0, x, ANY_ROLE) + 2 * i
@@ -44,7 +50,7 @@ def gather_menu(tables: Tables, work: Work, part: int, kind: int) -> None:
 
 
 @inlined
-def sift(tables: Tables, work: Work, level: int, split: int, top: int) -> int:
+def push_filtered_moves(tables: ValueTables, work: Workspace, level: int, split: int, top: int) -> int:
     """Stack the moves that the filters let through, from this split of a node's cards to the last."""
     node, menu = work.nodes[level], work.menu
     kind, need_n, need_d = node.kind, node.need_n, node.need_d

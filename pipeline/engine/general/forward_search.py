@@ -13,28 +13,28 @@ Compiled, numbers are 64-bit integers. A hand that could overflow them stops, an
 
 import inspect
 
-from pipeline.engine.general.hands import (
-    Game,
+from pipeline.engine.general.puzzles import (
     Puzzles,
+    SearchConfig,
     is_legal,
     is_whole,
+    load_puzzle,
     may_overflow,
     next_split_by_size,
     table_of,
-    take_up,
 )
 from pipeline.engine.general.store import (
     HAS_NEGATIVE,
     NONE,
     OVERFLOW,
-    Offer,
-    Store,
-    Table,
+    CandidateStep,
+    StoreTable,
+    ValueStore,
     close_table,
-    keep,
+    find_value,
+    insert_value,
     lowest_terms,
     open_table,
-    value_in,
 )
 from pipeline.engine.runtime.cancellation import check_cancelled
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel, slow_to_compile
@@ -67,22 +67,24 @@ SAFE_DENOMINATOR = 2**62 // MAX_VALUE
 
 @slow_to_compile(seconds=6)
 @kernel
-def solve_hands(game: Game, puzzles: Puzzles, store: Store, first: int, found: Ints) -> tuple[int, int]:
+def solve_general_forward(
+    game: SearchConfig, puzzles: Puzzles, store: ValueStore, first: int, found: Ints
+) -> tuple[int, int]:
     """Note the value of each row, or NONE, from one hand on. Return where that stopped, and the trouble."""
     width, hands = len(puzzles.target_n), len(puzzles.n) // puzzles.size
     top = store.spares[0]
     for hand in range(first, hands):
         last_stage = max(puzzles.size - 1, 1)
-        take_up(puzzles, store, hand, last_stage)
+        load_puzzle(puzzles, store, hand, last_stage)
         for stage in range(1, last_stage + 1):
             fill_tables_of_size(game, puzzles, store, hand, stage)
-            if store.progress[0].trouble or fill_top(game, puzzles, store, hand, stage, stage == last_stage):
+            if store.state[0].trouble or fill_top(game, puzzles, store, hand, stage, stage == last_stage):
                 break
-        if store.progress[0].trouble:
-            return hand, store.progress[0].trouble
+        if store.state[0].trouble:
+            return hand, store.state[0].trouble
         for column in range(width):
             n, d = puzzles.target_n[column], puzzles.target_d[column]
-            value = value_in(store, top, n, d)
+            value = find_value(store, top, n, d)
             if value == NONE and game.nearest:
                 value = nearest_value(game, store, top, n, d)
             found[hand * width + column] = value
@@ -90,10 +92,12 @@ def solve_hands(game: Game, puzzles: Puzzles, store: Store, first: int, found: I
 
 
 @kernel
-def fill_tables_of_size(game: Game, puzzles: Puzzles, store: Store, hand: int, size: int) -> None:
+def fill_tables_of_size(
+    game: SearchConfig, puzzles: Puzzles, store: ValueStore, hand: int, size: int
+) -> None:
     """Fill those that are lacking."""
     for part in range(1, 1 << puzzles.size):
-        if puzzles.sizes[part] != size or store.progress[0].trouble or table_of(puzzles, store, part).height:
+        if puzzles.sizes[part] != size or store.state[0].trouble or table_of(puzzles, store, part).height:
             continue
         table = table_of(puzzles, store, part)
         open_table(store, table)
@@ -109,19 +113,23 @@ def fill_tables_of_size(game: Game, puzzles: Puzzles, store: Store, hand: int, s
 
 
 @kernel
-def fill_tables_of_hand(game: Game, puzzles: Puzzles, store: Store, hand: int, depth: int) -> bool:
+def fill_tables_of_hand(
+    game: SearchConfig, puzzles: Puzzles, store: ValueStore, hand: int, depth: int
+) -> bool:
     """Take up a hand, and fill its tables of up to `depth` cards. Return False if there is trouble."""
-    take_up(puzzles, store, hand, depth)
+    load_puzzle(puzzles, store, hand, depth)
     for size in range(1, depth + 1):
         fill_tables_of_size(game, puzzles, store, hand, size)
-    return store.progress[0].trouble == 0
+    return store.state[0].trouble == 0
 
 
 @kernel
-def fill_top(game: Game, puzzles: Puzzles, store: Store, hand: int, stage: int, is_last: bool) -> bool:
+def fill_top(
+    game: SearchConfig, puzzles: Puzzles, store: ValueStore, hand: int, stage: int, is_last: bool
+) -> bool:
     """Fill a top table from the tables of up to `stage` cards. Return whether it has settled every target."""
     whole, top = (1 << puzzles.size) - 1, store.spares[0]
-    if not is_last and (store.ways.keeps_all or (game.use_all and 2 * stage < puzzles.size)):
+    if not is_last and (store.derivations.keeps_all or (game.use_all and 2 * stage < puzzles.size)):
         return False
     open_table(store, top)
     top.is_signed = puzzles.n[hand * puzzles.size] < 0
@@ -131,7 +139,13 @@ def fill_top(game: Game, puzzles: Puzzles, store: Store, hand: int, stage: int, 
                 continue
             for value in range(table_of(puzzles, store, part).first, table_of(puzzles, store, part).end):
                 offer_value(
-                    game, store, top, store.n[value], store.d[value], Offer(SAME, value, NONE, 0), True
+                    game,
+                    store,
+                    top,
+                    store.n[value],
+                    store.d[value],
+                    CandidateStep(SAME, value, NONE, 0),
+                    True,
                 )
     if not (is_last or game.use_all):  # every smaller part comes before the whole hand
         return is_settled(puzzles, store)
@@ -150,26 +164,32 @@ def fill_top(game: Game, puzzles: Puzzles, store: Store, hand: int, stage: int, 
 
 
 @kernel
-def is_settled(puzzles: Puzzles, store: Store) -> bool:
+def is_settled(puzzles: Puzzles, store: ValueStore) -> bool:
     """Whether there are targets, and each has a derivation with the lowest cost that it could have."""
     top = store.spares[0]
     for column in range(len(puzzles.target_n)):
-        value = value_in(store, top, puzzles.target_n[column], puzzles.target_d[column])
+        value = find_value(store, top, puzzles.target_n[column], puzzles.target_d[column])
         lowest_cost = HAS_NEGATIVE * (top.is_signed or puzzles.target_n[column] < 0)
-        if value == NONE or store.ways.cost[value] > lowest_cost:
+        if value == NONE or store.derivations.cost[value] > lowest_cost:
             return False
-    return len(puzzles.target_n) > 0 and not store.ways.keeps_all
+    return len(puzzles.target_n) > 0 and not store.derivations.keeps_all
 
 
 @kernel
 def add_cards(
-    game: Game, puzzles: Puzzles, store: Store, table: Table, hand: int, part: int, is_top: bool
+    game: SearchConfig,
+    puzzles: Puzzles,
+    store: ValueStore,
+    table: StoreTable,
+    hand: int,
+    part: int,
+    is_top: bool,
 ) -> None:
     """Add a lone card, or each number that the part's cards make when they are joined, in ascending order."""
     size, start, orders = puzzles.sizes[part], hand * puzzles.size, int(game.joins)
     for position in range(puzzles.size):
         if part == 1 << position:
-            card = Offer(CARD, NONE, NONE, 0)
+            card = CandidateStep(CARD, NONE, NONE, 0)
             offer_value(
                 game, store, table, puzzles.n[start + position], puzzles.d[start + position], card, is_top
             )
@@ -184,16 +204,18 @@ def add_cards(
                 position += 1
             number, unused = 10 * number + puzzles.n[start + position], unused - (1 << position)
         if number >= 10 ** (size - 1):  # it has no leading 0
-            offer_value(game, store, table, number, 1, Offer(JOINED, NONE, NONE, size - 1), is_top)
+            offer_value(game, store, table, number, 1, CandidateStep(JOINED, NONE, NONE, size - 1), is_top)
 
 
 @kernel
-def add_split(game: Game, store: Store, table: Table, x: Table, y: Table, is_top: bool) -> None:
+def add_split(
+    game: SearchConfig, store: ValueStore, table: StoreTable, x: StoreTable, y: StoreTable, is_top: bool
+) -> None:
     """Add what each value of one table makes with each value of another."""
     if may_overflow(game, x.height, y.height):
-        store.progress[0].trouble = OVERFLOW
+        store.state[0].trouble = OVERFLOW
     for a in range(x.first, x.end):
-        if store.progress[0].trouble:
+        if store.state[0].trouble:
             return
         for b in range(y.first, y.end):
             check_cancelled(game.cancel_flag)
@@ -210,41 +232,49 @@ def add_split(game: Game, store: Store, table: Table, x: Table, y: Table, is_top
                         table,
                         n,
                         d,
-                        Offer(operation, left, right, int(operation > DIVIDE)),
+                        CandidateStep(operation, left, right, int(operation > DIVIDE)),
                         is_top,
                     )
 
 
 @kernel
-def add_unary(game: Game, store: Store, table: Table) -> None:
+def add_unary(game: SearchConfig, store: ValueStore, table: StoreTable) -> None:
     """Apply each operation of one operand to each value of the open table, until nothing changes."""
-    progress = store.progress[0]
-    progress.improved = len(game.unary) > 0
-    while progress.improved and not progress.trouble:
-        progress.improved, value = False, table.first
-        while value < progress.values:
+    state = store.state[0]
+    state.improved = len(game.unary) > 0
+    while state.improved and not state.trouble:
+        state.improved, value = False, table.first
+        while value < state.values:
             check_cancelled(game.cancel_flag)
             for i in range(len(game.unary)):
                 n, d = unary_value(game.unary[i], store.n[value], store.d[value])
-                offer = Offer(game.unary[i], value, NONE, int(game.unary[i] != NEGATE))
+                offer = CandidateStep(game.unary[i], value, NONE, int(game.unary[i] != NEGATE))
                 offer_value(game, store, table, n, d, offer, False)
             value += 1
 
 
 @inlined
-def offer_value(game: Game, store: Store, table: Table, n: int, d: int, offer: Offer, is_top: bool) -> None:
+def offer_value(
+    game: SearchConfig,
+    store: ValueStore,
+    table: StoreTable,
+    n: int,
+    d: int,
+    offer: CandidateStep,
+    is_top: bool,
+) -> None:
     """Keep a result if it is defined, is legal, and can matter."""
-    if is_top and game.only_near and d < SAFE_DENOMINATOR and not game.low * d <= n <= game.high * d:
+    if is_top and game.only_in_range and d < SAFE_DENOMINATOR and not game.low * d <= n <= game.high * d:
         return
     if is_legal(game, n, d) and not (is_top and game.only_whole and d > 1 and not is_whole(n, d)):
         # A sum or a difference with a whole number is in its lowest terms already.
         if offer.operation not in (ADD, SUBTRACT) or min(store.d[offer.left], store.d[offer.right]) > 1:
             n, d = lowest_terms(n, d)
-        keep(store, table, n, d, offer)
+        insert_value(store, table, n, d, offer)
 
 
 @kernel
-def nearest_value(game: Game, store: Store, table: Table, n: int, d: int) -> int:
+def nearest_value(game: SearchConfig, store: ValueStore, table: StoreTable, n: int, d: int) -> int:
     """The whole number of a table that is nearest to n/d, or the lower of two, or NONE."""
     below = above = NONE
     for value in range(table.first, table.end):

@@ -9,36 +9,36 @@ lone cards make 12, and the walk goes on with each that keeps the operands in or
 
 from typing import NamedTuple
 
-from pipeline.engine.by_value.dictionary import (
+from pipeline.engine.by_value.expansions import NodeScratch, add_completions, add_operand
+from pipeline.engine.by_value.inverted_index import (
     NO_OPERAND,
-    Dictionary,
-    filter_spot,
+    InvertedIndex,
+    entry_of,
+    filter_bucket,
     operand_in,
-    pack,
-    place_in,
+    pack_index_move,
+    segment_of,
     shapes_between,
-    shelf_of,
     slot_of,
-    unpack,
+    unpack_index_move,
 )
-from pipeline.engine.by_value.operands import Bench, add_last, add_operand
 from pipeline.engine.by_value.postings import Postings, postings_of
-from pipeline.engine.by_value.unions import Unions, Vector
+from pipeline.engine.by_value.unions import DenseVector, UnionTable
 from pipeline.engine.runtime.cancellation import check_cancelled
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
 from pipeline.engine.tables.nodes import LAST, last_operand
 from pipeline.engine.tables.values import choice_step, combine
 
 
-class Walk(NamedTuple):
+class CentroidScratch(NamedTuple):
     """Scratch space for the walk, and what it adds up."""
 
     moves: Ints  # a stack of operands that are yet to be tried
     probes: Ints
-    rest: Vector
+    rest: DenseVector
 
 
-class Cap(NamedTuple):
+class OperandLimit(NamedTuple):
     """No operand that the walk adds has more cards than `size`, and all are below `choice`."""
 
     size: int
@@ -47,7 +47,13 @@ class Cap(NamedTuple):
 
 @kernel
 def complete_node(
-    dictionary: Dictionary, unions: Unions, bench: Bench, walk: Walk, level: int, cap: Cap, bottom: int
+    dictionary: InvertedIndex,
+    unions: UnionTable,
+    bench: NodeScratch,
+    walk: CentroidScratch,
+    level: int,
+    cap: OperandLimit,
+    bottom: int,
 ) -> None:
     """Add each way to complete the node at a level to `walk.rest`. The stack is free from `bottom` up."""
     top, is_fresh = bottom, True
@@ -63,31 +69,38 @@ def complete_node(
         if top == bottom:
             return
         top -= 1
-        level, size, choice = unpack(walk.moves[top])
+        level, size, choice = unpack_index_move(walk.moves[top])
         is_fresh = choice < cap.choice and add_operand(dictionary, bench, level, size, choice)
         level += 1
 
 
 @inlined
-def push_operands(dictionary: Dictionary, bench: Bench, walk: Walk, level: int, cap: Cap, top: int) -> int:
+def push_operands(
+    dictionary: InvertedIndex,
+    bench: NodeScratch,
+    walk: CentroidScratch,
+    level: int,
+    cap: OperandLimit,
+    top: int,
+) -> int:
     """Stack each operand that may come next in the node at a level, unless a filter rules it out."""
     node = bench.work.nodes[level]
     for size in range(max(node.last_part, 1), min(node.part // 2, cap.size) + 1):
-        shelf, left = shelf_of(dictionary, size, node.kind), node.part - size
+        shelf, left = segment_of(dictionary, size, node.kind), node.part - size
         first = max(shelf.first_operand, bench.levels[level].choice >> 1)
-        values = Stretch(dictionary.operands, first, min(shelf.end_operand, cap.choice + 1 >> 1))
-        gap = Gap(node.kind, node.need_n, node.need_d, left, size, cap.size)
-        top = sift(dictionary, walk, values, gap, pack(level, size, 0), top)
+        values = ValueRange(dictionary.operands, first, min(shelf.end_operand, cap.choice + 1 >> 1))
+        gap = FilterQuery(node.kind, node.need_n, node.need_d, left, size, cap.size)
+        top = prefilter(dictionary, walk, values, gap, pack_index_move(level, size, 0), top)
     return top
 
 
-class Stretch(NamedTuple):
+class ValueRange(NamedTuple):
     of: Postings
     first: int
     end: int
 
 
-class Gap(NamedTuple):
+class FilterQuery(NamedTuple):
     """One more value and some cards must together supply n/d. The cards are operands of certain sizes."""
 
     kind: int
@@ -99,7 +112,14 @@ class Gap(NamedTuple):
 
 
 @kernel
-def sift(dictionary: Dictionary, walk: Walk, values: Stretch, gap: Gap, move: int, top: int) -> int:
+def prefilter(
+    dictionary: InvertedIndex,
+    walk: CentroidScratch,
+    values: ValueRange,
+    gap: FilterQuery,
+    move: int,
+    top: int,
+) -> int:
     """Stack a move for each of some values, plain and inverse, after which the cards might fill a gap."""
     kind, count, step = gap.kind, values.end - values.first, choice_step(dictionary.signs[gap.kind])
     move += 2 * values.first
@@ -110,11 +130,11 @@ def sift(dictionary: Dictionary, walk: Walk, values: Stretch, gap: Gap, move: in
             walk.moves[top] = move + i
             top += 1
         return top
-    shelf, shapes = shelf_of(dictionary, gap.cards, kind), shapes_between(gap.least, gap.most, gap.cards)
+    shelf, shapes = segment_of(dictionary, gap.cards, kind), shapes_between(gap.least, gap.most, gap.cards)
     for i in range(count):  # this loop has no branch, so the compiler turns it into vector instructions
         m, e = values.of.n[values.first + i], values.of.d[values.first + i]
-        walk.probes[2 * i] = filter_spot(kind, shelf.spots, *combine(kind, gap.n, gap.d, m, e, True))
-        walk.probes[2 * i + 1] = filter_spot(kind, shelf.spots, *combine(kind, gap.n, gap.d, m, e, False))
+        walk.probes[2 * i] = filter_bucket(kind, shelf.spots, *combine(kind, gap.n, gap.d, m, e, True))
+        walk.probes[2 * i + 1] = filter_bucket(kind, shelf.spots, *combine(kind, gap.n, gap.d, m, e, False))
     for i in range(0, 2 * count, step):
         walk.moves[top] = move + i
         top += dictionary.filter[shelf.first_spot + walk.probes[i]] & shapes != 0
@@ -123,23 +143,35 @@ def sift(dictionary: Dictionary, walk: Walk, values: Stretch, gap: Gap, move: in
 
 @inlined
 def push_openings(
-    dictionary: Dictionary, bench: Bench, walk: Walk, level: int, cap: Cap, slot: int, top: int
+    dictionary: InvertedIndex,
+    bench: NodeScratch,
+    walk: CentroidScratch,
+    level: int,
+    cap: OperandLimit,
+    slot: int,
+    top: int,
 ) -> int:
     """Stack the first of each list of several operands that the node's remaining cards can be."""
     node, least = bench.work.nodes[level], bench.levels[level].choice & ~1
-    is_negative, place = node.need_n < 0, place_in(slot, node.need_n, node.need_d)
+    is_negative, place = node.need_n < 0, entry_of(slot, node.need_n, node.need_d)
     if node.part < 2 * node.last_part or (is_negative and dictionary.signs[node.kind] < 2):
         return top
     for at in range(dictionary.opening_starts[place], dictionary.opening_starts[place + 1]):
-        _, size, choice = unpack(dictionary.openings[2 * at])
-        walk.moves[top] = pack(level, size, choice ^ is_negative)
+        _, size, choice = unpack_index_move(dictionary.openings[2 * at])
+        walk.moves[top] = pack_index_move(level, size, choice ^ is_negative)
         top += (choice >= least) & (2 * dictionary.openings[2 * at + 1] < cap.choice)
     return top
 
 
 @inlined
 def add_last_operands(
-    dictionary: Dictionary, unions: Unions, bench: Bench, walk: Walk, level: int, cap: Cap, slot: int
+    dictionary: InvertedIndex,
+    unions: UnionTable,
+    bench: NodeScratch,
+    walk: CentroidScratch,
+    level: int,
+    cap: OperandLimit,
+    slot: int,
 ) -> None:
     """Count the cores in which the node's remaining cards are one operand."""
     node = bench.work.nodes[level]
@@ -148,4 +180,4 @@ def add_last_operands(
         operand, is_inverse = operand_in(dictionary, slot, n, d), role != LAST or node.need_n < 0
         if twins and operand != NO_OPERAND and 2 * operand + is_inverse < cap.choice:
             last = postings_of(dictionary.operands, node.part, operand)
-            add_last(dictionary, unions, bench, level, last, twins > 1, walk.rest)
+            add_completions(dictionary, unions, bench, level, last, twins > 1, walk.rest)

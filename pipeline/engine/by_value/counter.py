@@ -11,22 +11,22 @@ from functools import lru_cache
 
 import numpy as np
 
-from pipeline.engine.by_value.dictionary import Dictionary, shelf_of
-from pipeline.engine.by_value.leaders import (
-    A_NEED,
-    Leaders,
-    Stint,
-    largest_operand,
-    lead,
-    needs_that_follow,
-    stints_of,
+from pipeline.engine.by_value.centroid_search import CentroidScratch
+from pipeline.engine.by_value.expansions import NodeScratch, make_node_scratch, max_expansion_length
+from pipeline.engine.by_value.inverted_index import InvertedIndex, segment_of
+from pipeline.engine.by_value.pivots import (
+    REQUIRED_VALUE,
+    PivotContext,
+    WorkUnit,
+    count_cores_by_value,
+    max_operand_size,
+    non_pivot_required_sizes,
+    work_units_of,
 )
-from pipeline.engine.by_value.narrow import Walk
-from pipeline.engine.by_value.needs import Needs
-from pipeline.engine.by_value.operands import Bench, longest_spread, make_bench
-from pipeline.engine.by_value.postings import joined
-from pipeline.engine.by_value.products import empty_pairs, make_pairs
-from pipeline.engine.by_value.unions import Unions, Weighted, add_product, make_vector
+from pipeline.engine.by_value.postings import concatenate_postings
+from pipeline.engine.by_value.products import flush_pairs, make_pair_batch
+from pipeline.engine.by_value.required_values import RequiredValues
+from pipeline.engine.by_value.unions import SparseVector, UnionTable, add_product, make_vector
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.tables.values import PRODUCT
@@ -37,17 +37,24 @@ class ValueCounter:
     """Counts for a deck. A vector has an item for each multiset of a size, numbered as in `multisets`."""
 
     def __init__(
-        self, backend: Backend, cards: Sequence[int], rules: Rules, dictionary: Dictionary, unions: Unions
+        self,
+        backend: Backend,
+        cards: Sequence[int],
+        rules: Rules,
+        dictionary: InvertedIndex,
+        unions: UnionTable,
     ) -> None:
         self._backend, self._cards, self._rules = backend, cards, rules
         self._dictionary, self._unions = dictionary, unions
-        self._needs = lru_cache(1)(lambda target: Needs(backend, self._dictionary, self._unions, target))
+        self._needs = lru_cache(1)(
+            lambda target: RequiredValues(backend, self._dictionary, self._unions, target)
+        )
         self._spendable = [np.ones(1, np.int64)]  # by size, as far as it has been asked for
         self._growing = threading.Lock()
         self._has_zero = np.zeros(1, np.int64)  # for the latest of those sizes
         self._neutral: dict[int, Array] = {}  # by size, the pieces of a leftover that are worth 1 (or 0)
 
-    def counts(self, target: int, stints: Iterable[Stint], sizes: Iterable[int]) -> dict[int, Array]:
+    def counts(self, target: int, stints: Iterable[WorkUnit], sizes: Iterable[int]) -> dict[int, Array]:
         """For hands of each of some sizes, the solutions whose cores belong to some stints."""
         cores = self._cores(self._needs(target), stints)
         return {
@@ -62,57 +69,66 @@ class ValueCounter:
             for size in sizes
         }
 
-    def _cores(self, needs: Needs, stints: Iterable[Stint]) -> dict[int, Array]:
+    def _cores(self, needs: RequiredValues, stints: Iterable[WorkUnit]) -> dict[int, Array]:
         cores: dict[int, Array] = {}
         for stint in stints:
             cores[stint.size] = cores.get(stint.size, 0) + self._cores_of(needs, stint)
         return cores
 
-    def _cores_of(self, needs: Needs, stint: Stint) -> Array:
+    def _cores_of(self, needs: RequiredValues, stint: WorkUnit) -> Array:
         if stint.size == 1:
-            return np.equal(self._cards, needs.target) * np.int64(stint.share.number == 0)
+            return np.equal(self._cards, needs.target) * np.int64(stint.partition.number == 0)
         backend, unions = self._backend, self._unions
         leaders, turns = self._leaders(needs, stint)
         if not turns:
             return self._zeros(stint.size)
         bench, walk = self._scratch_space(leaders)
-        pairs = make_pairs(backend, unions, stint.leading_cards, stint.size, len(turns))
+        pairs = make_pair_batch(backend, unions, stint.pivot_cards, stint.size, len(turns))
         total = backend.allocator.numbers(unions.multisets[stint.size] + 1)
         while turns:
             done = backend.run(
-                lead, self._dictionary, unions, bench, walk, leaders, backend.allocator.copy(turns), pairs
+                count_cores_by_value,
+                self._dictionary,
+                unions,
+                bench,
+                walk,
+                leaders,
+                backend.allocator.copy(turns),
+                pairs,
             )
-            empty_pairs(backend, unions, pairs, total)
+            flush_pairs(backend, unions, pairs, total)
             turns = turns[done:]
         return np.asarray(total[:-1], np.int64)
 
-    def _leaders(self, needs: Needs, stint: Stint) -> tuple[Leaders, range]:
+    def _leaders(self, needs: RequiredValues, stint: WorkUnit) -> tuple[PivotContext, range]:
         """What the kernel must know of a stint, and the needs or operands that take their turn to lead it."""
-        allocator, (_, kind, leader_size, operands, share) = self._backend.allocator, stint
-        if operands == A_NEED:
-            lists = [needs.share_of(leader_size, kind, share)]
+        allocator, (_, kind, pivot_size, operands, partition) = self._backend.allocator, stint
+        if operands == REQUIRED_VALUE:
+            lists = [needs.share_of(pivot_size, kind, partition)]
             turns = range(len(lists[0].n))
         else:
-            lists = [needs.of(beside, kind) for beside in needs_that_follow(stint)]
-            shelf = shelf_of(self._dictionary, leader_size, kind)
-            turns = range(shelf.first_operand + share.number, shelf.end_operand, share.of)
+            lists = [needs.of(beside, kind) for beside in non_pivot_required_sizes(stint)]
+            shelf = segment_of(self._dictionary, pivot_size, kind)
+            turns = range(shelf.first_operand + partition.number, shelf.end_operand, partition.total)
         starts = allocator.copy(np.cumsum([0, *(len(each.n) for each in lists)]))
-        postings = make_vector(allocator, self._unions.multisets[stint.leading_cards])
-        return Leaders(stint, joined(allocator, lists), starts, postings), turns
+        postings = make_vector(allocator, self._unions.multisets[stint.pivot_cards])
+        return PivotContext(stint, concatenate_postings(allocator, lists), starts, postings), turns
 
-    def _scratch_space(self, leaders: Leaders) -> tuple[Bench, Walk]:
+    def _scratch_space(self, leaders: PivotContext) -> tuple[NodeScratch, CentroidScratch]:
         allocator, dictionary, stint = self._backend.allocator, self._dictionary, leaders.stint
-        rest, largest = stint.size - stint.leading_cards, min(largest_operand(stint), dictionary.depth)
+        rest, largest = stint.size - stint.pivot_cards, min(max_operand_size(stint), dictionary.depth)
         # A last operand is never spread, and none before it is larger. Nor is the last of some twins spread.
-        spreads = [longest_spread(dictionary, rest - last, last) for last in range(1, largest + 1)]
-        longest = max(longest_spread(dictionary, stint.leading_cards - stint.leader_size, largest), *spreads)
-        choices = 2 * shelf_of(dictionary, largest, PRODUCT).end_operand + 2
-        if stint.operands != A_NEED:  # the needs are in the spread, and on the stack
+        spreads = [max_expansion_length(dictionary, rest - last, last) for last in range(1, largest + 1)]
+        longest = max(
+            max_expansion_length(dictionary, stint.pivot_cards - stint.pivot_size, largest), *spreads
+        )
+        choices = 2 * segment_of(dictionary, largest, PRODUCT).end_operand + 2
+        if stint.pivot_operands != REQUIRED_VALUE:  # the needs are in the spread, and on the stack
             longest *= int(np.diff(leaders.needs.starts).max(initial=1))
             choices += 2 * len(leaders.needs.n)
         vector = make_vector(allocator, self._unions.multisets[rest])
-        walk = Walk(allocator.ints(stint.size * choices), allocator.ints(choices), vector)
-        return make_bench(allocator, stint.size, longest), walk
+        walk = CentroidScratch(allocator.ints(stint.size * choices), allocator.ints(choices), vector)
+        return make_node_scratch(allocator, stint.size, longest), walk
 
     def _can_spend(self, size: int, target: int) -> Array:
         """1 for each leftover that can be spent, and 0 for the others."""
@@ -145,8 +161,8 @@ class ValueCounter:
         return np.asarray(np.sign(spendable))
 
     def _all_cores(self, size: int, value: int) -> Array:
-        needs = Needs(self._backend, self._dictionary, self._unions, value)
-        return self._cores(needs, stints_of(size))[size]
+        needs = RequiredValues(self._backend, self._dictionary, self._unions, value)
+        return self._cores(needs, work_units_of(size))[size]
 
     def _product(self, size: int, vector: Array, other_size: int, other: Array) -> Array:
         total = make_vector(self._backend.allocator, self._unions.multisets[size + other_size])
@@ -155,9 +171,9 @@ class ValueCounter:
         self._backend.run(add_product, self._unions, larger, smaller, total)
         return np.asarray(total.weights[:-1], np.int64)
 
-    def _weighted(self, size: int, vector: Array) -> Weighted:
+    def _weighted(self, size: int, vector: Array) -> SparseVector:
         multisets = np.flatnonzero(vector)
-        return Weighted(
+        return SparseVector(
             size,
             self._backend.allocator.copy(multisets),
             self._backend.allocator.copy(vector[multisets]),

@@ -10,45 +10,52 @@ and the lower operands. Equal operands lead together.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pipeline.engine.by_value.dictionary import Dictionary, shelf_of
-from pipeline.engine.by_value.narrow import Cap, Gap, Stretch, Walk, complete_node, sift
-from pipeline.engine.by_value.needs import Share
-from pipeline.engine.by_value.operands import Bench, add_last, add_operand, begin_node
+from pipeline.engine.by_value.centroid_search import (
+    CentroidScratch,
+    FilterQuery,
+    OperandLimit,
+    ValueRange,
+    complete_node,
+    prefilter,
+)
+from pipeline.engine.by_value.expansions import NodeScratch, add_completions, add_operand, reset_node
+from pipeline.engine.by_value.inverted_index import InvertedIndex, segment_of
 from pipeline.engine.by_value.postings import Postings, postings_of
-from pipeline.engine.by_value.products import Pairs, add_pair, is_full
-from pipeline.engine.by_value.unions import Unions, Vector, Weighted, add_weight, is_empty
+from pipeline.engine.by_value.products import PairBatch, add_pair, is_full
+from pipeline.engine.by_value.required_values import Partition
+from pipeline.engine.by_value.unions import DenseVector, SparseVector, UnionTable, add_weight, is_empty
 from pipeline.engine.runtime.cancellation import check_cancelled
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel, slow_to_compile
 from pipeline.engine.tables.nodes import LAST, last_operand
-from pipeline.engine.tables.values import PRODUCT, SUM, combine, number
+from pipeline.engine.tables.values import PRODUCT, SUM, as_number, combine
 
-A_NEED = 0
+REQUIRED_VALUE = 0
 """Stands for the number of leading operands when there are none, because the need leads."""
 
 
-class Stint(NamedTuple):
+class WorkUnit(NamedTuple):
     """A share of the cores that have one size, one kind of narrow node, and one sort of leader."""
 
     size: int
     kind: int
-    leader_size: int
-    operands: int  # how many equal operands of that size lead, or A_NEED
-    share: Share = Share(0, 1)
+    pivot_size: int
+    pivot_operands: int  # how many equal operands of that size lead, or A_NEED
+    partition: Partition = Partition(0, 1)
 
     @property
-    def leading_cards(self) -> int:
-        return self.leader_size * max(self.operands, 1)
+    def pivot_cards(self) -> int:
+        return self.pivot_size * max(self.pivot_operands, 1)
 
 
-def stints_of(size: int) -> Iterator[Stint]:
+def work_units_of(size: int) -> Iterator[WorkUnit]:
     """Together they have every core of a size. A lone card, which has no node, gets one stint of sums."""
     if size == 1:
-        yield Stint(1, SUM, 1, 1)
+        yield WorkUnit(1, SUM, 1, 1)
         return
     for kind in (SUM, PRODUCT):
-        yield from (Stint(size, kind, beside, A_NEED) for beside in range((size + 1) // 2))
+        yield from (WorkUnit(size, kind, beside, REQUIRED_VALUE) for beside in range((size + 1) // 2))
         for held in range(2, size // 2 + 1):
-            yield from (Stint(size, kind, held, twins) for twins in range(1, size // held + 1))
+            yield from (WorkUnit(size, kind, held, twins) for twins in range(1, size // held + 1))
 
 
 @inlined
@@ -58,37 +65,37 @@ def always_leads(size: int, beside: int) -> bool:
 
 
 @inlined
-def largest_operand(stint: Stint) -> int:
+def max_operand_size(stint: WorkUnit) -> int:
     """The most cards that an operand can have in a stint's cores. A lone card never leads."""
-    is_any = stint.operands == A_NEED and always_leads(stint.size, stint.leader_size)
-    return stint.size // 2 if is_any else max(stint.leader_size, 1)
+    is_any = stint.pivot_operands == REQUIRED_VALUE and always_leads(stint.size, stint.pivot_size)
+    return stint.size // 2 if is_any else max(stint.pivot_size, 1)
 
 
-def needs_that_follow(stint: Stint) -> list[int]:
+def non_pivot_required_sizes(stint: WorkUnit) -> list[int]:
     """The sizes of the needs that can go with a stint's leading operands."""
-    besides = range(min(stint.leader_size, stint.size - stint.leading_cards + 1))
+    besides = range(min(stint.pivot_size, stint.size - stint.pivot_cards + 1))
     return [beside for beside in besides if not always_leads(stint.size, beside)]
 
 
-class Leaders(NamedTuple):
+class PivotContext(NamedTuple):
     """The needs that a stint uses, and room for the postings of one leader."""
 
-    stint: Stint
+    stint: WorkUnit
     needs: Postings
     need_starts: Ints  # by size, if the needs follow
-    postings: Vector
+    postings: DenseVector
 
 
 @slow_to_compile(seconds=6)
 @kernel
-def lead(
-    dictionary: Dictionary,
-    unions: Unions,
-    bench: Bench,
-    walk: Walk,
-    leaders: Leaders,
+def count_cores_by_value(
+    dictionary: InvertedIndex,
+    unions: UnionTable,
+    bench: NodeScratch,
+    walk: CentroidScratch,
+    leaders: PivotContext,
     turns: Ints,
-    pairs: Pairs,
+    pairs: PairBatch,
 ) -> int:
     """Add each of some leaders to the pairs, with its rest, until they are full. Return how many are done."""
     stint = leaders.stint
@@ -97,7 +104,7 @@ def lead(
         if is_full(pairs):
             return done
         leader = turns[done]
-        if stint.operands == A_NEED:
+        if stint.pivot_operands == REQUIRED_VALUE:
             lead_with_need(dictionary, unions, bench, walk, leaders, leader)
         else:
             for beside in range(len(leaders.need_starts) - 1):
@@ -110,48 +117,53 @@ def lead(
 
 @inlined
 def lead_with_need(
-    dictionary: Dictionary, unions: Unions, bench: Bench, walk: Walk, leaders: Leaders, need: int
+    dictionary: InvertedIndex,
+    unions: UnionTable,
+    bench: NodeScratch,
+    walk: CentroidScratch,
+    leaders: PivotContext,
+    need: int,
 ) -> None:
     size, kind, beside, _, _ = leaders.stint
-    largest = largest_operand(leaders.stint)
-    begin_node(bench, size - beside, kind, leaders.needs.n[need], leaders.needs.d[need])
-    cap = Cap(largest, 2 * shelf_of(dictionary, largest, kind).end_operand)
+    largest = max_operand_size(leaders.stint)
+    reset_node(bench, size - beside, kind, leaders.needs.n[need], leaders.needs.d[need])
+    cap = OperandLimit(largest, 2 * segment_of(dictionary, largest, kind).end_operand)
     complete_node(dictionary, unions, bench, walk, 0, cap, 0)
 
 
 @inlined
 def lead_with_operand(
-    dictionary: Dictionary,
-    unions: Unions,
-    bench: Bench,
-    walk: Walk,
-    leaders: Leaders,
+    dictionary: InvertedIndex,
+    unions: UnionTable,
+    bench: NodeScratch,
+    walk: CentroidScratch,
+    leaders: PivotContext,
     operand: int,
     beside: int,
 ) -> None:
     """Try each need of a size with an operand, plain and inverse. The leaders go into the node first."""
-    size, kind, leader_size, twins, _ = leaders.stint
-    left, needs = size - beside - twins * leader_size, leaders.needs
+    size, kind, pivot_size, twins, _ = leaders.stint
+    left, needs = size - beside - twins * pivot_size, leaders.needs
     n, d = m, e = dictionary.operands.n[operand], dictionary.operands.d[operand]
     for _ in range(twins - 1):
         n, d = combine(kind, n, d, m, e, False)
     # A filter ignores signs, so to take the needs from the leaders is as good as the other way round.
-    stretch = Stretch(needs, leaders.need_starts[beside], leaders.need_starts[beside + 1])
-    top = sift(dictionary, walk, stretch, Gap(kind, n, d, left, 1, leader_size), 0, 0)
+    stretch = ValueRange(needs, leaders.need_starts[beside], leaders.need_starts[beside + 1])
+    top = prefilter(dictionary, walk, stretch, FilterQuery(kind, n, d, left, 1, pivot_size), 0, 0)
     for at in range(top):
         need, choice = walk.moves[at] >> 1, 2 * operand + (walk.moves[at] & 1)
-        begin_node(bench, size - beside, kind, needs.n[need], needs.d[need])
-        if not add_twins(dictionary, bench, leader_size, choice, twins - (left == 0)):
+        reset_node(bench, size - beside, kind, needs.n[need], needs.d[need])
+        if not add_twins(dictionary, bench, pivot_size, choice, twins - (left == 0)):
             continue
         if left:
             restart_with(bench, twins, postings_of(needs, beside, need))
-            complete_node(dictionary, unions, bench, walk, twins, Cap(leader_size, choice), top)
+            complete_node(dictionary, unions, bench, walk, twins, OperandLimit(pivot_size, choice), top)
         elif ends_with_twin(dictionary, bench, twins - 1):
             add_postings(postings_of(needs, beside, need), walk.rest)
 
 
 @kernel
-def add_twins(dictionary: Dictionary, bench: Bench, size: int, choice: int, twins: int) -> bool:
+def add_twins(dictionary: InvertedIndex, bench: NodeScratch, size: int, choice: int, twins: int) -> bool:
     level = 0
     while level < twins and add_operand(dictionary, bench, level, size, choice):
         level += 1
@@ -159,7 +171,7 @@ def add_twins(dictionary: Dictionary, bench: Bench, size: int, choice: int, twin
 
 
 @inlined
-def restart_with(bench: Bench, level: int, need: Weighted) -> None:
+def restart_with(bench: NodeScratch, level: int, need: SparseVector) -> None:
     """After the leaders, operands start again from the lowest, and the spread starts from the need."""
     own = bench.levels[level]
     bench.work.nodes[level].last_part = 0
@@ -172,28 +184,28 @@ def restart_with(bench: Bench, level: int, need: Weighted) -> None:
 
 
 @inlined
-def ends_with_twin(dictionary: Dictionary, bench: Bench, level: int) -> bool:
+def ends_with_twin(dictionary: InvertedIndex, bench: NodeScratch, level: int) -> bool:
     """Whether one more of the latest operand completes a node. Equal factors cannot all be divided."""
     node = bench.work.nodes[level]
     return last_operand(dictionary.signs[node.kind], dictionary.whole, node, LAST)[2] > 1
 
 
 @inlined
-def add_postings(postings: Weighted, vector: Vector) -> None:
+def add_postings(postings: SparseVector, vector: DenseVector) -> None:
     for at in range(postings.first, postings.end):
         add_weight(vector, postings.multisets[at], postings.weights[at])
 
 
 @inlined
 def gather_postings(
-    dictionary: Dictionary, unions: Unions, bench: Bench, leaders: Leaders, leader: int
+    dictionary: InvertedIndex, unions: UnionTable, bench: NodeScratch, leaders: PivotContext, leader: int
 ) -> None:
     """Put the postings of a leader, or of all its twins together, into `leaders.postings`."""
-    size, kind, leader_size, twins, _ = leaders.stint
-    own = postings_of(leaders.needs if twins == A_NEED else dictionary.operands, leader_size, leader)
+    size, kind, pivot_size, twins, _ = leaders.stint
+    own = postings_of(leaders.needs if twins == REQUIRED_VALUE else dictionary.operands, pivot_size, leader)
     if twins <= 1:
         add_postings(own, leaders.postings)
         return
-    begin_node(bench, size, kind, number(0), number(1))  # as in `indexing`, any value will do
-    add_twins(dictionary, bench, leader_size, 2 * leader, twins - 1)
-    add_last(dictionary, unions, bench, twins - 1, own, True, leaders.postings)
+    reset_node(bench, size, kind, as_number(0), as_number(1))  # as in `indexing`, any value will do
+    add_twins(dictionary, bench, pivot_size, 2 * leader, twins - 1)
+    add_completions(dictionary, unions, bench, twins - 1, own, True, leaders.postings)

@@ -14,15 +14,15 @@ from pipeline.engine.runtime.kernel import Ints, Numbers, Record, inlined, kerne
 UNKNOWN = -1
 
 # The reasons why a search may have to be abandoned
-NO_TROUBLE = 0
+STATUS_OK = 0
 TOO_DEEP = 1  # it needs tables of more cards
 TOO_HIGH = 2  # its numbers are too large for doubles
 
-MENUS = 4
+LISTS_PER_SUBSET = 4
 """A part has a menu (see `sifting`) for sums and one for products, each with and without fractions."""
 
 
-class Cards(NamedTuple):
+class DeckCards(NamedTuple):
     """The different cards of a deck, and how to find the table of a multiset of them."""
 
     n: Numbers
@@ -32,7 +32,7 @@ class Cards(NamedTuple):
     first_table: Ints  # by size
 
 
-class Part(Record):
+class Subset(Record):
     size: int
     card: int  # its highest card, as an index into the deck
     position: int  # where in the hand that card is
@@ -40,8 +40,8 @@ class Part(Record):
     number: int  # among the deck's multisets of this size
     table: int
     height: float  # see `values`
-    place: int  # in `Parts.ordered`
-    first_split: int  # in `Parts.splits`, or UNKNOWN until they are needed
+    place: int  # in `Subsets.ordered`
+    first_split: int  # in `Subsets.splits`, or UNKNOWN until they are needed
     end_split: int
 
 
@@ -53,9 +53,9 @@ class HandState(Record):
     trouble: int  # if there is any, the hand's results are void
 
 
-class Parts(NamedTuple):
+class Subsets(NamedTuple):
     hand: list[HandState]  # a buffer of one record
-    of: list[Part]
+    of: list[Subset]
     ordered: Ints  # the parts, smaller first, from the empty one
     size_ends: Ints
     splits: Ints
@@ -63,20 +63,20 @@ class Parts(NamedTuple):
     cancel_flag: Ints  # it is heeded in `load_hand` and `splits_of`, one of which every long loop calls
 
 
-def make_parts(allocator: Allocator, size: int) -> Parts:
-    return Parts(
+def make_subsets(allocator: Allocator, size: int) -> Subsets:
+    return Subsets(
         hand=allocator.records(HandState, 1),
-        of=allocator.records(Part, 2**size),
+        of=allocator.records(Subset, 2**size),
         ordered=allocator.ints(2**size),
         size_ends=allocator.ints(size + 2),
         splits=allocator.ints(3**size // 2 + 2**size),
-        menu_ends=allocator.ints(MENUS << size),
+        menu_ends=allocator.ints(LISTS_PER_SUBSET << size),
         cancel_flag=make_cancel_flag(allocator),
     )
 
 
 @kernel
-def load_hand(parts: Parts, cards: Cards, hands: Ints, index: int, size: int) -> None:
+def load_hand(parts: Subsets, cards: DeckCards, hands: Ints, index: int, size: int) -> None:
     """Number the parts of one of some hands. Each is given as ascending indexes into the deck."""
     check_cancelled(parts.cancel_flag)
     count = stride = 1
@@ -114,31 +114,31 @@ def load_hand(parts: Parts, cards: Cards, hands: Ints, index: int, size: int) ->
     state.size = size
     state.whole = count - 1
     state.splits_used = 0
-    state.trouble = NO_TROUBLE
-    forget_menus(parts)
+    state.trouble = STATUS_OK
+    clear_operand_lists(parts)
 
 
 @inlined
-def forget_menus(parts: Parts) -> None:
+def clear_operand_lists(parts: Subsets) -> None:
     parts.hand[0].menus_used = 0
-    for at in range(MENUS * (parts.hand[0].whole + 1)):
+    for at in range(LISTS_PER_SUBSET * (parts.hand[0].whole + 1)):
         parts.menu_ends[at] = UNKNOWN
 
 
 @inlined
-def as_value(parts: Parts, whole: int) -> tuple[float, float]:
+def as_value(parts: Subsets, whole: int) -> tuple[float, float]:
     """A whole number as n and d, in the kind of number that this hand has, be it a double or wide."""
     one = parts.of[0].height  # the empty part's height is 1
     return whole * one, one
 
 
 @inlined
-def contains(parts: Parts, part: int, other: int) -> bool:
+def contains(parts: Subsets, part: int, other: int) -> bool:
     return parts.of[other].bits & ~parts.of[part].bits == 0
 
 
 @inlined
-def splits_of(parts: Parts, part: int) -> tuple[int, int]:
+def splits_of(parts: Subsets, part: int) -> tuple[int, int]:
     """Where `parts.splits` lists the ways to cut a part in two. Each is given by its smaller side."""
     check_cancelled(parts.cancel_flag)
     own = parts.of[part]

@@ -5,38 +5,38 @@ finds first depends only on the multiset, the value and the kind of node. The ta
 factor 178, whose first core is 3+7*25. That is remembered as tokens that count cards within the multiset:
 card 0, card 1, card 2, times, plus. In the hand 1 3 4 7 9 25 these cards are at positions 1, 3 and 5.
 
-The cores are kept in a buffer that runs beside `Tables.n`, so its length has nothing to do with the targets.
+The cores are kept in a buffer that runs beside `ValueTables.n`, so its length has nothing to do with the targets.
 """
 
 from typing import NamedTuple
 
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
-from pipeline.engine.search.frames import next_core
-from pipeline.engine.search.tokenizing import STANDS_ALONE, Draft, put_core
-from pipeline.engine.tables.nodes import Work, begin
-from pipeline.engine.tables.value_tables import Tables, operand_range
+from pipeline.engine.search.core_iterator import next_core
+from pipeline.engine.search.encoder import NO_OPERATOR, EncoderScratch, encode_core
+from pipeline.engine.tables.nodes import Workspace, begin_node
+from pipeline.engine.tables.value_tables import ValueTables, operand_range
 from pipeline.engine.tables.values import SUM
 from pipeline.engine.text.postfix import DIVIDE
 
 TOKEN_BITS = DIVIDE.bit_length()
-TOKENS = 1 << TOKEN_BITS
+TOKEN_VALUES = 1 << TOKEN_BITS
 
 NOT_SOUGHT = 0
 
 
-class FirstCores(NamedTuple):
+class FirstCoreCache(NamedTuple):
     packed: Ints  # by operand: its tokens with the first in the lowest bits, or NOT_SOUGHT
     meanings: Ints  # by part, then by remembered token: the token that it stands for in the present hand
 
 
 @inlined
-def learn_meanings(tables: Tables, work: Work, known: FirstCores) -> None:
+def fill_token_map(tables: ValueTables, work: Workspace, known: FirstCoreCache) -> None:
     """Note where in the present hand the cards of each listed part are. An operator stands for itself."""
-    for place in range(1, work.parts.size_ends[min(tables.listed, work.parts.hand[0].size)]):
+    for place in range(1, work.parts.size_ends[min(tables.list_depth, work.parts.hand[0].size)]):
         part = work.parts.ordered[place]
-        for token in range(TOKENS):
-            known.meanings[TOKENS * part + token] = token
-        at = TOKENS * part
+        for token in range(TOKEN_VALUES):
+            known.meanings[TOKEN_VALUES * part + token] = token
+        at = TOKEN_VALUES * part
         for position in range(work.parts.hand[0].size):
             if work.parts.of[part].bits >> position & 1:
                 known.meanings[at] = position
@@ -44,8 +44,15 @@ def learn_meanings(tables: Tables, work: Work, known: FirstCores) -> None:
 
 
 @inlined
-def put_first_core(
-    tables: Tables, work: Work, draft: Draft, known: FirstCores, part: int, index: int, tokens: Ints, at: int
+def encode_first_core(
+    tables: ValueTables,
+    work: Workspace,
+    draft: EncoderScratch,
+    known: FirstCoreCache,
+    part: int,
+    index: int,
+    tokens: Ints,
+    at: int,
 ) -> int:
     """Add the first core of a part's operand to some tokens, and return where they then end."""
     size = work.parts.of[part].size
@@ -53,26 +60,33 @@ def put_first_core(
     if packed == NOT_SOUGHT and size > 1:  # a lone card is token 0
         packed = known.packed[index] = seek(tables, work, draft, known, part, index, tokens, at)
     for i in range(2 * size - 1):
-        tokens[at + i] = known.meanings[TOKENS * part + (packed >> TOKEN_BITS * i & TOKENS - 1)]
+        tokens[at + i] = known.meanings[TOKEN_VALUES * part + (packed >> TOKEN_BITS * i & TOKEN_VALUES - 1)]
     return at + 2 * size - 1
 
 
 @kernel
 def seek(
-    tables: Tables, work: Work, draft: Draft, known: FirstCores, part: int, index: int, tokens: Ints, at: int
+    tables: ValueTables,
+    work: Workspace,
+    draft: EncoderScratch,
+    known: FirstCoreCache,
+    part: int,
+    index: int,
+    tokens: Ints,
+    at: int,
 ) -> int:
     """The first core of an operand, packed. The tokens from `at` on serve as scratch space."""
     own, n, d = work.parts.of[part], tables.n[index], tables.d[index]
     is_sum = index >= operand_range(tables, own.table, SUM)[1]
     if not is_sum:  # Wind every frame past its last split, so that the sums are over and products come next.
         for level in range(own.size - 1):
-            begin(work, level, part, SUM, n, d, 1)
+            begin_node(work, level, part, SUM, n, d, 1)
             draft.frames[level].split = len(work.parts.splits)
     next_core(tables, work, draft.frames, part, n, d, is_sum)
     packed = 0
-    for i in range(put_core(work, draft, part, STANDS_ALONE, tokens, at) - 1, at - 1, -1):
+    for i in range(encode_core(work, draft, part, NO_OPERATOR, tokens, at) - 1, at - 1, -1):
         token = 0 if tokens[i] < work.parts.hand[0].size else int(tokens[i])
-        while known.meanings[TOKENS * part + token] != tokens[i]:
+        while known.meanings[TOKEN_VALUES * part + token] != tokens[i]:
             token += 1
         packed = packed << TOKEN_BITS | token
     return packed

@@ -2,9 +2,9 @@
 
 from pipeline.engine.runtime.cancellation import check_time_if_interpreted
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel, slow_to_compile
-from pipeline.engine.tables.forward import Tally, record, tally_nodes
-from pipeline.engine.tables.nodes import Work
-from pipeline.engine.tables.parts import Cards, load_hand
+from pipeline.engine.tables.forward import ValueTally, add_to_tally, tally_nodes
+from pipeline.engine.tables.nodes import Workspace
+from pipeline.engine.tables.subsets import DeckCards, load_hand
 from pipeline.engine.tables.value_tables import (
     COLUMNS,
     EMPTY,
@@ -14,29 +14,35 @@ from pipeline.engine.tables.value_tables import (
     FIRST_FACTOR,
     FIRST_SLOT,
     FIRST_TERM,
-    Tables,
+    ValueTables,
+    cores_in,
     filter_bits,
     find_slot,
-    operands_in,
 )
-from pipeline.engine.tables.values import PRODUCT, SUM, is_whole, number
+from pipeline.engine.tables.values import PRODUCT, SUM, as_number, is_whole
 
 
 @slow_to_compile(seconds=2)
 @kernel
-def fill_tables(
-    smaller: Tables, new: Tables, work: Work, tally: Tally, cards: Cards, multisets: Ints, max_height: int
+def fill_value_tables(
+    smaller: ValueTables,
+    new: ValueTables,
+    work: Workspace,
+    tally: ValueTally,
+    cards: DeckCards,
+    multisets: Ints,
+    max_height: int,
 ) -> None:
     """Write the tables of some multisets of `new.depth` cards. One that is too high stays empty."""
     size = new.depth
     for table in range(len(multisets) // size):
-        height = number(1)
+        height = as_number(1)
         for at in range(table * size, (table + 1) * size):
             height *= cards.n[multisets[at]] + cards.d[multisets[at]]
         if size == 1:
             n, d = cards.n[multisets[table]], cards.d[multisets[table]]
             for kind in range(PRODUCT if n == 0 else SUM, PRODUCT + 1):
-                record(tally, kind, n, d, 1)
+                add_to_tally(tally, kind, n, d, 1)
         elif max_height == 0 or height <= max_height:
             load_hand(work.parts, cards, multisets, table, size)
             tally_nodes(smaller, work, tally, work.parts.hand[0].whole)
@@ -51,27 +57,27 @@ def slots_for(size: int, entries: int) -> int:
 
 
 @inlined
-def list_operands(tables: Tables, tally: Tally, row: int) -> None:
+def list_operands(tables: ValueTables, tally: ValueTally, row: int) -> None:
     """Write the tally's terms and then its factors. Nothing worth 0 is an operand."""
-    end = tables.row[row + FIRST_TERM]
+    end = tables.offsets[row + FIRST_TERM]
     for kind in range(2):
-        for entry in range(1, 1 + tally.filled[0] if tables.depth <= tables.listed else 0):
+        for entry in range(1, 1 + tally.filled[0] if tables.depth <= tables.list_depth else 0):
             check_time_if_interpreted()
             counts, n, d = int(tally.slots[2 * tally.filled[entry] + 1]), tally.n[entry], tally.d[entry]
             for _ in range(0 if n == 0 else 1 if n == d else 2):
-                cores = operands_in(counts, kind, n, d)
+                cores = cores_in(counts, kind, n, d)
                 if cores and (not tables.whole or is_whole(n, d)):
                     tables.n[end], tables.d[end], tables.cores[end] = n, d, cores
                     end += 1
                 n, d = d, n
-        tables.row[row + FIRST_FACTOR if kind == SUM else row + COLUMNS + FIRST_TERM] = end
+        tables.offsets[row + FIRST_FACTOR if kind == SUM else row + COLUMNS + FIRST_TERM] = end
 
 
 @inlined
-def move_to_slots(tables: Tables, tally: Tally, row: int) -> None:
+def move_to_slots(tables: ValueTables, tally: ValueTally, row: int) -> None:
     """Empty the tally into a hash table that is just large enough, and mark its filter."""
-    first = tables.row[row + FIRST_SLOT]
-    end = tables.row[row + COLUMNS + FIRST_SLOT] = first + slots_for(tables.depth, tally.filled[0])
+    first = tables.offsets[row + FIRST_SLOT]
+    end = tables.offsets[row + COLUMNS + FIRST_SLOT] = first + slots_for(tables.depth, tally.filled[0])
     for entry in range(1, 1 + tally.filled[0]):
         check_time_if_interpreted()
         old = tally.filled[entry]

@@ -10,7 +10,7 @@ from pipeline.game.operations import ADD, FACTORIAL, MULTIPLY, NEGATE, SUBTRACT
 
 
 @inlined
-def undone(operation: int, turned: int, n: int, d: int, m: int, e: int) -> Pair:
+def missing_operand(operation: int, turned: int, n: int, d: int, m: int, e: int) -> Pair:
     """For one of the four operators.
 
     Anything times 0 is 0, but only 0 itself is tried. Nothing is lost by that: the cards of the anything can

@@ -6,15 +6,15 @@ its orders and groupings come out alike: 8-(3-4) and (4-3)+8 are both 4+8-3.
 
 from typing import NamedTuple
 
-from pipeline.engine.general.combining import CARD, SAME
-from pipeline.engine.general.hands import Puzzles
-from pipeline.engine.general.store import NONE, Store
+from pipeline.engine.general.forward_search import CARD, SAME
+from pipeline.engine.general.puzzles import Puzzles
+from pipeline.engine.general.store import NONE, ValueStore
 from pipeline.engine.runtime.allocators import Allocator
 from pipeline.engine.runtime.cancellation import check_cancelled, make_cancel_flag
 from pipeline.engine.runtime.kernel import Ints, Record, inlined, kernel
-from pipeline.engine.search.listing import Sheet
-from pipeline.engine.text.postfix import MOST_TOKENS, OPERANDS, PLUS
-from pipeline.engine.text.writing import Script, write
+from pipeline.engine.search.per_hand import SolutionBuffers
+from pipeline.engine.text.postfix import ARITY, MAX_TOKENS, PLUS
+from pipeline.engine.text.writer import SymbolTable, write_infix
 from pipeline.game.operations import DIVIDE, JOINED
 
 
@@ -26,10 +26,10 @@ class Operand(Record):
     end_letter: int
 
 
-class Desk(NamedTuple):
+class ReconstructionScratch(NamedTuple):
     """Scratch space for one solution."""
 
-    script: Script
+    script: SymbolTable
     chosen: Ints  # the way to each value in it. A value comes before its operands, and the left one first
     stack: Ints
     operands: list[Operand]
@@ -39,10 +39,10 @@ class Desk(NamedTuple):
     cancel_flag: Ints
 
 
-def make_desk(allocator: Allocator, script: Script) -> Desk:
-    lists = allocator.ints(MOST_TOKENS), allocator.ints(2 * MOST_TOKENS)
-    texts = allocator.bytes(MOST_TOKENS), allocator.bytes(MOST_TOKENS * script.longest)
-    return Desk(
+def make_reconstruction_scratch(allocator: Allocator, script: SymbolTable) -> ReconstructionScratch:
+    lists = allocator.ints(MAX_TOKENS), allocator.ints(2 * MAX_TOKENS)
+    texts = allocator.bytes(MAX_TOKENS), allocator.bytes(MAX_TOKENS * script.max_token_bytes)
+    return ReconstructionScratch(
         script,
         *lists,
         allocator.records(Operand, script.size),
@@ -53,34 +53,45 @@ def make_desk(allocator: Allocator, script: Script) -> Desk:
 
 
 @kernel
-def read_back(puzzles: Puzzles, store: Store, desk: Desk, values: Ints, sheet: Sheet) -> bool:
+def reconstruct_solutions(
+    puzzles: Puzzles, store: ValueStore, desk: ReconstructionScratch, values: Ints, sheet: SolutionBuffers
+) -> bool:
     """List a solution for each way to each row's value, even if two are alike. False means no room."""
-    ways, solutions = store.ways, 0
+    derivations, solutions = store.derivations, 0
     for row in range(len(values)):
         hand, kept = row // len(puzzles.target_n), 0
         while values[row] > NONE:
             check_cancelled(desk.cancel_flag)
             start = sheet.token_ends[solutions]
-            if solutions + 1 == len(sheet.token_ends) or start + MOST_TOKENS > len(sheet.tokens):
+            if solutions + 1 == len(sheet.token_ends) or start + MAX_TOKENS > len(sheet.tokens):
                 return False
             chosen, end = put_solution(puzzles, store, desk, hand, values[row], kept, sheet.tokens, start)
             solutions += 1
             sheet.token_ends[solutions], kept = end, chosen
-            while kept and ways.other[desk.chosen[kept - 1]] == NONE:  # the ways go round like an odometer
+            while (
+                kept and derivations.other[desk.chosen[kept - 1]] == NONE
+            ):  # the ways go round like an odometer
                 kept -= 1
             if kept == 0:
                 break
-            desk.chosen[kept - 1] = ways.other[desk.chosen[kept - 1]]
+            desk.chosen[kept - 1] = derivations.other[desk.chosen[kept - 1]]
         sheet.solution_ends[row + 1] = solutions
     return True
 
 
 @inlined
 def put_solution(
-    puzzles: Puzzles, store: Store, desk: Desk, hand: int, value: int, kept: int, tokens: Ints, end: int
+    puzzles: Puzzles,
+    store: ValueStore,
+    desk: ReconstructionScratch,
+    hand: int,
+    value: int,
+    kept: int,
+    tokens: Ints,
+    end: int,
 ) -> tuple[int, int]:
     """The first few ways are `kept` as they were chosen. Return how many it has, and where its tokens end."""
-    ways, stack, top, chosen = store.ways, desk.stack, 1, 0
+    derivations, stack, top, chosen = store.derivations, desk.stack, 1, 0
     stack[0] = value
     while top:
         top, value = top - 1, stack[top - 1]
@@ -89,15 +100,15 @@ def put_solution(
             if ~value <= DIVIDE:
                 put_in_order(desk, hand, tokens, end)
             continue
-        way = desk.chosen[chosen] = desk.chosen[chosen] if chosen < kept else ways.best[value]
-        operation, chosen = ways.operation[way], chosen + 1
+        way = desk.chosen[chosen] = desk.chosen[chosen] if chosen < kept else derivations.best[value]
+        operation, chosen = derivations.operation[way], chosen + 1
         if operation == CARD:
             tokens[end], end = position_of(puzzles, hand, store.n[value], store.d[value]), end + 1
         elif operation == JOINED:
             end = put_digits(puzzles, hand, store.n[value], tokens, end)
         elif operation != SAME:
             stack[top], top = ~operation, top + 1
-        for taken in (ways.right[way], ways.left[way]):
+        for taken in (derivations.right[way], derivations.left[way]):
             stack[top] = taken
             top += taken != NONE
     return chosen, end
@@ -125,7 +136,7 @@ def put_digits(puzzles: Puzzles, hand: int, number: int, tokens: Ints, end: int)
 
 
 @kernel
-def put_in_order(desk: Desk, hand: int, tokens: Ints, end: int) -> None:
+def put_in_order(desk: ReconstructionScratch, hand: int, tokens: Ints, end: int) -> None:
     """Sort the operands of the sum or product that ends at a place. Its two sides are in order already."""
     plain, middle = PLUS + (tokens[end - 1] - PLUS & ~1), start_of(tokens, end - 1)
     count = list_operands(desk, tokens, middle, plain, 0, 0)
@@ -134,7 +145,7 @@ def put_in_order(desk: Desk, hand: int, tokens: Ints, end: int) -> None:
     for i in range(count):
         operand, place = desk.operands[i], i
         operand.first_letter = letters
-        operand.end_letter = letters = write(
+        operand.end_letter = letters = write_infix(
             desk.script, hand, tokens, operand.first, operand.end, desk.letters, letters
         )
         while place and comes_before(desk, operand, desk.operands[desk.order[place - 1]]):
@@ -151,7 +162,9 @@ def put_in_order(desk: Desk, hand: int, tokens: Ints, end: int) -> None:
 
 
 @kernel
-def list_operands(desk: Desk, tokens: Ints, end: int, plain: int, inverse: int, count: int) -> int:
+def list_operands(
+    desk: ReconstructionScratch, tokens: Ints, end: int, plain: int, inverse: int, count: int
+) -> int:
     """Add the operands of the side that ends at a place to `desk.operands`, and return how many that has."""
     while True:
         has_more, operand = plain <= tokens[end - 1] <= plain + 1, desk.operands[count]
@@ -167,12 +180,12 @@ def start_of(tokens: Ints, end: int) -> int:
     """Where the expression starts that ends at a place."""
     lacking = 1
     while lacking:
-        end, lacking = end - 1, lacking - 1 + OPERANDS[tokens[end - 1]]
+        end, lacking = end - 1, lacking - 1 + ARITY[tokens[end - 1]]
     return end
 
 
 @inlined
-def comes_before(desk: Desk, one: Operand, other: Operand) -> bool:
+def comes_before(desk: ReconstructionScratch, one: Operand, other: Operand) -> bool:
     if one.inverse != other.inverse:
         return one.inverse < other.inverse
     length, other_length = one.end_letter - one.first_letter, other.end_letter - other.first_letter

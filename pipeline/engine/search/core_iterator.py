@@ -12,24 +12,24 @@ from pipeline.engine.tables.nodes import (
     LAST,
     LAST_DIVIDED,
     MORE,
-    Work,
-    begin,
-    chosen,
-    extend,
-    has_room,
+    Workspace,
+    begin_node,
+    extend_node,
+    fits_two_operands,
     last_operand,
     may_continue,
+    operand_of,
 )
-from pipeline.engine.tables.parts import splits_of
-from pipeline.engine.tables.value_tables import Tables, look_up, operand_range, operands_in
-from pipeline.engine.tables.values import PRODUCT, SUM, cannot_make, choice_step, combine, is_whole
+from pipeline.engine.tables.subsets import splits_of
+from pipeline.engine.tables.value_tables import ValueTables, cores_in, look_up, operand_range
+from pipeline.engine.tables.values import PRODUCT, SUM, choice_step, combine, exceeds_height, is_whole
 
 ANYTHING = -1
 """Stands in for the counts of cards that have no table. Every bit is set, so it rules nothing out."""
 
 
 class Frame(Record):
-    """Its node is `Work.nodes` at the same index."""
+    """Its node is `Workspace.nodes` at the same index."""
 
     split: int  # the wheel's position: a split of the node's cards, a choice for x and a role for y
     choice: int
@@ -45,7 +45,7 @@ class Frame(Record):
 
 @kernel
 def next_core(
-    tables: Tables, work: Work, frames: list[Frame], part: int, n: float, d: float, first: bool
+    tables: ValueTables, work: Workspace, frames: list[Frame], part: int, n: float, d: float, first: bool
 ) -> bool:
     """Put the first or the next core in `frames`. The part must be known to have one at least."""
     last = work.parts.of[part].size - 2
@@ -54,7 +54,7 @@ def next_core(
     at = last
     if first:
         at = 0
-        begin(work, 0, part, SUM, n, d, 1)
+        begin_node(work, 0, part, SUM, n, d, 1)
         rewind(frames[0])
     while True:
         if advance(tables, work, frames[at], at):
@@ -66,7 +66,7 @@ def next_core(
         elif at > 0:
             at -= 1
         elif work.nodes[0].kind == SUM and n != 0:
-            begin(work, 0, part, PRODUCT, n, d, 1)
+            begin_node(work, 0, part, PRODUCT, n, d, 1)
             rewind(frames[0])
         else:
             return False
@@ -79,7 +79,7 @@ def rewind(frame: Frame) -> None:
 
 
 @inlined
-def advance(tables: Tables, work: Work, frame: Frame, at: int) -> bool:
+def advance(tables: ValueTables, work: Workspace, frame: Frame, at: int) -> bool:
     """Turn a frame to its next position that the tables do not rule out."""
     parts, node = work.parts, work.nodes[at]
     kind, signs = node.kind, tables.signs[node.kind]
@@ -91,12 +91,12 @@ def advance(tables: Tables, work: Work, frame: Frame, at: int) -> bool:
         first, end = operand_range(tables, x.table, kind)
         while frame.choice < 2 * (end - first) and x.place >= parts.of[node.last_part].place:
             check_time_if_interpreted()
-            operand = chosen(tables, x.table, kind, frame.choice)
+            operand = operand_of(tables, x.table, kind, frame.choice)
             n, d = combine(kind, node.need_n, node.need_d, operand[0], operand[1], not operand[2])
             if y.size <= tables.depth:
                 counts = look_up(tables, y.table, n, d)
             else:
-                counts = 0 if cannot_make(y.height, n, d) else ANYTHING
+                counts = 0 if exceeds_height(y.height, n, d) else ANYTHING
             while counts and frame.role < MORE:
                 frame.role += 1
                 if settle(tables, work, frame, at, operand, counts):
@@ -110,7 +110,12 @@ def advance(tables: Tables, work: Work, frame: Frame, at: int) -> bool:
 
 @inlined
 def settle(
-    tables: Tables, work: Work, frame: Frame, at: int, operand: tuple[float, float, bool, int], counts: int
+    tables: ValueTables,
+    work: Workspace,
+    frame: Frame,
+    at: int,
+    operand: tuple[float, float, bool, int],
+    counts: int,
 ) -> bool:
     """If a frame's position is legal, begin the nodes of the frames that it leads to."""
     parts, node = work.parts, work.nodes[at]
@@ -118,9 +123,9 @@ def settle(
     child = work.nodes[at + 1 if frame.role == MORE else parts.hand[0].size]
     if frame.role == LAST_DIVIDED and kind == SUM:
         return False
-    if frame.role == MORE and not has_room(parts, frame.y, frame.x):
+    if frame.role == MORE and not fits_two_operands(parts, frame.y, frame.x):
         return False
-    if not extend(work, node, child, frame.x, operand):
+    if not extend_node(work, node, child, frame.x, operand):
         return False
     frame.x_inverse, frame.x_twin, frame.y_twin = operand[2], child.twins > 1, False
     frame.whole = is_whole(operand[0], operand[1])
@@ -130,20 +135,20 @@ def settle(
             return False
     else:
         n, d, twins = last_operand(tables.signs[kind], tables.whole, child, frame.role)
-        if twins == 0 or operands_in(counts, kind, n, d) == 0:
+        if twins == 0 or cores_in(counts, kind, n, d) == 0:
             return False
         frame.y_inverse = frame.role == LAST_DIVIDED or child.need_n < 0
         frame.y_twin = twins > 1
         frame.whole &= is_whole(n, d)
         if y_size > 1:
-            begin(work, at + 1, frame.y, 1 - kind, n, d, 1)
+            begin_node(work, at + 1, frame.y, 1 - kind, n, d, 1)
     if parts.of[frame.x].size > 1:
-        begin(work, at + y_size, frame.x, 1 - kind, operand[0], operand[1], 1)
+        begin_node(work, at + y_size, frame.x, 1 - kind, operand[0], operand[1], 1)
     return True
 
 
 @inlined
-def twins_in_order(work: Work, frames: list[Frame], last: int) -> bool:
+def twins_in_order(work: Workspace, frames: list[Frame], last: int) -> bool:
     """Whether equal operands have their cores in ascending order, so that a swap is not listed twice."""
     for at in range(last + 1):
         frame = frames[at]

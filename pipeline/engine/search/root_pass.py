@@ -20,23 +20,23 @@ from pipeline.engine.tables.nodes import (
     LAST,
     LAST_DIVIDED,
     MORE,
-    Work,
-    begin,
-    chosen,
-    closing_twins,
-    extend,
-    has_room,
+    Workspace,
+    begin_node,
+    count_equal_to_last,
+    extend_node,
+    fits_two_operands,
+    next_weight,
+    operand_of,
     unpack_move,
-    weigh,
 )
-from pipeline.engine.tables.value_tables import Tables, operand_range
-from pipeline.engine.tables.values import PRODUCT, SUM, choice_step, combine, is_whole, number, quotient
+from pipeline.engine.tables.value_tables import ValueTables, operand_range
+from pipeline.engine.tables.values import PRODUCT, SUM, as_number, choice_step, combine, is_whole, quotient
 
-NO_ROUTE = 2**62
+NO_KEY = 2**62
 """A first step that is higher than any real one."""
 
 
-class Board(NamedTuple):
+class TargetScratch(NamedTuple):
     """What is known of the present hand, by target. One more column, the *bin*, takes all other values."""
 
     targets: Ints
@@ -47,14 +47,14 @@ class Board(NamedTuple):
     routes: Ints  # room for a step for each card
     moves: Ints  # the moves that made the present node
     route: Ints  # the route of the present hit
-    results: Ints  # by choice of a last operand (see `nodes`): what the node is then worth, `clamped`
+    results: Ints  # by choice of a last operand (see `nodes`): what the node is then worth, `clamp_result`
     hits: Ints  # the choices whose results are sought
 
 
 @inlined
-def clamped(board: Board, n: float, d: float) -> int:
+def clamp_result(board: TargetScratch, n: float, d: float) -> int:
     """The value |n/d| if it is whole and no higher than the targets, or else the number just above them."""
-    beyond = number(len(board.columns) - 1)
+    beyond = as_number(len(board.columns) - 1)
     return small_int(min(quotient(abs(n), d), beyond) if is_whole(abs(n), d) else beyond)
 
 
@@ -71,29 +71,29 @@ def pack_step(kind: int, place: int, index: int, inverse: int, role: int) -> int
 
 
 @inlined
-def unpack_step(step: int) -> tuple[int, int, int, int, int]:
+def unpack_key_item(step: int) -> tuple[int, int, int, int, int]:
     return step >> 60, step >> 44 & 0xFFFF, step >> 3 & (1 << 41) - 1, step >> 2 & 1, step & 3
 
 
 @kernel
-def visit_roots(tables: Tables, work: Work, board: Board) -> None:
+def visit_roots(tables: ValueTables, work: Workspace, board: TargetScratch) -> None:
     """Add the whole hand's cores to the counts, and find the lowest route to each target not yet made."""
     parts = work.parts
     for kind in range(2):
-        begin(work, 0, parts.hand[0].whole, kind, number(0), number(1), 1)  # as in `forward`
+        begin_node(work, 0, parts.hand[0].whole, kind, as_number(0), as_number(1), 1)  # as in `forward`
         top = push_all_moves(tables, work, 0, 0) if tables.signs[kind] else 0
         while top:
             top -= 1
             level, x, _, choice = unpack_move(work.moves[top])
-            node, operand = work.nodes[level], chosen(tables, parts.of[x].table, kind, choice)
+            node, operand = work.nodes[level], operand_of(tables, parts.of[x].table, kind, choice)
             rest, everything = node.part - x, node.groups + node.next_bit - 1
             m, e, inverse, _ = operand
             n, d = combine(kind, work.group_n[everything], work.group_d[everything], m, e, inverse)
             if (level == 0 and n < 0) or misses_every_target(board, kind, n, d, parts.of[rest].height):
                 continue
             hits = find_hits(tables, board, parts.of[rest].table, kind, n, d)
-            goes_on = has_room(parts, rest, x)
-            if (hits or goes_on) and extend(work, node, work.nodes[level + 1], x, operand):
+            goes_on = fits_two_operands(parts, rest, x)
+            if (hits or goes_on) and extend_node(work, node, work.nodes[level + 1], x, operand):
                 board.moves[level] = work.moves[top]
                 take_hits(tables, work, board, level + 1, hits, n, d)
                 if goes_on:
@@ -101,7 +101,7 @@ def visit_roots(tables: Tables, work: Work, board: Board) -> None:
 
 
 @inlined
-def misses_every_target(board: Board, kind: int, n: float, d: float, height: float) -> bool:
+def misses_every_target(board: TargetScratch, kind: int, n: float, d: float, height: float) -> bool:
     """Whether a node worth n/d so far must miss every target, given the height of its remaining cards.
 
     All that those cards can add or take away is less than their height, and so is any factor or divisor.
@@ -113,13 +113,13 @@ def misses_every_target(board: Board, kind: int, n: float, d: float, height: flo
 
 
 @inlined
-def find_hits(tables: Tables, board: Board, table: int, kind: int, n: float, d: float) -> int:
+def find_hits(tables: ValueTables, board: TargetScratch, table: int, kind: int, n: float, d: float) -> int:
     """Note each operand of a table that takes a node from n/d to a sought target. Return how many do."""
     first, end = operand_range(tables, table, kind)
     for i in range(end - first):  # The compiler turns this loop into vector instructions.
         m, e = tables.n[first + i], tables.d[first + i]
-        board.results[2 * i] = clamped(board, *combine(kind, n, d, m, e, False))
-        board.results[2 * i + 1] = clamped(board, *combine(kind, n, d, m, e, True))
+        board.results[2 * i] = clamp_result(board, *combine(kind, n, d, m, e, False))
+        board.results[2 * i + 1] = clamp_result(board, *combine(kind, n, d, m, e, True))
     hits = 0
     for choice in range(0, 2 * (end - first), choice_step(tables.signs[kind])):
         board.hits[hits] = choice
@@ -128,7 +128,9 @@ def find_hits(tables: Tables, board: Board, table: int, kind: int, n: float, d: 
 
 
 @inlined
-def take_hits(tables: Tables, work: Work, board: Board, level: int, hits: int, n: float, d: float) -> None:
+def take_hits(
+    tables: ValueTables, work: Workspace, board: TargetScratch, level: int, hits: int, n: float, d: float
+) -> None:
     """Count the hits that complete the node at a level, which is worth n/d so far, as a core."""
     node = work.nodes[level]
     first, _ = operand_range(tables, work.parts.of[node.part].table, node.kind)
@@ -136,10 +138,10 @@ def take_hits(tables: Tables, work: Work, board: Board, level: int, hits: int, n
         choice = board.hits[hit]
         index, inverse = first + (choice >> 1), choice & 1 == 1
         m, e = tables.n[index], tables.d[index]
-        twins = closing_twins(node, m, e, inverse)
+        twins = count_equal_to_last(node, m, e, inverse)
         if twins and not ends_idle_group(work, node, m, e, inverse):
             column = board.columns[board.results[choice]]
-            board.counts[column] += weigh(node.weight, tables.cores[index], twins)
+            board.counts[column] += next_weight(node.weight, tables.cores[index], twins)
             if len(board.routes) and not board.verdicts[column]:
                 is_negative = combine(node.kind, n, d, m, e, inverse)[0] < 0
                 spell_route(tables, work, board, level, index, inverse, is_negative)
@@ -148,7 +150,13 @@ def take_hits(tables: Tables, work: Work, board: Board, level: int, hits: int, n
 
 @inlined
 def spell_route(
-    tables: Tables, work: Work, board: Board, level: int, last: int, inverse: bool, is_negative: bool
+    tables: ValueTables,
+    work: Workspace,
+    board: TargetScratch,
+    level: int,
+    last: int,
+    inverse: bool,
+    is_negative: bool,
 ) -> None:
     """Spell the route of a hit. A negative sum stands for its negation, in which every sign is turned."""
     parts, kind = work.parts, work.nodes[0].kind
@@ -163,7 +171,7 @@ def spell_route(
 
 
 @inlined
-def keep_lower_route(board: Board, column: int, steps: int) -> None:
+def keep_lower_route(board: TargetScratch, column: int, steps: int) -> None:
     """Two routes always differ before the shorter one ends, because a step says whether more are to come."""
     start, at = column * len(board.route), 0
     while at < steps - 1 and board.route[at] == board.routes[start + at]:

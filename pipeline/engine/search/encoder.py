@@ -9,17 +9,17 @@ from typing import NamedTuple
 
 from pipeline.engine.runtime.allocators import Allocator
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
-from pipeline.engine.search.frames import Frame, next_core
-from pipeline.engine.search.spending import ABSORBING, EXACT, NO_PIECE, Search, piece_value
-from pipeline.engine.tables.nodes import MORE, Work
-from pipeline.engine.tables.parts import as_value
+from pipeline.engine.search.core_iterator import Frame, next_core
+from pipeline.engine.search.leftovers import ABSORBING, EXACT, NO_PIECE, SearchContext, piece_value
+from pipeline.engine.tables.nodes import MORE, Workspace
+from pipeline.engine.tables.subsets import as_value
 from pipeline.engine.tables.values import PRODUCT
-from pipeline.engine.text.postfix import LONGEST_SOLUTION, PLUS, TIMES, operator_token
+from pipeline.engine.text.postfix import MAX_BASIC_TOKENS, PLUS, TIMES, operator_token
 
-STANDS_ALONE = -1
+NO_OPERATOR = -1
 
 
-class Draft(NamedTuple):
+class EncoderScratch(NamedTuple):
     """Scratch space for the solution that is being listed."""
 
     frames: list[Frame]
@@ -27,12 +27,16 @@ class Draft(NamedTuple):
     ending: Ints  # the tokens that spend the present leftover
 
 
-def make_draft(allocator: Allocator, size: int) -> Draft:
-    return Draft(allocator.records(Frame, size), allocator.ints(size), allocator.bytes(LONGEST_SOLUTION))
+def make_encoder_scratch(allocator: Allocator, size: int) -> EncoderScratch:
+    return EncoderScratch(
+        allocator.records(Frame, size), allocator.ints(size), allocator.bytes(MAX_BASIC_TOKENS)
+    )
 
 
 @kernel
-def put_core(work: Work, draft: Draft, part: int, joined_by: int, tokens: Ints, start: int) -> int:
+def encode_core(
+    work: Workspace, draft: EncoderScratch, part: int, joined_by: int, tokens: Ints, start: int
+) -> int:
     """Add the core that the frames hold to some tokens, and return where they then end.
 
     `joined_by` is the operator that joins it to what comes before, or STANDS_ALONE. A sum that is added
@@ -46,7 +50,7 @@ def put_core(work: Work, draft: Draft, part: int, joined_by: int, tokens: Ints, 
     while head < own.size - 1:
         head = put_node(work, draft, head, continues and head == 0, tokens)
     end = start + 2 * own.size - 1
-    if joined_by == STANDS_ALONE:
+    if joined_by == NO_OPERATOR:
         return end
     if not continues:
         tokens[end] = joined_by
@@ -54,7 +58,7 @@ def put_core(work: Work, draft: Draft, part: int, joined_by: int, tokens: Ints, 
 
 
 @inlined
-def put_node(work: Work, draft: Draft, head: int, continues: bool, tokens: Ints) -> int:
+def put_node(work: Workspace, draft: EncoderScratch, head: int, continues: bool, tokens: Ints) -> int:
     """Put in the cards and operators of the node that begins at a frame. Return the next node's frame."""
     tail, place = head, draft.starts[head]
     while draft.frames[tail].role == MORE:
@@ -82,7 +86,9 @@ def put_node(work: Work, draft: Draft, head: int, continues: bool, tokens: Ints)
 
 
 @kernel
-def put_ending(search: Search, work: Work, draft: Draft, leftover: int, target_n: float) -> int:
+def encode_suffix(
+    search: SearchContext, work: Workspace, draft: EncoderScratch, leftover: int, target_n: float
+) -> int:
     """Draft the tokens that spend a leftover that `can_spend` has accepted, and return how many they are."""
     tables, memo, end = search.tables, search.memo, 0
     after_zero = target_n == 0 and tables.signs[PRODUCT] > 0  # any cards can then be multiplied on
@@ -93,21 +99,21 @@ def put_ending(search: Search, work: Work, draft: Draft, leftover: int, target_n
         elif memo[2 * leftover + ABSORBING] > NO_PIECE:
             piece, value, after_zero = memo[2 * leftover + ABSORBING], 0, True
             adds_zero = piece != leftover
-            symbol = STANDS_ALONE if adds_zero else PLUS
+            symbol = NO_OPERATOR if adds_zero else PLUS
         else:
             piece, value = memo[2 * leftover + EXACT], piece_value(tables)
             symbol = TIMES if value else PLUS
         leftover -= piece
         n, d = as_value(work.parts, value)
         next_core(tables, work, draft.frames, piece, n, d, True)
-        end = put_core(work, draft, piece, symbol, draft.ending, end)
+        end = encode_core(work, draft, piece, symbol, draft.ending, end)
     if adds_zero:
         draft.ending[end] = PLUS
     return end + adds_zero
 
 
 @inlined
-def lowest_card(work: Work, part: int) -> int:
+def lowest_card(work: Workspace, part: int) -> int:
     """The part that holds just the lowest card of another part."""
     bits = work.parts.of[part].bits
     place = 1

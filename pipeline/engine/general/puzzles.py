@@ -6,11 +6,11 @@ parts of one hand that are equal, only the *lowest* is worked on: in 3 3 8, the 
 
 from typing import NamedTuple
 
-from pipeline.engine.general.store import NONE, Store, Table, table_number
+from pipeline.engine.general.store import NONE, StoreTable, ValueStore, table_index
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
 
 
-class Game(NamedTuple):
+class SearchConfig(NamedTuple):
     binary: Ints  # the operations that are allowed
     unary: Ints
     joins: bool
@@ -19,11 +19,11 @@ class Game(NamedTuple):
     use_all: bool
     nearest: bool  # whether a target that is missed gets the nearest whole number
     only_whole: bool  # whether the top table needs only whole numbers. No fraction has a whole root
-    only_near: bool  # whether it needs only those from `low` to `high`
+    only_in_range: bool  # whether it needs only those from `low` to `high`
     low: int
     high: int
     house_height: int  # no result of a house operation is higher, unless an operand is
-    room: int  # the bound on the product of two operands' heights, or 0 if there is none
+    max_height: int  # the bound on the product of two operands' heights, or 0 if there is none
     cancel_flag: Ints
 
 
@@ -43,12 +43,12 @@ class Puzzles(NamedTuple):
 
 
 @inlined
-def table_of(puzzles: Puzzles, store: Store, part: int) -> Table:
+def table_of(puzzles: Puzzles, store: ValueStore, part: int) -> StoreTable:
     return store.tables[puzzles.tables[part]]
 
 
 @kernel
-def take_up(puzzles: Puzzles, store: Store, hand: int, depth: int) -> None:
+def load_puzzle(puzzles: Puzzles, store: ValueStore, hand: int, depth: int) -> None:
     """Find the lowest equal of each part, and the table of each that has up to `depth` cards."""
     puzzles.tables[0], is_repeat = NONE, 0
     for position in range(puzzles.size):
@@ -56,7 +56,7 @@ def take_up(puzzles: Puzzles, store: Store, hand: int, depth: int) -> None:
         for part in range(card, 2 * card):
             if puzzles.sizes[part] <= max(depth, 1):
                 smaller, card_d = puzzles.tables[part - card], 2 * puzzles.d[at] + puzzles.joinable[at]
-                puzzles.tables[part] = table_number(store, smaller, puzzles.n[at], card_d)
+                puzzles.tables[part] = table_index(store, smaller, puzzles.n[at], card_d)
         puzzles.digits[position] = puzzles.n[at] if puzzles.joinable[at] else NONE
         is_repeat |= card * (puzzles.tables[card] == puzzles.tables[card >> 1])
     for part in range(1 << puzzles.size):
@@ -66,7 +66,7 @@ def take_up(puzzles: Puzzles, store: Store, hand: int, depth: int) -> None:
 
 
 @inlined
-def next_inside(x: int, part: int) -> int:
+def next_submask(x: int, part: int) -> int:
     """The next higher set of a part's cards. It starts from 0, and comes back to 0 after the part itself."""
     return x - part & part
 
@@ -74,9 +74,9 @@ def next_inside(x: int, part: int) -> int:
 @inlined
 def next_split(puzzles: Puzzles, x: int, part: int) -> int:
     """The lower side of the next split of a part into two multisets. Start from 0, which is also the end."""
-    x = next_inside(x, part)
+    x = next_submask(x, part)
     while x and not x == puzzles.lowest[x] <= puzzles.lowest[part - x]:
-        x = next_inside(x, part)
+        x = next_submask(x, part)
     return x
 
 
@@ -90,7 +90,7 @@ def next_split_by_size(puzzles: Puzzles, x: int, part: int, larger: int) -> int:
 
 
 @inlined
-def is_legal(game: Game, n: int, d: int) -> bool:
+def is_legal(game: SearchConfig, n: int, d: int) -> bool:
     """Whether a result is defined, and may be a step."""
     if d == 0 or (n < 0 and not game.negatives):
         return False
@@ -103,5 +103,5 @@ def is_whole(n: int, d: int) -> bool:
 
 
 @inlined
-def may_overflow(game: Game, height: int, other_height: int) -> bool:
-    return game.room > 0 and height > game.room // max(other_height, 1)
+def may_overflow(game: SearchConfig, height: int, other_height: int) -> bool:
+    return game.max_height > 0 and height > game.max_height // max(other_height, 1)

@@ -9,45 +9,45 @@ unless the value that is needed is too high for them to reach.
 
 from pipeline.engine.runtime.cancellation import check_time_if_interpreted
 from pipeline.engine.runtime.kernel import inlined, kernel
-from pipeline.engine.search.sifting import sift
+from pipeline.engine.search.prefilter import push_filtered_moves
 from pipeline.engine.tables.nodes import (
     ANY_ROLE,
     LAST,
     MORE,
     Node,
-    Work,
-    begin,
-    chosen,
-    extend,
-    has_room,
+    Workspace,
+    begin_node,
+    extend_node,
+    fits_two_operands,
     last_operand,
     may_continue,
+    next_weight,
+    operand_of,
     pack_move,
     unpack_move,
-    weigh,
 )
-from pipeline.engine.tables.parts import TOO_DEEP, TOO_HIGH, splits_of
-from pipeline.engine.tables.value_tables import Tables, look_up, operand_range, operands_in
-from pipeline.engine.tables.values import PRODUCT, SUM, cannot_make, choice_step, is_exact, is_whole
+from pipeline.engine.tables.subsets import TOO_DEEP, TOO_HIGH, splits_of
+from pipeline.engine.tables.value_tables import ValueTables, cores_in, look_up, operand_range
+from pipeline.engine.tables.values import PRODUCT, SUM, choice_step, exceeds_height, is_exact, is_whole
 
-ALL = 2**62
+NO_LIMIT = 2**62
 """More cores than any hand has, so a search for this many never stops early."""
 
 
 @inlined
-def count_cores(tables: Tables, work: Work, part: int, n: float, d: float, enough: int) -> int:
+def count_cores(tables: ValueTables, work: Workspace, part: int, n: float, d: float, enough: int) -> int:
     """The cores on exactly this part that are worth n/d. It may stop once it has found `enough`."""
     own = work.parts.of[part]
     if tables.whole and not is_whole(n, d):
         return 0
     if own.size <= tables.depth:
         counts = look_up(tables, own.table, n, d)
-        factors = operands_in(counts, PRODUCT, n, d)
-        return factors if own.size == 1 else factors + operands_in(counts, SUM, n, d)
+        factors = cores_in(counts, PRODUCT, n, d)
+        return factors if own.size == 1 else factors + cores_in(counts, SUM, n, d)
     exact = is_exact(own.height * (n + d))
-    if exact and cannot_make(own.height, n, d):
+    if exact and exceeds_height(own.height, n, d):
         return 0
-    if own.size // 2 > tables.listed:
+    if own.size // 2 > tables.list_depth:
         work.parts.hand[0].trouble = TOO_DEEP
         return 0
     if not exact:
@@ -57,10 +57,10 @@ def count_cores(tables: Tables, work: Work, part: int, n: float, d: float, enoug
 
 
 @kernel
-def walk(tables: Tables, work: Work, part: int, n: float, d: float, enough: int) -> int:
+def walk(tables: ValueTables, work: Workspace, part: int, n: float, d: float, enough: int) -> int:
     found = 0
     for kind in range(1 if n == 0 else 2):
-        begin(work, 0, part, kind, n, d, 1)
+        begin_node(work, 0, part, kind, n, d, 1)
         top = level = 0
         fresh = tables.signs[kind] > 0  # whether the node at `level` has yet to push its moves
         while found < enough:
@@ -77,38 +77,40 @@ def walk(tables: Tables, work: Work, part: int, n: float, d: float, enough: int)
 
 
 @inlined
-def try_move(tables: Tables, work: Work, level: int, x: int, role: int, choice: int) -> tuple[int, bool]:
+def try_move(
+    tables: ValueTables, work: Workspace, level: int, x: int, role: int, choice: int
+) -> tuple[int, bool]:
     """The cores that a move completes, and whether it leaves a node to be walked at the next level."""
     node, child = work.nodes[level], work.nodes[level + 1]
     kind = node.kind
-    if not extend(work, node, child, x, chosen(tables, work.parts.of[x].table, kind, choice)):
+    if not extend_node(work, node, child, x, operand_of(tables, work.parts.of[x].table, kind, choice)):
         return 0, False
-    if role != ANY_ROLE and cannot_make(work.parts.of[child.part].height, child.need_n, child.need_d):
+    if role != ANY_ROLE and exceeds_height(work.parts.of[child.part].height, child.need_n, child.need_d):
         return 0, False
     if role == MORE:
         return 0, tables.signs[kind] == 2 or without_inverse(tables, child)
     if role != ANY_ROLE:
         n, d, twins = last_operand(tables.signs[kind], tables.whole, child, role)
-        begin(work, level + 1, child.part, 1 - kind, n, d, child.weight)
+        begin_node(work, level + 1, child.part, 1 - kind, n, d, child.weight)
         return 0, twins > 0 and tables.signs[1 - kind] > 0
 
     counts = look_up(tables, work.parts.of[child.part].table, child.need_n, child.need_d)
     found = 0
     for last in range(LAST, LAST + kind + 1):
         n, d, twins = last_operand(tables.signs[kind], tables.whole, child, last)
-        cores = operands_in(counts, kind, n, d)
-        found += weigh(child.weight, cores, twins) if cores else 0
-    return found, has_room(work.parts, child.part, x) and may_continue(child, counts)
+        cores = cores_in(counts, kind, n, d)
+        found += next_weight(child.weight, cores, twins) if cores else 0
+    return found, fits_two_operands(work.parts, child.part, x) and may_continue(child, counts)
 
 
 @inlined
-def without_inverse(tables: Tables, node: Node) -> bool:
+def without_inverse(tables: ValueTables, node: Node) -> bool:
     """Whether adding alone, or multiplying alone, might supply what a node needs."""
     return node.need_n > 0 if node.kind == SUM else not tables.whole or is_whole(node.need_n, node.need_d)
 
 
 @inlined
-def push_moves(tables: Tables, work: Work, level: int, top: int) -> int:
+def push_moves(tables: ValueTables, work: Workspace, level: int, top: int) -> int:
     """Stack each operand that may come next in a node, unless the filter of the other cards rules it out."""
     parts, node = work.parts, work.nodes[level]
     kind, signs = node.kind, tables.signs[node.kind]
@@ -119,10 +121,10 @@ def push_moves(tables: Tables, work: Work, level: int, top: int) -> int:
         if parts.of[x].place < parts.of[node.last_part].place:
             continue
         if parts.of[y].size <= tables.depth:
-            return sift(tables, work, level, split, top)
+            return push_filtered_moves(tables, work, level, split, top)
         check_time_if_interpreted()
         first, end = operand_range(tables, parts.of[x].table, kind)
-        for role in range(LAST, MORE + has_room(parts, y, x)):
+        for role in range(LAST, MORE + fits_two_operands(parts, y, x)):
             if role == MORE or role <= LAST + kind:
                 for choice in range(0, 2 * (end - first), choice_step(signs)):
                     work.moves[top] = pack_move(level, x, role) + choice
