@@ -4,9 +4,9 @@ It counts up from 1. Most numbers show in the hand's window, and `needs` decides
 the end of the windows, they are made longer.
 """
 
+from pipeline.engine.general.backward_search import can_make
 from pipeline.engine.general.bitsets import Bitsets, fill_bitsets, init_bitsets
 from pipeline.engine.general.forward_search import fill_tables_of_hand
-from pipeline.engine.general.needs import can_make
 from pipeline.engine.general.puzzles import Puzzles, SearchConfig
 from pipeline.engine.general.store import ValueStore
 from pipeline.engine.runtime.kernel import Ints, kernel, slow_to_compile

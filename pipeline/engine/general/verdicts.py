@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pipeline.engine.general.backward_search import can_make
 from pipeline.engine.general.bitsets import Bitsets, fill_bitsets, init_bitsets
 from pipeline.engine.general.forward_search import fill_tables_of_hand
-from pipeline.engine.general.needs import can_make
 from pipeline.engine.general.puzzles import Puzzles, SearchConfig, may_overflow, next_split, table_of
 from pipeline.engine.general.store import OVERFLOW, StoreTable, ValueStore
 from pipeline.engine.runtime.allocators import Allocator

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.engine.runtime.kernel import Ints, compiled_as, inlined, kernel
-from pipeline.engine.tables.forward import ends_idle_group, push_all_moves
+from pipeline.engine.tables.enumeration import ends_idle_group, push_all_moves
 from pipeline.engine.tables.nodes import (
     LAST,
     LAST_DIVIDED,

@@ -10,8 +10,7 @@ import numpy as np
 
 from pipeline.engine.runtime.allocators import Allocator, check_memory_limit, total_bytes
 from pipeline.engine.runtime.backend import Backend
-from pipeline.engine.tables.enumeration import fill_value_tables, slots_for
-from pipeline.engine.tables.forward import make_tally
+from pipeline.engine.tables.enumeration import fill_value_tables, make_tally, slots_for
 from pipeline.engine.tables.multisets import count_below, multisets_from_ids
 from pipeline.engine.tables.nodes import make_workspace
 from pipeline.engine.tables.subsets import DeckCards
