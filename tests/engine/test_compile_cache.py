@@ -1,4 +1,4 @@
-"""A fault in the compile cache costs a compilation, and nothing else."""
+"""An error in the compile cache only causes a recompilation."""
 
 import errno
 
@@ -19,8 +19,11 @@ def cache(tmp_path, monkeypatch):
     return tmp_path
 
 
-def came_from_the_cache():
-    """Run a kernel as a new process would: it is a new function, from the same line of this file."""
+def run_and_check_cache_hit():
+    """Run a kernel as a new process would, and return whether it was loaded from the cache.
+
+    Each call defines a new function, but on the same line of this file, so the cache key is the same.
+    """
 
     @kernel
     def tripled(number):
@@ -30,31 +33,31 @@ def came_from_the_cache():
     return bool(compiler._dispatcher_for(tripled, False).stats.cache_hits)
 
 
-@pytest.mark.parametrize("kept", [0, 0.5], ids=["empty", "cut"])
-@pytest.mark.parametrize("ending", ["nbi", "nbc"], ids=["index", "code"])
-def test_a_damaged_file_is_compiled_again_once(cache, caplog, ending, kept):
-    assert not came_from_the_cache()
-    [file] = cache.rglob(f"*.{ending}")
-    file.write_bytes(file.read_bytes()[: int(kept * file.stat().st_size)])
-    assert [came_from_the_cache(), came_from_the_cache()] == [False, True]
+@pytest.mark.parametrize("kept_fraction", [0, 0.5], ids=["empty", "truncated"])
+@pytest.mark.parametrize("extension", ["nbi", "nbc"], ids=["index", "code"])
+def test_damaged_cache_file_is_recompiled_once(cache, caplog, extension, kept_fraction):
+    assert not run_and_check_cache_hit()
+    [file] = cache.rglob(f"*.{extension}")
+    file.write_bytes(file.read_bytes()[: int(kept_fraction * file.stat().st_size)])
+    assert [run_and_check_cache_hit(), run_and_check_cache_hit()] == [False, True]
     assert caplog.text.count("is damaged") == 1
 
 
-def test_a_full_disk_only_keeps_a_kernel_out_of_the_cache(cache, caplog, monkeypatch):
+def test_kernel_runs_uncached_when_the_disk_is_full(cache, caplog, monkeypatch):
     def save(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(IndexDataCacheFile, "save", save)
-    assert not came_from_the_cache()
+    assert not run_and_check_cache_hit()
     assert "Cannot save a compiled kernel" in caplog.text
 
 
-def test_each_kind_of_processor_and_of_python_has_a_folder_of_its_own(tmp_path):
+def test_cache_folder_depends_on_processor_and_python(tmp_path):
     def folder(before="", **env):
         script = f"{before}from pipeline.engine.runtime import cache; print(cache.cache_folder())"
-        said = real_command("-c", script, module=None, env={"NUMBA_CACHE_DIR": str(tmp_path), **env})
-        assert said.out.startswith(str(tmp_path)), said.err
-        return said.out
+        result = real_command("-c", script, module=None, env={"NUMBA_CACHE_DIR": str(tmp_path), **env})
+        assert result.out.startswith(str(tmp_path)), result.err
+        return result.out
 
     other_python = (
         "import numba, sys; sys.dont_write_bytecode = True; sys.implementation.cache_tag = 'other';"

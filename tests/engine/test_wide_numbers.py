@@ -1,4 +1,4 @@
-"""The kernels on wide numbers are held to the same kernels on Python's integers, and to the reference."""
+"""Compares the kernels on wide numbers with the same kernels on Python's integers, and with the reference."""
 
 import random
 from collections import Counter
@@ -25,11 +25,11 @@ WIDE = Backend.WIDE
 CARDS = [0, 1, 2, 3, 1000, 499_999, 999_998, 999_999, 10**6]
 
 
-def answers(backend, hand, target, rules, depth):
+def solve_on(backend, hand, target, rules, depth):
     copies, hands = Counter(hand), np.array([hand])
     tables = DeckTables.build(backend, list(copies), list(copies.values()), rules, TableDepth(depth, depth))
-    found, [trouble] = tables.search(Request(hands, [target], rules), 200, with_counts=True)
-    assert not trouble
+    found, [status] = tables.search(Request(hands, [target], rules), 200, with_counts=True)
+    assert not status
     return found.counts[0], found.verdicts[0], list(map(str, found.expressions(0, hand)))
 
 
@@ -54,9 +54,9 @@ def test_division_is_exact_up_to_the_bound():
 
 def test_small_hands_agree_with_the_reference():
     for hand, target, rules in random_puzzles(1, 60, (2, 3, 4), CARDS):
-        found = answers(WIDE, hand, target, rules, 2)
+        found = solve_on(WIDE, hand, target, rules, 2)
         assert found[0] == len(reference.distinct_solutions(hand, target, rules))
-        assert found == answers(Backend.INTERPRETED, hand, target, rules, 2)
+        assert found == solve_on(Backend.INTERPRETED, hand, target, rules, 2)
 
 
 @pytest.mark.parametrize(
@@ -68,21 +68,21 @@ def test_small_hands_agree_with_the_reference():
     ],
 )
 def test_six_cards_agree_with_python(hand, target):
-    assert answers(WIDE, hand, target, Rules(), 3) == answers(Backend.INTERPRETED, hand, target, Rules(), 3)
+    assert solve_on(WIDE, hand, target, Rules(), 3) == solve_on(Backend.INTERPRETED, hand, target, Rules(), 3)
 
 
 def test_seven_cards_agree_with_doubles():
     puzzle = [2, 3, 4, 6, 8, 10, 12], 24, Rules()
-    assert answers(WIDE, *puzzle, 3) == answers(Backend.NATIVE, *puzzle, 3)
+    assert solve_on(WIDE, *puzzle, 3) == solve_on(Backend.NATIVE, *puzzle, 3)
 
 
-def test_a_search_turns_wide_when_it_meets_a_core_that_is_too_high_for_doubles():
+def test_search_switches_to_wide_for_a_core_too_high_for_doubles():
     hand = [480, 491, 499, 500, 503, 504, 505]
     target = Fraction(480 + 491 + 499 + 500 + 503, 504 * 505)
     assert_legal(solve(hand, target).solution, hand, target, Rules())
 
 
-def test_a_hand_past_the_bounds_is_left_to_python():
+def test_hand_beyond_the_wide_bounds_is_interpreted():
     hand = list(range(10**6 - 11, 10**6 + 1))
     assert prod(hand) > 2**200
     tables = DeckTables.build(WIDE, hand, [1] * 12, Rules(), TableDepth(2, 2))

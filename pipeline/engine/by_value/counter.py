@@ -1,8 +1,8 @@
 """Drives the count by value: the cores of each size, the leftovers that can be spent, and their product.
 
-A hand's count is the sum, over its parts, of a part's cores if the rest can be spent. For all hands at
-once, that is one more product of vectors for each size of part. Everything here is a sum, so the work can
-be cut into *stints* that are done apart, in any order, and added up.
+A hand's count is the sum, over its subsets, of a subset's cores if its leftover can be spent. For all hands
+at once, that is one more product of vectors for each size of subset. Everything here is a sum, so work units
+can be counted separately, in any order, and added up.
 """
 
 import threading
@@ -34,115 +34,106 @@ from pipeline.game.rules import Rules
 
 
 class ValueCounter:
-    """Counts for a deck. A vector has an item for each multiset of a size, numbered as in `multisets`."""
+    """Counts solutions for one deck. Each vector has an item per multiset of a size, indexed by id."""
 
     def __init__(
-        self,
-        backend: Backend,
-        cards: Sequence[int],
-        rules: Rules,
-        dictionary: InvertedIndex,
-        unions: UnionTable,
+        self, backend: Backend, cards: Sequence[int], rules: Rules, index: InvertedIndex, unions: UnionTable
     ) -> None:
         self._backend, self._cards, self._rules = backend, cards, rules
-        self._dictionary, self._unions = dictionary, unions
-        self._needs = lru_cache(1)(
-            lambda target: RequiredValues(backend, self._dictionary, self._unions, target)
+        self._index, self._unions = index, unions
+        self._required_values = lru_cache(1)(
+            lambda target: RequiredValues(backend, self._index, self._unions, target)
         )
-        self._spendable = [np.ones(1, np.int64)]  # by size, as far as it has been asked for
-        self._growing = threading.Lock()
-        self._has_zero = np.zeros(1, np.int64)  # for the latest of those sizes
-        self._neutral: dict[int, Array] = {}  # by size, the pieces of a leftover that are worth 1 (or 0)
+        self._spendable = [np.ones(1, np.int64)]  # by size, extended on demand
+        self._spendable_lock = threading.Lock()
+        self._has_zero = np.zeros(1, np.int64)  # for the largest of those sizes: 1 if some subset makes 0
+        self._neutral: dict[int, Array] = {}  # by size: 1 for each multiset that can be a piece of a leftover
 
-    def counts(self, target: int, stints: Iterable[WorkUnit], sizes: Iterable[int]) -> dict[int, Array]:
-        """For hands of each of some sizes, the solutions whose cores belong to some stints."""
-        cores = self._cores(self._needs(target), stints)
+    def counts(self, target: int, units: Iterable[WorkUnit], sizes: Iterable[int]) -> dict[int, Array]:
+        """Return a vector for each hand size, which counts the solutions whose cores are in these units."""
+        cores = self._cores(self._required_values(target), units)
         return {
             size: sum(
                 (
-                    self._product(own, some, size - own, self._can_spend(size - own, target))
-                    for own, some in cores.items()
-                    if own <= size and some.any()
+                    self._product(
+                        core_size, vector, size - core_size, self._can_spend(size - core_size, target)
+                    )
+                    for core_size, vector in cores.items()
+                    if core_size <= size and vector.any()
                 ),
                 self._zeros(size),
             )
             for size in sizes
         }
 
-    def _cores(self, needs: RequiredValues, stints: Iterable[WorkUnit]) -> dict[int, Array]:
+    def _cores(self, required: RequiredValues, units: Iterable[WorkUnit]) -> dict[int, Array]:
         cores: dict[int, Array] = {}
-        for stint in stints:
-            cores[stint.size] = cores.get(stint.size, 0) + self._cores_of(needs, stint)
+        for unit in units:
+            cores[unit.size] = cores.get(unit.size, 0) + self._cores_of(required, unit)
         return cores
 
-    def _cores_of(self, needs: RequiredValues, stint: WorkUnit) -> Array:
-        if stint.size == 1:
-            return np.equal(self._cards, needs.target) * np.int64(stint.partition.number == 0)
+    def _cores_of(self, required: RequiredValues, unit: WorkUnit) -> Array:
+        if unit.size == 1:
+            return np.equal(self._cards, required.target) * np.int64(unit.partition.number == 0)
         backend, unions = self._backend, self._unions
-        leaders, turns = self._leaders(needs, stint)
-        if not turns:
-            return self._zeros(stint.size)
-        bench, walk = self._scratch_space(leaders)
-        pairs = make_pair_batch(backend, unions, stint.pivot_cards, stint.size, len(turns))
-        total = backend.allocator.numbers(unions.multisets[stint.size] + 1)
-        while turns:
-            done = backend.run(
-                count_cores_by_value,
-                self._dictionary,
-                unions,
-                bench,
-                walk,
-                leaders,
-                backend.allocator.copy(turns),
-                pairs,
-            )
+        context, candidates = self._pivots(required, unit)
+        if not candidates:
+            return self._zeros(unit.size)
+        scratch, search = self._scratch_space(context)
+        pairs = make_pair_batch(backend, unions, unit.pivot_cards, unit.size, len(candidates))
+        total = backend.allocator.numbers(unions.n_multisets[unit.size] + 1)
+        while candidates:
+            args = self._index, unions, scratch, search, context, backend.allocator.copy(candidates), pairs
+            done = backend.run(count_cores_by_value, *args)
             flush_pairs(backend, unions, pairs, total)
-            turns = turns[done:]
+            candidates = candidates[done:]
         return np.asarray(total[:-1], np.int64)
 
-    def _leaders(self, needs: RequiredValues, stint: WorkUnit) -> tuple[PivotContext, range]:
-        """What the kernel must know of a stint, and the needs or operands that take their turn to lead it."""
-        allocator, (_, kind, pivot_size, operands, partition) = self._backend.allocator, stint
-        if operands == REQUIRED_VALUE:
-            lists = [needs.share_of(pivot_size, kind, partition)]
-            turns = range(len(lists[0].n))
+    def _pivots(self, required: RequiredValues, unit: WorkUnit) -> tuple[PivotContext, range]:
+        """Return the kernel's context for a unit, and the required values or operands to try as its pivot."""
+        allocator, (_, kind, pivot_size, pivot_operands, partition) = self._backend.allocator, unit
+        if pivot_operands == REQUIRED_VALUE:
+            lists = [required.partition_of(pivot_size, kind, partition)]
+            candidates = range(len(lists[0].n))
         else:
-            lists = [needs.of(beside, kind) for beside in non_pivot_required_sizes(stint)]
-            shelf = segment_of(self._dictionary, pivot_size, kind)
-            turns = range(shelf.first_operand + partition.number, shelf.end_operand, partition.total)
+            lists = [required.get(path_cards, kind) for path_cards in non_pivot_required_sizes(unit)]
+            segment = segment_of(self._index, pivot_size, kind)
+            candidates = range(segment.first_value + partition.number, segment.end_value, partition.total)
         starts = allocator.copy(np.cumsum([0, *(len(each.n) for each in lists)]))
-        postings = make_vector(allocator, self._unions.multisets[stint.pivot_cards])
-        return PivotContext(stint, concatenate_postings(allocator, lists), starts, postings), turns
+        postings = make_vector(allocator, self._unions.n_multisets[unit.pivot_cards])
+        return PivotContext(unit, concatenate_postings(allocator, lists), starts, postings), candidates
 
-    def _scratch_space(self, leaders: PivotContext) -> tuple[NodeScratch, CentroidScratch]:
-        allocator, dictionary, stint = self._backend.allocator, self._dictionary, leaders.stint
-        rest, largest = stint.size - stint.pivot_cards, min(max_operand_size(stint), dictionary.depth)
-        # A last operand is never spread, and none before it is larger. Nor is the last of some twins spread.
-        spreads = [max_expansion_length(dictionary, rest - last, last) for last in range(1, largest + 1)]
-        longest = max(
-            max_expansion_length(dictionary, stint.pivot_cards - stint.pivot_size, largest), *spreads
-        )
-        choices = 2 * segment_of(dictionary, largest, PRODUCT).end_operand + 2
-        if stint.pivot_operands != REQUIRED_VALUE:  # the needs are in the spread, and on the stack
-            longest *= int(np.diff(leaders.needs.starts).max(initial=1))
-            choices += 2 * len(leaders.needs.n)
-        vector = make_vector(allocator, self._unions.multisets[rest])
-        walk = CentroidScratch(allocator.ints(stint.size * choices), allocator.ints(choices), vector)
-        return make_node_scratch(allocator, stint.size, longest), walk
+    def _scratch_space(self, context: PivotContext) -> tuple[NodeScratch, CentroidScratch]:
+        allocator, index, unit = self._backend.allocator, self._index, context.unit
+        remainder_cards, max_size = unit.size - unit.pivot_cards, min(max_operand_size(unit), index.depth)
+        # The last operand is never expanded, and no operand before it is larger. Nor is the last of a pivot's
+        # equal operands expanded.
+        lengths = [
+            max_expansion_length(index, remainder_cards - last, last) for last in range(1, max_size + 1)
+        ]
+        max_length = max(max_expansion_length(index, unit.pivot_cards - unit.pivot_size, max_size), *lengths)
+        choices = 2 * segment_of(index, max_size, PRODUCT).end_value + 2
+        if unit.pivot_operands != REQUIRED_VALUE:  # required values are in the expansion, and on the stack
+            max_length *= int(np.diff(context.required_values.starts).max(initial=1))
+            choices += 2 * len(context.required_values.n)
+        vector = make_vector(allocator, self._unions.n_multisets[remainder_cards])
+        search = CentroidScratch(allocator.ints(unit.size * choices), allocator.ints(choices), vector)
+        return make_node_scratch(allocator, unit.size, max_length), search
 
     def _can_spend(self, size: int, target: int) -> Array:
-        """1 for each leftover that can be spent, and 0 for the others."""
+        """Return a vector with 1 for each leftover that can be spent, and 0 for the others."""
         if not self._rules.use_all or (target == 0 and "*" in self._rules.operators):
             return self._zeros(size) + 1
-        with self._growing:
+        with self._spendable_lock:
             while len(self._spendable) <= size:
                 self._spendable.append(self._next_spendable(len(self._spendable)))
         return self._spendable[size]
 
     def _next_spendable(self, size: int) -> Array:
-        """As in `spending`: a piece worth 0 absorbs other cards, or else every piece is worth 1 (or 0).
+        """Compute `_can_spend` for the next size, by the rules in `search.leftovers`.
 
-        Large leftovers nearly always have a small piece worth 0, so their own cores are seldom counted.
+        Either a piece that makes 0 absorbs the other cards, or every piece makes 1 (0 if there is no `*`).
+        Large leftovers nearly always have a small piece that makes 0, so their own cores are seldom counted.
         """
         operators, spendable = self._rules.operators, self._zeros(size)
         if "+" in operators and "*" in operators:
@@ -161,25 +152,20 @@ class ValueCounter:
         return np.asarray(np.sign(spendable))
 
     def _all_cores(self, size: int, value: int) -> Array:
-        needs = RequiredValues(self._backend, self._dictionary, self._unions, value)
-        return self._cores(needs, work_units_of(size))[size]
+        required = RequiredValues(self._backend, self._index, self._unions, value)
+        return self._cores(required, work_units_of(size))[size]
 
     def _product(self, size: int, vector: Array, other_size: int, other: Array) -> Array:
-        total = make_vector(self._backend.allocator, self._unions.multisets[size + other_size])
-        sides = self._weighted(size, vector), self._weighted(other_size, other)
+        total = make_vector(self._backend.allocator, self._unions.n_multisets[size + other_size])
+        sides = self._to_sparse(size, vector), self._to_sparse(other_size, other)
         smaller, larger = sorted(sides, key=lambda side: side.size)
         self._backend.run(add_product, self._unions, larger, smaller, total)
         return np.asarray(total.weights[:-1], np.int64)
 
-    def _weighted(self, size: int, vector: Array) -> SparseVector:
+    def _to_sparse(self, size: int, vector: Array) -> SparseVector:
         multisets = np.flatnonzero(vector)
-        return SparseVector(
-            size,
-            self._backend.allocator.copy(multisets),
-            self._backend.allocator.copy(vector[multisets]),
-            0,
-            len(multisets),
-        )
+        copy = self._backend.allocator.copy
+        return SparseVector(size, copy(multisets), copy(vector[multisets]), 0, len(multisets))
 
     def _zeros(self, size: int) -> Array:
-        return np.zeros(self._unions.multisets[size], np.int64)
+        return np.zeros(self._unions.n_multisets[size], np.int64)

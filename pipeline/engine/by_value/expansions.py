@@ -1,7 +1,10 @@
-"""A node that is built from the dictionary's operands, and the multisets that those operands can take.
+"""Builds a node from the index's operands, and multiplies out their postings.
 
-The rules for adding an operand are those of `nodes`, with a size in place of each part. So operands come in
-ascending order of size and then of value, and no idle group arises.
+The rules for adding an operand are those of `nodes`, with a number of cards in place of each subset. So
+operands come in ascending order of size and then of value, and no idle group arises.
+
+A node's *expansion* is the product of its operands' postings. It has an item for each way to pick one posting
+per operand, with the union of their multisets and the product of their weights.
 """
 
 from typing import NamedTuple
@@ -27,148 +30,144 @@ from pipeline.engine.tables.values import PRODUCT, SUM, choice_step
 
 
 class NodeLevel(Record):
-    """Level i describes a node when it has i operands."""
+    """Level i describes the node when it has i operands."""
 
     choice: int  # its latest operand, times 2, plus 1 if that is inverse
-    cards: int  # in each multiset of its spread
-    first: int  # where its spread is
+    cards: int  # in each multiset of its expansion
+    first: int  # the range of its expansion in `NodeScratch`
     end: int
-    is_spread: bool  # whether that has been worked out since the latest operand was chosen
+    is_expanded: bool  # whether the expansion is up to date with the latest operand
 
 
 class NodeScratch(NamedTuple):
-    """Scratch space. A node's *spread* lists each way to give multisets to all of its operands."""
+    """Scratch space for one node. The last four buffers hold the items of its expansions."""
 
     work: Workspace
     levels: list[NodeLevel]
-    multisets: Ints  # of the spreads: the union of the operands' multisets
+    multisets: Ints  # the union of the operands' multisets
     weights: Ints
     latest: Ints  # the posting that the latest operand has
-    twins: Ints  # how many equal operands have that posting
+    n_equal: Ints  # how many equal operands have that posting
 
 
-def make_node_scratch(allocator: Allocator, size: int, longest: int) -> NodeScratch:
-    """Room for nodes of up to this many cards."""
-    buffers = (allocator.ints(size * longest + 2) for _ in range(4))
+def make_node_scratch(allocator: Allocator, size: int, max_length: int) -> NodeScratch:
+    """Allocate scratch space for nodes of up to `size` cards, and expansions of up to `max_length` items."""
+    buffers = (allocator.ints(size * max_length + 2) for _ in range(4))
     return NodeScratch(make_workspace(allocator, size, [0]), allocator.records(NodeLevel, size + 1), *buffers)
 
 
-def max_expansion_length(dictionary: InvertedIndex, cards: int, largest: int) -> int:
-    """A bound on the spread of operands that have at most so many cards in all, and `largest` each."""
-    most_postings, longest = {}, [1]
-    for size in range(1, min(cards, largest) + 1):
-        first, end = (
-            segment_of(dictionary, size, SUM).first_operand,
-            segment_of(dictionary, size, PRODUCT).end_operand,
+def max_expansion_length(index: InvertedIndex, cards: int, max_size: int) -> int:
+    """Bound an expansion's length, for operands with up to `cards` cards in all, and `max_size` each."""
+    max_postings, lengths = {}, [1]
+    for size in range(1, min(cards, max_size) + 1):
+        first, end = (segment_of(index, size, SUM).first_value, segment_of(index, size, PRODUCT).end_value)
+        max_postings[size] = int(np.diff(index.operands.starts[first : end + 1]).max(initial=1))
+    for n_cards in range(1, cards + 1):
+        lengths.append(
+            max(lengths[n_cards - size] * count for size, count in max_postings.items() if size <= n_cards)
         )
-        most_postings[size] = int(np.diff(dictionary.operands.starts[first : end + 1]).max(initial=1))
-    for held in range(1, cards + 1):
-        longest.append(
-            max(longest[held - size] * most for size, most in most_postings.items() if size <= held)
-        )
-    return max(longest)
+    return max(lengths)
 
 
 @inlined
-def reset_node(bench: NodeScratch, size: int, kind: int, n: float, d: float) -> None:
-    """Start a node of some cards that must be worth n/d. Its spread is just the empty multiset."""
-    bench.work.parts.hand[0].size = size
-    begin_node(bench.work, 0, size, kind, n, d, 1)
-    level = bench.levels[0]
-    level.choice, level.cards, level.first, level.end, level.is_spread = 0, 0, 0, 1, True
-    bench.multisets[0], bench.weights[0] = 0, 1
+def reset_node(scratch: NodeScratch, size: int, kind: int, n: float, d: float) -> None:
+    """Start a node of `size` cards with the target n/d. Its expansion is just the empty multiset."""
+    scratch.work.subsets.hand[0].size = size
+    begin_node(scratch.work, 0, size, kind, n, d, 1)
+    state = scratch.levels[0]
+    state.choice, state.cards, state.first, state.end, state.is_expanded = 0, 0, 0, 1, True
+    scratch.multisets[0], scratch.weights[0] = 0, 1
 
 
 @inlined
-def add_operand(dictionary: InvertedIndex, bench: NodeScratch, level: int, size: int, choice: int) -> bool:
-    """Make the node at the next level, with one more operand. Return False if no core can come of it."""
-    n, d = dictionary.operands.n[choice >> 1], dictionary.operands.d[choice >> 1]
-    bench.levels[level + 1].choice, bench.levels[level + 1].is_spread = choice, False
-    return extend_node(
-        bench.work, bench.work.nodes[level], bench.work.nodes[level + 1], size, (n, d, choice & 1 == 1, 1)
-    )
+def add_operand(index: InvertedIndex, scratch: NodeScratch, level: int, size: int, choice: int) -> bool:
+    """Build the node at the next level, with one more operand. Return False if that leads to no core."""
+    n, d = index.operands.n[choice >> 1], index.operands.d[choice >> 1]
+    scratch.levels[level + 1].choice, scratch.levels[level + 1].is_expanded = choice, False
+    node, child = scratch.work.nodes[level], scratch.work.nodes[level + 1]
+    return extend_node(scratch.work, node, child, size, (n, d, choice & 1 == 1, 1))
 
 
 @kernel
-def next_operand_list(dictionary: InvertedIndex, bench: NodeScratch, level: int) -> int:
-    """Step through every list of operands that takes all the node's cards. Return the next one's level.
+def next_operand_list(index: InvertedIndex, scratch: NodeScratch, level: int) -> int:
+    """Advance to the next list of operands that uses all the node's cards, and return its level.
 
-    Start at level 0, and pass in the level that was returned last. It returns 0 when there are no more.
+    Start at level 0, and then pass in the level that was returned last. It returns 0 when there are no more.
     """
-    check_cancelled(bench.work.parts.cancel_flag)
-    kind = bench.work.nodes[0].kind
-    step = choice_step(dictionary.signs[kind])
-    size, choice = max(bench.work.nodes[level].last_part, 1), bench.levels[level].choice & ~1
+    check_cancelled(scratch.work.subsets.cancel_flag)
+    kind = scratch.work.nodes[0].kind
+    step = choice_step(index.n_ops[kind])
+    size, choice = max(scratch.work.nodes[level].last_cards, 1), scratch.levels[level].choice & ~1
     while True:
-        if size <= min(bench.work.nodes[level].part, dictionary.depth):
-            shelf = segment_of(dictionary, size, kind)
-            choice = max(choice, 2 * shelf.first_operand)
-            if choice >= 2 * shelf.end_operand:
+        if size <= min(scratch.work.nodes[level].remaining, index.depth):
+            segment = segment_of(index, size, kind)
+            choice = max(choice, 2 * segment.first_value)
+            if choice >= 2 * segment.end_value:
                 size += 1
-            elif add_operand(dictionary, bench, level, size, choice):
+            elif add_operand(index, scratch, level, size, choice):
                 level, choice = level + 1, choice & ~1
-                if bench.work.nodes[level].part == 0:
+                if scratch.work.nodes[level].remaining == 0:
                     return level
             else:
                 choice += step
         elif level == 0:
             return 0
         else:
-            size, choice = bench.work.nodes[level].last_part, bench.levels[level].choice + step
+            size, choice = scratch.work.nodes[level].last_cards, scratch.levels[level].choice + step
             level -= 1
 
 
 @inlined
-def expansion_of(
-    dictionary: InvertedIndex, unions: UnionTable, bench: NodeScratch, level: int
-) -> SparseVector:
-    """The spread of the node at a level. Most nodes lead nowhere, so it is worked out only when asked for."""
-    own = bench.levels[level]
-    if not own.is_spread:
-        spread(dictionary, unions, bench, level)
-    return SparseVector(own.cards, bench.multisets, bench.weights, own.first, own.end)
+def expansion_of(index: InvertedIndex, unions: UnionTable, scratch: NodeScratch, level: int) -> SparseVector:
+    """Return the expansion of the node at `level`. It is computed lazily, as most nodes lead nowhere."""
+    current = scratch.levels[level]
+    if not current.is_expanded:
+        expand(index, unions, scratch, level)
+    return SparseVector(current.cards, scratch.multisets, scratch.weights, current.first, current.end)
 
 
 @inlined
-def spread(dictionary: InvertedIndex, unions: UnionTable, bench: NodeScratch, up_to: int) -> None:
-    """Equal operands take their postings in ascending order, so that no core arises twice."""
+def expand(index: InvertedIndex, unions: UnionTable, scratch: NodeScratch, up_to: int) -> None:
+    """Update the expansions up to a level. Equal operands take postings in order, so no core arises twice."""
     start = up_to
-    while not bench.levels[start - 1].is_spread:
+    while not scratch.levels[start - 1].is_expanded:
         start -= 1
     for level in range(start, up_to + 1):
-        node, before, own = bench.work.nodes[level], bench.levels[level - 1], bench.levels[level]
-        postings = postings_of(dictionary.operands, node.last_part, own.choice >> 1)
-        cards = own.cards = before.cards + postings.size
-        end = own.first = before.end
-        for old in range(before.first, before.end):
-            row = row_of(unions, before.cards, bench.multisets[old], postings.size)
-            for at in range(bench.latest[old] if node.twins > 1 else postings.first, postings.end):
-                twins = bench.twins[old] + 1 if node.twins > 1 and at == bench.latest[old] else 1
-                bench.multisets[end] = unions.ids[row + postings.multisets[at]]
-                bench.weights[end] = next_weight(bench.weights[old], postings.weights[at], twins)
-                bench.latest[end], bench.twins[end] = at, twins
-                end += bench.multisets[end] < unions.multisets[cards]
-        own.end, own.is_spread = end, True
+        node, previous, current = scratch.work.nodes[level], scratch.levels[level - 1], scratch.levels[level]
+        postings = postings_of(index.operands, node.last_cards, current.choice >> 1)
+        cards = current.cards = previous.cards + postings.size
+        end = current.first = previous.end
+        for old in range(previous.first, previous.end):
+            row = row_of(unions, previous.cards, scratch.multisets[old], postings.size)
+            for posting in range(scratch.latest[old] if node.n_equal > 1 else postings.first, postings.end):
+                n_equal = (
+                    scratch.n_equal[old] + 1 if node.n_equal > 1 and posting == scratch.latest[old] else 1
+                )
+                scratch.multisets[end] = unions.ids[row + postings.multisets[posting]]
+                scratch.weights[end] = next_weight(scratch.weights[old], postings.weights[posting], n_equal)
+                scratch.latest[end], scratch.n_equal[end] = posting, n_equal
+                end += scratch.multisets[end] < unions.n_multisets[cards]
+        current.end, current.is_expanded = end, True
 
 
 @inlined
 def add_completions(
-    dictionary: InvertedIndex,
+    index: InvertedIndex,
     unions: UnionTable,
-    bench: NodeScratch,
+    scratch: NodeScratch,
     level: int,
     last: SparseVector,
-    is_twin: bool,
+    is_repeat: bool,
     total: DenseVector,
 ) -> None:
-    """Add to a vector the spread of the node at a level, times the postings of a last operand."""
-    others = expansion_of(dictionary, unions, bench, level)
-    if not is_twin:
+    """Add to `total` the expansion of the node at `level`, times the postings of a last operand."""
+    others = expansion_of(index, unions, scratch, level)
+    if not is_repeat:
         add_product(unions, others, last, total)
         return
-    for old in range(others.first, others.end):  # a twin starts at the posting that the one before it has
-        row, at = row_of(unions, others.size, others.multisets[old], last.size), bench.latest[old]
-        weight = next_weight(others.weights[old], last.weights[at], bench.twins[old] + 1)
-        add_weight(total, unions.ids[row + last.multisets[at]], weight)
-        later = SparseVector(last.size, last.multisets, last.weights, at + 1, last.end)
+    for old in range(others.first, others.end):  # an equal operand starts at the previous one's posting
+        row, posting = row_of(unions, others.size, others.multisets[old], last.size), scratch.latest[old]
+        weight = next_weight(others.weights[old], last.weights[posting], scratch.n_equal[old] + 1)
+        add_weight(total, unions.ids[row + last.multisets[posting]], weight)
+        later = SparseVector(last.size, last.multisets, last.weights, posting + 1, last.end)
         add_row(unions, row, others.weights[old], later, total)

@@ -1,9 +1,9 @@
-"""Makes the dictionary of a deck out of its value tables.
+"""Builds the inverted index of a deck from its value tables.
 
-The table of {2 6} has the term 12, and so has that of {3 4}. On the shelf of two cards they become one
-operand with two postings. Then every list of operands that has two cards is entered under its value. The
-list of just that operand gives 12 its operand. The list -1, +13 gives it the opening -1. So does the list
-+1, -13 once its signs are turned, as a sum below 0 is entered as the one above.
+The table of {2 6} has the term 12, and so has that of {3 4}. In the segment for two cards they become one
+operand with two postings. Then every list of operands that has two cards is indexed under its value. The list
+of just that operand gives 12 its operand. The list -1, +13 gives it the first operand -1. So does the list
++1, -13 once its signs are flipped, because a negative sum is indexed as its negation.
 """
 
 from collections.abc import Sequence
@@ -29,123 +29,128 @@ from pipeline.engine.tables.value_tables import TableDepth, ValueTables, find_sl
 from pipeline.engine.tables.values import PRODUCT, SUM, as_number, key_of
 from pipeline.game.rules import Rules
 
-SPOTS_PER_VALUE = (0, 64, 64, 32, 16, 8)
-"""By size, the bytes of filter for each value. More give fewer false alarms, but crowd the cache."""
+BUCKETS_PER_VALUE = (0, 64, 64, 32, 16, 8)
+"""By size, the filter's bytes per value. More give fewer false positives, but more CPU cache misses."""
 
 
-class Index(NamedTuple):
-    """One shelf's hash table and filter, and a note on each list of several operands that it covers."""
+class SegmentIndex(NamedTuple):
+    """One segment's hash table and filter, and a row for each list of several operands that it covers."""
 
     slots: Ints
     filter: Ints
-    places: Ints
-    openings: Ints
-    lasts: Ints
+    entries: Ints
+    first_operands: Ints
+    last_operands: Ints
 
 
-def index_depth_for(largest: int) -> int:
-    """The least depth at which no node of a hand can have two operands that are too large for a table."""
-    return max(largest // 2, 1)
+def index_depth_for(max_size: int) -> int:
+    """Return the least depth at which no node can have two operands that are too large for the index."""
+    return max(max_size // 2, 1)
 
 
 def build_inverted_index(
-    backend: Backend, deck: Sequence[int], copies: Sequence[int], rules: Rules, largest: int, threads: int
+    backend: Backend, deck: Sequence[int], copies: Sequence[int], rules: Rules, max_size: int, threads: int
 ) -> InvertedIndex:
-    """The dictionary for hands of up to `largest` cards."""
+    """Build the index for hands of up to `max_size` cards."""
     allocator = backend.allocator
-    depth = index_depth_for(largest)
+    depth = index_depth_for(max_size)
     cards = make_deck_cards(allocator, deck, copies, depth)
     tables = build_tables(
         backend, cards, rules.operators, not rules.fractions, TableDepth(depth, depth), threads
     )
-    shelves = [(size, kind) for size in range(1, depth + 1) for kind in (SUM, PRODUCT)]
-    lists = [_operands(backend, cards, tables, size, kind) for size, kind in shelves]
+    segments = [(size, kind) for size in range(1, depth + 1) for kind in (SUM, PRODUCT)]
+    lists = [_segment_operands(backend, cards, tables, size, kind) for size, kind in segments]
     lengths = np.array([(0, 0, 0), *((len(each.n), 0, 0) for each in lists)])
-    starts, operands, none = (
-        allocator.copy(lengths.cumsum(axis=0)),
-        concatenate_postings(allocator, lists),
-        allocator.ints(0),
-    )
-    bare = InvertedIndex(
-        depth, tables.whole, tables.signs, starts, operands, none, allocator.bytes(0), none, none
+    starts, empty = allocator.copy(lengths.cumsum(axis=0)), allocator.ints(0)
+    operands = concatenate_postings(allocator, lists)
+    partial = InvertedIndex(
+        depth, tables.whole_only, tables.n_ops, starts, operands, empty, allocator.bytes(0), empty, empty
     )
     del tables, lists  # they take more memory than all that follows
 
-    indexes = [_index(backend, bare, size, kind) for size, kind in shelves]
-    lengths[1:, 1:] = [(len(each.slots) // 2, len(each.filter)) for each in indexes]
-    counts, openings = zip(*map(_by_place, indexes), strict=True)
-    return bare._replace(
+    hashed = [_index_segment(backend, partial, size, kind) for size, kind in segments]
+    lengths[1:, 1:] = [(len(each.slots) // 2, len(each.filter)) for each in hashed]
+    counts, first_operands = zip(*map(_group_by_entry, hashed), strict=True)
+    return partial._replace(
         starts=allocator.copy(lengths.cumsum(axis=0)),
-        slots=allocator.concatenate([each.slots for each in indexes]),
-        filter=allocator.concatenate([each.filter for each in indexes]),
-        opening_starts=allocator.copy(np.concatenate([[0], *counts]).cumsum()),
-        openings=allocator.copy(np.concatenate(openings)),
+        slots=allocator.concatenate([each.slots for each in hashed]),
+        filter=allocator.concatenate([each.filter for each in hashed]),
+        entry_starts=allocator.copy(np.concatenate([[0], *counts]).cumsum()),
+        first_operands=allocator.copy(np.concatenate(first_operands)),
     )
 
 
-def _operands(backend: Backend, cards: DeckCards, tables: ValueTables, size: int, kind: int) -> Postings:
-    """The terms or the factors in all the tables of one size."""
+def _segment_operands(
+    backend: Backend, cards: DeckCards, tables: ValueTables, size: int, kind: int
+) -> Postings:
+    """Return the terms or the factors of all the tables of one size, with equal values merged."""
     allocator = backend.allocator
-    numbers = range(cards.first_table[size], cards.first_table[size + 1])
-    ranges = [operand_range(tables, table, kind) for table in numbers]
+    table_range = range(cards.first_table[size], cards.first_table[size + 1])
+    ranges = [operand_range(tables, table, kind) for table in table_range]
     n, d, cores = (
         allocator.concatenate([column[first:end] for first, end in ranges])
         for column in (tables.n, tables.d, tables.cores)
     )
-    multisets = np.arange(len(numbers), dtype=np.int32).repeat(np.diff(ranges).ravel())
+    multisets = np.arange(len(table_range), dtype=np.int32).repeat(np.diff(ranges).ravel())
     starts = allocator.copy(np.arange(len(n) + 1))
-    loose = Postings(n, d, starts, allocator.copy(multisets, np.int32), allocator.copy(cores, np.int32))
-    return merge_postings(backend, loose, len(numbers), low=True)
+    unmerged = Postings(n, d, starts, allocator.copy(multisets, np.int32), allocator.copy(cores, np.int32))
+    return merge_postings(backend, unmerged, len(table_range), fits_table=True)
 
 
-def _index(backend: Backend, dictionary: InvertedIndex, size: int, kind: int) -> Index:
-    """It is filled twice. The first time has room for the most keys possible, and counts them."""
+def _index_segment(backend: Backend, index: InvertedIndex, size: int, kind: int) -> SegmentIndex:
+    """Index a segment in three passes: to count its lists, to count its distinct keys, and to fill it."""
 
     allocator = backend.allocator
 
-    def filled(keys: int, lists: int) -> tuple[Index, int]:
-        filter_ = allocator.bytes(SPOTS_PER_VALUE[size] * max(keys, 64))
-        index = Index(allocator.ints(4 * keys + 2), filter_, *(allocator.ints(lists) for _ in range(3)))
-        return index, backend.run(enter_lists, dictionary, bench, size, kind, index)
+    def fill(keys: int, lists: int) -> tuple[SegmentIndex, int]:
+        filter_ = allocator.bytes(BUCKETS_PER_VALUE[size] * max(keys, 64))
+        table = SegmentIndex(
+            allocator.ints(4 * keys + 2), filter_, *(allocator.ints(lists) for _ in range(3))
+        )
+        return table, backend.run(index_operand_lists, index, scratch, size, kind, table)
 
-    bench, shelf = make_node_scratch(allocator, size, 0), segment_of(dictionary, size, kind)
-    _, lists = filled(0, 0)
-    roomy, _ = filled(lists + shelf.end_operand - shelf.first_operand, lists)
-    return filled(int(np.count_nonzero(roomy.slots[::2])), lists)[0]
+    scratch, segment = make_node_scratch(allocator, size, 0), segment_of(index, size, kind)
+    _, lists = fill(0, 0)
+    oversized, _ = fill(lists + segment.end_value - segment.first_value, lists)
+    return fill(int(np.count_nonzero(oversized.slots[::2])), lists)[0]
 
 
-def _by_place(index: Index) -> tuple[Any, Any]:
-    """How many different openings each place has, and those openings, each with its lowest last operand."""
-    places, openings, lasts = (np.asarray(each, np.int64) for each in index[2:])
-    order = np.lexsort([lasts, openings, places])
-    is_new = (np.diff(places[order], prepend=-1) != 0) | (np.diff(openings[order], prepend=-1) != 0)
+def _group_by_entry(table: SegmentIndex) -> tuple[Any, Any]:
+    """Return how many distinct first operands each entry has, and each one with its lowest last operand."""
+    entries, first_operands, last_operands = (np.asarray(each, np.int64) for each in table[2:])
+    order = np.lexsort([last_operands, first_operands, entries])
+    is_new = (np.diff(entries[order], prepend=-1) != 0) | (np.diff(first_operands[order], prepend=-1) != 0)
     kept = order[is_new]
-    return np.bincount(places[kept], minlength=len(index.slots)), np.column_stack([openings, lasts])[kept]
+    counts = np.bincount(entries[kept], minlength=len(table.slots))
+    return counts, np.column_stack([first_operands, last_operands])[kept]
 
 
 @kernel
-def enter_lists(dictionary: InvertedIndex, bench: NodeScratch, size: int, kind: int, index: Index) -> int:
-    """Enter every list of operands that has `size` cards, if there is room. Count those of several."""
-    work, lists, slots = bench.work, 0, len(index.slots) // 2
-    # Any value will do here. Asking for 0 makes a sum start with a plus, and rules out nothing else.
-    reset_node(bench, size, kind, as_number(0), as_number(1))
-    level = next_operand_list(dictionary, bench, 0) if dictionary.signs[kind] else 0
+def index_operand_lists(
+    index: InvertedIndex, scratch: NodeScratch, size: int, kind: int, table: SegmentIndex
+) -> int:
+    """Index every list of operands with `size` cards. Return how many lists have several operands.
+
+    If the hash table has only one slot, the lists are just counted.
+    """
+    work, lists, slots = scratch.work, 0, len(table.slots) // 2
+    # Any target will do here. The target 0 makes a sum start with a plus, and rules out nothing else.
+    reset_node(scratch, size, kind, as_number(0), as_number(1))
+    level = next_operand_list(index, scratch, 0) if index.n_ops[kind] else 0
     while level:
-        node, first = work.nodes[level], bench.levels[1].choice
+        node, first = work.nodes[level], scratch.levels[1].choice
         if slots > 1:
             n, d = work.group_n[node.next_bit - 1], work.group_d[node.next_bit - 1]
-            shape = shape_of(work.nodes[1].last_part, node.last_part)
-            index.filter[filter_bucket(kind, len(index.filter), n, d)] |= shape
-            slot = find_slot(index.slots, 0, slots, key_of(n, d))
-            index.slots[2 * slot] = key_of(n, d)
-            if level > 1:  # with every sign turned, a sum below 0 is one above 0
-                index.openings[lists] = pack_index_move(0, work.nodes[1].last_part, first ^ (n < 0))
-                index.places[lists], index.lasts[lists] = (
-                    entry_of(slot, n, d),
-                    bench.levels[level].choice >> 1,
-                )
+            shape = shape_of(work.nodes[1].last_cards, node.last_cards)
+            table.filter[filter_bucket(kind, len(table.filter), n, d)] |= shape
+            slot = find_slot(table.slots, 0, slots, key_of(n, d))
+            table.slots[2 * slot] = key_of(n, d)
+            if level > 1:  # flipping every sign makes a negative sum positive
+                table.first_operands[lists] = pack_index_move(0, work.nodes[1].last_cards, first ^ (n < 0))
+                table.entries[lists] = entry_of(slot, n, d)
+                table.last_operands[lists] = scratch.levels[level].choice >> 1
             elif first & 1 == 0:  # a lone operand, which goes in its half of the slot
-                index.slots[2 * slot + 1] += (first >> 1) + 1 << (32 if n > d else 0)
+                table.slots[2 * slot + 1] += (first >> 1) + 1 << (32 if n > d else 0)
         lists += level > 1
-        level = next_operand_list(dictionary, bench, level)
+        level = next_operand_list(index, scratch, level)
     return lists

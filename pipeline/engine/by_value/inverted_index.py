@@ -1,11 +1,13 @@
-"""All that the deck can make with a few cards, indexed by value.
+"""The inverted index: every value that the deck makes with a few cards, mapped to the multisets that do.
 
-There is a *shelf* for each size and kind of node: the terms of two cards, the factors of two cards, and so
-on. A shelf has its operands in ascending order, and a hash table. That says which operand has a value, and
-gives the value's *openings*: the first operand of each way in which the cards make it as several operands.
+There is a *segment* for each size and kind of node: the terms of two cards, the factors of two cards, and so
+on. A segment has its operands in ascending order, and a hash table. For a value, the hash table gives the
+operand with that value. It also gives the value's *first operands*: the first of each list of several
+operands with which that many cards make the value.
 
-A shelf's filter is read before its table, and most questions end there. It gives the *shapes* in which the
-cards might make a value. It may wrongly say yes, which only wastes a little time, but never wrongly no.
+A segment's filter is read before its hash table, and most queries end there. It gives the *shapes* in which
+the cards might make a value: the sizes of the first and the last operand. A false positive only wastes a
+little time, and there are no false negatives.
 """
 
 from typing import NamedTuple
@@ -19,48 +21,48 @@ NO_OPERAND = -1
 
 
 class Segment(NamedTuple):
-    """Where a shelf lies in the buffers of the dictionary."""
+    """The ranges that one segment occupies in the index's operand values, hash slots and filter."""
 
-    first_operand: int
-    end_operand: int
+    first_value: int
+    end_value: int
     first_slot: int
     end_slot: int
-    first_spot: int
-    spots: int
+    first_bucket: int
+    buckets: int
 
 
 class InvertedIndex(NamedTuple):
-    """A slot of a hash table serves two values, one up to 1 and its reciprocal. Each has a *place*."""
+    """All segments, in flat buffers. A hash slot has two *entries*: a value up to 1, and its reciprocal."""
 
     depth: int
-    whole: bool  # whether steps must be whole numbers
-    signs: tuple[int, int]  # see `values.signs_of`
-    starts: Ints  # where each shelf starts among the operands, the slots and the spots of the filter
+    whole_only: bool  # whether steps must be whole numbers
+    n_ops: tuple[int, int]  # see `values.count_operators`
+    starts: Ints  # where each segment starts among the operands, the slots and the filter buckets
     operands: Postings  # a posting's weight is its number of cores
-    slots: Ints  # a key, and then 1 more than the operand for each of its two values, in 32 bits each
+    slots: Ints  # a key, and then the operand of each of its two entries, plus 1, in 32 bits each
     filter: Ints
-    opening_starts: Ints  # by place
-    openings: Ints  # each is a move, and then the lowest operand that a list with this opening can end on
+    entry_starts: Ints  # by entry, where its first operands start
+    first_operands: Ints  # pairs of a move and the lowest last operand of any list that starts with it
 
 
 @inlined
-def segment_of(dictionary: InvertedIndex, size: int, kind: int) -> Segment:
-    at, starts = 3 * (2 * (size - 1) + kind), dictionary.starts
+def segment_of(index: InvertedIndex, size: int, kind: int) -> Segment:
+    row, starts = 3 * (2 * (size - 1) + kind), index.starts
     return Segment(
-        starts[at],
-        starts[at + 3],
-        starts[at + 1],
-        starts[at + 4],
-        starts[at + 2],
-        starts[at + 5] - starts[at + 2],
+        starts[row],
+        starts[row + 3],
+        starts[row + 1],
+        starts[row + 4],
+        starts[row + 2],
+        starts[row + 5] - starts[row + 2],
     )
 
 
 @inlined
-def slot_of(dictionary: InvertedIndex, size: int, kind: int, n: float, d: float) -> int:
-    """The slot for |n/d| and its reciprocal. If the cards make neither, it has no operands or openings."""
-    shelf = segment_of(dictionary, size, kind)
-    return find_slot(dictionary.slots, shelf.first_slot, shelf.end_slot, key_of(n, d))
+def slot_of(index: InvertedIndex, size: int, kind: int, n: float, d: float) -> int:
+    """Return the slot for |n/d| and its reciprocal. It is an empty one if the cards make neither."""
+    segment = segment_of(index, size, kind)
+    return find_slot(index.slots, segment.first_slot, segment.end_slot, key_of(n, d))
 
 
 @inlined
@@ -69,36 +71,39 @@ def entry_of(slot: int, n: float, d: float) -> int:
 
 
 @inlined
-def operand_in(dictionary: InvertedIndex, slot: int, n: float, d: float) -> int:
-    """The operand worth |n/d|, or NO_OPERAND."""
-    both = dictionary.slots[2 * slot + 1]
+def operand_in(index: InvertedIndex, slot: int, n: float, d: float) -> int:
+    """Return the operand with the value |n/d|, or NO_OPERAND."""
+    both = index.slots[2 * slot + 1]
     return (both >> 32 if abs(n) > d else both & 0xFFFFFFFF) - 1
 
 
 @inlined
-def filter_bucket(kind: int, spots: int, n: float, d: float) -> int:
-    """A factor may be multiplied or divided, so it shares a spot with its reciprocal. A term does not."""
-    return bucket_of(key_of(n, d) + ((kind == SUM) & (abs(n) > d)), spots)
+def filter_bucket(kind: int, buckets: int, n: float, d: float) -> int:
+    """Return the filter bucket of n/d. A factor may be divided, so it shares one with its reciprocal."""
+    return bucket_of(key_of(n, d) + ((kind == SUM) & (abs(n) > d)), buckets)
 
 
 @inlined
 def shape_of(first_size: int, last_size: int) -> int:
-    """The bit for operands that begin and end with these sizes. A byte has room for up to five cards."""
+    """Return the filter bit for a list of operands with these first and last sizes.
+
+    The shapes of up to five cards fit in a byte.
+    """
     return 1 << last_size - 1 if first_size == 1 else 1 << last_size + 2
 
 
 @inlined
-def shapes_between(least: int, most: int, cards: int) -> int:
-    """The shapes in which some cards can be operands of `least` to `most` cards each."""
-    shapes = shape_of(cards, cards) if least <= cards <= most else 0
-    for last_size in range(least, min(most, cards - least) + 1):
-        shapes |= shape_of(least, last_size) | shape_of(last_size, last_size)
+def shapes_between(min_size: int, max_size: int, cards: int) -> int:
+    """Return the shapes in which `cards` cards can be operands of `min_size` to `max_size` cards each."""
+    shapes = shape_of(cards, cards) if min_size <= cards <= max_size else 0
+    for last_size in range(min_size, min(max_size, cards - min_size) + 1):
+        shapes |= shape_of(min_size, last_size) | shape_of(last_size, last_size)
     return shapes
 
 
 @inlined
 def pack_index_move(level: int, size: int, choice: int) -> int:
-    """A *move* is an operand to try at a level. Its *choice* is twice the operand, plus 1 if inverse."""
+    """Pack a *move*: an operand to try at a level. Its *choice* is twice the operand, plus 1 if inverse."""
     return level << 40 | size << 32 | choice
 
 

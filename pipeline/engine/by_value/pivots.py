@@ -1,10 +1,10 @@
-"""The main kernel: takes one leader after another, and works out its rest.
+"""The main kernel of counting by value: it takes one pivot after another, and computes its remainder.
 
 Multiplying postings is most of the work, and the value with the most cards has by far the most postings. So
-all that can go with a leader is added up first, and the leader's own postings are multiplied in only once.
+everything that can go with a pivot is summed first, and the pivot's own postings are multiplied in only once.
 
-If a core's leader is its need, the rest is the whole narrow node. If it is an operand, the rest is the need
-and the lower operands. Equal operands lead together.
+If a core's pivot is its required value, the remainder is the whole centroid. If the pivot is an operand, the
+remainder is the required value and the lower operands. Equal operands form one pivot together.
 """
 
 from collections.abc import Iterator
@@ -30,16 +30,16 @@ from pipeline.engine.tables.nodes import LAST, last_operand
 from pipeline.engine.tables.values import PRODUCT, SUM, as_number, combine
 
 REQUIRED_VALUE = 0
-"""Stands for the number of leading operands when there are none, because the need leads."""
+"""The value of `WorkUnit.pivot_operands` when the pivot is the required value, and not an operand."""
 
 
 class WorkUnit(NamedTuple):
-    """A share of the cores that have one size, one kind of narrow node, and one sort of leader."""
+    """One partition of the cores that have the same size, kind of centroid and type of pivot."""
 
     size: int
     kind: int
     pivot_size: int
-    pivot_operands: int  # how many equal operands of that size lead, or A_NEED
+    pivot_operands: int  # how many equal operands of that size form the pivot, or REQUIRED_VALUE
     partition: Partition = Partition(0, 1)
 
     @property
@@ -48,164 +48,182 @@ class WorkUnit(NamedTuple):
 
 
 def work_units_of(size: int) -> Iterator[WorkUnit]:
-    """Together they have every core of a size. A lone card, which has no node, gets one stint of sums."""
+    """Yield work units that cover each core of a size once. A lone card has no node, and gets one unit."""
     if size == 1:
         yield WorkUnit(1, SUM, 1, 1)
         return
     for kind in (SUM, PRODUCT):
-        yield from (WorkUnit(size, kind, beside, REQUIRED_VALUE) for beside in range((size + 1) // 2))
-        for held in range(2, size // 2 + 1):
-            yield from (WorkUnit(size, kind, held, twins) for twins in range(1, size // held + 1))
+        yield from (WorkUnit(size, kind, path_cards, REQUIRED_VALUE) for path_cards in range((size + 1) // 2))
+        for pivot_size in range(2, size // 2 + 1):
+            yield from (
+                WorkUnit(size, kind, pivot_size, n_equal) for n_equal in range(1, size // pivot_size + 1)
+            )
 
 
 @inlined
-def always_leads(size: int, beside: int) -> bool:
-    """Whether a need leads even beside a larger operand. Trying each such pair would take too long."""
-    return 2 * beside + size // 2 > size
+def is_always_pivot(size: int, path_cards: int) -> bool:
+    """Return whether a required value is so large that it is the pivot even beside a larger operand.
+
+    Trying each such pair of an operand and a required value would take too long.
+    """
+    return 2 * path_cards + size // 2 > size
 
 
 @inlined
-def max_operand_size(stint: WorkUnit) -> int:
-    """The most cards that an operand can have in a stint's cores. A lone card never leads."""
-    is_any = stint.pivot_operands == REQUIRED_VALUE and always_leads(stint.size, stint.pivot_size)
-    return stint.size // 2 if is_any else max(stint.pivot_size, 1)
+def max_operand_size(unit: WorkUnit) -> int:
+    """Return the most cards that an operand can have in a unit's cores. A lone card is never the pivot."""
+    is_unlimited = unit.pivot_operands == REQUIRED_VALUE and is_always_pivot(unit.size, unit.pivot_size)
+    return unit.size // 2 if is_unlimited else max(unit.pivot_size, 1)
 
 
-def non_pivot_required_sizes(stint: WorkUnit) -> list[int]:
-    """The sizes of the needs that can go with a stint's leading operands."""
-    besides = range(min(stint.pivot_size, stint.size - stint.pivot_cards + 1))
-    return [beside for beside in besides if not always_leads(stint.size, beside)]
+def non_pivot_required_sizes(unit: WorkUnit) -> list[int]:
+    """Return the numbers of path cards that can go with a unit whose pivot is an operand."""
+    sizes = range(min(unit.pivot_size, unit.size - unit.pivot_cards + 1))
+    return [path_cards for path_cards in sizes if not is_always_pivot(unit.size, path_cards)]
 
 
 class PivotContext(NamedTuple):
-    """The needs that a stint uses, and room for the postings of one leader."""
+    """A work unit, the required values that it uses, and a buffer for the postings of one pivot."""
 
-    stint: WorkUnit
-    needs: Postings
-    need_starts: Ints  # by size, if the needs follow
+    unit: WorkUnit
+    required_values: Postings
+    required_starts: Ints  # by number of path cards, if the pivot is an operand
     postings: DenseVector
 
 
 @slow_to_compile(seconds=6)
 @kernel
 def count_cores_by_value(
-    dictionary: InvertedIndex,
+    index: InvertedIndex,
     unions: UnionTable,
-    bench: NodeScratch,
-    walk: CentroidScratch,
-    leaders: PivotContext,
-    turns: Ints,
+    scratch: NodeScratch,
+    search: CentroidScratch,
+    context: PivotContext,
+    candidates: Ints,
     pairs: PairBatch,
 ) -> int:
-    """Add each of some leaders to the pairs, with its rest, until they are full. Return how many are done."""
-    stint = leaders.stint
-    for done in range(len(turns)):
-        check_cancelled(bench.work.parts.cancel_flag)
+    """Append one (pivot, remainder) pair of vectors per candidate pivot, until `pairs` is full.
+
+    Return how many candidates are done.
+    """
+    unit = context.unit
+    for done in range(len(candidates)):
+        check_cancelled(scratch.work.subsets.cancel_flag)
         if is_full(pairs):
             return done
-        leader = turns[done]
-        if stint.pivot_operands == REQUIRED_VALUE:
-            lead_with_need(dictionary, unions, bench, walk, leaders, leader)
+        pivot = candidates[done]
+        if unit.pivot_operands == REQUIRED_VALUE:
+            pivot_on_required_value(index, unions, scratch, search, context, pivot)
         else:
-            for beside in range(len(leaders.need_starts) - 1):
-                lead_with_operand(dictionary, unions, bench, walk, leaders, leader, beside)
-        if not is_empty(walk.rest):
-            gather_postings(dictionary, unions, bench, leaders, leader)
-            add_pair(pairs, leaders.postings, walk.rest)
-    return len(turns)
+            for path_cards in range(len(context.required_starts) - 1):
+                pivot_on_operand(index, unions, scratch, search, context, pivot, path_cards)
+        if not is_empty(search.remainder):
+            gather_postings(index, unions, scratch, context, pivot)
+            add_pair(pairs, context.postings, search.remainder)
+    return len(candidates)
 
 
 @inlined
-def lead_with_need(
-    dictionary: InvertedIndex,
+def pivot_on_required_value(
+    index: InvertedIndex,
     unions: UnionTable,
-    bench: NodeScratch,
-    walk: CentroidScratch,
-    leaders: PivotContext,
-    need: int,
+    scratch: NodeScratch,
+    search: CentroidScratch,
+    context: PivotContext,
+    required: int,
 ) -> None:
-    size, kind, beside, _, _ = leaders.stint
-    largest = max_operand_size(leaders.stint)
-    reset_node(bench, size - beside, kind, leaders.needs.n[need], leaders.needs.d[need])
-    cap = OperandLimit(largest, 2 * segment_of(dictionary, largest, kind).end_operand)
-    complete_node(dictionary, unions, bench, walk, 0, cap, 0)
+    """Add every centroid that has this required value to the remainder."""
+    size, kind, path_cards, _, _ = context.unit
+    max_size = max_operand_size(context.unit)
+    n, d = context.required_values.n[required], context.required_values.d[required]
+    reset_node(scratch, size - path_cards, kind, n, d)
+    limit = OperandLimit(max_size, 2 * segment_of(index, max_size, kind).end_value)
+    complete_node(index, unions, scratch, search, 0, limit, 0)
 
 
 @inlined
-def lead_with_operand(
-    dictionary: InvertedIndex,
+def pivot_on_operand(
+    index: InvertedIndex,
     unions: UnionTable,
-    bench: NodeScratch,
-    walk: CentroidScratch,
-    leaders: PivotContext,
+    scratch: NodeScratch,
+    search: CentroidScratch,
+    context: PivotContext,
     operand: int,
-    beside: int,
+    path_cards: int,
 ) -> None:
-    """Try each need of a size with an operand, plain and inverse. The leaders go into the node first."""
-    size, kind, pivot_size, twins, _ = leaders.stint
-    left, needs = size - beside - twins * pivot_size, leaders.needs
-    n, d = m, e = dictionary.operands.n[operand], dictionary.operands.d[operand]
-    for _ in range(twins - 1):
+    """Add to the remainder the cores with this operand as pivot, plain or inverse, and these path cards.
+
+    The pivot goes into the node first, although it is the highest operand.
+    """
+    size, kind, pivot_size, n_equal, _ = context.unit
+    cards_left, required_values = size - path_cards - n_equal * pivot_size, context.required_values
+    n, d = m, e = index.operands.n[operand], index.operands.d[operand]
+    for _ in range(n_equal - 1):
         n, d = combine(kind, n, d, m, e, False)
-    # A filter ignores signs, so to take the needs from the leaders is as good as the other way round.
-    stretch = ValueRange(needs, leaders.need_starts[beside], leaders.need_starts[beside + 1])
-    top = prefilter(dictionary, walk, stretch, FilterQuery(kind, n, d, left, 1, pivot_size), 0, 0)
-    for at in range(top):
-        need, choice = walk.moves[at] >> 1, 2 * operand + (walk.moves[at] & 1)
-        reset_node(bench, size - beside, kind, needs.n[need], needs.d[need])
-        if not add_twins(dictionary, bench, pivot_size, choice, twins - (left == 0)):
+    # The filters ignore signs, so removing the required values from the pivot is as good as the reverse.
+    values = ValueRange(
+        required_values, context.required_starts[path_cards], context.required_starts[path_cards + 1]
+    )
+    top = prefilter(index, search, values, FilterQuery(kind, n, d, cards_left, 1, pivot_size), 0, 0)
+    for i in range(top):
+        required, choice = search.moves[i] >> 1, 2 * operand + (search.moves[i] & 1)
+        reset_node(scratch, size - path_cards, kind, required_values.n[required], required_values.d[required])
+        if not add_equal_operands(index, scratch, pivot_size, choice, n_equal - (cards_left == 0)):
             continue
-        if left:
-            restart_with(bench, twins, postings_of(needs, beside, need))
-            complete_node(dictionary, unions, bench, walk, twins, OperandLimit(pivot_size, choice), top)
-        elif ends_with_twin(dictionary, bench, twins - 1):
-            add_postings(postings_of(needs, beside, need), walk.rest)
+        if cards_left:
+            restart_after_pivot(scratch, n_equal, postings_of(required_values, path_cards, required))
+            complete_node(index, unions, scratch, search, n_equal, OperandLimit(pivot_size, choice), top)
+        elif ends_with_equal_operand(index, scratch, n_equal - 1):
+            add_postings(postings_of(required_values, path_cards, required), search.remainder)
 
 
 @kernel
-def add_twins(dictionary: InvertedIndex, bench: NodeScratch, size: int, choice: int, twins: int) -> bool:
+def add_equal_operands(
+    index: InvertedIndex, scratch: NodeScratch, size: int, choice: int, n_equal: int
+) -> bool:
     level = 0
-    while level < twins and add_operand(dictionary, bench, level, size, choice):
+    while level < n_equal and add_operand(index, scratch, level, size, choice):
         level += 1
-    return level == twins
+    return level == n_equal
 
 
 @inlined
-def restart_with(bench: NodeScratch, level: int, need: SparseVector) -> None:
-    """After the leaders, operands start again from the lowest, and the spread starts from the need."""
-    own = bench.levels[level]
-    bench.work.nodes[level].last_part = 0
-    own.choice, own.cards, own.first, own.end, own.is_spread = 0, need.size, 0, need.end - need.first, True
-    for at in range(own.end):
-        bench.multisets[at], bench.weights[at] = (
-            need.multisets[need.first + at],
-            need.weights[need.first + at],
-        )
+def restart_after_pivot(scratch: NodeScratch, level: int, required: SparseVector) -> None:
+    """Let operands start again from the lowest, and start the expansion from the required value."""
+    state = scratch.levels[level]
+    scratch.work.nodes[level].last_cards = 0
+    state.choice, state.cards, state.is_expanded = 0, required.size, True
+    state.first, state.end = 0, required.end - required.first
+    for i in range(state.end):
+        scratch.multisets[i] = required.multisets[required.first + i]
+        scratch.weights[i] = required.weights[required.first + i]
 
 
 @inlined
-def ends_with_twin(dictionary: InvertedIndex, bench: NodeScratch, level: int) -> bool:
-    """Whether one more of the latest operand completes a node. Equal factors cannot all be divided."""
-    node = bench.work.nodes[level]
-    return last_operand(dictionary.signs[node.kind], dictionary.whole, node, LAST)[2] > 1
+def ends_with_equal_operand(index: InvertedIndex, scratch: NodeScratch, level: int) -> bool:
+    """Return whether repeating the latest operand completes a node. Equal factors cannot all be divisors."""
+    node = scratch.work.nodes[level]
+    return last_operand(index.n_ops[node.kind], index.whole_only, node, LAST)[2] > 1
 
 
 @inlined
 def add_postings(postings: SparseVector, vector: DenseVector) -> None:
-    for at in range(postings.first, postings.end):
-        add_weight(vector, postings.multisets[at], postings.weights[at])
+    for i in range(postings.first, postings.end):
+        add_weight(vector, postings.multisets[i], postings.weights[i])
 
 
 @inlined
 def gather_postings(
-    dictionary: InvertedIndex, unions: UnionTable, bench: NodeScratch, leaders: PivotContext, leader: int
+    index: InvertedIndex, unions: UnionTable, scratch: NodeScratch, context: PivotContext, pivot: int
 ) -> None:
-    """Put the postings of a leader, or of all its twins together, into `leaders.postings`."""
-    size, kind, pivot_size, twins, _ = leaders.stint
-    own = postings_of(leaders.needs if twins == REQUIRED_VALUE else dictionary.operands, pivot_size, leader)
-    if twins <= 1:
-        add_postings(own, leaders.postings)
+    """Put the postings of a pivot into `context.postings`. Those of equal operands are multiplied out."""
+    size, kind, pivot_size, n_equal, _ = context.unit
+    postings = postings_of(
+        context.required_values if n_equal == REQUIRED_VALUE else index.operands, pivot_size, pivot
+    )
+    if n_equal <= 1:
+        add_postings(postings, context.postings)
         return
-    reset_node(bench, size, kind, as_number(0), as_number(1))  # as in `indexing`, any value will do
-    add_twins(dictionary, bench, pivot_size, 2 * leader, twins - 1)
-    add_completions(dictionary, unions, bench, twins - 1, own, True, leaders.postings)
+    reset_node(scratch, size, kind, as_number(0), as_number(1))  # as in `index_builder`, any target will do
+    add_equal_operands(index, scratch, pivot_size, 2 * pivot, n_equal - 1)
+    add_completions(index, unions, scratch, n_equal - 1, postings, True, context.postings)

@@ -1,4 +1,4 @@
-"""Values with their postings, and the sorting that brings equal values together."""
+"""Lists of values with their postings, and the merging of equal values."""
 
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from pipeline.engine.runtime.kernel import Ints, Numbers, inlined, kernel
 
 
 class Postings(NamedTuple):
-    """Value i is n[i]/d[i], and its postings are those from `starts[i]` up to `starts[i + 1]`."""
+    """A CSR matrix with a row per value. Row i is n[i]/d[i], with postings `starts[i]` to `starts[i + 1]`."""
 
     n: Numbers
     d: Numbers
@@ -35,43 +35,38 @@ def postings_of(postings: Postings, size: int, value: int) -> SparseVector:
 
 
 def trim_postings(postings: Postings, values: int) -> Postings:
-    """Just the first values, without the room that was left over."""
+    """Return the first `values` rows, without the unused capacity."""
     n, d, starts, multisets, weights = postings
     return Postings(
         n[:values], d[:values], starts[: values + 1], multisets[: starts[values]], weights[: starts[values]]
     )
 
 
-def concatenate_postings(allocator: Allocator, pieces: list[Postings]) -> Postings:
-    """The values of one piece after another."""
-    n, d, _, multisets, weights = (allocator.concatenate(buffers) for buffers in zip(*pieces, strict=True))
-    lengths = np.concatenate([[0], *(np.diff(piece.starts) for piece in pieces)])
+def concatenate_postings(allocator: Allocator, chunks: list[Postings]) -> Postings:
+    n, d, _, multisets, weights = (allocator.concatenate(buffers) for buffers in zip(*chunks, strict=True))
+    lengths = np.concatenate([[0], *(np.diff(chunk.starts) for chunk in chunks)])
     return Postings(n, d, allocator.copy(lengths.cumsum()), multisets, weights)
 
 
-def merge_postings(backend: Backend, loose: Postings, multisets: int, low: bool) -> Postings:
-    """Merge the equal values of a list, which has postings among some number of multisets.
+def merge_postings(backend: Backend, unmerged: Postings, multisets: int, fits_table: bool) -> Postings:
+    """Merge the equal values of a list. `multisets` is the number of multisets of its postings' size.
 
-    The result is in ascending order and in lowest terms. `low` says that the values are low enough for a
-    table (see `values`). Higher ones may round alike: they are kept apart, but their order is arbitrary.
+    The result is in ascending order and in lowest terms. `fits_table` says that the values are within
+    `values.MAX_TABLE_HEIGHT`. Higher ones may round to the same double: they are kept apart, but their order
+    is arbitrary.
     """
     allocator = backend.allocator
-    n, d = (np.asarray(each, None if backend.compiled else object) for each in (loose.n, loose.d))
+    n, d = (np.asarray(each, None if backend.compiled else object) for each in (unmerged.n, unmerged.d))
     quotients = n / d if backend.compiled else np.frompyfunc(Fraction, 2, 1)(n, d)
     order = np.argsort(quotients)
-    identities = [quotients] if low else _in_lowest_terms(n, d)
+    identities = [quotients] if fits_table else _in_lowest_terms(n, d)
     firsts = np.flatnonzero(np.any([np.diff(each[order], prepend=-1) != 0 for each in identities], axis=0))
     n, d = _in_lowest_terms(n[order[firsts]], d[order[firsts]])
-    result = make_postings(allocator, len(firsts), len(loose.multisets) + 1)
+    result = make_postings(allocator, len(firsts), len(unmerged.multisets) + 1)
     result = result._replace(n=allocator.copy(n, np.float64), d=allocator.copy(d, np.float64))
     groups = allocator.copy(np.append(firsts, len(order)))
     backend.run(
-        merge_values,
-        loose,
-        allocator.copy(order),
-        groups,
-        make_vector(allocator, multisets),
-        result,
+        merge_values, unmerged, allocator.copy(order), groups, make_vector(allocator, multisets), result
     )
     return trim_postings(result, len(firsts))
 
@@ -83,10 +78,10 @@ def _in_lowest_terms(n: NDArray[Any], d: NDArray[Any]) -> list[NDArray[Any]]:
 
 
 @kernel
-def merge_values(loose: Postings, order: Ints, groups: Ints, sums: DenseVector, result: Postings) -> None:
-    """Add up the postings of each group of values. They come out in order of multiset."""
+def merge_values(unmerged: Postings, order: Ints, groups: Ints, sums: DenseVector, result: Postings) -> None:
+    """Sum the postings of each group of values. The results are in order of multiset id."""
     for group in range(len(groups) - 1):
-        for place in range(groups[group], groups[group + 1]):
-            for at in range(loose.starts[order[place]], loose.starts[order[place] + 1]):
-                add_weight(sums, loose.multisets[at], loose.weights[at])
+        for i in range(groups[group], groups[group + 1]):
+            for posting in range(unmerged.starts[order[i]], unmerged.starts[order[i] + 1]):
+                add_weight(sums, unmerged.multisets[posting], unmerged.weights[posting])
         result.starts[group + 1] = drain_vector(sums, result.multisets, result.weights, result.starts[group])

@@ -1,12 +1,13 @@
-"""Decides whether a hand makes one target, by working back from it.
+"""Decides whether a hand makes one target, by searching backward from it.
 
-The hand 1 2 5 8 makes 52 if the 2 can be taken off, and {1 5 8} makes 50, 54, 26, 104, -50 or 1/26. Those are
-*needs* of {1 5 8}. Each part that is too large for a table gets the set of all its needs, from those of the
-larger parts around it, so a need that arises in many ways is followed only once. A part with a table is
-simply asked. The smaller side of every split has a table, so nothing is left out, and a "no" is a proof.
+The hand 1 2 5 8 makes 52 if the 2 is the last operand, and {1 5 8} makes 50, 54, 26, 104, -50 or 1/26. Those
+are *required values* of {1 5 8}. Each subset that is too large for a table gets the set of all its required
+values, from those of its supersets, so a value that is required in many ways is followed only once. For a
+subset with a table, the value is just looked up. The smaller side of every split has a table, so the search
+is complete, and a "no" is a proof.
 
-A need that cannot be followed, as when it would overflow, leaves a *doubt*. That becomes a trouble only if
-the target is not settled in some other way.
+If a required value cannot be followed, as when it would overflow, the search records a *deferred status*.
+That becomes its status only if no other branch makes the target final.
 """
 
 from pipeline.engine.general.bitsets import Bitsets, fill_bitsets, has_bit, init_bitsets
@@ -36,117 +37,123 @@ from pipeline.engine.general.store import (
     StoreTable,
     ValueStore,
     close_table,
-    height_at,
     insert_value,
     open_table,
+    value_height,
 )
 from pipeline.engine.runtime.cancellation import check_cancelled
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel, slow_to_compile
 from pipeline.game.operations import ADD, MULTIPLY, POWER
 
 WORDS_PER_PAIR = 8
-"""Trying a pair of values takes about as long as this much work on windows."""
+"""Trying a pair of values takes about as long as updating this many words of a bitset."""
 
 
 @inlined
-def can_make(game: SearchConfig, puzzles: Puzzles, store: ValueStore, windows: Bitsets, target: int) -> bool:
-    """Whether the hand makes a whole number. After trouble, it says no."""
-    progress, state = store.state[0], windows.state[0]
-    if progress.trouble:
+def can_make(
+    config: SearchConfig, puzzles: Puzzles, store: ValueStore, bitsets: Bitsets, target: int
+) -> bool:
+    """Return whether the hand makes a whole number. Return False if the status is nonzero."""
+    state, bitset_state = store.state[0], bitsets.state[0]
+    if state.status:
         return False
-    if has_bit(windows, windows.of[(1 << puzzles.size) - 1], target):
+    if has_bit(bitsets, bitsets.of[(1 << puzzles.size) - 1], target):
         return True
-    if state.work_left < 0 and state.few < puzzles.size // 2:
-        state.few += 1
-        fill_bitsets(game, puzzles, store, windows)
-    values, slots = progress.values, progress.slots
-    is_settled = search_backward(game, puzzles, store, windows, target, 1)
-    progress.values, progress.slots = values, slots
-    return is_settled
+    if bitset_state.work_left < 0 and bitset_state.max_removed < puzzles.size // 2:
+        bitset_state.max_removed += 1
+        fill_bitsets(config, puzzles, store, bitsets)
+    values, slots = state.values, state.slots
+    is_final = search_backward(config, puzzles, store, bitsets, target, 1)
+    state.values, state.slots = values, slots
+    return is_final
 
 
 @kernel
 def search_backward(
-    game: SearchConfig, puzzles: Puzzles, store: ValueStore, windows: Bitsets, n: int, d: int
+    config: SearchConfig, puzzles: Puzzles, store: ValueStore, bitsets: Bitsets, n: int, d: int
 ) -> bool:
-    """Whether the target n/d is settled, as `meet` defines that. Its needs are left in the store."""
-    progress, whole = store.state[0], (1 << puzzles.size) - 1
+    """Return whether the target n/d becomes final (see `matches`). Its required values stay in the store."""
+    state, full = store.state[0], (1 << puzzles.size) - 1
     reset_matches(store, n, d)
-    as_it_is = CandidateStep(
-        SAME, progress.values, NONE, 0
-    )  # the first need will be the whole hand's: the target
-    for size in range(puzzles.size if is_legal(game, n, d) else 0, 0, -1):
-        for part in range(1, whole + 1):
-            if puzzles.sizes[part] != size or part != puzzles.lowest[part] or progress.trouble:
+    unchanged = CandidateStep(SAME, state.values, NONE, 0)  # the target will be the first required value
+    for size in range(puzzles.size if is_legal(config, n, d) else 0, 0, -1):
+        for subset in range(1, full + 1):
+            if puzzles.sizes[subset] != size or subset != puzzles.canonical[subset] or state.status:
                 continue
-            is_large = size > windows.depth
-            side = SplitSide(
-                part, store.spares[part] if is_large else table_of(puzzles, store, part), windows.of[part]
-            )
+            is_large = size > bitsets.depth
+            table = store.scratch_tables[subset] if is_large else table_of(puzzles, store, subset)
+            side = SplitSide(subset, table, bitsets.of[subset])
             if is_large:
                 open_table(store, side.table)
-            if is_large and part == whole:
+            if is_large and subset == full:
                 insert_value(store, side.table, n, d, CandidateStep(NONE, NONE, NONE, 0))
-            elif not game.use_all and require_if_legal(game, store, windows, side, n, d, as_it_is):
+            elif not config.use_all and require_if_legal(config, store, bitsets, side, n, d, unchanged):
                 return True
-            if gather_needs(game, puzzles, store, windows, side):
+            if search_supersets(config, puzzles, store, bitsets, side):
                 return True
             if is_large:
-                if undo_house_operations(game, puzzles, store, windows, side):
+                if undo_house_operations(config, puzzles, store, bitsets, side):
                     return True
                 close_table(store, side.table)
-    progress.trouble = progress.trouble or progress.doubt
+    state.status = state.status or state.deferred_status
     return False
 
 
 @kernel
-def gather_needs(
-    game: SearchConfig, puzzles: Puzzles, store: ValueStore, windows: Bitsets, side: SplitSide
+def search_supersets(
+    config: SearchConfig, puzzles: Puzzles, store: ValueStore, bitsets: Bitsets, side: SplitSide
 ) -> bool:
-    """Go through each larger part that has needs, and of which this one is the larger side."""
-    part, size = side.part, puzzles.sizes[side.part]
-    outside = (1 << puzzles.size) - 1 - part
-    x = next_submask(0, outside) if 2 * size > windows.depth else 0
-    while x and not store.state[0].trouble:
-        # Equal sides are tried one way round. Single cards are not, for the sake of `missing_operand` and a card 0.
-        is_smaller = puzzles.sizes[x] < size + (size == 1 or puzzles.lowest[x] <= part)
-        if is_smaller and puzzles.sizes[x] > windows.depth - size and puzzles.lowest[part + x] == part + x:
-            needs, taken = store.spares[part + x], table_of(puzzles, store, x)
-            pairs = (needs.end - needs.first) * (taken.end - taken.first)
-            windows.state[0].work_left -= WORDS_PER_PAIR * pairs
-            if take_off(game, store, needs, taken, windows, side):
+    """Undo the last step of each superset that has required values, and has this side as its larger one."""
+    subset, size = side.subset, puzzles.sizes[side.subset]
+    outside = (1 << puzzles.size) - 1 - subset
+    x = next_submask(0, outside) if 2 * size > bitsets.depth else 0
+    while x and not store.state[0].status:
+        # Sides of equal size are tried in one order only. Single cards are tried in both, because
+        # `missing_operand` relies on that for a card 0.
+        is_smaller = puzzles.sizes[x] < size + (size == 1 or puzzles.canonical[x] <= subset)
+        if (
+            is_smaller
+            and puzzles.sizes[x] > bitsets.depth - size
+            and puzzles.canonical[subset + x] == subset + x
+        ):
+            requirements, other = store.scratch_tables[subset + x], table_of(puzzles, store, x)
+            pairs = (requirements.end - requirements.first) * (other.end - other.first)
+            bitsets.state[0].work_left -= WORDS_PER_PAIR * pairs
+            if undo_operators(config, store, requirements, other, bitsets, side):
                 return True
-            has_powers = game.binary[len(game.binary) - 1] == POWER
-            if has_powers and undo_powers(game, puzzles, store, needs, taken, windows, side):
+            has_powers = config.binary[len(config.binary) - 1] == POWER
+            if has_powers and undo_powers(config, puzzles, store, requirements, other, bitsets, side):
                 return True
         x = next_submask(x, outside)
     return False
 
 
 @kernel
-def take_off(
-    game: SearchConfig,
+def undo_operators(
+    config: SearchConfig,
     store: ValueStore,
-    needs: StoreTable,
-    taken: StoreTable,
-    windows: Bitsets,
+    requirements: StoreTable,
+    other: StoreTable,
+    bitsets: Bitsets,
     side: SplitSide,
 ) -> bool:
-    """Ask a side for what is left of each need, when an operator takes off a value of the other side."""
-    is_risky = may_overflow(game, needs.height, taken.height)
-    for need in range(needs.first, needs.end):
-        check_cancelled(game.cancel_flag)
-        n, d = store.n[need], store.d[need]
-        for value in range(taken.first, taken.end):
-            if is_risky and may_overflow(game, height_at(store, need), height_at(store, value)):
-                store.state[0].doubt = OVERFLOW
+    """Undo each operator on each required value and each value of `other`, and pass the result to `side`."""
+    check_each = may_overflow(config, requirements.height, other.height)
+    for required in range(requirements.first, requirements.end):
+        check_cancelled(config.cancel_flag)
+        n, d = store.n[required], store.d[required]
+        for value in range(other.first, other.end):
+            if check_each and may_overflow(config, value_height(store, required), value_height(store, value)):
+                store.state[0].deferred_status = OVERFLOW
                 continue
-            for i in range(len(game.binary)):
-                operation = game.binary[i]
-                for turned in range(0 if operation == POWER else 1 if operation in (ADD, MULTIPLY) else 2):
-                    a, b = missing_operand(operation, turned, n, d, store.n[value], store.d[value])
-                    offer = CandidateStep(operation, value if turned else need, need if turned else value, 0)
-                    if is_legal(game, a, b) and require(store, windows, side, a, b, offer):
+            for i in range(len(config.binary)):
+                operation = config.binary[i]
+                for swapped in range(0 if operation == POWER else 1 if operation in (ADD, MULTIPLY) else 2):
+                    a, b = missing_operand(operation, swapped, n, d, store.n[value], store.d[value])
+                    candidate = CandidateStep(
+                        operation, value if swapped else required, required if swapped else value, 0
+                    )
+                    if is_legal(config, a, b) and require(store, bitsets, side, a, b, candidate):
                         return True
     return False
 
@@ -154,25 +161,28 @@ def take_off(
 @slow_to_compile(seconds=12)
 @kernel
 def solve_general_backward(
-    game: SearchConfig, puzzles: Puzzles, store: ValueStore, first: int, found: Ints, windows: Bitsets
+    config: SearchConfig, puzzles: Puzzles, store: ValueStore, first: int, found: Ints, bitsets: Bitsets
 ) -> tuple[int, int]:
-    """As `solve_general_forward`. The windows stay empty, as a bit has no way, but they bound each part's height.
+    """Like `solve_general_forward`, for hands that are too large for a top table.
 
-    If the search for one target is inconclusive, its row gets `NONE - status`, and the other targets go on.
+    The bitsets stay empty, because a bit has no derivation, but they bound each subset's height. If the
+    search for one target is inconclusive, its row gets `NONE - status`, and the other targets continue.
     """
     width, hands, state = len(puzzles.target_n), len(puzzles.n) // puzzles.size, store.state[0]
     for hand in range(first, hands):
-        if fill_tables_of_hand(game, puzzles, store, hand, windows.depth):
-            init_bitsets(game, puzzles, store, windows)
-        if state.trouble:
-            return hand, state.trouble
+        if fill_tables_of_hand(config, puzzles, store, hand, bitsets.depth):
+            init_bitsets(config, puzzles, store, bitsets)
+        if state.status:
+            return hand, state.status
         for column in range(width):
             row, before = hand * width + column, (state.values, state.slots, state.derivations)
-            search_backward(game, puzzles, store, windows, puzzles.target_n[column], puzzles.target_d[column])
-            if state.trouble == STORE_FULL:
+            search_backward(
+                config, puzzles, store, bitsets, puzzles.target_n[column], puzzles.target_d[column]
+            )
+            if state.status == STORE_FULL:
                 return hand, STORE_FULL
-            found[row] = NONE - state.trouble if state.trouble else reverse_derivations(store)
+            found[row] = NONE - state.status if state.status else reverse_derivations(store)
             if found[row] <= NONE:
                 state.values, state.slots, state.derivations = before
-                state.trouble = 0
+                state.status = 0
     return hands, 0

@@ -1,4 +1,7 @@
-"""The needs that house operations lead to. Each function returns whether the target is settled."""
+"""The steps of `backward_search` through house operations: powers, factorials, roots and joins.
+
+It also handles lone signs. The functions that search return whether the target is final (see `matches`).
+"""
 
 from pipeline.engine.general.bitsets import Bitsets
 from pipeline.engine.general.inverses import base_for, exponent_for, has_many_operands, is_power, operand_for
@@ -22,119 +25,122 @@ from pipeline.game.operations import JOINED, NEGATE, POWER, binary_value
 
 @kernel
 def undo_powers(
-    game: SearchConfig,
+    config: SearchConfig,
     puzzles: Puzzles,
     store: ValueStore,
-    needs: StoreTable,
-    taken: StoreTable,
-    windows: Bitsets,
+    requirements: StoreTable,
+    other: StoreTable,
+    bitsets: Bitsets,
     side: SplitSide,
 ) -> bool:
-    """Each value of the other side is tried as the exponent, and then as the base."""
-    for need in range(needs.first, needs.end):
-        check_cancelled(game.cancel_flag)
-        n, d = store.n[need], store.d[need]
-        for value in range(taken.first, taken.end if max(abs(n), d) <= LARGEST_POWER else 0):
+    """Undo a power for each required value, with each value of `other` as the exponent and as the base."""
+    for required in range(requirements.first, requirements.end):
+        check_cancelled(config.cancel_flag)
+        n, d = store.n[required], store.d[required]
+        for value in range(other.first, other.end if max(abs(n), d) <= LARGEST_POWER else 0):
             m, e = store.n[value], store.d[value]
-            for turned in range(2):
-                offer = CandidateStep(POWER, value if turned else need, need if turned else value, 1)
-                if has_many_operands(turned, n, d, m, e):
-                    if try_samples(game, puzzles, store, windows, side, offer):
+            for swapped in range(2):
+                candidate = CandidateStep(
+                    POWER, value if swapped else required, required if swapped else value, 1
+                )
+                if has_many_operands(swapped, n, d, m, e):
+                    if try_samples(config, puzzles, store, bitsets, side, candidate):
                         return True
                     continue
-                a, b = exponent_for(n, d, m, e) if turned else base_for(n, d, m, e, side.window.height)
-                if not b or not may_be_made(game, store, side, a, b):
+                a, b = exponent_for(n, d, m, e) if swapped else base_for(n, d, m, e, side.bitset.height)
+                if not b or not is_within_height(config, store, side, a, b):
                     continue
                 for signed in (a, -a):
-                    is_right = is_power(turned, n, d, m, e, signed, b)
-                    if is_right and require_if_legal(game, store, windows, side, signed, b, offer):
+                    is_valid = is_power(swapped, n, d, m, e, signed, b)
+                    if is_valid and require_if_legal(config, store, bitsets, side, signed, b, candidate):
                         return True
     return False
 
 
 @kernel
 def try_samples(
-    game: SearchConfig,
+    config: SearchConfig,
     puzzles: Puzzles,
     store: ValueStore,
-    windows: Bitsets,
+    bitsets: Bitsets,
     side: SplitSide,
-    offer: CandidateStep,
+    candidate: CandidateStep,
 ) -> bool:
-    """Where endless numbers would do for a power, look for one among the side's own values.
+    """Look for an operand among the side's own values, for a power that infinitely many numbers satisfy.
 
-    A side without a table has *samples*: each value of some of its cards, plus or times the other cards. One
-    with no house operation and no fraction is as good as any. If there is none, deeper tables must tell.
+    A side without a table is *sampled*: each value of some of its cards, plus or times the other cards. A
+    sample with no house operation and no fraction is as good as any. If there is none, deeper tables are
+    needed.
     """
-    inner, turned = side.part, int(offer.right > offer.left)
-    need, taken = max(offer.left, offer.right), min(offer.left, offer.right)
-    while puzzles.sizes[inner] > windows.depth:
+    inner, swapped = side.subset, int(candidate.right > candidate.left)
+    required, other = max(candidate.left, candidate.right), min(candidate.left, candidate.right)
+    while puzzles.sizes[inner] > bitsets.depth:
         inner &= inner - 1
-    if inner != side.part and side.window.height == game.max_height:
-        store.state[0].doubt = OVERFLOW
+    if inner != side.subset and side.bitset.height == config.max_height:
+        store.state[0].deferred_status = OVERFLOW
         return False
     for value in range(table_of(puzzles, store, inner).first, table_of(puzzles, store, inner).end):
-        a, b, rest = store.n[value], store.d[value], side.part - inner
+        a, b, rest = store.n[value], store.d[value], side.subset - inner
         while rest:
             card, rest = table_of(puzzles, store, rest & -rest).first, rest & rest - 1
-            a, b = lowest_terms(*binary_value(game.binary[0], a, b, store.n[card], store.d[card]))
-        if is_power(turned, store.n[need], store.d[need], store.n[taken], store.d[taken], a, b):
-            is_settled = require_if_legal(game, store, windows, side, a, b, offer)
-            if is_settled or not len(store.derivations.best) or store.derivations.cost[value] < HAS_FRACTION:
-                return is_settled
-    if inner != side.part:
-        store.state[0].doubt = store.state[0].doubt or TOO_SHALLOW
+            a, b = lowest_terms(*binary_value(config.binary[0], a, b, store.n[card], store.d[card]))
+        if is_power(swapped, store.n[required], store.d[required], store.n[other], store.d[other], a, b):
+            is_final = require_if_legal(config, store, bitsets, side, a, b, candidate)
+            if is_final or not len(store.derivations.best) or store.derivations.cost[value] < HAS_FRACTION:
+                return is_final
+    if inner != side.subset:
+        store.state[0].deferred_status = store.state[0].deferred_status or TOO_SHALLOW
     return False
 
 
 @kernel
 def undo_house_operations(
-    game: SearchConfig, puzzles: Puzzles, store: ValueStore, windows: Bitsets, side: SplitSide
+    config: SearchConfig, puzzles: Puzzles, store: ValueStore, bitsets: Bitsets, side: SplitSide
 ) -> bool:
-    """Follow each need of a large side back through `!`, `√` and a sign, and try it as a join."""
+    """Undo `!`, `√` and a sign on each required value of a large side, and try the value as a join."""
     state = store.state[0]
-    state.improved = len(game.unary) > 0 or game.joins
-    while state.improved and not state.trouble:
-        state.improved, need = False, side.table.first
-        while need < state.values:
-            check_cancelled(game.cancel_flag)
-            n, d = store.n[need], store.d[need]
-            for i in range(len(game.unary)):
-                a, b = operand_for(game.unary[i], n, d, side.window.height)
-                offer = CandidateStep(game.unary[i], need, NONE, int(game.unary[i] != NEGATE))
-                if may_be_made(game, store, side, a, b) and require_if_legal(
-                    game, store, windows, side, a, b, offer
+    state.improved = len(config.unary) > 0 or config.joins
+    while state.improved and not state.status:
+        state.improved, required = False, side.table.first
+        while required < state.values:
+            check_cancelled(config.cancel_flag)
+            n, d = store.n[required], store.d[required]
+            for i in range(len(config.unary)):
+                a, b = operand_for(config.unary[i], n, d, side.bitset.height)
+                candidate = CandidateStep(config.unary[i], required, NONE, int(config.unary[i] != NEGATE))
+                if is_within_height(config, store, side, a, b) and require_if_legal(
+                    config, store, bitsets, side, a, b, candidate
                 ):
                     return True
-            as_a_join = CandidateStep(JOINED, need, NONE, puzzles.sizes[side.part] - 1)
+            join = CandidateStep(JOINED, required, NONE, puzzles.sizes[side.subset] - 1)
             if (
-                game.joins
+                config.joins
                 and d == 1
-                and is_joined(puzzles.digits, side.part, n)
-                and record_match(store, NONE, as_a_join)
+                and is_join_of(puzzles.digits, side.subset, n)
+                and record_match(store, NONE, join)
             ):
                 return True
-            need += 1
+            required += 1
     return False
 
 
 @kernel
-def is_joined(digits: Ints, part: int, number: int) -> bool:
-    """Whether the digits of a number are just the cards of a part."""
+def is_join_of(digits: Ints, subset: int, number: int) -> bool:
+    """Return whether the digits of a number are exactly the cards of a subset."""
     while number > 0:
         position = 0
-        while position < len(digits) and not (part >> position & 1 and digits[position] == number % 10):
+        while position < len(digits) and not (subset >> position & 1 and digits[position] == number % 10):
             position += 1
         if position == len(digits):
             return False
-        part, number = part - (1 << position), number // 10
-    return part == 0
+        subset, number = subset - (1 << position), number // 10
+    return subset == 0
 
 
 @kernel
-def may_be_made(game: SearchConfig, store: ValueStore, side: SplitSide, n: int, d: int) -> bool:
-    """Whether a number is within a side's height. If that height is only the room, then nobody knows."""
-    is_within = abs(n) <= side.window.height - d
-    if not is_within and side.window.height == game.max_height:
-        store.state[0].doubt = OVERFLOW
+def is_within_height(config: SearchConfig, store: ValueStore, side: SplitSide, n: int, d: int) -> bool:
+    """Return whether n/d is within a side's height. If it exceeds a capped height, defer an OVERFLOW."""
+    is_within = abs(n) <= side.bitset.height - d
+    if not is_within and side.bitset.height == config.max_height:
+        store.state[0].deferred_status = OVERFLOW
     return is_within

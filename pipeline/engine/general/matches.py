@@ -1,8 +1,11 @@
-"""Asks a part for a need. There is a *meeting* when the part's table has that very value.
+"""Tests a required value against a subset. There is a *match* when the subset's table has that value.
 
-In a store that keeps ways, a need has a way too, but it points backward: it is the operation that the need
-would be an operand of, with the need that this serves standing in its place. So its cost is that of all the
-steps from it to the target. The cheapest meeting is kept, and `reverse_derivations` makes a solution of it.
+In a store that keeps derivations, a required value has one too, but it points toward the target. It is the
+operation that would use the value, and in place of that operand it holds the required value that the
+operation would produce. So its cost is that of all the steps from there to the target. The cheapest match is
+kept, and `reverse_derivations` turns it into a solution.
+
+A target is *final* once it has a match that no other could improve on, which ends the search.
 """
 
 from typing import NamedTuple
@@ -26,83 +29,86 @@ from pipeline.engine.runtime.kernel import inlined, kernel
 
 
 class SplitSide(NamedTuple):
-    """The larger side of some splits."""
+    """A subset that is the larger side of some splits."""
 
-    part: int
-    table: StoreTable  # of its values, or else the open one of its needs
-    window: Bitset
+    subset: int
+    table: StoreTable  # its values, or for a large subset the open table of its required values
+    bitset: Bitset
 
 
 @inlined
 def require(
-    store: ValueStore, windows: Bitsets, side: SplitSide, n: int, d: int, offer: CandidateStep
+    store: ValueStore, bitsets: Bitsets, side: SplitSide, n: int, d: int, candidate: CandidateStep
 ) -> bool:
-    """Whether a need settles the target. A side that has no table of values gets it as a need of its own."""
-    _, table, window = side
-    if n and max(abs(n), d) // min(abs(n), d) >= window.height:  # this saves most of the reducing
+    """Require a side to make n/d, and return whether that makes the target final.
+
+    A side that has no table of values adds n/d to its own required values instead.
+    """
+    _, table, bitset = side
+    if n and max(abs(n), d) // min(abs(n), d) >= bitset.height:  # this avoids most of the GCDs
         return False
     n, d = lowest_terms(n, d)
-    if abs(n) > window.height - d:
+    if abs(n) > bitset.height - d:
         return False
-    if d == 1 and has_bit(windows, window, n):
+    if d == 1 and has_bit(bitsets, bitset, n):
         return True
     if not table.height:
-        insert_value(store, table, n, d, offer)
+        insert_value(store, table, n, d, candidate)
         return False
-    if d == 1 and 0 <= n < WORD_BITS * window.words:  # a window has all that its part's table has there
+    if d == 1 and 0 <= n < WORD_BITS * bitset.words:  # in this range, the bitset has all that the table has
         return False
     value = find_value(store, table, n, d)
-    return value != NONE and record_match(store, value, offer)
+    return value != NONE and record_match(store, value, candidate)
 
 
 @kernel
 def require_if_legal(
-    game: SearchConfig,
+    config: SearchConfig,
     store: ValueStore,
-    windows: Bitsets,
+    bitsets: Bitsets,
     side: SplitSide,
     n: int,
     d: int,
-    offer: CandidateStep,
+    candidate: CandidateStep,
 ) -> bool:
-    """As `require`, for a need that may not be legal, and where speed matters less."""
-    return is_legal(game, n, d) and require(store, windows, side, n, d, offer)
+    """Like `require`, for a value that may be illegal. It is not inlined, so use it outside hot loops."""
+    return is_legal(config, n, d) and require(store, bitsets, side, n, d, candidate)
 
 
 @inlined
 def reset_matches(store: ValueStore, n: int, d: int) -> None:
-    """The ways of the meetings are noted as ways to the one value of the top table, which is the target."""
-    store.state[0].doubt = 0
-    open_table(store, store.spares[0])
-    add_value(store, store.spares[0], n, d)
+    """Make the target n/d the only value of the top table. Matches are recorded as derivations of it."""
+    store.state[0].deferred_status = 0
+    open_table(store, store.scratch_tables[0])
+    add_value(store, store.scratch_tables[0], n, d)
 
 
 @kernel
-def record_match(store: ValueStore, value: int, offer: CandidateStep) -> bool:
-    """Whether a meeting *settles* the target, so that no other could be better.
+def record_match(store: ValueStore, value: int, candidate: CandidateStep) -> bool:
+    """Record a match, and return whether it makes the target final.
 
-    Where only verdicts are wanted, any does. Otherwise it must have no house operation and no fraction.
-    The value is NONE if the need is met by joining cards.
+    If only verdicts are wanted, any match does. Otherwise it must have no house operation and no fraction.
+    `value` is NONE if the match is made by joining cards.
     """
-    derivations, top = store.derivations, store.spares[0].first
-    if not len(derivations.best) or store.state[0].trouble:
-        return not store.state[0].trouble
+    derivations, top = store.derivations, store.scratch_tables[0].first
+    if not len(derivations.best) or store.state[0].status:
+        return not store.state[0].status
     cost, whole = (0, True) if value == NONE else (derivations.cost[value], derivations.whole[value] == 1)
-    if add_derivation(store, top, offer, cost, whole):
-        store.state[0].met = value
+    if add_derivation(store, top, candidate, cost, whole):
+        store.state[0].best_match = value
     return derivations.best[top] != NONE and derivations.cost[top] < HAS_FRACTION
 
 
 @kernel
 def reverse_derivations(store: ValueStore) -> int:
-    """Turn each way round, from the cheapest meeting to the target. Return the target's place, or NONE."""
-    derivations, top = store.derivations, store.spares[0].first
-    value, way = store.state[0].met, derivations.best[top]
-    if way == NONE:
+    """Reverse the derivations from the best match to the target. Return the target's index, or NONE."""
+    derivations, top = store.derivations, store.scratch_tables[0].first
+    value, step = store.state[0].best_match, derivations.best[top]
+    if step == NONE:
         return NONE
-    while derivations.operation[way] != NONE:
-        need = max(derivations.left[way], derivations.right[way])  # needs lie after all tables
-        (derivations.left if derivations.left[way] == need else derivations.right)[way] = value
-        value, derivations.best[need], way = need, way, derivations.best[need]
+    while derivations.operation[step] != NONE:
+        required = max(derivations.left[step], derivations.right[step])  # required values are stored last
+        (derivations.left if derivations.left[step] == required else derivations.right)[step] = value
+        value, derivations.best[required], step = required, step, derivations.best[required]
     derivations.whole[value] = derivations.whole[top]
     return value

@@ -1,7 +1,7 @@
-"""Reads solutions back from the ways that the general solver has kept.
+"""Reconstructs solutions from the derivations that the general solver has kept.
 
-The operands of each sum and product are put in the order of their texts, with the inverse ones last. So all
-its orders and groupings come out alike: 8-(3-4) and (4-3)+8 are both 4+8-3.
+The operands of each sum and product are sorted by their text, with the inverse ones last. So all orders and
+groupings of a node give the same result: 8-(3-4) and (4-3)+8 both become 4+8-3.
 """
 
 from typing import NamedTuple
@@ -18,35 +18,35 @@ from pipeline.engine.text.writer import SymbolTable, write_infix
 from pipeline.game.operations import DIVIDE, JOINED
 
 
-class Operand(Record):
+class OperandSpan(Record):
     first: int  # its tokens
     end: int
     inverse: int
-    first_letter: int  # its text
-    end_letter: int
+    text_start: int  # its text
+    text_end: int
 
 
 class ReconstructionScratch(NamedTuple):
     """Scratch space for one solution."""
 
-    script: SymbolTable
-    chosen: Ints  # the way to each value in it. A value comes before its operands, and the left one first
+    symbols: SymbolTable
+    chosen: Ints  # the derivation of each value in the solution, in preorder
     stack: Ints
-    operands: list[Operand]
+    operands: list[OperandSpan]
     order: Ints
     tokens: Ints
-    letters: Ints
+    text: Ints
     cancel_flag: Ints
 
 
-def make_reconstruction_scratch(allocator: Allocator, script: SymbolTable) -> ReconstructionScratch:
+def make_reconstruction_scratch(allocator: Allocator, symbols: SymbolTable) -> ReconstructionScratch:
     lists = allocator.ints(MAX_TOKENS), allocator.ints(2 * MAX_TOKENS)
-    texts = allocator.bytes(MAX_TOKENS), allocator.bytes(MAX_TOKENS * script.max_token_bytes)
+    texts = allocator.bytes(MAX_TOKENS), allocator.bytes(MAX_TOKENS * symbols.max_token_bytes)
     return ReconstructionScratch(
-        script,
+        symbols,
         *lists,
-        allocator.records(Operand, script.size),
-        allocator.ints(script.size),
+        allocator.records(OperandSpan, symbols.size),
+        allocator.ints(symbols.size),
         *texts,
         make_cancel_flag(allocator),
     )
@@ -54,76 +54,80 @@ def make_reconstruction_scratch(allocator: Allocator, script: SymbolTable) -> Re
 
 @kernel
 def reconstruct_solutions(
-    puzzles: Puzzles, store: ValueStore, desk: ReconstructionScratch, values: Ints, sheet: SolutionBuffers
+    puzzles: Puzzles, store: ValueStore, scratch: ReconstructionScratch, values: Ints, out: SolutionBuffers
 ) -> bool:
-    """List a solution for each way to each row's value, even if two are alike. False means no room."""
+    """List a solution for every derivation of each row's value, including duplicates.
+
+    Return False if `out` is too small.
+    """
     derivations, solutions = store.derivations, 0
     for row in range(len(values)):
         hand, kept = row // len(puzzles.target_n), 0
         while values[row] > NONE:
-            check_cancelled(desk.cancel_flag)
-            start = sheet.token_ends[solutions]
-            if solutions + 1 == len(sheet.token_ends) or start + MAX_TOKENS > len(sheet.tokens):
+            check_cancelled(scratch.cancel_flag)
+            start = out.token_ends[solutions]
+            if solutions + 1 == len(out.token_ends) or start + MAX_TOKENS > len(out.tokens):
                 return False
-            chosen, end = put_solution(puzzles, store, desk, hand, values[row], kept, sheet.tokens, start)
+            chosen, end = encode_solution(puzzles, store, scratch, hand, values[row], kept, out.tokens, start)
             solutions += 1
-            sheet.token_ends[solutions], kept = end, chosen
-            while (
-                kept and derivations.other[desk.chosen[kept - 1]] == NONE
-            ):  # the ways go round like an odometer
+            out.token_ends[solutions], kept = end, chosen
+            while kept and derivations.other[scratch.chosen[kept - 1]] == NONE:  # count like an odometer
                 kept -= 1
             if kept == 0:
                 break
-            desk.chosen[kept - 1] = derivations.other[desk.chosen[kept - 1]]
-        sheet.solution_ends[row + 1] = solutions
+            scratch.chosen[kept - 1] = derivations.other[scratch.chosen[kept - 1]]
+        out.solution_ends[row + 1] = solutions
     return True
 
 
 @inlined
-def put_solution(
+def encode_solution(
     puzzles: Puzzles,
     store: ValueStore,
-    desk: ReconstructionScratch,
+    scratch: ReconstructionScratch,
     hand: int,
     value: int,
     kept: int,
     tokens: Ints,
     end: int,
 ) -> tuple[int, int]:
-    """The first few ways are `kept` as they were chosen. Return how many it has, and where its tokens end."""
-    derivations, stack, top, chosen = store.derivations, desk.stack, 1, 0
+    """Encode a value, reusing the first `kept` chosen derivations and taking the best for the rest.
+
+    Return the number of derivations that the solution uses, and where its tokens end.
+    """
+    derivations, stack, top, chosen = store.derivations, scratch.stack, 1, 0
     stack[0] = value
     while top:
         top, value = top - 1, stack[top - 1]
-        if value < 0:  # it stands for an operation whose operands are done
+        if value < 0:  # the complement of an operation whose operands are done
             tokens[end], end = PLUS + ~value, end + 1
             if ~value <= DIVIDE:
-                put_in_order(desk, hand, tokens, end)
+                sort_operands(scratch, hand, tokens, end)
             continue
-        way = desk.chosen[chosen] = desk.chosen[chosen] if chosen < kept else derivations.best[value]
-        operation, chosen = derivations.operation[way], chosen + 1
+        step = scratch.chosen[chosen] = scratch.chosen[chosen] if chosen < kept else derivations.best[value]
+        operation, chosen = derivations.operation[step], chosen + 1
         if operation == CARD:
             tokens[end], end = position_of(puzzles, hand, store.n[value], store.d[value]), end + 1
         elif operation == JOINED:
-            end = put_digits(puzzles, hand, store.n[value], tokens, end)
+            end = encode_join(puzzles, hand, store.n[value], tokens, end)
         elif operation != SAME:
             stack[top], top = ~operation, top + 1
-        for taken in (derivations.right[way], derivations.left[way]):
-            stack[top] = taken
-            top += taken != NONE
+        for operand_value in (derivations.right[step], derivations.left[step]):
+            stack[top] = operand_value
+            top += operand_value != NONE
     return chosen, end
 
 
 @kernel
 def position_of(puzzles: Puzzles, hand: int, n: int, d: int) -> int:
-    at = hand * puzzles.size
-    while puzzles.n[at] != n or puzzles.d[at] != d:
-        at += 1
-    return at - hand * puzzles.size
+    offset = hand * puzzles.size
+    while puzzles.n[offset] != n or puzzles.d[offset] != d:
+        offset += 1
+    return offset - hand * puzzles.size
 
 
 @kernel
-def put_digits(puzzles: Puzzles, hand: int, number: int, tokens: Ints, end: int) -> int:
+def encode_join(puzzles: Puzzles, hand: int, number: int, tokens: Ints, end: int) -> int:
     unit = 1
     while 10 * unit <= number:
         unit *= 10
@@ -136,38 +140,38 @@ def put_digits(puzzles: Puzzles, hand: int, number: int, tokens: Ints, end: int)
 
 
 @kernel
-def put_in_order(desk: ReconstructionScratch, hand: int, tokens: Ints, end: int) -> None:
-    """Sort the operands of the sum or product that ends at a place. Its two sides are in order already."""
+def sort_operands(scratch: ReconstructionScratch, hand: int, tokens: Ints, end: int) -> None:
+    """Sort the operands of the sum or product whose tokens end at `end`. Each side is sorted already."""
     plain, middle = PLUS + (tokens[end - 1] - PLUS & ~1), start_of(tokens, end - 1)
-    count = list_operands(desk, tokens, middle, plain, 0, 0)
-    count = list_operands(desk, tokens, end - 1, plain, tokens[end - 1] - plain, count)
-    letters = length = 0
+    count = collect_operands(scratch, tokens, middle, plain, 0, 0)
+    count = collect_operands(scratch, tokens, end - 1, plain, tokens[end - 1] - plain, count)
+    text_length = length = 0
     for i in range(count):
-        operand, place = desk.operands[i], i
-        operand.first_letter = letters
-        operand.end_letter = letters = write_infix(
-            desk.script, hand, tokens, operand.first, operand.end, desk.letters, letters
+        operand, rank = scratch.operands[i], i
+        operand.text_start = text_length
+        operand.text_end = text_length = write_infix(
+            scratch.symbols, hand, tokens, operand.first, operand.end, scratch.text, text_length
         )
-        while place and comes_before(desk, operand, desk.operands[desk.order[place - 1]]):
-            desk.order[place], place = desk.order[place - 1], place - 1
-        desk.order[place] = i
-    for place in range(count):
-        operand = desk.operands[desk.order[place]]
-        for at in range(operand.first, operand.end):
-            desk.tokens[length], length = tokens[at], length + 1
-        desk.tokens[length] = plain + operand.inverse
-        length += place > 0
-    for at in range(length):
-        tokens[end - length + at] = desk.tokens[at]
+        while rank and comes_before(scratch, operand, scratch.operands[scratch.order[rank - 1]]):
+            scratch.order[rank], rank = scratch.order[rank - 1], rank - 1
+        scratch.order[rank] = i
+    for rank in range(count):
+        operand = scratch.operands[scratch.order[rank]]
+        for offset in range(operand.first, operand.end):
+            scratch.tokens[length], length = tokens[offset], length + 1
+        scratch.tokens[length] = plain + operand.inverse
+        length += rank > 0
+    for offset in range(length):
+        tokens[end - length + offset] = scratch.tokens[offset]
 
 
 @kernel
-def list_operands(
-    desk: ReconstructionScratch, tokens: Ints, end: int, plain: int, inverse: int, count: int
+def collect_operands(
+    scratch: ReconstructionScratch, tokens: Ints, end: int, plain: int, inverse: int, count: int
 ) -> int:
-    """Add the operands of the side that ends at a place to `desk.operands`, and return how many that has."""
+    """Append the operands of the side that ends at `end` to `scratch.operands`. Return their new count."""
     while True:
-        has_more, operand = plain <= tokens[end - 1] <= plain + 1, desk.operands[count]
+        has_more, operand = plain <= tokens[end - 1] <= plain + 1, scratch.operands[count]
         operand.inverse = inverse ^ (tokens[end - 1] - plain) * has_more
         operand.end, count = end - has_more, count + 1
         operand.first = end = start_of(tokens, operand.end)
@@ -177,19 +181,19 @@ def list_operands(
 
 @kernel
 def start_of(tokens: Ints, end: int) -> int:
-    """Where the expression starts that ends at a place."""
-    lacking = 1
-    while lacking:
-        end, lacking = end - 1, lacking - 1 + ARITY[tokens[end - 1]]
+    """Return the offset of the first token of the expression that ends at `end`."""
+    missing = 1
+    while missing:
+        end, missing = end - 1, missing - 1 + ARITY[tokens[end - 1]]
     return end
 
 
 @inlined
-def comes_before(desk: ReconstructionScratch, one: Operand, other: Operand) -> bool:
+def comes_before(scratch: ReconstructionScratch, one: OperandSpan, other: OperandSpan) -> bool:
     if one.inverse != other.inverse:
         return one.inverse < other.inverse
-    length, other_length = one.end_letter - one.first_letter, other.end_letter - other.first_letter
+    length, other_length = one.text_end - one.text_start, other.text_end - other.text_start
     for i in range(min(length, other_length)):
-        if desk.letters[one.first_letter + i] != desk.letters[other.first_letter + i]:
-            return desk.letters[one.first_letter + i] < desk.letters[other.first_letter + i]
+        if scratch.text[one.text_start + i] != scratch.text[other.text_start + i]:
+            return scratch.text[one.text_start + i] < scratch.text[other.text_start + i]
     return length < other_length

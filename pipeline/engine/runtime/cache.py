@@ -1,4 +1,4 @@
-"""The folder in which compiled kernels are kept. Looking into it does not take the time to import Numba."""
+"""Locates the cache of compiled kernels. Checking the cache does not import Numba, which is slow."""
 
 import hashlib
 import logging
@@ -22,17 +22,20 @@ def is_cached(kernel: Callable[..., Any], is_wide: bool = False) -> bool:
 
 
 def folder_for(is_wide: bool) -> Path | None:
-    """The two forms of a kernel are cached apart. Numba can mix up forms that two processes save at once."""
+    """Return the cache folder for native or for wide kernels, or None if there is no cache.
+
+    They are kept apart because Numba can mix up two signatures of a kernel that are saved at the same time.
+    """
     folder = cache_folder()
     return folder / "wide" if folder and is_wide else folder
 
 
 @cache
 def cache_folder() -> Path | None:
-    """A folder whose name changes with every source that can be compiled in, and with the machine.
+    """Return a folder whose name depends on the machine and on every source file that kernels can use.
 
-    Numba watches only a kernel's own file, and would reuse stale code after a change to anything it calls.
-    It also mixes up the code of two kinds of processor that save in one folder at the same time.
+    Numba checks only a kernel's own file, so it would reuse stale code after a change to a function that the
+    kernel calls. It also mixes up the code for two kinds of processor if both save to one folder at once.
     """
     if (root := cache_root()) is None:
         log.warning(
@@ -49,7 +52,7 @@ def cache_folder() -> Path | None:
 
 
 def _compiler_digest() -> str:
-    """A hash of Numba's version, of the processor, and of the settings that change the machine code."""
+    """Hash Numba's version, the processor, and the settings that affect the machine code."""
     from importlib.metadata import version
 
     from llvmlite import binding

@@ -31,16 +31,16 @@ OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 CALLEE_OPTIONS = {**OPTIONS, "pipeline_class": CalleeCompiler}
 
 POLL_SECONDS = 1.0
-"""A thread that waits for a kernel wakes this often, in seconds. On Windows, Ctrl-C does not wake it."""
+"""How often a thread that waits for a kernel wakes up. On Windows, Ctrl-C does not interrupt the wait."""
 
 _registered: set[Callable[..., Any]] = set()
-_setting_up = threading.Lock()
+_setup_lock = threading.Lock()
 
 
 def compiled(function: Callable[..., Any], is_wide: bool = False) -> Any:
-    """The compiled form of a kernel. It is built, or loaded from the cache, when first called."""
-    with _setting_up:
-        return partial(_interruptibly, _dispatcher_for(function, is_wide), is_wide)
+    """Return the compiled form of a kernel. Its first call compiles it, or loads it from the cache."""
+    with _setup_lock:
+        return partial(_run_interruptibly, _dispatcher_for(function, is_wide), is_wide)
 
 
 @cache
@@ -48,15 +48,15 @@ def _dispatcher_for(function: Callable[..., Any], is_wide: bool) -> Any:
     _register_new_functions()
     dispatcher = numba.njit(nogil=True, _nrt=KERNELS[function], **OPTIONS)(function)
     if folder := folder_for(is_wide):
-        dispatcher._cache = _ForgivingCache(function, folder)  # `enable_caching` sets a FunctionCache here
+        dispatcher._cache = _BestEffortCache(function, folder)  # `enable_caching` sets a FunctionCache here
     return dispatcher
 
 
-class _ForgivingCache(FunctionCache):  # type: ignore[misc]
-    """The cache only saves time, so a fault in it must cost nothing else. Numba's own would raise."""
+class _BestEffortCache(FunctionCache):  # type: ignore[misc]
+    """A cache that logs its errors and carries on, since it only saves time. Numba's own would raise."""
 
     def __init__(self, function: Callable[..., Any], folder: Path) -> None:
-        """The folder's name vouches for the source, so it serves wherever and whenever that is installed."""
+        """Ignore the source file's path and timestamp: the folder's name has a digest of the source."""
         default, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
             super().__init__(function)
@@ -84,42 +84,42 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
 
 
 def is_loaded(function: Callable[..., Any], is_wide: bool) -> bool:
-    with _setting_up:
+    with _setup_lock:
         return bool(_dispatcher_for(function, is_wide).overloads)
 
 
 def _register_new_functions() -> None:
-    """Tell Numba of the kernels and replacements in the modules that were imported since the last call."""
+    """Register with Numba the kernels and replacements of modules imported since the last call."""
     for function in KERNELS.keys() - _registered:
         register_jitable(_nrt=KERNELS[function], **CALLEE_OPTIONS)(function)
         _registered.add(function)
     for function in REPLACEMENTS.keys() - _registered:
-        _replace(function, REPLACEMENTS[function])
+        _register_replacement(function, REPLACEMENTS[function])
         _registered.add(function)
 
 
-def _replace(function: Callable[..., Any], replacement: Callable[..., Any]) -> None:
+def _register_replacement(function: Callable[..., Any], replacement: Callable[..., Any]) -> None:
     def choose(*argument_types: Any) -> Callable[..., Any]:
         return WIDE_REPLACEMENTS[function] if wide in argument_types else replacement
 
     overload(function, jit_options={**CALLEE_OPTIONS, "_nrt": False}, strict=False)(choose)
 
 
-def _interruptibly(dispatcher: Any, is_wide: bool, *arguments: Any) -> Any:
-    """Run a kernel, in another thread if it has an alarm. Machine code misses Ctrl-C and time limits."""
+def _run_interruptibly(dispatcher: Any, is_wide: bool, *arguments: Any) -> Any:
+    """Run a kernel, in another thread if it has a cancel flag, so that this thread can stop it."""
     spans = list(map(with_spans, arguments))
     if not dispatcher.overloads:
-        # Compiling cannot be stopped, and it would never be finished if it were given up.
+        # Compiling cannot be interrupted. If a time limit abandoned it, it would never reach the cache.
         with off_the_clock(), _compile_lock(dispatcher.py_func, is_wide):
-            _in_a_thread(partial(dispatcher.compile, tuple(map(dispatcher.typeof_pyval, spans))), [])
+            _run_in_thread(partial(dispatcher.compile, tuple(map(dispatcher.typeof_pyval, spans))), [])
     check_time()
     flags = list(_cancel_flags_in(arguments))
-    return _in_a_thread(partial(dispatcher, *spans), flags) if flags else dispatcher(*spans)
+    return _run_in_thread(partial(dispatcher, *spans), flags) if flags else dispatcher(*spans)
 
 
 @contextmanager
 def _compile_lock(function: Callable[..., Any], is_wide: bool) -> Iterator[None]:
-    """One process compiles a kernel and explains the wait. The others wait too, and then load it."""
+    """Let one process compile a kernel and log the delay. The others wait, and then load the result."""
     folder, name = folder_for(is_wide), function.__name__
     with ExitStack() as stack:
         # Without the lock, several processes may compile the same kernel, which only costs time.
@@ -142,8 +142,11 @@ def _cancel_flags_in(arguments: Iterable[Any]) -> Iterator[CancelFlag]:
             yield from _cancel_flags_in(argument)
 
 
-def _in_a_thread(work: Callable[[], Any], flags: list[CancelFlag]) -> Any:
-    """The result of some work. If it has alarms, then time limits hold, and it never outlives this call."""
+def _run_in_thread(work: Callable[[], Any], flags: list[CancelFlag]) -> Any:
+    """Call `work` in a new thread, and return its result.
+
+    If there are cancel flags, time limits are enforced, and the thread never outlives this call.
+    """
     future: Future[Any] = Future()
 
     def call() -> None:

@@ -1,9 +1,9 @@
-"""Marks the functions that can run either compiled or interpreted.
+"""Decorators for kernels: functions that can run either compiled or interpreted.
 
-A kernel is a plain function. Compiled by Numba, it works on NumPy arrays and keeps its numbers in
-doubles, which is fast, and exact within the bounds in `values`. For higher hands it is compiled
-again, with the slower *wide numbers* of `wide_values`. Interpreted by Python, the same function
-works on lists and keeps its numbers in unbounded integers, which is exact for any cards.
+A kernel is a plain function. Compiled by Numba, it works on NumPy arrays and keeps its numbers in doubles,
+which is fast, and exact within the bounds in `values`. For hands beyond those bounds it is compiled again,
+with the slower 256-bit *wide numbers* of `wide_values`. Interpreted by Python, the same function works on
+lists and keeps its numbers in unbounded integers, which is exact for any cards.
 
 Kernels never recurse. They work in buffers that their callers get from an `Allocator`, apart from the few
 that are marked `allocating`.
@@ -24,13 +24,12 @@ KERNELS: dict[Callable[..., Any], bool] = {}
 """Every kernel, and whether it allocates. If not, reference counting is off, because it slows every call."""
 
 NOT_INLINED: set[Callable[..., Any]] = set()
-"""The kernels that are not inlined."""
 
 COMPILE_SECONDS: dict[Callable[..., Any], int] = {}
-"""For each kernel that is `slow_to_compile`. The others take under a second each."""
+"""The compile time of each kernel that is marked `slow_to_compile`. The others take under a second each."""
 
 REPLACEMENTS: dict[Callable[..., Any], Callable[..., Any]] = {}
-"""For each function that works differently on doubles, the one that compiled code calls in its place."""
+"""Maps each function that works differently on doubles to the one that compiled code calls instead."""
 
 WIDE_REPLACEMENTS: dict[Callable[..., Any], Callable[..., Any]] = {}
 """For some of those functions, the one to call instead if an argument is a wide number."""
@@ -44,13 +43,13 @@ def kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A kernel whose code is copied into each caller, because passing its arguments would take too long."""
+    """Mark a kernel that is copied into each caller, because passing its arguments would take too long."""
     KERNELS[function] = False
     return function
 
 
 def allocating(function: Function) -> Function:
-    """A kernel that, unlike the others, may make lists and dictionaries of its own."""
+    """Mark a kernel that, unlike the others, may create its own lists and dictionaries."""
     KERNELS[function] = True
     NOT_INLINED.add(function)
     return function
@@ -87,11 +86,11 @@ def wide_version_of(function: Callable[..., Any]) -> Callable[[Function], Functi
 
 
 def prefetch(buffer: Ints, index: int) -> None:
-    """A hint that an item will soon be read. Compiled, it starts the item on its way from memory."""
+    """Hint that an item will be read soon. Compiled, this is a prefetch instruction."""
 
 
 class Record:
-    """A row of a kernel's buffer. Subclasses declare fields of type int, float or bool."""
+    """The base class for structs in a kernel's buffers. Subclasses declare int, float or bool fields."""
 
     def __init__(self) -> None:
         self.__dict__.update(dict.fromkeys(type(self).__annotations__, 0))

@@ -1,8 +1,8 @@
-"""Compiles the functions that a kernel calls only as far as they must be, to be linked into it.
+"""Compiles the functions that a kernel calls only to unoptimised LLVM IR, ready to be linked into it.
 
-Left to itself, Numba optimises each function with all that it calls, and makes machine code of it. So a
-function that lies five calls deep is optimised six times, and five lots of its machine code are never run.
-Here that is done once, for the kernel that Python calls, which halves the wait.
+By default, Numba optimises each function together with everything that it calls, and generates machine code
+for it. So a function five calls deep is optimised six times, and five copies of its machine code never run.
+Here both steps happen once, for the kernel that Python calls, which halves the compile time.
 """
 
 from collections.abc import Callable
@@ -26,7 +26,7 @@ class _CalleeLibrary(JITCodeLibrary):  # type: ignore[misc]
     is_inlined: bool
 
     def add_ir_module(self, module: Any) -> None:
-        """With Numba's own option to inline, a callee is compiled twice: for callers with it, and not."""
+        """Mark inlined functions in the IR. Numba's own inlining option would compile a callee twice."""
         for function in module.functions:
             if self.is_inlined and not function.is_declaration:
                 function.attributes.add("alwaysinline")
@@ -40,5 +40,5 @@ class _CalleeLibrary(JITCodeLibrary):  # type: ignore[misc]
 
     @property
     def codegen(self) -> Any:
-        """Numba asks for this only to tell machine code of its Python objects, and a callee has neither."""
+        """Return a stub. Numba uses this to link machine code to Python objects, and a callee has neither."""
         return SimpleNamespace(set_env=lambda name, environment: None)

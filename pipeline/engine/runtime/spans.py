@@ -1,8 +1,8 @@
-"""What a buffer is to compiled code: an address and a length.
+"""Passes buffers to compiled code as *spans*: an address and a length.
 
-A NumPy array is seven words to Numba, and kernels hand a dozen buffers to one another. Spans make those
-calls cheaper to compile and to run, and spare each access its test for a negative index. They can only
-be indexed and measured. With NUMBA_BOUNDSCHECK=1, each index is checked.
+Numba represents a NumPy array with seven words, and kernels pass a dozen buffers to one another. Spans make
+those calls cheaper to compile and to run, and skip the test for a negative index on each access. They support
+only indexing and `len`. With NUMBA_BOUNDSCHECK=1, each index is checked.
 """
 
 import operator
@@ -30,7 +30,7 @@ class SpanType(types.Type):  # type: ignore[misc]
 
 
 class Span:
-    """A contiguous array on its way into a kernel."""
+    """Wraps a contiguous array so that a kernel receives it as a span."""
 
     def __init__(self, array: np.ndarray[Any, Any]) -> None:
         assert array.ndim == 1 and array.flags.c_contiguous
@@ -44,7 +44,7 @@ def _span_type(dtype: np.dtype[Any]) -> SpanType:
 
 
 def with_spans(argument: Any) -> Any:
-    """An argument with each array in it made a span."""
+    """Return the argument with each array in it wrapped as a span, including those in named tuples."""
     if isinstance(argument, np.ndarray):
         return Span(argument)
     return argument._make(map(with_spans, argument)) if hasattr(argument, "_make") else argument
@@ -89,7 +89,7 @@ def _length(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 def _define(operation: Any, signature_for: Callable[[Any, Any], Any], code: Any, *others: Any) -> None:
-    """Teach Numba an operation on spans: its signature, given the span and its item, and its code."""
+    """Register an operation on spans. `signature_for` takes the types of the span and of its items."""
 
     class Template(AbstractTemplate):  # type: ignore[misc]
         def generic(self, args: Any, keywords: Any) -> Any:
@@ -108,7 +108,7 @@ def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 def _is_cancelled(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    """Another thread writes the flag. The read is atomic, or LLVM would move it out of the kernel's loops."""
+    """Read a flag that another thread writes. Unless the read is atomic, LLVM hoists it out of loops."""
     flag = builder.load_atomic(builder.extract_value(args[0], 0), "monotonic", align=8)
     return builder.icmp_unsigned("!=", flag, flag.type(0))
 

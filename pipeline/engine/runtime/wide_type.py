@@ -1,7 +1,8 @@
-"""Teaches Numba the *wide number*, a signed 256-bit integer that kernels use in place of a double.
+"""Adds a Numba type for *wide numbers*: signed 256-bit integers that kernels use in place of doubles.
 
-It can be added, subtracted, multiplied and compared, with another or with any small whole number. `int` gives
-its lowest 64 bits, and `float` gives a double near it. `tables.wide_values` builds division on those.
+A wide number supports addition, subtraction, multiplication and comparison, with another wide number or with
+any small whole number. `int` gives its lowest 64 bits, and `float` gives a nearby double.
+`tables.wide_values` builds division on those operations.
 """
 
 import operator
@@ -23,7 +24,7 @@ BITS = 8 * WIDE_DTYPE.itemsize
 _LLVM_WIDE, _LLVM_WORD, _LLVM_DOUBLE = ir.IntType(BITS), ir.IntType(64), ir.DoubleType()
 
 _NARROW = (types.Integer, types.Float, types.Boolean)
-"""A value of one of these types becomes a wide number wherever it meets one."""
+"""A value of one of these types is promoted when it is combined with a wide number."""
 
 
 class WideType(types.Type):  # type: ignore[misc]
@@ -48,7 +49,7 @@ register_model(WideRecordType)(RecordModel)
 
 
 def array_type(dtype: np.dtype[Any]) -> Any:
-    """Numba's type for a buffer. NumPy does not align wide numbers as LLVM would expect."""
+    """Return Numba's type for a buffer. NumPy does not align wide numbers as LLVM would expect."""
     if dtype == WIDE_DTYPE:
         return types.Array(wide, 1, "C", aligned=False)
     fields: Any = dtype.fields or {}
@@ -58,12 +59,12 @@ def array_type(dtype: np.dtype[Any]) -> Any:
     return types.Array(WideRecordType(layout, dtype.itemsize, aligned=False), 1, "C", aligned=False)
 
 
-def _widened(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
+def _widen(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
     return builder.sext(context.cast(builder, value, source, types.int64), _LLVM_WIDE)
 
 
 def _define(operation: Any, operands: int, result: Any, code: Callable[..., Any]) -> None:
-    """Teach Numba an operation, for whenever one of its operands is wide."""
+    """Register an operation that applies whenever one of its operands is wide."""
 
     class Template(AbstractTemplate):  # type: ignore[misc]
         def generic(self, args: Any, keywords: Any) -> Any:
@@ -82,7 +83,7 @@ def _absolute(builder: Any, value: Any) -> Any:
 
 
 def _as_double(builder: Any, value: Any) -> Any:
-    """The sum of its words, as doubles. It must not be negative."""
+    """Convert a non-negative wide number to a double, by summing its 64-bit words."""
     total = _LLVM_DOUBLE(0)
     for shift in range(0, BITS, 64):
         word = builder.uitofp(builder.trunc(builder.lshr(value, _LLVM_WIDE(shift)), _LLVM_WORD), _LLVM_DOUBLE)
@@ -91,7 +92,7 @@ def _as_double(builder: Any, value: Any) -> Any:
 
 
 for _narrow in _NARROW:
-    lower_cast(_narrow, WideType)(_widened)
+    lower_cast(_narrow, WideType)(_widen)
 for _name in ("add", "sub", "mul"):
     for _operation in (getattr(operator, _name), getattr(operator, f"i{_name}")):
         _define(_operation, 2, wide, getattr(ir.IRBuilder, _name))

@@ -1,12 +1,12 @@
-"""Answers all the targets of a hand together: their counts, their verdicts and their first solutions.
+"""Solves all the targets of a hand together: their counts, their verdicts and their first solutions.
 
-`listing` takes a target and asks each part in turn whether it makes it. This takes the parts in the same
-order, and lets each *claim* the targets that no earlier part has made. For 2 3 10 and the targets 5 to 7, the
-table of {2 3} claims 5 and 6, and that of {3 10} claims 7. A claim takes its core from `first_cores`, so
-nothing is searched twice. The whole hand may have no table, and `roots` then works out what it makes.
+`per_hand` takes a target and tests each subset in turn. This visits the subsets in the same order, and each
+one solves the targets that no earlier subset has made. For 2 3 10 and the targets 5 to 7, the table of {2 3}
+solves 5 and 6, and that of {3 10} solves 7. Their cores come from `core_cache`, so nothing is searched twice.
+The full hand may have no table, and `root_pass` then computes what it makes.
 
-That settles every row if all the smaller parts have lists of operands. A larger hand cannot be counted here,
-but its small parts still claim most targets, and `listing` takes the rest one by one. It also takes the
+That decides every row if all the smaller subsets have operand lists. A larger hand cannot be counted here,
+but its small subsets still solve most targets, and `per_hand` solves the rest one by one. It also handles the
 target 0, which has its own rules for leftovers.
 """
 
@@ -35,43 +35,43 @@ from pipeline.engine.tables.value_tables import ValueTables, operand_range
 from pipeline.engine.tables.values import PRODUCT, SUM, as_number
 from pipeline.engine.text.postfix import operator_token
 
-OPERANDS_PER_LOOK_UP = 8
-"""Reading so many operands from a list takes about as long as asking a table about one target."""
+OPERANDS_PER_LOOKUP = 8
+"""Scanning this many operands of a list takes about as long as looking up one target in a table."""
 
 
 class CachedSearch(NamedTuple):
-    """One set of tables, and what has been learnt from them."""
+    """A search context, with the cache of first cores for its tables."""
 
     search: SearchContext
-    known: FirstCoreCache
+    cache: FirstCoreCache
 
 
 class FirstSolutions(NamedTuple):
-    """The first solution of each target of the present hand. Both are empty if no solution is wanted."""
+    """The first solution of each target of the current hand. Both are empty if no solution is wanted."""
 
     lengths: Ints
-    tokens: Ints  # each target has room for a solution that uses every card
+    tokens: Ints  # each target has capacity for a solution that uses every card
 
 
 def make_target_scratch(
-    allocator: Allocator, size: int, targets: list[int], longest: int, listing: bool
+    allocator: Allocator, size: int, targets: list[int], max_operands: int, listing: bool
 ) -> TargetScratch:
-    """A board for some ascending targets, given the most operands that one multiset has."""
+    """Allocate scratch space for ascending targets, given the most operands that one multiset has."""
     width = len(targets)
     columns = np.full(targets[-1] + 2, width, np.int32)
     columns[targets] = np.arange(width)
-    columns[0] = width  # the target 0 is not answered here
+    columns[0] = width  # the target 0 is solved separately
     return TargetScratch(
         targets=allocator.copy(targets),
         columns=allocator.copy(columns, np.int32),
-        sought=allocator.bytes(len(columns)),
+        wanted=allocator.bytes(len(columns)),
         counts=allocator.ints(width + 1),
         verdicts=allocator.bytes(width + 1),
-        routes=allocator.ints(width * size * listing),
+        best_keys=allocator.ints(width * size * listing),
         moves=allocator.ints(size),
-        route=allocator.ints(size),
-        results=allocator.ints(2 * longest, np.int32),
-        hits=allocator.ints(2 * longest + 2),
+        key=allocator.ints(size),
+        results=allocator.ints(2 * max_operands, np.int32),
+        hits=allocator.ints(2 * max_operands + 2),
     )
 
 
@@ -82,212 +82,224 @@ def solve_all_targets(
     whole: CachedSearch,
     cards: DeckCards,
     work: Workspace,
-    draft: EncoderScratch,
-    board: TargetScratch,
-    claims: FirstSolutions,
+    encoder: EncoderScratch,
+    scratch: TargetScratch,
+    firsts: FirstSolutions,
     grid: PuzzleGrid,
     counts: Ints,
-    sheet: SolutionBuffers,
+    out: SolutionBuffers,
 ) -> None:
-    """Fill in the sheet, and `counts` unless it is empty.
+    """Fill in `out`, and `counts` unless it is empty.
 
-    `own` and `whole` are as in `solve_per_hand`. The sheet wants 0 or 1 solutions a row, and has room for them.
+    `own` and `whole` are as in `solve_per_hand`. `out` must ask for 0 or 1 solutions per row, and have the
+    capacity for them.
     """
-    width, last_stage = len(grid.n), WHOLE if own.search.tables.whole else NEEDS_FRACTIONS
-    settles = decides_every_row(own.search.tables, grid.size)
+    width, last_stage = len(grid.n), WHOLE if own.search.tables.whole_only else NEEDS_FRACTIONS
+    decides_all = decides_every_row(own.search.tables, grid.size)
     # A fraction may be used only once it is known that whole numbers fail.
-    stages = range(WHOLE, (last_stage if settles else WHOLE) + 1)
-    board.verdicts[width] = WHOLE  # so that nothing claims the bin
+    stages = range(WHOLE, (last_stage if decides_all else WHOLE) + 1)
+    scratch.verdicts[width] = WHOLE  # the discard column must never look unsolved
     for hand in range(len(grid.statuses)):
-        first_row, state = hand * width, work.parts.hand[0]
-        load_hand(work.parts, cards, grid.hands, hand, grid.size)
-        state.trouble = grid.statuses[hand]
+        first_row, state = hand * width, work.subsets.hand[0]
+        load_hand(work.subsets, cards, grid.hands, hand, grid.size)
+        state.status = grid.statuses[hand]
         for column in range(width):
-            board.verdicts[column] = UNSOLVABLE
-        if not state.trouble:
+            scratch.verdicts[column] = UNSOLVABLE
+        if not state.status:
             clear_memo(work, own.search.memo)
             clear_memo(work, whole.search.memo)
-            if sheet.max_solutions:
-                fill_token_map(own.search.tables, work, own.known)
+            if out.max_solutions:
+                fill_token_map(own.search.tables, work, own.cache)
             for stage in stages:
-                source = own if stage == last_stage else whole
+                cached = own if stage == last_stage else whole
                 counting = stage == last_stage and len(counts) > 0
-                visit_parts(source, whole.search, work, draft, board, claims, grid.use_all, stage, counting)
+                visit_subsets(
+                    cached, whole.search, work, encoder, scratch, firsts, grid.use_all, stage, counting
+                )
             for column in range(width if len(counts) else 0):
-                counts[first_row + column] = board.counts[column]
+                counts[first_row + column] = scratch.counts[column]
             if len(counts) and grid.n[0] == 0:
                 counts[first_row] = count_solutions(own.search, work, grid.use_all, grid.n[0], grid.d[0])
         for column in range(width):
-            row, verdict = first_row + column, int(board.verdicts[column])
-            sheet.solution_ends[row + 1] = sheet.solution_ends[row]
-            if verdict and sheet.max_solutions:
-                hand_in(claims, column, 2 * grid.size - 1, sheet, row)
-            elif not (verdict or state.trouble) and (grid.n[column] == 0 or not settles):
-                verdict = list_row(own.search, whole.search, work, draft, grid, column, sheet, row)
-            sheet.verdicts[row] = verdict
-        grid.statuses[hand] = state.trouble
+            row, verdict = first_row + column, int(scratch.verdicts[column])
+            out.solution_ends[row + 1] = out.solution_ends[row]
+            if verdict and out.max_solutions:
+                copy_to_output(firsts, column, 2 * grid.size - 1, out, row)
+            elif not (verdict or state.status) and (grid.n[column] == 0 or not decides_all):
+                verdict = list_row(own.search, whole.search, work, encoder, grid, column, out, row)
+            out.verdicts[row] = verdict
+        grid.statuses[hand] = state.status
 
 
 @inlined
 def decides_every_row(tables: ValueTables, size: int) -> bool:
-    """Whether all the smaller parts of a hand have lists, so that a target with no claim is unsolvable."""
+    """Return whether all proper subsets have operand lists, so that a target not found is unsolvable."""
     return size <= tables.list_depth + 1
 
 
 @inlined
-def hand_in(claims: FirstSolutions, column: int, room: int, sheet: SolutionBuffers, row: int) -> None:
-    """Move a claim to the sheet. All its room is copied, as a loop of one length is quicker."""
-    solution = sheet.solution_ends[row]
-    start = sheet.token_ends[solution]
-    for i in range(room):
-        sheet.tokens[start + i] = claims.tokens[column * room + i]
-    sheet.token_ends[solution + 1] = start + claims.lengths[column]
-    sheet.solution_ends[row + 1] = solution + 1
+def copy_to_output(firsts: FirstSolutions, column: int, stride: int, out: SolutionBuffers, row: int) -> None:
+    """Copy a target's solution to `out`. The full stride is copied, as a fixed-length loop is quicker."""
+    solution = out.solution_ends[row]
+    start = out.token_ends[solution]
+    for i in range(stride):
+        out.tokens[start + i] = firsts.tokens[column * stride + i]
+    out.token_ends[solution + 1] = start + firsts.lengths[column]
+    out.solution_ends[row + 1] = solution + 1
 
 
 @inlined
-def visit_parts(
-    source: CachedSearch,
+def visit_subsets(
+    cached: CachedSearch,
     whole: SearchContext,
     work: Workspace,
-    draft: EncoderScratch,
-    board: TargetScratch,
-    claims: FirstSolutions,
+    encoder: EncoderScratch,
+    scratch: TargetScratch,
+    firsts: FirstSolutions,
     use_all: bool,
     stage: int,
     counting: bool,
 ) -> None:
-    """Let each part claim its targets, whose verdict is then the stage. Stop when nothing is left to do."""
-    parts, tables, width = work.parts, source.search.tables, len(board.targets)
-    settles = decides_every_row(tables, parts.hand[0].size)
-    unmade = -int(board.targets[0] == 0)
+    """Let each subset solve its targets, whose verdict becomes `stage`. Stop when nothing is left to do."""
+    subsets, tables, width = work.subsets, cached.search.tables, len(scratch.targets)
+    decides_all = decides_every_row(tables, subsets.hand[0].size)
+    unsolved = -int(scratch.targets[0] == 0)
     for column in range(width):
-        board.counts[column] = 0
-        unmade += board.verdicts[column] == UNSOLVABLE
-    for place in range(1, parts.hand[0].whole + 1):
-        part = parts.ordered[place]
-        leftover = leftover_of(work, part, use_all)
-        if not (counting or (unmade if settles else is_worth_reading(tables, work, part, unmade))):
+        scratch.counts[column] = 0
+        unsolved += scratch.verdicts[column] == UNSOLVABLE
+    for order in range(1, subsets.hand[0].full + 1):
+        subset = subsets.ordered[order]
+        leftover = leftover_of(work, subset, use_all)
+        if not (counting or (unsolved if decides_all else is_worth_scanning(tables, work, subset, unsolved))):
             return
-        spendable = can_spend(tables, work, source.search.memo, leftover, as_number(1))
-        if parts.hand[0].trouble:
+        spendable = can_spend(tables, work, cached.search.memo, leftover, as_number(1))
+        if subsets.hand[0].status:
             return
         if not spendable:
             continue
-        if parts.of[part].size > tables.list_depth:
-            claim_by_roots(source, work, draft, board, claims, stage, counting)
+        if subsets.of[subset].size > tables.list_depth:
+            solve_from_roots(cached, work, encoder, scratch, firsts, stage, counting)
             return
-        claimed = claim_by_table(tables, work, board, part, stage)
-        unmade -= claimed
-        if claimed and len(claims.lengths):
-            ending = 0
+        n_solved = solve_from_table(tables, work, scratch, subset, stage)
+        unsolved -= n_solved
+        if n_solved and len(firsts.lengths):
+            suffix_length = 0
             if leftover:
                 spent_whole = can_spend(whole.tables, work, whole.memo, leftover, as_number(1))
-                ending = encode_suffix(
-                    whole if spent_whole else source.search, work, draft, leftover, as_number(1)
+                suffix_length = encode_suffix(
+                    whole if spent_whole else cached.search, work, encoder, leftover, as_number(1)
                 )
-            put_claims(source, work, draft, board, claims, part, claimed, ending)
+            encode_table_solutions(cached, work, encoder, scratch, firsts, subset, n_solved, suffix_length)
 
 
 @inlined
-def is_worth_reading(tables: ValueTables, work: Workspace, part: int, unmade: int) -> bool:
-    """Whether a part has lists, and reading them is quicker than asking it about each target not yet made."""
-    own = work.parts.of[part]
-    if own.size > tables.list_depth:
+def is_worth_scanning(tables: ValueTables, work: Workspace, subset: int, unsolved: int) -> bool:
+    """Return whether a subset has lists, and scanning them is quicker than looking up unsolved targets."""
+    info = work.subsets.of[subset]
+    if info.size > tables.list_depth:
         return False
-    operands = operand_range(tables, own.table, PRODUCT)[1] - operand_range(tables, own.table, SUM)[0]
-    return operands < OPERANDS_PER_LOOK_UP * unmade
+    operands = operand_range(tables, info.table, PRODUCT)[1] - operand_range(tables, info.table, SUM)[0]
+    return operands < OPERANDS_PER_LOOKUP * unsolved
 
 
 @inlined
-def claim_by_table(tables: ValueTables, work: Workspace, board: TargetScratch, part: int, stage: int) -> int:
-    """Count a part's cores from its lists. Put the claims that it makes in `board.hits`, and say how many."""
-    own, claimed = work.parts.of[part], 0
+def solve_from_table(
+    tables: ValueTables, work: Workspace, scratch: TargetScratch, subset: int, stage: int
+) -> int:
+    """Count a subset's cores from its operand lists, and return how many targets it is the first to solve.
+
+    The operands that solve those targets are left in `scratch.hits`.
+    """
+    info, n_solved = work.subsets.of[subset], 0
     for kind in (PRODUCT, SUM):  # the factors come first, because they are the sums
-        if kind == SUM and own.size == 1:  # a lone card is in both lists
+        if kind == SUM and info.size == 1:  # a lone card is in both lists
             break
-        (first, end), start = operand_range(tables, own.table, kind), claimed
+        (first, end), start = operand_range(tables, info.table, kind), n_solved
         for i in range(end - first):
-            board.results[i] = clamp_result(board, tables.n[first + i], tables.d[first + i])
+            scratch.results[i] = clamp_result(scratch, tables.n[first + i], tables.d[first + i])
         for i in range(end - first):
-            column = board.columns[board.results[i]]
-            board.counts[column] += tables.cores[first + i]
-            board.hits[claimed] = first + i
-            claimed += board.verdicts[column] == UNSOLVABLE
-        for hit in range(start, claimed):
-            board.verdicts[board.columns[board.results[board.hits[hit] - first]]] = stage
-    return claimed
+            column = scratch.columns[scratch.results[i]]
+            scratch.counts[column] += tables.cores[first + i]
+            scratch.hits[n_solved] = first + i
+            n_solved += scratch.verdicts[column] == UNSOLVABLE
+        for hit in range(start, n_solved):
+            scratch.verdicts[scratch.columns[scratch.results[scratch.hits[hit] - first]]] = stage
+    return n_solved
 
 
 @inlined
-def put_claims(
-    source: CachedSearch,
+def encode_table_solutions(
+    cached: CachedSearch,
     work: Workspace,
-    draft: EncoderScratch,
-    board: TargetScratch,
-    claims: FirstSolutions,
-    part: int,
-    claimed: int,
-    ending: int,
+    encoder: EncoderScratch,
+    scratch: TargetScratch,
+    firsts: FirstSolutions,
+    subset: int,
+    n_solved: int,
+    suffix_length: int,
 ) -> None:
-    """Write the solution of each claim that a part has just made: its core, and the drafted ending."""
-    tables, room = source.search.tables, 2 * work.parts.hand[0].size - 1
-    for hit in range(claimed):
-        index = board.hits[hit]
-        column = board.columns[clamp_result(board, tables.n[index], tables.d[index])]
-        end = encode_first_core(tables, work, draft, source.known, part, index, claims.tokens, column * room)
-        for i in range(ending):
-            claims.tokens[end + i] = draft.ending[i]
-        claims.lengths[column] = end + ending - column * room
+    """Encode the solution of each target that a subset has just solved: its core, and then the suffix."""
+    tables, stride = cached.search.tables, 2 * work.subsets.hand[0].size - 1
+    for hit in range(n_solved):
+        index = scratch.hits[hit]
+        column = scratch.columns[clamp_result(scratch, tables.n[index], tables.d[index])]
+        end = encode_first_core(
+            tables, work, encoder, cached.cache, subset, index, firsts.tokens, column * stride
+        )
+        for i in range(suffix_length):
+            firsts.tokens[end + i] = encoder.suffix[i]
+        firsts.lengths[column] = end + suffix_length - column * stride
 
 
 @inlined
-def claim_by_roots(
-    source: CachedSearch,
+def solve_from_roots(
+    cached: CachedSearch,
     work: Workspace,
-    draft: EncoderScratch,
-    board: TargetScratch,
-    claims: FirstSolutions,
+    encoder: EncoderScratch,
+    scratch: TargetScratch,
+    firsts: FirstSolutions,
     stage: int,
     counting: bool,
 ) -> None:
-    """Let the whole hand, which has no table, claim the targets that are left."""
-    size, width = work.parts.hand[0].size, len(board.targets)
+    """Solve the remaining targets with the full hand, which has no operand lists."""
+    size, width = work.subsets.hand[0].size, len(scratch.targets)
     for column in range(width):
-        target = board.targets[column]
-        board.sought[target] = target > 0 and (counting or board.verdicts[column] == UNSOLVABLE)
-    for column in range(len(claims.lengths)):
-        board.routes[column * size] = NO_KEY
-    visit_roots(source.search.tables, work, board)
+        target = scratch.targets[column]
+        scratch.wanted[target] = target > 0 and (counting or scratch.verdicts[column] == UNSOLVABLE)
+    for column in range(len(firsts.lengths)):
+        scratch.best_keys[column * size] = NO_KEY
+    visit_roots(cached.search.tables, work, scratch)
     for column in range(width):
-        if board.verdicts[column] == UNSOLVABLE and board.counts[column]:
-            board.verdicts[column] = stage
-            if len(claims.lengths):
-                put_route(source, work, draft, board, claims, column)
+        if scratch.verdicts[column] == UNSOLVABLE and scratch.counts[column]:
+            scratch.verdicts[column] = stage
+            if len(firsts.lengths):
+                encode_root_solution(cached, work, encoder, scratch, firsts, column)
 
 
 @inlined
-def put_route(
-    source: CachedSearch,
+def encode_root_solution(
+    cached: CachedSearch,
     work: Workspace,
-    draft: EncoderScratch,
-    board: TargetScratch,
-    claims: FirstSolutions,
+    encoder: EncoderScratch,
+    scratch: TargetScratch,
+    firsts: FirstSolutions,
     column: int,
 ) -> None:
-    """Write the core that a target's route leads to, with its plain operands before its inverse ones."""
-    tables, size = source.search.tables, work.parts.hand[0].size
+    """Encode the core that a target's best key describes, with its plain operands before its inverse ones."""
+    tables, size = cached.search.tables, work.subsets.hand[0].size
     start = end = column * (2 * size - 1)
-    steps = 2
-    while unpack_key_item(board.routes[column * size + steps - 2])[4] == MORE:
-        steps += 1
+    n_items = 2
+    while unpack_key_item(scratch.best_keys[column * size + n_items - 2])[4] == MORE:
+        n_items += 1
     for sign in range(2):
-        for step in range(steps):
-            kind, place, index, inverse, _ = unpack_key_item(board.routes[column * size + step])
+        for item in range(n_items):
+            kind, order, index, inverse, _ = unpack_key_item(scratch.best_keys[column * size + item])
             if inverse == sign:
-                follows, part = end > start, work.parts.ordered[place]
-                end = encode_first_core(tables, work, draft, source.known, part, index, claims.tokens, end)
+                follows, subset = end > start, work.subsets.ordered[order]
+                end = encode_first_core(
+                    tables, work, encoder, cached.cache, subset, index, firsts.tokens, end
+                )
                 if follows:
-                    claims.tokens[end] = operator_token(kind, inverse == 1)
+                    firsts.tokens[end] = operator_token(kind, inverse == 1)
                     end += 1
-    claims.lengths[column] = end - start
+    firsts.lengths[column] = end - start

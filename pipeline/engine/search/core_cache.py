@@ -1,11 +1,11 @@
-"""Remembers the first core of each operand in the tables, so that it is sought once for all hands.
+"""Caches the first core of each operand in the tables, so that it is searched for once for all hands.
 
-Parts, splits and operands come in the same order in every hand that holds them. So the core that `frames`
-finds first depends only on the multiset, the value and the kind of node. The table of {3 7 25} lists the
-factor 178, whose first core is 3+7*25. That is remembered as tokens that count cards within the multiset:
+Subsets, splits and operands come in the same order in every hand that holds them. So the first core from
+`core_iterator` depends only on the multiset, the value and the kind of node. The table of {3 7 25} lists the
+factor 178, whose first core is 3+7*25. That is cached as tokens that number the cards within the multiset:
 card 0, card 1, card 2, times, plus. In the hand 1 3 4 7 9 25 these cards are at positions 1, 3 and 5.
 
-The cores are kept in a buffer that runs beside `ValueTables.n`, so its length has nothing to do with the targets.
+The cache is a buffer parallel to `ValueTables.n`, so its size does not depend on the targets.
 """
 
 from typing import NamedTuple
@@ -21,72 +21,76 @@ from pipeline.engine.text.postfix import DIVIDE
 TOKEN_BITS = DIVIDE.bit_length()
 TOKEN_VALUES = 1 << TOKEN_BITS
 
-NOT_SOUGHT = 0
+NOT_CACHED = 0
 
 
 class FirstCoreCache(NamedTuple):
-    packed: Ints  # by operand: its tokens with the first in the lowest bits, or NOT_SOUGHT
-    meanings: Ints  # by part, then by remembered token: the token that it stands for in the present hand
+    packed: Ints  # by operand: its tokens with the first in the lowest bits, or NOT_CACHED
+    token_map: Ints  # by subset, then by cached token: the corresponding token in the current hand
 
 
 @inlined
-def fill_token_map(tables: ValueTables, work: Workspace, known: FirstCoreCache) -> None:
-    """Note where in the present hand the cards of each listed part are. An operator stands for itself."""
-    for place in range(1, work.parts.size_ends[min(tables.list_depth, work.parts.hand[0].size)]):
-        part = work.parts.ordered[place]
+def fill_token_map(tables: ValueTables, work: Workspace, cache: FirstCoreCache) -> None:
+    """Map the cards of each listed subset to their positions in the hand, and each operator to itself."""
+    for order in range(1, work.subsets.size_ends[min(tables.list_depth, work.subsets.hand[0].size)]):
+        subset = work.subsets.ordered[order]
         for token in range(TOKEN_VALUES):
-            known.meanings[TOKEN_VALUES * part + token] = token
-        at = TOKEN_VALUES * part
-        for position in range(work.parts.hand[0].size):
-            if work.parts.of[part].bits >> position & 1:
-                known.meanings[at] = position
-                at += 1
+            cache.token_map[TOKEN_VALUES * subset + token] = token
+        offset = TOKEN_VALUES * subset
+        for position in range(work.subsets.hand[0].size):
+            if work.subsets.of[subset].mask >> position & 1:
+                cache.token_map[offset] = position
+                offset += 1
 
 
 @inlined
 def encode_first_core(
     tables: ValueTables,
     work: Workspace,
-    draft: EncoderScratch,
-    known: FirstCoreCache,
-    part: int,
+    encoder: EncoderScratch,
+    cache: FirstCoreCache,
+    subset: int,
     index: int,
     tokens: Ints,
-    at: int,
+    offset: int,
 ) -> int:
-    """Add the first core of a part's operand to some tokens, and return where they then end."""
-    size = work.parts.of[part].size
-    packed = int(known.packed[index])
-    if packed == NOT_SOUGHT and size > 1:  # a lone card is token 0
-        packed = known.packed[index] = seek(tables, work, draft, known, part, index, tokens, at)
+    """Write the first core of a subset's operand to `tokens` at `offset`. Return where it ends."""
+    size = work.subsets.of[subset].size
+    packed = int(cache.packed[index])
+    if packed == NOT_CACHED and size > 1:  # a lone card is token 0
+        packed = cache.packed[index] = find_first_core(
+            tables, work, encoder, cache, subset, index, tokens, offset
+        )
     for i in range(2 * size - 1):
-        tokens[at + i] = known.meanings[TOKEN_VALUES * part + (packed >> TOKEN_BITS * i & TOKEN_VALUES - 1)]
-    return at + 2 * size - 1
+        tokens[offset + i] = cache.token_map[
+            TOKEN_VALUES * subset + (packed >> TOKEN_BITS * i & TOKEN_VALUES - 1)
+        ]
+    return offset + 2 * size - 1
 
 
 @kernel
-def seek(
+def find_first_core(
     tables: ValueTables,
     work: Workspace,
-    draft: EncoderScratch,
-    known: FirstCoreCache,
-    part: int,
+    encoder: EncoderScratch,
+    cache: FirstCoreCache,
+    subset: int,
     index: int,
     tokens: Ints,
-    at: int,
+    offset: int,
 ) -> int:
-    """The first core of an operand, packed. The tokens from `at` on serve as scratch space."""
-    own, n, d = work.parts.of[part], tables.n[index], tables.d[index]
-    is_sum = index >= operand_range(tables, own.table, SUM)[1]
-    if not is_sum:  # Wind every frame past its last split, so that the sums are over and products come next.
-        for level in range(own.size - 1):
-            begin_node(work, level, part, SUM, n, d, 1)
-            draft.frames[level].split = len(work.parts.splits)
-    next_core(tables, work, draft.frames, part, n, d, is_sum)
+    """Return the packed first core of an operand. `tokens` is used as scratch space from `offset` on."""
+    info, n, d = work.subsets.of[subset], tables.n[index], tables.d[index]
+    is_sum = index >= operand_range(tables, info.table, SUM)[1]
+    if not is_sum:  # Move every frame past its last split, to skip the sums and start on the products.
+        for level in range(info.size - 1):
+            begin_node(work, level, subset, SUM, n, d, 1)
+            encoder.frames[level].split = len(work.subsets.splits)
+    next_core(tables, work, encoder.frames, subset, n, d, is_sum)
     packed = 0
-    for i in range(encode_core(work, draft, part, NO_OPERATOR, tokens, at) - 1, at - 1, -1):
-        token = 0 if tokens[i] < work.parts.hand[0].size else int(tokens[i])
-        while known.meanings[TOKEN_VALUES * part + token] != tokens[i]:
+    for i in range(encode_core(work, encoder, subset, NO_OPERATOR, tokens, offset) - 1, offset - 1, -1):
+        token = 0 if tokens[i] < work.subsets.hand[0].size else int(tokens[i])
+        while cache.token_map[TOKEN_VALUES * subset + token] != tokens[i]:
             token += 1
         packed = packed << TOKEN_BITS | token
     return packed

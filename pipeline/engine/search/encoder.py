@@ -1,8 +1,8 @@
-"""Turns the core that the frames hold, and what spends its leftover, into postfix tokens.
+"""Encodes the core in the iterator's frames, and the *suffix* that spends its leftover, as postfix tokens.
 
-In each node the plain operands come before the inverse ones, as in 9+4-7 and 9*4/6. So no step is
-negative, and none is a fraction unless the node is. An operand of s cards always takes 2s - 1 tokens, so
-each node can say where its operands go before they are filled in, and no stack is needed.
+In each node the plain operands come before the inverse ones, as in 9+4-7 and 9*4/6. So no step is negative,
+and none is a fraction unless the node is. An operand of s cards always takes 2s - 1 tokens, so each node can
+compute its operands' offsets before they are filled in, and no stack is needed.
 """
 
 from typing import NamedTuple
@@ -23,8 +23,8 @@ class EncoderScratch(NamedTuple):
     """Scratch space for the solution that is being listed."""
 
     frames: list[Frame]
-    starts: Ints  # for each frame that begins a node, where that node's tokens go
-    ending: Ints  # the tokens that spend the present leftover
+    starts: Ints  # for each frame that begins a node, the offset of that node's tokens
+    suffix: Ints  # the tokens that spend the current leftover
 
 
 def make_encoder_scratch(allocator: Allocator, size: int) -> EncoderScratch:
@@ -35,21 +35,21 @@ def make_encoder_scratch(allocator: Allocator, size: int) -> EncoderScratch:
 
 @kernel
 def encode_core(
-    work: Workspace, draft: EncoderScratch, part: int, joined_by: int, tokens: Ints, start: int
+    work: Workspace, encoder: EncoderScratch, subset: int, joined_by: int, tokens: Ints, start: int
 ) -> int:
-    """Add the core that the frames hold to some tokens, and return where they then end.
+    """Write the core in the frames to `tokens` at the offset `start`. Return where it ends.
 
-    `joined_by` is the operator that joins it to what comes before, or STANDS_ALONE. A sum that is added
-    continues the sum before it, as in 24+5-5, and likewise a product that is multiplied.
+    `joined_by` is the operator that joins it to the preceding tokens, or NO_OPERATOR. A sum that is added
+    continues the sum before it, as in 24+5-5, and so does a product that is multiplied.
     """
-    own = work.parts.of[part]
-    continues = own.size > 1 and joined_by == operator_token(work.nodes[0].kind, False)
-    tokens[start] = own.position  # right for a lone card, and overwritten otherwise
-    draft.starts[0] = start
+    info = work.subsets.of[subset]
+    continues = info.size > 1 and joined_by == operator_token(work.nodes[0].kind, False)
+    tokens[start] = info.position  # right for a lone card, and overwritten otherwise
+    encoder.starts[0] = start
     head = 0
-    while head < own.size - 1:
-        head = put_node(work, draft, head, continues and head == 0, tokens)
-    end = start + 2 * own.size - 1
+    while head < info.size - 1:
+        head = encode_node(work, encoder, head, continues and head == 0, tokens)
+    end = start + 2 * info.size - 1
     if joined_by == NO_OPERATOR:
         return end
     if not continues:
@@ -58,40 +58,40 @@ def encode_core(
 
 
 @inlined
-def put_node(work: Workspace, draft: EncoderScratch, head: int, continues: bool, tokens: Ints) -> int:
-    """Put in the cards and operators of the node that begins at a frame. Return the next node's frame."""
-    tail, place = head, draft.starts[head]
-    while draft.frames[tail].role == MORE:
+def encode_node(work: Workspace, encoder: EncoderScratch, head: int, continues: bool, tokens: Ints) -> int:
+    """Write the cards and operators of the node that begins at frame `head`. Return the next node's frame."""
+    tail, offset = head, encoder.starts[head]
+    while encoder.frames[tail].role == MORE:
         tail += 1
     for sign in range(2):
-        for at in range(head, tail + 2):
-            frame = draft.frames[min(at, tail)]
-            if at <= tail:
-                part, inverse, first_frame = frame.x, frame.x_inverse, at + work.parts.of[frame.y].size
+        for level in range(head, tail + 2):
+            frame = encoder.frames[min(level, tail)]
+            if level <= tail:
+                subset, inverse, first_frame = frame.x, frame.x_inverse, level + work.subsets.of[frame.y].size
             else:
-                part, inverse, first_frame = frame.y, frame.y_inverse, at
+                subset, inverse, first_frame = frame.y, frame.y_inverse, level
             if inverse != sign:
                 continue
-            operand = work.parts.of[part]
+            operand = work.subsets.of[subset]
             if operand.size == 1:
-                tokens[place] = operand.position
+                tokens[offset] = operand.position
             else:
-                draft.starts[first_frame] = place
-            place += 2 * operand.size - 1
+                encoder.starts[first_frame] = offset
+            offset += 2 * operand.size - 1
             if continues:
-                tokens[place] = operator_token(work.nodes[head].kind, inverse)
-                place += 1
+                tokens[offset] = operator_token(work.nodes[head].kind, inverse)
+                offset += 1
             continues = True
     return tail + 1
 
 
 @kernel
 def encode_suffix(
-    search: SearchContext, work: Workspace, draft: EncoderScratch, leftover: int, target_n: float
+    search: SearchContext, work: Workspace, encoder: EncoderScratch, leftover: int, target_n: float
 ) -> int:
-    """Draft the tokens that spend a leftover that `can_spend` has accepted, and return how many they are."""
+    """Encode the tokens that spend a leftover that `can_spend` has accepted. Return their number."""
     tables, memo, end = search.tables, search.memo, 0
-    after_zero = target_n == 0 and tables.signs[PRODUCT] > 0  # any cards can then be multiplied on
+    after_zero = target_n == 0 and tables.n_ops[PRODUCT] > 0  # any cards can then be multiplied in
     adds_zero = False  # as in 24+(5-5)*9, where the + is the last token
     while leftover:
         if after_zero:
@@ -104,19 +104,19 @@ def encode_suffix(
             piece, value = memo[2 * leftover + EXACT], piece_value(tables)
             symbol = TIMES if value else PLUS
         leftover -= piece
-        n, d = as_value(work.parts, value)
-        next_core(tables, work, draft.frames, piece, n, d, True)
-        end = encode_core(work, draft, piece, symbol, draft.ending, end)
+        n, d = as_value(work.subsets, value)
+        next_core(tables, work, encoder.frames, piece, n, d, True)
+        end = encode_core(work, encoder, piece, symbol, encoder.suffix, end)
     if adds_zero:
-        draft.ending[end] = PLUS
+        encoder.suffix[end] = PLUS
     return end + adds_zero
 
 
 @inlined
-def lowest_card(work: Workspace, part: int) -> int:
-    """The part that holds just the lowest card of another part."""
-    bits = work.parts.of[part].bits
-    place = 1
-    while work.parts.of[work.parts.ordered[place]].bits & bits == 0:
-        place += 1
-    return work.parts.ordered[place]
+def lowest_card(work: Workspace, subset: int) -> int:
+    """Return the subset that holds just the lowest card of another subset."""
+    mask = work.subsets.of[subset].mask
+    order = 1
+    while work.subsets.of[work.subsets.ordered[order]].mask & mask == 0:
+        order += 1
+    return work.subsets.ordered[order]

@@ -27,16 +27,16 @@ from pipeline.engine.tables.values import MAX_TABLE_HEIGHT, count_operators
 from pipeline.game.cards import Value
 
 BATCH_VALUES = 1 << 19
-"""Tables are made in batches that hold at most about this many values."""
+"""Tables are built in batches that hold at most about this many values."""
 
 RESERVED_VALUES = 1 << 25
-"""The most that room is set aside for in advance. Memory that is never written costs nothing."""
+"""The most values of each size to reserve capacity for in advance. Memory that is never written is free."""
 
 
 def make_deck_cards(
     allocator: Allocator, values: Sequence[Value], copies: Sequence[int], depth: int
 ) -> DeckCards:
-    """The cards of a deck, with a number for each multiset of up to `depth` of them."""
+    """Return the cards of a deck, with the data that numbers its multisets of up to `depth` cards."""
     below = count_below(copies, depth)
     return DeckCards(
         n=allocator.copy([value.numerator for value in values], np.float64),
@@ -51,63 +51,61 @@ def build_tables(
     backend: Backend,
     cards: DeckCards,
     operators: str,
-    whole: bool,
-    reach: TableDepth,
+    whole_only: bool,
+    table_depth: TableDepth,
     threads: int = 1,
     storage: Allocator | None = None,
     max_bytes: float = inf,
 ) -> ValueTables:
-    """Build the tables in batches. Each is made in memory, and then appended to buffers from `storage`."""
+    """Build the tables in batches. Each is built in memory, and then appended to buffers from `storage`."""
     storage, is_native = storage or backend.allocator, backend is Backend.NATIVE
     below = np.reshape(cards.below, (cards.depth + 1, -1))
-    counts = {size: int(below[size, -1]) for size in range(1, reach.depth + 1)}
-    blank = ValueTables(
-        reach.depth, reach.list_depth, whole, count_operators(operators), [], [], [], [], [], []
-    )
-    tables = _with_room(storage, blank, counts, RESERVED_VALUES if is_native else 0)
+    counts = {size: int(below[size, -1]) for size in range(1, table_depth.depth + 1)}
+    blank = ValueTables(*table_depth, whole_only, count_operators(operators), [], [], [], [], [], [])
+    tables = _allocate_tables(storage, blank, counts, RESERVED_VALUES if is_native else 0)
 
-    def make_batch(smaller: ValueTables, size: int, numbers: range) -> ValueTables:
-        batch = _with_room(backend.allocator, blank._replace(depth=size), {size: len(numbers)})
-        operands = [2**held // 2 * MAX_CORES[held // 2] for held in range(size + 1)]
+    def make_batch(smaller: ValueTables, size: int, ids: range) -> ValueTables:
+        batch = _allocate_tables(backend.allocator, blank._replace(depth=size), {size: len(ids)})
+        operands = [2**n_cards // 2 * MAX_CORES[n_cards // 2] for n_cards in range(size + 1)]
         work, tally = make_workspace(backend.allocator, size, operands), make_tally(backend.allocator, size)
-        multisets = backend.allocator.copy(multisets_from_ids(below, size, np.asarray(numbers)))
+        multisets = backend.allocator.copy(multisets_from_ids(below, size, np.asarray(ids)))
         max_height = MAX_TABLE_HEIGHT if is_native else 0
         backend.run(fill_value_tables, smaller, batch, work, tally, cards, multisets, max_height)
-        return _trimmed(batch, len(numbers))
+        return _trim(batch, len(ids))
 
     done = n_bytes = 0
     for size, count in counts.items():
         step = max(BATCH_VALUES // (MAX_CORES[size] + 8), 1)
         batches = (range(count)[start : start + step] for start in range(0, count, step))
-        for batch in _in_order(partial(make_batch, tables, size), batches, threads):
+        for batch in _map_in_order(partial(make_batch, tables, size), batches, threads):
             n_bytes += total_bytes(batch)
             check_memory_limit(2 * n_bytes, max_bytes)  # growing a buffer briefly needs two copies
-            tables = _appended(storage, tables, done, batch)
+            tables = _append_batch(storage, tables, done, batch)
             done += len(batch.offsets) // COLUMNS - 1
-    return _trimmed(tables, done)
+    return _trim(tables, done)
 
 
-def _in_order(
+def _map_in_order(
     make: Callable[[range], ValueTables], batches: Iterable[range], threads: int
 ) -> Iterator[ValueTables]:
-    """Like `map`, with only a few batches under way at a time."""
+    """Like `map`, but on several threads, with only a few batches pending at a time."""
     if threads == 1:
         yield from map(make, batches)
         return
     with ThreadPoolExecutor(threads) as pool:
-        under_way: deque[Future[ValueTables]] = deque()
+        pending: deque[Future[ValueTables]] = deque()
         for batch in batches:
-            under_way.append(pool.submit(make, batch))
-            if len(under_way) > 2 * threads:
-                yield under_way.popleft().result()
-        yield from (future.result() for future in under_way)
+            pending.append(pool.submit(make, batch))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
 
 
-def _with_room(
-    allocator: Allocator, blank: ValueTables, counts: dict[int, int], most: float = np.inf
+def _allocate_tables(
+    allocator: Allocator, blank: ValueTables, counts: dict[int, int], max_values: float = np.inf
 ) -> ValueTables:
-    """Empty tables for some multisets, counted by size, with room for their values up to a limit."""
-    values = {size: min(count * (MAX_CORES[size] + 1), most) for size, count in counts.items()}
+    """Allocate empty tables for `counts[size]` multisets of each size, and up to `max_values` per size."""
+    values = {size: min(count * (MAX_CORES[size] + 1), max_values) for size, count in counts.items()}
     slots = sum(slots_for(size, int(values[size])) + count for size, count in counts.items())
     operands = sum(int(values[size]) for size in counts if size <= blank.list_depth)
     return blank._replace(
@@ -120,24 +118,26 @@ def _with_room(
     )
 
 
-def _starts(tables: ValueTables, table: int) -> dict[str, int]:
-    """Where a table starts in each buffer."""
+def _buffer_offsets(tables: ValueTables, table: int) -> dict[str, int]:
+    """Return the offset at which a table starts in each buffer."""
     operand, slot = (int(tables.offsets[COLUMNS * table + column]) for column in (FIRST_TERM, FIRST_SLOT))
     return {"slots": 2 * slot, "filter": FILTER_BYTES * slot, "n": operand, "d": operand, "cores": operand}
 
 
-def _trimmed(tables: ValueTables, count: int) -> ValueTables:
+def _trim(tables: ValueTables, count: int) -> ValueTables:
+    """Drop the unused capacity after the first `count` tables."""
     return tables._replace(
-        **{name: getattr(tables, name)[:end] for name, end in _starts(tables, count).items()}
+        **{name: getattr(tables, name)[:end] for name, end in _buffer_offsets(tables, count).items()}
     )
 
 
-def _appended(allocator: Allocator, tables: ValueTables, done: int, batch: ValueTables) -> ValueTables:
-    """The tables, with a batch after the ones that are done."""
-    starts, row = _starts(tables, done), COLUMNS * done
+def _append_batch(allocator: Allocator, tables: ValueTables, done: int, batch: ValueTables) -> ValueTables:
+    """Return the tables with a batch written after the first `done` of them."""
+    starts, row = _buffer_offsets(tables, done), COLUMNS * done
     shifts = [starts["n"], starts["n"], starts["slots"] // 2]
     allocator.write(tables.offsets, row, allocator.copy(np.reshape(batch.offsets, (-1, COLUMNS)) + shifts))
-    longer = {
-        name: allocator.append(getattr(tables, name), at, getattr(batch, name)) for name, at in starts.items()
+    grown = {
+        name: allocator.append(getattr(tables, name), start, getattr(batch, name))
+        for name, start in starts.items()
     }
-    return tables._replace(**longer)
+    return tables._replace(**grown)

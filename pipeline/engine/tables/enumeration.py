@@ -1,10 +1,10 @@
-"""Goes through every node on a part, whatever it is worth, and tallies the values.
+"""Fills the table of a multiset by enumerating every node on its cards, using the smaller tables.
 
-This builds the tables, each from those of smaller multisets.
+Take {2 3 5}. The split {2} + {3 5} gives the sums 2+15, 2-15, 2+3/5 and so on, with one term of {3 5} each.
+Then {3 5} is split again, for sums of three terms. A sum's first term is always added: 2-15 stands for 15-2.
 
-Take {2 3 5}. The split {2} + {3 5} gives the sums 2+15, 2-15, 2+3/5 and so on, with one term of {3 5}
-each. Then {3 5} is split again, for sums of three terms. A sum's first term is always added: 2-15
-stands for 15-2.
+The values are counted in a temporary hash table, the *tally*, and are then copied to the multiset's operand
+lists and to a hash table of the right size.
 """
 
 from typing import NamedTuple
@@ -56,28 +56,28 @@ from pipeline.engine.tables.values import (
 
 
 class ValueTally(NamedTuple):
-    """The values of one multiset, in a hash table."""
+    """A temporary hash table that counts the cores of one multiset by value."""
 
-    slots: Ints  # as in `ValueTables`
-    filled: Ints  # how many slots are in use, then each of them, oldest first
+    slots: Ints  # laid out as in `ValueTables`
+    filled: Ints  # the number of slots in use, and then their indexes in insertion order
     n: Numbers  # in the order of `filled`
     d: Numbers
 
 
 def make_tally(allocator: Allocator, size: int) -> ValueTally:
-    """A tally for multisets of up to a size."""
-    room = MAX_CORES[size] + 1
+    """Allocate a tally for multisets of up to `size` cards."""
+    capacity = MAX_CORES[size] + 1
     return ValueTally(
-        slots=allocator.keys(4 * room),
-        filled=allocator.ints(room),
-        n=allocator.numbers(room),
-        d=allocator.numbers(room),
+        slots=allocator.keys(4 * capacity),
+        filled=allocator.ints(capacity),
+        n=allocator.numbers(capacity),
+        d=allocator.numbers(capacity),
     )
 
 
 @inlined
 def add_to_tally(tally: ValueTally, kind: int, n: float, d: float, cores: int) -> None:
-    """Add cores worth n/d, which is not negative, that can be operands of this kind of node."""
+    """Add cores with the non-negative value n/d that can be operands of this kind of node."""
     key = key_of(n, d)
     slot = find_slot(tally.slots, 0, len(tally.slots) // 2, key)
     if tally.slots[2 * slot] == EMPTY:
@@ -90,39 +90,40 @@ def add_to_tally(tally: ValueTally, kind: int, n: float, d: float, cores: int) -
 
 
 @kernel
-def tally_nodes(tables: ValueTables, work: Workspace, tally: ValueTally, part: int) -> None:
-    """Record every sum and product on a part. All its smaller parts must have tables."""
-    parts = work.parts
+def tally_nodes(tables: ValueTables, work: Workspace, tally: ValueTally, subset: int) -> None:
+    """Tally every sum and product on a subset. All its smaller subsets must have tables."""
+    subsets = work.subsets
     for kind in range(2):
-        # A node must be begun with a value to aim for, but here every value is wanted. Aiming for 0 only
-        # makes a sum start with an added term, which is right, as a sum and its negation are one core.
-        begin_node(work, 0, part, kind, as_number(0), as_number(1), 1)
+        # Every value is wanted here, but `begin_node` needs a target. The target 0 only makes a sum start
+        # with an added term, which is right, because a sum and its negation are one core.
+        begin_node(work, 0, subset, kind, as_number(0), as_number(1), 1)
         top = level = 0
-        fresh = tables.signs[kind] > 0
+        is_new = tables.n_ops[kind] > 0
         while True:
-            if fresh:
+            if is_new:
                 top = push_all_moves(tables, work, level, top)
             if top == 0:
                 break
             top -= 1
             level, x, _, choice = unpack_move(work.moves[top])
             node, child = work.nodes[level], work.nodes[level + 1]
-            fresh = extend_node(work, node, child, x, operand_of(tables, parts.of[x].table, kind, choice))
-            if fresh:
+            is_new = extend_node(work, node, child, x, operand_of(tables, subsets.of[x].table, kind, choice))
+            if is_new:
                 tally_completions(tables, work, tally, child)
-                fresh = fits_two_operands(parts, child.part, x)
+                is_new = fits_two_operands(subsets, child.remaining, x)
             level += 1
 
 
 @inlined
 def push_all_moves(tables: ValueTables, work: Workspace, level: int, top: int) -> int:
-    parts, node = work.parts, work.nodes[level]
-    first_split, end_split = splits_of(parts, node.part)
+    """Push every operand that may come next in the node at `level`. Return the new top of the stack."""
+    subsets, node = work.subsets, work.nodes[level]
+    first_split, end_split = splits_of(subsets, node.remaining)
     for split in range(first_split, end_split):
-        x = parts.splits[split]
-        if parts.of[x].place >= parts.of[node.last_part].place:
-            first, end = operand_range(tables, parts.of[x].table, node.kind)
-            for choice in range(0, 2 * (end - first), choice_step(tables.signs[node.kind])):
+        x = subsets.splits[split]
+        if subsets.of[x].order >= subsets.of[node.last_cards].order:
+            first, end = operand_range(tables, subsets.of[x].table, node.kind)
+            for choice in range(0, 2 * (end - first), choice_step(tables.n_ops[node.kind])):
                 work.moves[top] = pack_move(level, x, ANY_ROLE) + choice
                 top += 1
     return top
@@ -130,27 +131,29 @@ def push_all_moves(tables: ValueTables, work: Workspace, level: int, top: int) -
 
 @inlined
 def tally_completions(tables: ValueTables, work: Workspace, tally: ValueTally, node: Node) -> None:
-    """Complete a node with each operand that its remaining cards can be."""
-    kind, everything = node.kind, node.groups + node.next_bit - 1
-    so_far_n, so_far_d = work.group_n[everything], work.group_d[everything]
-    first, end = operand_range(tables, work.parts.of[node.part].table, kind)
-    for sign in range(tables.signs[kind]):
+    """Tally the node completed with each operand that its remaining cards can form."""
+    kind, all_operands = node.kind, node.groups + node.next_bit - 1
+    so_far_n, so_far_d = work.group_n[all_operands], work.group_d[all_operands]
+    first, end = operand_range(tables, work.subsets.of[node.remaining].table, kind)
+    for sign in range(tables.n_ops[kind]):
         inverse = sign == 1
         for index in range(first, end):
             n, d = tables.n[index], tables.d[index]
-            twins = count_equal_to_last(node, n, d, inverse)
-            if twins and not ends_idle_group(work, node, n, d, inverse):
+            n_equal = count_equal_to_last(node, n, d, inverse)
+            if n_equal and not ends_idle_group(work, node, n, d, inverse):
                 m, e = combine(kind, so_far_n, so_far_d, n, d, inverse)
-                add_to_tally(tally, 1 - kind, abs(m), e, next_weight(node.weight, tables.cores[index], twins))
+                add_to_tally(
+                    tally, 1 - kind, abs(m), e, next_weight(node.weight, tables.cores[index], n_equal)
+                )
 
 
 @inlined
 def ends_idle_group(work: Workspace, node: Node, n: float, d: float, inverse: bool) -> bool:
-    """Whether a last operand makes an idle group with some, not all, of the others."""
+    """Return whether a last operand forms an idle group with some, but not all, of the others."""
     for group in range(node.next_bit - 1):
-        at = node.groups + group
-        m, e = combine(node.kind, work.group_n[at], work.group_d[at], n, d, inverse)
-        if is_idle(node.kind, m, e) and node.keepers & ~group:
+        offset = node.groups + group
+        m, e = combine(node.kind, work.group_n[offset], work.group_d[offset], n, d, inverse)
+        if is_idle(node.kind, m, e) and node.plain_mask & ~group:
             return True
     return False
 
@@ -166,32 +169,35 @@ def fill_value_tables(
     multisets: Ints,
     max_height: int,
 ) -> None:
-    """Write the tables of some multisets of `new.depth` cards. One that is too high stays empty."""
+    """Fill the tables of some multisets of `new.depth` cards.
+
+    The table of a multiset that is higher than `max_height` stays empty. A `max_height` of 0 means no limit.
+    """
     size = new.depth
     for table in range(len(multisets) // size):
         height = as_number(1)
-        for at in range(table * size, (table + 1) * size):
-            height *= cards.n[multisets[at]] + cards.d[multisets[at]]
+        for i in range(table * size, (table + 1) * size):
+            height *= cards.n[multisets[i]] + cards.d[multisets[i]]
         if size == 1:
             n, d = cards.n[multisets[table]], cards.d[multisets[table]]
             for kind in range(PRODUCT if n == 0 else SUM, PRODUCT + 1):
                 add_to_tally(tally, kind, n, d, 1)
         elif max_height == 0 or height <= max_height:
-            load_hand(work.parts, cards, multisets, table, size)
-            tally_nodes(smaller, work, tally, work.parts.hand[0].whole)
-        list_operands(new, tally, COLUMNS * table)
-        move_to_slots(new, tally, COLUMNS * table)
+            load_hand(work.subsets, cards, multisets, table, size)
+            tally_nodes(smaller, work, tally, work.subsets.hand[0].full)
+        write_operand_lists(new, tally, COLUMNS * table)
+        write_hash_table(new, tally, COLUMNS * table)
 
 
 @inlined
 def slots_for(size: int, entries: int) -> int:
-    """Small tables are probed most, and are kept sparse. Large ones take the memory, and are kept dense."""
+    """Return a hash table's capacity. Small tables are probed most, so are sparse. Large ones are dense."""
     return 1 + (3 * entries if size <= 3 else 2 * entries if size == 4 else 3 * entries // 2)
 
 
 @inlined
-def list_operands(tables: ValueTables, tally: ValueTally, row: int) -> None:
-    """Write the tally's terms and then its factors. Nothing worth 0 is an operand."""
+def write_operand_lists(tables: ValueTables, tally: ValueTally, row: int) -> None:
+    """Write the tally's terms and then its factors. The value 0 is never an operand."""
     end = tables.offsets[row + FIRST_TERM]
     for kind in range(2):
         for entry in range(1, 1 + tally.filled[0] if tables.depth <= tables.list_depth else 0):
@@ -199,7 +205,7 @@ def list_operands(tables: ValueTables, tally: ValueTally, row: int) -> None:
             counts, n, d = int(tally.slots[2 * tally.filled[entry] + 1]), tally.n[entry], tally.d[entry]
             for _ in range(0 if n == 0 else 1 if n == d else 2):
                 cores = cores_in(counts, kind, n, d)
-                if cores and (not tables.whole or is_whole(n, d)):
+                if cores and (not tables.whole_only or is_whole(n, d)):
                     tables.n[end], tables.d[end], tables.cores[end] = n, d, cores
                     end += 1
                 n, d = d, n
@@ -207,8 +213,8 @@ def list_operands(tables: ValueTables, tally: ValueTally, row: int) -> None:
 
 
 @inlined
-def move_to_slots(tables: ValueTables, tally: ValueTally, row: int) -> None:
-    """Empty the tally into a hash table that is just large enough, and mark its filter."""
+def write_hash_table(tables: ValueTables, tally: ValueTally, row: int) -> None:
+    """Move the tally's entries into a hash table that is just large enough, and set its filter bits."""
     first = tables.offsets[row + FIRST_SLOT]
     end = tables.offsets[row + COLUMNS + FIRST_SLOT] = first + slots_for(tables.depth, tally.filled[0])
     for entry in range(1, 1 + tally.filled[0]):

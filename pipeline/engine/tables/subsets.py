@@ -1,8 +1,9 @@
-"""The parts of one hand, and the ways to split each in two.
+"""The subsets of one hand, and the ways to split each in two.
 
-A part is a sub-multiset of the hand. Its number is in mixed radix, with a digit for each different
-card that says how many copies it has. For the hand 3 3 8, part 2 is {3 3}, part 3 is {8} and part 5 is
-the whole hand. So taking x out of a part is a subtraction, and equal multisets have equal numbers.
+A *subset* is a sub-multiset of the hand. It is represented as a mixed-radix number, with a digit for each
+different card that says how many copies it has. For the hand 3 3 8, subset 2 is {3 3}, subset 3 is {8} and
+subset 5 is the full hand. So removing x from a subset is a subtraction, and equal multisets have equal
+numbers.
 """
 
 from typing import NamedTuple
@@ -13,21 +14,21 @@ from pipeline.engine.runtime.kernel import Ints, Numbers, Record, inlined, kerne
 
 UNKNOWN = -1
 
-# The reasons why a search may have to be abandoned
+# The status of a search. Any other than STATUS_OK means that it was abandoned.
 STATUS_OK = 0
 TOO_DEEP = 1  # it needs tables of more cards
 TOO_HIGH = 2  # its numbers are too large for doubles
 
 LISTS_PER_SUBSET = 4
-"""A part has a menu (see `sifting`) for sums and one for products, each with and without fractions."""
+"""A subset has an operand list (see `prefilter`) for sums and for products, with and without fractions."""
 
 
 class DeckCards(NamedTuple):
-    """The different cards of a deck, and how to find the table of a multiset of them."""
+    """The different cards of a deck, and the data that maps a multiset of them to its table."""
 
     n: Numbers
     d: Numbers
-    depth: int  # the largest multisets that are numbered
+    depth: int  # the size of the largest multisets that have an id
     below: Ints  # `multisets.count_below`, row after row
     first_table: Ints  # by size
 
@@ -35,32 +36,32 @@ class DeckCards(NamedTuple):
 class Subset(Record):
     size: int
     card: int  # its highest card, as an index into the deck
-    position: int  # where in the hand that card is
-    bits: int  # a bit for each position that it holds, taking equal cards from the left
-    number: int  # among the deck's multisets of this size
+    position: int  # that card's position in the hand
+    mask: int  # a bit for each position that it holds, taking equal cards from the left
+    multiset_id: int  # among the deck's multisets of this size
     table: int
     height: float  # see `values`
-    place: int  # in `Subsets.ordered`
+    order: int  # its index in `Subsets.ordered`
     first_split: int  # in `Subsets.splits`, or UNKNOWN until they are needed
     end_split: int
 
 
 class HandState(Record):
     size: int
-    whole: int  # the part that holds every card
+    full: int  # the subset that holds every card
     splits_used: int
-    menus_used: int
-    trouble: int  # if there is any, the hand's results are void
+    lists_used: int
+    status: int  # unless it is STATUS_OK, the hand's results are invalid
 
 
 class Subsets(NamedTuple):
     hand: list[HandState]  # a buffer of one record
     of: list[Subset]
-    ordered: Ints  # the parts, smaller first, from the empty one
-    size_ends: Ints
+    ordered: Ints  # the subsets in order of size, starting with the empty one
+    size_ends: Ints  # by size, where its subsets end in `ordered`
     splits: Ints
-    menu_ends: Ints  # UNKNOWN until they are needed
-    cancel_flag: Ints  # it is heeded in `load_hand` and `splits_of`, one of which every long loop calls
+    list_ends: Ints  # where each operand list ends, or UNKNOWN until it is needed
+    cancel_flag: Ints  # checked in `load_hand` and `splits_of`, one of which every long loop calls
 
 
 def make_subsets(allocator: Allocator, size: int) -> Subsets:
@@ -70,84 +71,86 @@ def make_subsets(allocator: Allocator, size: int) -> Subsets:
         ordered=allocator.ints(2**size),
         size_ends=allocator.ints(size + 2),
         splits=allocator.ints(3**size // 2 + 2**size),
-        menu_ends=allocator.ints(LISTS_PER_SUBSET << size),
+        list_ends=allocator.ints(LISTS_PER_SUBSET << size),
         cancel_flag=make_cancel_flag(allocator),
     )
 
 
 @kernel
-def load_hand(parts: Subsets, cards: DeckCards, hands: Ints, index: int, size: int) -> None:
-    """Number the parts of one of some hands. Each is given as ascending indexes into the deck."""
-    check_cancelled(parts.cancel_flag)
+def load_hand(subsets: Subsets, cards: DeckCards, hands: Ints, index: int, size: int) -> None:
+    """Fill `subsets` for the hand at `index` in `hands`. A hand is ascending indexes into the deck."""
+    check_cancelled(subsets.cancel_flag)
     count = stride = 1
-    parts.of[0].height = 1
+    subsets.of[0].height = 1
     for position in range(size):
         card = hands[index * size + position]
-        if card != parts.of[count - 1].card:
+        if card != subsets.of[count - 1].card:
             stride = count
         for new in range(count, count + stride):
-            part, smaller = parts.of[new], parts.of[new - stride]
-            part.size = smaller.size + 1
-            part.card, part.position = card, position
-            part.height = smaller.height * (cards.n[card] + cards.d[card])
-            part.bits = smaller.bits | 1 << position
-            part.first_split = UNKNOWN
-            if part.size <= cards.depth:
-                part.number = smaller.number + cards.below[part.size * (len(cards.n) + 1) + card]
-                part.table = cards.first_table[part.size] + part.number
+            subset, smaller = subsets.of[new], subsets.of[new - stride]
+            subset.size = smaller.size + 1
+            subset.card, subset.position = card, position
+            subset.height = smaller.height * (cards.n[card] + cards.d[card])
+            subset.mask = smaller.mask | 1 << position
+            subset.first_split = UNKNOWN
+            if subset.size <= cards.depth:
+                subset.multiset_id = (
+                    smaller.multiset_id + cards.below[subset.size * (len(cards.n) + 1) + card]
+                )
+                subset.table = cards.first_table[subset.size] + subset.multiset_id
         count += stride
 
-    ends = parts.size_ends  # a counting sort by size
-    for each in range(size + 2):
-        ends[each] = 0
-    for each in range(count):
-        ends[parts.of[each].size + 1] += 1
-    for each in range(size):
-        ends[each + 1] += ends[each]
-    for each in range(count):
-        part = parts.of[each]
-        part.place = ends[part.size]
-        parts.ordered[part.place] = each
-        ends[part.size] += 1
+    ends = subsets.size_ends  # a counting sort by size
+    for i in range(size + 2):
+        ends[i] = 0
+    for i in range(count):
+        ends[subsets.of[i].size + 1] += 1
+    for i in range(size):
+        ends[i + 1] += ends[i]
+    for i in range(count):
+        subset = subsets.of[i]
+        subset.order = ends[subset.size]
+        subsets.ordered[subset.order] = i
+        ends[subset.size] += 1
 
-    state = parts.hand[0]
+    state = subsets.hand[0]
     state.size = size
-    state.whole = count - 1
+    state.full = count - 1
     state.splits_used = 0
-    state.trouble = STATUS_OK
-    clear_operand_lists(parts)
+    state.status = STATUS_OK
+    clear_operand_lists(subsets)
 
 
 @inlined
-def clear_operand_lists(parts: Subsets) -> None:
-    parts.hand[0].menus_used = 0
-    for at in range(LISTS_PER_SUBSET * (parts.hand[0].whole + 1)):
-        parts.menu_ends[at] = UNKNOWN
+def clear_operand_lists(subsets: Subsets) -> None:
+    subsets.hand[0].lists_used = 0
+    for i in range(LISTS_PER_SUBSET * (subsets.hand[0].full + 1)):
+        subsets.list_ends[i] = UNKNOWN
 
 
 @inlined
-def as_value(parts: Subsets, whole: int) -> tuple[float, float]:
-    """A whole number as n and d, in the kind of number that this hand has, be it a double or wide."""
-    one = parts.of[0].height  # the empty part's height is 1
-    return whole * one, one
+def as_value(subsets: Subsets, number: int) -> tuple[float, float]:
+    """Return a whole number as n and d, in this hand's number type: double, wide or Python integer."""
+    one = subsets.of[0].height  # the empty subset's height is 1
+    return number * one, one
 
 
 @inlined
-def contains(parts: Subsets, part: int, other: int) -> bool:
-    return parts.of[other].bits & ~parts.of[part].bits == 0
+def contains(subsets: Subsets, subset: int, other: int) -> bool:
+    return subsets.of[other].mask & ~subsets.of[subset].mask == 0
 
 
 @inlined
-def splits_of(parts: Subsets, part: int) -> tuple[int, int]:
-    """Where `parts.splits` lists the ways to cut a part in two. Each is given by its smaller side."""
-    check_cancelled(parts.cancel_flag)
-    own = parts.of[part]
-    if own.first_split == UNKNOWN:
-        used = own.first_split = parts.hand[0].splits_used
-        for place in range(1, parts.size_ends[own.size // 2]):
-            x = parts.ordered[place]
-            if contains(parts, part, x) and place <= parts.of[part - x].place:
-                parts.splits[used] = x
+def splits_of(subsets: Subsets, subset: int) -> tuple[int, int]:
+    """Return the range of `subsets.splits` with a subset's splits in two, each as its smaller side."""
+    check_cancelled(subsets.cancel_flag)
+    info = subsets.of[subset]
+    if info.first_split == UNKNOWN:
+        used = info.first_split = subsets.hand[0].splits_used
+        for order in range(1, subsets.size_ends[info.size // 2]):
+            x = subsets.ordered[order]
+            if contains(subsets, subset, x) and order <= subsets.of[subset - x].order:
+                subsets.splits[used] = x
                 used += 1
-        own.end_split = parts.hand[0].splits_used = used
-    return own.first_split, own.end_split
+        info.end_split = subsets.hand[0].splits_used = used
+    return info.first_split, info.end_split

@@ -1,11 +1,11 @@
 """The arithmetic of `values` on wide numbers, for hands that are too high for doubles.
 
 A wide number has 256 bits, and is exact. The key of a value is its smaller number over its larger, to 200
-binary places, which long division finds 50 places at a time. For 3/4 and 8/6 alike, it is 3 * 2^198, plus 1.
+binary places, which long division finds 50 places at a time. For both 3/4 and 8/6, it is 3 * 2^198 + 1.
 
 Two different fractions a/b and c/d are at least 1/(b*d) apart. So their keys differ as long as their heights
-multiply to 2^200 at most. The two bounds below see to that, as those in `values` do for doubles. They admit
-any nine whole cards with any whole target. A hand that breaks one is interpreted.
+multiply to 2^200 at most. `WIDE_BOUNDS` ensures that, as the bounds in `values` do for doubles. It allows any
+nine whole cards with any whole target. A hand that exceeds it is interpreted.
 """
 
 import numpy as np
@@ -23,14 +23,14 @@ from pipeline.engine.tables.values import (
 
 DIGITS = 4
 BASE = 2**50
-"""Doubles can guess a digit in this base, and a remainder times it still fits in a wide number."""
+"""Doubles can estimate a digit in this base, and a remainder times the base still fits in a wide number."""
 
 WIDE_BOUNDS = HeightBounds(hand=BASE**DIGITS, table=BASE ** (DIGITS // 2))
 
 
 @inlined
 def short_division(n: float, d: float) -> tuple[int, float]:
-    """The quotient, which must be `BASE` at most, and the remainder. Doubles guess, and the loops correct."""
+    """Return the quotient, at most `BASE`, and the remainder. The loops correct an estimate in doubles."""
     digit = int(float(n) / float(d))
     rest = n - digit * d
     while rest < 0:
@@ -42,7 +42,7 @@ def short_division(n: float, d: float) -> tuple[int, float]:
 
 @kernel
 def remainder(n: float, d: float) -> float:
-    """What is left of n, which is not negative, after dividing it by d."""
+    """Return n modulo d, for a non-negative n."""
     while n >= d:
         multiple = d
         while multiple * BASE <= n:
@@ -62,7 +62,7 @@ def long_division_key(n: float, d: float) -> float:
 
 
 @kernel
-def euclid(n: float, d: float) -> float:
+def wide_gcd(n: float, d: float) -> float:
     while d != 0:
         n, d = d, remainder(n, d)
     return n
@@ -74,14 +74,14 @@ def _key_of(n: float, d: float) -> float:
 
 
 @wide_version_of(bucket_of)
-def _spot_of(key: float, spots: int) -> int:
-    """The low bits of a key such as that of 1/2 say nothing, so its high bits are mixed in."""
-    return bucket_of(int(key) ^ int(np.float64(float(key)).view(np.int64)), spots)
+def _bucket_of(key: float, buckets: int) -> int:
+    """Mix the key's high bits in, because the low bits of a key such as that of 1/2 are nearly all 0."""
+    return bucket_of(int(key) ^ int(np.float64(float(key)).view(np.int64)), buckets)
 
 
 @wide_version_of(common_factor)
 def _common_factor(n: float, d: float) -> float:
-    return euclid(abs(n), d)
+    return wide_gcd(abs(n), d)
 
 
 @wide_version_of(is_whole)
@@ -91,11 +91,11 @@ def _is_whole(n: float, d: float) -> bool:
 
 @wide_version_of(quotient)
 def _quotient(n: float, d: float) -> float:
-    """Wide kernels ask only for quotients that are whole and small."""
+    """Return a quotient that is whole and small, which is the only kind that wide kernels need."""
     return short_division(n, d)[0]
 
 
 @wide_version_of(is_exact)
 def _is_exact(height: float) -> bool:
-    """A height past the bounds could itself overflow, so they are checked before a kernel is called."""
+    """Return True. The height itself could overflow, so callers check the bounds before they run a kernel."""
     return True

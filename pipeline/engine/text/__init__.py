@@ -1,1 +1,1 @@
-"""The compact form in which solutions are listed, and their text."""
+"""The two forms of a solution: `postfix` defines its compact tokens, and `writer` turns those into text."""

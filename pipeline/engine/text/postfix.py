@@ -1,7 +1,7 @@
-"""Solutions are listed in postfix form, a byte to a token, and are written as text only later.
+"""Solutions are listed in postfix form, with one byte per token, and are written as text only later.
 
 A token is a card, given by its position in the hand, or an operator. For the hand 3 3 8 8, the solution
-8/(3-8/3) is: card 2, card 0, card 3, card 1, divide, subtract, divide. Of equal cards, any will do.
+8/(3-8/3) is: card 2, card 0, card 3, card 1, divide, subtract, divide. Equal cards are interchangeable.
 """
 
 from collections.abc import Iterable, Sequence
@@ -15,20 +15,21 @@ from pipeline.limits import MAX_SIZE
 PLUS, MINUS, TIMES, DIVIDE = range(MAX_SIZE, MAX_SIZE + len(OPERATORS))
 
 _OPERATIONS = list(OPERATIONS.values())
-"""Those of the house rules follow these four, in this order."""
+"""In token order: the four operators above, and then those of the house rules."""
 
 MAX_BASIC_TOKENS = 2 * MAX_SIZE - 1
+"""The length of the longest solution that uses only the four operators."""
 
 MAX_TOKENS = 16 * MAX_BASIC_TOKENS
-"""With house operations. No best solution takes more than a few roots, factorials and signs of one number."""
+"""The same with house operations. No best solution applies more than a few unary ones to one number."""
 
 ARITY = (0,) * PLUS + tuple(each.operands for each in _OPERATIONS)
-"""By token."""
+"""The number of operands of each token."""
 
 
 @inlined
 def operator_token(kind: int, inverse: bool) -> int:
-    """The operator that joins an operand to a sum (kind 0) or to a product (kind 1)."""
+    """Return the operator that joins an operand to a sum (kind 0) or to a product (kind 1)."""
     return PLUS + 2 * kind + inverse
 
 
