@@ -44,11 +44,13 @@ def test_division_is_exact_up_to_the_bound():
     for _ in range(3000):
         a, b, common = (rng.getrandbits(rng.randint(1, 99)) + 1 for _ in range(3))
         pairs += [(a * common, b * common), (a * b + rng.choice([-1, 0, 1]), b)]
-    n, d = (WIDE.copy(each, np.float64) for each in zip(*pairs, strict=True))
-    keys, factors, wholes = WIDE.keys(len(n)), WIDE.numbers(len(n)), WIDE.ints(len(n))
-    WIDE.runner(divide)(n, d, keys, factors, wholes)
-    assert keys.tolist() == WIDE.copy([(min(p) << 200) // max(p) + 1 for p in pairs], np.float64).tolist()
-    assert factors.tolist() == WIDE.copy([common_factor(*pair) for pair in pairs], np.float64).tolist()
+    allocator = WIDE.allocator
+    n, d = (allocator.copy(each, np.float64) for each in zip(*pairs, strict=True))
+    keys, factors, wholes = allocator.keys(len(n)), allocator.numbers(len(n)), allocator.ints(len(n))
+    WIDE.run(divide, n, d, keys, factors, wholes)
+    expected_keys = [(min(pair) << 200) // max(pair) + 1 for pair in pairs]
+    assert keys.tolist() == allocator.copy(expected_keys, np.float64).tolist()
+    assert factors.tolist() == allocator.copy([common_factor(*pair) for pair in pairs], np.float64).tolist()
     assert wholes.tolist() == [is_whole(*pair) for pair in pairs]
 
 
