@@ -1,4 +1,4 @@
-"""Calls functions in Node and in each Lua, with Python values going in and coming out."""
+"""Calls functions in Node and in each Lua version, converting arguments and results to and from Python."""
 
 import importlib
 import json
@@ -9,7 +9,7 @@ from tests.commands import program
 
 LUAS = ["lua51", "lua52", "lua53", "lua54", "luajit21"]
 
-_ANSWER_EACH_LINE = """
+_REQUEST_LOOP = """
 require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
   const [name, ...values] = JSON.parse(line);
   try {
@@ -22,14 +22,14 @@ require("readline").createInterface({ input: process.stdin }).on("line", (line) 
 
 
 class Raised(Exception):
-    """The function that was called raised an error."""
+    """The JavaScript or Lua function raised an error."""
 
 
 @contextmanager
 def node_calls(source):
-    """Gives `call(name, *values)` for the object `functions`, which the source must define."""
-    words = [program("node"), "--disallow-code-generation-from-strings", "-e", source + _ANSWER_EACH_LINE]
-    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as node:
+    """Yield `call(name, *values)`, which calls into the object `functions` that the source must define."""
+    argv = [program("node"), "--disallow-code-generation-from-strings", "-e", source + _REQUEST_LOOP]
+    with subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as node:
 
         def call(*request):
             print(json.dumps(request), file=node.stdin, flush=True)
@@ -42,7 +42,10 @@ def node_calls(source):
 
 
 def lua_calls(name, source):
-    """The same for the table that Lua source returns. It may use no unknown global, and cannot load code."""
+    """Return `call(function, *values)`, which calls into the table that the Lua source returns.
+
+    `name` is the Lua version. The source cannot load code, and raises if it uses an unknown global.
+    """
     lupa = importlib.import_module(f"lupa.{name}")
     lua = lupa.LuaRuntime()
     lua.execute("""

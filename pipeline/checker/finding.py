@@ -1,8 +1,8 @@
-"""Finds the answer in a reply, which may be a whole conversation.
+r"""Extracts the answer from a reply, which may be a whole conversation.
 
-The search narrows step by step: the last turn, its last answer tag, and what follows the last label. If that
-is more than arithmetic, the answer is in the last box, or else on one line. Nothing here looks at the cards
-or works out a value, so a reply gains nothing by listing guesses.
+The search narrows in stages: to the last turn, to its last answer tag, and to the text after the last label,
+such as "Answer:". If that text is not pure arithmetic, the answer is the last `\boxed{}`, or else one line.
+Extraction never looks at the cards or computes a value, so a reply gains nothing by listing guesses.
 """
 
 import re
@@ -10,11 +10,11 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from pipeline.checker import spelling
-from pipeline.checker.atoms import Atom, atoms_of, folded, is_number
+from pipeline.checker.lexer import Lexeme, is_number, normalize, tokenize
 from pipeline.checker.messages import Fault
 from pipeline.checker.spelling import BOX, CLOSE_TAG, MAX_ANSWER, OPEN_TAG, SPACE, STARS, STOP, WORD
 
-Atoms = list[Atom]
+Lexemes = list[Lexeme]
 
 _BARE_ARITHMETIC = re.compile(r"[0-9+\-*/()= ]*")
 _DIGIT = re.compile("[0-9]")
@@ -24,123 +24,127 @@ _PUNCTUATION_OR_CHINESE = re.compile(r"[:,.;。\u4e00-\u9fff]")
 
 
 def text_of(reply: object) -> str:
-    """The reply itself if it is text. Of chat messages, the text of the assistant's last."""
+    """Return the reply if it is a string. For chat messages, return the last assistant message's text."""
     if isinstance(reply, str):
         return reply
-    own = [each for each in _mappings_in(reply) if each.get("role", "assistant") == "assistant"]
-    content = own[-1].get("content") if own else None
+    messages = [each for each in _as_mappings(reply) if each.get("role", "assistant") == "assistant"]
+    content = messages[-1].get("content") if messages else None
     if isinstance(content, str):
         return content
-    parts = (part.get("text") for part in _mappings_in(content))
+    parts = (part.get("text") for part in _as_mappings(content))
     return "\n".join(part for part in parts if isinstance(part, str))
 
 
-def _mappings_in(given: object) -> list[Mapping[str, object]]:
-    is_list = isinstance(given, list | tuple) or getattr(given, "ndim", None) == 1  # ndim is NumPy's
-    items = given if is_list and isinstance(given, Iterable) else [given]
+def _as_mappings(value: object) -> list[Mapping[str, object]]:
+    is_list = isinstance(value, list | tuple) or getattr(value, "ndim", None) == 1  # a NumPy array
+    items = value if is_list and isinstance(value, Iterable) else [value]
     return [item for item in items if isinstance(item, Mapping)]
 
 
-class Found(NamedTuple):
-    """The answer in a reply.
+class ExtractedAnswer(NamedTuple):
+    """The answer that was extracted from a reply.
 
     Attributes:
-        readings: As one expression. Several lines of bare arithmetic have two: first as one long expression,
-            and then as working that leads up to one line. Any other reply has one at most.
-        working: The text in which to look for steps, or None if it is too long.
-        gives_up: Whether the answer is that there is no solution.
+        candidates: The texts to try as a single expression. A reply of several lines of pure arithmetic has
+            two: all the lines together, and then the one line that the others lead up to. Any other reply
+            has at most one.
+        step_lexemes: The text to search for steps, or None if it is too long or says "no solution".
+        claims_no_solution: Whether the reply says that the puzzle has no solution.
     """
 
-    readings: list[Atoms]
-    working: Atoms | None
-    gives_up: bool = False
+    candidates: list[Lexemes]
+    step_lexemes: Lexemes | None
+    claims_no_solution: bool = False
 
 
-def find_answer(reply: str, strict: bool = False) -> Found:
-    """If `strict`, the answer must be in a closed tag or in a box."""
+def extract_answer(reply: str, strict: bool = False) -> ExtractedAnswer:
+    """Extract the answer from a reply. If `strict`, it must be in a closed answer tag or in a box."""
     if len(reply) > spelling.MAX_TEXT:
         raise Fault("too_long", spelling.MAX_TEXT)
     if not strict and len(reply) <= MAX_ANSWER and _BARE_ARITHMETIC.fullmatch(reply):  # the usual case
-        bare = atoms_of(reply.strip())
-        return Found([bare], bare)
-    part, is_tagged = _final_part(folded(reply))
+        bare = tokenize(reply.strip())
+        return ExtractedAnswer([bare], bare)
+    part, is_tagged = _final_part(normalize(reply))
     if strict and not is_tagged:
         if BOX not in part:
             raise Fault("unmarked")
-        return _in_last_box(part)
+        return _answer_in_last_box(part)
     labelled = _after_last(part, spelling.LABELS).strip(" \n")
-    whole = atoms_of(labelled) if len(labelled) <= MAX_ANSWER else None
+    whole = tokenize(labelled) if len(labelled) <= MAX_ANSWER else None
     if whole is not None and _is_arithmetic(whole):
-        line = _chosen_line(part) if "\n" in labelled else []
-        return Found([whole, line] if line else [whole], whole)
-    if _ends_in_a_box(part):
-        return _in_last_box(part)
-    final_line = atoms_of(labelled[-MAX_ANSWER:].rpartition("\n")[2])
-    first_line = atoms_of(labelled[:MAX_ANSWER].partition("\n")[0])
-    has_label = any(label in part for label in spelling.FIRM_LABELS)
-    if (_gives_up(final_line) and not (has_label and calculates(first_line))) or _gives_up(whole or []):
-        return Found([] if whole is None else [whole], None, gives_up=True)
-    answer = _chosen_line(part) or whole
-    return Found([] if answer is None else [answer], whole)
+        line = _choose_line(part) if "\n" in labelled else []
+        return ExtractedAnswer([whole, line] if line else [whole], whole)
+    if _has_boxed_answer(part):
+        return _answer_in_last_box(part)
+    final_line = tokenize(labelled[-MAX_ANSWER:].rpartition("\n")[2])
+    first_line = tokenize(labelled[:MAX_ANSWER].partition("\n")[0])
+    has_label = any(label in part for label in spelling.STRONG_LABELS)
+    ends_with_claim = _claims_no_solution(final_line) and not (has_label and is_calculation(first_line))
+    if ends_with_claim or _claims_no_solution(whole or []):
+        return ExtractedAnswer([] if whole is None else [whole], None, claims_no_solution=True)
+    answer = _choose_line(part) or whole
+    return ExtractedAnswer([] if answer is None else [answer], whole)
 
 
-def _in_last_box(text: str) -> Found:
+def _answer_in_last_box(text: str) -> ExtractedAnswer:
     box = _last_box(text)
-    return Found([box], box[1:-1] if box[-1].token == "}" else box, _gives_up(box))
+    return ExtractedAnswer([box], box[1:-1] if box[-1].token == "}" else box, _claims_no_solution(box))
 
 
-def _gives_up(line: Atoms) -> bool:
-    text = "".join(written for _, written in line)
-    claims, doubts = (any(each in text for each in some) for some in (spelling.NO_SOLUTION, spelling.DOUBTS))
-    return claims and not doubts and not calculates(line)
+def _claims_no_solution(line: Lexemes) -> bool:
+    text = "".join(raw for _, raw in line)
+    has_claim = any(phrase in text for phrase in spelling.NO_SOLUTION)
+    is_hedged = any(phrase in text for phrase in spelling.HEDGES)
+    return has_claim and not is_hedged and not is_calculation(line)
 
 
-def _after_last(text: str, marks: Iterable[str]) -> str:
-    """What follows the last of some marks, or the whole text if it has none."""
+def _after_last(text: str, markers: Iterable[str]) -> str:
+    """Return the text after the last occurrence of any marker, or the whole text if none occurs."""
     flat = text.replace("\n", " ")
-    ends = [flat.rfind(mark) + len(mark) for mark in marks if mark in flat]
+    ends = [flat.rfind(marker) + len(marker) for marker in markers if marker in flat]
     return text[max(ends) :] if ends else text
 
 
 def _final_part(text: str) -> tuple[str, bool]:
-    """The content of the last answer tag, or else the last turn, and whether it is that of a closed tag.
+    """Return the content of the last answer tag, or else the last turn, and whether it was in a closed tag.
 
-    Each end marker becomes a line break.
+    Each end marker in the result is replaced with a line break.
     """
     is_tagged = False
     text = _after_last(text, spelling.TURN_STARTS).strip(" \n") or text
     if OPEN_TAG in text:
         before, _, rest = text.rpartition(OPEN_TAG)
-        if CLOSE_TAG not in rest and OPEN_TAG in before and not _DIGIT.search(rest):  # a remark on the tags
+        if CLOSE_TAG not in rest and OPEN_TAG in before and not _DIGIT.search(rest):
+            # The last tag is only a mention, as in "I put it in <answer> tags".
             rest = before.rpartition(OPEN_TAG)[2]
         content = rest.partition(CLOSE_TAG)[0]
-        _, thought_ends, final = rest[len(content) :].rpartition(spelling.END_OF_THOUGHT)
-        if thought_ends and (BOX in final or not _numbers_in_start(content)):  # the tag was only thought of
-            text = final
+        _, think_tag, final = rest[len(content) :].rpartition(spelling.THINK_CLOSE_TAG)
+        if think_tag and (BOX in final or not _has_number_near_start(content)):
+            text = final  # the tag was part of the model's reasoning
         else:
             text, is_tagged = content, CLOSE_TAG in rest
     return _END_MARKER.sub("\n", text), is_tagged
 
 
-def _numbers_in_start(text: str) -> bool:
-    return any(is_number(token) for token, _ in atoms_of(text[:MAX_ANSWER]))
+def _has_number_near_start(text: str) -> bool:
+    return any(is_number(token) for token, _ in tokenize(text[:MAX_ANSWER]))
 
 
-def _is_arithmetic(atoms: Atoms) -> bool:
-    """Whether there are no words, and no full stop but at the end."""
-    tokens = [token for token, _ in atoms]
+def _is_arithmetic(lexemes: Lexemes) -> bool:
+    """Return whether the lexemes have no words, and no number after a full stop."""
+    tokens = [token for token, _ in lexemes]
     ending = tokens[tokens.index(STOP) :] if STOP in tokens else []
     return WORD not in tokens and not any(map(is_number, ending))
 
 
-def _ends_in_a_box(text: str) -> bool:
-    r"""Whether there is a box, and the last is more than a result, such as that of 4*6 = \boxed{24}."""
+def _has_boxed_answer(text: str) -> bool:
+    r"""Return whether the text has a box, and the last one is not just a result, as in 4*6 = \boxed{24}."""
     before, box, after = text.rpartition(BOX)
     return bool(box) and not _BOXED_RESULT.match(before.rstrip(" \n")[-1:] + box + after)
 
 
-def _last_box(text: str) -> Atoms:
-    """From the opening brace of the last box to its partner."""
+def _last_box(text: str) -> Lexemes:
+    """Return the last box, from its opening brace to the matching brace or else the end of the text."""
     rest, depth = "{" + text.rpartition(BOX)[2][:MAX_ANSWER], 0
     for end, character in enumerate(rest, 1):
         depth += (character == "{") - (character == "}")
@@ -149,80 +153,87 @@ def _last_box(text: str) -> Atoms:
             break
     if len(rest) > MAX_ANSWER:
         raise Fault("too_long", MAX_ANSWER)
-    return atoms_of(rest)
+    return tokenize(rest)
 
 
-def _chosen_line(part: str) -> Atoms:
-    """The calculation on the last line that has numbers, or that on the first line after a label.
+def _choose_line(part: str) -> Lexemes:
+    """Return the calculation on the last line that has numbers, or on the first such line after a label.
 
-    The one with more numbers is chosen, since the other is then a step or a check. If they have as many, it
-    is the last, unless the first is on the label's own line.
+    The one with more numbers wins, since the other is then a step or a check. A tie goes to the last line,
+    unless the first calculation is on the same line as the label.
     """
     text = _after_last(part, spelling.LABELS)
-    if not _DIGIT.search(text):  # such as "This solution is neat."
-        text = _after_last(part, spelling.FIRM_LABELS)
-    cut = spelling.UNPRINTABLE * (len(text) > MAX_ANSWER)  # a line that is cut short is no calculation
-    last = calculation_in(_lines(cut + text[-MAX_ANSWER:])[-1])
-    if len(text) == len(part):
+    if not _DIGIT.search(text):  # the label started a remark, as in "This solution is neat."
+        text = _after_last(part, spelling.STRONG_LABELS)
+    # Mark where a long text is cut, so that a truncated line is not taken for a calculation.
+    cut = spelling.UNPRINTABLE if len(text) > MAX_ANSWER else ""
+    last = find_calculation(_numeric_lines(cut + text[-MAX_ANSWER:])[-1])
+    if len(text) == len(part):  # there is no label
         return last
-    first = calculation_in(_lines(text[:MAX_ANSWER] + cut)[0])
-    on_its_line = bool(_DIGIT.search(text.partition("\n")[0]))
-    return first if _size(first) + on_its_line > _size(last) else last
+    first = find_calculation(_numeric_lines(text[:MAX_ANSWER] + cut)[0])
+    if _max_numbers(first) == _max_numbers(last):
+        return first if _DIGIT.search(text.partition("\n")[0]) else last
+    return max(first, last, key=_max_numbers)
 
 
-def _lines(text: str) -> list[Atoms]:
-    """The lines that have numbers, or one empty line. A calculation that runs on is joined into one line."""
-    lines: list[Atoms] = []
-    previous: Atoms = []
-    for line in map(atoms_of, text.split("\n")):
-        if not (marks := [atom for atom in line if atom.token != SPACE]):
+def _numeric_lines(text: str) -> list[Lexemes]:
+    """Return the lines that have numbers, or one empty line. Join a calculation that spans lines."""
+    lines: list[Lexemes] = []
+    previous: Lexemes = []
+    for line in map(tokenize, text.split("\n")):
+        if not (nonblank := [lexeme for lexeme in line if lexeme.token != SPACE]):
             continue
-        if previous and _runs_on(previous[-1], marks[0]):
-            lines[-1] += [Atom(SPACE, " "), *line]
-        elif any(is_number(written) for _, written in line) or (_is_arithmetic(line) and _size(line) > 1):
+        if previous and _continues(previous[-1], nonblank[0]):
+            lines[-1] += [Lexeme(SPACE, " "), *line]
+        elif any(is_number(raw) for _, raw in line) or (_is_arithmetic(line) and _max_numbers(line) > 1):
             lines.append(line)
         else:
-            marks = []
-        previous = marks
+            nonblank = []
+        previous = nonblank
     return lines or [[]]
 
 
-def _runs_on(end: Atom, start: Atom) -> bool:
-    """Whether a line that ends with one atom goes on in a line that starts with another."""
-    return (end.token in spelling.UNFINISHED and end.written != ":") or start.token in spelling.CONTINUING
+def _continues(end: Lexeme, start: Lexeme) -> bool:
+    """Return whether a line that ends with `end` continues on a next line that starts with `start`."""
+    is_unfinished = end.token in spelling.TRAILING_CONTINUATIONS and end.raw != ":"
+    return is_unfinished or start.token in spelling.LEADING_CONTINUATIONS
 
 
-def calculation_in(line: Atoms) -> Atoms:
-    """A line of arithmetic, or a sentence's only calculation, if that has a result or comes last."""
+def find_calculation(line: Lexemes) -> Lexemes:
+    """Return the calculation in a line, or an empty list if there is none.
+
+    A line of pure arithmetic is returned whole. A sentence must contain exactly one calculation, which must
+    have a result or end its clause.
+    """
     if _is_arithmetic(line):
         return line
-    breaks = [at for at, atom in enumerate(line) if atom.token in (WORD, STOP) or atom.written == ":"]
-    stretches = zip([0, *(at + 1 for at in breaks)], [*breaks, len(line)], strict=True)
-    found = [(start, end) for start, end in stretches if calculates(line[start:end])]
+    breaks = [index for index, lexeme in enumerate(line) if lexeme.token in (WORD, STOP) or lexeme.raw == ":"]
+    spans = zip([0, *(index + 1 for index in breaks)], [*breaks, len(line)], strict=True)
+    found = [(start, end) for start, end in spans if is_calculation(line[start:end])]
     if len(found) != 1:
         return []
     [(start, end)] = found
-    introduced = start == 0 or _introduces(line[start - 1].written, line[start].token == SPACE)
-    finished = all(token in (STOP, SPACE, STARS) for token, _ in line[end:]) or line[end].written == ","
+    introduced = start == 0 or _can_precede_calculation(line[start - 1].raw, line[start].token == SPACE)
+    finished = all(token in (STOP, SPACE, STARS) for token, _ in line[end:]) or line[end].raw == ","
     has_result = any(token == "=" for token, _ in line[start:end])
     return line[start:end] if introduced and (finished or has_result) else []
 
 
-def _introduces(prose: str, spaced: bool) -> bool:
-    """Whether a calculation can start after this atom. After `f(` or `<`, it is part of something larger."""
-    if prose in spelling.OPERATIONS_IN_WORDS:
+def _can_precede_calculation(prose: str, spaced: bool) -> bool:
+    """Return whether a calculation can start after `prose`. After `f(` or `<`, it is only a fragment."""
+    if prose in spelling.OPERATOR_WORDS:
         return False
     return bool(_PUNCTUATION_OR_CHINESE.match(prose)) or (spaced and "a" <= prose[0] <= "z")
 
 
-def calculates(atoms: Atoms) -> bool:
-    return _size(atoms) > 1 and any(token in spelling.CALCULATING for token, _ in atoms)
+def is_calculation(lexemes: Lexemes) -> bool:
+    return _max_numbers(lexemes) > 1 and any(token in spelling.CALCULATION_TOKENS for token, _ in lexemes)
 
 
-def _size(atoms: Atoms) -> int:
-    """The most numbers that one side of "=" has."""
-    most = count = 0
-    for token, _ in atoms:
+def _max_numbers(lexemes: Lexemes) -> int:
+    """Return the largest count of numbers on any one side of "="."""
+    largest = count = 0
+    for token, _ in lexemes:
         count = 0 if token == "=" else count + is_number(token)
-        most = max(most, count)
-    return most
+        largest = max(largest, count)
+    return largest

@@ -1,4 +1,4 @@
-"""Gives the verdict on a reply: as one expression, as steps, or as a claim that there is no solution."""
+"""Judges a reply as a single expression, as steps, or as a claim that there is no solution."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -6,15 +6,15 @@ from dataclasses import InitVar, dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from pipeline.checker.atoms import Atom, atoms_of, folded, is_number
-from pipeline.checker.expressions import judge_answer, read_answer
-from pipeline.checker.finding import Found, find_answer, text_of
-from pipeline.checker.messages import FINDINGS, Fault
-from pipeline.checker.reading import SIGNS, Side, postfix, sides_of
-from pipeline.checker.spelling import MAX_ANSWER, OPENERS
-from pipeline.checker.steps import steps_in, tables_after
+from pipeline.checker.evaluation import try_evaluate
+from pipeline.checker.expressions import judge_expression, parse_answer
+from pipeline.checker.finding import ExtractedAnswer, extract_answer, text_of
+from pipeline.checker.lexer import Lexeme, is_number, normalize, tokenize
+from pipeline.checker.messages import MESSAGES, Fault
+from pipeline.checker.parser import SIGNS, Postfix, split_sides, to_postfix
+from pipeline.checker.spelling import MAX_ANSWER, OPEN_BRACKETS
+from pipeline.checker.steps import apply_steps, split_steps
 from pipeline.checker.tables import Tabletop
-from pipeline.checker.valuing import worth
 from pipeline.errors import InputError, quoted
 from pipeline.game.cards import Number
 from pipeline.game.operations import text_of as text_of_postfix
@@ -28,21 +28,21 @@ Reply = str | Mapping[str, Any] | Sequence[Mapping[str, Any]]
 
 @dataclass(frozen=True)
 class Verdict:
-    """What `check` found. It is true only for a correct answer.
+    """The result of `check`. It is truthy only for a correct answer.
 
     Attributes:
         ok: Whether the answer is correct.
-        reason: `"ok"`, or the kind of fault: one of `REASONS`.
-        message: A sentence for the player, which says what to fix.
+        reason: `"ok"`, or the kind of error: one of `REASONS`.
+        message: A sentence for the player that says what to fix.
     """
 
     ok: bool
     reason: str
     message: str
-    # The sides that were judged. They are no field, so that `asdict` of a verdict stays fit for JSON.
-    judged: InitVar[Sequence[Side]] = ()
+    # The sides that were judged. This is not a field, so that `asdict(verdict)` can be serialised as JSON.
+    judged: InitVar[Sequence[Postfix]] = ()
 
-    def __post_init__(self, judged: Sequence[Side]) -> None:
+    def __post_init__(self, judged: Sequence[Postfix]) -> None:
         vars(self)["_sides"] = judged
 
     def __bool__(self) -> bool:
@@ -50,15 +50,20 @@ class Verdict:
 
     @property
     def expression(self) -> str | None:
-        """What was judged, in plain form. Steps have commas between them. None if no answer could be read."""
+        """The judged expression in canonical form, with commas between steps. None if none was parsed."""
         sides = ([token for token in side if token != SIGNS["+"]] for side in vars(self)["_sides"])
         return ", ".join(map(text_of_postfix, sides)) or None
 
     @property
     def value(self) -> Fraction | None:
-        """The value of that expression, or of the last step. None if there is none, as for 1/0."""
-        value = next(map(worth, vars(self)["_sides"][-1:]), None)
+        """The value of `expression`, or of its last step. None if it is undefined, as for 1/0."""
+        value = next(map(try_evaluate, vars(self)["_sides"][-1:]), None)
         return None if value is None else Fraction(value)
+
+
+class _Judgement(NamedTuple):
+    error: Fault | None  # None for a correct expression or correct steps
+    judged: Sequence[Postfix] = ()
 
 
 def check(
@@ -71,7 +76,7 @@ def check(
     strict: bool = False,
     solvable: bool | None = None,
 ) -> Verdict:
-    """Judge an answer exactly. No text makes it raise; a bad hand, target or language raises InputError.
+    """Judge an answer exactly. A bad hand, target or language raises InputError, but no `text` does.
 
     Args:
         text: One expression, or steps. It may be part of a longer reply, or of chat messages.
@@ -105,97 +110,104 @@ def judge(
     solvable: bool | Callable[[], bool] | None = None,
     strict: bool = False,
 ) -> Verdict:
-    """As `check`, for a puzzle that has been read already.
+    """Judge a reply as `check` does, for a puzzle that is already parsed.
 
     `solvable` may be a function, which is called only if the reply says that there is no solution.
     """
     try:
-        found = find_answer(text_of(reply), strict)
-    except Fault as fault:
-        outcome = _Outcome(fault)
+        extracted = extract_answer(text_of(reply), strict)
+    except Fault as error:
+        judgement = _Judgement(error)
     else:
-        if found.gives_up and solvable is not None:
+        if extracted.claims_no_solution and solvable is not None:
             has_solution = solvable() if callable(solvable) else solvable
-            outcome = _Outcome(Fault("has_solution" if has_solution else "no_solution", puzzle.target))
+            judgement = _Judgement(Fault("has_solution" if has_solution else "no_solution", puzzle.target))
         else:
-            outcome = _outcome_of(found, puzzle)
-    return _verdict_on(outcome, puzzle, lang)
+            judgement = _judge_extracted(extracted, puzzle)
+    return _make_verdict(judgement, puzzle, lang)
 
 
 def judge_steps(steps: Sequence[str], puzzle: Puzzle, lang: str) -> Verdict:
-    """The verdict on a list that is known to be the steps of one answer, so that every item counts."""
+    """Judge a list that is known to hold the steps of one answer, so that every item counts."""
     if len(text := "\n".join(steps)) > MAX_ANSWER:
-        return _verdict_on(_Outcome(Fault("too_long", MAX_ANSWER)), puzzle, lang)
-    found = steps_in(atoms_of(folded(text)))
-    return _verdict_on(_as_steps(found, puzzle) if found else _Outcome(Fault("empty")), puzzle, lang)
+        return _make_verdict(_Judgement(Fault("too_long", MAX_ANSWER)), puzzle, lang)
+    parsed = split_steps(tokenize(normalize(text)))
+    return _make_verdict(_try_steps(parsed, puzzle) if parsed else _Judgement(Fault("empty")), puzzle, lang)
 
 
-def _verdict_on(outcome: "_Outcome", puzzle: Puzzle, lang: str) -> Verdict:
-    said = outcome.fault or Fault("ok", puzzle.target)
-    reason = FINDINGS[said.finding].reason
-    return Verdict(reason == "ok", reason, said.message(lang), outcome.judged)
+def _make_verdict(judgement: _Judgement, puzzle: Puzzle, lang: str) -> Verdict:
+    result = judgement.error or Fault("ok", puzzle.target)
+    reason = MESSAGES[result.key].reason
+    return Verdict(reason == "ok", reason, result.message(lang), judgement.judged)
 
 
-class _Outcome(NamedTuple):
-    fault: Fault | None
-    judged: Sequence[Side] = ()
+def _judge_extracted(extracted: ExtractedAnswer, puzzle: Puzzle) -> _Judgement:
+    """Judge the answer as a single expression and, only if that fails, as steps."""
+    as_expression = _Judgement(Fault("too_long", MAX_ANSWER))
+    for candidate in extracted.candidates:
+        if not (as_expression := _try_expression(candidate, puzzle)).error:
+            return as_expression
+    if not _may_be_steps(extracted, as_expression.error, puzzle):
+        return as_expression
+    if not (steps := split_steps(extracted.step_lexemes or [])):
+        return as_expression
+    if not (as_steps := _try_steps(steps, puzzle)).error or as_steps.error.key == "chain":
+        return as_steps
+    # Both failed, so choose which error to report. A last step with as many numbers as the hand has cards
+    # was meant as a single expression.
+    has_words = as_expression.error is not None and as_expression.error.key == "unknown"
+    ends_in_full_answer = not has_words and _count_left_numbers(steps[-1]) >= len(puzzle.hand)
+    has_steps = len(steps) > 1 and any(token == "=" for token, _ in steps[0]) and not ends_in_full_answer
+    return as_steps if has_steps else as_expression
 
 
-def _outcome_of(found: Found, puzzle: Puzzle) -> _Outcome:
-    """A text is read as steps only if it is not right as one expression."""
-    as_one = _Outcome(Fault("too_long", MAX_ANSWER))
-    for reading in found.readings:
-        if not (as_one := _as_expression(reading, puzzle)).fault:
-            return as_one
-    if not _may_be_steps(found, as_one.fault, puzzle) or not (steps := steps_in(found.working or [])):
-        return as_one
-    if not (in_steps := _as_steps(steps, puzzle)).fault or in_steps.fault.finding == "chain":
-        return in_steps
-    # A last step with a number for every card is an attempt at the whole answer.
-    has_words = as_one.fault is not None and as_one.fault.finding == "unknown"
-    ends_in_an_attempt = not has_words and _numbers_on_left(steps[-1]) >= len(puzzle.hand)
-    has_steps = len(steps) > 1 and any(token == "=" for token, _ in steps[0]) and not ends_in_an_attempt
-    return in_steps if has_steps else as_one
+def _may_be_steps(extracted: ExtractedAnswer, error: Fault | None, puzzle: Puzzle) -> bool:
+    """Return whether an answer that failed as an expression could have a different result as steps.
 
-
-def _may_be_steps(found: Found, fault: Fault | None, puzzle: Puzzle) -> bool:
-    """One equation that was read whole, as an expression, would fail as a step too, unless it has a note."""
-    tokens = [token for token, _ in found.working or ()]
-    equations = tokens.count("=")
-    may_have_a_note = equations == 1 and not set(OPENERS).isdisjoint(tokens[tokens.index("=") :])
-    is_one_text = len(found.readings) == 1 and found.readings[0] is found.working and not may_have_a_note
-    was_read = (
-        is_one_text and fault and FINDINGS[fault.finding].reason not in ("syntax", "operator_not_allowed")
+    A single equation that was parsed in full would fail as a step too, unless it ends with a note or the
+    puzzle has a fraction.
+    """
+    tokens = [token for token, _ in extracted.step_lexemes or ()]
+    n_equals = tokens.count("=")
+    may_have_note = n_equals == 1 and not set(OPEN_BRACKETS).isdisjoint(tokens[tokens.index("=") :])
+    is_same_text = (
+        len(extracted.candidates) == 1
+        and extracted.candidates[0] is extracted.step_lexemes
+        and not may_have_note
     )
-    return equations > 1 or (equations == 1 and not (was_read and puzzle.is_whole))
+    was_parsed = (
+        is_same_text and error and MESSAGES[error.key].reason not in ("syntax", "operator_not_allowed")
+    )
+    return n_equals > 1 or (n_equals == 1 and not (was_parsed and puzzle.is_whole))
 
 
-def _as_expression(reading: list[Atom], puzzle: Puzzle) -> _Outcome:
+def _try_expression(candidate: list[Lexeme], puzzle: Puzzle) -> _Judgement:
     judged = []
     try:
-        answer = read_answer(reading, puzzle)
+        answer = parse_answer(candidate, puzzle)
         judged = [answer.side]
-        judge_answer(answer, puzzle)
-    except Fault as fault:
-        return _Outcome(fault, judged)
-    return _Outcome(None, judged)
+        judge_expression(answer, puzzle)
+    except Fault as error:
+        return _Judgement(error, judged)
+    return _Judgement(None, judged)
 
 
-def _as_steps(steps: list[list[Atom]], puzzle: Puzzle) -> _Outcome:
+def _try_steps(steps: list[list[Lexeme]], puzzle: Puzzle) -> _Judgement:
     try:
-        tables = tables_after(steps, Tabletop.of(puzzle), puzzle.rules)
-    except Fault as fault:
+        tables = apply_steps(steps, Tabletop.of(puzzle), puzzle.rules)
+    except Fault as error:
         with suppress(Fault):
-            return _Outcome(fault, [postfix(sides_of(step, puzzle.rules)[0]) for step in steps[: fault.step]])
-        return _Outcome(fault)
+            judged = [to_postfix(split_sides(step, puzzle.rules)[0]) for step in steps[: error.step]]
+            return _Judgement(error, judged)
+        return _Judgement(error)
     table = min(tables, key=lambda table: len(table.numbers))
     if puzzle.rules.use_all and len(table.numbers) > 1:
-        return _Outcome(Fault("left_on_table", " ".join(table.numbers)), table.made_by)
+        return _Judgement(Fault("left_on_table", " ".join(table.numbers)), table.history)
     if table.numbers[-1] != str(puzzle.target):
-        return _Outcome(Fault("wrong_value", table.numbers[-1], puzzle.target), table.made_by)
-    return _Outcome(None, table.made_by)
+        return _Judgement(Fault("wrong_value", table.numbers[-1], puzzle.target), table.history)
+    return _Judgement(None, table.history)
 
 
-def _numbers_on_left(step: list[Atom]) -> int:
+def _count_left_numbers(step: list[Lexeme]) -> int:
     tokens = [*(token for token, _ in step), "="]
     return sum(map(is_number, tokens[: tokens.index("=")]))

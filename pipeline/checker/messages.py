@@ -1,4 +1,4 @@
-"""What can be wrong with an answer. The wording of each finding is in pipeline/locales."""
+"""The checker's messages and the `reason` that each one reports. Their text is in pipeline/locales."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ from pipeline.checker.spelling import MAX_QUOTED
 from pipeline.game.operations import OWN_SYMBOLS
 from pipeline.locales import CATALOGUES
 
-_REASON_OF_FINDING = {
+_REASON_OF_KEY = {
     "ok": "ok",
     "too_long": "too_long",
     "empty": "syntax",
@@ -33,48 +33,51 @@ _REASON_OF_FINDING = {
     "left_on_table": "wrong_cards",
     "wrong_result": "wrong_claim",
     "chain": "wrong_claim",
-    "in_step": "syntax",  # It only frames the message of another finding, whose reason is given.
+    "in_step": "syntax",  # unused: this message only wraps another, whose reason is reported
     "no_solution": "ok",
     "has_solution": "wrong_claim",
 }
 
-REASONS = tuple(dict.fromkeys(_REASON_OF_FINDING.values()))
+REASONS = tuple(dict.fromkeys(_REASON_OF_KEY.values()))
 
 
-class Finding(NamedTuple):
-    """One thing that the checker can say. Several findings may share a reason, which programs go by."""
+class VerdictMessage(NamedTuple):
+    """One message of the checker. Several messages may share a reason, which is what programs test."""
 
     reason: str
-    messages: dict[str, str]  # by language
+    templates: dict[str, str]  # by language
 
 
-FINDINGS = {
-    name: Finding(reason, {lang: catalogue.CHECKER[name] for lang, catalogue in CATALOGUES.items()})
-    for name, reason in _REASON_OF_FINDING.items()
+MESSAGES = {
+    key: VerdictMessage(reason, {lang: catalogue.CHECKER[key] for lang, catalogue in CATALOGUES.items()})
+    for key, reason in _REASON_OF_KEY.items()
 }
 
 
 class Fault(Exception):
-    """A finding and its details. Raising it ends the judging of an answer. It never leaves `check`."""
+    """Ends the judging of an answer with a message key and its details. It never propagates out of `check`.
 
-    def __init__(self, finding: str, *details: object) -> None:
-        self.finding = finding
+    The keys "ok" and "no_solution" are never raised. They only carry the message for a correct answer.
+    """
+
+    def __init__(self, key: str, *details: object) -> None:
+        self.key = key
         self.details = details
-        self.step = 0  # in an answer in steps, the one at fault, counting from 1
+        self.step = 0  # the step with the error, counting from 1, or 0 if the answer is not in steps
 
     def message(self, lang: str) -> str:
-        text = message(self.finding, lang, *self.details)
-        return message("in_step", lang, self.step, text) if self.step else text
+        text = format_message(self.key, lang, *self.details)
+        return format_message("in_step", lang, self.step, text) if self.step else text
 
 
-def clipped(piece: str) -> str:
-    """A piece of an answer, short enough for a message."""
+def truncate(piece: str) -> str:
+    """Shorten a piece of an answer so that a message can quote it."""
     return piece if len(piece) <= MAX_QUOTED else piece[:MAX_QUOTED] + "..."
 
 
-def message(finding: str, lang: str, *details: object) -> str:
-    """The message of a finding, with the details in place of `{0}` and `{1}`."""
-    text = FINDINGS[finding].messages[lang]
-    for place, detail in enumerate(details):
-        text = text.replace(f"{{{place}}}", str(detail))
+def format_message(key: str, lang: str, *details: object) -> str:
+    """Return the message for a key, with the details substituted for `{0}` and `{1}`."""
+    text = MESSAGES[key].templates[lang]
+    for index, detail in enumerate(details):
+        text = text.replace(f"{{{index}}}", str(detail))
     return text

@@ -6,56 +6,59 @@ with `ok`, `reason` and `message`. Cards and target must be whole numbers, as in
 
 from pipeline import limits
 from pipeline.bundling import js_bundle, lua_bundle
-from pipeline.checker import atoms, reading, spelling, tables
-from pipeline.checker.messages import FINDINGS
+from pipeline.checker import lexer, parser, spelling, tables
+from pipeline.checker.messages import MESSAGES
 from pipeline.game import arithmetic
 from pipeline.game.cards import FACES
 from pipeline.game.operations import JOIN, OPERATIONS
 from pipeline.locales import LANGUAGES
 
-_SPELLING = {name: value for name, value in vars(spelling).items() if name.isupper() and name[0] != "_"}
-_SHARED = _SPELLING | {
-    "BETWEEN": reading.BETWEEN,
-    "FORMS": tables.FORMS,
-    "HOUSE_RULE_OF": reading.HOUSE_RULE_OF,
-    "LARGEST_FACTORIAL_OF": arithmetic.LARGEST_FACTORIAL_OF,
-    "LARGEST_POWER": arithmetic.LARGEST_POWER,
-    "NO_VALUE": {name: each.no_value for name, each in OPERATIONS.items() if each.no_value},
+_SPELLING_CONSTANTS = {
+    name: value for name, value in vars(spelling).items() if name.isupper() and name[0] != "_"
+}
+_CONSTANTS = _SPELLING_CONSTANTS | {
+    "INFIX": parser.INFIX,
+    "NUMBER_FORMS": tables.NUMBER_FORMS,
+    "HOUSE_RULE_OF": parser.HOUSE_RULE_OF,
+    "MAX_FACTORIAL_OPERAND": arithmetic.LARGEST_FACTORIAL_OF,
+    "MAX_POWER": arithmetic.LARGEST_POWER,
+    "UNDEFINED_KEY_OF": {name: each.no_value for name, each in OPERATIONS.items() if each.no_value},
     "OPERATIONS": [
         {"name": each.name, "symbol": each.symbol, "operands": each.operands, "rule": each.house_rule or None}
         for each in OPERATIONS.values()
         if each.name != JOIN
     ],
-    "TIGHT_BEFORE": tables.TIGHT_BEFORE,
-    "BINDING": reading.BINDING,
-    "CLOSERS": reading.CLOSERS,
-    "FINDINGS": {name: finding._asdict() for name, finding in FINDINGS.items()},
+    "TIGHT_OPERATORS": tables.TIGHT_OPERATORS,
+    "PRECEDENCE": parser.PRECEDENCE,
+    "CLOSER_OF": parser.CLOSER_OF,
+    "MESSAGES": {key: message._asdict() for key, message in MESSAGES.items()},
     "LANGUAGES": LANGUAGES,
     "MAX_SIZE": limits.MAX_READ_SIZE,
     "MAX_VALUE": limits.MAX_VALUE,
-    "SIGNS": reading.SIGNS,
-    "SYMBOLS": atoms.SYMBOLS,
+    "SIGNS": parser.SIGNS,
+    "SYMBOLS": lexer.SYMBOLS,
 }
 
-_MODULES = ("exact", "atoms", "finding", "reading", "valuing", "tables", "steps", "judge")
+_MODULES = ("exact", "util", "lexer", "extraction", "parser", "evaluation", "table_state", "steps", "judge")
 
 
 def lua_source() -> str:
-    """Statements for Lua 5.1 to 5.4 and LuaJIT that define `check`, `tables_left_by` and `exact`."""
-    return lua_bundle(__package__, _MODULES, _SHARED, "check, tables_left_by, exact")
+    """Return statements that define `check`, `replay_steps` and `exact`, for Lua 5.1 to 5.4 and LuaJIT."""
+    return lua_bundle(__package__, _MODULES, _CONSTANTS, "check, tables_left_by, exact")
 
 
 def js_source() -> str:
-    """A statement that defines `const check`. It is ASCII, and safe inside a `<script>`.
+    """Return a statement that defines `const check`. It is ASCII, and safe inside a `<script>`.
 
-    It has more functions as its properties, so that a page or an export needs no second reader of cards or
-    of solutions.
+    `check` has helper functions as properties, so that a page or an export does not need its own parser for
+    cards or solutions.
     """
     extras = "cardValue, cardValues, operationsOf, tablesLeftBy, tokensIn, worthOf"
-    value = f"Object.assign(check, {{ {extras}, exact: {{ parsed, shown, APPLY }} }})"
-    return js_bundle(__package__, (*_MODULES, "cards"), _SHARED | {"FACES": FACES}, "check", value)
+    exact = "parsed: parseFraction, shown: formatFraction, APPLY"
+    value = f"Object.assign(check, {{ {extras}, exact: {{ {exact} }} }})"
+    return js_bundle(__package__, (*_MODULES, "cards"), _CONSTANTS | {"FACES": FACES}, "check", value)
 
 
 def js_cards_source() -> str:
-    """A statement that defines a `check` with nothing but the two properties that read cards."""
+    """Return a statement that defines `check` as an object with only the two card-parsing functions."""
     return js_bundle(__package__, ["cards"], {"FACES": FACES}, "check", "{ cardValue, cardValues }")

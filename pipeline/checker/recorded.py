@@ -1,4 +1,4 @@
-"""The rules that a row of a dataset records. `annotate` and the rewards both read them here."""
+"""Parses the rules that are recorded in a dataset row, for both `annotate` and the rewards."""
 
 import ast
 import json
@@ -12,38 +12,38 @@ from pipeline.game.rules import RULES, Rules
 
 
 def recorded_rules(cell: object) -> Rules | None:
-    """The rules in a mapping or in its text. None if the cell is empty, or is somebody else's idea of rules.
+    """Parse rules from a mapping or its text. Return None if the cell is empty or is in another format.
 
-    A cell is ours if every key in it names a rule. A bad value is then an error.
+    A cell is in census24's format if every key names a rule. A bad value then raises an error.
 
     >>> recorded_rules('{"fractions": false}').fractions, recorded_rules("Use each card once")
     (False, None)
     """
     if isinstance(cell, Mapping):
-        return _of_mapping(cell)
-    return _of_text(cell) if isinstance(cell, str) and cell.lstrip().startswith("{") else None
+        return _from_mapping(cell)
+    return _from_text(cell) if isinstance(cell, str) and cell.lstrip().startswith("{") else None
 
 
 @lru_cache(maxsize=256)
-def _of_text(text: str) -> Rules | None:
-    """It is JSON, or a dict as Python prints it, which is what pandas writes in CSV."""
-    for read in (json.loads, ast.literal_eval):
+def _from_text(text: str) -> Rules | None:
+    """Parse JSON, or the `repr` of a dict, which is what pandas writes to CSV."""
+    for parse in (json.loads, ast.literal_eval):
         try:
-            written = read(text.strip())
+            mapping = parse(text.strip())
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             continue
-        return _of_mapping(written) if isinstance(written, Mapping) else None
+        return _from_mapping(mapping) if isinstance(mapping, Mapping) else None
     return None
 
 
-def _of_mapping(written: Mapping[Any, Any]) -> Rules | None:
-    """Where sources are merged, Arrow gives a row every key of the others, as null."""
-    given = {name: _plain(value) for name, value in written.items() if value is not None}
-    return Rules(**given) if given and given.keys() <= RULES.keys() else None
+def _from_mapping(mapping: Mapping[Any, Any]) -> Rules | None:
+    """Build rules from a mapping. Skip nulls: Arrow adds them for missing keys when sources are merged."""
+    settings = {name: _to_builtin(value) for name, value in mapping.items() if value is not None}
+    return Rules(**settings) if settings and settings.keys() <= RULES.keys() else None
 
 
-def _plain(value: Any) -> Any:
-    """pandas turns a list into an array, and a whole number beside nulls into a float."""
+def _to_builtin(value: Any) -> Any:
+    """Undo pandas' conversion of a list to an array, and of an integer in a column with nulls to a float."""
     with suppress(AttributeError):
         value = value.tolist()
     return int(value) if isinstance(value, float) and value.is_integer() else value
@@ -51,5 +51,5 @@ def _plain(value: Any) -> Any:
 
 @lru_cache(maxsize=256)
 def with_signs(rules: Rules) -> Rules:
-    """The rules, with a minus sign allowed on its own wherever a step may be negative."""
+    """Return the rules with unary minus allowed exactly if subtraction and negative steps are."""
     return replace(rules, signs=rules.negatives and "-" in rules.operators)

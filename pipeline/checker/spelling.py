@@ -1,26 +1,29 @@
-"""How answers are written. The Lua and JavaScript checkers get these same tables."""
+"""The spellings, markers and limits that define the answer syntax.
+
+ports.py passes every public constant here to the Lua and JavaScript checkers.
+"""
 
 import string
 
 from pipeline.game import cards, operations
 
 MAX_TEXT = 1_000_000
-"""Characters in a whole reply, reasoning included."""
+"""The maximum length of a whole reply in characters, reasoning included."""
 
 MAX_ANSWER = 1_000
-"""Characters in the answer that is found in a reply."""
+"""The maximum length of the answer that is extracted from a reply."""
 
-MOST_READINGS = 256
-"""The ways that are tried to read one side of an equation, or one step. Eight negative cards have no more."""
+MAX_INTERPRETATIONS = 256
+"""The limit on interpretations of one side of an equation, or of one step. Eight negative cards fit in it."""
 
 MAX_QUOTED = 24
-"""Characters of an answer that a message repeats."""
+"""The maximum number of characters of an answer that a message quotes."""
 
 UNPRINTABLE = "\ufffd"
 
-# Unicode's own folding (NFKC) would read 2⁴ as 24, and ① as 1.
+# Unicode's NFKC normalization is not used, as it would read 2⁴ as 24, and ① as 1.
 _FULL_WIDTH = 0xFEE0
-FOLDS = {
+NORMAL_FORMS = {
     **{chr(code): UNPRINTABLE for code in [*range(0x20), *range(0x7F, 0xA0)]},
     **{chr(code + _FULL_WIDTH): chr(code).lower() for code in range(0x21, 0x7F)},
     **dict(zip(string.ascii_uppercase, string.ascii_lowercase, strict=True)),
@@ -28,9 +31,9 @@ FOLDS = {
     **dict.fromkeys("\t\xa0\u1680\u202f\u205f\u2060\u3000\ufe0f\ufeff", " "),
     **dict.fromkeys(map(chr, range(0x2000, 0x2010)), " "),
 }
-"""The character that another stands for. Nothing is dropped, so two numbers never run together."""
+"""Maps a character to its normalized form. No character is deleted, so two numbers can never merge."""
 
-OPEN_TAG, CLOSE_TAG, END_OF_THOUGHT, BOX = "<answer>", "</answer>", "</think>", r"\boxed{"
+OPEN_TAG, CLOSE_TAG, THINK_CLOSE_TAG, BOX = "<answer>", "</answer>", "</think>", r"\boxed{"
 
 TURN_STARTS = [
     "<|im_start|>assistant",
@@ -40,7 +43,7 @@ TURN_STARTS = [
     "<start_of_turn>model",
     "[/inst]",
 ]
-"""What comes before a model's turn in the common chat templates."""
+"""The markers that start a model's turn in the common chat templates."""
 
 END_MARKERS = [
     *("</s>", "<s>", "<eos>", "<pad>", "<end_of_turn>", CLOSE_TAG),
@@ -50,59 +53,61 @@ END_MARKERS = [
         for name in ("align", "align*", "aligned", "equation", "equation*")
     ),
 ]
-"""These are ignored, and so is any special token of the form <|name|>."""
+"""Markers that are ignored, as is any special token of the form <|name|>."""
 
 _NOUNS = ("answer", "solution", "expression", "equation")
-FIRM_LABELS = [
+STRONG_LABELS = [
     *(noun + mark for noun in _NOUNS for mark in (":", " :", "**:", ":}", ": }", " is:")),
     *(noun + mark for noun in ("答案", "算式") for mark in (":", "**:", "是", "是:", "为", "为:")),
-    *("answer is", "答:", END_OF_THOUGHT),
+    *("answer is", "答:", THINK_CLOSE_TAG),
 ]
-LABELS = [*FIRM_LABELS, "solution is", "expression is", "equation is", ": ['", ': ["']
-"""What comes before the answer in a longer reply. Those that are not firm may also start a remark on it.
+LABELS = [*STRONG_LABELS, "solution is", "expression is", "equation is", ": ['", ': ["']
+"""Phrases that introduce the answer in a longer reply.
 
-The last two start a list of steps, as a program prints it."""
+Those that are not in STRONG_LABELS may also start a remark, as in "This solution is neat". The last two
+start a list of steps, as a program prints it."""
 
 NO_SOLUTION = [
     *("no solution", "no answer", "no valid", "none", "impossible", "unsolvable"),
     *("not possible", "not solvable", "no way", "cannot be", "can't be", "cannot make", "can't make"),
     *("无解", "無解", "没有解", "没有答案", "不可能", "算不出", "无法", "不能得到", "得不到"),
 ]
-"""A last line with one of these, and with no calculation, says that the hand has no solution."""
+"""A last line with one of these phrases and no calculation claims that the hand has no solution."""
 
-DOUBTS = ["not impossible", "not unsolvable", "?", " but ", "<think>", "并非", "不是", "但"]
-"""One of these in the same line takes that back."""
+HEDGES = ["not impossible", "not unsolvable", "?", " but ", "<think>", "并非", "不是", "但"]
+"""One of these phrases on the same line cancels a claim of no solution."""
 
-OPERATIONS_IN_WORDS = [
+OPERATOR_WORDS = [
     *("of", "twice", "double", "half", "negative", "minus", "plus", "times", "by", "over", "from", "than"),
     *("not", "root", "sin", "cos", "tan", "负", "倍", "除", "的"),
 ]
-"""A calculation that follows one of these is part of a larger one."""
+"""A calculation that follows one of these words is only part of a larger one."""
 
-STEP_ENDS = ["\n", ",", ";", "、", "\\\\", *"①②③④⑤⑥⑦⑧⑨"]
+STEP_SEPARATORS = ["\n", ",", ";", "、", "\\\\", *"①②③④⑤⑥⑦⑧⑨"]
 BULLETS = ["- ", "* ", "n)", "(n) n"]
-"""How a step may start, where n is a number. A last n is not part of the bullet, but must follow it."""
+"""The patterns of a step's bullet, where n is a number. A final n must follow the bullet, and is kept."""
 
 NOTE_STARTS = ["left", "remaining", "剩"]
+"""Words that start a note after a step, as in "1+3=4, left: 2 4 4"."""
 
-OPENERS, CLOSING = ["(", "[", "{"], [")", "]", "}"]
-AMONG_NUMBERS = [" ", ",", "、", "-", "−", "/"]
-"""What a note that just lists the numbers on the table may have between them, as in {4, -6, 8/3}."""
+OPEN_BRACKETS, CLOSE_BRACKETS = ["(", "[", "{"], [")", "]", "}"]
+NOTE_PUNCTUATION = [" ", ",", "、", "-", "−", "/"]
+"""The characters allowed between the numbers of a note that lists the table, as in {4, -6, 8/3}."""
 
-# Tokens other than numbers, brackets, operators and "=".
+# Tokens other than numbers, brackets, operators and "=". STOP is a full stop or other final punctuation.
 SPACE, FRACTION, STOP, STARS, FORBIDDEN, WORD = "space", "fraction", "stop", "stars", "forbidden", "word"
 
-ROOT_OF = "root_of"
-"""A root that is written like a function. It ends with its bracket, so sqrt(9)! is the factorial of 3."""
+SQRT_CALL = "root_of"
+"""The token of a root written as a function call. It ends at its closing bracket, so sqrt(9)! is 3!."""
 
-CALCULATING = ["+", "-", "*", "/", "^", "(", FRACTION]
+CALCULATION_TOKENS = ["+", "-", "*", "/", "^", "(", FRACTION]
 """Numbers with one of these tokens among them are a calculation, and not just a list."""
 
-UNFINISHED = ["+", "-", "*", "/", "=", "(", "[", "{"]
-CONTINUING = ["+", "-", "*", "/", "=", ")", "]", "}"]
-"""A calculation runs on after a line with an unfinished end, and into a line with a continuing start."""
+TRAILING_CONTINUATIONS = ["+", "-", "*", "/", "=", "(", "[", "{"]
+LEADING_CONTINUATIONS = ["+", "-", "*", "/", "=", ")", "]", "}"]
+"""A calculation continues over a line break that follows a trailing token or precedes a leading one."""
 
-_WRITTEN = {
+_SPELLINGS = {
     "+": "+ ➕ ﹢ 加 加上",
     "-": "- − – — ‐ ‑ ‒ ﹣ ➖ 减 减去 減",
     "*": r"* x × ✕ ✖ ⨯ · ⋅ ∙ • ・ ∗ ﹡ \* \times \cdot \ast 乘 乘以",
@@ -118,7 +123,7 @@ _WRITTEN = {
     STOP: ". 。 ? ✓ ✔ ✅ 点 點",
     STARS: "**",  # a power, or Markdown bold
     "√": "根号",
-    ROOT_OF: r"sqrt \sqrt",
+    SQRT_CALL: r"sqrt \sqrt",
     FORBIDDEN: r"""
         // % & | ~ << >> ∛ ⌊ ⌋ ⌈ ⌉ ⁰ ¹ ² ³ ⁴ ⁵ ⁶ ⁷ ⁸ ⁹
         abs ceil exp factorial floor int ln log mod pow round
@@ -132,13 +137,13 @@ _WRITTEN = {
     **{str(value): letter.lower() for letter, value in cards.FACES.items()},
 }
 TOKENS = dict.fromkeys([" ", "\n", "\\ ", "\\\n"], SPACE) | {
-    spelling: token for token, spellings in _WRITTEN.items() for spelling in spellings.split()
+    spelling: token for token, spellings in _SPELLINGS.items() for spelling in spellings.split()
 }
 TOKENS |= {each.symbol: each.name for each in operations.OWN_SYMBOLS}
-"""The token that each folded spelling stands for."""
+"""Maps each normalized spelling to its token."""
 
 FACE_LETTERS = ["j", "q", "k"]
-"""The letters whose worth the rule `faces` changes."""
+"""The letters whose value depends on the rule `faces`."""
 
 JOINED_LETTERS = "".join(spelling for spelling in TOKENS if spelling in set(string.ascii_lowercase))
-"""Letters that are tokens even with no space between them, as in `qxa`."""
+"""Letters that are separate tokens even without spaces between them, as in `qxa`."""

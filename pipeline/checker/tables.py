@@ -1,17 +1,18 @@
-"""The numbers that an answer may use, and the ways in which its tokens can be read as those.
+"""Tracks the numbers that an answer may still use, and matches its tokens to those numbers.
 
-The cards start on the *table*. Each step takes some numbers from it, and puts their result there. An answer
-that is one expression is a single step. Several tokens may spell one number on the table: 8/3 can be that
-fraction or a division, and -6 can be that card, a sign, or a subtraction.
+The cards start on the *table*. Each step takes some numbers from the table and puts their result back. An
+answer that is a single expression is one step. Several tokens may spell one number on the table: 8/3 can be
+that fraction or a division, and -6 can be that card, a unary minus or a subtraction. Each way to group the
+tokens into numbers is an *interpretation*.
 """
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pipeline.checker.atoms import is_number
-from pipeline.checker.reading import Side, Tokens, postfix
-from pipeline.checker.spelling import FRACTION, MOST_READINGS, ROOT_OF
-from pipeline.checker.valuing import worth
+from pipeline.checker.evaluation import try_evaluate
+from pipeline.checker.lexer import is_number
+from pipeline.checker.parser import Postfix, Tokens, to_postfix
+from pipeline.checker.spelling import FRACTION, MAX_INTERPRETATIONS, SQRT_CALL
 from pipeline.clock import check_time
 from pipeline.game.puzzle import Puzzle
 
@@ -19,15 +20,15 @@ from pipeline.game.puzzle import Puzzle
 class Tabletop(NamedTuple):
     numbers: list[str]  # such as "3", "-2" and "8/3", in lowest terms. The latest result comes last
     joinable: list[str]  # the one-digit cards among them, if the rules allow joins
-    made_by: tuple[Side, ...] = ()  # the left side of each step so far
+    history: tuple[Postfix, ...] = ()  # the left side of each step so far
 
     @classmethod
     def of(cls, puzzle: Puzzle) -> "Tabletop":
         cards = list(map(str, puzzle.hand))
         return cls(cards, [card for card in cards if len(card) == 1] if puzzle.rules.joins else [])
 
-    def without(self, side: Side) -> "Tabletop | str":
-        """The table after a side has taken its numbers, or else the first number that is not there."""
+    def take(self, side: Postfix) -> "Tabletop | str":
+        """Return the table without the numbers that a side uses, or else the first number that it lacks."""
         numbers, joinable = self.numbers.copy(), self.joinable.copy()
         for number in filter(is_number, side):
             is_joined = number not in numbers
@@ -35,68 +36,76 @@ class Tabletop(NamedTuple):
                 if is_joined and taken not in joinable:
                     return number
                 numbers.remove(taken)
-                # Of a card and an equal result, the result goes first, as the card can still be joined.
+                # If a card and a result are equal, use up the result, as only the card can be joined later.
                 if taken in joinable and (is_joined or joinable.count(taken) > numbers.count(taken)):
                     joinable.remove(taken)
-        return Tabletop(numbers, joinable, self.made_by)
+        return Tabletop(numbers, joinable, self.history)
 
 
-TIGHT_BEFORE = ["/", "^", "√", ROOT_OF]
+TIGHT_OPERATORS = ["/", "^", "√", SQRT_CALL]
+"""Operators that bind to the numerator alone if a fraction follows them without brackets."""
 
-FORMS = [
+NUMBER_FORMS = [
     ["n"],
     ["n", "/", "n"],
     [FRACTION, "{", "n", "}", "{", "n", "}"],
     ["(", "n", ")"],
     ["(", "n", "/", "n", ")"],
 ]
-"""How a number can be spelled, after its sign if it has one. "n" stands for any plain number."""
+"""The token patterns of a number, not including its sign. "n" stands for any plain number."""
 
 
-def readings(tokens: Tokens, table: Tabletop, in_step: bool, most: int = MOST_READINGS) -> list[Tokens]:
-    """The ways to read some tokens, with those that find most numbers on the table first.
+def interpretations(
+    tokens: Tokens, table: Tabletop, in_step: bool, limit: int = MAX_INTERPRETATIONS
+) -> list[Tokens]:
+    """Return up to `limit` interpretations of the tokens, trying numbers that are on the table first.
 
-    A reading must have the value that the tokens have as written. Only in a step may 8/1/3 be 8 over a third.
+    An interpretation keeps the value that the tokens have as written. The one exception is that in a step,
+    8/1/3 may also mean 8 divided by 1/3.
 
-    >>> readings(["3", "-", "8", "/", "3"], Tabletop(["3", "8/3"], []), in_step=True)
+    >>> interpretations(["3", "-", "8", "/", "3"], Tabletop(["3", "8/3"], []), in_step=True)
     [['3', '-', '8/3'], ['3', '-', '8', '/', '3']]
     """
     if "".join(table.numbers).isdigit() and "." not in "".join(tokens):
         return [tokens]
-    if sum(map(is_number, tokens)) > 2 * len(table.numbers):  # no reading could find them all on the table
+    if sum(map(is_number, tokens)) > 2 * len(table.numbers):  # too many numbers for any interpretation
         return [tokens]
-    spellings = [list(_numbers_at(tokens, at, in_step)) for at in range(len(tokens))]
+    matches = [list(_numbers_at(tokens, index, in_step)) for index in range(len(tokens))]
     found: list[Tokens] = []
-    begun: list[tuple[Tokens, int]] = [([], 0)]
-    while begun and len(found) < most:
+    pending: list[tuple[Tokens, int]] = [([], 0)]
+    while pending and len(found) < limit:
         check_time()
-        reading, at = begun.pop()
-        if at == len(tokens):
-            found.append(reading)
+        prefix, index = pending.pop()
+        if index == len(tokens):
+            found.append(prefix)
             continue
-        begun.append(([*reading, tokens[at]], at + 1))
-        for spelled, end in spellings[at]:
-            if spelled != [tokens[at]] and reading.count(spelled[-1]) < table.numbers.count(spelled[-1]):
-                begun.append(([*reading, *spelled], end))
+        pending.append(([*prefix, tokens[index]], index + 1))
+        for replacement, end in matches[index]:
+            number = replacement[-1]
+            if replacement != [tokens[index]] and prefix.count(number) < table.numbers.count(number):
+                pending.append(([*prefix, *replacement], end))
     return found
 
 
 def _numbers_at(tokens: Tokens, start: int, in_step: bool) -> Iterator[tuple[Tokens, int]]:
-    """Each number that is spelled from some token on, and where it ends. The -6 of 10-6 comes with a plus."""
+    """Yield the replacement tokens and the end index of each number that is spelled from `start`.
+
+    A negative number after an operand gets a plus, so that 10-6 becomes 10 + -6.
+    """
     before = tokens[start - 1] if start else "("
-    signed, adds = tokens[start] == "-", is_number(before) or before in "!)]}"
-    for form in FORMS if signed else FORMS[:3]:
+    signed, follows_operand = tokens[start] == "-", is_number(before) or before in "!)]}"
+    for form in NUMBER_FORMS if signed else NUMBER_FORMS[:3]:
         end = start + signed + len(form)
         if ["n" if is_number(token) else token for token in tokens[start + signed : end]] != form:
             continue
-        is_loose = form == ["n", "/", "n"]  # so that a neighbour which binds more tightly would take it apart
-        if (signed or is_loose) and tokens[end : end + 1] in (["^"], ["!"]):
+        is_bare_fraction = form == ["n", "/", "n"]  # a neighbour that binds more tightly would split it
+        if (signed or is_bare_fraction) and tokens[end : end + 1] in (["^"], ["!"]):
             continue
-        if is_loose and before in TIGHT_BEFORE and not (in_step and before == "/"):
+        if is_bare_fraction and before in TIGHT_OPERATORS and not (in_step and before == "/"):
             continue
-        value, halves = worth(postfix(tokens[start:end])), list(filter(is_number, tokens[start:end]))
+        value, parts = try_evaluate(to_postfix(tokens[start:end])), list(filter(is_number, tokens[start:end]))
         if value is None:
             continue
-        # In a step, 2/6 may be a third. A card is known only by its lowest terms.
-        if len(halves) == 1 or "/".join(halves) == str(abs(value)) or (in_step and value.denominator > 1):
-            yield ["+"] * (signed and adds) + [str(value)], end
+        # In a step, 2/6 may stand for 1/3. In an expression, a card must be written in lowest terms.
+        if len(parts) == 1 or "/".join(parts) == str(abs(value)) or (in_step and value.denominator > 1):
+            yield (["+", str(value)] if signed and follows_operand else [str(value)]), end

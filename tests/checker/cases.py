@@ -1,7 +1,7 @@
 """Answers to judge, shared by the tests of the Python, Lua and JavaScript checkers.
 
-`examples()` are model-labelled. `random_answers()` are labelled by the way that they are built,
-without the checker. `damaged_answers()` have no label: the checkers must only agree on them.
+`examples()` are model-labelled. `random_answers()` are labelled by construction, without the checker.
+`mutated_answers()` have no label: the checkers only have to agree on them.
 """
 
 import os
@@ -11,17 +11,17 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 
-from pipeline.checker.reading import BINDING
+from pipeline.checker.parser import PRECEDENCE
 from pipeline.checker.spelling import LABELS, MAX_ANSWER, MAX_TEXT, TOKENS
 from pipeline.game.expression import Expression
 from pipeline.game.rules import Rules
-from tests.checker import house, replies, stepwise
+from tests.checker import house_rule_cases, reply_cases, step_cases
 
 CLASSIC = Rules()
 MILLION = 1_000_000
 
 FUZZ = int(os.environ.get("FUZZ", "1"))
-"""Set this in the environment to hold the three checkers against one another on so many times more texts."""
+"""Set this environment variable to multiply the number of random texts that the ports are compared on."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Case:
     solvable: bool | None = None
 
     def arguments(self) -> list:
-        """The arguments of `check`, as plain data that JSON can carry."""
+        """Return the arguments of `check` as data that can be serialised as JSON."""
         return [self.text, list(self.cards), self.target, self.rules.written(), self.lang, self.solvable]
 
 
@@ -165,7 +165,7 @@ CLASSIC_EXAMPLES = {
     ],
 }
 
-_SOME = Rules(use_all=False)
+_SOME_CARDS = Rules(use_all=False)
 _MILLIONS = "*".join([str(MILLION)] * 5)
 OTHER_EXAMPLES = [
     Case("8/(3-3)*8", (3, 3, 8, 8), reason="division_by_zero"),
@@ -179,10 +179,10 @@ OTHER_EXAMPLES = [
     Case("25-1", (1, 25), rules=Rules("+*"), reason="operator_not_allowed"),
     Case("4(6)", (4, 6), rules=Rules("+-"), reason="operator_not_allowed"),
     Case(r"\frac{48}{2}", (2, 48), rules=Rules("+-*"), reason="operator_not_allowed"),
-    Case("25*4", (3, 4, 25), 100, _SOME, reason="ok"),
-    Case("100", (3, 100), 100, _SOME, reason="ok"),
-    Case("50*2 = 100", (3, 100), 100, _SOME, reason="wrong_cards"),
-    Case("5*5*4", (4, 5), 100, _SOME, reason="wrong_cards"),
+    Case("25*4", (3, 4, 25), 100, _SOME_CARDS, reason="ok"),
+    Case("100", (3, 100), 100, _SOME_CARDS, reason="ok"),
+    Case("50*2 = 100", (3, 100), 100, _SOME_CARDS, reason="wrong_cards"),
+    Case("5*5*4", (4, 5), 100, _SOME_CARDS, reason="wrong_cards"),
     Case(f"{_MILLIONS}+24-{_MILLIONS}", (24, *[MILLION] * 10), reason="ok"),
     Case(f"24+1/({_MILLIONS})", (1, 24, *[MILLION] * 5), reason="wrong_value"),
 ]
@@ -203,7 +203,7 @@ _SPELLINGS = {
     "/": ["/", " ÷ ", r"\div "],
 }
 _BRACKETS = ["(%s)", "[%s]", "{%s}", "（%s）", r"\left(%s\right)"]
-_FRAMES = [
+_TEMPLATES = [
     "%s",
     "%s = T",
     "T=%s",
@@ -216,28 +216,34 @@ _LETTERS = {1: "A", 11: "j", 12: "Q", 13: "k"}
 
 
 def _random_expression(rng: random.Random) -> Expression:
-    top = rng.choice([3, 13, 13, 100, MILLION])
-    pool = [Expression(Fraction(rng.randint(0, top))) for _ in range(rng.choice([1, 2, 3, 4, 4, 4, 6, 12]))]
+    max_card = rng.choice([3, 13, 13, 100, MILLION])
+    pool = [
+        Expression(Fraction(rng.randint(0, max_card))) for _ in range(rng.choice([1, 2, 3, 4, 4, 4, 6, 12]))
+    ]
     while len(pool) > 1:
         left, right = pool.pop(rng.randrange(len(pool))), pool.pop(rng.randrange(len(pool)))
         pool.append(left.join(rng.choice("+-*/" if right.value else "+-*"), right))
     return pool[0]
 
 
-def _typed(expression: Expression, rng: random.Random, binding: int = 0) -> str:
-    """The expression in a random mix of spellings."""
+def _format_randomly(expression: Expression, rng: random.Random, min_precedence: int = 0) -> str:
+    """Format an expression with a random mix of spellings."""
     if not expression.operator:
         card = int(expression.value)
         return rng.choice([str(card), _LETTERS.get(card, str(card))])
     left, right = expression.operands
     if expression.operator == "/" and rng.random() < 0.3:
-        return rf"\frac{{{_typed(left, rng)}}}{{{_typed(right, rng)}}}"
-    own = BINDING[expression.operator]
-    text = _typed(left, rng, own) + rng.choice(_SPELLINGS[expression.operator]) + _typed(right, rng, own + 1)
-    return rng.choice(_BRACKETS) % text if own < binding or rng.random() < 0.1 else text
+        return rf"\frac{{{_format_randomly(left, rng)}}}{{{_format_randomly(right, rng)}}}"
+    precedence = PRECEDENCE[expression.operator]
+    text = (
+        _format_randomly(left, rng, precedence)
+        + rng.choice(_SPELLINGS[expression.operator])
+        + _format_randomly(right, rng, precedence + 1)
+    )
+    return rng.choice(_BRACKETS) % text if precedence < min_precedence or rng.random() < 0.1 else text
 
 
-def _reason(expression: Expression, target: int, rules: Rules) -> str:
+def _expected_reason(expression: Expression, target: int, rules: Rules) -> str:
     steps = [step for step in expression.walk() if step.operator]
     if any(step.operator not in rules.operators for step in steps):
         return "operator_not_allowed"
@@ -249,55 +255,69 @@ def _reason(expression: Expression, target: int, rules: Rules) -> str:
 
 
 def random_answers(count: int, seed: int = 1) -> Iterator[Case]:
-    """Random expressions of the right cards, under random rules. The target is their value if it can be."""
+    """Yield random expressions of the right cards under random rules. If possible, each makes its target."""
     rng = random.Random(seed)
     for _ in range(count):
         expression = _random_expression(rng)
         target = min(abs(int(expression.value)), MILLION)
         operators = rng.choice(["+-*/"] * 8 + ["+-*", "+*/"])
         rules = Rules(operators, *(rng.random() < 0.7 for _ in range(3)))
-        text = rng.choice(_FRAMES).replace("T", str(target)) % _typed(expression, rng)
+        text = rng.choice(_TEMPLATES).replace("T", str(target)) % _format_randomly(expression, rng)
         cards = tuple(int(card) for card in reversed(expression.cards()))
-        yield Case(text, cards, target, rules, rng.choice(["en", "zh"]), _reason(expression, target, rules))
+        yield Case(
+            text, cards, target, rules, rng.choice(["en", "zh"]), _expected_reason(expression, target, rules)
+        )
 
 
-def damaged_answers(count: int, seed: int = 2) -> Iterator[Case]:
-    """Random answers with pieces cut out, and odd pieces put in."""
-    return damaged(random_answers(count, seed), random.Random(seed))
+def mutated_answers(count: int, seed: int = 2) -> Iterator[Case]:
+    """Yield random answers with characters deleted and unusual text inserted."""
+    return mutate(random_answers(count, seed), random.Random(seed))
 
 
-def damaged(cases: Iterable[Case], rng: random.Random) -> Iterator[Case]:
+def mutate(cases: Iterable[Case], rng: random.Random) -> Iterator[Case]:
     common = [*"()[]{}+-*/=.0123456789 ,^!√\n", "**", r"\frac", r"\boxed{", "<answer>", "</answer>"]
-    odd = [*TOKENS, *LABELS, *"\\\x00\x7f\x85é\u2028\udc80🙂<>,'_#", "{0}", "%1", "$&", "z" * 40]
+    unusual = [*TOKENS, *LABELS, *"\\\x00\x7f\x85é\u2028\udc80🙂<>,'_#", "{0}", "%1", "$&", "z" * 40]
     for case in cases:
         text = case.text
         for _ in range(rng.choice([1, 1, 2, 5])):
-            at = rng.randint(0, len(text))
-            text = text[:at] + rng.choice(rng.choice([common, odd, [""]])) + text[at + rng.randint(0, 2) :]
+            position = rng.randint(0, len(text))
+            text = (
+                text[:position]
+                + rng.choice(rng.choice([common, unusual, [""]]))
+                + text[position + rng.randint(0, 2) :]
+            )
         yield replace(case, text=text, reason=None)
 
 
 @cache
 def shared_cases() -> list[Case]:
-    """The cases on which a port must give the same reason and message as the Python checker."""
+    """Return the cases on which a port must give the same reason and message as the Python checker."""
     in_chinese = [replace(case, lang="zh") for case in examples() if len(case.text) <= MAX_ANSWER]
-    texts = [frame % answer for frame in replies.FRAMES for answer in (replies.RIGHT, replies.WRONG)]
+    texts = [
+        template % answer
+        for template in reply_cases.TEMPLATES
+        for answer in (reply_cases.RIGHT, reply_cases.WRONG)
+    ]
     texts += [
-        *replies.REFUSED,
-        *(chat for chat, _ in replies.CHATS),
-        *replies.random_replies(1500 * FUZZ, FUZZ),
+        *reply_cases.REJECTED,
+        *(chat for chat, _ in reply_cases.CHATS),
+        *reply_cases.random_replies(1500 * FUZZ, FUZZ),
     ]
-    whole_replies = [Case(text, (1, 2, 3, 4), solvable=place % 2 == 0) for place, text in enumerate(texts)]
+    whole_replies = [Case(text, (1, 2, 3, 4), solvable=index % 2 == 0) for index, text in enumerate(texts)]
     whole_replies += [
-        Case(text, (1, 1), solvable=known) for text in stepwise.GIVING_UP for known in (None, False)
+        Case(text, (1, 1), solvable=known)
+        for text in step_cases.NO_SOLUTION_CLAIMS
+        for known in (None, False)
     ]
-    in_steps = [Case(text, hand, 24, rules) for text, hand, rules, _, _ in stepwise.EXAMPLES]
+    in_steps = [Case(text, hand, 24, rules) for text, hand, rules, _, _ in step_cases.EXAMPLES]
     in_steps += [
-        Case(text, hand, target) for text, hand, target, _ in stepwise.random_steps(100 * FUZZ, FUZZ)
+        Case(text, hand, target) for text, hand, target, _ in step_cases.random_steps(100 * FUZZ, FUZZ)
     ]
-    in_steps += [Case(text, hand, target, rules) for text, hand, target, rules, _ in house.EXAMPLES]
-    for expression, hand in house.random_expressions(60 * FUZZ, FUZZ):
+    in_steps += [
+        Case(text, hand, target, rules) for text, hand, target, rules, _ in house_rule_cases.EXAMPLES
+    ]
+    for expression, hand in house_rule_cases.random_expressions(60 * FUZZ, FUZZ):
         texts = [str(expression), ", ".join(expression.steps())]
-        in_steps += [Case(text, hand, int(expression.value), house.ALL) for text in texts]
-    whole_replies += [*in_steps, *damaged(in_steps * 3, random.Random(FUZZ))]
-    return [*examples(), *in_chinese, *random_answers(600), *damaged_answers(1500 * FUZZ), *whole_replies]
+        in_steps += [Case(text, hand, int(expression.value), house_rule_cases.ALL) for text in texts]
+    whole_replies += [*in_steps, *mutate(in_steps * 3, random.Random(FUZZ))]
+    return [*examples(), *in_chinese, *random_answers(600), *mutated_answers(1500 * FUZZ), *whole_replies]

@@ -14,17 +14,17 @@ from pipeline.checker import REASONS, check
 from pipeline.errors import InputError
 from pipeline.game.expression import Expression
 from pipeline.game.rules import Rules
-from tests.checker.cases import Case, damaged_answers, examples, random_answers
+from tests.checker.cases import Case, examples, mutated_answers, random_answers
 from tests.commands import real_command
 
 
-def judged(case: Case):
+def check_case(case: Case):
     return check(case.text, case.cards, case.target, case.rules, case.lang)
 
 
 @pytest.mark.parametrize("case", examples(), ids=lambda case: ascii(case.text[:40]))
 def test_example(case):
-    verdict = judged(case)
+    verdict = check_case(case)
     assert verdict.reason == case.reason
     assert verdict.ok is bool(verdict) is (case.reason == "ok")
 
@@ -36,12 +36,12 @@ def test_the_examples_cover_every_reason():
 
 def test_random_expressions_in_random_spellings():
     for case in random_answers(3000, seed=3):
-        assert judged(case).reason == case.reason, case
+        assert check_case(case).reason == case.reason, case
 
 
-def test_damaged_answers_get_a_printable_verdict():
-    for case in damaged_answers(5000, seed=4):
-        verdict = judged(case)
+def test_mutated_answers_get_a_printable_verdict():
+    for case in mutated_answers(5000, seed=4):
+        verdict = check_case(case)
         assert verdict.reason in REASONS
         assert verdict.message.isprintable(), case
 
@@ -53,8 +53,8 @@ def test_no_text_solves_an_unsolvable_hand(text):
     assert not check(text + "24", [1, 1, 1, 1])
 
 
-def by_python(text: str) -> tuple[Fraction, list[int]] | None:
-    """The value and the numbers of a text as Python's own parser reads it, if it is plain arithmetic."""
+def evaluate_with_python(text: str) -> tuple[Fraction, list[int]] | None:
+    """Return the value and the numbers of a text according to Python's parser, if it is plain arithmetic."""
     apply = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv}
     numbers = []
 
@@ -70,7 +70,7 @@ def by_python(text: str) -> tuple[Fraction, list[int]] | None:
         return None
 
 
-def test_shuffled_symbols_are_accepted_just_when_python_finds_them_right():
+def test_shuffled_symbols_get_the_same_verdict_as_from_pythons_parser():
     rng = random.Random(5)
     accepted = 0
     for _ in range(20_000):
@@ -79,8 +79,8 @@ def test_shuffled_symbols_are_accepted_just_when_python_finds_them_right():
         text = "".join(symbols)
         if re.search(r"[123)]\(|\)[123]|^\*\*|\*\*$", text):
             continue  # implicit multiplication and Markdown bold are not Python
-        read = by_python(text)
-        right = read is not None and read[0] == 6 and sorted(read[1]) == [1, 2, 3]
+        parsed = evaluate_with_python(text)
+        right = parsed is not None and parsed[0] == 6 and sorted(parsed[1]) == [1, 2, 3]
         assert check(text, [1, 2, 3], 6).ok == right, text
         accepted += right
     assert accepted > 50
@@ -127,12 +127,12 @@ def test_printed_expressions_of_any_cards_are_accepted():
         ("8/(3-8/3)", Rules("+*/"), "en", '"-" is not allowed: use only + * /'),
     ],
 )
-def test_messages_name_the_fault(text, rules, lang, message):
+def test_messages_describe_the_error(text, rules, lang, message):
     assert check(text, [8, 3, 8, 3], rules=rules, lang=lang).message == message
 
 
 @pytest.mark.parametrize("text", [None, float("nan"), b"4*6"])
-def test_what_is_not_text_is_no_answer(text):
+def test_a_non_string_is_a_syntax_error(text):
     assert check(text, [4, 6]).reason == "syntax"
 
 
@@ -148,7 +148,7 @@ def test_what_is_not_text_is_no_answer(text):
         {"lang": "fr"},
     ],
 )
-def test_a_bad_question_is_refused(arguments):
+def test_bad_arguments_raise(arguments):
     with pytest.raises(InputError):
         check(**{"text": "4*6", "cards": [4, 6], **arguments})
 
@@ -164,7 +164,7 @@ def test_the_checker_loads_no_numeric_library():
     assert not {"numpy", "numba"} & set(loaded)
 
 
-def test_the_command():
+def test_the_check_command():
     def command(*words):
         return real_command("check", *words)
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from pipeline import check
-from tests.checker.house import ALL, EXAMPLES, random_expressions
+from tests.checker.house_rule_cases import ALL, EXAMPLES, random_expressions
 
 
 @pytest.mark.parametrize(
@@ -16,7 +16,7 @@ def test_example(text, hand, target, rules, reason):
     assert check(text, hand, target, rules).reason == reason
 
 
-def test_what_is_printed_is_read_back_as_an_expression_and_as_steps():
+def test_printed_expressions_and_their_steps_are_accepted():
     for expression, cards in random_expressions(1500, seed=1):
         verdict = check(str(expression), cards, expression.value, ALL)
         assert verdict and verdict.value == expression.value, (expression, cards)
@@ -58,5 +58,5 @@ def test_a_verdict_has_the_expression_and_its_value(text, expression, value):
         ("Like <answer>4*6</answer><|im_start|>assistant\n4*6", "syntax"),
     ],
 )
-def test_a_strict_answer_must_be_marked(text, reason):
+def test_strict_mode_requires_a_tag_or_a_box(text, reason):
     assert check(text, [4, 6], strict=True).reason == reason

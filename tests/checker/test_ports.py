@@ -1,4 +1,4 @@
-"""The Lua and JavaScript checkers, in real interpreters, against the Python one."""
+"""Compares the Lua and JavaScript checkers, run in real interpreters, with the Python checker."""
 
 import importlib
 import json
@@ -13,7 +13,7 @@ from pipeline.checker.ports import js_source, lua_source
 from tests.checker.cases import shared_cases
 from tests.commands import program
 
-BAD_QUESTIONS = [
+BAD_ARGUMENTS = [
     ([], 24, "en"),
     ([1] * 501, 24, "en"),
     ([4, 0.5], 24, "en"),
@@ -38,7 +38,7 @@ def test_the_shared_cases_reach_every_reason(verdicts):
 
 @pytest.fixture(scope="module", params=["lua51", "lua52", "lua53", "lua54", "luajit21"])
 def lua_check(request):
-    """`check` in an interpreter that has no way to load code, and that refuses unknown globals."""
+    """Return `check` in an interpreter that cannot load code and that raises on unknown globals."""
     lua = importlib.import_module(f"lupa.{request.param}").LuaRuntime()
     lua.execute("""
         load, loadstring, dofile, require = nil
@@ -58,10 +58,10 @@ def lua_check(request):
 
 
 def test_lua_agrees_with_python(request, lua_check, verdicts):
-    """Each interpreter gets the labelled cases, and a share of the others."""
+    """Each interpreter runs all the labelled cases, and a fifth of the others."""
     share = request.node.callspec.indices["lua_check"]
-    for place, (case, verdict) in enumerate(zip(shared_cases(), verdicts, strict=True)):
-        if case.reason or place % 5 == share:
+    for index, (case, verdict) in enumerate(zip(shared_cases(), verdicts, strict=True)):
+        if case.reason or index % 5 == share:
             assert lua_check(*case.arguments()) == verdict, case
 
 
@@ -70,7 +70,7 @@ def test_lua_defaults(lua_check):
     assert lua_check(None, [4, 6])["reason"] == "syntax"
 
 
-def test_lua_answers_broken_utf8_in_good_utf8(lua_check):
+def test_lua_messages_are_valid_utf8_for_invalid_input(lua_check):
     rng = random.Random(7)
     for _ in range(300):
         junk = bytes([rng.randrange(0xC0, 0x100), *rng.choices(range(0x80, 0xC0), k=rng.randrange(5))])
@@ -78,14 +78,14 @@ def test_lua_answers_broken_utf8_in_good_utf8(lua_check):
         assert not lua_check(junk[1:] + b"4+6", [4, 6])["ok"]
 
 
-@pytest.mark.parametrize(("cards", "target", "lang"), BAD_QUESTIONS)
-def test_lua_refuses_a_bad_question(lua_check, cards, target, lang):
+@pytest.mark.parametrize(("cards", "target", "lang"), BAD_ARGUMENTS)
+def test_lua_raises_on_bad_arguments(lua_check, cards, target, lang):
     with pytest.raises(Exception, match=r"is not a|must be a list"):
         lua_check("4*6", cards, target, None, lang)
 
 
-def in_node(calls: list[list]) -> list:
-    """The verdict, or the name of the error, for each list of arguments."""
+def check_in_node(calls: list[list]) -> list:
+    """Call `check` in Node with each list of arguments. Return each verdict, or the name of its error."""
     node = program("node")
     script = (
         js_source()
@@ -100,20 +100,20 @@ def in_node(calls: list[list]) -> list:
 
 
 def test_javascript_agrees_with_python(verdicts):
-    found = in_node([case.arguments() for case in shared_cases()])
+    found = check_in_node([case.arguments() for case in shared_cases()])
     for case, ported, verdict in zip(shared_cases(), found, verdicts, strict=True):
         assert ported == verdict, case
 
 
-def test_javascript_defaults_and_refusals():
-    bad = [["4*6", cards, target, None, lang] for cards, target, lang in BAD_QUESTIONS]
-    right, missing, *refused = in_node([["8/(3-8/3)", [8, 3, 8, 3]], [None, [4, 6]], *bad])
+def test_javascript_defaults_and_bad_arguments():
+    bad = [["4*6", cards, target, None, lang] for cards, target, lang in BAD_ARGUMENTS]
+    right, missing, *refused = check_in_node([["8/(3-8/3)", [8, 3, 8, 3]], [None, [4, 6]], *bad])
     assert right == CORRECT
     assert missing["reason"] == "syntax"
     assert refused == ["RangeError"] * len(bad)
 
 
-def test_javascript_can_stand_in_a_script_element():
+def test_javascript_is_safe_inside_a_script_element():
     assert js_source().isascii()
     assert "</" not in js_source()
     assert "<!--" not in js_source()

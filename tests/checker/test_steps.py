@@ -1,4 +1,4 @@
-"""Answers in steps, and the answer that there is no solution."""
+"""Answers in steps, and the answer "no solution"."""
 
 import random
 from fractions import Fraction
@@ -6,17 +6,17 @@ from fractions import Fraction
 import pytest
 
 from pipeline import InputError, check, solve
-from tests.checker.stepwise import EXAMPLES, GIVING_UP, NOT_GIVING_UP, random_steps
+from tests.checker.step_cases import EXAMPLES, NO_SOLUTION_CLAIMS, OTHER_REPLIES, random_steps
 from tests.commands import command
 
 
-@pytest.mark.parametrize(("text", "hand", "rules", "reason", "said"), EXAMPLES, ids=ascii)
-def test_example(text, hand, rules, reason, said):
+@pytest.mark.parametrize(("text", "hand", "rules", "reason", "message_part"), EXAMPLES, ids=ascii)
+def test_example(text, hand, rules, reason, message_part):
     verdict = check(text, hand, 24, rules)
-    assert verdict.reason == reason and said in verdict.message
+    assert verdict.reason == reason and message_part in verdict.message
 
 
-def test_the_step_at_fault_is_named_in_chinese():
+def test_the_chinese_message_names_the_wrong_step():
     assert check("1+3=4，2+4=7", [1, 2, 3, 4], lang="zh").message.startswith("第 2 步有误。这一步的结果是 6")
 
 
@@ -25,7 +25,7 @@ def test_random_steps_are_right_unless_a_result_was_altered():
         assert check(text, hand, target).ok == is_right, (text, hand)
 
 
-def test_the_steps_that_are_shown_are_accepted():
+def test_the_steps_of_the_solvers_solutions_are_accepted():
     rng, solved = random.Random(2), 0
     cards = [*range(-3, 9), Fraction(1, 2), Fraction(-1, 3), Fraction(5, 4)]
     for _ in range(150):
@@ -36,30 +36,30 @@ def test_the_steps_that_are_shown_are_accepted():
     assert solved > 150
 
 
-@pytest.mark.parametrize("text", GIVING_UP)
-def test_no_solution_is_judged_when_it_is_known_whether_there_is_one(text):
+@pytest.mark.parametrize("text", NO_SOLUTION_CLAIMS)
+def test_no_solution_is_judged_only_if_solvable_is_given(text):
     reasons = [check(text, [1, 1, 1, 1], solvable=known).reason for known in (False, True, None)]
     assert reasons == ["ok", "wrong_claim", "syntax"]
     assert "There is a solution" in check(text, [1, 2, 3, 4], solvable=True).message
 
 
-@pytest.mark.parametrize("text", NOT_GIVING_UP)
+@pytest.mark.parametrize("text", OTHER_REPLIES)
 def test_other_answers_to_an_unsolvable_hand_are_wrong(text):
     assert not check(text, [1, 1, 1, 1], solvable=False)
 
 
 @pytest.mark.parametrize(
-    "frame", ["%s\nNo solution", "No solution\n%s", "Answer: %s\nOr no solution", "%s, or 无解"]
+    "template", ["%s\nNo solution", "No solution\n%s", "Answer: %s\nOr no solution", "%s, or 无解"]
 )
-def test_a_reply_cannot_both_answer_and_give_up(frame):
-    reply = frame % "1*2*3*4 = 24"
+def test_a_reply_cannot_both_answer_and_claim_no_solution(template):
+    reply = template % "1*2*3*4 = 24"
     assert not (check(reply, [1, 2, 3, 4], solvable=True) and check(reply, [1, 1, 1, 1], solvable=False))
 
 
-def test_the_command_finds_out_whether_there_is_a_solution():
+def test_the_command_determines_solvability():
     assert [command("check", "无解", "--cards", hand).status for hand in ("1 1 1 1", "3 3 8 8")] == [0, 1]
 
 
-def test_solvable_must_be_a_truth_value():
+def test_solvable_must_be_a_boolean():
     with pytest.raises(InputError, match="solvable is 'no'"):
         check("无解", [1], solvable="no")

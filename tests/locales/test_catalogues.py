@@ -7,13 +7,14 @@ import sys
 import pytest
 
 from pipeline import Rules
-from pipeline.checker.messages import FINDINGS
+from pipeline.checker.messages import MESSAGES
 from pipeline.locales import CATALOGUES, LANGUAGES, en, rules_text
 from tests.commands import ROOT
 
 SECTIONS = ("CHECKER", "HINTS", "RULES", "DEALING", "REPORT", "SCRIPTS", "VERSUS")
 
-# Chinese needs a measure word after a number, and ends a list with its total where English counts the rest.
+# Chinese needs a measure word after a number. It ends a shortened list with the total number of items,
+# where English gives the number that were left out.
 EXPECTED_DIFFERENCES = {
     ("zh", "lead_all"): {"unit"},
     ("zh", "lead_none"): {"unit"},
@@ -36,15 +37,15 @@ def test_every_language_has_the_keys_and_placeholders_of_english(lang, section):
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
-def test_no_section_escapes_that_comparison(lang):
+def test_the_compared_sections_are_all_the_sections(lang):
     assert {name for name in vars(CATALOGUES[lang]) if name.isupper()} == {"HTML_LANG", *SECTIONS}
 
 
-def test_every_message_of_the_checker_has_a_finding():
-    assert set(en.CHECKER) == set(FINDINGS)
+def test_every_checker_message_has_a_reason():
+    assert set(en.CHECKER) == set(MESSAGES)
 
 
-def test_the_wording_of_the_rules():
+def test_rules_text():
     assert rules_text(Rules(), "en") == (
         "Rules: operators + − × ÷; fractions allowed; negative steps allowed; every card is used."
     )

@@ -7,7 +7,7 @@ import pytest
 
 from pipeline import InputError, Rules, rewards
 from pipeline.rewards import Reward, trl_reward, verl_score
-from tests.checker.cases import damaged_answers
+from tests.checker.cases import mutated_answers
 from tests.commands import real_command
 
 SCORES = {
@@ -42,12 +42,12 @@ def test_verl_passes_a_ground_truth(pack):
     assert scores == list(SCORES.values())
 
 
-def test_the_rules_are_the_users_or_else_the_datasets():
+def test_explicit_rules_override_the_datasets_rules():
     row = ["<answer>4*6</answer>"] * 2, [[4, 5, 6]] * 2, [24] * 2
     recorded = [json.dumps({"use_all": False, "negatives": False}), None]
     assert trl_reward(*row, rules=recorded) == [1.0, 0.1]
-    own = pickle.loads(pickle.dumps(Reward(Rules(), wrong=-1, strict=False).trl))
-    assert own(*row, rules=recorded) == [-1.0, -1.0] and own(["4*6"], [[4, 6]], [24]) == [1.0]
+    custom = pickle.loads(pickle.dumps(Reward(Rules(), wrong=-1, strict=False).trl))
+    assert custom(*row, rules=recorded) == [-1.0, -1.0] and custom(["4*6"], [[4, 6]], [24]) == [1.0]
 
 
 def test_no_solution_is_right_only_where_the_dataset_says_so():
@@ -63,19 +63,19 @@ def test_no_reply_raises():
         [[]],
         {"content": 7},
         "<answer>" + "(" * 10**6,
-        *(c.text for c in damaged_answers(300)),
+        *(c.text for c in mutated_answers(300)),
     ]
     assert set(trl_reward(replies, [[4, 6]] * len(replies), [24] * len(replies))) == {0.0, 0.1}
 
 
-def test_a_bad_dataset_is_refused():
+def test_a_bad_dataset_raises():
     with pytest.raises(InputError, match="differ in length"):
         trl_reward(["a"], [], [])
     with pytest.raises(InputError, match="ground_truth is '24'"):
         verl_score("", "a", "24")
 
 
-def test_they_can_be_pickled_and_load_no_numeric_library():
+def test_rewards_can_be_pickled_and_load_no_numeric_library():
     assert pickle.loads(pickle.dumps((trl_reward, verl_score))) == (trl_reward, verl_score)
     loaded = real_command("-c", "import sys, pipeline.rewards; print(*sys.modules)", module=None).out.split()
     assert not {"numpy", "numba"} & set(loaded)

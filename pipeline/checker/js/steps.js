@@ -1,85 +1,86 @@
-// Follows an answer that is written in steps. This follows steps.py.
+// Validates an answer that is written in steps. A port of steps.py.
 
-function isARemark(working, at) {
-  const rest = [...working.slice(at + 1), { token: STOP }, { token: STOP }];
-  if (working[at].token === "(" && rest[0].token === WORD) return true;
-  const before = last(working.slice(Math.max(at - 2, 0), at).filter(({ written }) => written !== " "));
-  const end = rest.findIndex(({ token, written }) => !(isNumber(token) || AMONG_NUMBERS.includes(written)));
-  const after = rest.slice(end + 1).find(({ written }) => written !== " ");
-  const goesOn = [...CALCULATING, "=", ...CLOSING].includes(after.token);
-  return Boolean(before) && isNumber(before.token) && CLOSING.includes(rest[end].token) && !goesOn;
+function isBracketedNote(lexemes, index) {
+  const rest = [...lexemes.slice(index + 1), { token: STOP }, { token: STOP }];
+  if (lexemes[index].token === "(" && rest[0].token === WORD) return true;
+  const before = last(lexemes.slice(Math.max(index - 2, 0), index).filter(({ raw }) => raw !== " "));
+  const end = rest.findIndex(({ token, raw }) => !(isNumber(token) || NOTE_PUNCTUATION.includes(raw)));
+  const after = rest.slice(end + 1).find(({ raw }) => raw !== " ");
+  const isContinued = [...CALCULATION_TOKENS, "=", ...CLOSE_BRACKETS].includes(after.token);
+  return Boolean(before) && isNumber(before.token) && CLOSE_BRACKETS.includes(rest[end].token) && !isContinued;
 }
 
-function outOfTheirList(steps) {
-  const depthAfter = (step) => step.reduce((depth, { token }) => depth + (token === "[") - (token === "]"), 0);
-  if (steps.length < 2 || depthAfter(steps[0]) !== 1 || depthAfter(last(steps)) !== -1) return steps;
+function stripListBrackets(steps) {
+  const bracketBalance = (step) => step.reduce((depth, { token }) => depth + (token === "[") - (token === "]"), 0);
+  if (steps.length < 2 || bracketBalance(steps[0]) !== 1 || bracketBalance(last(steps)) !== -1) return steps;
   const [opening, closing] = [steps[0], last(steps)].map((step) => step.map(({ token }) => token));
   const first = steps[0].slice(opening.indexOf("[") + 1);
   return [first, ...steps.slice(1, -1), last(steps).slice(0, closing.lastIndexOf("]"))];
 }
 
-function withoutNotes(working) {
-  let depth = 0; // of the brackets within a note
-  return working.filter(({ token, written }, at) => {
-    const opensARemark = OPENERS.includes(token) && isARemark(working, at);
-    const inNote = written !== "\n" && (depth > 0 || opensARemark || NOTE_STARTS.includes(written));
-    if (inNote && !depth && !opensARemark) depth = working.length;
-    depth = inNote ? depth + OPENERS.includes(token) - CLOSING.includes(token) : 0;
+function stripNotes(lexemes) {
+  let depth = 0; // the bracket depth inside a note
+  return lexemes.filter(({ token, raw }, index) => {
+    const opensNote = OPEN_BRACKETS.includes(token) && isBracketedNote(lexemes, index);
+    const inNote = raw !== "\n" && (depth > 0 || opensNote || NOTE_STARTS.includes(raw));
+    if (inNote && !depth && !opensNote) depth = lexemes.length;
+    depth = inNote ? depth + OPEN_BRACKETS.includes(token) - CLOSE_BRACKETS.includes(token) : 0;
     return !inNote;
   });
 }
 
-function withoutBullet(clause) {
+function stripBullet(clause) {
   const shape = clause.slice(0, 5).map(({ token }) => (isNumber(token) ? "n" : token === SPACE ? " " : token[0])).join("");
   return clause.slice(BULLETS.find((bullet) => shape.startsWith(bullet))?.replace(/n$/, "").length ?? 0);
 }
 
-function startsAfresh(clause, atom) {
-  const afterAGap = clause.length > 2 && last(clause).token === SPACE && isNumber(clause[clause.length - 2].token);
-  return afterAGap && isNumber(atom.written) && hasToken(clause, "=");
+function startsNewStep(clause, lexeme) {
+  const followsResult = clause.length > 2 && last(clause).token === SPACE && isNumber(clause[clause.length - 2].token);
+  return followsResult && isNumber(lexeme.raw) && hasToken(clause, "=");
 }
 
-function stepsIn(working) {
+function splitSteps(lexemes) {
   const clauses = [[]];
-  for (const atom of withoutNotes(working)) {
-    if (atom.token === STOP || STEP_ENDS.includes(atom.written)) clauses.push([]);
-    else if (startsAfresh(last(clauses), atom)) clauses.push([atom]);
-    else if (last(clauses).length || atom.token !== SPACE) last(clauses).push(atom);
+  for (const lexeme of stripNotes(lexemes)) {
+    if (lexeme.token === STOP || STEP_SEPARATORS.includes(lexeme.raw)) clauses.push([]);
+    else if (startsNewStep(last(clauses), lexeme)) clauses.push([lexeme]);
+    else if (last(clauses).length || lexeme.token !== SPACE) last(clauses).push(lexeme);
   }
-  const steps = clauses.filter((clause) => calculates(clause) || hasToken(clause, "=")).map(withoutBullet);
-  return outOfTheirList(steps.map((step) => (calculationIn(step).length ? calculationIn(step) : step)));
+  const steps = clauses.filter((clause) => isCalculation(clause) || hasToken(clause, "=")).map(stripBullet);
+  return stripListBrackets(steps.map((step) => (findCalculation(step).length ? findCalculation(step) : step)));
 }
 
-function tableAfter(left, claims, table, rules) {
-  const side = postfix(left);
-  const [fault, rest] = [operatorFault(side, rules), tableWithout(table, side)];
-  if (fault) throw fault;
-  if (!rest.numbers) throw new Fault("not_on_table", clipped(rest), table.numbers.join(" "));
-  const value = legalValue(side, rules);
-  if (!claims.length) throw new Fault("no_result", value);
+function applyInterpretation(left, claims, table, rules) {
+  const side = toPostfix(left);
+  const [error, rest] = [findOperatorError(side, rules), take(table, side)];
+  if (error) throw error;
+  if (!rest.numbers) throw new AnswerError("not_on_table", truncate(rest), table.numbers.join(" "));
+  const value = evaluateUnderRules(side, rules);
+  if (!claims.length) throw new AnswerError("no_result", value);
   for (const claim of claims) {
-    if (worth(postfix(claim)) === value) continue;
-    throw new Fault(claims.length > 1 && claim[0] === value ? "chain" : "wrong_result", value);
+    if (tryEvaluate(toPostfix(claim)) === value) continue;
+    throw new AnswerError(claims.length > 1 && claim[0] === value ? "chain" : "wrong_result", value);
   }
   return { ...rest, numbers: [...rest.numbers, value] };
 }
 
-function tablesAfterStep(sides, tables, rules) {
-  const turned = sides[0].length === 1 && sides[1]?.length > 1;
-  const [left, ...claims] = turned ? [sides[1], sides[0], ...sides.slice(2)] : sides;
-  const most = Math.floor(MOST_READINGS / tables.length);
+function applyStep(sides, tables, rules) {
+  const isReversed = sides[0].length === 1 && sides[1]?.length > 1;
+  const [left, ...claims] = isReversed ? [sides[1], sides[0], ...sides.slice(2)] : sides;
+  const limit = Math.floor(MAX_INTERPRETATIONS / tables.length);
   const outcomes = tables.flatMap((table) => (
-    readingsOf(left, table, true, most).map((reading) => attempt(() => tableAfter(reading, claims, table, rules)))
+    interpretations(left, table, true, limit).map((tokens) => tryCall(() => applyInterpretation(tokens, claims, table, rules)))
   ));
   const after = new Set(outcomes.filter((each) => each.numbers).map((table) => JSON.stringify(table)));
-  if (!after.size) throw outcomes.find((fault) => fault.finding !== "not_on_table") ?? outcomes[0];
-  return [...after].slice(0, MOST_READINGS).map((table) => JSON.parse(table));
+  if (!after.size) throw outcomes.find((error) => error.key !== "not_on_table") ?? outcomes[0];
+  return [...after].slice(0, MAX_INTERPRETATIONS).map((table) => JSON.parse(table));
 }
 
-function tablesAfter(steps, hand, rules) {
-  return steps.reduce((tables, step, place) => {
-    const after = attempt(() => tablesAfterStep(sidesOf(step, rules), tables, rules));
-    if (after instanceof Fault) throw Object.assign(after, { step: place + 1 });
+// Returns the numbers of every table state that the steps can leave.
+function applySteps(steps, hand, rules) {
+  return steps.reduce((tables, step, index) => {
+    const after = tryCall(() => applyStep(splitSides(step, rules), tables, rules));
+    if (after instanceof AnswerError) throw Object.assign(after, { step: index + 1 });
     return after;
-  }, [tableOf(hand, rules)]).map((table) => table.numbers);
+  }, [initialTable(hand, rules)]).map((table) => table.numbers);
 }

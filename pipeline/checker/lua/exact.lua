@@ -1,22 +1,22 @@
--- Fractions of any size, for interpreters whose numbers are doubles.
--- A natural number is a list of digits in base 10^7, lowest first, and zero is the empty list.
--- A product of two digits stays far below 2^53.
+-- Arbitrary-precision fractions, for interpreters whose numbers are doubles.
+-- A natural number is a list of digits in base 10^7, least significant first. Zero is the empty list.
+-- The product of two digits stays far below 2^53.
 local WIDTH, BASE = 7, 10000000
 
-local function trimmed(a)
+local function trim_zeros(a)
   while a[#a] == 0 do a[#a] = nil end
   return a
 end
 
-local function natural(digits)
+local function parse_natural(digits)
   local a = {}
   for last = #digits, 1, -WIDTH do
     a[#a + 1] = tonumber(digits:sub(math.max(1, last - WIDTH + 1), last))
   end
-  return trimmed(a)
+  return trim_zeros(a)
 end
 
-local function decimal(a)
+local function format_natural(a)
   local parts = { string.format("%d", a[#a] or 0) }
   for i = #a - 1, 1, -1 do parts[#parts + 1] = string.format("%07d", a[i]) end
   return table.concat(parts)
@@ -30,14 +30,14 @@ local function less(a, b)
   return false
 end
 
--- a + sign * b, which must not be below zero.
+-- Returns a + sign * b. The result must not be negative.
 local function sum(a, sign, b)
   local total, carry = {}, 0
   for i = 1, math.max(#a, #b) + 1 do
     local digit = (a[i] or 0) + sign * (b[i] or 0) + carry
     total[i], carry = digit % BASE, math.floor(digit / BASE)
   end
-  return trimmed(total)
+  return trim_zeros(total)
 end
 
 local function product(a, b)
@@ -49,38 +49,38 @@ local function product(a, b)
       total[i + j - 1], carry = digit % BASE, math.floor(digit / BASE)
     end
   end
-  return trimmed(total)
+  return trim_zeros(total)
 end
 
--- Quotient and remainder by long division. Each digit is found by bisection.
+-- Returns the quotient and the remainder, by long division. Each digit is found by bisection.
 local function divide(a, b)
-  local digits, rest = {}, {}
+  local digits, remainder = {}, {}
   for i = #a, 1, -1 do
-    table.insert(rest, 1, a[i])
-    trimmed(rest)
-    local low, high = 0, less(rest, b) and 0 or BASE - 1
+    table.insert(remainder, 1, a[i])
+    trim_zeros(remainder)
+    local low, high = 0, less(remainder, b) and 0 or BASE - 1
     while low < high do
       local middle = math.ceil((low + high) / 2)
-      if less(rest, product(b, { middle })) then high = middle - 1 else low = middle end
+      if less(remainder, product(b, { middle })) then high = middle - 1 else low = middle end
     end
     table.insert(digits, 1, low)
-    rest = sum(rest, -1, product(b, { low }))
+    remainder = sum(remainder, -1, product(b, { low }))
   end
-  return trimmed(digits), rest
+  return trim_zeros(digits), remainder
 end
 
--- Fractions are not reduced until they are shown. The sign is -1, 0 or 1.
+-- `top` is the numerator, `bottom` the denominator, and `sign` is -1, 0 or 1. Fractions are reduced only when needed.
 local function fraction(sign, top, bottom)
   return { sign = #top == 0 and 0 or sign, top = top, bottom = bottom }
 end
 
 local exact = {}
 
--- The value of a text such as "3", "0.5" or "-8/3".
+-- Parses a number such as "3", "0.5" or "-8/3".
 function exact.parse(number)
   local sign, whole, decimals, bottom = number:match("^(%-?)([0-9]+)%.?([0-9]*)/?([0-9]*)$")
   bottom = (bottom == "" and "1" or bottom) .. ("0"):rep(#decimals)
-  return fraction(sign == "" and 1 or -1, natural(whole .. decimals), natural(bottom))
+  return fraction(sign == "" and 1 or -1, parse_natural(whole .. decimals), parse_natural(bottom))
 end
 
 function exact.minus(x)
@@ -106,83 +106,83 @@ exact["/"] = function(x, y)
 end
 
 function exact.is_whole(x)
-  local _, rest = divide(x.top, x.bottom)
-  return #rest == 0
+  local _, remainder = divide(x.top, x.bottom)
+  return #remainder == 0
 end
 
-local function reduced(x)
-  local common, rest = x.bottom, x.top
-  while #rest > 0 do common, rest = rest, select(2, divide(common, rest)) end
+local function reduce(x)
+  local common, remainder = x.bottom, x.top
+  while #remainder > 0 do common, remainder = remainder, select(2, divide(common, remainder)) end
   return fraction(x.sign, (divide(x.top, common)), (divide(x.bottom, common)))
 end
 
 function exact.text(x)
-  x = reduced(x)
-  local bottom = decimal(x.bottom)
-  return (x.sign < 0 and "-" or "") .. decimal(x.top) .. (bottom == "1" and "" or "/" .. bottom)
+  x = reduce(x)
+  local bottom = format_natural(x.bottom)
+  return (x.sign < 0 and "-" or "") .. format_natural(x.top) .. (bottom == "1" and "" or "/" .. bottom)
 end
 
--- The house operations follow arithmetic.py. Each gives nil where it has no result.
+-- The house-rule operations, ported from game/arithmetic.py. Each returns nil where its result is undefined.
 
 local ONE, TWO, HUGE = { 1 }, { 2 }, 2 ^ 40
 
--- A natural number as a plain one. Any that is too large to matter as an exponent becomes HUGE.
-local function plain(a)
+-- Converts a natural number to a Lua number. One that is too large to matter as an exponent becomes HUGE.
+local function to_number(a)
   return #a > 1 and HUGE or a[1] or 0
 end
 
--- a^times, or nil if that is more than `most`.
-local function raised(a, times, most)
-  if less(a, TWO) then return times == 0 and ONE or a end
+-- Returns a^exponent, or nil if that exceeds `limit`.
+local function bounded_power(a, exponent, limit)
+  if less(a, TWO) then return exponent == 0 and ONE or a end
   local result = ONE
-  for _ = 1, times do
+  for _ = 1, exponent do
     result = product(result, a)
-    if less(most, result) then return nil end
+    if less(limit, result) then return nil end
   end
   return result
 end
 
--- The root of some degree, if it is whole and has at most `length` digits. Each is found by bisection.
-local function root_of(a, degree, length)
+-- Returns the integer root of the given degree, or nil if none has at most `length` digits. Bisects on each digit.
+local function integer_root(a, degree, length)
   if less(a, TWO) or degree == 1 then return a end
   local digits = {}
-  for place = 1, length do digits[place] = 0 end
-  local function power_so_far() return raised(trimmed(sum(digits, 1, {})), degree, a) end
-  for place = length, 1, -1 do
+  for index = 1, length do digits[index] = 0 end
+  local function power_so_far() return bounded_power(trim_zeros(sum(digits, 1, {})), degree, a) end
+  for index = length, 1, -1 do
     local low, high = 0, BASE - 1
     while low < high do
-      digits[place] = math.ceil((low + high) / 2)
-      if power_so_far() then low = digits[place] else high = digits[place] - 1 end
+      digits[index] = math.ceil((low + high) / 2)
+      if power_so_far() then low = digits[index] else high = digits[index] - 1 end
     end
-    digits[place] = low
+    digits[index] = low
   end
-  return not less(power_so_far(), a) and trimmed(digits) or nil
+  return not less(power_so_far(), a) and trim_zeros(digits) or nil
 end
 
 exact["^"] = function(x, y)
-  x, y = reduced(x), reduced(y)
-  local times, degree, halves = plain(y.top), plain(y.bottom), {}
+  x, y = reduce(x), reduce(y)
+  local exponent, degree, parts = to_number(y.top), to_number(y.bottom), {}
   if (x.sign == 0 and y.sign <= 0) or (x.sign < 0 and degree > 1) then return nil end
-  for place, half in ipairs({ x.top, x.bottom }) do
-    local root = root_of(half, degree, 1)
-    halves[place] = root and raised(root, times, { LARGEST_POWER })
-    if not halves[place] then return nil end
+  for index, part in ipairs({ x.top, x.bottom }) do
+    local root = integer_root(part, degree, 1)
+    parts[index] = root and bounded_power(root, exponent, { MAX_POWER })
+    if not parts[index] then return nil end
   end
   local sign = x.sign < 0 and (y.top[1] or 0) % 2 == 1 and -1 or 1
-  return y.sign < 0 and fraction(sign, halves[2], halves[1]) or fraction(sign, halves[1], halves[2])
+  return y.sign < 0 and fraction(sign, parts[2], parts[1]) or fraction(sign, parts[1], parts[2])
 end
 
 exact["!"] = function(x)
-  x = reduced(x)
-  if x.sign < 0 or plain(x.bottom) > 1 or plain(x.top) > LARGEST_FACTORIAL_OF then return nil end
+  x = reduce(x)
+  if x.sign < 0 or to_number(x.bottom) > 1 or to_number(x.top) > MAX_FACTORIAL_OPERAND then return nil end
   local result = ONE
-  for factor = 2, plain(x.top) do result = product(result, { factor }) end
+  for factor = 2, to_number(x.top) do result = product(result, { factor }) end
   return fraction(1, result, ONE)
 end
 
 exact["√"] = function(x)
-  x = reduced(x)
-  local top, bottom = root_of(x.top, 2, math.ceil(#x.top / 2)), root_of(x.bottom, 2, math.ceil(#x.bottom / 2))
+  x = reduce(x)
+  local top, bottom = integer_root(x.top, 2, math.ceil(#x.top / 2)), integer_root(x.bottom, 2, math.ceil(#x.bottom / 2))
   return x.sign >= 0 and top and bottom and fraction(1, top, bottom) or nil
 end
 

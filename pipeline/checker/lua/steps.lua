@@ -1,124 +1,128 @@
--- Follows an answer that is written in steps. This follows steps.py.
+-- Validates an answer that is written in steps. A port of steps.py.
 local steps = {}
-local fault, is_number, position, filtered, slice = atoms.fault, atoms.is_number, atoms.position, atoms.filtered, atoms.slice
+local answer_error, index_of, filter, slice = util.answer_error, util.index_of, util.filter, util.slice
+local is_number = lexer.is_number
 
-local function is_a_remark(working, at)
-  local function token_at(place) return working[place] and working[place].token or STOP end
-  local function written_at(place) return working[place] and working[place].written end
-  if token_at(at) == "(" and token_at(at + 1) == WORD then return true end
-  local before, last = written_at(at - 1) == " " and at - 2 or at - 1, at + 1
-  while is_number(token_at(last)) or position(AMONG_NUMBERS, written_at(last)) do last = last + 1 end
+local function is_bracketed_note(lexemes, index)
+  local function token_at(i) return lexemes[i] and lexemes[i].token or STOP end
+  local function raw_at(i) return lexemes[i] and lexemes[i].raw end
+  if token_at(index) == "(" and token_at(index + 1) == WORD then return true end
+  local before, last = raw_at(index - 1) == " " and index - 2 or index - 1, index + 1
+  while is_number(token_at(last)) or index_of(NOTE_PUNCTUATION, raw_at(last)) do last = last + 1 end
   local after = last + 1
-  while written_at(after) == " " do after = after + 1 end
-  local goes_on = position(CALCULATING, token_at(after)) or token_at(after) == "=" or position(CLOSING, token_at(after))
-  return is_number(token_at(before)) and position(CLOSING, token_at(last)) and not goes_on
+  while raw_at(after) == " " do after = after + 1 end
+  local following = token_at(after)
+  local is_continued = index_of(CALCULATION_TOKENS, following) or following == "=" or index_of(CLOSE_BRACKETS, following)
+  return is_number(token_at(before)) and index_of(CLOSE_BRACKETS, token_at(last)) and not is_continued
 end
 
-local function depth_after(step)
+local function bracket_balance(step)
   local depth = 0
-  for _, atom in ipairs(step) do depth = depth + (atom.token == "[" and 1 or atom.token == "]" and -1 or 0) end
+  for _, lexeme in ipairs(step) do depth = depth + (lexeme.token == "[" and 1 or lexeme.token == "]" and -1 or 0) end
   return depth
 end
 
-local function out_of_their_list(list)
-  if #list < 2 or depth_after(list[1]) ~= 1 or depth_after(list[#list]) ~= -1 then return list end
-  list[1] = slice(list[1], atoms.find(list[1], { "[" }) + 1)
+local function strip_list_brackets(list)
+  if #list < 2 or bracket_balance(list[1]) ~= 1 or bracket_balance(list[#list]) ~= -1 then return list end
+  list[1] = slice(list[1], lexer.find_token(list[1], { "[" }) + 1)
   repeat until table.remove(list[#list]).token == "]"
   return list
 end
 
-local function without_notes(working)
-  local depth = 0 -- of the brackets within a note
-  return filtered(working, function(atom, at)
-    local opens_a_remark = position(OPENERS, atom.token) and is_a_remark(working, at)
-    local in_note = atom.written ~= "\n" and (depth > 0 or opens_a_remark or position(NOTE_STARTS, atom.written))
-    if in_note and depth == 0 and not opens_a_remark then depth = #working end
-    depth = in_note and depth + (position(OPENERS, atom.token) and 1 or position(CLOSING, atom.token) and -1 or 0) or 0
+local function strip_notes(lexemes)
+  local depth = 0 -- the bracket depth inside a note
+  return filter(lexemes, function(lexeme, index)
+    local opens_note = index_of(OPEN_BRACKETS, lexeme.token) and is_bracketed_note(lexemes, index)
+    local in_note = lexeme.raw ~= "\n" and (depth > 0 or opens_note or index_of(NOTE_STARTS, lexeme.raw))
+    if in_note and depth == 0 and not opens_note then depth = #lexemes end
+    local change = index_of(OPEN_BRACKETS, lexeme.token) and 1 or index_of(CLOSE_BRACKETS, lexeme.token) and -1 or 0
+    depth = in_note and depth + change or 0
     return not in_note
   end)
 end
 
-local function without_bullet(clause)
+local function strip_bullet(clause)
   local shape = ""
-  for _, atom in ipairs(slice(clause, 1, 5)) do
-    shape = shape .. (is_number(atom.token) and "n" or atom.token == SPACE and " " or atom.token:sub(1, 1))
+  for _, lexeme in ipairs(slice(clause, 1, 5)) do
+    shape = shape .. (is_number(lexeme.token) and "n" or lexeme.token == SPACE and " " or lexeme.token:sub(1, 1))
   end
-  local bullet = filtered(BULLETS, function(each) return shape:sub(1, #each) == each end)[1] or ""
+  local bullet = filter(BULLETS, function(each) return shape:sub(1, #each) == each end)[1] or ""
   return slice(clause, #(bullet:gsub("n$", "")) + 1)
 end
 
-local function starts_afresh(clause, atom)
-  local after_a_gap = #clause > 2 and clause[#clause].token == SPACE and is_number(clause[#clause - 1].token)
-  return after_a_gap and is_number(atom.written) and atoms.find(clause, { "=" })
+local function starts_new_step(clause, lexeme)
+  local follows_result = #clause > 2 and clause[#clause].token == SPACE and is_number(clause[#clause - 1].token)
+  return follows_result and is_number(lexeme.raw) and lexer.find_token(clause, { "=" })
 end
 
-function steps.steps_in(working)
+function steps.split_steps(lexemes)
   local clauses, found = { {} }, {}
-  for _, atom in ipairs(without_notes(working)) do
-    if atom.token == STOP or position(STEP_ENDS, atom.written) then
+  for _, lexeme in ipairs(strip_notes(lexemes)) do
+    if lexeme.token == STOP or index_of(STEP_SEPARATORS, lexeme.raw) then
       clauses[#clauses + 1] = {}
-    elseif starts_afresh(clauses[#clauses], atom) then
-      clauses[#clauses + 1] = { atom }
-    elseif clauses[#clauses][1] or atom.token ~= SPACE then
-      table.insert(clauses[#clauses], atom)
+    elseif starts_new_step(clauses[#clauses], lexeme) then
+      clauses[#clauses + 1] = { lexeme }
+    elseif clauses[#clauses][1] or lexeme.token ~= SPACE then
+      table.insert(clauses[#clauses], lexeme)
     end
   end
   for _, clause in ipairs(clauses) do
-    if finding.calculates(clause) or atoms.find(clause, { "=" }) then
-      local step = without_bullet(clause)
-      local calculation = finding.calculation_in(step)
+    if extraction.is_calculation(clause) or lexer.find_token(clause, { "=" }) then
+      local step = strip_bullet(clause)
+      local calculation = extraction.find_calculation(step)
       found[#found + 1] = calculation[1] and calculation or step
     end
   end
-  return out_of_their_list(found)
+  return strip_list_brackets(found)
 end
 
-local function table_after(left, claims, before, rules)
-  local side = reading.postfix(left)
-  local wrong, rest, missing = valuing.operator_fault(side, rules), tables.without(before, side)
-  if wrong then error(wrong) end
-  if missing then error(fault("not_on_table", atoms.clipped(missing), table.concat(before.numbers, " "))) end
-  local value = valuing.legal_value(side, rules)
-  if #claims == 0 then error(fault("no_result", value)) end
+local function apply_interpretation(left, claims, before, rules)
+  local side = parser.to_postfix(left)
+  local err, rest, missing = evaluation.find_operator_error(side, rules), table_state.take(before, side)
+  if err then error(err) end
+  if missing then error(answer_error("not_on_table", util.truncate(missing), table.concat(before.numbers, " "))) end
+  local value = evaluation.evaluate_under_rules(side, rules)
+  if #claims == 0 then error(answer_error("no_result", value)) end
   for _, claim in ipairs(claims) do
-    if valuing.worth(reading.postfix(claim)) ~= value then
-      error(fault(#claims > 1 and claim[1] == value and "chain" or "wrong_result", value))
+    if evaluation.try_evaluate(parser.to_postfix(claim)) ~= value then
+      error(answer_error(#claims > 1 and claim[1] == value and "chain" or "wrong_result", value))
     end
   end
-  return { numbers = atoms.with(rest.numbers, value), joinable = rest.joinable }
+  return { numbers = util.appended(rest.numbers, value), joinable = rest.joinable }
 end
 
-local function tables_after_step(step, possible, rules)
-  local claims = reading.sides_of(step, rules)
+local function apply_step(step, states, rules)
+  local claims = parser.split_sides(step, rules)
   local left = table.remove(claims, #claims[1] == 1 and claims[2] and #claims[2] > 1 and 2 or 1)
-  local after, seen, faults = {}, {}, {}
-  for _, before in ipairs(possible) do
-    for _, tokens in ipairs(tables.readings(left, before, true, math.floor(MOST_READINGS / #possible))) do
-      local outcome = atoms.attempt(table_after, tokens, claims, before, rules)
+  local after, seen, errors = {}, {}, {}
+  local limit = math.floor(MAX_INTERPRETATIONS / #states)
+  for _, before in ipairs(states) do
+    for _, tokens in ipairs(table_state.interpretations(left, before, true, limit)) do
+      local outcome = util.try_call(apply_interpretation, tokens, claims, before, rules)
       local key = outcome.numbers and table.concat(outcome.numbers, " ") .. ";" .. table.concat(outcome.joinable)
       if not key then
-        faults[#faults + 1] = outcome
+        errors[#errors + 1] = outcome
       elseif not seen[key] then
         after[#after + 1], seen[key] = outcome, true
       end
     end
   end
-  if after[1] then return slice(after, 1, MOST_READINGS) end
-  return filtered(faults, function(each) return each.finding ~= "not_on_table" end)[1] or faults[1]
+  if after[1] then return slice(after, 1, MAX_INTERPRETATIONS) end
+  return filter(errors, function(each) return each.key ~= "not_on_table" end)[1] or errors[1]
 end
 
--- The numbers of each table that some steps can leave.
-function steps.tables_after(list, hand, rules)
-  local possible = { tables.of(hand, rules) }
+-- Returns the numbers of every table state that the steps can leave.
+function steps.apply_steps(list, hand, rules)
+  local states = { table_state.initial_table(hand, rules) }
   for number, step in ipairs(list) do
-    possible = atoms.attempt(tables_after_step, step, possible, rules)
-    if possible.finding then
-      possible.step = number
-      error(possible)
+    states = util.try_call(apply_step, step, states, rules)
+    if states.key then
+      states.step = number
+      error(states)
     end
   end
-  for place, each in ipairs(possible) do possible[place] = each.numbers end
-  return possible
+  for index, each in ipairs(states) do states[index] = each.numbers end
+  return states
 end
 
 return steps

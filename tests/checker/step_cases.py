@@ -1,4 +1,4 @@
-"""Answers in steps. The examples are model-labelled; the random ones are labelled by how they are built."""
+"""Answers in steps. The examples are model-labelled, and the random ones are labelled by construction."""
 
 import random
 from collections.abc import Iterator
@@ -7,11 +7,12 @@ from fractions import Fraction
 from pipeline.game.expression import Expression
 from pipeline.game.rules import Rules
 
-CLASSIC, SOME = Rules(), Rules(use_all=False)
+CLASSIC, SOME_CARDS = Rules(), Rules(use_all=False)
 HAND, EIGHTS = (1, 2, 3, 4), (3, 3, 8, 8)
 
-# The text, the hand, the rules, the reason, and a part of the message. The target is 24.
 TRACE = "State: 24:[5, 6, 9], Operations: []\nTrying: 5+6=11, left: [9, 11]\nBack to ['5+6=11']\n"
+
+# The text, the hand, the rules, the reason, and a part of the message. The target is 24.
 EXAMPLES = [
     *(
         (text, (5, 6, 9), CLASSIC, "ok", "Correct")
@@ -70,9 +71,9 @@ EXAMPLES = [
     # The second 1/2 must be a division in the first text, and the number on the table in the other.
     ("1/2 = 1/2, 6/(1/2) = 12, 12/(1/2) = 24", (1, 1, 2, 2, 6), CLASSIC, "ok", "Correct"),
     ("1/2 = 1/2, 6/(1/2) = 12, 12*2*1 = 24", (1, 1, 2, 2, 6), CLASSIC, "ok", "Correct"),
-    ("2*3=6, 6*4=24", HAND, SOME, "ok", "Correct"),
+    ("2*3=6, 6*4=24", HAND, SOME_CARDS, "ok", "Correct"),
     ("2*3=6, 6*4=24", HAND, CLASSIC, "wrong_cards", "The steps leave 1 24"),
-    ("2*3=6, 6*4=24, 24+1=25", HAND, SOME, "wrong_value", "That makes 25"),
+    ("2*3=6, 6*4=24, 24+1=25", HAND, SOME_CARDS, "wrong_value", "That makes 25"),
     ("1+3=4, 4×6=24", HAND, CLASSIC, "wrong_cards", "Step 2 is wrong. There is no 6"),
     ("1+3=4, 3*2=6, 4×6=24", HAND, CLASSIC, "wrong_cards", "Step 2 is wrong. There is no 3"),
     ("1+3=4, 2+4=7, 4×7=24", HAND, CLASSIC, "wrong_claim", "Step 2 is wrong. It makes 6"),
@@ -90,7 +91,7 @@ EXAMPLES = [
     ("1*2*3*4 = 24\nOr maybe 1+2+3+4", HAND, CLASSIC, "wrong_value", "That makes 10"),
 ]
 
-GIVING_UP = [
+NO_SOLUTION_CLAIMS = [
     "No solution",
     "无解",
     "There is no way to make 24 from 1, 1, 1, 1.",
@@ -99,7 +100,7 @@ GIVING_UP = [
     r"So \boxed{\text{None}}",
     "1+1+1+1=4\n这手牌无解。",
 ]
-NOT_GIVING_UP = [
+OTHER_REPLIES = [
     "",
     "not impossible",
     "并非无解",
@@ -112,7 +113,7 @@ NOT_GIVING_UP = [
 
 
 def random_steps(count: int, seed: int) -> Iterator[tuple[str, tuple[int, ...], int, bool]]:
-    """Steps on small cards, so that many are ambiguous. Each comes with a hand, a target and a verdict."""
+    """Yield steps with their hand, target and correctness. The cards are small, so many are ambiguous."""
     rng = random.Random(seed)
     while count:
         hand = tuple(rng.choices(range(5), k=rng.randint(3, 7)))

@@ -1,34 +1,34 @@
-"""Works out what a side is worth, and whether its arithmetic obeys the rules."""
+"""Evaluates one side of an equation, and checks its operators and intermediate values against the rules."""
 
 from fractions import Fraction
 from functools import lru_cache
 from math import gcd
 
-from pipeline.checker.atoms import is_number
-from pipeline.checker.messages import Fault, clipped
-from pipeline.checker.reading import SIGNS, Side, allowed_by
+from pipeline.checker.lexer import is_number
+from pipeline.checker.messages import Fault, truncate
+from pipeline.checker.parser import SIGNS, Postfix, format_operators
 from pipeline.game.arithmetic import Pair
 from pipeline.game.cards import Value
 from pipeline.game.operations import OPERATIONS, SIGN
 from pipeline.game.rules import Rules
 
 
-def operator_fault(side: Side, rules: Rules) -> Fault | None:
+def find_operator_error(side: Postfix, rules: Rules) -> Fault | None:
     for token in side:
         if token in rules.operators or token.isdigit():
             continue
         if token == SIGNS["+"] or (token == SIGN and not rules.signs):
             return Fault("sign", "-" if token == SIGN else "+")
         if token in OPERATIONS and not OPERATIONS[token].is_allowed(rules):
-            return Fault("operator", token, allowed_by(rules))
+            return Fault("operator", token, format_operators(rules))
     return None
 
 
-def legal_value(side: Side, rules: Rules) -> Value:
-    """The value of a side. A rule against fractions or negative numbers holds for the cards in it, too."""
+def evaluate_under_rules(side: Postfix, rules: Rules) -> Value:
+    """Return a side's value, or raise if a result or a card is a forbidden fraction or negative number."""
     value, results = _evaluate(side)
     if not (rules.fractions and rules.negatives):
-        numbers = [*results, *map(_pair_of, filter(is_number, side))]
+        numbers = [*results, *map(_parse_pair, filter(is_number, side))]
         if not rules.fractions and (fractions := [Fraction(n, d) for n, d in numbers if d != 1]):
             raise Fault("fraction", fractions[0])
         if not rules.negatives and (negatives := [Fraction(n, d) for n, d in numbers if n < 0]):
@@ -36,8 +36,8 @@ def legal_value(side: Side, rules: Rules) -> Value:
     return value
 
 
-def worth(side: Side) -> Value | None:
-    """The value of a side, whatever the rules. None if it has none."""
+def try_evaluate(side: Postfix) -> Value | None:
+    """Return a side's value regardless of the rules, or None if it is undefined."""
     try:
         return _evaluate(side)[0]
     except Fault:
@@ -45,12 +45,12 @@ def worth(side: Side) -> Value | None:
 
 
 @lru_cache(maxsize=1024)
-def _pair_of(number: str) -> Pair:
+def _parse_pair(number: str) -> Pair:
     return Fraction(number).as_integer_ratio()
 
 
-def _evaluate(side: Side) -> tuple[Value, list[Pair]]:
-    """The value of a side, and the result of each operation. Pairs of integers are quicker than fractions."""
+def _evaluate(side: Postfix) -> tuple[Value, list[Pair]]:
+    """Return a side's value and each operation's result. Integer pairs are faster than `Fraction`s."""
     stack: list[Pair] = []
     results = []
     for token in side:
@@ -59,12 +59,12 @@ def _evaluate(side: Side) -> tuple[Value, list[Pair]]:
             n, d = operation.value(*stack[-1], *right)
             if d == 0:
                 raise Fault(
-                    operation.no_value, *(clipped(str(Fraction(*x))) for x in (stack[-1], right) if x)
+                    operation.no_value, *(truncate(str(Fraction(*x))) for x in (stack[-1], right) if x)
                 )
             common = gcd(n, d)
             stack[-1] = n // common, d // common
             results.append(stack[-1])
         elif token != SIGNS["+"]:
-            stack.append(_pair_of(token))
+            stack.append(_parse_pair(token))
     n, d = stack[0]
     return n if d == 1 else Fraction(n, d), results

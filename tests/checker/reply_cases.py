@@ -7,7 +7,7 @@ from pipeline.checker import spelling
 
 RIGHT, WRONG = "1*2*3*4", "1+2+3+4"
 
-FRAMES = [
+TEMPLATES = [
     "%s",
     # A claim, in brackets or in other words
     r"\boxed{%s = 24}",
@@ -53,15 +53,16 @@ FRAMES = [
     r"Thus $%s = \boxed{24}$.",
     "We found that %s = 24\nThis solution is neat.",
     "所以可以用%s=24来算。",
-    # A label, with more after it
+    # A label, with more text after the answer
     "Answer: %s\nIt has 4 cards.",
     "Final answer:\n%s\nTo check:\n6*4 = 24",
     "Answer: %s\nOr was it\n(1+3)+(2+4)",
     "Solution:\n2*3 = 6\nThen times 4.\n%s",
 ]
-"""Wherever %s stands, that is the answer."""
+"""Replies in which the text at %s must be extracted as the answer."""
 
-REFUSED = [
+# Replies that contain a correct expression which is not their answer.
+REJECTED = [
     f"{RIGHT}\n{WRONG}",
     f"{WRONG} or {RIGHT}",
     f"I tried {RIGHT} = 24, and then {WRONG} = 24.",
@@ -148,9 +149,9 @@ _PARTS = [
 
 
 def random_replies(count: int, seed: int) -> Iterator[str]:
-    """Jumbles of all that the search for an answer looks at. Half are put into a frame."""
+    """Yield random mixtures of everything that extraction looks for. Half are wrapped in a template."""
     rng = random.Random(seed)
     for _ in range(count):
         kinds = rng.choices(_PARTS, [8, 10, 3, 4, 2, 1], k=rng.randint(1, 12))
-        jumble = "".join(map(rng.choice, kinds))
-        yield rng.choice(FRAMES) % jumble if rng.random() < 0.5 else jumble
+        mixture = "".join(map(rng.choice, kinds))
+        yield rng.choice(TEMPLATES) % mixture if rng.random() < 0.5 else mixture
