@@ -1,12 +1,12 @@
-"""How many answers `check` judges in a second of CPU time: python -m benchmarks.checker"""
+"""Measures how many answers `check` judges per second of CPU time: python -m benchmarks.checker"""
 
 import random
 import time
 
 from pipeline.checker import check
 
-ANSWERS = 20_000
-SHAPES = {
+N_ANSWERS = 20_000
+TEMPLATES = {
     "plain": "({0}+{1})*{2}-{3}",
     "labelled, with a claim": "Answer: {0} ÷ ({1} − {2} ÷ {3}) = 24",
     "LaTeX in prose": r"So we get $\boxed{{\frac{{{0}}}{{{1}}} \times \left({2}+{3}\right)}}$.",
@@ -15,16 +15,16 @@ SHAPES = {
 }
 
 
-def answers_a_second(shape: str) -> float:
+def answers_per_second(template: str) -> float:
     rng = random.Random(24)
-    hands = [[rng.randint(1, 13) for _ in range(4)] for _ in range(ANSWERS)]
-    answers = [shape.format(*hand) for hand in hands]
+    hands = [[rng.randint(1, 13) for _ in range(4)] for _ in range(N_ANSWERS)]
+    answers = [template.format(*hand) for hand in hands]
     start = time.process_time()
     for answer, hand in zip(answers, hands, strict=True):
         check(answer, hand)
-    return ANSWERS / (time.process_time() - start)
+    return N_ANSWERS / (time.process_time() - start)
 
 
 if __name__ == "__main__":
-    for name, shape in SHAPES.items():
-        print(f"{name:30}{answers_a_second(shape):10,.0f} answers a second")
+    for name, template in TEMPLATES.items():
+        print(f"{name:30}{answers_per_second(template):10,.0f} answers a second")

@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline import difficulty, solve
-from pipeline.rating.features import NAMES, measure
-from pipeline.rating.model import FLOOR, K
+from pipeline.rating.features import FEATURE_NAMES, extract_features
+from pipeline.rating.model import MIN_SECONDS, K
 
 Floats = NDArray[np.float64]
 
@@ -26,7 +26,7 @@ FOLDS, SHUFFLES = 10, 5
 
 @dataclass(frozen=True)
 class Sample:
-    """Hands with their times. `features` has a row for each core, and `starts` each hand's first row."""
+    """Hands with their solving times. `features` has a row per core, and `starts` each hand's first row."""
 
     hands: list[str]
     seconds: Floats
@@ -34,7 +34,7 @@ class Sample:
     starts: NDArray[np.int64]
 
     def predict(self, weights: Floats) -> tuple[Floats, Floats]:
-        """For each hand, log(time - FLOOR) and its gradient in the weights."""
+        """Return each hand's predicted log(time - MIN_SECONDS), and its gradient in the weights."""
         rates = np.exp(-self.features @ weights)
         totals = np.add.reduceat(rates, self.starts)
         return -np.log(totals), np.add.reduceat(rates[:, None] * self.features, self.starts) / totals[:, None]
@@ -46,27 +46,27 @@ def load(path: Path) -> Sample:
     blocks = []
     for hand, seconds in times.items():
         result = solve(hand)
-        if not result.solvable or seconds <= FLOOR:
-            raise SystemExit(f"{hand}: every hand must be solvable, with a time above {FLOOR} s")
-        blocks.append(measure(result.first_solutions(K), result.cards, result.target))
+        if not result.solvable or seconds <= MIN_SECONDS:
+            raise SystemExit(f"{hand}: every hand must be solvable, with a time above {MIN_SECONDS} s")
+        blocks.append(extract_features(result.first_solutions(K), result.cards, result.target))
     starts = np.cumsum([0, *map(len, blocks[:-1])])
     return Sample(list(times), np.array(list(times.values())), np.concatenate(blocks), starts)
 
 
-def fit(sample: Sample, chosen: NDArray[np.bool_]) -> Floats:
-    """Ridge least squares on the chosen hands, by damped Gauss-Newton steps."""
-    wanted = np.log(sample.seconds - FLOOR)
-    weights = np.zeros(len(NAMES))
+def fit(sample: Sample, mask: NDArray[np.bool_]) -> Floats:
+    """Fit the weights to the hands in `mask` by ridge least squares, with damped Gauss-Newton steps."""
+    observed = np.log(sample.seconds - MIN_SECONDS)
+    weights = np.zeros(len(FEATURE_NAMES))
     for _ in range(STEPS):
         predicted, gradients = sample.predict(weights)
-        slopes, errors = gradients[chosen], (wanted - predicted)[chosen]
-        curvature = slopes.T @ slopes + RIDGE * np.eye(len(NAMES))
-        weights += STEP_SIZE * np.linalg.solve(curvature, slopes.T @ errors - RIDGE * weights)
+        jacobian, residuals = gradients[mask], (observed - predicted)[mask]
+        hessian = jacobian.T @ jacobian + RIDGE * np.eye(len(FEATURE_NAMES))
+        weights += STEP_SIZE * np.linalg.solve(hessian, jacobian.T @ residuals - RIDGE * weights)
     return weights
 
 
 def ranks(values: Floats) -> Floats:
-    """Ties share their mean rank."""
+    """Return the rank of each value. Ties share their mean rank."""
     ordered = np.sort(values)
     return (np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right")) / 2
 
@@ -76,7 +76,7 @@ def spearman(a: Floats, b: Floats) -> float:
 
 
 def cross_validate(sample: Sample, seed: int) -> float:
-    """The correlation when each hand is predicted by weights that were fitted without its fold."""
+    """Return the Spearman correlation when each hand is predicted by weights fitted without its fold."""
     folds = np.random.default_rng(seed).permutation(len(sample.hands)) % FOLDS
     predicted = np.empty(len(folds))
     for fold in range(FOLDS):
@@ -90,7 +90,7 @@ def main() -> None:
     sample = load(parser.parse_args().times)
 
     print("WEIGHTS = {")
-    for name, weight in zip(NAMES, fit(sample, np.ones(len(sample.hands), bool)), strict=True):
+    for name, weight in zip(FEATURE_NAMES, fit(sample, np.ones(len(sample.hands), bool)), strict=True):
         print(f'    "{name}": {weight:.3f},')
     print("}")
 

@@ -13,20 +13,20 @@ __all__ = ["CATALOGUES", "LANGUAGES", "Catalogue", "rule_clauses", "rules_text"]
 
 
 class Catalogue(Protocol):
-    """What the module of a language defines.
+    """The interface of a language's module.
 
     Attributes:
         HTML_LANG: The language's tag in a web page.
-        CHECKER: What the checker says of an answer. `{0}` and `{1}` stand for details. Other braces are
-            plain text, because the Lua and JavaScript checkers fill these messages in too.
-        HINTS: What the command `hint` says.
-        RULES: The pieces of `rules_text`.
-        DEALING: The words of a dealt puzzle's prompt, and of a worksheet.
-        REPORT: The words of summary.md and index.html, with placeholders as for `str.format`. A row is
-            called a hand if the job has one target, and a puzzle if it has several. `{kind}` stands for
-            that noun, and `{unit}` for its form after a number.
-        SCRIPTS: Like REPORT, but embedded in the page for its JavaScript to fill in.
-        VERSUS: The words of the page that `serve` gives, with placeholders as in SCRIPTS.
+        CHECKER: The checker's verdict messages. `{0}` and `{1}` are placeholders. Other braces are literal,
+            because the Lua and JavaScript checkers format these messages too.
+        HINTS: The output of the `hint` command.
+        RULES: The clauses that `rules_text` joins.
+        DEALING: The text of a dealt puzzle's prompt, and of a worksheet.
+        REPORT: The text of summary.md and index.html, with `str.format` placeholders. A row is called a hand
+            if the job has one target, and a puzzle if it has several. `{kind}` stands for that noun, and
+            `{unit}` for its form after a number.
+        SCRIPTS: Like REPORT, but embedded in the page for its JavaScript to format.
+        VERSUS: The text of the page that `serve` hosts, with placeholders as in SCRIPTS.
     """
 
     HTML_LANG: str
@@ -45,7 +45,7 @@ LANGUAGES = tuple(CATALOGUES)
 
 
 def rule_clauses(rules: Rules, lang: str) -> dict[str, str]:
-    """A few words on each rule, by its name. A house rule that is off has none."""
+    """Return a short description of each rule, by name. A house rule that is off is omitted."""
     words = CATALOGUES[lang].RULES
     symbols = " ".join(rules.operators.translate(str.maketrans("-*/", "−×÷")))
     return {
@@ -55,7 +55,7 @@ def rule_clauses(rules: Rules, lang: str) -> dict[str, str]:
 
 
 def rules_text(rules: Rules, lang: str) -> str:
-    """One whole sentence, which begins "Rules:". It leaves out a rule that no step could break."""
+    """Describe the rules in one sentence that begins "Rules:". Omit any rule that no step could break."""
     words, moot = CATALOGUES[lang].RULES, moot_rules(rules)
     clauses = [clause for name, clause in rule_clauses(rules, lang).items() if name not in moot]
     return words["rules"].format(rules=words["separator"].join(clauses))

@@ -1,4 +1,4 @@
-"""Every message in English. `Catalogue`, in __init__.py, says what each section is for."""
+"""The English messages. `Catalogue`, in __init__.py, describes each section."""
 
 HTML_LANG = "en"
 
@@ -142,7 +142,7 @@ REPORT = {
     "card": "1 card",
     "cards": "{count} cards",
     "the_hand": "{hand}",
-    # The head of the page
+    # The page header
     "census": "An exact census",
     "headline": "Making {targets} from {cards}",
     "headline_many": "Making {count} targets from {cards}",
@@ -311,7 +311,7 @@ REPORT = {
     "levels_by_fractions": (
         "This run has no scores, counts or solutions. Expert needs fractions, and all else counts as medium."
     ),
-    # The rules, at the foot of the page
+    # The rules, in the page footer
     "the_rules": "The rules",
     "game": (
         "Combine the cards with arithmetic and brackets to make the target exactly. The order of the cards "
@@ -399,7 +399,7 @@ SCRIPTS = {
 }
 
 VERSUS = {
-    # Making and joining a room
+    # Creating and joining a room
     "title": "24 Versus",
     "language": "English",
     "tagline": "Everyone gets the same cards. The first to make the target wins the round.",
@@ -489,7 +489,7 @@ VERSUS = {
     "solved": "solved",
     "wrong": "wrong",
     "silent": "no answer",
-    # What went wrong, by the code or the field of an error
+    # Errors, keyed by the error's code or field
     "error_name": "Type a name of 1 to 24 characters.",
     "error_name_taken": "Somebody in the room has that name. Choose another.",
     "error_no_room": "There is no room with that code. Check it with the host, or make a room of your own.",

@@ -1,4 +1,4 @@
-"""Every message in Chinese. `Catalogue`, in __init__.py, says what each section is for."""
+"""The Chinese messages. `Catalogue`, in __init__.py, describes each section."""
 
 HTML_LANG = "zh-Hans"
 
@@ -135,7 +135,7 @@ REPORT = {
     "card": "1 张牌",
     "cards": "{count} 张牌",
     "the_hand": "{hand} 这组牌",
-    # The head of the page
+    # The page header
     "census": "精确普查",
     "headline": "用 {cards}算 {targets}",
     "headline_many": "用 {cards}算 {count} 个目标数",
@@ -283,7 +283,7 @@ REPORT = {
         "用到除法、乘方、阶乘或开平方为困难，必须用分数为专家。"
     ),
     "levels_by_fractions": "本次普查没有难度、解数和解法。必须用分数的算作专家，其余都算中等。",
-    # The rules, at the foot of the page
+    # The rules, in the page footer
     "the_rules": "规则",
     "game": "用运算符和括号把牌连成算式，结果要恰好等于目标数。牌的顺序不限。",
     "no_division_by_zero": "不能除以零。",
@@ -362,7 +362,7 @@ SCRIPTS = {
 }
 
 VERSUS = {
-    # Making and joining a room
+    # Creating and joining a room
     "title": "24 点对战",
     "language": "中文",
     "tagline": "所有人拿到同一组牌，谁先算出目标数，谁就赢下这一轮。",
@@ -452,7 +452,7 @@ VERSUS = {
     "solved": "答对",
     "wrong": "答错",
     "silent": "未作答",
-    # What went wrong, by the code or the field of an error
+    # Errors, keyed by the error's code or field
     "error_name": "请输入 1 到 24 个字符的名字。",
     "error_name_taken": "房间里已经有人用这个名字，请换一个。",
     "error_no_room": "找不到这个房间。请向房主核对房间码，或者自己创建房间。",

@@ -1,4 +1,4 @@
-"""How hard a hand is for people. docs/difficulty.md explains the model."""
+"""Rates how hard a hand is for people. docs/difficulty.md explains the model."""
 
 from pipeline.rating.model import LEVELS, K, Rating, rate
 

@@ -1,4 +1,4 @@
-"""Recover the core of a solution, so that a rating does not depend on how the solution is spelled."""
+"""Extracts the core of a solution, so that a rating does not depend on how the solution is written."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ CARD, SUM, PRODUCT = "card", "sum", "product"
 
 
 class FlatNode(NamedTuple):
-    """A card, a sum or a product, turned so that its value is not below zero.
+    """A card, or a sum or product of any number of operands, negated if needed to make it non-negative.
 
     `plain` operands are added or multiplied, and `inverse` ones subtracted or divided by. Both are sorted.
     """
@@ -24,7 +24,7 @@ class FlatNode(NamedTuple):
         return self.plain + self.inverse
 
     def walk(self) -> list["FlatNode"]:
-        """This node, and all below it."""
+        """Return this node and all its descendants, breadth first."""
         nodes = [self]
         for node in nodes:
             if node.plain:
@@ -33,19 +33,19 @@ class FlatNode(NamedTuple):
 
 
 Operand = tuple[FlatNode, bool]
-"""A node, and whether it is inverse."""
+"""A node, and whether it is subtracted or divided by."""
 
 
 def magnitude(value: Value) -> Value:
-    """The absolute value, as an int where it is whole: ints are far quicker than Fractions."""
+    """Return the absolute value, as an int if it is whole, because ints are much faster than Fractions."""
     return abs(value.numerator) if value.denominator == 1 else max(value, -value)
 
 
-def core_of(solution: Expression) -> FlatNode:
-    """The solution, flattened and without its idle groups.
+def extract_core(solution: Expression) -> FlatNode:
+    """Flatten a solution and remove its idle groups.
 
     >>> from pipeline.game.expression import parse_expression
-    >>> core_of(parse_expression("4*6+5-5")) == core_of(parse_expression("6*5*4/5"))
+    >>> extract_core(parse_expression("4*6+5-5")) == extract_core(parse_expression("6*5*4/5"))
     True
     """
     value = magnitude(solution.value)
@@ -56,40 +56,42 @@ def core_of(solution: Expression) -> FlatNode:
     operands = [operand for each, inverse in flattened for operand in _as_operands(each, kind, inverse)]
     if kind == PRODUCT and value == 0:
         return min(node for node, _ in operands if node.value == 0)
-    operands = _without_idle_group(sorted(operands), kind)
+    operands = _remove_idle_group(sorted(operands), kind)
     if len(operands) == 1:
         return operands[0][0]
     plain = tuple(node for node, inverse in operands if not inverse)
     inverses = tuple(node for node, inverse in operands if inverse)
-    if value == 0 and plain < inverses:  # the same core as its negation
+    if value == 0 and plain < inverses:  # a-b and b-a are the same core when both are zero
         plain, inverses = inverses, plain
     return FlatNode(value, kind, plain, inverses)
 
 
 def _as_operands(expression: Expression, kind: str, inverse: bool) -> list[Operand]:
-    """What a term or a factor adds to its node: itself, or its operands if its core is of that kind."""
-    node = core_of(expression)
+    """Return the operands that a term or factor gives its parent: its core, flattened if it is of `kind`."""
+    node = extract_core(expression)
     inverse ^= kind == SUM and expression.value.numerator < 0
     if node.kind != kind:
         return [(node, inverse)]
     return [(each, inverse) for each in node.plain] + [(each, not inverse) for each in node.inverse]
 
 
-def _without_idle_group(operands: list[Operand], kind: str) -> list[Operand]:
-    """The fewest operands that are worth as much as all of them."""
-    # Each subset, with the worth of its plain and of its inverse operands.
-    start = 0 if kind == SUM else 1
-    subsets: list[tuple[list[Operand], Value, Value]] = [([], start, start)]
+def _remove_idle_group(operands: list[Operand], kind: str) -> list[Operand]:
+    """Return the smallest subset of the operands that has the same value as all of them."""
+    # Every subset, with the totals of its plain operands and of its inverse operands.
+    identity = 0 if kind == SUM else 1
+    subsets: list[tuple[list[Operand], Value, Value]] = [([], identity, identity)]
     for operand in operands:
         value, inverse = operand[0].value, operand[1]
-        up, down = (start, value) if inverse else (value, start)
+        plain_part, inverse_part = (identity, value) if inverse else (value, identity)
         if kind == SUM:
-            subsets += [([*kept, operand], a + up, b + down) for kept, a, b in subsets]
+            subsets += [([*kept, operand], a + plain_part, b + inverse_part) for kept, a, b in subsets]
         else:
-            subsets += [([*kept, operand], a * up, b * down) for kept, a, b in subsets]
-    _, top, bottom = subsets[-1]
+            subsets += [([*kept, operand], a * plain_part, b * inverse_part) for kept, a, b in subsets]
+    _, all_plain, all_inverse = subsets[-1]
     if kind == SUM:
-        equals = [kept for kept, a, b in subsets[1:] if a - b == top - bottom]
+        matches = [kept for kept, a, b in subsets[1:] if a - b == all_plain - all_inverse]
     else:
-        equals = [kept for kept, a, b in subsets if a * bottom == b * top and not all(i for _, i in kept)]
-    return min(equals, key=len)
+        matches = [
+            kept for kept, a, b in subsets if a * all_inverse == b * all_plain and not all(i for _, i in kept)
+        ]
+    return min(matches, key=len)

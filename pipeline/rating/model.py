@@ -1,7 +1,7 @@
-"""The solutions of a hand race to be spotted, and the hand takes as long as the winner.
+"""The difficulty model: a hand takes as long as the first of its solutions takes to be spotted.
 
-A solution's effort is a weighted sum of its features, and it is spotted at the rate exp(-effort) a second.
-Rates add up, so the expected time is FLOOR + 1 / (the sum of the rates).
+A solution's effort is a weighted sum of its features, and it is spotted at a rate of exp(-effort) per second.
+The rates add up, so the expected time is MIN_SECONDS + 1 / (the sum of the rates).
 """
 
 from collections.abc import Iterable
@@ -13,13 +13,13 @@ from pipeline.game.cards import Value
 from pipeline.game.columns import RATED_SOLUTIONS
 from pipeline.game.expression import Expression
 from pipeline.rating.cores import magnitude
-from pipeline.rating.features import NAMES, measure
+from pipeline.rating.features import FEATURE_NAMES, extract_features
 
 K = RATED_SOLUTIONS
-"""How many of a hand's solutions are looked at. No four cards of 1 to 13 make 24 in more than 11 ways."""
+"""How many of a hand's solutions are examined. Four cards of 1 to 13 have at most 11 solutions for 24."""
 
-FLOOR = 4.0
-"""Seconds to read the cards and enter an answer: just under the quickest human time."""
+MIN_SECONDS = 4.0
+"""Seconds to read the cards and enter an answer: just under the fastest human time."""
 
 # Printed by benchmarks/fit_difficulty.py.
 WEIGHTS = {
@@ -42,10 +42,10 @@ WEIGHTS = {
 }
 
 HOUSE_EFFORT = 1.0
-"""For a house operation, and for each operation under one. It is a guess, as nobody has timed those."""
+"""The extra effort per house operation, and per operation inside one. It is a guess: there are no timings."""
 
-_LEVEL_ENDS = {"easy": 7.0, "medium": 10.0, "hard": 20.0, "expert": inf}
-LEVELS = tuple(_LEVEL_ENDS)
+_LEVEL_UPPER_BOUNDS = {"easy": 7.0, "medium": 10.0, "hard": 20.0, "expert": inf}
+LEVELS = tuple(_LEVEL_UPPER_BOUNDS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,32 +62,34 @@ class Rating:
 
 
 def rate(solutions: Iterable[Expression], n_distinct: int, cards: Iterable[Value], target: Value) -> Rating:
-    """Rate a puzzle from its first `K` solutions, and from how many it has in all.
+    """Rate a puzzle from its first `MAX_RATED_SOLUTIONS` solutions and its total number of solutions.
 
     >>> from pipeline.game.expression import parse_expression
     >>> rate([parse_expression("4*6+5-5")], 1, [4, 5, 5, 6], 24).level
     'easy'
     """
     solutions = list(solutions)
-    rows = measure(map(_without_house_operations, solutions), list(map(magnitude, cards)), magnitude(target))
+    collapsed = list(map(_collapse_house_operations, solutions))
+    rows = extract_features(collapsed, list(map(magnitude, cards)), magnitude(target))
     if not rows:
         return Rating(None, None)
-    weights = [WEIGHTS[name] for name in NAMES]
-    hidden = _operations(solutions[0]) - _operations(_without_house_operations(solutions[0]))
-    rates = [exp(-sum(map(mul, weights, row)) - HOUSE_EFFORT * hidden) for row in rows]
-    unseen = max(n_distinct - len(rates), 0)  # each is taken to be as hard as the hardest one seen
-    score = round(FLOOR + 1 / (fsum(rates) + unseen * min(rates)), 6)
-    return Rating(score, next(level for level, end in _LEVEL_ENDS.items() if score < end))
+    weights = [WEIGHTS[name] for name in FEATURE_NAMES]
+    n_collapsed = _count_operations(solutions[0]) - _count_operations(collapsed[0])
+    rates = [exp(-sum(map(mul, weights, row)) - HOUSE_EFFORT * n_collapsed) for row in rows]
+    # Each solution that was not examined is assumed to be as hard as the hardest one that was.
+    n_unexamined = max(n_distinct - len(rates), 0)
+    score = round(MIN_SECONDS + 1 / (fsum(rates) + n_unexamined * min(rates)), 6)
+    return Rating(score, next(level for level, bound in _LEVEL_UPPER_BOUNDS.items() if score < bound))
 
 
-def _without_house_operations(solution: Expression) -> Expression:
-    """The features know only sums and products, so to them the result of any other operation is a card."""
+def _collapse_house_operations(solution: Expression) -> Expression:
+    """Replace each house operation with a card of its value, as the features cover only sums and products."""
     if not solution.symbols():
         return Expression(solution.value) if solution.operator else solution
-    left, right = map(_without_house_operations, solution.operands)
+    left, right = map(_collapse_house_operations, solution.operands)
     unchanged = left is solution.operands[0] and right is solution.operands[1]
     return solution if unchanged else Expression(solution.value, solution.operator, (left, right))
 
 
-def _operations(solution: Expression) -> int:
+def _count_operations(solution: Expression) -> int:
     return sum(bool(each.operator) for each in solution.walk())

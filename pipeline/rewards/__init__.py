@@ -1,4 +1,4 @@
-"""Rewards for training a model, with the signatures that TRL and verl call. They load no solver.
+"""Reward functions for training a model, with the signatures of TRL and verl. They do not load the solver.
 
 >>> trl_reward(["<answer>4*6</answer>", "<answer>4+6</answer>", "4*6"], nums=[[4, 6]] * 3, target=[24] * 3)
 [1.0, 0.1, 0.0]

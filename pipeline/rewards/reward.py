@@ -1,4 +1,4 @@
-"""Turns the checker's verdict on a reply into a score."""
+"""Converts the checker's verdict on a reply to a score."""
 
 import json
 from collections.abc import Mapping, Sequence, Sized
@@ -14,23 +14,23 @@ from pipeline.game.cards import Number
 from pipeline.game.puzzle import CLASSIC_TARGET, Puzzle
 from pipeline.game.rules import RULES, Rules, checked_rules
 
-NO_ANSWER = ("syntax", "too_long")
-"""The reasons which mean that a reply has no well-formed answer."""
+NO_ANSWER_REASONS = ("syntax", "too_long")
+"""The verdict reasons that mean a reply has no well-formed answer."""
 
-CARD_NAMES = ("nums", "numbers")
-ROW_NAMES = (*CARD_NAMES, "target", "rules", "solvable")
+CARD_COLUMNS = ("nums", "numbers")
+PUZZLE_COLUMNS = (*CARD_COLUMNS, "target", "rules", "solvable")
 
 
 @dataclass(frozen=True)
 class Reward:
-    """A reward with rules and scores of its own. Give a trainer its method `trl` or `verl`.
+    """A reward with custom rules and scores. Pass its method `trl` or `verl` to a trainer.
 
     Attributes:
-        rules: By default, those that the dataset records under `rules`, or else the classic ones. A minus
-            sign on its own is then allowed too, wherever a step may be negative.
-        right, wrong, missing: The scores for a right answer, for a well-formed wrong one, and for none.
+        rules: If None, the rules in the dataset's `rules` column, or else the classic rules. In that case a
+            unary minus is also allowed whenever a step may be negative.
+        right, wrong, missing: The scores for a right answer, a well-formed wrong answer, and no answer.
         strict: Whether the answer must be in the last `<answer>` tag or box.
-        near: A legal answer that misses the target by some distance gets `near / (1 + distance)` more.
+        near: A legal answer that misses the target gets a bonus of `near / (1 + distance)`.
     """
 
     rules: Rules | None = None
@@ -56,13 +56,13 @@ class Reward:
         target: Sequence[Number] | None = None,
         **columns: Any,
     ) -> list[float | None]:
-        """A score for each completion, which is text or chat messages. The rest are dataset columns.
+        """Score each completion, which is text or chat messages. The other arguments are dataset columns.
 
-        A row with no cards is of some other task. It gets None, which TRL leaves out.
+        A row with no cards belongs to another task. It scores None, which TRL ignores.
         """
         columns |= {"nums": nums, "target": target}
-        columns = {name: columns[name] for name in ROW_NAMES if columns.get(name) is not None}
-        if columns.keys().isdisjoint(CARD_NAMES):
+        columns = {name: columns[name] for name in PUZZLE_COLUMNS if columns.get(name) is not None}
+        if columns.keys().isdisjoint(CARD_COLUMNS):
             raise InputError("the dataset has no cards: give it the column nums", "missing", "nums")
         if any(len(column) != len(completions) for column in columns.values()):
             raise InputError(
@@ -70,55 +70,55 @@ class Reward:
             )
         rows = (dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True))
         return [
-            None if _cards_in(row) is None else self._score(reply, row)
+            None if _get_cards(row) is None else self._score(reply, row)
             for reply, row in zip(completions, rows, strict=True)
         ]
 
     def verl(
         self, data_source: Any, solution_str: Any, ground_truth: Any, extra_info: Any = None, **others: Any
     ) -> float:
-        """The score of one reply. `ground_truth` has `numbers` (or `nums`) and `target`, and may be JSON."""
+        """Score one reply. `ground_truth` is a dict or JSON, with `numbers` (or `nums`) and `target`."""
         return self._score(solution_str, _as_mapping(ground_truth, "ground_truth"))
 
     def _score(self, reply: object, row: Mapping[str, Any]) -> float:
         rules = self.rules or with_signs(recorded_rules(row.get("rules")) or Rules())
-        target, solvable = _cell(row, "target"), _cell(row, "solvable")
-        puzzle = Puzzle.read(_cards_in(row), CLASSIC_TARGET if target is None else target, rules)
+        target, solvable = _get_cell(row, "target"), _get_cell(row, "solvable")
+        puzzle = Puzzle.read(_get_cards(row), CLASSIC_TARGET if target is None else target, rules)
         verdict = judge(reply, puzzle, "en", None if solvable is None else bool(solvable), self.strict)
         if self.near and verdict.reason == "wrong_value" and (value := verdict.value) is not None:
             score = self.wrong + self.near * float(1 / (1 + abs(value - puzzle.target)))
-            return min(score, nextafter(self.right, -inf))  # a tiny distance would round to none
-        return float(
-            self.right if verdict.ok else self.missing if verdict.reason in NO_ANSWER else self.wrong
-        )
+            return min(score, nextafter(self.right, -inf))  # a tiny distance could round up to a full score
+        if verdict.ok:
+            return float(self.right)
+        return float(self.missing if verdict.reason in NO_ANSWER_REASONS else self.wrong)
 
 
-def _cell(row: Mapping[str, Any], name: str) -> Any:
-    """None if it is missing. Where sources are merged, Arrow has None in such a cell, and pandas NaN."""
+def _get_cell(row: Mapping[str, Any], name: str) -> Any:
+    """Return a cell, or None if it is missing. In merged sources, Arrow uses None and pandas NaN."""
     cell = row.get(name)
     return None if isinstance(cell, float) and isnan(cell) else cell
 
 
-def _cards_in(row: Mapping[str, Any]) -> Any:
-    cells = (_cell(row, name) for name in CARD_NAMES)
+def _get_cards(row: Mapping[str, Any]) -> Any:
+    cells = (_get_cell(row, name) for name in CARD_COLUMNS)
     return next(
         (cell for cell in cells if cell is not None and (not isinstance(cell, Sized) or len(cell))), None
     )
 
 
-def _rules_of(written: Mapping[str, Any]) -> Rules:
-    if any(value is not None and name not in RULES for name, value in written.items()):
-        raise InputError(f"the rules are {quoted(written)}: one of them is unknown", field="rules")
-    return recorded_rules(written) or Rules()
+def _parse_rules(mapping: Mapping[str, Any]) -> Rules:
+    if any(value is not None and name not in RULES for name, value in mapping.items()):
+        raise InputError(f"the rules are {quoted(mapping)}: one of them is unknown", field="rules")
+    return recorded_rules(mapping) or Rules()
 
 
-def _as_mapping(given: object, field: str) -> Mapping[str, Any]:
+def _as_mapping(value: object, field: str) -> Mapping[str, Any]:
     try:
-        mapping = json.loads(given) if isinstance(given, str) else given
+        mapping = json.loads(value) if isinstance(value, str) else value
     except ValueError:
         mapping = None
     if not isinstance(mapping, Mapping):
-        raise InputError(f"{field} is {quoted(given)}: give a dict, or its JSON", field=field)
+        raise InputError(f"{field} is {quoted(value)}: give a dict, or its JSON", field=field)
     return mapping
 
 
@@ -128,18 +128,19 @@ def trl_reward(
     target: Sequence[Number] | None = None,
     **columns: Any,
 ) -> list[float | None]:
-    """For TRL's `reward_funcs`: 1 for a right answer, 0.1 for a well-formed wrong one, and 0 for none."""
+    """Score completions for TRL's `reward_funcs`: 1 if right, 0.1 if well-formed but wrong, or else 0."""
     return Reward().trl(completions, nums, target, **columns)
 
 
 def verl_score(
     data_source: Any, solution_str: Any, ground_truth: Any, extra_info: Any = None, **others: Any
 ) -> float:
-    """For verl's `reward.custom_reward_function`, with the scores of `trl_reward`.
+    """Score a reply as `trl_reward` does, for verl's `reward.custom_reward_function`.
 
-    verl passes its `reward_kwargs` as keywords. Those that `Reward` takes are heeded, with `rules` as a dict.
+    verl passes its `reward_kwargs` as keywords. Those that name a field of `Reward` are applied, and `rules`
+    may be a dict.
     """
     settings = {each.name: others[each.name] for each in fields(Reward) if each.name in others}
     if not isinstance(settings.get("rules"), Rules | None):
-        settings["rules"] = _rules_of(_as_mapping(settings["rules"], "rules"))
+        settings["rules"] = _parse_rules(_as_mapping(settings["rules"], "rules"))
     return Reward(**settings).verl(data_source, solution_str, ground_truth, extra_info)

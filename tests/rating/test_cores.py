@@ -5,11 +5,11 @@ import pytest
 from pipeline import Rules, solve
 from pipeline.game.expression import parse_expression
 from pipeline.game.reference import Core, distinct_solutions
-from pipeline.rating.cores import FlatNode, core_of
+from pipeline.rating.cores import FlatNode, extract_core
 
 
-def core(text: str) -> FlatNode:
-    return core_of(parse_expression(text))
+def parse_core(text: str) -> FlatNode:
+    return extract_core(parse_expression(text))
 
 
 @pytest.mark.parametrize(
@@ -23,13 +23,13 @@ def core(text: str) -> FlatNode:
         ["1+2-3", "3-2-1", "(3-1-2)*7"],
     ],
 )
-def test_spellings_of_one_core(spellings):
-    assert len(set(map(core, spellings))) == 1
+def test_equivalent_expressions_have_the_same_core(spellings):
+    assert len(set(map(parse_core, spellings))) == 1
 
 
 @pytest.mark.parametrize("pair", [("2+2", "2*2"), ("(1+2)*8", "1*8+2*8"), ("1/5", "5")])
 def test_no_other_algebra_is_applied(pair):
-    assert core(pair[0]) != core(pair[1])
+    assert parse_core(pair[0]) != parse_core(pair[1])
 
 
 def as_node(reference: Core) -> FlatNode:
@@ -37,12 +37,12 @@ def as_node(reference: Core) -> FlatNode:
     return FlatNode(reference.value, reference.kind, plain, inverse)
 
 
-def test_the_cores_of_solutions_are_those_of_the_reference_solver():
+def test_cores_match_the_reference_solver():
     rng = random.Random(1)
     seen = 0
     for _ in range(60):
         hand = rng.choices(range(1, 14), k=4)
-        cores = {core_of(solution) for solution in solve(hand).solutions}
+        cores = {extract_core(solution) for solution in solve(hand).solutions}
         assert cores == set(map(as_node, distinct_solutions(hand, 24, Rules()))), hand
         seen += len(cores)
     assert seen > 60

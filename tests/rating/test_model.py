@@ -12,17 +12,17 @@ from pipeline import Rules, difficulty, solve
 from pipeline.errors import InputError
 from pipeline.game.expression import parse_expression
 from pipeline.rating import LEVELS, K, Rating, model
-from pipeline.rating.features import NAMES, measure
-from pipeline.rating.model import FLOOR, WEIGHTS
+from pipeline.rating.features import FEATURE_NAMES, extract_features
+from pipeline.rating.model import MIN_SECONDS, WEIGHTS
 
 
 def rate(texts, *puzzle):
     return model.rate(map(parse_expression, texts), *puzzle)
 
 
-def random_hands(count: int, size: int, top: int = 13) -> list[list[int]]:
+def random_hands(count: int, size: int, max_card: int = 13) -> list[list[int]]:
     rng = random.Random(size)
-    return [rng.choices(range(1, top + 1), k=size) for _ in range(count)]
+    return [rng.choices(range(1, max_card + 1), k=size) for _ in range(count)]
 
 
 def test_scores_and_levels_rise_together():
@@ -38,7 +38,7 @@ def test_an_unsolvable_hand_has_no_rating():
     assert rate([], 0, [1, 1, 1, 1], 24) == Rating(None, None)
 
 
-def test_a_bad_hand_is_refused():
+def test_a_bad_hand_raises():
     with pytest.raises(InputError):
         difficulty("3 3 eight")
 
@@ -58,16 +58,16 @@ def test_a_bad_hand_is_refused():
 )
 def test_features(text, expected):
     solution = parse_expression(text)
-    (row,) = measure([solution], solution.cards(), solution.value)
-    found = dict(zip(NAMES, row, strict=True))
+    (row,) = extract_features([solution], solution.cards(), solution.value)
+    found = dict(zip(FEATURE_NAMES, row, strict=True))
     assert {name: found[name] for name in expected} == pytest.approx(expected)
 
 
 def test_every_feature_has_a_weight():
-    assert list(WEIGHTS) == NAMES
+    assert list(WEIGHTS) == FEATURE_NAMES
 
 
-def test_spelling_does_not_matter():
+def test_equivalent_expressions_have_the_same_rating():
     spellings = ["4*6+5-5", "6*5*4/5", "(5+4-5)*6", "4/(5/5/6)"]
     assert {rate([text], 1, [6, 5, 5, 4], 24) for text in spellings} == {difficulty([4, 5, 5, 6])}
 
@@ -76,11 +76,11 @@ def test_each_further_solution_makes_a_hand_easier():
     texts = ["(1+3)*(2+4)", "(1+2+3)*4", "2*3*4*1"]
     scores = [rate(texts[:count], count, [1, 2, 3, 4], 24).score for count in (1, 2, 3)]
     scores.append(rate(texts, 30, [1, 2, 3, 4], 24).score)
-    assert scores[0] > scores[1] > scores[2] > scores[3] > FLOOR
+    assert scores[0] > scores[1] > scores[2] > scores[3] > MIN_SECONDS
 
 
 @pytest.mark.parametrize(
-    ("size", "top", "target", "rules"),
+    ("size", "max_card", "target", "rules"),
     [
         (4, 13, 24, Rules()),
         (5, 13, 24, Rules()),
@@ -88,8 +88,8 @@ def test_each_further_solution_makes_a_hand_easier():
         (5, 25, 100, Rules(fractions=False, use_all=False)),
     ],
 )
-def test_rate_agrees_with_difficulty_in_any_order(size, top, target, rules):
-    for hand in random_hands(20, size, top):
+def test_rate_agrees_with_difficulty_in_any_order(size, max_card, target, rules):
+    for hand in random_hands(20, size, max_card):
         result = solve(hand, target, rules)
         texts = [str(solution) for solution in result.first_solutions(K)]
         rating = difficulty(hand, target, rules)
@@ -104,7 +104,7 @@ def test_rate_agrees_with_difficulty_in_any_order(size, top, target, rules):
 )
 def test_hands_outside_the_calibration_are_still_rated(cards, target):
     rating = difficulty(cards, target)
-    assert FLOOR < rating.score < math.inf
+    assert MIN_SECONDS < rating.score < math.inf
     assert rating.level in LEVELS
 
 
@@ -116,11 +116,11 @@ def test_rate_does_not_load_the_compiler():
     )
 
 
-def test_the_fit_recovers_times_that_the_model_made(tmp_path):
+def test_the_fit_recovers_times_generated_by_the_model(tmp_path):
     times = {" ".join(map(str, hand)): difficulty(hand).score for hand in random_hands(200, 4)}
     path = tmp_path / "times.csv"
     path.write_text("Puzzles,AMT (s)\n" + "".join(f"{hand},{time}\n" for hand, time in times.items() if time))
     sample = fit_difficulty.load(path)
     shipped, _ = sample.predict(np.array(list(WEIGHTS.values())))
-    assert FLOOR + np.exp(shipped) == pytest.approx(sample.seconds, abs=0.001)
+    assert MIN_SECONDS + np.exp(shipped) == pytest.approx(sample.seconds, abs=0.001)
     assert fit_difficulty.cross_validate(sample, seed=0) > 0.98
