@@ -1,4 +1,4 @@
-"""One room, and how its game goes on. `seats` has who is in it, and `record` what they have done.
+"""One room, and how its game goes on. `players` has who is in it, and `record` what they have done.
 
 A room goes from "lobby" to "round", then through "result" to each later "round", and at last to "over".
 After every change, each player is sent the whole state. So whoever comes back needs only the latest one.
@@ -20,10 +20,9 @@ from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
 from pipeline.server import bounds
 from pipeline.server.dealing import Dealt
-from pipeline.server.players import Line, Player
+from pipeline.server.players import Line, Player, Seats
 from pipeline.server.record import GameRecord, RoundRecord
 from pipeline.server.refusals import Refusal
-from pipeline.server.seats import Seats
 from pipeline.server.workbook import workbook_of
 
 PAUSE_SECONDS = 8
