@@ -15,38 +15,42 @@ from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, given_rules, given_timeout
 from pipeline.errors import InputError
 from pipeline.game.rules import Rules
-from pipeline.server.settings import ServerSetup
+from pipeline.server.settings import ServerSettings
 
 EXTRA_PACKAGES = ("fastapi", "uvicorn", "websockets")
 
-MOST_WORKERS_BY_DEFAULT = 4
+MAX_DEFAULT_WORKERS = 4
 
 
 def add_arguments(parser: CommandParser) -> None:
-    usual = ServerSetup()
+    defaults = ServerSettings()
     parser.add("run", nargs="?", type=Path, help="a run folder or an SQLite export, to look hands up in")
-    parser.add("--host", default=usual.host, help=f"0.0.0.0 lets other machines in (default: {usual.host})")
-    parser.add("--port", type=int, default=usual.port, help=f"0 takes any free one (default: {usual.port})")
+    parser.add(
+        "--host", default=defaults.host, help=f"0.0.0.0 lets other machines in (default: {defaults.host})"
+    )
+    parser.add(
+        "--port", type=int, default=defaults.port, help=f"0 takes any free one (default: {defaults.port})"
+    )
     parser.add("--contest", action="store_true", help="turn off the routes that solve and hint")
     solving = parser.group("solving")
     solving.add(
         "--timeout",
         metavar="SECONDS",
-        default=usual.timeout,
-        help=f"the time limit for one request (default: {usual.timeout:g})",
+        default=defaults.timeout,
+        help=f"the time limit for one request (default: {defaults.timeout:g})",
     )
     solving.add(
         "--workers",
         metavar="N",
         type=int,
-        help=f"processes that solve (default: all cores but one, and at most {MOST_WORKERS_BY_DEFAULT})",
+        help=f"processes that solve (default: all cores but one, and at most {MAX_DEFAULT_WORKERS})",
     )
     solving.add(
         "--queue",
         metavar="N",
         type=int,
-        default=usual.queue,
-        help=f"requests that may wait for a worker (default: {usual.queue})",
+        default=defaults.queue,
+        help=f"requests that may wait for a worker (default: {defaults.queue})",
     )
     rooms = parser.group("rooms")
     rooms.add(
@@ -61,14 +65,14 @@ def add_arguments(parser: CommandParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     rules = given_rules(args)
-    usual_workers = min(max(cpu_count() - 1, 1), MOST_WORKERS_BY_DEFAULT)
-    setup = ServerSetup(
+    default_workers = min(max(cpu_count() - 1, 1), MAX_DEFAULT_WORKERS)
+    settings = ServerSettings(
         library=args.run,
         rules=Rules(**rules) if rules else None,
         host=args.host,
         port=args.port,
-        timeout=given_timeout(args) or ServerSetup.timeout,
-        workers=usual_workers if args.workers is None else args.workers,
+        timeout=given_timeout(args) or ServerSettings.timeout,
+        workers=default_workers if args.workers is None else args.workers,
         queue=args.queue,
         contest=args.contest,
         origins=tuple(origin.lower().removesuffix("/") for origin in args.allow_origin or ()),
@@ -78,16 +82,16 @@ def main(args: argparse.Namespace) -> int:
         fix = "install census24[server], with pip install '.[server]' in a clone, or run make serve"
         raise InputError(f"the server needs FastAPI, uvicorn and websockets: {fix}", "missing")
 
-    from pipeline.server.app import serve  # here, so that the help works without the extra
+    from pipeline.server.app import serve  # imported late, so that --help works without the extra
 
-    serve(setup, _announce)
+    serve(settings, _announce)
     return 0
 
 
-def _announce(here: str, elsewhere: list[str]) -> None:
-    print(f"Serving on {here}")
-    if elsewhere:
-        print(f"Others can open {' or '.join(elsewhere)}")
+def _announce(local_url: str, external_urls: list[str]) -> None:
+    print(f"Serving on {local_url}")
+    if external_urls:
+        print(f"Others can open {' or '.join(external_urls)}")
     else:
         print("Only this machine can reach it. To let others in, add --host 0.0.0.0")
     print("Press Ctrl-C to stop.", flush=True)

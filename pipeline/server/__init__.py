@@ -1,5 +1,5 @@
-"""`serve`: an HTTP API for apps, and rooms in which people race on one hand. docs/server.md describes both.
+"""The `serve` command: an HTTP API, and rooms where players race to solve a hand. See docs/server.md.
 
-This layer solves, reads and judges nothing itself. The server's own process looks hands up, judges answers
-and keeps the rooms. Whatever may take long is a task for a worker process.
+Solving, parsing and judging are all left to lower layers. The main process does library look-ups, judges
+answers and runs the rooms. Anything that may be slow runs in a worker process.
 """

@@ -1,4 +1,4 @@
-"""The routes under /api. They keep no state, so any server with the same rules gives the same answers."""
+"""The routes under /api. They are stateless, so all servers with the same rules respond alike."""
 
 from typing import Annotated, Any
 
@@ -6,10 +6,10 @@ from fastapi import FastAPI, Query, Request, Response
 
 from pipeline.checker.judge import checked_language
 from pipeline.errors import quoted
-from pipeline.server import forms
-from pipeline.server.backend import Backend
-from pipeline.server.refusals import Refusal
-from pipeline.server.replies import json_reply
+from pipeline.server import schemas
+from pipeline.server.errors import RequestError
+from pipeline.server.responses import json_response
+from pipeline.server.service import PuzzleService
 
 _SOLVE_PARAMETERS = [
     {
@@ -21,51 +21,57 @@ _SOLVE_PARAMETERS = [
     }
     for name, example in (("cards", "3,3,8,8"), ("target", "24"))
 ]
-"""The route reads these for itself. Having FastAPI read them would take longer than a look-up does."""
+"""Declared only for /openapi.json. The route parses them, as FastAPI's parsing is slower than a look-up."""
 
 
-def _giving(reply: type) -> dict[str, Any]:
-    """The arguments that describe a route's replies in /openapi.json."""
+def _response_docs(model: type) -> dict[str, Any]:
+    """Return the decorator arguments that document a route's responses in /openapi.json."""
     errors = {"4XX": "The request is refused", "5XX": "The server is busy, or ran out of time"}
-    described = {status: {"model": forms.ErrorReply, "description": text} for status, text in errors.items()}
-    return {"response_model": reply, "responses": described}
+    responses = {
+        status: {"model": schemas.ErrorReply, "description": text} for status, text in errors.items()
+    }
+    return {"response_model": model, "responses": responses}
 
 
-def add_api(app: FastAPI, backend: Backend) -> None:
-    @app.get("/api/solve", **_giving(forms.SolveReply), openapi_extra={"parameters": _SOLVE_PARAMETERS})
+def add_api_routes(app: FastAPI, service: PuzzleService) -> None:
+    @app.get(
+        "/api/solve", **_response_docs(schemas.SolveReply), openapi_extra={"parameters": _SOLVE_PARAMETERS}
+    )
     async def solve(request: Request) -> Response:
         """Look a hand up in the library, or else solve it."""
-        backend.refuse_in_a_contest()
+        service.require_solving_enabled()
         query = request.query_params
-        # To ignore a field such as `fractions=false` would be to answer another question.
+        # Ignoring a parameter such as `fractions=false` would silently answer a different question.
         if unknown := sorted(query.keys() - {"cards", "target"}):
-            raise Refusal(f"{quoted(unknown[0])} is not a field here: leave it out", field=unknown[0])
-        found = await backend.solve(backend.puzzle(" ".join(query.getlist("cards")), query.get("target")))
-        request.state.source = found["source"]
-        return json_reply(found | {"rules": backend.written_rules})
+            raise RequestError(f"{quoted(unknown[0])} is not a field here: leave it out", field=unknown[0])
+        result = await service.solve(
+            service.parse_puzzle(" ".join(query.getlist("cards")), query.get("target"))
+        )
+        request.state.source = result["source"]
+        return json_response(result | {"rules": service.rules_json})
 
-    @app.post("/api/hint", **_giving(forms.HintReply))
-    async def hint(request: Request, body: forms.HintBody) -> Response:
+    @app.post("/api/hint", **_response_docs(schemas.HintReply))
+    async def hint(request: Request, body: schemas.HintBody) -> Response:
         """Say whether an attempt can still succeed, and give one next step."""
-        backend.refuse_in_a_contest()
-        puzzle = backend.puzzle(body.cards, body.target)
-        found = await backend.hint(puzzle, body.steps, checked_language(body.lang))
+        service.require_solving_enabled()
+        puzzle = service.parse_puzzle(body.cards, body.target)
+        result = await service.hint(puzzle, body.steps, checked_language(body.lang))
         request.state.source = "solver"
-        return json_reply(found | {"rules": backend.written_rules})
+        return json_response(result | {"rules": service.rules_json})
 
-    @app.post("/api/check", **_giving(forms.CheckReply))
-    async def check(request: Request, body: forms.CheckBody) -> Response:
+    @app.post("/api/check", **_response_docs(schemas.CheckReply))
+    async def check(request: Request, body: schemas.CheckBody) -> Response:
         """Judge an answer, an answer in steps, or a claim that there is no solution."""
-        puzzle, lang = backend.puzzle(body.cards, body.target), checked_language(body.lang)
-        verdict = await backend.check(body.answer, puzzle, lang)
+        puzzle, lang = service.parse_puzzle(body.cards, body.target), checked_language(body.lang)
+        verdict = await service.check(body.answer, puzzle, lang)
         request.state.source = "checker"
-        return json_reply({"ok": verdict.ok, "reason": verdict.reason, "message": verdict.message})
+        return json_response({"ok": verdict.ok, "reason": verdict.reason, "message": verdict.message})
 
-    @app.get("/api/deal", **_giving(forms.DealReply))
-    async def deal(request: Request, query: Annotated[forms.DealQuery, Query()]) -> Response:
+    @app.get("/api/deal", **_response_docs(schemas.DealReply))
+    async def deal(request: Request, query: Annotated[schemas.DealQuery, Query()]) -> Response:
         """Draw one puzzle. It is solvable unless an unsolvable one is asked for."""
-        puzzle = await backend.deal(query)
-        request.state.source = "library" if backend.setup.library else "solver"
-        return json_reply(
+        puzzle = await service.deal(query)
+        request.state.source = "library" if service.settings.library else "solver"
+        return json_response(
             {"nums": puzzle.hand, "target": puzzle.target}, headers={"Cache-Control": "no-store"}
         )

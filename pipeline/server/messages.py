@@ -1,4 +1,4 @@
-"""The messages that a player may send to a room. docs/server.md describes them, and the server's replies."""
+"""The messages that a player may send to a room. docs/server.md describes them and the server's replies."""
 
 import unicodedata
 from typing import Annotated, Literal
@@ -7,114 +7,116 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, 
 
 from pipeline.checker.judge import checked_language
 from pipeline.rating import LEVELS
-from pipeline.server import bounds
-from pipeline.server.refusals import Refusal, refusal_of_form
+from pipeline.server import limits
+from pipeline.server.errors import RequestError, from_validation_errors
 
 ROOM_LEVELS = ("any", *LEVELS)
 
 _EMOJI_JOINER = "\u200d"
 
 
-def _checked_name(written: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", written).split())
-    if not name_key(name) or len(name) > bounds.MAX_NAME_LENGTH:
-        raise ValueError(f"give 1 to {bounds.MAX_NAME_LENGTH} characters")
-    if any(unicodedata.category(each) in ("Cc", "Cf") for each in name.replace(_EMOJI_JOINER, "")):
+def _validate_name(raw: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", raw).split())
+    if not name_key(name) or len(name) > limits.MAX_NAME_LENGTH:
+        raise ValueError(f"give 1 to {limits.MAX_NAME_LENGTH} characters")
+    if any(unicodedata.category(char) in ("Cc", "Cf") for char in name.replace(_EMOJI_JOINER, "")):
         raise ValueError("leave out control characters and invisible ones")
     return name
 
 
 def name_key(name: str) -> str:
-    """Two names with the same key are too alike for one room.
+    """Normalize a name for comparison. Two players in a room cannot have names with the same key.
 
     >>> name_key("Ａnn Lee") == name_key("annlee")
     True
     """
-    plain = unicodedata.normalize("NFKC", name).casefold()
+    folded = unicodedata.normalize("NFKC", name).casefold()
     return "".join(
-        each for each in plain if not each.isspace() and each not in f"{_EMOJI_JOINER}\ufe0e\ufe0f"
+        char for char in folded if not char.isspace() and char not in f"{_EMOJI_JOINER}\ufe0e\ufe0f"
     )
 
 
-def _checked_level(level: str) -> str:
+def _validate_level(level: str) -> str:
     if level not in ROOM_LEVELS:
         raise ValueError(f"choose from {', '.join(ROOM_LEVELS)}")
     return level
 
 
-Name = Annotated[str, AfterValidator(_checked_name)]
+Name = Annotated[str, AfterValidator(_validate_name)]
 
 
-class _Message(BaseModel):
+class _ClientMessage(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
-class _Greeting(_Message):
-    """The first message of a connection. Its language is that of the verdicts."""
+class _HandshakeMessage(_ClientMessage):
+    """The first message on a connection. `lang` sets the language of the verdicts."""
 
     lang: Annotated[str, AfterValidator(checked_language)] = "en"
 
 
-class _Arrival(_Greeting):
-    """Whoever gives the same name and secret key again gets the same seat."""
+class _NamedHandshakeMessage(_HandshakeMessage):
+    """A handshake with a name. Sending the same name and secret key again rejoins as the same player."""
 
     name: Name
-    key: str | None = Field(None, min_length=bounds.MIN_KEY_LENGTH)
+    key: str | None = Field(None, min_length=limits.MIN_KEY_LENGTH)
 
 
-class Create(_Arrival):
+class CreateMessage(_NamedHandshakeMessage):
     type: Literal["create"]
     game: str | None = None
-    level: Annotated[str, AfterValidator(_checked_level)] = "any"
-    rounds: int = Field(5, ge=1, le=bounds.MAX_ROUNDS)
-    seconds: int = Field(60, ge=bounds.MIN_ROUND_SECONDS, le=bounds.MAX_ROUND_SECONDS)
+    level: Annotated[str, AfterValidator(_validate_level)] = "any"
+    rounds: int = Field(5, ge=1, le=limits.MAX_ROUNDS)
+    seconds: int = Field(60, ge=limits.MIN_ROUND_SECONDS, le=limits.MAX_ROUND_SECONDS)
     scoring: Literal["first", "everyone"] = "first"
     watch: bool = False
 
 
-class Join(_Arrival):
+class JoinMessage(_NamedHandshakeMessage):
     type: Literal["join"]
 
 
-class Resume(_Greeting):
+class ResumeMessage(_HandshakeMessage):
     type: Literal["resume"]
     token: str
 
 
-class Attempt(_Message):
-    """It names its round, so that one which arrives late is not held against the next hand."""
+class AnswerMessage(_ClientMessage):
+    """An answer. It names its round, so that a late one is not judged against the next hand."""
 
     type: Literal["answer"]
     round: int
     text: str
 
 
-class GivingUp(_Message):
+class PassMessage(_ClientMessage):
     type: Literal["pass"]
     round: int
 
 
-class Removal(_Message):
+class RemoveMessage(_ClientMessage):
     type: Literal["remove"]
     id: int
 
 
-class BareMessage(_Message):
-    """It has nothing but its type."""
+class SimpleMessage(_ClientMessage):
+    """A message with no field but its type."""
 
     type: Literal["start", "next", "rematch", "record", "leave", "ping"]
 
 
-PlayerMessage = Create | Join | Resume | Attempt | GivingUp | Removal | BareMessage
+PlayerMessage = (
+    CreateMessage | JoinMessage | ResumeMessage | AnswerMessage | PassMessage | RemoveMessage | SimpleMessage
+)
 
-_READER: TypeAdapter[PlayerMessage] = TypeAdapter(Annotated[PlayerMessage, Field(discriminator="type")])
+_ADAPTER: TypeAdapter[PlayerMessage] = TypeAdapter(Annotated[PlayerMessage, Field(discriminator="type")])
 
 
-def read_message(text: str | bytes) -> PlayerMessage:
+def parse_message(text: str | bytes) -> PlayerMessage:
     try:
-        return _READER.validate_json(text)
+        return _ADAPTER.validate_json(text)
     except ValidationError as error:
-        faults = error.errors()
-    if faults[0]["type"].startswith("union_tag"):
-        raise Refusal("the type of the message is missing or unknown", field="type")
-    raise refusal_of_form(faults, "message", skipped=1)
+        errors = error.errors()
+    if errors[0]["type"].startswith("union_tag"):
+        raise RequestError("the type of the message is missing or unknown", field="type")
+    raise from_validation_errors(errors, "message", field_index=1)

@@ -1,4 +1,4 @@
-"""The versus page, at /. It is one file for each language, with the board of the report's page in it."""
+"""The versus page, served at /. It is one self-contained file per language, and reuses the report's board."""
 
 import hashlib
 import re
@@ -16,24 +16,24 @@ from pipeline.game.cards import FACES, ranges_text
 from pipeline.locales import CATALOGUES, LANGUAGES
 from pipeline.report.rendering import ENVIRONMENT
 from pipeline.report.words import Words, shortened
-from pipeline.server.bounds import MAX_NAME_LENGTH
-from pipeline.server.games import OfferedGame
+from pipeline.server.games import GameVariant
+from pipeline.server.limits import MAX_NAME_LENGTH
 from pipeline.server.messages import ROOM_LEVELS
 
 _TEMPLATES = ENVIRONMENT.overlay(
     loader=ChoiceLoader([PackageLoader("pipeline.server"), PackageLoader("pipeline.report")])
 )
 
-_ROUNDS = (1, 3, 5, 10, 20)
-_SECONDS = (15, 30, 60, 120, 300)
-"""The choices on the page. An app may ask for any others within the limits."""
+_ROUND_CHOICES = (1, 3, 5, 10, 20)
+_SECONDS_CHOICES = (15, 30, 60, 120, 300)
+"""The choices that the page offers. Other clients may request any values within the limits."""
 
-_LONGEST_RANGES = 60
-"""Characters. A game's description cuts its cards and its targets short after this many."""
+_MAX_RANGES_LENGTH = 60
+"""A game's description truncates each range of sizes, cards or targets to this many characters."""
 
 
-def add_page(app: FastAPI, games: Mapping[str, OfferedGame]) -> None:
-    script = _TEMPLATES.get_template("versus.js.jinja").render(own_asset=_own_asset)
+def add_page_route(app: FastAPI, games: Mapping[str, GameVariant]) -> None:
+    script = _TEMPLATES.get_template("versus.js.jinja").render(server_asset=_server_asset)
     digest = b64encode(hashlib.sha256(script.encode()).digest()).decode()
     headers = {
         # Only that script may run, and no other site may put the page in a frame.
@@ -44,27 +44,27 @@ def add_page(app: FastAPI, games: Mapping[str, OfferedGame]) -> None:
         "Referrer-Policy": "same-origin",
         "Vary": "Accept-Language",
     }
-    pages = {lang: _page(lang, games, script) for lang in LANGUAGES}
+    pages = {lang: _render_page(lang, games, script) for lang in LANGUAGES}
 
     @app.head("/", include_in_schema=False)
     @app.get("/", response_class=HTMLResponse)
     async def versus_page(request: Request, lang: str = "") -> HTMLResponse:
         """The versus game, in the language that is asked for, or else in the browser's."""
-        wishes = f"{lang},{request.headers.get('accept-language', '')}"
-        return HTMLResponse(pages[_language_among(wishes)], headers=headers)
+        preferences = f"{lang},{request.headers.get('accept-language', '')}"
+        return HTMLResponse(pages[_choose_language(preferences)], headers=headers)
 
 
-def _language_among(wishes: str) -> str:
-    """The first that there is a catalogue for. Browsers list their languages best first.
+def _choose_language(preferences: str) -> str:
+    """Return the first supported language in a list. Browsers list theirs in order of preference.
 
-    >>> _language_among("fr, zh-CN;q=0.9, en;q=0.8"), _language_among("")
+    >>> _choose_language("fr, zh-CN;q=0.9, en;q=0.8"), _choose_language("")
     ('zh', 'en')
     """
-    wished = re.findall(r"(?:^|,)\s*([a-z]+)", wishes.lower())
-    return next((lang for lang in wished if lang in LANGUAGES), LANGUAGES[0])
+    languages = re.findall(r"(?:^|,)\s*([a-z]+)", preferences.lower())
+    return next((lang for lang in languages if lang in LANGUAGES), LANGUAGES[0])
 
 
-def _page(lang: str, games: Mapping[str, OfferedGame], script: str) -> str:
+def _render_page(lang: str, games: Mapping[str, GameVariant], script: str) -> str:
     say, words = Words(lang, many_targets=False), CATALOGUES[lang].VERSUS
     shared = {key: say.for_scripts()[key] for key in ("make", "so_far", *ROOM_LEVELS)} | {
         "comma": say("comma")
@@ -80,16 +80,16 @@ def _page(lang: str, games: Mapping[str, OfferedGame], script: str) -> str:
         other_languages={other: CATALOGUES[other] for other in LANGUAGES if other != lang},
         games=games,
         levels=[(level, say(level)) for level in ROOM_LEVELS],
-        rounds=[(count, count) for count in _ROUNDS],
-        times=[(seconds, _duration(seconds, words)) for seconds in _SECONDS],
-        longest_name=MAX_NAME_LENGTH,
+        rounds=[(count, count) for count in _ROUND_CHOICES],
+        times=[(seconds, _format_duration(seconds, words)) for seconds in _SECONDS_CHOICES],
+        max_name_length=MAX_NAME_LENGTH,
         data=data,
         script=Markup(script),
-        own_asset=_own_asset,
+        server_asset=_server_asset,
     )
 
 
-def _duration(seconds: int, words: Mapping[str, str]) -> str:
+def _format_duration(seconds: int, words: Mapping[str, str]) -> str:
     return (
         words["seconds"].format(count=seconds)
         if seconds % 60
@@ -97,20 +97,20 @@ def _duration(seconds: int, words: Mapping[str, str]) -> str:
     )
 
 
-def _game_data(game: OfferedGame, say: Words) -> dict[str, object]:
+def _game_data(game: GameVariant, say: Words) -> dict[str, object]:
     cards = game.deck.cards
     ranks = list(map(abs, cards))
     size, deck, targets = (
-        shortened(ranges_text(numbers), _LONGEST_RANGES) for numbers in (game.sizes, cards, game.targets)
+        shortened(ranges_text(numbers), _MAX_RANGES_LENGTH) for numbers in (game.sizes, cards, game.targets)
     )
-    about = CATALOGUES[say.lang].VERSUS["game_is"].format(size=size, deck=deck, targets=targets)
+    description = CATALOGUES[say.lang].VERSUS["game_is"].format(size=size, deck=deck, targets=targets)
     return {
         "rules": asdict(game.rules),
         "faces": FACES if min(ranks) >= 1 and max(ranks) == FACES["K"] else None,
         "hasNegativeCards": cards[0] < 0,
-        "about": say.prose([about, say.rules(game.rules)]),
+        "about": say.prose([description, say.rules(game.rules)]),
     }
 
 
-def _own_asset(name: str) -> Markup:
+def _server_asset(name: str) -> Markup:
     return Markup(text_of_file(__package__, f"assets/{name}"))

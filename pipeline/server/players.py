@@ -1,4 +1,4 @@
-"""The players of a room: each one's connection and rate limit, and the list of them all."""
+"""A room's players, with the send queue and rate limiter of each."""
 
 import asyncio
 import json
@@ -8,104 +8,109 @@ from dataclasses import dataclass, field
 from itertools import count
 from time import monotonic
 
-from pipeline.server.bounds import (
+from pipeline.server.errors import RequestError
+from pipeline.server.limits import (
+    MAX_PENDING_MESSAGES,
     MAX_PLAYERS,
-    MAX_UNSENT,
     MESSAGE_BURST,
+    MESSAGES_PER_CPU_SECOND,
     MESSAGES_PER_SECOND,
-    MESSAGES_PER_SECOND_OF_WORK,
 )
 from pipeline.server.messages import name_key
-from pipeline.server.refusals import Refusal
 
 
-class Line:
-    """The messages on their way to one connection. Sending never waits, so a slow player holds nobody up.
+class SendQueue:
+    """The outgoing messages of one connection. Sending never blocks, so a slow client delays nobody else.
 
     Attributes:
-        unsent: Texts, and at the end None if the connection is to be closed.
+        pending: JSON texts. A final None tells the consumer to close the connection.
     """
 
     def __init__(self) -> None:
-        self.unsent: asyncio.Queue[str | None] = asyncio.Queue()
+        self.pending: asyncio.Queue[str | None] = asyncio.Queue()
         self.is_open = True
 
     def send(self, message: dict[str, object] | str) -> None:
-        """A message for many players is given as JSON text, so that it is encoded only once."""
-        if self.unsent.qsize() >= MAX_UNSENT:
+        """Queue a message. Pass a broadcast as JSON text, so that it is encoded only once."""
+        if self.pending.qsize() >= MAX_PENDING_MESSAGES:
             self.close()
         if self.is_open:
-            self.unsent.put_nowait(message if isinstance(message, str) else json.dumps(message))
+            self.pending.put_nowait(message if isinstance(message, str) else json.dumps(message))
 
-    def refuse(self, refusal: Refusal, **details: object) -> None:
-        self.send({"type": "error", **refusal.body(), **details})
+    def send_error(self, error: RequestError, **details: object) -> None:
+        self.send({"type": "error", **error.body(), **details})
 
-    def close(self, reason: Refusal | None = None) -> None:
+    def close(self, reason: RequestError | None = None) -> None:
         if reason:
-            self.refuse(reason)
+            self.send_error(reason)
         if self.is_open:
             self.is_open = False
-            self.unsent.put_nowait(None)
+            self.pending.put_nowait(None)
 
 
-class Pace:
-    """Holds messages to the stated rate. Each uses up some of an allowance, which time gives back."""
+class RateLimiter:
+    """A token bucket that limits a player's message rate. CPU time spent on a message costs extra tokens."""
 
     def __init__(self) -> None:
-        self._allowance, self._moment = float(MESSAGE_BURST), monotonic()
+        self._tokens, self._last_refill = float(MESSAGE_BURST), monotonic()
 
-    def count_one(self) -> None:
+    def charge_message(self) -> None:
         now = monotonic()
-        self._allowance = min(self._allowance + (now - self._moment) * MESSAGES_PER_SECOND, MESSAGE_BURST)
-        self._moment = now
-        if self._allowance < 1:
-            raise Refusal(f"send at most {MESSAGES_PER_SECOND} messages a second", "too_fast")
-        self._allowance -= 1
+        self._tokens = min(self._tokens + (now - self._last_refill) * MESSAGES_PER_SECOND, MESSAGE_BURST)
+        self._last_refill = now
+        if self._tokens < 1:
+            raise RequestError(f"send at most {MESSAGES_PER_SECOND} messages a second", "too_fast")
+        self._tokens -= 1
 
-    def count_work(self, seconds: float) -> None:
-        self._allowance -= int(seconds * MESSAGES_PER_SECOND_OF_WORK)
+    def charge_cpu_time(self, seconds: float) -> None:
+        self._tokens -= int(seconds * MESSAGES_PER_CPU_SECOND)
 
 
 @dataclass(eq=False)
 class Player:
-    """
+    """A member of a room, who may be disconnected.
+
     Attributes:
-        number: What the other players know this one by.
-        token: The secret with which the player comes back. Nobody else is ever sent it.
-        line: None while the player is away.
-        key: The secret that the player's app chose. With it, joining twice gives one seat.
+        id: The public identifier, unique within the room.
+        key: A secret chosen by the client. Joining again with the same name and key returns the same player.
+        send_queue: None while the player is disconnected.
+        token: The secret for resuming after a disconnection. It is sent only to this player.
     """
 
-    number: int
+    id: int
     name: str
     key: str | None = field(repr=False)
     watching: bool
     lang: str = "en"
-    line: Line | None = None
+    send_queue: SendQueue | None = None
     token: str = field(default_factory=secrets.token_urlsafe, repr=False)
-    pace: Pace = field(default_factory=Pace)
+    rate_limiter: RateLimiter = field(default_factory=RateLimiter)
+
+    @property
+    def is_connected(self) -> bool:
+        return self.send_queue is not None
 
     def send(self, message: dict[str, object] | str) -> None:
-        """A player who is away misses it."""
-        if self.line:
-            self.line.send(message)
+        """Send a message, or drop it if the player is disconnected."""
+        if self.send_queue:
+            self.send_queue.send(message)
 
-    def refuse(self, refusal: Refusal, **details: object) -> None:
-        if self.line:
-            self.line.refuse(refusal, **details)
+    def send_error(self, error: RequestError, **details: object) -> None:
+        if self.send_queue:
+            self.send_queue.send_error(error, **details)
 
-    def hang_up(self, reason: Refusal | None) -> None:
-        if self.line:
-            self.line.close(reason)
-        self.line = None
+    def close_connection(self, reason: RequestError | None) -> None:
+        if self.send_queue:
+            self.send_queue.close(reason)
+        self.send_queue = None
 
 
-class Seats:
-    """The players, in the order in which they joined. One who is away keeps a seat."""
+class Roster:
+    """The players of a room, in the order in which they joined. Disconnected players stay on it."""
 
-    def __init__(self, first_watches: bool) -> None:
+    def __init__(self, creator_watches: bool) -> None:
         self._players: list[Player] = []
-        self._numbers, self._first_watches = count(1), first_watches
+        self._ids, self._creator_watches = count(1), creator_watches
 
     def __iter__(self) -> Iterator[Player]:
         return iter(self._players)
@@ -114,8 +119,8 @@ class Seats:
         return len(self._players)
 
     @property
-    def present(self) -> list[Player]:
-        return [player for player in self if player.line]
+    def connected(self) -> list[Player]:
+        return [player for player in self if player.is_connected]
 
     @property
     def playing(self) -> list[Player]:
@@ -123,41 +128,45 @@ class Seats:
 
     @property
     def host(self) -> Player | None:
-        """The first who is there. One who watches stays the host while away, so no pupil takes over."""
-        return next((player for player in self if player.line or player.watching), None)
+        """The first connected player. A watching host stays host while offline, so no pupil takes over."""
+        return next((player for player in self if player.is_connected or player.watching), None)
 
-    def held_by(self, name: str, key: str | None) -> Player | None:
-        """The seat that was given for this name and key. It is refused if somebody else has the name."""
+    def find_returning(self, name: str, key: str | None) -> Player | None:
+        """Return the player with this name and key, or None if the name is free. Raise if it is taken."""
         for player in self:
             if name_key(player.name) == name_key(name):
-                if key and player.key and _is_same_secret(key, player.key):
+                if key and player.key and _secrets_match(key, player.key):
                     return player
-                raise Refusal("somebody in the room has that name: choose another", "name_taken", "name")
+                raise RequestError("somebody in the room has that name: choose another", "name_taken", "name")
         return None
 
-    def holder_of(self, token: str) -> Player:
+    def find_by_token(self, token: str) -> Player:
         for player in self:
-            if _is_same_secret(token, player.token):
+            if _secrets_match(token, player.token):
                 return player
-        raise Refusal("nobody in the room has that token: join with a name", "unknown_token", "token")
+        raise RequestError("nobody in the room has that token: join with a name", "unknown_token", "token")
 
-    def to_make_room(self, score_of: Callable[[int], int]) -> Player | None:
-        """In a full room, a player who is away with no points, and so loses nothing by joining afresh."""
+    def player_to_evict(self, score_of: Callable[[int], int]) -> Player | None:
+        """Return a player to remove so that another can join, or None if the room is not full.
+
+        Only a disconnected player with no points qualifies, since that player loses nothing by rejoining.
+        Raise `RequestError` if there is none.
+        """
         if len(self.playing) < MAX_PLAYERS:
             return None
         for player in self.playing:
-            if not player.line and not score_of(player.number):
+            if not player.is_connected and not score_of(player.id):
                 return player
-        raise Refusal(f"the room is full, with {MAX_PLAYERS} players", "room_full")
+        raise RequestError(f"the room is full, with {MAX_PLAYERS} players", "room_full")
 
     def add(self, name: str, key: str | None) -> Player:
-        number = next(self._numbers)
-        self._players.append(Player(number, name, key, watching=number == 1 and self._first_watches))
+        player_id = next(self._ids)
+        self._players.append(Player(player_id, name, key, watching=player_id == 1 and self._creator_watches))
         return self._players[-1]
 
     def remove(self, player: Player) -> None:
         self._players.remove(player)
 
 
-def _is_same_secret(one: str, other: str) -> bool:
+def _secrets_match(one: str, other: str) -> bool:
     return secrets.compare_digest(one.encode(), other.encode())

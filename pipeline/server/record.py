@@ -1,11 +1,11 @@
-"""What happened in a game. It knows nothing of connections, so nobody's coming or going can change it."""
+"""The record of a game. It is independent of connections, so disconnecting cannot change it."""
 
 from dataclasses import dataclass, field
 from time import monotonic
 from typing import Any
 
-from pipeline.server.bounds import MAX_KEPT_ANSWER
-from pipeline.server.dealing import Dealt
+from pipeline.server.dealer import DealtPuzzle
+from pipeline.server.limits import MAX_RECORDED_ANSWER_LENGTH
 
 
 @dataclass
@@ -14,7 +14,7 @@ class Effort:
 
     Attributes:
         answer: The right answer, or else the latest wrong one.
-        seconds: How long the right answer took. None without one.
+        seconds: The time taken to answer correctly, or None if the player has not.
     """
 
     answer: str | None = None
@@ -35,27 +35,28 @@ class Effort:
 
 @dataclass
 class RoundRecord:
-    """
+    """The record of one round.
+
     Attributes:
-        efforts: Those of the players who had a seat during the round, by their numbers.
-        scorers: The players who solved the hand, in order. The first is the round's winner.
+        efforts: An entry for each player who took part in the round, by player ID.
+        scorers: The IDs of the players who solved the hand, in order. The first is the round's winner.
     """
 
-    dealt: Dealt
+    dealt: DealtPuzzle
     efforts: dict[int, Effort] = field(default_factory=dict)
     scorers: list[int] = field(default_factory=list)
-    began: float = field(default_factory=monotonic)
+    start_time: float = field(default_factory=monotonic)
 
-    def note_answer(self, number: int, answer: str, is_right: bool) -> None:
-        """An answer that comes twice counts once, and none counts after a right one."""
-        effort = self.efforts[number]
+    def record_answer(self, player_id: int, answer: str, is_right: bool) -> None:
+        """Record an answer. Ignore a repeat of the previous one, and any answer after a right one."""
+        effort = self.efforts[player_id]
         if effort.solved:
             return
         if is_right:
-            effort.answer, effort.seconds = answer, round(monotonic() - self.began, 1)
-            self.scorers.append(number)
-        elif effort.answer != answer[:MAX_KEPT_ANSWER]:
-            effort.answer = answer[:MAX_KEPT_ANSWER]
+            effort.answer, effort.seconds = answer, round(monotonic() - self.start_time, 1)
+            self.scorers.append(player_id)
+        elif effort.answer != answer[:MAX_RECORDED_ANSWER_LENGTH]:
+            effort.answer = answer[:MAX_RECORDED_ANSWER_LENGTH]
             effort.wrong_answers += 1
 
     def result(self) -> dict[str, Any]:
@@ -70,52 +71,53 @@ class RoundRecord:
 
 @dataclass
 class GameRecord:
-    """
+    """The record of one game.
+
     Attributes:
-        names: Those of all who took part, by their numbers.
+        names: The name of each player who took part, by player ID.
     """
 
     names: dict[int, str] = field(default_factory=dict)
     rounds: list[RoundRecord] = field(default_factory=list)
 
-    def enter(self, number: int, name: str) -> None:
-        """A player takes part in the latest round."""
-        self.names[number] = name
-        self.rounds[-1].efforts.setdefault(number, Effort())
+    def add_player(self, player_id: int, name: str) -> None:
+        """Add a player to the latest round."""
+        self.names[player_id] = name
+        self.rounds[-1].efforts.setdefault(player_id, Effort())
 
-    def effort_of(self, number: int) -> Effort:
-        """What a player has done in the latest round."""
-        return self.rounds[-1].efforts.get(number, Effort()) if self.rounds else Effort()
+    def effort_of(self, player_id: int) -> Effort:
+        """Return a player's effort in the latest round."""
+        return self.rounds[-1].efforts.get(player_id, Effort()) if self.rounds else Effort()
 
-    def score_of(self, number: int) -> int:
-        return sum(number in each.scorers for each in self.rounds)
+    def score_of(self, player_id: int) -> int:
+        return sum(player_id in each.scorers for each in self.rounds)
 
-    def forget_if_idle(self, number: int) -> None:
-        """Somebody who only looked in gets no row, so that coming and going cannot swell the record."""
-        if all(each.efforts.get(number, Effort()) == Effort() for each in self.rounds):
-            self.names.pop(number, None)
+    def remove_if_inactive(self, player_id: int) -> None:
+        """Remove a player who never answered or passed, so that repeated joins cannot bloat the record."""
+        if all(each.efforts.get(player_id, Effort()) == Effort() for each in self.rounds):
+            self.names.pop(player_id, None)
             for each in self.rounds:
-                each.efforts.pop(number, None)
+                each.efforts.pop(player_id, None)
 
-    def written(self) -> dict[str, Any]:
-        """The fields of the message `record`. The players go by their scores, highest first."""
+    def to_json(self) -> dict[str, Any]:
+        """Return the fields of the `record` message, with the players sorted by score, highest first."""
         players = [
-            {"id": number, "name": self.names[number], "score": self.score_of(number)}
-            for number in sorted(self.names, key=lambda number: -self.score_of(number))
+            {"id": player_id, "name": self.names[player_id], "score": self.score_of(player_id)}
+            for player_id in sorted(self.names, key=lambda player_id: -self.score_of(player_id))
         ]
-        return {"players": players, "rounds": [_written_round(each) for each in self.rounds]}
+        return {"players": players, "rounds": [_round_json(each) for each in self.rounds]}
 
 
-def _written_round(played: RoundRecord) -> dict[str, Any]:
+def _round_json(round_record: RoundRecord) -> dict[str, Any]:
     efforts = [
         {
-            "id": number,
+            "id": player_id,
             "outcome": effort.outcome,
             "seconds": effort.seconds,
             "wrong_answers": effort.wrong_answers,
             "answer": effort.answer,
         }
-        for number, effort in played.efforts.items()
+        for player_id, effort in round_record.efforts.items()
     ]
-    hand, target, _ = played.dealt.puzzle
-    return {"cards": hand, "target": target, **played.result(), "efforts": efforts}
+    hand, target, _ = round_record.dealt.puzzle
+    return {"cards": hand, "target": target, **round_record.result(), "efforts": efforts}

@@ -1,8 +1,8 @@
-"""One room, and how its game goes on. `players` has who is in it, and `record` what they have done.
+"""The state machine of one room. `players` tracks who is in it, and `record` what they have done.
 
-A room goes from "lobby" to "round", then through "result" to each later "round", and at last to "over".
-After every change, each player is sent the whole state. So whoever comes back needs only the latest one.
-No change waits for anything part-way through, and that is why two right answers cannot both win.
+The phases are "lobby", then "round", with "result" between rounds, and finally "over".
+After every change, each player is sent the full state, so a player who reconnects needs only the latest one.
+No state change contains an `await`, so changes are atomic and two right answers cannot both win.
 """
 
 import asyncio
@@ -18,25 +18,25 @@ from pipeline.clock import time_limit
 from pipeline.errors import TimeLimitError
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
-from pipeline.server import bounds
-from pipeline.server.dealing import Dealt
-from pipeline.server.players import Line, Player, Seats
+from pipeline.server import limits
+from pipeline.server.dealer import DealtPuzzle
+from pipeline.server.errors import RequestError
+from pipeline.server.players import Player, Roster, SendQueue
 from pipeline.server.record import GameRecord, RoundRecord
-from pipeline.server.refusals import Refusal
-from pipeline.server.workbook import workbook_of
+from pipeline.server.workbook import build_workbook
 
 PAUSE_SECONDS = 8
-"""The result of a round is shown for this long, unless the host goes on sooner."""
+"""How long a round's result is shown, unless the host advances sooner."""
 
-RELOAD_SECONDS = 5
-"""A round that waits only for a player whose connection has closed goes on for this long."""
+RECONNECT_SECONDS = 5
+"""If a round is waiting only for a player who has just disconnected, it continues for this long."""
 
 Phase = Literal["lobby", "round", "result", "over"]
 
-Dealer = Callable[[Collection[Puzzle]], Awaitable[Dealt]]
-"""It draws a puzzle, and is given the ones that were played lately."""
+Dealer = Callable[[Collection[Puzzle]], Awaitable[DealtPuzzle]]
+"""A function that deals a puzzle, given the recently played ones to avoid."""
 
-_PHASE_FOR_ORDER = {"start": "lobby", "next": "result", "rematch": "over"}
+_PHASE_FOR_COMMAND = {"start": "lobby", "next": "result", "rematch": "over"}
 
 
 class RoomSettings(NamedTuple):
@@ -52,163 +52,165 @@ class Room:
     def __init__(self, code: str, settings: RoomSettings, rules: Rules, dealer: Dealer) -> None:
         self.code, self.settings, self._dealer = code, settings, dealer
         self._rules = rules.written()
-        self.seats = Seats(first_watches=settings.watch)
+        self.roster = Roster(creator_watches=settings.watch)
         self._phase: Phase = "lobby"
         self._states_sent = 0
-        self._last_heard = monotonic()
+        self._last_activity = monotonic()
 
         self._game = GameRecord()
         self._deadline: float | None = None
-        self._clock: asyncio.Task[None] | None = None
+        self._timer: asyncio.Task[None] | None = None
 
         self._games_finished = 0
         self._last_game: GameRecord | None = None
-        self._finalists: list[Player] = []  # those who had a seat when it ended
+        self._final_players: list[Player] = []  # the players in the room when that game ended
 
-        self._played: deque[Puzzle] = deque(maxlen=2 * bounds.MAX_ROUNDS)
-        self._upcoming = self._draw_ahead()
+        self._recent_puzzles: deque[Puzzle] = deque(maxlen=2 * limits.MAX_ROUNDS)
+        self._next_deal = self._prefetch_deal()
 
-    # Coming and going
+    # Joining and leaving
 
     def admit(self, name: str, key: str | None = None) -> Player:
-        if player := self.seats.held_by(name, key):
+        if player := self.roster.find_returning(name, key):
             return player
-        if spare := self.seats.to_make_room(self._game.score_of):
-            self.remove(spare)
-        player = self.seats.add(name, key)
+        if evicted := self.roster.player_to_evict(self._game.score_of):
+            self.remove(evicted)
+        player = self.roster.add(name, key)
         if self._phase == "round":
-            self._game.enter(player.number, player.name)
+            self._game.add_player(player.id, player.name)
         return player
 
-    def connect(self, player: Player, line: Line, lang: str) -> None:
-        player.hang_up(Refusal("this player has connected from somewhere else", "replaced"))
-        player.line, player.lang = line, lang
-        line.send({"type": "welcome", "code": self.code, "id": player.number, "token": player.token})
-        self._last_heard = monotonic()
+    def connect(self, player: Player, send_queue: SendQueue, lang: str) -> None:
+        player.close_connection(RequestError("this player has connected from somewhere else", "replaced"))
+        player.send_queue, player.lang = send_queue, lang
+        send_queue.send({"type": "welcome", "code": self.code, "id": player.id, "token": player.token})
+        self._last_activity = monotonic()
         self._send_state()
 
-    def disconnect(self, player: Player, line: Line) -> None:
-        if player.line is line:
-            player.line = None
-            self._last_heard = monotonic()
+    def disconnect(self, player: Player, send_queue: SendQueue) -> None:
+        if player.send_queue is send_queue:
+            player.send_queue = None
+            self._last_activity = monotonic()
             self._send_state()
-            asyncio.get_running_loop().call_later(RELOAD_SECONDS, self._end_round_if_done)
+            asyncio.get_running_loop().call_later(RECONNECT_SECONDS, self._end_round_if_done)
 
-    def remove(self, player: Player, reason: Refusal | None = None) -> None:
-        self.seats.remove(player)
-        player.hang_up(reason)
+    def remove(self, player: Player, reason: RequestError | None = None) -> None:
+        self.roster.remove(player)
+        player.close_connection(reason)
         if self._phase in ("round", "result"):
-            self._game.forget_if_idle(player.number)
-        self._changed()
+            self._game.remove_if_inactive(player.id)
+        self._on_change()
 
-    def send_away(self, host: Player, number: int) -> None:
-        """The host removes a player. One who has gone already is no error."""
-        self._check_host(host)
-        if player := next((player for player in self.seats if player.number == number), None):
-            if player.number <= host.number:
-                raise Refusal("a host can remove only those who joined later", "not_host", "id")
-            self.remove(player, Refusal("the host has removed this player", "removed"))
+    def kick(self, host: Player, player_id: int) -> None:
+        """Remove a player at the host's request. Do nothing if that player has already left."""
+        self._require_host(host)
+        if player := next((player for player in self.roster if player.id == player_id), None):
+            if player.id <= host.id:
+                raise RequestError("a host can remove only those who joined later", "not_host", "id")
+            self.remove(player, RequestError("the host has removed this player", "removed"))
 
     def is_idle(self, now: float) -> bool:
-        limit = bounds.SILENT_ROOM_SECONDS if self.seats.present else bounds.EMPTY_ROOM_SECONDS
-        return not self.seats or now - self._last_heard > limit
+        limit = limits.INACTIVE_ROOM_SECONDS if self.roster.connected else limits.EMPTY_ROOM_SECONDS
+        return not self.roster or now - self._last_activity > limit
 
     def close(self) -> None:
-        for task in filter(None, (self._clock, self._upcoming)):
+        for task in filter(None, (self._timer, self._next_deal)):
             task.cancel()
-        for player in self.seats:
-            player.hang_up(Refusal("the room was idle, and has been closed", "no_room", "code"))
+        for player in self.roster:
+            player.close_connection(RequestError("the room was idle, and has been closed", "no_room", "code"))
 
-    def _check_host(self, player: Player) -> None:
-        self._last_heard = monotonic()
-        if player is not self.seats.host:
-            raise Refusal("only the host can do that", "not_host", "type")
+    def _require_host(self, player: Player) -> None:
+        self._last_activity = monotonic()
+        if player is not self.roster.host:
+            raise RequestError("only the host can do that", "not_host", "type")
 
     # Playing
 
-    async def first_hand_drawn(self) -> None:
-        """Wait until the game is known to have a hand to play. It raises a `Refusal` if it has none."""
-        if isinstance(drawn := await asyncio.shield(self._upcoming), Refusal):
-            raise drawn
+    async def wait_for_first_hand(self) -> None:
+        """Wait until the first hand is dealt. Raise `RequestError` if dealing fails."""
+        if isinstance(dealt := await asyncio.shield(self._next_deal), RequestError):
+            raise dealt
 
-    def go_on(self, player: Player, order: str) -> None:
-        """Carry out the host's "start", "next" or "rematch"."""
-        self._check_host(player)
-        if self._phase != _PHASE_FOR_ORDER[order]:
-            raise Refusal(f"{order} is for the phase {_PHASE_FOR_ORDER[order]}", "wrong_phase", "type")
-        if order != "next" and len(self.seats.present) < bounds.MIN_PLAYERS:
-            raise Refusal(f"a game needs at least {bounds.MIN_PLAYERS} players", "too_few")
-        self._set_clock(self._begin_round(after=0))
+    def advance(self, player: Player, command: str) -> None:
+        """Run the host's command: "start", "next" or "rematch"."""
+        self._require_host(player)
+        if self._phase != (phase := _PHASE_FOR_COMMAND[command]):
+            raise RequestError(f"{command} is for the phase {phase}", "wrong_phase", "type")
+        if command != "next" and len(self.roster.connected) < limits.MIN_PLAYERS:
+            raise RequestError(f"a game needs at least {limits.MIN_PLAYERS} players", "too_few")
+        self._set_timer(self._begin_round(delay=0))
 
     def answer(self, player: Player, round_number: int, text: str) -> None:
-        """An answer to the round that has just ended is judged too, but scores nothing."""
-        self._check_round(player, round_number, ["round", "result", "over"])
-        verdict = self._judged(text, player.lang)
-        if self._phase != "round" and not self._game.effort_of(player.number).solved:
-            player.refuse(_not_in_play(), was_right=verdict.ok)
+        """Judge and record an answer. An answer to the round that has just ended is judged but not scored."""
+        self._require_round(player, round_number, ["round", "result", "over"])
+        verdict = self._judge(text, player.lang)
+        if self._phase != "round" and not self._game.effort_of(player.id).solved:
+            player.send_error(_wrong_round_error(), was_right=verdict.ok)
             return
-        said = {"ok": verdict.ok, "reason": verdict.reason, "message": verdict.message}
-        player.send({"type": "verdict", "round": round_number, **said})
-        kept = verdict.ok and verdict.expression  # everyone sees a right answer, so it loses any other words
-        self._game.rounds[-1].note_answer(player.number, kept or text, verdict.ok)
+        fields = {"ok": verdict.ok, "reason": verdict.reason, "message": verdict.message}
+        player.send({"type": "verdict", "round": round_number, **fields})
+        # Everyone sees a right answer, so record only its expression, without any surrounding text.
+        expression = verdict.expression if verdict.ok else None
+        self._game.rounds[-1].record_answer(player.id, expression or text, verdict.ok)
         if verdict.ok and self._phase == "round":
-            self._changed()
+            self._on_change()
 
-    def give_up(self, player: Player, round_number: int) -> None:
-        self._check_round(player, round_number, ["round"])
-        self._game.effort_of(player.number).passed = True
-        self._changed()
+    def pass_round(self, player: Player, round_number: int) -> None:
+        self._require_round(player, round_number, ["round"])
+        self._game.effort_of(player.id).passed = True
+        self._on_change()
 
-    def _check_round(self, player: Player, round_number: int, phases: Collection[Phase]) -> None:
-        self._last_heard = monotonic()
+    def _require_round(self, player: Player, round_number: int, phases: Collection[Phase]) -> None:
+        self._last_activity = monotonic()
         if self._phase not in phases or round_number != len(self._game.rounds):
-            raise _not_in_play()
+            raise _wrong_round_error()
         if player.watching:
-            raise Refusal("this host watches, and does not play", "watching", "type")
+            raise RequestError("this host watches, and does not play", "watching", "type")
 
-    def _judged(self, text: str, lang: str) -> Verdict:
+    def _judge(self, text: str, lang: str) -> Verdict:
         try:
-            with time_limit(bounds.JUDGING_SECONDS):
+            with time_limit(limits.MAX_JUDGING_SECONDS):
                 return judge(text, self._game.rounds[-1].dealt.puzzle, lang, solvable=True)
         except TimeLimitError:
-            raise Refusal("the answer takes too long to judge: shorten it", "time_limit", "text") from None
+            message = "the answer takes too long to judge: shorten it"
+            raise RequestError(message, "time_limit", "text") from None
 
-    def _draw_ahead(self) -> asyncio.Task[Dealt | Refusal]:
-        """The next hand is drawn while the current one is played."""
+    def _prefetch_deal(self) -> asyncio.Task[DealtPuzzle | RequestError]:
+        """Start dealing the next hand in the background, while the current one is played."""
 
-        async def draw() -> Dealt | Refusal:
+        async def deal() -> DealtPuzzle | RequestError:
             try:
-                return await self._dealer(tuple(self._played))
-            except Refusal as refusal:
-                return refusal
+                return await self._dealer(tuple(self._recent_puzzles))
+            except RequestError as error:
+                return error
 
-        return asyncio.create_task(draw())
+        return asyncio.create_task(deal())
 
-    async def _begin_round(self, after: float) -> None:
-        await asyncio.sleep(after)
-        while isinstance(drawn := await asyncio.shield(self._upcoming), Refusal):
-            self._upcoming = self._draw_ahead()
-            slow = Refusal("the next hand is slow to come, and is being drawn again", "busy")
-            for player in self.seats:
-                player.refuse(slow)
+    async def _begin_round(self, delay: float) -> None:
+        await asyncio.sleep(delay)
+        while isinstance(dealt := await asyncio.shield(self._next_deal), RequestError):
+            self._next_deal = self._prefetch_deal()
+            notice = RequestError("the next hand is slow to come, and is being drawn again", "busy")
+            for player in self.roster:
+                player.send_error(notice)
             await asyncio.sleep(PAUSE_SECONDS)
-        self._played.append(drawn.puzzle)
-        self._upcoming = self._draw_ahead()
+        self._recent_puzzles.append(dealt.puzzle)
+        self._next_deal = self._prefetch_deal()
 
         if self._phase != "result":
             self._game = GameRecord()
-        self._game.rounds.append(RoundRecord(drawn))
-        for player in self.seats.playing:
-            self._game.enter(player.number, player.name)
-        self._enter("round", self.settings.seconds)
+        self._game.rounds.append(RoundRecord(dealt))
+        for player in self.roster.playing:
+            self._game.add_player(player.id, player.name)
+        self._enter_phase("round", self.settings.seconds)
         await asyncio.sleep(self.settings.seconds)
         self._end_round()
 
     def _end_round_if_done(self) -> bool:
-        """End the round if it is won, or if everybody who is there has solved the hand or passed."""
+        """End the round if it is won or all connected players are done. Return whether this ended it."""
         if self._phase != "round":
             return False
-        efforts = [self._game.effort_of(player.number) for player in self.seats.playing if player.line]
+        efforts = [self._game.effort_of(player.id) for player in self.roster.playing if player.is_connected]
         is_won = self.settings.scoring == "first" and self._game.rounds[-1].scorers
         if is_won or (efforts and all(effort.solved or effort.passed for effort in efforts)):
             self._end_round()
@@ -216,52 +218,52 @@ class Room:
 
     def _end_round(self) -> None:
         if len(self._game.rounds) < self.settings.rounds:
-            self._set_clock(self._begin_round(after=PAUSE_SECONDS))
-            self._enter("result", PAUSE_SECONDS)
+            self._set_timer(self._begin_round(delay=PAUSE_SECONDS))
+            self._enter_phase("result", PAUSE_SECONDS)
         else:
-            self._set_clock(None)
-            self._last_game, self._finalists = self._game, list(self.seats)
+            self._set_timer(None)
+            self._last_game, self._final_players = self._game, list(self.roster)
             self._games_finished += 1
-            self._enter("over", None)
+            self._enter_phase("over", None)
 
-    def _set_clock(self, next_event: Coroutine[None, None, None] | None) -> None:
-        """Put something in the place of whatever was going to happen next."""
-        if self._clock:
-            self._clock.cancel()
-        self._clock = asyncio.create_task(next_event) if next_event else None
+    def _set_timer(self, next_event: Coroutine[None, None, None] | None) -> None:
+        """Schedule the next phase change, cancelling any that is pending."""
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.create_task(next_event) if next_event else None
 
-    def _enter(self, phase: Phase, seconds: float | None) -> None:
+    def _enter_phase(self, phase: Phase, seconds: float | None) -> None:
         self._phase, self._deadline = phase, None if seconds is None else monotonic() + seconds
         self._send_state()
 
-    # Telling the players
+    # Messages to the players
 
     def send_record(self, host: Player) -> None:
-        """The last game that was finished, whatever has begun since."""
-        self._check_host(host)
+        """Send the host the record of the last finished game, even if another game has started."""
+        self._require_host(host)
         if not self._last_game:
-            raise Refusal("no game has been finished yet", "wrong_phase", "type")
-        record = self._last_game.written()
-        workbook = b64encode(workbook_of(record, host.lang)).decode()
+            raise RequestError("no game has been finished yet", "wrong_phase", "type")
+        record = self._last_game.to_json()
+        workbook = b64encode(build_workbook(record, host.lang)).decode()
         host.send({"type": "record", "game": self._games_finished, **record, "xlsx": workbook})
 
-    def _changed(self) -> None:
-        self._last_heard = monotonic()
+    def _on_change(self) -> None:
+        self._last_activity = monotonic()
         if not self._end_round_if_done():
             self._send_state()
 
     def _send_state(self) -> None:
         self._states_sent += 1
-        latest, host = self._game.rounds[-1] if self._game.rounds else None, self.seats.host
-        shown = dict.fromkeys([*(self._finalists if self._phase == "over" else ()), *self.seats])
+        latest, host = self._game.rounds[-1] if self._game.rounds else None, self.roster.host
+        listed = dict.fromkeys([*(self._final_players if self._phase == "over" else ()), *self.roster])
         state = {
             "type": "state",
             "seq": self._states_sent,
             "phase": self._phase,
             "settings": self.settings._asdict(),
             "rules": self._rules,
-            "host": host and host.number,
-            "players": [self._written_player(player) for player in shown],
+            "host": host and host.id,
+            "players": [self._player_json(player) for player in listed],
             "round": len(self._game.rounds),
             "cards": latest and latest.dealt.puzzle.hand,
             "target": latest and latest.dealt.puzzle.target,
@@ -270,21 +272,21 @@ class Room:
             "games_finished": self._games_finished,
         }
         text = json.dumps(state)
-        for player in self.seats:
+        for player in self.roster:
             player.send(text)
 
-    def _written_player(self, player: Player) -> dict[str, object]:
-        effort = self._game.effort_of(player.number)
+    def _player_json(self, player: Player) -> dict[str, object]:
+        effort = self._game.effort_of(player.id)
         return {
-            "id": player.number,
+            "id": player.id,
             "name": player.name,
-            "score": self._game.score_of(player.number),
-            "connected": player.line is not None,
+            "score": self._game.score_of(player.id),
+            "connected": player.is_connected,
             "passed": effort.passed,
             "solved": effort.solved,
             "watching": player.watching,
         }
 
 
-def _not_in_play() -> Refusal:
-    return Refusal("that round is not being played", "wrong_phase", "round")
+def _wrong_round_error() -> RequestError:
+    return RequestError("that round is not being played", "wrong_phase", "round")

@@ -1,4 +1,4 @@
-"""What the person who starts the server chooses."""
+"""The server's settings, which come from the command line."""
 
 import re
 from dataclasses import dataclass
@@ -8,21 +8,22 @@ from pipeline.errors import InputError, quoted, setting
 from pipeline.game.rules import Rules
 from pipeline.limits import MAX_WORKERS
 
-LONGEST_TIMEOUT = 3_600
+MAX_TIMEOUT = 3_600
 
 
 @dataclass(frozen=True)
-class ServerSetup:
-    """
+class ServerSettings:
+    """Validated settings for one server.
+
     Attributes:
-        library: A run folder or an SQLite export, to look hands up in.
-        rules: The rules of the API. None means those of the library, or else the classic ones.
+        library: A run folder or an SQLite export to look hands up in.
+        rules: The rules that the API uses. None means the library's, or without a library the classic rules.
         timeout: The seconds that a worker may spend on one request.
-        workers: The processes that solve.
-        queue: How many requests may wait for one of them.
+        workers: The number of solver processes.
+        queue: The number of requests that may wait for a worker.
         contest: Whether the routes that solve are turned off.
-        origins: Other sites whose pages may use the rooms.
-        room_prefix: What every room's code starts with, so that a proxy can tell which machine has the room.
+        origins: Other sites whose pages may connect to the rooms.
+        room_prefix: The prefix of every room code, so that a proxy can route to the machine with the room.
     """
 
     library: Path | None = None
@@ -37,11 +38,11 @@ class ServerSetup:
     room_prefix: str = ""
 
     def __post_init__(self) -> None:
-        for name, least, most in (("port", 0, 65_535), ("workers", 1, MAX_WORKERS), ("queue", 0, 10_000)):
-            if not least <= (number := getattr(self, name)) <= most:
-                raise InputError(f"{setting(name)} is {number}: give {least} to {most:,}", field=name)
-        if not 0 < self.timeout <= LONGEST_TIMEOUT:
-            message = f"{setting('timeout')} is {self.timeout:g}: give at most {LONGEST_TIMEOUT:,} seconds"
+        for name, low, high in (("port", 0, 65_535), ("workers", 1, MAX_WORKERS), ("queue", 0, 10_000)):
+            if not low <= (number := getattr(self, name)) <= high:
+                raise InputError(f"{setting(name)} is {number}: give {low} to {high:,}", field=name)
+        if not 0 < self.timeout <= MAX_TIMEOUT:
+            message = f"{setting('timeout')} is {self.timeout:g}: give at most {MAX_TIMEOUT:,} seconds"
             raise InputError(message, field="timeout")
         if not re.fullmatch("[A-Z]{0,3}", self.room_prefix):
             message = f"{setting('room_prefix')} is {quoted(self.room_prefix)}: give up to three letters"

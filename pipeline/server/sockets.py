@@ -1,4 +1,4 @@
-"""The WebSocket routes of the rooms. A connection speaks for one player, whom its first message decides."""
+"""The WebSocket routes of the rooms. Each connection belongs to one player, set by its first message."""
 
 import asyncio
 from collections.abc import Collection
@@ -7,128 +7,130 @@ from time import thread_time
 
 from fastapi import FastAPI, WebSocket, WebSocketDisconnect
 
-from pipeline.server.bounds import GREETING_SECONDS
-from pipeline.server.directory import RoomDirectory
+from pipeline.server.errors import RequestError
+from pipeline.server.limits import HANDSHAKE_SECONDS
 from pipeline.server.messages import (
-    Attempt,
-    BareMessage,
-    Create,
-    GivingUp,
-    Join,
-    Removal,
-    Resume,
-    read_message,
+    AnswerMessage,
+    CreateMessage,
+    JoinMessage,
+    PassMessage,
+    RemoveMessage,
+    ResumeMessage,
+    SimpleMessage,
+    parse_message,
 )
-from pipeline.server.players import Line, Player
-from pipeline.server.refusals import Refusal
+from pipeline.server.players import Player, SendQueue
+from pipeline.server.registry import RoomRegistry
 from pipeline.server.room import Room
 
 CLOSING_SECONDS = 5
-"""How long the last messages may take to go out, once a connection is to be closed."""
+"""How long a closing connection gets to flush its remaining messages."""
 
 
-def add_rooms(app: FastAPI, rooms: RoomDirectory, origins: Collection[str]) -> None:
+def add_room_routes(app: FastAPI, rooms: RoomRegistry, origins: Collection[str]) -> None:
     @app.websocket("/rooms")
     @app.websocket("/rooms/{code}")
     async def connection(socket: WebSocket) -> None:
-        if not _is_from_a_trusted_page(socket, origins):
-            await socket.close()  # before it is accepted, this is the status 403
+        if not _is_allowed_origin(socket, origins):
+            await socket.close()  # closing before accepting sends HTTP 403
             return
         await socket.accept()
         socket.state.source = "room"
-        line = Line()
-        sending = asyncio.create_task(_send_all(socket, line))
+        send_queue = SendQueue()
+        sender = asyncio.create_task(_send_all(socket, send_queue))
         try:
-            await _converse(socket, line, rooms)
-        except Refusal as refusal:
-            line.refuse(refusal)
+            await _handle_messages(socket, send_queue, rooms)
+        except RequestError as error:
+            send_queue.send_error(error)
         except WebSocketDisconnect:
             pass
         finally:
-            line.close()
+            send_queue.close()
             with suppress(TimeoutError):
-                await asyncio.wait_for(sending, CLOSING_SECONDS)
+                await asyncio.wait_for(sender, CLOSING_SECONDS)
 
 
-def _is_from_a_trusted_page(socket: WebSocket, origins: Collection[str]) -> bool:
-    """A browser always says which site's page is connecting. An app says nothing, and is let in."""
+def _is_allowed_origin(socket: WebSocket, origins: Collection[str]) -> bool:
+    """Check the Origin header. Browsers always send it, and other clients that omit it are allowed."""
     origin = socket.headers.get("origin")
     if origin is None or origin.lower() in origins:
         return True
     return origin.lower().partition("://")[2] == socket.headers.get("host", "?").lower()
 
 
-async def _send_all(socket: WebSocket, line: Line) -> None:
-    # Starlette and uvicorn raise a RuntimeError for sending on a connection that they have closed.
+async def _send_all(socket: WebSocket, send_queue: SendQueue) -> None:
+    # Starlette and uvicorn raise RuntimeError on a send to a connection that they have closed.
     with suppress(WebSocketDisconnect, RuntimeError):
-        while (text := await line.unsent.get()) is not None:
+        while (text := await send_queue.pending.get()) is not None:
             await socket.send_text(text)
         await socket.close()
 
 
-async def _received(socket: WebSocket) -> str | bytes:
+async def _receive(socket: WebSocket) -> str | bytes:
     event = await socket.receive()
     if event["type"] == "websocket.disconnect":
         raise WebSocketDisconnect
     return event.get("text") or event.get("bytes") or ""
 
 
-async def _converse(socket: WebSocket, line: Line, rooms: RoomDirectory) -> None:
-    """A `Refusal` that escapes from here ends the connection."""
-    room, player = await _seat(socket, line, rooms)
+async def _handle_messages(socket: WebSocket, send_queue: SendQueue, rooms: RoomRegistry) -> None:
+    """Join a room and handle messages. A `RequestError` raised from here closes the connection."""
+    room, player = await _handshake(socket, send_queue, rooms)
     try:
         while True:
-            text = await _received(socket)
-            if not line.is_open:  # the player has left or been replaced, or the room has closed
+            text = await _receive(socket)
+            if not send_queue.is_open:  # the player has left or been replaced, or the room has closed
                 return
-            player.pace.count_one()
+            player.rate_limiter.charge_message()
             start = thread_time()
             try:
-                _act(room, player, line, text)
-            except Refusal as refusal:
-                line.refuse(refusal)
-            player.pace.count_work(thread_time() - start)
-            await asyncio.sleep(0)  # messages that arrived together must not keep other players waiting
+                _dispatch(room, player, send_queue, text)
+            except RequestError as error:
+                send_queue.send_error(error)
+            player.rate_limiter.charge_cpu_time(thread_time() - start)
+            await asyncio.sleep(0)  # yield, so that a burst of messages does not delay other players
     finally:
-        room.disconnect(player, line)
+        room.disconnect(player, send_queue)
 
 
-async def _seat(socket: WebSocket, line: Line, rooms: RoomDirectory) -> tuple[Room, Player]:
+async def _handshake(socket: WebSocket, send_queue: SendQueue, rooms: RoomRegistry) -> tuple[Room, Player]:
     try:
-        greeting = read_message(await asyncio.wait_for(_received(socket), GREETING_SECONDS))
+        handshake = parse_message(await asyncio.wait_for(_receive(socket), HANDSHAKE_SECONDS))
     except TimeoutError:
-        raise Refusal(f"the first message must come within {GREETING_SECONDS} s", "missing", "type") from None
+        raise RequestError(
+            f"the first message must come within {HANDSHAKE_SECONDS} s", "missing", "type"
+        ) from None
     code = socket.path_params.get("code")
-    if isinstance(greeting, Create) and not code:
-        room = await rooms.open_room(greeting, socket.client.host if socket.client else "")
-    elif isinstance(greeting, Join | Resume) and code:
+    if isinstance(handshake, CreateMessage) and not code:
+        room = await rooms.open_room(handshake, socket.client.host if socket.client else "")
+    elif isinstance(handshake, JoinMessage | ResumeMessage) and code:
         room = rooms.find(code)
     else:
-        raise Refusal("send create to /rooms, or join or resume to /rooms/CODE", field="type")
-    if isinstance(greeting, Resume):
-        player = room.seats.holder_of(greeting.token)
+        raise RequestError("send create to /rooms, or join or resume to /rooms/CODE", field="type")
+    if isinstance(handshake, ResumeMessage):
+        player = room.roster.find_by_token(handshake.token)
     else:
-        player = room.admit(greeting.name, greeting.key)
-    player.pace.count_one()
-    room.connect(player, line, greeting.lang)
+        player = room.admit(handshake.name, handshake.key)
+    player.rate_limiter.charge_message()
+    room.connect(player, send_queue, handshake.lang)
     return room, player
 
 
-def _act(room: Room, player: Player, line: Line, text: str | bytes) -> None:
-    match message := read_message(text):
-        case Attempt():
+def _dispatch(room: Room, player: Player, send_queue: SendQueue, text: str | bytes) -> None:
+    match message := parse_message(text):
+        case AnswerMessage():
             room.answer(player, message.round, message.text)
-        case GivingUp():
-            room.give_up(player, message.round)
-        case Removal():
-            room.send_away(player, message.id)
-        case BareMessage(type="record"):
+        case PassMessage():
+            room.pass_round(player, message.round)
+        case RemoveMessage():
+            room.kick(player, message.id)
+        case SimpleMessage(type="record"):
             room.send_record(player)
-        case BareMessage(type="ping"):
-            line.send({"type": "pong"})
-        case BareMessage(type="leave"):
+        case SimpleMessage(type="ping"):
+            send_queue.send({"type": "pong"})
+        case SimpleMessage(type="leave"):
             room.remove(player)
-        case BareMessage():
-            room.go_on(player, message.type)
+        case SimpleMessage():
+            room.advance(player, message.type)
         case _:
-            raise Refusal("this connection is in a room already", "wrong_phase", "type")
+            raise RequestError("this connection is in a room already", "wrong_phase", "type")

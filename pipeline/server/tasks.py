@@ -1,4 +1,4 @@
-"""What the worker processes are asked to do. Each task keeps to the time limit that it is given."""
+"""The tasks that run in the solver workers. Each enforces the time limit that it is given."""
 
 import os
 from contextlib import suppress
@@ -14,44 +14,47 @@ from pipeline.solver import hint, solve, warm_up
 
 SOLVER_NICENESS = 5
 
-GLANCE_SECONDS = 0.05
-"""A count looks this often for requests that are waiting. That of a small hand is over before it looks."""
+BACKLOG_POLL_SECONDS = 0.05
+"""How often counting checks for waiting requests. A small hand is counted before the first check."""
 
 
-def prepare_to_solve() -> None:
-    """Load the kernels, and from then on give way to the server and its dealers when cores are short."""
+def init_solver() -> None:
+    """Load the kernels, then lower this process's priority below that of the server and the dealers."""
     warm_up()
     if hasattr(os, "nice"):
         os.nice(SOLVER_NICENESS)
 
 
-def solving(puzzle: Puzzle, seconds: float) -> dict[str, Any]:
-    """The verdict and a solution come first. Counting gets whatever time is left, unless others wait."""
+def solve_task(puzzle: Puzzle, seconds: float) -> dict[str, Any]:
+    """Find a solution, then count solutions in the time left. Counting stops if other requests wait."""
     result, n_distinct = solve(*puzzle), None
     with time_limit(seconds):
         solution = result.solution
-        with suppress(TimeLimitError, MemoryLimitError), reminder(GLANCE_SECONDS, _give_way, repeats=True):
+        with (
+            suppress(TimeLimitError, MemoryLimitError),
+            reminder(BACKLOG_POLL_SECONDS, _stop_if_backlogged, repeats=True),
+        ):
             n_distinct = result.n_distinct
     text = None if solution is None else str(solution)
     return {"solvable": text is not None, "solution": text, "n_distinct": n_distinct}
 
 
-def _give_way() -> None:
+def _stop_if_backlogged() -> None:
     if is_nudged():
         raise TimeLimitError
 
 
-def judging(answer: str, puzzle: Puzzle, lang: str, may_solve: bool, seconds: float) -> Verdict:
+def check_task(answer: str, puzzle: Puzzle, lang: str, may_solve: bool, seconds: float) -> Verdict:
     with time_limit(seconds):
         return judge(answer, puzzle, lang, (lambda: solve(*puzzle).solvable) if may_solve else None)
 
 
-def hinting(puzzle: Puzzle, steps: str | list[str] | None, lang: str, seconds: float) -> dict[str, Any]:
-    found = hint(*puzzle, steps, lang, seconds)
-    left = [int(number) if _fits_a_double(number) else str(number) for number in found.left]
-    return {"possible": found.possible, "step": found.step, "left": left}
+def hint_task(puzzle: Puzzle, steps: str | list[str] | None, lang: str, seconds: float) -> dict[str, Any]:
+    result = hint(*puzzle, steps, lang, seconds)
+    left = [int(number) if _is_json_safe_integer(number) else str(number) for number in result.left]
+    return {"possible": result.possible, "step": result.step, "left": left}
 
 
-def _fits_a_double(number: Fraction) -> bool:
-    """Whether every reader of JSON holds it exactly. The exports draw the same line."""
+def _is_json_safe_integer(number: Fraction) -> bool:
+    """Return whether it is an integer that every JSON parser reads exactly. Exports use the same bound."""
     return number.denominator == 1 and abs(number) < 10**15

@@ -1,4 +1,4 @@
-"""Worker processes, as the event loop sees them, with a bounded queue. One that dies or hangs is replaced."""
+"""An asyncio pool of worker processes with a bounded queue. A worker that dies or hangs is replaced."""
 
 import asyncio
 import logging
@@ -13,180 +13,183 @@ from typing import Any, TypeVar
 
 from pipeline.batch.workers import Outcome, Worker, WorkerDiedError
 from pipeline.errors import TimeLimitError, in_one_line
-from pipeline.server.refusals import Refusal, refusal_for
+from pipeline.server.errors import RequestError, to_request_error
 
 log = logging.getLogger(__name__)
 
 Value = TypeVar("Value")
 
 GRACE_SECONDS = 10
-"""A task stops itself at its time limit. If it is this much later, its worker is taken to hang."""
+"""Tasks enforce their own time limit. A worker that overruns it by this much is assumed hung, and killed."""
 
 RESTART_SECONDS = 1
-"""The wait before another try, when a worker fails as it starts."""
+"""The delay before retrying when a worker fails to start."""
 
 Task = Callable[[], Any]
-"""A function to call in a worker. It is pickled, so it is usually a `partial` of one in `tasks`."""
+"""A function to call in a worker. It is pickled, so it is usually a `partial` of a function in `tasks`."""
 
 
 class WorkerProcess:
-    """It does one task at a time. The future `ended` is done once the process has gone."""
+    """A process that runs one task at a time. The future `exited` completes when the process has exited."""
 
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._worker = Worker(operator.call)
-        self._task_end: asyncio.Future[Outcome] | None = None
-        self.ended: asyncio.Future[None] = self._loop.create_future()
-        threading.Thread(target=self._listen, daemon=True).start()
+        self._pending_outcome: asyncio.Future[Outcome] | None = None
+        self.exited: asyncio.Future[None] = self._loop.create_future()
+        threading.Thread(target=self._read_outcomes, daemon=True).start()
 
-    def begin(self, task: Task) -> asyncio.Future[Outcome]:
-        self._task_end = self._loop.create_future()
+    def submit(self, task: Task) -> asyncio.Future[Outcome]:
+        self._pending_outcome = self._loop.create_future()
         self._worker.give(task)
-        return self._task_end
+        return self._pending_outcome
 
-    def nudge(self) -> None:
+    def signal_backlog(self) -> None:
         self._worker.nudge()
 
     def kill(self) -> None:
         self._worker.process.kill()
 
-    def _listen(self) -> None:
-        """This runs in a thread, since not every event loop can wait for a pipe."""
+    def _read_outcomes(self) -> None:
+        """Pass task outcomes to the event loop. This runs in a thread, as not every loop can poll a pipe."""
         with suppress(RuntimeError):  # the event loop has closed
-            while not isinstance((end := self._worker.outcome()).error, WorkerDiedError):
-                self._loop.call_soon_threadsafe(self._finish, end)
-            self._loop.call_soon_threadsafe(self._bury, end)
+            while not isinstance((outcome := self._worker.outcome()).error, WorkerDiedError):
+                self._loop.call_soon_threadsafe(self._on_outcome, outcome)
+            self._loop.call_soon_threadsafe(self._on_exit, outcome)
 
-    def _finish(self, end: Outcome) -> None:
-        if self._task_end and not self._task_end.done():
-            self._task_end.set_result(end)
+    def _on_outcome(self, outcome: Outcome) -> None:
+        if self._pending_outcome and not self._pending_outcome.done():
+            self._pending_outcome.set_result(outcome)
 
-    def _bury(self, end: Outcome) -> None:
+    def _on_exit(self, outcome: Outcome) -> None:
         self._worker.stop()
-        self._finish(end)
-        self.ended.set_result(None)
+        self._on_outcome(outcome)
+        self.exited.set_result(None)
 
 
-def _interpreted(task: Task) -> object:
-    """It is slow, but never has to wait for a kernel to be compiled."""
-    before, os.environ["NUMBA_DISABLE_JIT"] = os.environ.get("NUMBA_DISABLE_JIT", "0"), "1"
+def _run_interpreted(task: Task) -> object:
+    """Run a task with the JIT disabled, which is slow but never waits for a kernel to compile."""
+    previous, os.environ["NUMBA_DISABLE_JIT"] = os.environ.get("NUMBA_DISABLE_JIT", "0"), "1"
     try:
         return task()
     finally:
-        os.environ["NUMBA_DISABLE_JIT"] = before
+        os.environ["NUMBA_DISABLE_JIT"] = previous
 
 
-def _has_died(end: Outcome) -> bool:
-    return isinstance(end.error, WorkerDiedError)
+def _worker_died(outcome: Outcome) -> bool:
+    return isinstance(outcome.error, WorkerDiedError)
 
 
 class WorkerPool:
-    """
+    """A fixed number of workers that share a queue.
+
     Attributes:
-        ready: It is set when the first worker can take a task.
+        ready: Set when the first worker can accept a task.
     """
 
-    def __init__(self, size: int, queue: int, seconds: float, longest_wait: float, prepare: Task) -> None:
+    def __init__(
+        self, size: int, max_queued: int, timeout: float, max_wait: float, initializer: Task
+    ) -> None:
         """
         Args:
             size: The number of workers.
-            queue: How many tasks may wait for a worker.
-            seconds: The time limit that the tasks keep to.
-            longest_wait: The seconds after which a task that still has no worker is refused.
-            prepare: What each worker does before its first task.
+            max_queued: The number of tasks that may wait for a worker.
+            timeout: The time limit, in seconds, that the tasks enforce on themselves.
+            max_wait: The seconds after which a task that is still queued is rejected.
+            initializer: The function that each worker runs before its first task.
         """
-        self._size, self._queue, self._seconds = size, queue, seconds
-        self._longest_wait, self._prepare = longest_wait, prepare
+        self._size, self._max_queued, self._timeout = size, max_queued, timeout
+        self._max_wait, self._initializer = max_wait, initializer
         self._idle: asyncio.Queue[WorkerProcess] = asyncio.Queue()
-        self._unhurried: set[WorkerProcess] = set()  # busy workers that have not been nudged
-        self._admitted = 0
+        self._not_signalled: set[WorkerProcess] = set()  # busy workers not yet told of a backlog
+        self._n_tasks = 0  # running or queued
         self.ready = asyncio.Event()
 
-    async def keep_staffed(self, compiled: asyncio.Future[None]) -> None:
-        """Keep the workers running until this is cancelled. They are interpreted until `compiled` is done."""
+    async def supervise(self, compiled: asyncio.Future[None]) -> None:
+        """Keep the workers running until cancelled. They run tasks interpreted until `compiled` is done."""
         self._compiled = compiled
-        async with asyncio.TaskGroup() as places:
+        async with asyncio.TaskGroup() as group:
             for _ in range(self._size):
-                places.create_task(self._keep_one())
+                group.create_task(self._supervise_one())
 
-    async def _keep_one(self) -> None:
+    async def _supervise_one(self) -> None:
         while True:
             try:
-                await self._employ(WorkerProcess())
+                await self._run_worker(WorkerProcess())
                 log.warning("A worker has stopped, and another is taking its place.")
             except Exception as error:
                 log.warning("A worker could not be started: %s.", in_one_line(error))
                 await asyncio.sleep(RESTART_SECONDS)
 
-    async def _employ(self, worker: WorkerProcess) -> None:
-        """Prepare a worker, and let it take tasks until it ends."""
+    async def _run_worker(self, worker: WorkerProcess) -> None:
+        """Initialize a worker, add it to the pool, and wait until it exits."""
         try:
-            if error := (await self._begin(worker, self._prepare)).error:
+            if error := (await self._submit(worker, self._initializer)).error:
                 raise error
             self._idle.put_nowait(worker)
             self.ready.set()
-            await asyncio.wait([worker.ended])
+            await asyncio.wait([worker.exited])
         finally:
             worker.kill()
-            await asyncio.wait([worker.ended])
+            await asyncio.wait([worker.exited])
 
-    def _begin(self, worker: WorkerProcess, task: Task) -> asyncio.Future[Outcome]:
-        return worker.begin(task if self._compiled.done() else partial(_interpreted, task))
+    def _submit(self, worker: WorkerProcess, task: Task) -> asyncio.Future[Outcome]:
+        return worker.submit(task if self._compiled.done() else partial(_run_interpreted, task))
 
     async def run(self, task: Callable[[], Value]) -> Value:
-        """The value of a task. It raises a `Refusal` if the task fails or the queue is full."""
-        if self._admitted >= self._size + self._queue:
-            raise self._busy("the server is busy")
-        self._admitted += 1
+        """Run a task and return its value. Raise `RequestError` if it fails or the queue is full."""
+        if self._n_tasks >= self._size + self._max_queued:
+            raise self._busy_error("the server is busy")
+        self._n_tasks += 1
         try:
-            end = await self._try(task)
-            if _has_died(end):  # the task may not have been the cause
-                end = await self._try(task)
+            outcome = await self._run_once(task)
+            if _worker_died(outcome):  # retry once, as the task may not have caused it
+                outcome = await self._run_once(task)
         finally:
-            self._admitted -= 1
-        if _has_died(end):
-            raise self._busy("the worker stopped")
-        if end.error:
-            if (refusal := refusal_for(end.error)).code == "failed":
-                log.error("A task failed: %s.", in_one_line(end.error))
-            raise refusal
-        value: Value = end.value
+            self._n_tasks -= 1
+        if _worker_died(outcome):
+            raise self._busy_error("the worker stopped")
+        if outcome.error:
+            if (error := to_request_error(outcome.error)).code == "failed":
+                log.error("A task failed: %s.", in_one_line(outcome.error))
+            raise error
+        value: Value = outcome.value
         return value
 
-    async def _try(self, task: Task) -> Outcome:
-        self._hurry_if_crowded()
-        worker = await self._idle_worker()
-        ending = self._begin(worker, task)
-        self._unhurried.add(worker)
-        self._hurry_if_crowded()
-        watchdog = asyncio.get_running_loop().call_later(self._seconds + GRACE_SECONDS, worker.kill)
+    async def _run_once(self, task: Task) -> Outcome:
+        self._signal_if_backlogged()
+        worker = await self._acquire_worker()
+        future = self._submit(worker, task)
+        self._not_signalled.add(worker)
+        self._signal_if_backlogged()
+        watchdog = asyncio.get_running_loop().call_later(self._timeout + GRACE_SECONDS, worker.kill)
 
-        def free_the_worker(_: object) -> None:
+        def release_worker(_: object) -> None:
             watchdog.cancel()
-            self._unhurried.discard(worker)
+            self._not_signalled.discard(worker)
             self._idle.put_nowait(worker)
 
-        # The worker stays busy until the task ends, even if nobody waits for the result any longer.
-        ending.add_done_callback(free_the_worker)
-        end = await asyncio.shield(ending)
-        if _has_died(end) and asyncio.get_running_loop().time() >= watchdog.when():
-            raise refusal_for(TimeLimitError())
-        return end
+        # The worker stays busy until the task ends, even if the caller has been cancelled.
+        future.add_done_callback(release_worker)
+        outcome = await asyncio.shield(future)
+        if _worker_died(outcome) and asyncio.get_running_loop().time() >= watchdog.when():
+            raise to_request_error(TimeLimitError())
+        return outcome
 
-    def _hurry_if_crowded(self) -> None:
-        """If tasks have to wait, then those under way are told to drop whatever is optional."""
-        while self._admitted > self._size and self._unhurried:
-            self._unhurried.pop().nudge()
+    def _signal_if_backlogged(self) -> None:
+        """If any task is waiting, signal the busy workers to skip optional work."""
+        while self._n_tasks > self._size and self._not_signalled:
+            self._not_signalled.pop().signal_backlog()
 
-    async def _idle_worker(self) -> WorkerProcess:
+    async def _acquire_worker(self) -> WorkerProcess:
         try:
-            async with asyncio.timeout(self._longest_wait):
-                while (worker := await self._idle.get()).ended.done():
+            async with asyncio.timeout(self._max_wait):
+                while (worker := await self._idle.get()).exited.done():
                     pass
                 return worker
         except TimeoutError:
-            raise self._busy("the server is busy") from None
+            raise self._busy_error("the server is busy") from None
 
-    def _busy(self, reason: str) -> Refusal:
-        wait = ceil(self._seconds)
-        return Refusal(f"{reason}: try again in {wait} s", "busy", status=503, retry_after=wait)
+    def _busy_error(self, reason: str) -> RequestError:
+        wait = ceil(self._timeout)
+        return RequestError(f"{reason}: try again in {wait} s", "busy", status=503, retry_after=wait)

@@ -20,8 +20,8 @@ def answer(page, text):
 
 def go_on(host):
     """Cut the pause after a round short, unless it is over already."""
-    host.wait_for_selector("[data-phase=result] #go-on:visible, [data-phase=round]")
-    host.evaluate("room.state.phase === 'result' && byId('go-on').click()")
+    host.wait_for_selector("[data-phase=result] #advance:visible, [data-phase=round]")
+    host.evaluate("room.state.phase === 'result' && byId('advance').click()")
 
 
 def scores(page):

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from pipeline import Library, Rules, check, solve
-from pipeline.server.bounds import MAX_BODY_BYTES
+from pipeline.server.limits import MAX_BODY_BYTES
 from tests.commands import wait_until
 
 CLASSIC_RULES = {"operators": "+-*/", "fractions": True, "negatives": True, "use_all": True}

@@ -13,13 +13,13 @@ from pipeline import Rules, check, difficulty, solve
 from pipeline.game.deck import Deck
 from pipeline.game.puzzle import Puzzle
 from pipeline.rating import LEVELS
-from pipeline.server import bounds, dealing, room
-from pipeline.server.dealing import Dealt, for_a_round
-from pipeline.server.directory import RoomDirectory
-from pipeline.server.games import CLASSIC, PRESETS, OfferedGame
-from pipeline.server.messages import Create
-from pipeline.server.players import Line, Pace
-from pipeline.server.refusals import Refusal
+from pipeline.server import dealer, limits, room
+from pipeline.server.dealer import DealtPuzzle, pick_round_puzzle
+from pipeline.server.errors import RequestError
+from pipeline.server.games import CLASSIC, PRESETS, GameVariant
+from pipeline.server.messages import CreateMessage
+from pipeline.server.players import RateLimiter, SendQueue
+from pipeline.server.registry import RoomRegistry
 from tests.commands import PATIENCE
 from tests.server.serving import scores
 
@@ -143,12 +143,12 @@ def test_bad_messages_are_refused_and_the_connection_goes_on(server, gathered, c
 def test_the_limits_on_the_size_and_the_rate_of_messages(server, gathered):
     ann, bo = gathered(server)
     with pytest.raises(ConnectionClosed, match="1009"):
-        ann.send("answer", round=1, text="1" * bounds.MAX_MESSAGE_BYTES).until("verdict")
+        ann.send("answer", round=1, text="1" * limits.MAX_MESSAGE_BYTES).until("verdict")
     with suppress(ConnectionClosed):
-        for _ in range(10 * bounds.MESSAGE_BURST):
+        for _ in range(10 * limits.MESSAGE_BURST):
             bo.send("ping")
     assert bo.error() == ("too_fast", None)
-    assert bo.heard.count({"type": "pong"}) >= bounds.MESSAGE_BURST - 1
+    assert bo.heard.count({"type": "pong"}) >= limits.MESSAGE_BURST - 1
 
 
 def test_a_whole_class_fits_in_a_room_from_one_address(server, gathered, client):
@@ -163,31 +163,31 @@ def directory(hand="4 6"):
     """Rooms without a server, in which every round has the same hand."""
 
     async def deal_round(*_):
-        return Dealt(puzzle := Puzzle.read(hand), str(solve(*puzzle).solution))
+        return DealtPuzzle(puzzle := Puzzle.read(hand), str(solve(*puzzle).solution))
 
-    setup = SimpleNamespace(room_prefix="")
-    return RoomDirectory(SimpleNamespace(games=PRESETS, deal_round=deal_round, setup=setup))
+    settings = SimpleNamespace(room_prefix="")
+    return RoomRegistry(SimpleNamespace(games=PRESETS, deal_round=deal_round, settings=settings))
 
 
-WISH = Create(type="create", name="Ann", rounds=2)
+WISH = CreateMessage(type="create", name="Ann", rounds=2)
 
 
 def test_rooms_are_limited_and_idle_ones_are_dropped(monkeypatch):
-    monkeypatch.setattr(bounds, "MAX_ROOMS", 3)
-    monkeypatch.setattr(bounds, "MAX_ROOMS_PER_ADDRESS", 2)
+    monkeypatch.setattr(limits, "MAX_ROOMS", 3)
+    monkeypatch.setattr(limits, "MAX_ROOMS_PER_ADDRESS", 2)
 
     async def scenario():
-        rooms, line = directory(), Line()
+        rooms, line = directory(), SendQueue()
         empty, silent = await rooms.open_room(WISH, "school"), await rooms.open_room(WISH, "school")
-        with pytest.raises(Refusal, match="too many rooms"):
+        with pytest.raises(RequestError, match="too many rooms"):
             await rooms.open_room(WISH, "school")
         await rooms.open_room(WISH, "home")
-        with pytest.raises(Refusal, match="too many rooms"):
+        with pytest.raises(RequestError, match="too many rooms"):
             await rooms.open_room(WISH, "office")
 
         empty.admit("Ann")
         silent.connect(silent.admit("Bo"), line, "en")
-        for seconds, left in [(0, 2), (bounds.EMPTY_ROOM_SECONDS, 1), (bounds.SILENT_ROOM_SECONDS, 0)]:
+        for seconds, left in [(0, 2), (limits.EMPTY_ROOM_SECONDS, 1), (limits.INACTIVE_ROOM_SECONDS, 0)]:
             rooms.drop_idle(monotonic() + seconds + 1)
             assert (len(rooms), line.is_open) == (left, left > 0)
 
@@ -198,13 +198,13 @@ def test_the_next_round_comes_by_itself(monkeypatch):
     monkeypatch.setattr(room, "PAUSE_SECONDS", 0)
 
     async def scenario():
-        opened, line = await directory().open_room(WISH, "home"), Line()
+        opened, line = await directory().open_room(WISH, "home"), SendQueue()
         ann, bo = opened.admit("Ann"), opened.admit("Bo")
-        opened.connect(ann, Line(), "en")
+        opened.connect(ann, SendQueue(), "en")
         opened.connect(bo, line, "en")
-        opened.go_on(ann, "start")
+        opened.advance(ann, "start")
         opened.remove(ann)
-        while (message := json.loads(await line.unsent.get())).get("phase") != "over":
+        while (message := json.loads(await line.pending.get())).get("phase") != "over":
             if message.get("phase") == "round":
                 opened.answer(bo, message["round"], "6*4")
         assert scores(message) == {"Bo": 2}
@@ -213,19 +213,19 @@ def test_the_next_round_comes_by_itself(monkeypatch):
 
 
 def test_a_round_waits_only_briefly_for_a_player_whose_connection_has_closed(monkeypatch):
-    monkeypatch.setattr(room, "RELOAD_SECONDS", 0)
+    monkeypatch.setattr(room, "RECONNECT_SECONDS", 0)
 
     async def scenario():
-        opened, lines = await directory().open_room(WISH, "home"), (Line(), Line())
+        opened, lines = await directory().open_room(WISH, "home"), (SendQueue(), SendQueue())
         ann, bo = opened.admit("Ann"), opened.admit("Bo")
         for player, line in zip((ann, bo), lines, strict=True):
             opened.connect(player, line, "en")
-        opened.go_on(ann, "start")
-        while json.loads(await lines[0].unsent.get()).get("phase") != "round":
+        opened.advance(ann, "start")
+        while json.loads(await lines[0].pending.get()).get("phase") != "round":
             pass
-        opened.give_up(ann, 1)
+        opened.pass_round(ann, 1)
         opened.disconnect(bo, lines[1])
-        assert [json.loads(await lines[0].unsent.get())["phase"] for _ in range(3)] == [
+        assert [json.loads(await lines[0].pending.get())["phase"] for _ in range(3)] == [
             "round",
             "round",
             "result",
@@ -235,48 +235,48 @@ def test_a_round_waits_only_briefly_for_a_player_whose_connection_has_closed(mon
 
 
 def test_an_answer_that_is_slow_to_judge_is_given_up_and_uses_up_the_allowance(monkeypatch):
-    monkeypatch.setattr(bounds, "JUDGING_SECONDS", 1e-9)
+    monkeypatch.setattr(limits, "MAX_JUDGING_SECONDS", 1e-9)
 
     async def scenario():
         opened = await directory("-1 -1 4 6").open_room(WISH, "home")
         ann, bo = opened.admit("Ann"), opened.admit("Bo")
-        opened.connect(ann, line := Line(), "en")
-        opened.connect(bo, Line(), "en")
-        opened.go_on(ann, "start")
-        while json.loads(await line.unsent.get()).get("phase") != "round":
+        opened.connect(ann, line := SendQueue(), "en")
+        opened.connect(bo, SendQueue(), "en")
+        opened.advance(ann, "start")
+        while json.loads(await line.pending.get()).get("phase") != "round":
             pass
-        with pytest.raises(Refusal, match="too long to judge"):
+        with pytest.raises(RequestError, match="too long to judge"):
             opened.answer(ann, 1, "4*6-1-(-1)")
 
     asyncio.run(scenario())
-    (pace := Pace()).count_work(PATIENCE)
-    with pytest.raises(Refusal, match="messages a second"):
-        pace.count_one()
+    (rate_limiter := RateLimiter()).charge_cpu_time(PATIENCE)
+    with pytest.raises(RequestError, match="messages a second"):
+        rate_limiter.charge_message()
 
 
 def test_a_connection_that_reads_nothing_is_closed():
-    line = Line()
-    for _ in range(2 * bounds.MAX_UNSENT):
+    line = SendQueue()
+    for _ in range(2 * limits.MAX_PENDING_MESSAGES):
         line.send("{}")
-    assert (line.is_open, line.unsent.qsize()) == (False, bounds.MAX_UNSENT + 1)
+    assert (line.is_open, line.pending.qsize()) == (False, limits.MAX_PENDING_MESSAGES + 1)
 
 
 @pytest.mark.parametrize("name", PRESETS)
 def test_every_game_deals_hands_that_its_solution_solves(name):
-    (hand, target, rules), solution = for_a_round(PRESETS[name], None, "any", ())
+    (hand, target, rules), solution = pick_round_puzzle(PRESETS[name], None, "any", ())
     assert len(hand) in PRESETS[name].sizes and set(hand) <= set(PRESETS[name].deck.cards)
     assert check(solution, hand, target, rules).ok
 
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_the_classic_game_has_the_levels_of_the_model(level):
-    assert difficulty(for_a_round(CLASSIC, None, level, ()).puzzle.hand).level == level
+    assert difficulty(pick_round_puzzle(CLASSIC, None, level, ()).puzzle.hand).level == level
 
 
 def test_a_small_game_ranks_its_hands_and_repeats_one_only_when_it_must(monkeypatch):
-    monkeypatch.setattr(dealing, "COMPARING_SECONDS", PATIENCE)
-    game = OfferedGame(Deck.parse("3: 2, 8: 2"), (4,), (22, 24), Rules())
-    easy, expert = (for_a_round(game, None, level, ()).puzzle for level in ("easy", "expert"))
+    monkeypatch.setattr(dealer, "RANKING_SECONDS", PATIENCE)
+    game = GameVariant(Deck.parse("3: 2, 8: 2"), (4,), (22, 24), Rules())
+    easy, expert = (pick_round_puzzle(game, None, level, ()).puzzle for level in ("easy", "expert"))
     assert (easy.target, expert.target) == (22, 24)
-    assert for_a_round(game, None, "any", [easy]).puzzle == expert
-    assert for_a_round(game, None, "any", [easy, expert]).puzzle in (easy, expert)
+    assert pick_round_puzzle(game, None, "any", [easy]).puzzle == expert
+    assert pick_round_puzzle(game, None, "any", [easy, expert]).puzzle in (easy, expert)

@@ -76,7 +76,7 @@ def test_a_second_or_late_tap_on_pass_does_no_harm_and_leaving_asks_first(server
     ann = visitor(server.url, **PHONE)
     ann.click("label:has([name=rounds][value='1'])")
     bo = client(server, enter(ann, "Ann", "#make").inner_text("#room-code")).send("join", name="Bo")
-    ann.click("#go-on")
+    ann.click("#advance")
     bo.until("state", phase="round")
     bo.send("pass", round=1)
     asked = []
@@ -87,7 +87,7 @@ def test_a_second_or_late_tap_on_pass_does_no_harm_and_leaving_asks_first(server
     ann.evaluate("void (window.setTimeout = () => {})")  # so the page never thinks that time has passed
     ann.dblclick(".pass", delay=100)
     ann.wait_for_selector("#champion")
-    for button in ("#go-on", "#leave", ".remove"):
+    for button in ("#advance", "#leave", ".remove"):
         ann.tap(button, force=True)
     bo.send("ping").until("pong")
     assert ann.is_visible("#champion") and len(asked) == 1

@@ -19,7 +19,7 @@ def test_a_game_of_three_with_a_reload_a_lost_connection_and_a_host_who_leaves(s
     ann.click("label:has([name=rounds][value='3'])")
     ann.click("label:has([name=seconds][value='300'])")
     enter(ann, "Ann", "#make")
-    assert ann.is_disabled("#go-on")
+    assert ann.is_disabled("#advance")
     bo = enter(visitor(ann.input_value("#link"), locale="zh-CN", **PHONE), "小波", "#join")
     cy = visitor(server.url)
     cy.fill("#code", ann.inner_text("#room-code").lower())
@@ -27,9 +27,9 @@ def test_a_game_of_three_with_a_reload_a_lost_connection_and_a_host_who_leaves(s
     cy.click("#join")
     cy.wait_for_selector("#notice:has-text('has that name')")
     enter(cy, HOSTILE_NAME, "#join")
-    assert not bo.is_visible("#go-on")
+    assert not bo.is_visible("#advance")
 
-    ann.click("#go-on")
+    ann.click("#advance")
     hand = hand_in(ann, 1)
     assert hand_in(bo, 1) == hand_in(cy, 1) == hand
     answer(bo, "99")
@@ -57,7 +57,7 @@ def test_a_game_of_three_with_a_reload_a_lost_connection_and_a_host_who_leaves(s
     answer(cy, str(solve(hand_in(cy, 3)).solution))
     assert cy.inner_text("#champion:visible") == "You win the game!"
     assert cy.locator("img").count() == 0
-    bo.click("#go-on:has-text('再来一局')")
+    bo.click("#advance:has-text('再来一局')")
     hand_in(cy, 1)
     assert set(scores(cy).values()) == {"0"}
 
@@ -73,14 +73,14 @@ def test_a_game_by_house_rules_with_a_closed_tab(house_server, visitor):
     bo.goto(link)
     bo.click("text=Come back as Bo")
 
-    ann.click("#go-on")
+    ann.click("#advance")
     hand, rules = hand_in(bo, 1), Rules(factorials=True, signs=True, faces=10)
     ann.click(".pass")
     answer(bo, str(solve(hand, 24, rules).solution))
     assert ann.inner_text("#champion:visible") == "Bo 赢了这一局"
     assert check(ann.inner_text("#solution"), hand, 24, rules).ok
     bo.click("#leave")
-    ann.wait_for_selector("#go-on:disabled")
+    ann.wait_for_selector("#advance:disabled")
     assert bo.is_visible("#making")
 
 
@@ -102,7 +102,7 @@ def test_a_teacher_watches_a_class_of_forty_on_a_projector(server, visitor, clie
             assert all(name.evaluate(IN_VIEW) for name in teacher.locator("#scores .name").all()[-2:])
 
     assert_that_all_fits()
-    teacher.click("#go-on")
+    teacher.click("#advance")
     state = pupils[0].until("state", phase="round")
     assert teacher.locator("#shown:visible .card").first.bounding_box()["height"] > 100
     assert_that_all_fits()

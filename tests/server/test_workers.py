@@ -19,9 +19,8 @@ from pipeline.engine.runtime.backend import jit_enabled
 from pipeline.game.puzzle import Puzzle
 from pipeline.server import tasks
 from pipeline.server import workers as worker_pool
-from pipeline.server.app import addresses_of
-from pipeline.server.refusals import Refusal
-from pipeline.solver import Result
+from pipeline.server.app import server_urls
+from pipeline.server.errors import RequestError
 from tests.commands import PATIENCE, command, wait_until
 from tests.server.serving import INTERPRETED, serving
 
@@ -78,7 +77,7 @@ def test_a_count_that_runs_out_of_time_leaves_the_solution(monkeypatch):
 
     monkeypatch.setattr(Result, "solution", "4*6")
     monkeypatch.setattr(Result, "n_distinct", property(count_for_ever))
-    found = tasks.solving(Puzzle.read("4 6"), seconds=0.01)
+    found = tasks.solve_task(Puzzle.read("4 6"), seconds=0.01)
     assert found == {"solvable": True, "solution": "4*6", "n_distinct": None}
 
 
@@ -86,9 +85,9 @@ def test_a_pool_outlives_tasks_that_hang_crash_or_fail(monkeypatch):
     monkeypatch.setattr(worker_pool, "GRACE_SECONDS", 0)
 
     async def outcomes():
-        pool = worker_pool.WorkerPool(1, queue=0, seconds=0.5, longest_wait=PATIENCE, prepare=os.getpid)
+        pool = worker_pool.WorkerPool(1, max_queued=0, timeout=0.5, max_wait=PATIENCE, initializer=os.getpid)
         (compiled := asyncio.Future()).set_result(None)
-        staffing = asyncio.create_task(pool.keep_staffed(compiled))
+        staffing = asyncio.create_task(pool.supervise(compiled))
         for task in (
             partial(time.sleep, PATIENCE),
             partial(os._exit, 1),
@@ -97,8 +96,8 @@ def test_a_pool_outlives_tasks_that_hang_crash_or_fail(monkeypatch):
         ):
             try:
                 yield await pool.run(task)
-            except Refusal as refusal:
-                yield refusal.status, refusal.code
+            except RequestError as error:
+                yield error.status, error.code
         staffing.cancel()
         await asyncio.wait([staffing])
 
@@ -113,8 +112,8 @@ def test_workers_are_interpreted_until_the_kernels_are_compiled(monkeypatch):
     is_interpreted = partial(os.getenv, "NUMBA_DISABLE_JIT")
 
     async def compile_meanwhile():
-        pool = worker_pool.WorkerPool(1, 0, PATIENCE, PATIENCE, prepare=os.getpid)
-        staffing = asyncio.create_task(pool.keep_staffed(compiled := asyncio.Future()))
+        pool = worker_pool.WorkerPool(1, 0, PATIENCE, PATIENCE, initializer=os.getpid)
+        staffing = asyncio.create_task(pool.supervise(compiled := asyncio.Future()))
         assert await pool.run(is_interpreted) == "1"
         compiled.set_result(None)
         async with asyncio.timeout(PATIENCE):
@@ -196,7 +195,7 @@ def test_without_the_extra_the_command_says_what_to_install(monkeypatch):
 
 
 def test_a_server_for_everyone_names_an_address_that_others_can_open():
-    here, elsewhere = addresses_of("0.0.0.0", 8024)
+    here, elsewhere = server_urls("0.0.0.0", 8024)
     assert here == "http://localhost:8024/"
     assert elsewhere and not any("0.0.0.0" in url or "//127." in url for url in elsewhere)
 

@@ -1,20 +1,20 @@
-// The first screen, on which a player gives a name and makes or joins a room.
+// The home screen, where a player enters a name and creates or joins a room.
 
-const FAN = [3, 3, 8, 8];
+const FAN_CARDS = [3, 3, 8, 8];
 
-// The code as it was typed, or the one in a link that was pasted.
-function typedCode() {
+// Return the room code that was typed, or the code in a pasted link.
+function typedRoomCode() {
   const typed = byId("code").value.normalize("NFKC");
   return (typed.match(/[?&]room=(\w+)/i)?.[1] ?? typed).replace(/[^a-z\d]/gi, "").toUpperCase();
 }
 
-// Somebody who came by a link sees only what it takes to join.
-function showHome(invitation) {
+// Show the home screen. A player who followed a link to a room sees only the form for joining.
+function showHome(invitedCode) {
   showScreen("home");
-  setAddress(invitation);
-  byId("home").classList.toggle("invited", Boolean(invitation));
-  const seat = browserMemory.get("seat");
-  byId("come-back").hidden = !seat || (invitation && seat.code !== invitation);
+  setRoomInUrl(invitedCode);
+  byId("home").classList.toggle("invited", Boolean(invitedCode));
+  const seat = browserStore.get("seat");
+  byId("come-back").hidden = !seat || (invitedCode && seat.code !== invitedCode);
   if (seat) byId("come-back").textContent = say("come_back", { name: seat.name });
 }
 
@@ -25,15 +25,15 @@ function onLeft(error) {
   if (error?.field === "name") byId("name").focus();
 }
 
-function resume({ code, token }) {
+function resumeSeat({ code, token }) {
   enterRoom(code, { type: "resume", token }, onLeft);
 }
 
-function enterByName(code, greeting) {
+function enterByName(code, handshake) {
   const name = byId("name").value.trim();
   if (!name) return onLeft({ field: "name" });
-  browserMemory.set("name", name);
-  enterRoom(code, { ...greeting, name, key: KEY }, onLeft);
+  browserStore.set("name", name);
+  enterRoom(code, { ...handshake, name, key: PLAYER_KEY }, onLeft);
 }
 
 function describeGame() {
@@ -42,33 +42,33 @@ function describeGame() {
 
 byId("making").addEventListener("submit", (event) => {
   event.preventDefault();
-  const { rounds, seconds, role, ...named } = Object.fromEntries(new FormData(event.target));
-  enterByName(null, { type: "create", ...named, rounds: Number(rounds), seconds: Number(seconds), watch: role === "watch" });
+  const { rounds, seconds, role, ...otherSettings } = Object.fromEntries(new FormData(event.target));
+  enterByName(null, { type: "create", ...otherSettings, rounds: Number(rounds), seconds: Number(seconds), watch: role === "watch" });
 });
 byId("joining").addEventListener("submit", (event) => {
   event.preventDefault();
-  enterByName(typedCode() || "?", { type: "join" });
+  enterByName(typedRoomCode() || "?", { type: "join" });
 });
 byId("name").addEventListener("keydown", (event) => {
-  if (isEnter(event)) byId(typedCode() ? "join" : "make").click();
+  if (isEnter(event)) byId(typedRoomCode() ? "join" : "make").click();
 });
 byId("come-back").addEventListener("click", () => {
-  const seat = browserMemory.get("seat");
-  if (seat) resume(seat);
+  const seat = browserStore.get("seat");
+  if (seat) resumeSeat(seat);
   else onLeft({ code: "unknown_token" });
 });
 byId("make-own").addEventListener("click", () => showHome(null));
 byId("game").addEventListener("change", describeGame);
 
 function openPage() {
-  const invitation = new URLSearchParams(location.search).get("room")?.toUpperCase();
-  const seat = tabMemory.get("seat");
-  byId("fan").replaceChildren(...cardViews(FAN, "span", {}));
-  byId("name").value = browserMemory.get("name") ?? "";
-  byId("code").value = invitation ?? "";
+  const invitedCode = new URLSearchParams(location.search).get("room")?.toUpperCase();
+  const seat = tabStore.get("seat");
+  byId("fan").replaceChildren(...cardViews(FAN_CARDS, "span", {}));
+  byId("name").value = browserStore.get("name") ?? "";
+  byId("code").value = invitedCode ?? "";
   describeGame();
-  if (seat && seat.code === (invitation ?? seat.code)) resume(seat);
-  else showHome(invitation);
+  if (seat && seat.code === (invitedCode ?? seat.code)) resumeSeat(seat);
+  else showHome(invitedCode);
 }
 
 openPage();

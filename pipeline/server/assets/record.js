@@ -1,22 +1,22 @@
-// The host's table of the last finished game. It stays closed until it is asked for, as a class may be looking.
+// The host's table of the last finished game. It starts collapsed, as a class may be watching the screen.
 
 const OUTCOME_SIGNS = { solved: "✓", wrong: "✗", passed: "–", silent: "·" };
 
-function offerRecord({ host, games_finished: finished }) {
-  const isOffered = host === room.myId && finished > 0;
-  byId("record").hidden = !isOffered || room.recordShown !== finished;
-  if (!isOffered || [room.recordShown, room.recordAskedFor].includes(finished)) return;
-  room.recordAskedFor = finished;
-  room.connection.send({ type: "record" }, PATIENCE.usual);
+function requestRecordIfHost({ host, games_finished: finished }) {
+  const isAvailable = host === room.myId && finished > 0;
+  byId("record").hidden = !isAvailable || room.recordShown !== finished;
+  if (!isAvailable || [room.recordShown, room.recordRequested].includes(finished)) return;
+  room.recordRequested = finished;
+  room.connection.send({ type: "record" }, REPLY_TIMEOUT_SECONDS.normal);
 }
 
 function showRecord({ game, players, rounds, xlsx }) {
-  const heads = rounds.map(({ cards, target }) => element("th", `${cards.join(" ")} → ${target}`));
+  const headings = rounds.map(({ cards, target }) => element("th", `${cards.join(" ")} → ${target}`));
   const rows = players.map(({ id, name, score }) => {
     const cells = rounds.map(({ efforts }) => effortView(efforts.find((effort) => effort.id === id)));
     return element("tr", element("th", element("bdi", name)), element("td", element("b", score)), ...cells);
   });
-  const head = element("tr", element("th", say("name")), element("th", say("points")), ...heads);
+  const head = element("tr", element("th", say("name")), element("th", say("points")), ...headings);
   byId("record-table").replaceChildren(element("thead", head), element("tbody", ...rows));
 
   const bytes = Uint8Array.from(atob(xlsx), (character) => character.charCodeAt(0));
@@ -30,6 +30,6 @@ function showRecord({ game, players, rounds, xlsx }) {
 function effortView(effort) {
   if (!effort) return element("td");
   const { outcome, seconds, answer } = effort;
-  const words = outcome === "solved" ? say("seconds", { count: seconds }) : say(outcome);
-  return element(`td.${outcome}`, `${OUTCOME_SIGNS[outcome]} ${words}`, element("small", answer ?? ""));
+  const label = outcome === "solved" ? say("seconds", { count: seconds }) : say(outcome);
+  return element(`td.${outcome}`, `${OUTCOME_SIGNS[outcome]} ${label}`, element("small", answer ?? ""));
 }

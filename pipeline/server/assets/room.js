@@ -1,24 +1,24 @@
-// Shows a room as the server last described it, and passes on what the player does. The server judges everything.
+// Renders the latest room state from the server, and sends it the player's actions. The server does all judging.
 
-const ORDER_IN = { lobby: "start", result: "next", over: "rematch" };
+const COMMAND_FOR_PHASE = { lobby: "start", result: "next", over: "rematch" };
 const HURRY_SECONDS = 10;
 
-// A tap that was meant for the screen before must not land on a button that changes the game. So the buttons
-// of the class "weighty" ignore taps for this long after each change of screen.
-const SETTLING_SECONDS = 1.5;
+// A tap meant for the previous screen must not hit a button that changes the game, so buttons with the class
+// "guarded" ignore taps for this long after each change of screen.
+const TAP_GUARD_SECONDS = 1.5;
 
-// While the player is in a room, this has its `connection`, `myId`, latest `state`, `board` and `deadline`.
+// Null outside a room. In one, it holds the `connection`, `myId`, latest `state`, `board` and `deadline`.
 let room = null;
 
-// `onLeft(error)` is called when the player is out of the room again. There is no error if the player chose to leave.
-function enterRoom(code, greeting, onLeft) {
-  if (room && !room.connection.token) return; // this is a second tap, and the first is still on its way
+// Connect to a room. `onLeft(error)` is called on leaving it, with no error if the player chose to leave.
+function enterRoom(code, handshake, onLeft) {
+  if (room && !room.connection.token) return; // a double tap: the first attempt is still connecting
   room?.connection.end();
-  const connection = new RoomConnection(code, greeting, {
+  const connection = new RoomConnection(code, handshake, {
     onMessage,
     onLost: () => notify(say("reconnecting"), "neutral"),
     onEnd(error) {
-      if (error?.code === "replaced") tabMemory.set("seat", null);
+      if (error?.code === "replaced") tabStore.set("seat", null);
       else if (connection.token) forgetSeat(connection.token);
       room = null;
       onLeft(error?.code === "no_room" && connection.token ? { code: "room_gone" } : error);
@@ -36,7 +36,7 @@ function onMessage(message) {
   else if (message.type === "error") onError(message);
 }
 
-// A tap that came just too late needs no comment, since the next state shows why.
+// A "wrong_phase" error means that a tap came just too late. It is not shown, since the next state explains it.
 function onError(error) {
   if (["round", "text"].includes(error.field)) delete room.unconfirmed.answer;
   if (error.field === "text") room.board.clearMessage();
@@ -47,9 +47,9 @@ function onError(error) {
 function onWelcome({ code, id, token }) {
   room.myId = id;
   room.seat = { code, token };
-  room.isJustBack = true;
-  room.recordAskedFor = null;
-  setAddress(code);
+  room.justConnected = true;
+  room.recordRequested = null;
+  setRoomInUrl(code);
   byId("room-code").textContent = code;
   byId("code-tiles").replaceChildren(...[...code].map((letter) => element("span", letter)));
   byId("link").value = new URL(`?room=${code}`, location.href);
@@ -57,8 +57,8 @@ function onWelcome({ code, id, token }) {
   notify();
 }
 
-// Put a room's code into the address bar and the links to other languages, or take it out of them.
-function setAddress(code) {
+// Set the room code in the address bar and in the links to other languages, or remove it if `code` is null.
+function setRoomInUrl(code) {
   const address = new URL(location.href);
   if (code) address.searchParams.set("room", code);
   else address.searchParams.delete("room");
@@ -76,7 +76,7 @@ function showScreen(name) {
   if (name !== "room") document.body.classList.remove("projector");
 }
 
-const playerWith = (id) => room.state.players.find((player) => player.id === id);
+const playerById = (id) => room.state.players.find((player) => player.id === id);
 const roundKey = (state) => state && `${state.round} ${state.cards} ${state.target}`;
 
 function showState(state) {
@@ -85,7 +85,7 @@ function showState(state) {
   if (!room.state) rememberSeat({ ...room.seat, name: state.players.find(({ id }) => id === room.myId).name });
   room.state = state;
   room.deadline = performance.now() + 1000 * state.seconds_left;
-  const [{ phase }, me] = [state, playerWith(room.myId)];
+  const [{ phase }, me] = [state, playerById(room.myId)];
   showScreen("room");
   document.body.classList.toggle("projector", me.watching);
   byId("room").dataset.phase = phase;
@@ -98,18 +98,18 @@ function showState(state) {
   if (isNewHand) room.unconfirmed = {};
   if (isNewScreen) beginScreen(state, me);
   if (!byId("playing").hidden) showOwnProgress(me);
-  if (room.isJustBack) resend();
-  room.isJustBack = false;
+  if (room.justConnected) resendUnconfirmed();
+  room.justConnected = false;
   showScores(state, room.myId);
-  showWhoGoesOn(state);
-  offerRecord(state);
+  showHostControls(state);
+  requestRecordIfHost(state);
   showClock();
 }
 
 function beginScreen(state, me) {
   const game = DATA.games[state.settings.game];
   notify();
-  settle();
+  startTapGuard();
   byId("round-number").textContent = say("round", { round: state.round, rounds: state.settings.rounds });
   if (state.phase === "lobby") showSettings(state.settings, game);
   else if (state.phase === "round" && !me.watching) dealHand(state, game);
@@ -118,10 +118,10 @@ function beginScreen(state, me) {
   scrollTo(0, 0);
 }
 
-function settle() {
-  document.body.classList.add("settling");
-  clearTimeout(settle.timer);
-  settle.timer = setTimeout(() => document.body.classList.remove("settling"), SETTLING_SECONDS * 1000);
+function startTapGuard() {
+  document.body.classList.add("tap-guard");
+  clearTimeout(startTapGuard.timer);
+  startTapGuard.timer = setTimeout(() => document.body.classList.remove("tap-guard"), TAP_GUARD_SECONDS * 1000);
 }
 
 function showSettings({ game: name, level, rounds, seconds, scoring }, game) {
@@ -131,14 +131,14 @@ function showSettings({ game: name, level, rounds, seconds, scoring }, game) {
   byId("room-about").textContent = game.about;
 }
 
-// The hand, for somebody who is not playing it now.
+// Show the hand read-only, for a watching host or after the round.
 function showHand({ cards, target }, { faces, hasNegativeCards }) {
   byId("round-winner").textContent = say("make", { target: `${target}` });
   byId("shown").classList.remove("won");
   layOut(byId("shown-cards"), cardViews(cards, "span", faces, hasNegativeCards));
 }
 
-// An answer in steps comes as its calculations with commas between them, and is shown a step to a line.
+// Format an answer with one step per line. The server sends the steps separated by commas.
 function answerText(answer) {
   return answer.split(", ").map((step) => expressionText(`${step} = ${check.worthOf(step)}`)).join("\n");
 }
@@ -146,10 +146,10 @@ function answerText(answer) {
 function showResult(state) {
   const { winner, scorers, answer, solution } = state.result;
   const hasScored = scorers.includes(room.myId);
-  const oneWins = hasScored ? "you_win_round" : "wins_round";
-  const several = hasScored ? "you_score" : "they_score";
-  const phrase = !winner ? "nobody_wins_round" : state.settings.scoring === "first" ? oneWins : several;
-  byId("round-winner").textContent = say(phrase, { name: playerWith(winner)?.name ?? "?", count: scorers.length });
+  const winnerPhrase = hasScored ? "you_win_round" : "wins_round";
+  const scorersPhrase = hasScored ? "you_score" : "they_score";
+  const phrase = !winner ? "nobody_wins_round" : state.settings.scoring === "first" ? winnerPhrase : scorersPhrase;
+  byId("round-winner").textContent = say(phrase, { name: playerById(winner)?.name ?? "?", count: scorers.length });
   byId("shown").classList.toggle("won", hasScored);
   byId("champion").textContent = championText(state, room.myId);
   byId("too-late").hidden = true;
@@ -158,28 +158,28 @@ function showResult(state) {
   byId("solution").textContent = expressionText(`${solution} = ${state.target}`);
 }
 
-// The host gets the button that starts, goes on or starts again. The others are told whom they are waiting for.
-function showWhoGoesOn({ phase, host, players }) {
-  const order = ORDER_IN[phase];
-  const lacksPlayers = order && order !== "next" && players.filter(({ connected }) => connected).length < 2;
-  byId("go-on").hidden = !order || host !== room.myId;
-  byId("go-on").disabled = lacksPlayers;
-  byId("go-on").textContent = order ? say(order) : "";
-  const wait = lacksPlayers ? "wait_for_players" : host !== room.myId && `wait_for_${order}`;
-  byId("waiting").textContent = wait in DATA.words ? say(wait, { name: playerWith(host).name }) : "";
+// Show the host the button for start, next or rematch. Tell the other players whom they are waiting for.
+function showHostControls({ phase, host, players }) {
+  const command = COMMAND_FOR_PHASE[phase];
+  const lacksPlayers = command && command !== "next" && players.filter(({ connected }) => connected).length < 2;
+  byId("advance").hidden = !command || host !== room.myId;
+  byId("advance").disabled = lacksPlayers;
+  byId("advance").textContent = command ? say(command) : "";
+  const wait = lacksPlayers ? "wait_for_players" : host !== room.myId && `wait_for_${command}`;
+  byId("waiting").textContent = wait in DATA.words ? say(wait, { name: playerById(host).name }) : "";
 }
 
 function showClock() {
   if (!room?.state || room.state.seconds_left === null) return;
   const left = Math.max(room.deadline - performance.now(), 0) / 1000;
-  const [whole, isPlaying] = [Math.ceil(left), room.state.phase === "round"];
-  const minutesAndSeconds = `${Math.floor(whole / 60)}:${`${whole % 60}`.padStart(2, "0")}`;
-  byId("clock").textContent = isPlaying ? minutesAndSeconds : say("next_in", { count: whole });
+  const [wholeSeconds, isPlaying] = [Math.ceil(left), room.state.phase === "round"];
+  const minutesAndSeconds = `${Math.floor(wholeSeconds / 60)}:${`${wholeSeconds % 60}`.padStart(2, "0")}`;
+  byId("clock").textContent = isPlaying ? minutesAndSeconds : say("next_in", { count: wholeSeconds });
   byId("timing").classList.toggle("hurry", isPlaying && left <= Math.min(HURRY_SECONDS, room.state.settings.seconds / 3));
-  byId("fuse").style.setProperty("--left", isPlaying ? left / room.state.settings.seconds : 0);
+  byId("time-bar").style.setProperty("--left", isPlaying ? left / room.state.settings.seconds : 0);
 }
 
-// A page without TLS has no `navigator.clipboard`, and that is usual on a home or school network.
+// Fall back on `execCommand`: a page without TLS, as is usual on a home or school network, has no `navigator.clipboard`.
 async function copyLink() {
   byId("link").select();
   const write = navigator.clipboard?.writeText(byId("link").value).then(() => true, () => false);
@@ -190,7 +190,7 @@ async function copyLink() {
 
 setInterval(showClock, 200);
 byId("copy").addEventListener("click", copyLink);
-byId("go-on").addEventListener("click", () => room.connection.send({ type: ORDER_IN[room.state.phase] }));
+byId("advance").addEventListener("click", () => room.connection.send({ type: COMMAND_FOR_PHASE[room.state.phase] }));
 byId("leave").addEventListener("click", () => {
   const { phase, host } = room.state;
   const isLive = phase === "round" || phase === "result";

@@ -1,25 +1,25 @@
-"""Drops connections that send nothing, or half a request. uvicorn would keep them for ever."""
+"""Closes connections that send nothing or only part of a request, which uvicorn would keep open forever."""
 
 import asyncio
 
 import h11
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from pipeline.server import bounds
+from pipeline.server import limits
 
 
-class TimedProtocol(H11Protocol):
-    """It builds on h11, because uvicorn's other parser, httptools, puts no limit on the size of headers."""
+class RequestTimeoutProtocol(H11Protocol):
+    """An HTTP protocol with a request timeout. It extends h11, since httptools does not limit header size."""
 
     _timer: asyncio.TimerHandle
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._timer = self.loop.call_later(bounds.REQUEST_SECONDS, self._drop_if_unheard)
+        self._timer = self.loop.call_later(limits.REQUEST_TIMEOUT_SECONDS, self._close_if_incomplete)
 
     def on_response_complete(self) -> None:
         self._timer.cancel()
-        self._timer = self.loop.call_later(bounds.REQUEST_SECONDS, self._drop_if_unheard)
+        self._timer = self.loop.call_later(limits.REQUEST_TIMEOUT_SECONDS, self._close_if_incomplete)
         super().on_response_complete()
 
     def handle_websocket_upgrade(self, event: h11.Request) -> None:
@@ -30,6 +30,6 @@ class TimedProtocol(H11Protocol):
         self._timer.cancel()
         super().connection_lost(exc)
 
-    def _drop_if_unheard(self) -> None:
+    def _close_if_incomplete(self) -> None:
         if self.conn.their_state in (h11.IDLE, h11.SEND_BODY):
             self.transport.close()

@@ -1,25 +1,27 @@
-"""What the routes of the API take and give. These check types only: `Puzzle.read` reads the cards."""
+"""The API's request and response models. They check types only, and `Puzzle.read` parses the cards."""
 
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidatorFunctionWrapHandler, WrapValidator
 
 
-def _or_else(advice: str) -> WrapValidator:
-    """For a value of the wrong type, give this advice in place of a complaint for each type allowed."""
+def _with_type_error(message: str) -> WrapValidator:
+    """Return a validator that replaces pydantic's errors, one per member of a union, with one message."""
 
-    def validate(value: object, usual: ValidatorFunctionWrapHandler) -> object:
+    def validate(value: object, handler: ValidatorFunctionWrapHandler) -> object:
         try:
-            return usual(value)
+            return handler(value)
         except ValueError:
-            raise ValueError(advice) from None
+            raise ValueError(message) from None
 
     return WrapValidator(validate)
 
 
-Cards = Annotated[str | list[int | float | str], _or_else('give a list or text, such as "3 3 8 8"')]
-Target = Annotated[int | float | str | None, _or_else("give a number, such as 24")]
-Steps = Annotated[str | list[str] | None, _or_else('give text such as "8/3 = 8/3", or a list of texts')]
+Cards = Annotated[str | list[int | float | str], _with_type_error('give a list or text, such as "3 3 8 8"')]
+Target = Annotated[int | float | str | None, _with_type_error("give a number, such as 24")]
+Steps = Annotated[
+    str | list[str] | None, _with_type_error('give text such as "8/3 = 8/3", or a list of texts')
+]
 
 
 class DealQuery(BaseModel):

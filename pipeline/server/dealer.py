@@ -1,4 +1,4 @@
-"""Draws one puzzle for a room or /api/deal, by dealing at random until a hand fits. It runs in a worker."""
+"""Picks a puzzle for a room or /api/deal by dealing random hands until one matches. Runs in a worker."""
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -16,25 +16,25 @@ from pipeline.library.filters import Filter, read_levels, read_numbers
 from pipeline.library.lookup import Library
 from pipeline.limits import MAX_SIZE
 from pipeline.rating import LEVELS, Rating
-from pipeline.server.forms import DealQuery
-from pipeline.server.games import PRESETS, OfferedGame
+from pipeline.server.games import PRESETS, GameVariant
+from pipeline.server.schemas import DealQuery
 from pipeline.solver import Result, difficulty, solve
 
-RATED_GAMES = (PRESETS["classic"], PRESETS["small"])
-"""The games for which the levels of the model were calibrated."""
+CALIBRATED_GAMES = (PRESETS["classic"], PRESETS["small"])
+"""The games for which the difficulty model's levels were calibrated."""
 
-COMPARED_HANDS = 7
-COMPARING_SECONDS = 1.0
-"""In any other game, a room's level is a place among this many hands, or those rated in this time."""
+RANKED_HANDS = 7
+RANKING_SECONDS = 1.0
+"""In other games, a level is a rank among RANKED_HANDS hands, or as many as can be rated in this time."""
 
 
-class Dealt(NamedTuple):
+class DealtPuzzle(NamedTuple):
     puzzle: Puzzle
     solution: str
 
 
-class Candidate:
-    """A puzzle that may be drawn. Each fact comes from the library if it can, or else from the solver."""
+class DealCandidate:
+    """A puzzle that may be dealt. Each property comes from the library if stored, or else from the solver."""
 
     def __init__(self, puzzle: Puzzle, library: Library | None) -> None:
         self.puzzle = puzzle
@@ -72,101 +72,104 @@ class Candidate:
         return solve(*self.puzzle)
 
 
-_candidate = lru_cache(maxsize=4096)(Candidate)  # the whole classic game fits, so its draws soon cost little
+# The whole classic game fits in this cache, so dealing from it soon becomes cheap.
+_cached_candidate = lru_cache(maxsize=4096)(DealCandidate)
 
 
 @cache
-def opened(library: Path | None) -> Library | None:
-    return Library.open(library) if library else None
+def _open_library(path: Path | None) -> Library | None:
+    return Library.open(path) if path else None
 
 
-def candidates(game: OfferedGame, library: Library | None, chance: Random) -> Iterator[Candidate]:
-    """Every puzzle of a game once, in the order in which shuffled decks first give them."""
+def _random_candidates(game: GameVariant, library: Library | None, rng: Random) -> Iterator[DealCandidate]:
+    """Yield each puzzle of a game once, in order of first appearance in a sequence of random deals."""
     deck = game.deck
     sizes = [size for size in game.sizes if deck.count_hands(size)]
     n_puzzles = sum(map(deck.count_hands, sizes)) * len(game.targets)
     seen: set[Puzzle] = set()
     while len(seen) < n_puzzles:
         check_time()
-        size = chance.choice(sizes)
+        size = rng.choice(sizes)
         if deck.copies:
-            hand = chance.sample(deck.cards, size, counts=deck.copies)
+            hand = rng.sample(deck.cards, size, counts=deck.copies)
         else:
-            hand = chance.choices(deck.cards, k=size)
-        puzzle = Puzzle(tuple(sorted(hand)), chance.choice(game.targets), game.rules)
+            hand = rng.choices(deck.cards, k=size)
+        puzzle = Puzzle(tuple(sorted(hand)), rng.choice(game.targets), game.rules)
         if puzzle not in seen:
             seen.add(puzzle)
-            if (candidate := _candidate(puzzle, library)).is_covered:
+            if (candidate := _cached_candidate(puzzle, library)).is_covered:
                 yield candidate
 
 
-def for_a_round(game: OfferedGame, library: Library | None, level: str, played: Collection[Puzzle]) -> Dealt:
-    """A solvable puzzle at a level, which may be "any". A played one comes only if no other is left."""
-    for avoided in (played, ()):
+def pick_round_puzzle(
+    game: GameVariant, library: Library | None, level: str, played: Collection[Puzzle]
+) -> DealtPuzzle:
+    """Pick a solvable puzzle at a level, or at "any". Repeat one from `played` only if no other is left."""
+    for excluded in (played, ()):
         playable = (
             each
-            for each in candidates(game, library, Random())
-            if each.puzzle not in avoided and not _is_given_away(each.puzzle) and each.solvable
+            for each in _random_candidates(game, library, Random())
+            if each.puzzle not in excluded and not _is_trivial(each.puzzle) and each.solvable
         )
         if level == "any":
             chosen = next(playable, None)
-        elif game in RATED_GAMES:
+        elif game in CALIBRATED_GAMES:
             chosen = next((each for each in playable if each.rating.level == level), None)
         else:
-            chosen = _by_comparison(playable, level)
+            chosen = _pick_by_rank(playable, level)
         if chosen:
-            return Dealt(chosen.puzzle, chosen.solution)
+            return DealtPuzzle(chosen.puzzle, chosen.solution)
     raise InputError("this game has no solvable hand at that level: choose another", "no_match", "game")
 
 
-def for_a_room(
-    game: OfferedGame, stored: Path | None, level: str, played: Collection[Puzzle], seconds: float
-) -> Dealt:
+def deal_for_room(
+    game: GameVariant, library_path: Path | None, level: str, played: Collection[Puzzle], seconds: float
+) -> DealtPuzzle:
     with time_limit(seconds):
-        return for_a_round(game, opened(stored), level, played)
+        return pick_round_puzzle(game, _open_library(library_path), level, played)
 
 
-def prepare_to_deal(stored: Path | None) -> None:
-    """Few games need a kernel, so a dealer loads one only when it must."""
-    opened(stored)
+def init_dealer(library_path: Path | None) -> None:
+    """Open the library. Unlike a solver, a dealer loads kernels on demand, since few games need them."""
+    _open_library(library_path)
 
 
-def _is_given_away(puzzle: Puzzle) -> bool:
+def _is_trivial(puzzle: Puzzle) -> bool:
     return not puzzle.rules.use_all and puzzle.target in puzzle.hand
 
 
-def _by_comparison(playable: Iterator[Candidate], level: str) -> Candidate | None:
-    """The easiest of a few puzzles for "easy", the hardest for "expert", and so on between them."""
+def _pick_by_rank(playable: Iterator[DealCandidate], level: str) -> DealCandidate | None:
+    """Rank a few puzzles and pick one, from the easiest for "easy" to the hardest for "expert"."""
     if not (first := next(playable, None)):
         return None
     scored = []
-    with suppress(TimeLimitError), time_limit(COMPARING_SECONDS):
-        for each in chain([first], islice(playable, COMPARED_HANDS - 1)):
+    with suppress(TimeLimitError), time_limit(RANKING_SECONDS):
+        for each in chain([first], islice(playable, RANKED_HANDS - 1)):
             scored.append((each.rating.score or 0, each))
     ranked = [each for _, each in sorted(scored, key=lambda pair: pair[0])] or [first]
     return ranked[round(LEVELS.index(level) / (len(LEVELS) - 1) * (len(ranked) - 1))]
 
 
-def filtered_puzzle(query: DealQuery, game: OfferedGame, stored: Path | None, seconds: float) -> Puzzle:
-    only, library = _filter_of(query), opened(stored)
-    only.check(None, has_cores=True)  # a hand that cannot be counted merely fails the filter
-    game, allowed = _game_for(query.cards, only, game, library), only.allowed
+def deal_for_api(query: DealQuery, game: GameVariant, library_path: Path | None, seconds: float) -> Puzzle:
+    filters, library = _parse_filters(query), _open_library(library_path)
+    filters.check(None, has_cores=True)  # a hand that cannot be counted just fails the filter
+    game, allowed = _requested_game(query.cards, filters, game, library), filters.allowed
     with suppress(TimeLimitError), time_limit(seconds):
-        for candidate in candidates(game, library, Random(query.seed)):
+        for candidate in _random_candidates(game, library, Random(query.seed)):
             if all(getattr(candidate, column) in values for column, values in allowed.items()):
                 return candidate.puzzle
-        raise InputError("no puzzle passes the filters: loosen them", "no_match", _strictest(query))
+        raise InputError("no puzzle passes the filters: loosen them", "no_match", _strictest_filter(query))
     message = "no puzzle that passes the filters was found within the time limit: loosen them"
-    raise InputError(message, "no_match", _strictest(query))
+    raise InputError(message, "no_match", _strictest_filter(query))
 
 
-def _strictest(query: DealQuery) -> str | None:
-    """The filter that is most likely to be the one that nothing passes."""
+def _strictest_filter(query: DealQuery) -> str | None:
+    """Return the name of the filter that is the likeliest reason why no puzzle matched."""
     names = ("needs_fractions", "unique", "level", "unsolvable", "solvable", "targets", "sizes", "cards")
     return next((name for name in names if name in query.model_dump(exclude_defaults=True)), None)
 
 
-def _filter_of(query: DealQuery) -> Filter:
+def _parse_filters(query: DealQuery) -> Filter:
     if query.solvable is not None and query.solvable == query.unsolvable:
         raise InputError("give solvable or unsolvable, but not both", "conflict", "unsolvable")
     return Filter(
@@ -179,19 +182,21 @@ def _filter_of(query: DealQuery) -> Filter:
     )
 
 
-def _game_for(cards: str | None, only: Filter, game: OfferedGame, library: Library | None) -> OfferedGame:
-    """Part of a library's game. Without one, a request may ask for any game that can be solved."""
+def _requested_game(
+    cards: str | None, filters: Filter, game: GameVariant, library: Library | None
+) -> GameVariant:
+    """Return the game to deal from: a subset of the library's, or without one any game the solver accepts."""
     if library and cards is not None:
         raise InputError("this server deals the cards of its library: leave cards out", "conflict", "cards")
     if library:
-        sizes, targets = only.among(game.sizes, game.targets, "the library")
+        sizes, targets = filters.among(game.sizes, game.targets, "the library")
         return game._replace(sizes=sizes, targets=targets)
     try:
         deck = game.deck if cards is None else Deck.parse(cards, game.rules.faces)
         deck.check_faces(game.rules.faces)
     except InputError as error:
         raise InputError(str(error), error.code, "cards") from None
-    game = OfferedGame(deck, only.sizes or game.sizes, only.targets or game.targets, game.rules)
+    game = GameVariant(deck, filters.sizes or game.sizes, filters.targets or game.targets, game.rules)
     if game.sizes[0] < 1 or game.sizes[-1] > MAX_SIZE:
         raise InputError(f"a hand must have 1 to {MAX_SIZE} cards", "past_limit", "sizes")
     check_hand_size(game.sizes[-1], game.rules, min(deck.cards[0], game.targets[0]) < 0, "sizes")

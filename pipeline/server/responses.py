@@ -1,4 +1,4 @@
-"""Makes the HTTP responses. An error becomes one with `code`, `field` and `message`, and all are logged."""
+"""JSON responses, error responses with `code`, `field` and `message`, and the request log."""
 
 import json
 import logging
@@ -11,8 +11,8 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pipeline.errors import PipelineError, in_one_line, show_traceback_if_wanted
-from pipeline.server.bounds import MAX_BODY_BYTES
-from pipeline.server.refusals import Refusal, refusal_for, refusal_of_form
+from pipeline.server.errors import RequestError, from_validation_errors, to_request_error
+from pipeline.server.limits import MAX_BODY_BYTES
 
 _CODE_AND_FIELD = {
     400: ("invalid", "body"),
@@ -20,47 +20,47 @@ _CODE_AND_FIELD = {
     405: ("invalid", "method"),
     413: ("past_limit", "body"),
 }
-"""For the statuses that come as an `HTTPException`."""
+"""The error code and field for each status that is raised as an `HTTPException`."""
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 log = logging.getLogger(__name__)
 
-LONGEST_LOGGED_PATH = 200
+MAX_LOGGED_PATH_LENGTH = 200
 
 
-def json_reply(body: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
-    # A message may quote half of a surrogate pair from a request, which UTF-8 cannot hold.
+def json_response(body: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+    # An error message may quote a lone surrogate from the request, which UTF-8 cannot encode.
     content = _ENCODER.encode(body).encode(errors="replace")
     return Response(content, status, headers, "application/json")
 
 
-def error_reply(error: Exception) -> Response:
+def error_response(error: Exception) -> Response:
     if isinstance(error, HTTPException):
         code, field = _CODE_AND_FIELD.get(error.status_code, ("invalid", None))
-        return json_reply(Refusal(error.detail, code, field).body(), error.status_code, error.headers)
+        return json_response(RequestError(error.detail, code, field).body(), error.status_code, error.headers)
     if isinstance(error, RequestValidationError):
-        refusal = refusal_of_form(error.errors(), "body", skipped=1)
+        request_error = from_validation_errors(error.errors(), "body", field_index=1)
     else:
-        refusal = refusal_for(error)
-    headers = {"Retry-After": str(refusal.retry_after)} if refusal.retry_after else None
-    return json_reply(refusal.body(), refusal.status, headers)
+        request_error = to_request_error(error)
+    headers = {"Retry-After": str(request_error.retry_after)} if request_error.retry_after else None
+    return json_response(request_error.body(), request_error.status, headers)
 
 
-def handle_errors(app: FastAPI) -> None:
+def add_error_handlers(app: FastAPI) -> None:
     async def handler(_: Request, error: Exception) -> Response:
-        return error_reply(error)
+        return error_response(error)
 
-    for kind in (PipelineError, HTTPException, RequestValidationError):
-        app.add_exception_handler(kind, handler)
+    for error_type in (PipelineError, HTTPException, RequestValidationError):
+        app.add_exception_handler(error_type, handler)
 
 
-class Gate:
-    """What every request passes through: the limit on its body, a last catch for errors, and the log.
+class RequestMiddleware:
+    """Limits the size of each request's body, catches unhandled errors, and logs the request.
 
-    A route names the source of its answer in `request.state.source`.
+    A route sets `request.state.source` to tell the log where its result came from.
 
-    Starlette has a limit on bodies too, but its refusal is plain text, without `code` and `field`.
+    Starlette can limit bodies too, but its error response is plain text, without `code` and `field`.
     """
 
     def __init__(self, app: ASGIApp) -> None:
@@ -77,26 +77,26 @@ class Gate:
                 raise HTTPException(413, f"the body is past the limit of {MAX_BODY_BYTES:,} bytes")
             return message
 
-        async def send_and_note(message: Message) -> None:
+        async def send_and_record_status(message: Message) -> None:
             nonlocal status
             if status is None:
                 status = message.get("status") or (101 if message["type"] == "websocket.accept" else 403)
             await send(message)
 
         try:
-            await self._app(scope, receive_within_limit, send_and_note)
+            await self._app(scope, receive_within_limit, send_and_record_status)
         except Exception as error:
             show_traceback_if_wanted(error)
             log.error("A request failed: %s.", in_one_line(error))
             if scope["type"] == "http" and status is None:
-                await error_reply(error)(scope, receive, send_and_note)
+                await error_response(error)(scope, receive, send_and_record_status)
         finally:
-            log.info("%s", _line_for(scope, status, perf_counter() - start))
+            log.info("%s", _format_log_line(scope, status, perf_counter() - start))
 
 
-def _line_for(scope: Scope, status: int | None, seconds: float) -> str:
-    """The path is logged as it was sent, with escapes, so that it cannot break the line."""
-    path = b"?".join(filter(None, (scope["raw_path"], scope["query_string"])))[:LONGEST_LOGGED_PATH]
+def _format_log_line(scope: Scope, status: int | None, seconds: float) -> str:
+    """Format the log line for a request. The path stays escaped, so it cannot inject a line break."""
+    path = b"?".join(filter(None, (scope["raw_path"], scope["query_string"])))[:MAX_LOGGED_PATH_LENGTH]
     address = scope["client"][0] if scope.get("client") else "-"
     source = scope.get("state", {}).get("source", "-")
     request = f"{scope.get('method', 'WEBSOCKET')} {repr(path)[2:-1]}"

@@ -1,7 +1,7 @@
-// The player's board in a round. An answer or a pass is kept until the server confirms it, and is sent again
-// after a lost connection. The server counts it only once.
+// The player's board during a round. An answer or a pass is kept until the server confirms it, and is resent
+// after a reconnect. The server ignores duplicates.
 
-const LONGEST_ANSWER = 1000;
+const MAX_ANSWER_LENGTH = 1000; // one more character is sent, so that the checker still sees an overlong answer
 
 function makeBoard({ game }, { rules, faces, hasNegativeCards }) {
   byId("playing").replaceChildren(byId(`board-${game}`).content.cloneNode(true));
@@ -9,9 +9,9 @@ function makeBoard({ game }, { rules, faces, hasNegativeCards }) {
     ...{ rules, lang: DATA.lang, faces, hasNegativeCards, say },
     onAnswer(text) {
       board.tell("neutral", say("sending"));
-      sendForRound({ type: "answer", text: text.slice(0, LONGEST_ANSWER + 1) });
+      sendForRound({ type: "answer", text: text.slice(0, MAX_ANSWER_LENGTH + 1) });
     },
-    onChange: () => tabMemory.set("draft", { round: roundKey(room.state), text: board.box.value }),
+    onChange: () => tabStore.set("draft", { round: roundKey(room.state), text: board.box.value }),
   });
   board.part("pass").addEventListener("click", () => {
     board.tell("neutral", say("has_passed"));
@@ -20,9 +20,9 @@ function makeBoard({ game }, { rules, faces, hasNegativeCards }) {
   return board;
 }
 
-// What was typed for this hand before a reload is put back.
+// Put a new hand on the board, and restore any answer that was typed for it before a reload.
 function dealHand(state, game) {
-  const draft = tabMemory.get("draft");
+  const draft = tabStore.get("draft");
   room.board ??= makeBoard(state.settings, game);
   room.board.deal(state.cards, state.target);
   if (draft?.round === roundKey(state)) room.board.type(draft.text);
@@ -41,9 +41,9 @@ function sendForRound(message) {
   room.connection.send(room.unconfirmed[message.type]);
 }
 
-// The connection may only be slow, so this time it gets longer to reply.
-function resend() {
-  for (const message of Object.values(room.unconfirmed)) room.connection.send(message, PATIENCE.usual);
+// The connection may have been slow rather than dead, so resending uses a longer timeout.
+function resendUnconfirmed() {
+  for (const message of Object.values(room.unconfirmed)) room.connection.send(message, REPLY_TIMEOUT_SECONDS.normal);
 }
 
 function onVerdict({ ok, message }) {
