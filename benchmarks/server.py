@@ -23,26 +23,26 @@ from benchmarks.measuring import ROOT, census24
 from pipeline.library.lookup import Library
 
 CONNECTIONS = 16
-TURNS = 5
-"""The two routes are loaded in turns, so that a change in the machine's load falls on both."""
+REPEATS = 5
+"""The two routes are measured alternately, so that a change in machine load affects both."""
 
 PLAYERS = 4
 ROUNDS = 5
-LONGEST_GAMES_SECONDS = 120
+GAMES_TIMEOUT_SECONDS = 120
 
-EMPTY_ROUTE = ["/healthz"]
-LOOK_UPS = [
+BASELINE_PATHS = ["/healthz"]
+LOOKUP_PATHS = [
     f"/api/solve?cards={','.join(map(str, hand))}&target=24"
     for hand in combinations_with_replacement(range(1, 14), 4)
 ]
 
 
 @contextmanager
-def server_port(library: Path) -> Iterator[int]:
-    words = [sys.executable, "-m", "pipeline", "serve", str(library), "--port", "0"]
+def running_server(library: Path) -> Iterator[int]:
+    command = [sys.executable, "-m", "pipeline", "serve", str(library), "--port", "0"]
     with (
         tempfile.TemporaryFile() as log,
-        subprocess.Popen(words, stdout=subprocess.PIPE, stderr=log, text=True) as server,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True) as server,
     ):
         try:
             assert server.stdout
@@ -52,14 +52,14 @@ def server_port(library: Path) -> Iterator[int]:
 
 
 async def request_rate(port: int, paths: Sequence[str], seconds: float) -> float:
-    """Requests a second. The client is a bare one, since an HTTP library would be slower than the server."""
-    upcoming, start = cycle(paths), time.perf_counter()
+    """Return requests per second. It uses raw sockets, as an HTTP library would be slower than the server."""
+    next_paths, start = cycle(paths), time.perf_counter()
 
-    async def keep_asking() -> int:
+    async def send_requests() -> int:
         reader, writer = await asyncio.open_connection("127.0.0.1", port)
         answered = 0
         while time.perf_counter() - start < seconds:
-            writer.write(f"GET {next(upcoming)} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+            writer.write(f"GET {next(next_paths)} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
             head = await reader.readuntil(b"\r\n\r\n")
             body = await reader.readexactly(int(head.partition(b"content-length: ")[2].split()[0]))
             if not head.startswith(b"HTTP/1.1 200") or b'"solver"' in body:
@@ -68,20 +68,20 @@ async def request_rate(port: int, paths: Sequence[str], seconds: float) -> float
         writer.close()
         return answered
 
-    counts = await asyncio.gather(*(keep_asking() for _ in range(CONNECTIONS)))
+    counts = await asyncio.gather(*(send_requests() for _ in range(CONNECTIONS)))
     return sum(counts) / (time.perf_counter() - start)
 
 
 async def compare_rates(name: str, port: int, seconds: float) -> None:
-    empty, looked_up = [], []
-    for _ in range(TURNS):
-        empty.append(await request_rate(port, EMPTY_ROUTE, seconds / TURNS))
-        looked_up.append(await request_rate(port, LOOK_UPS, seconds / TURNS))
-    empty_rate, rate = statistics.mean(empty), statistics.mean(looked_up)
-    print(f"{name}: {rate:,.0f} look-ups a second, {rate / empty_rate:.0%} of /healthz's {empty_rate:,.0f}")
+    baseline_rates, lookup_rates = [], []
+    for _ in range(REPEATS):
+        baseline_rates.append(await request_rate(port, BASELINE_PATHS, seconds / REPEATS))
+        lookup_rates.append(await request_rate(port, LOOKUP_PATHS, seconds / REPEATS))
+    baseline, rate = statistics.mean(baseline_rates), statistics.mean(lookup_rates)
+    print(f"{name}: {rate:,.0f} look-ups a second, {rate / baseline:.0%} of /healthz's {baseline:,.0f}")
 
 
-class Games:
+class GameDriver:
     """Plays rooms to their end. In each round, one player sends the right answer and another a wrong one."""
 
     def __init__(self, port: int, library: Library) -> None:
@@ -98,27 +98,29 @@ class Games:
                 await player.send(json.dumps(greeting | {"name": f"Player {seat}"}))
                 address = f"{self._address}/{json.loads(await player.recv())['code']}"
             await players[0].send('{"type": "start"}')
-            endings = await asyncio.gather(*(self._play(player, seat) for seat, player in enumerate(players)))
-        if any(ending != endings[0] for ending in endings):
+            final_states = await asyncio.gather(
+                *(self._play(player, seat) for seat, player in enumerate(players))
+            )
+        if any(state != final_states[0] for state in final_states):
             raise RuntimeError("the players of a room saw different endings")
-        if sum(player["score"] for player in endings[0]["players"]) != ROUNDS:
+        if sum(player["score"] for player in final_states[0]["players"]) != ROUNDS:
             raise RuntimeError("a right answer was lost")
 
     async def _play(self, player: ClientConnection, seat: int) -> dict[str, Any]:
-        """The last state that one player sees. States are numbered, so a gap would show a lost one."""
-        latest, asked = None, 0.0
+        """Play as one player and return the final state. A gap in `seq` counts as lost states."""
+        last_seq, sent_at = None, 0.0
         while True:
             message: dict[str, Any] = json.loads(await player.recv())
             if message["type"] == "verdict":
-                self.verdict_seconds.append(time.perf_counter() - asked)
+                self.verdict_seconds.append(time.perf_counter() - sent_at)
             elif message["type"] == "state":
                 self.states += 1
-                self.lost += 0 if latest is None else message["seq"] - latest - 1
-                latest = message["seq"]
+                self.lost += 0 if last_seq is None else message["seq"] - last_seq - 1
+                last_seq = message["seq"]
                 if message["phase"] == "over":
                     return message
                 if reply := self._reply_to(message, seat):
-                    asked = time.perf_counter()
+                    sent_at = time.perf_counter()
                     await player.send(json.dumps(reply))
             elif message["code"] != "wrong_phase":  # a wrong answer may come after the right one
                 raise RuntimeError(message["message"])
@@ -136,9 +138,9 @@ class Games:
 
 
 async def play_games(port: int, library: Library, n_rooms: int) -> None:
-    games, start = Games(port, library), time.perf_counter()
+    games, start = GameDriver(port, library), time.perf_counter()
     await asyncio.wait_for(
-        asyncio.gather(*(games.play_room() for _ in range(n_rooms))), LONGEST_GAMES_SECONDS
+        asyncio.gather(*(games.play_room() for _ in range(n_rooms))), GAMES_TIMEOUT_SECONDS
     )
     print(
         f"{n_rooms} rooms of {PLAYERS} finished {ROUNDS} rounds each in {time.perf_counter() - start:.1f} s"
@@ -157,9 +159,9 @@ def main() -> None:
         run, export = Path(folder, "n4"), Path(folder, "n4.sqlite")
         census24("run", ROOT / "configs/n4.yaml", "--output", run, "--reports", Path(folder, "reports"))
         census24("export", run, "--to", export)
-        with server_port(run) as port:
+        with running_server(run) as port:
             asyncio.run(compare_rates("A run", port, args.seconds))
-        with server_port(export) as port, Library.open(export) as library:
+        with running_server(export) as port, Library.open(export) as library:
             asyncio.run(compare_rates("An SQLite export", port, args.seconds))
             asyncio.run(play_games(port, library, args.rooms))
 

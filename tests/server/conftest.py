@@ -10,7 +10,7 @@ from tests.server.serving import INTERPRETED, Client, serving
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory, classic):
-    """It has the four-card run as its library, one worker that solves, and room for two requests to wait."""
+    """A server with the four-card run as its library, one solver worker, and a queue of two."""
     flags = ("--queue", 2, "--allow-origin", "https://friend.example")
     with serving(tmp_path_factory.mktemp("server"), classic, *flags) as served:
         yield served
@@ -18,7 +18,7 @@ def server(tmp_path_factory, classic):
 
 @pytest.fixture(scope="session")
 def house_server(tmp_path_factory):
-    """It has no library, and plays by house rules."""
+    """A server with house rules and no library."""
     flags = ("--factorials", "--signs", "--faces", 10, "--room-prefix", "h")
     with serving(tmp_path_factory.mktemp("house"), *flags, env=INTERPRETED) as served:
         yield served
@@ -26,16 +26,16 @@ def house_server(tmp_path_factory):
 
 @pytest.fixture
 def client():
-    """Opens connections to rooms, and closes them after the test."""
+    """A function that connects to a room. The connections are closed after the test."""
     with ExitStack() as connections:
-        yield lambda *place, **options: connections.enter_context(Client.opened(*place, **options))
+        yield lambda *args, **options: connections.enter_context(Client.opened(*args, **options))
 
 
 @pytest.fixture
-def gathered(client):
-    """Makes a room, and gives the clients of its players. The first is the host."""
+def make_room(client):
+    """A function that creates a room and returns a client for each player, with the host first."""
 
-    def gather(server, names=("Ann", "Bo"), **settings):
+    def create(server, names=("Ann", "Bo"), **settings):
         players = [client(server).send("create", name=names[0], **settings)]
         code = players[0].until("welcome")["code"]
         for name in names[1:]:
@@ -43,7 +43,7 @@ def gathered(client):
             players[-1].until("welcome")
         return players
 
-    return gather
+    return create
 
 
 @pytest.fixture(scope="module")
@@ -62,19 +62,19 @@ def chromium():
 
 
 @pytest.fixture
-def visitor(chromium):
-    """Opens an address in a browser of its own. The test fails if the page logs anything."""
-    pages, faults = [], []
+def open_page(chromium):
+    """A function that opens a URL in a new browser context. The test fails if the page logs anything."""
+    pages, logged = [], []
 
-    def visit(address, **options):
+    def open_url(url, **options):
         pages.append(page := chromium.new_context(**{"viewport": LAPTOP} | options).new_page())
         page.set_default_timeout(PATIENCE * 1000)
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("pageerror", lambda error: faults.append(error))
-        page.goto(address)
+        page.on("console", lambda message: logged.append(message.text))
+        page.on("pageerror", lambda error: logged.append(error))
+        page.goto(url)
         return page
 
-    yield visit
+    yield open_url
     for page in pages:
         page.context.close()
-    assert faults == []
+    assert logged == []

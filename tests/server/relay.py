@@ -1,4 +1,4 @@
-"""A network between a browser and a server, both on loopback, that can be slow or go silently dead."""
+"""A TCP proxy on loopback, between a browser and a server, that simulates a slow or dead network."""
 
 import asyncio
 import socket
@@ -9,31 +9,31 @@ from time import monotonic
 
 class Relay:
     def __init__(self, server_port):
-        self.server_port, self.delay, self._last_death = server_port, 0, 0
+        self.server_port, self.delay, self._killed_at = server_port, 0, 0
 
     def kill_connections(self):
-        """Those that are open stay open, but carry nothing more. New ones work."""
-        self._last_death = monotonic()
+        """Make the open connections silently drop all data, without closing them. New connections work."""
+        self._killed_at = monotonic()
 
     async def serve(self, reader, writer):
-        their_reader, their_writer = await asyncio.open_connection("127.0.0.1", self.server_port)
+        server_reader, server_writer = await asyncio.open_connection("127.0.0.1", self.server_port)
         with suppress(asyncio.CancelledError):  # the relay is stopping
-            await asyncio.gather(self._carry(reader, their_writer), self._carry(their_reader, writer))
+            await asyncio.gather(self._forward(reader, server_writer), self._forward(server_reader, writer))
 
-    async def _carry(self, reader, writer):
-        opened = monotonic()
+    async def _forward(self, reader, writer):
+        opened_at = monotonic()
         with suppress(ConnectionError):
             while data := await reader.read(65_536):
                 await asyncio.sleep(self.delay)
-                if opened > self._last_death:
+                if opened_at > self._killed_at:
                     writer.write(data)
-        if opened > self._last_death:
+        if opened_at > self._killed_at:
             writer.close()
 
 
 @contextmanager
-def relaying(server):
-    """The relay has a thread of its own, as Playwright's event loop has this one."""
+def running_relay(server):
+    """Run a relay in its own thread, since Playwright's event loop occupies this one."""
     relay, stopping = Relay(server.port), threading.Event()
     listener = socket.create_server(("127.0.0.1", 0))
     relay.url = f"http://127.0.0.1:{listener.getsockname()[1]}"

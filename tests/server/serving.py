@@ -1,4 +1,4 @@
-"""Starts real servers on loopback, and talks to them as an app does."""
+"""Helpers that start real servers on loopback, and HTTP and WebSocket clients for them."""
 
 import http.client
 import json
@@ -29,7 +29,7 @@ class Reply(NamedTuple):
         return self.status, self.body["code"], self.body["field"]
 
 
-class Served(NamedTuple):
+class RunningServer(NamedTuple):
     port: int
     process: psutil.Popen
     log: Path
@@ -56,25 +56,25 @@ class Served(NamedTuple):
         return self.ask("POST", path, json.dumps(body), {"Content-Type": "application/json"})
 
     def solvers(self):
-        """The workers that solve are the ones that have lowered their priority."""
+        """Return the solver processes, which are the workers that have lowered their priority."""
         return [child for child in self.process.children() if child.nice() > self.process.nice()]
 
 
 @contextmanager
 def serving(folder, *flags, env=None):
     log = folder / "server.log"
-    words = ("serve", "--port", 0, "--workers", 1, *flags)
-    with log.open("w") as messages, started(*words, stderr=messages, env=env) as process:
+    args = ("serve", "--port", 0, "--workers", 1, *flags)
+    with log.open("w") as log_file, started(*args, stderr=log_file, env=env) as process:
         announced = re.fullmatch(r"Serving on http://127\.0\.0\.1:(\d+)/\n", process.stdout.readline())
         assert announced, log.read_text()
-        yield Served(int(announced[1]), process, log)
+        yield RunningServer(int(announced[1]), process, log)
 
 
 class Client:
-    """A connection to a room. It keeps everything that it was sent in `heard`."""
+    """A WebSocket connection to a room. `received` holds every message read so far."""
 
     def __init__(self, connection):
-        self.connection, self.heard = connection, []
+        self.connection, self.received = connection, []
 
     @classmethod
     @contextmanager
@@ -88,9 +88,9 @@ class Client:
         return self
 
     def until(self, kind, where=lambda _: True, **fields):
-        """The next message of a kind that has some fields. Any other error fails the test."""
+        """Return the next message of this type that matches `fields` and `where`. Fail on any other error."""
         while True:
-            self.heard.append(message := json.loads(self.connection.recv(PATIENCE)))
+            self.received.append(message := json.loads(self.connection.recv(PATIENCE)))
             if message["type"] == kind and fields.items() <= message.items() and where(message):
                 return message
             assert message["type"] != "error", message
@@ -101,7 +101,7 @@ class Client:
 
     @property
     def welcome(self):
-        return self.heard[0]
+        return self.received[0]
 
     def win(self, state):
         solution = solve(state["cards"], state["target"], Rules(**state["rules"])).solution

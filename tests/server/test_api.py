@@ -21,15 +21,15 @@ CLASSIC_RULES = {"operators": "+-*/", "fractions": True, "negatives": True, "use
         ({"cards": "1 3", "target": "1/3"}, "1/3", 1, "solver"),
     ],
 )
-def test_a_hand_is_looked_up_or_else_solved(server, query, solution, n_distinct, source):
-    facts = {"solvable": bool(solution), "solution": solution, "n_distinct": n_distinct, "source": source}
-    assert server.get("/api/solve", **query).body == facts | {"rules": CLASSIC_RULES}
+def test_a_hand_is_looked_up_or_solved(server, query, solution, n_distinct, source):
+    expected = {"solvable": bool(solution), "solution": solution, "n_distinct": n_distinct, "source": source}
+    assert server.get("/api/solve", **query).body == expected | {"rules": CLASSIC_RULES}
 
 
 def test_negative_cards_are_solved_but_not_counted(server):
-    found = server.get("/api/solve", cards="-3 -8 2 1").body
-    assert check(found["solution"], [-3, -8, 2, 1]).ok
-    assert found["n_distinct"] is None
+    result = server.get("/api/solve", cards="-3 -8 2 1").body
+    assert check(result["solution"], [-3, -8, 2, 1]).ok
+    assert result["n_distinct"] is None
 
 
 @pytest.mark.parametrize(
@@ -54,14 +54,19 @@ def test_an_answer_that_is_slow_to_judge_goes_to_a_worker(server):
     assert verdict["message"] == check(answer, cards).message
 
 
-def test_a_verdict_is_in_the_language_asked_for(server):
+def test_a_verdict_uses_the_requested_language(server):
     verdict = server.post("/api/check", answer="8*3", cards=[3, 3, 8, 8], lang="zh").body
     assert verdict["message"] == check("8*3", [3, 3, 8, 8], lang="zh").message
 
 
 def test_hints(server):
-    found = server.post("/api/hint", cards=[3, 3, 8, 8], target=24, steps=["8/3 = 8/3"]).body
-    assert found == {"possible": True, "step": "3 - 8/3 = 1/3", "left": ["8/3", 3, 8], "rules": CLASSIC_RULES}
+    result = server.post("/api/hint", cards=[3, 3, 8, 8], target=24, steps=["8/3 = 8/3"]).body
+    assert result == {
+        "possible": True,
+        "step": "3 - 8/3 = 1/3",
+        "left": ["8/3", 3, 8],
+        "rules": CLASSIC_RULES,
+    }
     assert server.post("/api/hint", cards="3 3 8 8", steps="3+3=6").body["possible"] is False
 
 
@@ -85,9 +90,9 @@ def test_dealing_from_the_library(server, classic, filters, passes):
 
 def test_every_route_follows_the_house_rules(house_server):
     rules = Rules(factorials=True, signs=True, faces=10)
-    found = house_server.get("/api/solve", cards="2 2").body
-    assert (found["n_distinct"], Rules(**found["rules"])) == (None, rules)
-    assert check(found["solution"], [2, 2], 24, rules).ok
+    result = house_server.get("/api/solve", cards="2 2").body
+    assert (result["n_distinct"], Rules(**result["rules"])) == (None, rules)
+    assert check(result["solution"], [2, 2], 24, rules).ok
     assert house_server.post("/api/check", answer="-K+4!", cards="K 4", target=14).body["ok"]
     assert house_server.post("/api/hint", cards=[4]).body["step"] == "4! = 24"
     dealt = house_server.get("/api/deal", cards="-3..3", sizes=3, targets="20-30").body
@@ -153,7 +158,7 @@ def test_other_errors_have_the_same_form(server):
     assert server.get("/api/check").fault == (405, "invalid", "method")
 
 
-def test_the_server_describes_itself(server):
+def test_the_health_check_and_the_openapi_schema(server):
     assert server.get("/healthz").body == {"status": "ok"}
     paths = server.get("/openapi.json").body["paths"]
     assert set(paths) == {"/", "/healthz", "/api/solve", "/api/check", "/api/hint", "/api/deal"}
@@ -161,9 +166,9 @@ def test_the_server_describes_itself(server):
 
 
 def test_a_page_of_any_site_may_call_the_api(server):
-    asking = {"Origin": "https://app.example", "Access-Control-Request-Method": "POST"}
+    preflight = {"Origin": "https://app.example", "Access-Control-Request-Method": "POST"}
     reply = server.ask(
-        "OPTIONS", "/api/hint", headers=asking | {"Access-Control-Request-Headers": "content-type"}
+        "OPTIONS", "/api/hint", headers=preflight | {"Access-Control-Request-Headers": "content-type"}
     )
     assert (reply.status, reply.headers["access-control-allow-origin"]) == (200, "*")
 
@@ -174,10 +179,10 @@ def test_each_request_is_logged_on_one_line_with_its_source_and_time(server):
     assert len(wait_until(lambda: re.findall(line, server.log.read_text(), re.M))) == 1
 
 
-def test_a_monitor_may_use_head_and_a_public_page_may_ask_a_private_server(server):
+def test_head_requests_and_private_network_preflights_are_allowed(server):
     assert [server.ask("HEAD", path).status for path in ("/", "/healthz")] == [200, 200]
-    asking = {"Origin": "https://friend.example", "Access-Control-Request-Method": "GET"}
+    preflight = {"Origin": "https://friend.example", "Access-Control-Request-Method": "GET"}
     reply = server.ask(
-        "OPTIONS", "/api/solve", headers=asking | {"Access-Control-Request-Private-Network": "true"}
+        "OPTIONS", "/api/solve", headers=preflight | {"Access-Control-Request-Private-Network": "true"}
     )
     assert (reply.status, reply.headers["access-control-allow-private-network"]) == (200, "true")

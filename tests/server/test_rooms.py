@@ -1,4 +1,4 @@
-"""The rooms, through their WebSocket messages."""
+"""Rooms, tested through their WebSocket messages."""
 
 import asyncio
 import json
@@ -24,8 +24,8 @@ from tests.commands import PATIENCE
 from tests.server.serving import scores
 
 
-def test_a_whole_game_and_its_rematch(server, gathered):
-    ann, bo, cy = players = gathered(server, ["Ann", "Bo", "Cy"], rounds=2, level="hard")
+def test_a_whole_game_and_its_rematch(server, make_room):
+    ann, bo, cy = players = make_room(server, ["Ann", "Bo", "Cy"], rounds=2, level="hard")
     ann.send("start")
     first, *others = (player.until("state", phase="round") for player in players)
     assert others == [first, first]
@@ -45,17 +45,17 @@ def test_a_whole_game_and_its_rematch(server, gathered):
     assert scores(ann.until("state", phase="over")) == {"Ann": 0, "Bo": 2, "Cy": 0}
     assert scores(ann.send("rematch").until("state", phase="round", round=1)) == {"Ann": 0, "Bo": 0, "Cy": 0}
 
-    states = [message for message in ann.heard if message["type"] == "state"]
+    states = [message for message in ann.received if message["type"] == "state"]
     assert [state["seq"] for state in states] == list(range(1, len(states) + 1))
     assert all((state["result"] is None) == (state["phase"] in ("lobby", "round")) for state in states)
     assert result["solution"] not in json.dumps(states[: states.index(first) + 1])
-    assert bo.welcome["token"] not in json.dumps(ann.heard)
+    assert bo.welcome["token"] not in json.dumps(ann.received)
 
 
-def test_of_two_right_answers_only_the_first_wins(house_server, gathered):
-    ann, bo = gathered(house_server, rounds=1)
+def test_of_two_right_answers_only_the_first_wins(house_server, make_room):
+    ann, bo = make_room(house_server, rounds=1)
     state = ann.send("start").until("state", phase="round")
-    assert (state["settings"]["game"], state["rules"]["factorials"]) == ("main", True)
+    assert (state["settings"]["game"], state["rules"]["factorials"]) == ("own", True)
     assert ann.welcome["code"].startswith("H")
     bo.win(state)
     solution = ann.until("state", phase="over")["result"]["solution"]
@@ -63,29 +63,29 @@ def test_of_two_right_answers_only_the_first_wins(house_server, gathered):
     assert scores(bo.until("state", phase="over")) == {"Ann": 0, "Bo": 1}
 
 
-def test_a_round_ends_when_everyone_passes_or_the_time_is_up(server, gathered):
-    ann, bo = gathered(server, rounds=1, game="red")
+def test_a_round_ends_when_everyone_passes_or_the_time_is_up(server, make_room):
+    ann, bo = make_room(server, rounds=1, game="red")
     state = ann.send("start").until("state", phase="round")
     assert ann.send("pass", round=1).until("state")["phase"] == "round"
     result = bo.send("pass", round=1).until("state", phase="over")["result"]
     assert result["winner"] is None and check(result["solution"], state["cards"]).ok
 
-    ann, bo = gathered(server, rounds=1, seconds=1)
+    ann, bo = make_room(server, rounds=1, seconds=1)
     assert ann.send("start").until("state", phase="over")["result"]["winner"] is None
 
 
-def test_a_player_comes_back_with_the_score_and_the_game_outlives_its_host(server, gathered, client):
-    ann, bo, cy = gathered(server, ["Ann", "Bo", "Cy"], rounds=3)
+def test_a_player_resumes_with_their_score_and_the_game_survives_the_host_leaving(server, make_room, client):
+    ann, bo, cy = make_room(server, ["Ann", "Bo", "Cy"], rounds=3)
     bo.win(ann.send("start").until("state", phase="round"))
     bo.connection.close()
     ann.until("state", lambda state: not state["players"][1]["connected"])
 
-    again = client(server, bo.welcome["code"].lower()).send("resume", token=bo.welcome["token"], lang="zh")
-    assert scores(again.until("state"))["Bo"] == 1
+    resumed = client(server, bo.welcome["code"].lower()).send("resume", token=bo.welcome["token"], lang="zh")
+    assert scores(resumed.until("state"))["Bo"] == 1
     ann.send("leave")
-    again.until("state", host=bo.welcome["id"])
-    state = again.send("next").until("state", phase="round", round=2)
-    verdict = again.send("answer", round=2, text="").until("verdict")
+    resumed.until("state", host=bo.welcome["id"])
+    state = resumed.send("next").until("state", phase="round", round=2)
+    verdict = resumed.send("answer", round=2, text="").until("verdict")
     assert verdict["message"] == check("", state["cards"], lang="zh").message
 
     elsewhere = client(server, cy.welcome["code"]).send("resume", token=cy.welcome["token"])
@@ -93,8 +93,8 @@ def test_a_player_comes_back_with_the_score_and_the_game_outlives_its_host(serve
     assert [player["connected"] for player in elsewhere.until("state")["players"]] == [True, True]
 
 
-def test_nobody_can_act_as_another_player_or_as_the_host(server, gathered, client):
-    ann, bo = gathered(server)
+def test_nobody_can_act_as_another_player_or_as_the_host(server, make_room, client):
+    ann, bo = make_room(server)
     code = ann.welcome["code"]
     assert bo.send("start").error() == ("not_host", "type")
     assert bo.send("answer", round=1, text="", id=1).error() == ("invalid", "id")
@@ -102,10 +102,10 @@ def test_nobody_can_act_as_another_player_or_as_the_host(server, gathered, clien
     assert client(server, code).send("resume", token="é").error() == ("unknown_token", "token")
     assert client(server, code).send("join", name=" ａNN ").error() == ("name_taken", "name")
     assert client(server, code).send("start").error() == ("invalid", "type")
-    assert gathered(server, ["Alone"])[0].send("start").error() == ("too_few", None)
+    assert make_room(server, ["Alone"])[0].send("start").error() == ("too_few", None)
 
 
-def test_only_trusted_pages_may_connect(server, client):
+def test_only_allowed_origins_may_connect(server, client):
     for origin in (server.url, "https://friend.example"):
         assert client(server, origin=origin).send("create", name="Ann").until("welcome")["id"] == 1
     for origin in ("https://stranger.example", "http://127.0.0.1:1", "null"):
@@ -126,13 +126,13 @@ def test_only_trusted_pages_may_connect(server, client):
         ("lang", "fr"),
     ],
 )
-def test_a_bad_setting_is_named(server, client, field, value):
+def test_a_bad_setting_names_its_field(server, client, field, value):
     assert client(server).send("create", **{"name": "Ann", field: value}).error() == ("invalid", field)
 
 
-def test_bad_messages_are_refused_and_the_connection_goes_on(server, gathered, client):
+def test_bad_messages_are_rejected_and_the_connection_stays_open(server, make_room, client):
     assert client(server, "NOPE").send("join", name="Ann").error() == ("no_room", "code")
-    [ann] = gathered(server, ["Ann"])
+    [ann] = make_room(server, ["Ann"])
     for text, field in [("{", "message"), (b"\xff", "message"), ("[]", "message"), ('{"type": []}', "type")]:
         ann.connection.send(text)
         assert ann.error() == ("invalid", field)
@@ -140,27 +140,27 @@ def test_bad_messages_are_refused_and_the_connection_goes_on(server, gathered, c
     assert ann.send("ping").until("pong")
 
 
-def test_the_limits_on_the_size_and_the_rate_of_messages(server, gathered):
-    ann, bo = gathered(server)
+def test_the_limits_on_the_size_and_the_rate_of_messages(server, make_room):
+    ann, bo = make_room(server)
     with pytest.raises(ConnectionClosed, match="1009"):
         ann.send("answer", round=1, text="1" * limits.MAX_MESSAGE_BYTES).until("verdict")
     with suppress(ConnectionClosed):
         for _ in range(10 * limits.MESSAGE_BURST):
             bo.send("ping")
     assert bo.error() == ("too_fast", None)
-    assert bo.heard.count({"type": "pong"}) >= limits.MESSAGE_BURST - 1
+    assert bo.received.count({"type": "pong"}) >= limits.MESSAGE_BURST - 1
 
 
-def test_a_whole_class_fits_in_a_room_from_one_address(server, gathered, client):
-    host, *_, last = gathered(server, [f"Pupil {number}" for number in range(40)])
+def test_a_whole_class_fits_in_a_room_from_one_address(server, make_room, client):
+    host, *_, last = make_room(server, [f"Pupil {number}" for number in range(40)])
     assert client(server, host.welcome["code"]).send("join", name="Late").error() == ("room_full", None)
     host.send("start")
     last.win(last.until("state", phase="round"))
     assert scores(host.until("state", phase="result"))["Pupil 39"] == 1
 
 
-def directory(hand="4 6"):
-    """Rooms without a server, in which every round has the same hand."""
+def fake_registry(hand="4 6"):
+    """Return a room registry that needs no server, and deals the same hand in every round."""
 
     async def deal_round(*_):
         return DealtPuzzle(puzzle := Puzzle.read(hand), str(solve(*puzzle).solution))
@@ -169,7 +169,7 @@ def directory(hand="4 6"):
     return RoomRegistry(SimpleNamespace(games=PRESETS, deal_round=deal_round, settings=settings))
 
 
-WISH = CreateMessage(type="create", name="Ann", rounds=2)
+CREATE = CreateMessage(type="create", name="Ann", rounds=2)
 
 
 def test_rooms_are_limited_and_idle_ones_are_dropped(monkeypatch):
@@ -177,36 +177,36 @@ def test_rooms_are_limited_and_idle_ones_are_dropped(monkeypatch):
     monkeypatch.setattr(limits, "MAX_ROOMS_PER_ADDRESS", 2)
 
     async def scenario():
-        rooms, line = directory(), SendQueue()
-        empty, silent = await rooms.open_room(WISH, "school"), await rooms.open_room(WISH, "school")
+        rooms, send_queue = fake_registry(), SendQueue()
+        empty, inactive = await rooms.open_room(CREATE, "school"), await rooms.open_room(CREATE, "school")
         with pytest.raises(RequestError, match="too many rooms"):
-            await rooms.open_room(WISH, "school")
-        await rooms.open_room(WISH, "home")
+            await rooms.open_room(CREATE, "school")
+        await rooms.open_room(CREATE, "home")
         with pytest.raises(RequestError, match="too many rooms"):
-            await rooms.open_room(WISH, "office")
+            await rooms.open_room(CREATE, "office")
 
         empty.admit("Ann")
-        silent.connect(silent.admit("Bo"), line, "en")
-        for seconds, left in [(0, 2), (limits.EMPTY_ROOM_SECONDS, 1), (limits.INACTIVE_ROOM_SECONDS, 0)]:
+        inactive.connect(inactive.admit("Bo"), send_queue, "en")
+        for seconds, remaining in [(0, 2), (limits.EMPTY_ROOM_SECONDS, 1), (limits.INACTIVE_ROOM_SECONDS, 0)]:
             rooms.drop_idle(monotonic() + seconds + 1)
-            assert (len(rooms), line.is_open) == (left, left > 0)
+            assert (len(rooms), send_queue.is_open) == (remaining, remaining > 0)
 
     asyncio.run(scenario())
 
 
-def test_the_next_round_comes_by_itself(monkeypatch):
+def test_the_next_round_starts_automatically(monkeypatch):
     monkeypatch.setattr(room, "PAUSE_SECONDS", 0)
 
     async def scenario():
-        opened, line = await directory().open_room(WISH, "home"), SendQueue()
-        ann, bo = opened.admit("Ann"), opened.admit("Bo")
-        opened.connect(ann, SendQueue(), "en")
-        opened.connect(bo, line, "en")
-        opened.advance(ann, "start")
-        opened.remove(ann)
-        while (message := json.loads(await line.pending.get())).get("phase") != "over":
+        new_room, send_queue = await fake_registry().open_room(CREATE, "home"), SendQueue()
+        ann, bo = new_room.admit("Ann"), new_room.admit("Bo")
+        new_room.connect(ann, SendQueue(), "en")
+        new_room.connect(bo, send_queue, "en")
+        new_room.advance(ann, "start")
+        new_room.remove(ann)
+        while (message := json.loads(await send_queue.pending.get())).get("phase") != "over":
             if message.get("phase") == "round":
-                opened.answer(bo, message["round"], "6*4")
+                new_room.answer(bo, message["round"], "6*4")
         assert scores(message) == {"Bo": 2}
 
     asyncio.run(asyncio.wait_for(scenario(), PATIENCE))
@@ -216,37 +216,37 @@ def test_a_round_waits_only_briefly_for_a_player_whose_connection_has_closed(mon
     monkeypatch.setattr(room, "RECONNECT_SECONDS", 0)
 
     async def scenario():
-        opened, lines = await directory().open_room(WISH, "home"), (SendQueue(), SendQueue())
-        ann, bo = opened.admit("Ann"), opened.admit("Bo")
-        for player, line in zip((ann, bo), lines, strict=True):
-            opened.connect(player, line, "en")
-        opened.advance(ann, "start")
-        while json.loads(await lines[0].pending.get()).get("phase") != "round":
+        new_room, send_queues = await fake_registry().open_room(CREATE, "home"), (SendQueue(), SendQueue())
+        ann, bo = new_room.admit("Ann"), new_room.admit("Bo")
+        for player, send_queue in zip((ann, bo), send_queues, strict=True):
+            new_room.connect(player, send_queue, "en")
+        new_room.advance(ann, "start")
+        while json.loads(await send_queues[0].pending.get()).get("phase") != "round":
             pass
-        opened.pass_round(ann, 1)
-        opened.disconnect(bo, lines[1])
-        assert [json.loads(await lines[0].pending.get())["phase"] for _ in range(3)] == [
+        new_room.pass_round(ann, 1)
+        new_room.disconnect(bo, send_queues[1])
+        assert [json.loads(await send_queues[0].pending.get())["phase"] for _ in range(3)] == [
             "round",
             "round",
             "result",
         ]
 
-    asyncio.run(asyncio.wait_for(scenario(), WISH.seconds / 2))
+    asyncio.run(asyncio.wait_for(scenario(), CREATE.seconds / 2))
 
 
-def test_an_answer_that_is_slow_to_judge_is_given_up_and_uses_up_the_allowance(monkeypatch):
+def test_slow_judging_times_out_and_cpu_time_counts_against_the_rate_limit(monkeypatch):
     monkeypatch.setattr(limits, "MAX_JUDGING_SECONDS", 1e-9)
 
     async def scenario():
-        opened = await directory("-1 -1 4 6").open_room(WISH, "home")
-        ann, bo = opened.admit("Ann"), opened.admit("Bo")
-        opened.connect(ann, line := SendQueue(), "en")
-        opened.connect(bo, SendQueue(), "en")
-        opened.advance(ann, "start")
-        while json.loads(await line.pending.get()).get("phase") != "round":
+        new_room = await fake_registry("-1 -1 4 6").open_room(CREATE, "home")
+        ann, bo = new_room.admit("Ann"), new_room.admit("Bo")
+        new_room.connect(ann, send_queue := SendQueue(), "en")
+        new_room.connect(bo, SendQueue(), "en")
+        new_room.advance(ann, "start")
+        while json.loads(await send_queue.pending.get()).get("phase") != "round":
             pass
         with pytest.raises(RequestError, match="too long to judge"):
-            opened.answer(ann, 1, "4*6-1-(-1)")
+            new_room.answer(ann, 1, "4*6-1-(-1)")
 
     asyncio.run(scenario())
     (rate_limiter := RateLimiter()).charge_cpu_time(PATIENCE)
@@ -255,21 +255,21 @@ def test_an_answer_that_is_slow_to_judge_is_given_up_and_uses_up_the_allowance(m
 
 
 def test_a_connection_that_reads_nothing_is_closed():
-    line = SendQueue()
+    send_queue = SendQueue()
     for _ in range(2 * limits.MAX_PENDING_MESSAGES):
-        line.send("{}")
-    assert (line.is_open, line.pending.qsize()) == (False, limits.MAX_PENDING_MESSAGES + 1)
+        send_queue.send("{}")
+    assert (send_queue.is_open, send_queue.pending.qsize()) == (False, limits.MAX_PENDING_MESSAGES + 1)
 
 
 @pytest.mark.parametrize("name", PRESETS)
-def test_every_game_deals_hands_that_its_solution_solves(name):
+def test_every_preset_deals_a_valid_hand_and_solution(name):
     (hand, target, rules), solution = pick_round_puzzle(PRESETS[name], None, "any", ())
     assert len(hand) in PRESETS[name].sizes and set(hand) <= set(PRESETS[name].deck.cards)
     assert check(solution, hand, target, rules).ok
 
 
 @pytest.mark.parametrize("level", LEVELS)
-def test_the_classic_game_has_the_levels_of_the_model(level):
+def test_the_classic_game_uses_the_difficulty_models_levels(level):
     assert difficulty(pick_round_puzzle(CLASSIC, None, level, ()).puzzle.hand).level == level
 
 

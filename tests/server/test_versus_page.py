@@ -7,21 +7,21 @@ import pytest
 
 from pipeline import Rules, check, solve
 from tests.report.visiting import IN_VIEW, PHONE
-from tests.server.tapping import answer, enter, go_on, hand_in, scores
+from tests.server.page_actions import answer, enter, scores, skip_pause, wait_for_hand
 
 pytestmark = pytest.mark.slow
 
 HOSTILE_NAME = "<img src=x onerror=f()>"
 
 
-def test_a_game_of_three_with_a_reload_a_lost_connection_and_a_host_who_leaves(server, visitor):
-    ann = visitor(server.url)
+def test_a_game_of_three_with_a_reload_a_lost_connection_and_a_host_who_leaves(server, open_page):
+    ann = open_page(server.url)
     ann.click("label:has([name=rounds][value='3'])")
     ann.click("label:has([name=seconds][value='300'])")
     enter(ann, "Ann", "#make")
     assert ann.is_disabled("#advance")
-    bo = enter(visitor(ann.input_value("#link"), locale="zh-CN", **PHONE), "小波", "#join")
-    cy = visitor(server.url)
+    bo = enter(open_page(ann.input_value("#link"), locale="zh-CN", **PHONE), "小波", "#join")
+    cy = open_page(server.url)
     cy.fill("#code", ann.inner_text("#room-code").lower())
     cy.fill("#name", "ann")
     cy.click("#join")
@@ -30,8 +30,8 @@ def test_a_game_of_three_with_a_reload_a_lost_connection_and_a_host_who_leaves(s
     assert not bo.is_visible("#advance")
 
     ann.click("#advance")
-    hand = hand_in(ann, 1)
-    assert hand_in(bo, 1) == hand_in(cy, 1) == hand
+    hand = wait_for_hand(ann, 1)
+    assert wait_for_hand(bo, 1) == wait_for_hand(cy, 1) == hand
     answer(bo, "99")
     assert bo.inner_text(".message:not(:empty)") == check("99", hand, lang="zh").message
     assert bo.evaluate("document.documentElement.scrollWidth <= innerWidth")
@@ -39,12 +39,12 @@ def test_a_game_of_three_with_a_reload_a_lost_connection_and_a_host_who_leaves(s
     assert ann.inner_text("[data-phase=result] #round-winner") == "小波 wins the round"
     assert check(ann.inner_text("#solution"), hand).ok
 
-    ann.close()  # the host goes without a word
+    ann.close()  # the host disconnects without sending "leave"
     bo.reload()
-    go_on(bo)
-    hand = hand_in(bo, 2)
+    skip_pause(bo)
+    hand = wait_for_hand(bo, 2)
     assert scores(bo) == {"小波": "1", "Ann": "0", HOSTILE_NAME: "0"}
-    assert hand_in(cy, 2) == hand
+    assert wait_for_hand(cy, 2) == hand
 
     cy.fill(".answer", str(solve(hand).solution))
     with cy.expect_websocket() as reconnection:
@@ -53,28 +53,28 @@ def test_a_game_of_three_with_a_reload_a_lost_connection_and_a_host_who_leaves(s
     cy.click(".check")  # what was typed is still there
     assert bo.inner_text("[data-phase=result] #round-winner") == f"{HOSTILE_NAME} 赢了这一轮"
 
-    go_on(bo)
-    answer(cy, str(solve(hand_in(cy, 3)).solution))
+    skip_pause(bo)
+    answer(cy, str(solve(wait_for_hand(cy, 3)).solution))
     assert cy.inner_text("#champion:visible") == "You win the game!"
     assert cy.locator("img").count() == 0
     bo.click("#advance:has-text('再来一局')")
-    hand_in(cy, 1)
+    wait_for_hand(cy, 1)
     assert set(scores(cy).values()) == {"0"}
 
 
-def test_a_game_by_house_rules_with_a_closed_tab(house_server, visitor):
-    ann = visitor(f"{house_server.url}/?lang=zh")
+def test_a_game_by_house_rules_with_a_closed_tab(house_server, open_page):
+    ann = open_page(f"{house_server.url}/?lang=zh")
     assert "阶乘" in ann.inner_text("#game-about")
     ann.click("label:has([name=rounds][value='1'])")
     link = enter(ann, "Ann", "#make").input_value("#link")
-    first_tab = enter(visitor(link), "Bo", "#join")
+    first_tab = enter(open_page(link), "Bo", "#join")
     bo = first_tab.context.new_page()
     first_tab.close()
     bo.goto(link)
     bo.click("text=Come back as Bo")
 
     ann.click("#advance")
-    hand, rules = hand_in(bo, 1), Rules(factorials=True, signs=True, faces=10)
+    hand, rules = wait_for_hand(bo, 1), Rules(factorials=True, signs=True, faces=10)
     ann.click(".pass")
     answer(bo, str(solve(hand, 24, rules).solution))
     assert ann.inner_text("#champion:visible") == "Bo 赢了这一局"
@@ -85,8 +85,8 @@ def test_a_game_by_house_rules_with_a_closed_tab(house_server, visitor):
 
 
 @pytest.mark.parametrize("game", ["classic", "countdown"])
-def test_a_teacher_watches_a_class_of_forty_on_a_projector(server, visitor, client, game):
-    teacher = visitor(server.url)
+def test_a_teacher_watches_a_class_of_forty_on_a_projector(server, open_page, client, game):
+    teacher = open_page(server.url)
     teacher.select_option("#game", game)
     for name, value in {"rounds": 1, "seconds": 300, "scoring": "everyone", "role": "watch"}.items():
         teacher.click(f"label:has([name={name}][value='{value}'])")
@@ -119,7 +119,7 @@ def test_a_teacher_watches_a_class_of_forty_on_a_projector(server, visitor, clie
     assert_that_all_fits()
     teacher.click("#record summary")
     assert teacher.locator("#record td.passed").count() == 38
-    with teacher.expect_download() as saving:
+    with teacher.expect_download() as download:
         teacher.click("#save")
-    book = openpyxl.load_workbook(io.BytesIO(saving.value.path().read_bytes()))
+    book = openpyxl.load_workbook(io.BytesIO(download.value.path().read_bytes()))
     assert list(book["Players"].values)[1][:2] == ("=1+1", 1)

@@ -21,73 +21,74 @@ from pipeline.server import tasks
 from pipeline.server import workers as worker_pool
 from pipeline.server.app import server_urls
 from pipeline.server.errors import RequestError
+from pipeline.solver import Result
 from tests.commands import PATIENCE, command, wait_until
 from tests.server.serving import INTERPRETED, serving
 
 pytestmark = pytest.mark.slow
 
 
-def lasting_solver(server):
-    """If the kernels were not cached, the server begins with an interpreted solver, and then replaces it."""
+def wait_for_compiled_solver(server):
+    """Wait until the server's only solver has loaded the kernels, if the JIT is on, and return it."""
 
-    def is_lasting(solver):
+    def is_compiled(solver):
         return not jit_enabled() or any("llvmlite" in mapped.path for mapped in solver.memory_maps())
 
     def only_solver():
         with suppress(psutil.NoSuchProcess):
             solvers = server.solvers()
-            return len(solvers) == 1 and is_lasting(solvers[0]) and solvers[0]
+            return len(solvers) == 1 and is_compiled(solvers[0]) and solvers[0]
 
     return wait_until(only_solver)
 
 
 def test_a_large_hand_is_solved_and_counted(server):
-    lasting_solver(server)
-    found = server.get("/api/solve", cards="1 1 2 2 3 3").body
-    assert check(found["solution"], "1 1 2 2 3 3").ok
-    assert found["n_distinct"] == solve("1 1 2 2 3 3").n_distinct
+    wait_for_compiled_solver(server)
+    result = server.get("/api/solve", cards="1 1 2 2 3 3").body
+    assert check(result["solution"], "1 1 2 2 3 3").ok
+    assert result["n_distinct"] == solve("1 1 2 2 3 3").n_distinct
 
 
-def test_a_stuck_solver_delays_nothing_else_and_is_replaced_when_it_dies(server, gathered):
-    solver = lasting_solver(server)
-    solver.suspend()  # to the server, it is now on a very hard hand
+def test_a_stuck_solver_delays_nothing_else_and_is_replaced_when_it_dies(server, make_room):
+    solver = wait_for_compiled_solver(server)
+    solver.suspend()  # to the server, this looks like a very hard hand
     try:
         with ThreadPoolExecutor(4) as threads:
-            asked = [threads.submit(server.get, "/api/solve", cards="3 8") for _ in range(4)]
-            refused = next(as_completed(asked)).result()
-            assert (*refused.fault, refused.headers["retry-after"]) == (503, "busy", None, "2")
+            requests = [threads.submit(server.get, "/api/solve", cards="3 8") for _ in range(4)]
+            rejected = next(as_completed(requests)).result()
+            assert (*rejected.fault, rejected.headers["retry-after"]) == (503, "busy", None, "2")
 
             assert server.get("/api/solve", cards="1 2 3 4").body["source"] == "library"
             assert server.get("/api/deal").status == 200
-            ann, bo = gathered(server, rounds=1)
+            ann, bo = make_room(server, rounds=1)
             bo.win(ann.send("start").until("state", phase="round"))
             solver.kill()
     finally:
         if solver.is_running():
             solver.kill()
-    assert {each.result().status for each in asked} <= {200, 503}
+    assert {each.result().status for each in requests} <= {200, 503}
     assert wait_until(lambda: server.get("/api/solve", cards="3 8").body.get("solution")) == "3*8"
     assert server.solvers() != [solver]
 
 
-def test_a_count_that_runs_out_of_time_leaves_the_solution(monkeypatch):
-    def count_for_ever(_):
+def test_a_count_that_times_out_still_returns_the_solution(monkeypatch):
+    def count_forever(_):
         while True:
             check_time()
 
     monkeypatch.setattr(Result, "solution", "4*6")
-    monkeypatch.setattr(Result, "n_distinct", property(count_for_ever))
-    found = tasks.solve_task(Puzzle.read("4 6"), seconds=0.01)
-    assert found == {"solvable": True, "solution": "4*6", "n_distinct": None}
+    monkeypatch.setattr(Result, "n_distinct", property(count_forever))
+    result = tasks.solve_task(Puzzle.read("4 6"), seconds=0.01)
+    assert result == {"solvable": True, "solution": "4*6", "n_distinct": None}
 
 
-def test_a_pool_outlives_tasks_that_hang_crash_or_fail(monkeypatch):
+def test_a_pool_survives_tasks_that_hang_crash_or_fail(monkeypatch):
     monkeypatch.setattr(worker_pool, "GRACE_SECONDS", 0)
 
     async def outcomes():
         pool = worker_pool.WorkerPool(1, max_queued=0, timeout=0.5, max_wait=PATIENCE, initializer=os.getpid)
         (compiled := asyncio.Future()).set_result(None)
-        staffing = asyncio.create_task(pool.supervise(compiled))
+        supervisor = asyncio.create_task(pool.supervise(compiled))
         for task in (
             partial(time.sleep, PATIENCE),
             partial(os._exit, 1),
@@ -98,13 +99,13 @@ def test_a_pool_outlives_tasks_that_hang_crash_or_fail(monkeypatch):
                 yield await pool.run(task)
             except RequestError as error:
                 yield error.status, error.code
-        staffing.cancel()
-        await asyncio.wait([staffing])
+        supervisor.cancel()
+        await asyncio.wait([supervisor])
 
-    async def listed():
+    async def collect():
         return [each async for each in outcomes()]
 
-    assert asyncio.run(listed()) == [(504, "time_limit"), (503, "busy"), (500, "failed"), 24]
+    assert asyncio.run(collect()) == [(504, "time_limit"), (503, "busy"), (500, "failed"), 24]
 
 
 def test_workers_are_interpreted_until_the_kernels_are_compiled(monkeypatch):
@@ -113,13 +114,13 @@ def test_workers_are_interpreted_until_the_kernels_are_compiled(monkeypatch):
 
     async def compile_meanwhile():
         pool = worker_pool.WorkerPool(1, 0, PATIENCE, PATIENCE, initializer=os.getpid)
-        staffing = asyncio.create_task(pool.supervise(compiled := asyncio.Future()))
+        supervisor = asyncio.create_task(pool.supervise(compiled := asyncio.Future()))
         assert await pool.run(is_interpreted) == "1"
         compiled.set_result(None)
         async with asyncio.timeout(PATIENCE):
             assert await pool.run(is_interpreted) == "0"
-        staffing.cancel()
-        await asyncio.wait([staffing])
+        supervisor.cancel()
+        await asyncio.wait([supervisor])
 
     asyncio.run(compile_meanwhile())
 
@@ -139,7 +140,7 @@ def is_alive(process):
         return False
 
 
-def test_a_contest_has_no_solving_and_ctrl_c_leaves_no_process(tmp_path, classic, export, gathered):
+def test_contest_mode_disables_solving_and_ctrl_c_leaves_no_process(tmp_path, classic, export, make_room):
     with serving(tmp_path, export(classic, "n4.sqlite"), "--contest", env=INTERPRETED) as served:
         turned_off = (403, "turned_off", None)
         assert served.get("/api/solve", cards="3 3 8 8").fault == turned_off
@@ -147,7 +148,7 @@ def test_a_contest_has_no_solving_and_ctrl_c_leaves_no_process(tmp_path, classic
         assert served.post("/api/check", cards="3 3 8 8", answer="no solution").fault == turned_off
         assert served.post("/api/check", cards="4 6", answer="4*6").body["ok"]
         assert set(served.get("/api/deal", level="easy").body) == {"nums", "target"}
-        ann, bo = gathered(served)
+        ann, bo = make_room(served)
         bo.win(ann.send("start").until("state", phase="round"))
         assert stops_cleanly(served, lambda: os.killpg(served.process.pid, signal.SIGINT))
 
@@ -162,7 +163,7 @@ def test_a_hard_hand_runs_out_of_time_and_sigterm_leaves_no_process(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("flags", "said"),
+    ("flags", "message"),
     [
         (["--port", 70_000], "--port is 70000"),
         (["--workers", 0], "--workers is 0"),
@@ -172,9 +173,9 @@ def test_a_hard_hand_runs_out_of_time_and_sigterm_leaves_no_process(tmp_path):
         (["nowhere"], "nowhere does not exist"),
     ],
 )
-def test_bad_flags_are_refused(flags, said):
+def test_bad_flags_are_refused(flags, message):
     status, _, error = command("serve", *flags)
-    assert (status, said in error) == (2, True)
+    assert (status, message in error) == (2, True)
 
 
 def test_a_port_in_use_and_rules_that_differ_from_the_librarys_are_refused(classic):
@@ -194,14 +195,14 @@ def test_without_the_extra_the_command_says_what_to_install(monkeypatch):
     assert (status, "census24[server]" in error) == (2, True)
 
 
-def test_a_server_for_everyone_names_an_address_that_others_can_open():
-    here, elsewhere = server_urls("0.0.0.0", 8024)
-    assert here == "http://localhost:8024/"
-    assert elsewhere and not any("0.0.0.0" in url or "//127." in url for url in elsewhere)
+def test_listening_on_all_interfaces_reports_an_external_url():
+    local_url, external_urls = server_urls("0.0.0.0", 8024)
+    assert local_url == "http://localhost:8024/"
+    assert external_urls and not any("0.0.0.0" in url or "//127." in url for url in external_urls)
 
 
-def test_a_count_gives_way_to_a_request_that_waits(tmp_path):
-    """Interpreted, the count would take many minutes, and the requests give up after two."""
+def test_counting_stops_when_another_request_is_waiting(tmp_path):
+    """The interpreted count would take many minutes, while the requests time out after two."""
     with serving(tmp_path, "--timeout", 3600, env=INTERPRETED) as server, ThreadPoolExecutor(1) as thread:
         large = thread.submit(server.get, "/api/solve", cards="1 2 3 4 5 6 7 8 9")
         while not large.done():
@@ -209,21 +210,26 @@ def test_a_count_gives_way_to_a_request_that_waits(tmp_path):
         assert (large.result().body["solvable"], large.result().body["n_distinct"]) == (True, None)
 
 
-def test_a_connection_that_sends_no_whole_request_is_dropped_but_a_players_is_not(server, gathered):
-    [ann] = gathered(server, ["Ann"])
-    whole = b"GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n"
-    starts = [
+def test_incomplete_requests_time_out_but_a_websocket_stays_open(server, make_room):
+    [ann] = make_room(server, ["Ann"])
+    complete = b"GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n"
+    payloads = [
         b"",
         b"GET /hea",
-        whole + b"GET",
+        complete + b"GET",
         b"POST /api/check HTTP/1.1\r\nHost: a\r\nContent-Length: 9\r\n\r\n{",
     ]
-    with ExitStack() as opened:
-        lines = [
-            opened.enter_context(socket.create_connection(("127.0.0.1", server.port), PATIENCE))
-            for _ in starts
+    with ExitStack() as stack:
+        connections = [
+            stack.enter_context(socket.create_connection(("127.0.0.1", server.port), PATIENCE))
+            for _ in payloads
         ]
-        for line, start in zip(lines, starts, strict=True):
-            line.sendall(start)
-        assert [b"200 OK" in line.makefile("rb").read() for line in lines] == [False, False, True, False]
+        for connection, payload in zip(connections, payloads, strict=True):
+            connection.sendall(payload)
+        assert [b"200 OK" in connection.makefile("rb").read() for connection in connections] == [
+            False,
+            False,
+            True,
+            False,
+        ]
     assert ann.send("ping").until("pong")

@@ -1,4 +1,4 @@
-"""The Lua and JavaScript exports ask a real server when their own solver gives up."""
+"""The Lua and JavaScript exports fall back on a real server when their own solver gives up."""
 
 import json
 import socket
@@ -36,9 +36,9 @@ local function json(value)
   return (is_list and "[%s]" or "{%s}"):format(table.concat(items, ","))
 end
 local results = {}
-for place, call in ipairs(CALLS) do
+for index, call in ipairs(CALLS) do
   local found, _, reason = LIBRARY[call[1]](call[2], call[3], call[4], call[5])
-  results[place] = found or reason
+  results[index] = found or reason
 end
 print(json(results))
 """
@@ -46,55 +46,57 @@ print(json(results))
 
 @pytest.fixture(scope="module")
 def exports(tmp_path_factory):
-    """Tiny libraries, which leave nearly every hand to a solver."""
+    """Exports of tiny libraries, so that nearly every hand needs a solver."""
     folder = tmp_path_factory.mktemp("exports")
     for name, rules in {"classic": {}, "house": HOUSE_RULES}.items():
         run = finished(tmp_path_factory, cards="4, 6", sizes=2, rules=rules)
-        for ending in ("lua", "js"):
-            assert command("export", run, "--to", folder / f"{name}.{ending}").status == 0
+        for extension in ("lua", "js"):
+            assert command("export", run, "--to", folder / f"{name}.{extension}").status == 0
     return folder
 
 
 @pytest.fixture(params=["node", "lua5.1", "lua5.4"])
-def results(request, exports):
-    """Gives the results of some calls of an export. Where there is none, it gives the reason."""
+def call_export(request, exports):
+    """A function that runs calls on an export and returns their results, or the reason for each failure."""
 
     def call(name, *calls):
         if request.param == "node":
-            words = ["-e", JS, exports / f"{name}.js", json.dumps(calls)]
+            args = ["-e", JS, exports / f"{name}.js", json.dumps(calls)]
         else:
             library = f"dofile({lua_literal(str(exports / f'{name}.lua'))})"
-            words = ["-e", f"local LIBRARY, CALLS = {library}, {lua_literal(calls)}{LUA}"]
-        done = subprocess.run([program(request.param), *words], capture_output=True, timeout=PATIENCE)
-        if done.returncode == 9:
+            args = ["-e", f"local LIBRARY, CALLS = {library}, {lua_literal(calls)}{LUA}"]
+        process = subprocess.run([program(request.param), *args], capture_output=True, timeout=PATIENCE)
+        if process.returncode == 9:
             lacking("LuaSocket is not installed")
-        assert done.returncode == 0, done.stderr
-        return json.loads(done.stdout)
+        assert process.returncode == 0, process.stderr
+        return json.loads(process.stdout)
 
     return call
 
 
-def test_the_server_answers_what_the_export_cannot(server, results):
-    asking = {"server": server.url + "/", "timeout": PATIENCE}
-    at_once = asking | {"max_steps": 0}
-    [large], unsolvable, hinted = results(
+def test_the_server_answers_what_the_export_cannot(server, call_export):
+    options = {"server": server.url + "/", "timeout": PATIENCE}
+    server_only = options | {"max_steps": 0}
+    [large], unsolvable, hinted = call_export(
         "classic",
-        ["solve", SEVEN_CARDS, 24, asking],
-        ["solve", "A A A A", 24, at_once],
-        ["hint", [3, 3, 8, 8], 24, ["8 ÷ 3 = 8/3", ""], at_once],
+        ["solve", SEVEN_CARDS, 24, options],
+        ["solve", "A A A A", 24, server_only],
+        ["hint", [3, 3, 8, 8], 24, ["8 ÷ 3 = 8/3", ""], server_only],
     )
     assert check(large, SEVEN_CARDS).ok
     assert unsolvable == []
     assert hinted == {"possible": True, "step": "3 - 8/3 = 1/3", "left": ["8/3", 3, 8]}
-    dead_end, illegal = results(
-        "classic", ["hint", [3, 3, 8, 8], 24, "3+3=6", at_once], ["hint", [4, 6], 24, "4+7=11", at_once]
+    dead_end, illegal = call_export(
+        "classic",
+        ["hint", [3, 3, 8, 8], 24, "3+3=6", server_only],
+        ["hint", [4, 6], 24, "4+7=11", server_only],
     )
     assert (dead_end["possible"], dead_end["left"], illegal) == (False, [6, 8, 8], "wrong_cards")
 
 
-def test_only_a_server_with_the_same_rules_is_believed(server, house_server, results):
+def test_only_a_server_with_the_same_rules_is_trusted(server, house_server, call_export):
     classic, house = ({"server": each.url, "timeout": PATIENCE} for each in (server, house_server))
-    [solution], hinted, refused = results(
+    [solution], hinted, refused = call_export(
         "house",
         ["solve", [-2, -2], 24, house],
         ["hint", [4], 24, "", house],
@@ -102,16 +104,16 @@ def test_only_a_server_with_the_same_rules_is_believed(server, house_server, res
     )
     assert check(solution, [-2, -2], 24, Rules(**HOUSE_RULES)).ok
     assert (hinted["step"], refused) == ("4! = 24", CANNOT_TELL)
-    at_once = house | {"max_steps": 0}
-    calls = ["solve", [1, 1], 24, at_once], ["hint", [1, 1], 24, "", at_once]
-    assert results("classic", *calls) == [CANNOT_TELL] * 2
+    server_only = house | {"max_steps": 0}
+    calls = ["solve", [1, 1], 24, server_only], ["hint", [1, 1], 24, "", server_only]
+    assert call_export("classic", *calls) == [CANNOT_TELL] * 2
 
 
-def test_a_server_that_is_down_slow_or_refusing_gives_cannot_tell(server, results):
+def test_a_server_that_is_down_slow_or_refusing_gives_cannot_tell(server, call_export):
     with socket.socket() as down, socket.create_server(("127.0.0.1", 0)) as silent:
         down.bind(("127.0.0.1", 0))
         down_url, silent_url = (f"http://127.0.0.1:{each.getsockname()[1]}" for each in (down, silent))
-        assert results(
+        assert call_export(
             "classic",
             ["solve", SEVEN_CARDS, 24, {"server": down_url}],
             ["hint", SEVEN_CARDS, 24, "", {"server": silent_url, "timeout": 0.1}],
@@ -120,7 +122,7 @@ def test_a_server_that_is_down_slow_or_refusing_gives_cannot_tell(server, result
         ) == [CANNOT_TELL, CANNOT_TELL, CANNOT_TELL, ["24"]]
 
 
-def test_a_wrong_answer_from_a_server_is_not_passed_on(results):
+def test_a_wrong_answer_from_a_server_is_not_passed_on(call_export):
     class Liar(BaseHTTPRequestHandler):
         def do_GET(self):
             self.rfile.read(int(self.headers.get("content-length", 0)))
@@ -133,13 +135,15 @@ def test_a_wrong_answer_from_a_server_is_not_passed_on(results):
 
     with HTTPServer(("127.0.0.1", 0), Liar) as liar:
         threading.Thread(target=liar.serve_forever, args=[0.01], daemon=True).start()
-        asking = {"server": f"http://127.0.0.1:{liar.server_port}"}
-        found = results("classic", ["solve", SEVEN_CARDS, 24, asking], ["hint", SEVEN_CARDS, 24, "", asking])
+        options = {"server": f"http://127.0.0.1:{liar.server_port}"}
+        result = call_export(
+            "classic", ["solve", SEVEN_CARDS, 24, options], ["hint", SEVEN_CARDS, 24, "", options]
+        )
         liar.shutdown()
-    assert found == [CANNOT_TELL] * 2
+    assert result == [CANNOT_TELL] * 2
 
 
-def test_lua_without_luasocket_says_so(server, exports):
+def test_lua_reports_that_luasocket_is_missing(server, exports):
     source = f"package.path, package.cpath = [[{exports}/?.lua]], '' return (require 'classic')"
-    found = lua_calls("lua54", source)("solve", SEVEN_CARDS, 24, {"server": server.url})
-    assert found == (None, "can't tell: asking a server needs LuaSocket", CANNOT_TELL)
+    result = lua_calls("lua54", source)("solve", SEVEN_CARDS, 24, {"server": server.url})
+    assert result == (None, "can't tell: asking a server needs LuaSocket", CANNOT_TELL)

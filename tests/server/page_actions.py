@@ -1,4 +1,4 @@
-"""What a player does on the versus page, in Playwright."""
+"""Playwright helpers for what a player does on the versus page."""
 
 
 def enter(page, name, button):
@@ -8,7 +8,7 @@ def enter(page, name, button):
     return page
 
 
-def hand_in(page, round_number):
+def wait_for_hand(page, round_number):
     page.wait_for_selector(f"[data-phase=round] #round-number:text-matches('^\\\\D*{round_number}')")
     return " ".join(page.locator("#playing .card b").all_inner_texts())
 
@@ -18,8 +18,8 @@ def answer(page, text):
     page.click(".check")
 
 
-def go_on(host):
-    """Cut the pause after a round short, unless it is over already."""
+def skip_pause(host):
+    """Skip the pause after a round, unless it has already ended."""
     host.wait_for_selector("[data-phase=result] #advance:visible, [data-phase=round]")
     host.evaluate("room.state.phase === 'result' && byId('advance').click()")
 
