@@ -6,8 +6,7 @@ from math import ceil
 from pipeline.report.figures.charts import GREEN, Axes, Mark, column_chart
 from pipeline.report.figures.figure import CaptionTable, Figure
 from pipeline.report.figures.geometry import Drawing
-from pipeline.report.stats.first_misses import FirstMisses
-from pipeline.report.stats.near_misses import BIN_NAMES, NearMisses
+from pipeline.report.stats.misses import BIN_NAMES, FirstMisses, NearMisses
 from pipeline.report.stats.survey import Survey
 from pipeline.report.words import Words, share_text, short_share, span_text
 

@@ -7,9 +7,8 @@ from math import ceil
 import pyarrow as pa
 
 from pipeline.report.stats.distribution import Distribution
-from pipeline.report.stats.first_misses import FirstMisses
 from pipeline.report.stats.groups import GroupCounter, Groups
-from pipeline.report.stats.near_misses import NearMisses
+from pipeline.report.stats.misses import FirstMisses, NearMisses
 from pipeline.report.stats.notable import Notable
 from pipeline.report.stats.pairs import Pairs
 from pipeline.report.stats.sample import Sample

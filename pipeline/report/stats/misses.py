@@ -1,10 +1,12 @@
-"""How far off the unsolvable rows are, and which target each hand misses first. It needs `nearest`."""
+"""Statistics of missed targets, from the optional columns `nearest` and `first_miss`."""
 
+from collections import Counter
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from pipeline.report.stats.leaders import Leaders
 from pipeline.report.stats.stretch import Integers, Row, Stretch
 
 BIN_STARTS = (1, 2, 3, 4, 5, 6, 11, 101)
@@ -14,6 +16,8 @@ BIN_NAMES = (
     *(str(low) if low == end - 1 else f"{low}-{end - 1}" for low, end in pairwise(BIN_STARTS)),
     f"{BIN_STARTS[-1]}+",
 )
+
+LISTED_HANDS = 10
 
 
 class NearMisses:
@@ -88,3 +92,26 @@ class NearMisses:
             "latest_first_miss": self.latest,
             "make_every_target": self.never_missing,
         }
+
+
+class FirstMisses:
+    """The distribution of the column `first_miss` over the hands of one size, and the highest values."""
+
+    def __init__(self) -> None:
+        self.hands_by_miss: Counter[int] = Counter()
+        self._leaders = Leaders(1, LISTED_HANDS)
+
+    def add(self, stretch: Stretch) -> None:
+        """Each hand counts once, in its first row."""
+        hands = stretch.select(("hand", "first_miss")).take(np.flatnonzero(stretch.targets == 0))
+        misses = hands["first_miss"].to_numpy()
+        self.hands_by_miss.update(misses.tolist())
+        self._leaders.add_together(hands, misses)
+
+    @property
+    def furthest(self) -> list[Row]:
+        return self._leaders.by_target()[0]
+
+    def written(self) -> dict[str, Any]:
+        """As summary.json has it. docs/reports.md lists the keys."""
+        return {"furthest": self.furthest, "distribution": dict(sorted(self.hands_by_miss.items()))}
