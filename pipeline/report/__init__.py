@@ -1,11 +1,11 @@
-"""A run's reports, built from its Parquet alone. They hold no timings, so a rerun changes nothing.
+"""Writes a run's reports from its Parquet files alone. They hold no timings, so a rerun changes nothing.
 
-card.py      the data card in the run folder
-site.py      the index that compares several runs
-stats/       reads the run and counts; it knows no words and no markup
-figures/     a module for each question on the page, which picks the sentences and the chart
-templates/   all the markup: HTML, SVG and Markdown
-assets/      the page's styles and scripts, which are embedded as they are
+data_card.py   the README.md of a run folder
+site.py        the index page that compares several runs
+stats/         reads the run and computes the statistics, with no text or markup
+figures/       one module per question on the page, which builds its caption and chart
+templates/     all the markup: HTML, SVG and Markdown
+assets/        the page's styles and scripts, which are embedded verbatim
 """
 
 from collections.abc import Iterable, Sequence
@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.errors import InputError
-from pipeline.report.page import page_html
+from pipeline.report.page import render_page
 from pipeline.report.rendering import render
 from pipeline.report.stats.groups import Groups
-from pipeline.report.stats.summary import summarize
-from pipeline.report.stats.survey import survey_size
+from pipeline.report.stats.size_stats import compute_size_stats
+from pipeline.report.stats.summary import build_summary
 from pipeline.report.words import Words
 from pipeline.shell import command_line
 from pipeline.store.files import check_not_in_use, make_folder
@@ -33,24 +33,25 @@ FILES = ("summary.md", "summary.json", "index.html")
 def check_reports_folder(
     folder: Path, output: Path, overwrite: bool | None = None, files: Sequence[str] = FILES
 ) -> None:
-    """Refuse a folder that cannot take the reports of the run in `output`, or not without a loss.
+    """Raise InputError if the run in `output` cannot write its reports to `folder`, or would destroy a file.
 
-    With `overwrite`, files that no report wrote may be replaced.
+    With `overwrite`, files that census24 did not generate may be replaced.
     """
     check_writable(folder, "reports")
-    said = f"reports is {str(folder)!r}"
+    prefix = f"reports is {str(folder)!r}"
     if folder.resolve().is_relative_to((output / RESULTS).resolve()):
-        raise InputError(f"{said}: choose a folder outside the results", "conflict", "reports")
+        raise InputError(f"{prefix}: choose a folder outside the results", "conflict", "reports")
     if folders := [name for name in files if (folder / name).is_dir()]:
-        refuse_to_replace(f"{said}, where {folders[0]} is a folder", "reports", None)
+        refuse_to_replace(f"{prefix}, where {folders[0]} is a folder", "reports", None)
     for name in files:
         check_not_in_use(folder / name, "reports")
     if foreign := [name for name in files if inspect_file(folder / name).state is FileState.FOREIGN]:
-        refuse_to_replace(f"{said}, where no report wrote {' or '.join(foreign)}", "reports", overwrite)
+        names = " or ".join(foreign)
+        refuse_to_replace(f"{prefix}, where census24 did not generate {names}", "reports", overwrite)
 
 
 class ReportData(NamedTuple):
-    """The figures that were computed from a run's rows for its reports."""
+    """The statistics that `write_reports` computed, for callers to reuse."""
 
     groups: Groups
     totals: dict[str, int]
@@ -59,30 +60,33 @@ class ReportData(NamedTuple):
 def write_reports(
     run: RunFolder, folder: Path, lang: str, overwrite: bool | None = None, remedy: str | None = None
 ) -> ReportData:
-    """Bring the three FILES up to date, if `check_reports_folder` allows it.
+    """Write or update the three report files, if `check_reports_folder` allows it.
 
-    An edited file is kept unless `overwrite` is true. `remedy` then replaces the usual advice.
+    Unless `overwrite` is true, a file that the user has edited is kept, with a warning. `remedy` replaces
+    that warning's default advice on how to overwrite the file.
     """
     check_reports_folder(folder, run.path, overwrite)
     spec = run.manifest.spec
-    surveys = [survey_size(run, size) for size in spec.sizes]
-    groups = [group for survey in surveys for group in survey.groups]
-    summary = summarize(run, lang, groups, surveys)
+    all_stats = [compute_size_stats(run, size) for size in spec.sizes]
+    groups = [group for stats in all_stats for group in stats.groups]
+    summary = build_summary(run, lang, groups, all_stats)
     say = Words(lang, many_targets=len(spec.targets) > 1)
-    markdown = render("summary.md.jinja", say=say, spec=spec, summary=summary, surveys=surveys, groups=groups)
+    markdown = render(
+        "summary.md.jinja", say=say, spec=spec, summary=summary, all_stats=all_stats, groups=groups
+    )
 
-    remedy = None if overwrite else remedy or report_remedy([run], folder, lang)
+    remedy = None if overwrite else remedy or overwrite_remedy([run], folder, lang)
     make_folder(folder)
     write_generated(folder / "summary.md", markdown, remedy)
-    write_generated(folder / "index.html", page_html(run.manifest.name, spec, surveys, say), remedy)
+    write_generated(folder / "index.html", render_page(run.manifest.name, spec, all_stats, say), remedy)
     write_generated(
         folder / "summary.json", json_with_lines(summary, "groups", groups, ensure_ascii=False), remedy
     )
     return ReportData(groups, summary["totals"])
 
 
-def report_remedy(runs: Iterable[RunFolder], folder: Path, lang: str) -> str:
-    """How to replace the edited reports in a folder."""
+def overwrite_remedy(runs: Iterable[RunFolder], folder: Path, lang: str) -> str:
+    """Return the advice, with a command line, on how to overwrite the edited reports in a folder."""
     return "run: " + command_line(
         "report", *(run.path for run in runs), reports=folder, lang=lang, overwrite=True
     )

@@ -1,4 +1,4 @@
-"""README.md in a run folder: a data card, by which Hugging Face's `datasets` can load the folder."""
+"""Writes a run folder's README.md: a data card that lets Hugging Face's `datasets` load the folder."""
 
 import json
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ REMEDY = (
 
 
 def write_card(run: RunFolder, totals: Mapping[str, int]) -> None:
-    """A README that the user has written or edited is kept."""
+    """Write the data card, unless the user has written or edited the README."""
     manifest = run.manifest
     meanings = MEANINGS | {column.name: column.meaning for column in COLUMNS}
     text = render(
@@ -38,6 +38,6 @@ def write_card(run: RunFolder, totals: Mapping[str, int]) -> None:
 
 
 def remove_card(run: RunFolder) -> None:
-    """While the rows are being computed, a card would describe the earlier ones."""
+    """Delete an unedited data card, which would describe the old rows while new ones are computed."""
     if inspect_file(run.path / CARD).state is FileState.INTACT:
         (run.path / CARD).unlink()

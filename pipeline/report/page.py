@@ -1,4 +1,4 @@
-"""index.html: one file with the charts, the lists and a game. docs/reports.md describes it."""
+"""Builds index.html: one file with the charts, the lists and a game. docs/reports.md describes it."""
 
 import json
 import re
@@ -10,78 +10,78 @@ from pipeline.game.cards import ranges_text
 from pipeline.game.spec import Spec
 from pipeline.report.figures import figures_of_size, overview_figures
 from pipeline.report.rendering import render
-from pipeline.report.script_data import listed_data, script_data
+from pipeline.report.script_data import listed_rows_data, script_data
 from pipeline.report.stats.groups import total
-from pipeline.report.stats.rates import by_hand
-from pipeline.report.stats.sample import ROOM, share_room
-from pipeline.report.stats.survey import Survey
+from pipeline.report.stats.rates import share_of_hands
+from pipeline.report.stats.sample import MAX_SAMPLE_BYTES, shrink_samples
+from pipeline.report.stats.size_stats import SizeStats
 from pipeline.report.words import Words
 
-LARGEST_PAGE = 5_000_000
+MAX_PAGE_BYTES = 5_000_000
 
-FIXED_BYTES = 300_000
-"""Bytes kept for the template, the styles, the scripts and the words, with plenty to spare."""
+RESERVED_BYTES = 300_000
+"""A generous allowance for the template, the styles, the scripts and the phrases."""
 
-_LONGEST_HEADLINE_TARGETS = 20
-"""Characters. If the targets take more, the headline only counts them."""
+_MAX_HEADLINE_TARGETS_LENGTH = 20
+"""If listing the targets takes more characters than this, the headline gives only their number."""
 
 
-def page_html(name: str, spec: Spec, surveys: Sequence[Survey], say: Words) -> str:
-    """The page. The findings are rendered first, and the samples shrink to the room that is left."""
-    opening = _opening_survey(surveys)
+def render_page(name: str, spec: Spec, all_stats: Sequence[SizeStats], say: Words) -> str:
+    """Render the page. The findings come first, so that the samples can shrink to the bytes that remain."""
+    initial = _initial_stats(all_stats)
     findings = render(
         "findings.html.jinja",
         say=say,
-        surveys=surveys,
-        opening=opening,
-        overview=overview_figures(surveys, say),
-        figures={survey.size: figures_of_size(survey, say) for survey in surveys},
+        all_stats=all_stats,
+        initial=initial,
+        overview=overview_figures(all_stats, say),
+        figures={stats.size: figures_of_size(stats, say) for stats in all_stats},
     )
-    taken = FIXED_BYTES + len(findings.encode()) + len(json.dumps(listed_data(surveys)))
-    share_room([survey.sample for survey in surveys], min(ROOM, LARGEST_PAGE - taken))
+    used_bytes = RESERVED_BYTES + len(findings.encode()) + len(json.dumps(listed_rows_data(all_stats)))
+    shrink_samples([stats.sample for stats in all_stats], min(MAX_SAMPLE_BYTES, MAX_PAGE_BYTES - used_bytes))
     return render(
         "page.html.jinja",
         say=say,
         name=name,
         spec=spec,
-        groups=[group for survey in surveys for group in survey.groups],
-        headline=_headline(spec, opening, say),
-        lone=opening if opening.has_one_hand and len(surveys) == 1 else None,
-        sample_note=_sample_note(spec, surveys, say),
+        groups=[group for stats in all_stats for group in stats.groups],
+        headline=_headline(spec, initial, say),
+        single_hand=initial if initial.has_one_hand and len(all_stats) == 1 else None,
+        sample_note=_sample_note(spec, all_stats, say),
         findings=Markup(findings),
-        data=script_data(spec, surveys, opening, say),
+        data=script_data(spec, all_stats, initial, say),
     )
 
 
-def _opening_survey(surveys: Sequence[Survey]) -> Survey:
-    """The size that the page opens on: the largest of those that are nearest to two thirds solvable."""
-    return min(reversed(surveys), key=lambda survey: abs(float(by_hand(survey.groups).exact) - 2 / 3))
+def _initial_stats(all_stats: Sequence[SizeStats]) -> SizeStats:
+    """Pick the size that the page shows first: the nearest to two thirds solvable, the largest if tied."""
+    return min(reversed(all_stats), key=lambda stats: abs(float(share_of_hands(stats.groups).exact) - 2 / 3))
 
 
-def _headline(spec: Spec, opening: Survey, say: Words) -> str:
+def _headline(spec: Spec, initial: SizeStats, say: Words) -> str:
     targets = _typeset_ranges(spec.targets)
     if len(spec.sizes) > 1:
         cards = say("cards", count=_typeset_ranges(spec.sizes))
-    elif opening.has_one_hand and opening.size > 1:
-        hand = opening.sample.rows()["hand"][0].as_py()
+    elif initial.has_one_hand and initial.size > 1:
+        hand = initial.sample.rows()["hand"][0].as_py()
         cards = say("the_hand", hand=hand.replace(" ", "\N{NO-BREAK SPACE}"))
     else:
-        cards = say.cards(opening.size)
-    if len(targets) > _LONGEST_HEADLINE_TARGETS:
+        cards = say.cards(initial.size)
+    if len(targets) > _MAX_HEADLINE_TARGETS_LENGTH:
         return say("headline_many", count=len(spec.targets), cards=cards)
     return say("headline", targets=targets, cards=cards)
 
 
 def _typeset_ranges(numbers: Sequence[int]) -> str:
-    """With a dash between the ends of a range, and a true minus sign before a negative number."""
+    """Format numbers as ranges, with en dashes and true minus signs."""
     return re.sub(r"(?<=\d)-", "–", ranges_text(numbers)).replace("-", "−")
 
 
-def _sample_note(spec: Spec, surveys: Sequence[Survey], say: Words) -> str:
-    """Sentences that say how much of the run the page embeds."""
-    hands = sum(total(survey.groups, "hands") for survey in surveys) // len(spec.targets)
-    sampled_hands = sum(survey.sample.n_hands for survey in surveys)
-    sampled_targets = len(surveys[0].sample.targets)
+def _sample_note(spec: Spec, all_stats: Sequence[SizeStats], say: Words) -> str:
+    """Return the note that says how much of the run the page embeds."""
+    hands = sum(total(stats.groups, "hands") for stats in all_stats) // len(spec.targets)
+    sampled_hands = sum(stats.sample.n_hands for stats in all_stats)
+    sampled_targets = len(all_stats[0].sample.targets)
     sentences = []
     if sampled_hands < hands:
         sentences.append(say("sample_hands", shown=sampled_hands, count=hands))

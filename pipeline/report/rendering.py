@@ -1,4 +1,4 @@
-"""Fills in the Jinja2 templates, and lists the functions and filters that they can use."""
+"""Renders the Jinja2 templates, and registers the functions and filters that they can use."""
 
 import re
 from contextlib import suppress
@@ -24,18 +24,18 @@ def render(template: str, /, **values: object) -> str:
     return ENVIRONMENT.get_template(template).render(values)
 
 
-def _asset(name: str) -> Markup:
-    """One of our own style sheets or scripts, to embed as it is."""
+def _read_asset(name: str) -> Markup:
+    """Return a style sheet or script from assets/, marked as safe to embed verbatim."""
     return Markup(text_of_file(__package__, f"assets/{name}"))
 
 
-def _markdown_escaped(text: str) -> str:
-    """Text in which no character has a meaning in Markdown."""
+def _escape_markdown(text: str) -> str:
+    """Replace the characters that are special in Markdown with HTML character references."""
     return re.sub(r"[\\`*_\[\]<>&#|~!$]", lambda mark: f"&#{ord(mark[0])};", text)
 
 
-class _CompiledTemplates(FileSystemBytecodeCache):
-    """Compiling the templates takes a tenth of a small job, so they are kept. A failure only costs time."""
+class _TemplateCache(FileSystemBytecodeCache):
+    """A bytecode cache that ignores errors. Without it, compiling templates is a tenth of a small job."""
 
     def dump_bytecode(self, bucket: Bucket) -> None:
         with suppress(OSError):
@@ -47,15 +47,15 @@ class _CompiledTemplates(FileSystemBytecodeCache):
             super().load_bytecode(bucket)
 
 
-def _template_cache() -> _CompiledTemplates | None:
+def _template_cache() -> _TemplateCache | None:
     root = cache_root()
-    return _CompiledTemplates(str(root / f"templates-{__version__}")) if root else None
+    return _TemplateCache(str(root / f"templates-{__version__}")) if root else None
 
 
 ENVIRONMENT = Environment(
     bytecode_cache=_template_cache(),
     loader=PackageLoader(__package__),
-    # Escaping for HTML is on in every template but the Markdown one, which has the filter above.
+    # HTML escaping is on, except in the Markdown templates, which use `escape_markdown`.
     autoescape=select_autoescape(disabled_extensions=["md.jinja"], default=True),
     undefined=StrictUndefined,
     trim_blocks=True,
@@ -65,29 +65,29 @@ ENVIRONMENT = Environment(
 )
 ENVIRONMENT.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}  # for `tojson`
 ENVIRONMENT.globals.update(
-    asset=_asset,
-    by_deal=rates.by_deal,
-    by_hand=rates.by_hand,
+    asset=_read_asset,
+    share_of_deals=rates.share_of_deals,
+    share_of_hands=rates.share_of_hands,
     checksum_comment=Markup(
         f"<!-- census24 regenerates this file unless it is edited. {CHECKSUM_PLACEHOLDER} -->"
     ),
     checker_script=lambda: Markup(js_source()),
     distance_sentences=misses.distance_sentences,
-    first_miss_sentences=misses.first_miss_sentences,
-    furthest_sentences=misses.furthest_sentences,
+    lowest_missed_target_sentences=misses.lowest_missed_target_sentences,
+    highest_first_miss_sentences=misses.highest_first_miss_sentences,
     listed_rows=groups.listed_rows,
-    share_text=words.share_text,
+    format_share=words.format_share,
     solver_script=lambda: Markup(js_solver_source()),
-    span_text=words.span_text,
+    format_span=words.format_span,
     symbols_of=symbols_of,
     target_figure=targets.target_figure,
     total=groups.total,
 )
 ENVIRONMENT.filters.update(
-    shortened=words.shortened,
-    commas=words.commas,
-    markdown_escaped=_markdown_escaped,
+    truncate_text=words.shortened,
+    format_number=words.format_number,
+    escape_markdown=_escape_markdown,
     px=lambda length: f"{round(length, 2):g}",
-    rate_text=words.rate_text,
-    solution_text=words.solution_text,
+    format_rate=words.format_rate,
+    format_solution=words.solution_text,
 )

@@ -1,4 +1,4 @@
-"""The data that the page embeds for its scripts, which assets/puzzles.js reads as `DATA`."""
+"""Builds the JSON that the page embeds for its scripts, which assets/puzzles.js reads as `DATA`."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,18 +10,18 @@ from pipeline.game.rules import Rules
 from pipeline.game.spec import Spec
 from pipeline.limits import MAX_SIZE, MAX_VALUE
 from pipeline.rating import LEVELS
-from pipeline.report.stats.levels import grade
-from pipeline.report.stats.stretch import Integers
-from pipeline.report.stats.survey import Survey
-from pipeline.report.words import Words, span_text
+from pipeline.report.stats.levels import assign_levels
+from pipeline.report.stats.row_chunk import IntArray
+from pipeline.report.stats.size_stats import SizeStats
+from pipeline.report.words import Words, format_span
 from pipeline.solver import MAX_SEARCHED
 
-_LARGEST_EXACT = 2**53
-"""JavaScript rounds a larger number, so it is given as text."""
+_MAX_EXACT_JS_INTEGER = 2**53
+"""JavaScript would round a larger integer, so it is embedded as a string."""
 
 
-def script_data(spec: Spec, surveys: Sequence[Survey], opening: Survey, say: Words) -> dict[str, Any]:
-    """`opening` is the survey of the size that the page opens on. Its first listed row is looked up."""
+def script_data(spec: Spec, all_stats: Sequence[SizeStats], initial: SizeStats, say: Words) -> dict[str, Any]:
+    """Build `DATA`. `initial` is the size shown first, and the look-up starts on its first listed row."""
     ranks = [abs(card) for card in spec.deck.cards]
     return {
         "lang": say.lang,
@@ -32,43 +32,45 @@ def script_data(spec: Spec, surveys: Sequence[Survey], opening: Survey, say: Wor
         "faces": {letter: parse_number(letter, faces=spec.rules.faces) for letter in FACES},
         "playingCards": min(ranks) >= 1 and max(ranks) == FACES["K"] and not spec.rules.faces,
         "negativeCards": spec.deck.cards[0] < 0,
-        "tellsLowestMiss": "nearest" in spec.columns and len(opening.sample.targets) == len(spec.targets),
-        "targets": opening.sample.targets,
-        "size": opening.size,
-        "opening": next(([rows[0]["hand"], rows[0]["target"]] for rows in opening.lists.values()), None),
-        "listed": listed_data(surveys),
+        "tellsLowestMiss": "nearest" in spec.columns and len(initial.sample.targets) == len(spec.targets),
+        "targets": initial.sample.targets,
+        "size": initial.size,
+        "opening": next(([rows[0]["hand"], rows[0]["target"]] for rows in initial.lists.values()), None),
+        "listed": listed_rows_data(all_stats),
         "levels": LEVELS,
         "rated": "difficulty" in spec.columns,
         "words": say.for_scripts(),
-        "sizes": {survey.size: _sample_data(survey, spec.rules, say) for survey in surveys},
+        "sizes": {stats.size: _sample_data(stats, spec.rules, say) for stats in all_stats},
     }
 
 
-def listed_data(surveys: Sequence[Survey]) -> list[list[Any]]:
-    """The rows of the page's lists, so that they can be looked up even if the sample lacks their hands."""
+def listed_rows_data(all_stats: Sequence[SizeStats]) -> list[list[Any]]:
+    """Return the rows of the page's lists, which can be looked up even if their hands are not sampled."""
     return [
         [
             row["hand"],
             row["target"],
-            _verdict(row["solvable"], row["needs_fractions"]),
+            _verdict_code(row["solvable"], row["needs_fractions"]),
             row.get("n_distinct"),
             row.get("solution") or "",
-            _exact(row.get("nearest")),
+            _js_safe_integer(row.get("nearest")),
         ]
-        for survey in surveys
-        for rows in survey.lists.values()
+        for stats in all_stats
+        for rows in stats.lists.values()
         for row in rows
     ]
 
 
-def _sample_data(survey: Survey, rules: Rules, say: Words) -> dict[str, Any]:
-    """The sample of one size. `hands` has each hand once, and the other columns have an item for each row."""
-    rows = survey.sample.rows()
-    first_rows = np.arange(0, len(rows), len(survey.sample.targets))
+def _sample_data(stats: SizeStats, rules: Rules, say: Words) -> dict[str, Any]:
+    """Return one size's sample as columns. `hands` and `firstMisses` are per hand, and the rest per row."""
+    rows = stats.sample.rows()
+    first_rows = np.arange(0, len(rows), len(stats.sample.targets))
     data = {
         "hands": rows["hand"].take(first_rows).to_pylist(),
-        "isWhole": survey.sample.n_hands == survey.groups[0]["hands"],
-        "verdicts": _digits(_verdict(rows["solvable"].to_numpy(), rows["needs_fractions"].to_numpy())),
+        "isWhole": stats.sample.n_hands == stats.groups[0]["hands"],
+        "verdicts": _encode_digits(
+            _verdict_code(rows["solvable"].to_numpy(), rows["needs_fractions"].to_numpy())
+        ),
     }
     if "n_distinct" in rows.column_names:
         data["counts"] = rows["n_distinct"].to_numpy().tolist()
@@ -77,26 +79,26 @@ def _sample_data(survey: Survey, rules: Rules, say: Words) -> dict[str, Any]:
     if "texts" in rows.column_names:
         data["texts"] = rows["texts"].fill_null("").to_numpy().tolist()
     if "nearest" in rows.column_names:
-        # A solvable row has no use for it, and gets 0 because that is short.
+        # The scripts ignore `nearest` in a solvable row, so 0 is stored there to save space.
         nearest = np.where(rows["solvable"].to_numpy(), 0, rows["nearest"].to_numpy())
         data["nearest"] = nearest.tolist()
-        for place in np.flatnonzero(np.abs(nearest) > _LARGEST_EXACT):
-            data["nearest"][place] = str(nearest[place])
-    grading = grade(rows, survey.distribution, rules)
-    spans = [say("level_span", level=say(level), span=span_text(*ends)) for level, *ends in grading.spans]
-    note = say(f"levels_by_{grading.basis}", spans=say("separator").join(spans))
-    return data | {"levels": _digits(grading.places), "levelNote": note}
+        for index in np.flatnonzero(np.abs(nearest) > _MAX_EXACT_JS_INTEGER):
+            data["nearest"][index] = str(nearest[index])
+    levels = assign_levels(rows, stats.distribution, rules)
+    spans = [say("level_span", level=say(level), span=format_span(*ends)) for level, *ends in levels.spans]
+    note = say(f"levels_by_{levels.basis}", spans=say("separator").join(spans))
+    return data | {"levels": _encode_digits(levels.indices), "levelNote": note}
 
 
-def _exact(number: int | None) -> int | str | None:
-    return str(number) if number and abs(number) > _LARGEST_EXACT else number
+def _js_safe_integer(number: int | None) -> int | str | None:
+    return str(number) if number and abs(number) > _MAX_EXACT_JS_INTEGER else number
 
 
-def _verdict(solvable: Any, needs_fractions: Any) -> Any:
-    """0 for unsolvable, 1 for solvable in whole numbers, 2 for needing fractions. It takes arrays too."""
-    return 1 * solvable + needs_fractions
+def _verdict_code(solvable: Any, needs_fractions: Any) -> Any:
+    """Return 0 if unsolvable, 1 if solvable in whole numbers, or 2 if fractions are needed."""
+    return 1 * solvable + needs_fractions  # works on booleans and on arrays of them
 
 
-def _digits(values: Integers) -> str:
-    """Numbers from 0 to 9, as one character each."""
+def _encode_digits(values: IntArray) -> str:
+    """Encode numbers from 0 to 9 as a string with one character for each."""
     return (values + ord("0")).astype(np.uint8).tobytes().decode()

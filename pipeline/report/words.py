@@ -1,4 +1,4 @@
-"""Turns the catalogue's phrases and the statistics into plain text, in one language."""
+"""Formats the locale's phrases and the statistics as plain text."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -10,11 +10,11 @@ from pipeline.game.spec import Spec
 from pipeline.locales import CATALOGUES, rules_text
 from pipeline.report.stats.rates import Measure, Rate
 
-_NAMED_IN_A_TIE = 3
+_MAX_TIED_NAMES = 3
 
 
 class Words:
-    """The phrases of one report. It is called `say`: `say(key, **values)` fills in a phrase."""
+    """A report's phrases in one language. Instances are named `say`: `say(key, **values)` formats one."""
 
     def __init__(self, lang: str, many_targets: bool) -> None:
         catalogue = CATALOGUES[lang]
@@ -28,10 +28,10 @@ class Words:
         }
 
     def __call__(self, key: str, /, **values: object) -> str:
-        return self._phrases[key].format_map({name: commas(value) for name, value in values.items()})
+        return self._phrases[key].format_map({name: format_number(value) for name, value in values.items()})
 
     def for_scripts(self) -> dict[str, str]:
-        """The phrases that the page's JavaScript fills in for itself."""
+        """Return the phrases that the page's JavaScript formats itself."""
         keys = (*CATALOGUES[self.lang].SCRIPTS, "unsolvable", "needs_fractions", "more", "space")
         return {key: self._phrases[key] for key in keys}
 
@@ -39,7 +39,7 @@ class Words:
         return rules_text(rules, self.lang)
 
     def game(self, rules: Rules, deck: Deck) -> str:
-        """A paragraph on how the game is played, with a sentence for each house rule that needs one."""
+        """Describe how the game is played, with a sentence for each house rule that needs one."""
         keys = ["game", "no_division_by_zero"] if "/" in rules.operators else ["game"]
         moot = moot_rules(rules)
         if not rules.faces and deck.cards[-1] != FACES["K"]:
@@ -52,7 +52,7 @@ class Words:
         return self.prose(self(key, worth=rules.faces) for key in keys if key in self._phrases)
 
     def job(self, spec: Spec) -> str:
-        """A sentence that gives a job's deck, sizes and targets."""
+        """Describe a job's deck, sizes and targets in one sentence."""
         written = spec.written()
         return self(
             "job", cards=self.deck(spec.deck), sizes=written["sizes"], targets=shortened(written["targets"])
@@ -72,56 +72,56 @@ class Words:
         return self("way" if count == 1 else "ways", count=count)
 
     def measure(self, measure: Measure) -> str:
-        """The name of a measure, for an axis."""
+        """Return the name of a measure, to label an axis."""
         return self("share_solvable" if measure.percent else "mean_solutions")
 
     def rate(self, rate: Rate) -> str:
-        """A rate and what it measures, such as "74.84% solvable"."""
-        return self("is_solvable" if rate.percent else "on_average", value=rate_text(rate))
+        """Format a rate together with what it measures, such as "74.84% solvable"."""
+        return self("is_solvable" if rate.percent else "on_average", value=format_rate(rate))
 
     def prose(self, sentences: Iterable[str]) -> str:
-        """Sentences, joined into a paragraph."""
+        """Join sentences into a paragraph."""
         return self("space").join(sentences)
 
-    def tied(self, names: Sequence[str]) -> str:
-        """The one name that leads, or the first few names in a tie and how many more there are."""
-        first, others = self("comma").join(names[:_NAMED_IN_A_TIE]), len(names) - _NAMED_IN_A_TIE
+    def join_tied(self, names: Sequence[str]) -> str:
+        """Format the winners of a ranking: one name, or the first few in a tie and a count of the rest."""
+        first, others = self("comma").join(names[:_MAX_TIED_NAMES]), len(names) - _MAX_TIED_NAMES
         if others > 0:
             first = self("and_others", names=first, count=others, total=len(names))
         return self("tie", names=first) if len(names) > 1 else first
 
 
-def commas(value: object) -> str:
-    """The value as text, with commas between the thousands if it is a whole number."""
+def format_number(value: object) -> str:
+    """Convert a value to text, with thousands separators if it is an integer."""
     return f"{value:,}" if isinstance(value, int) else str(value)
 
 
-def span_text(low: object, high: object) -> str:
-    """A dash next to a minus sign is hard to read, so such a range is written as a config would have it."""
+def format_span(low: object, high: object) -> str:
+    """Format a range with an en dash, or with `..` if it starts below 0, where a dash is hard to read."""
     return str(low) if low == high else f"{low}..{high}" if str(low).startswith("-") else f"{low}–{high}"
 
 
-def share_text(part: int, whole: int) -> str:
-    """A percentage that reads 0 or 100 only if it is exactly that.
+def format_share(part: int, whole: int) -> str:
+    """Format a percentage. It reads 0 or 100 only if it is exactly that.
 
-    >>> share_text(1, 3), share_text(50_386, 50_388), share_text(0, 5)
+    >>> format_share(1, 3), format_share(50_386, 50_388), format_share(0, 5)
     ('33.33%', '>99.99%', '0.00%')
     """
     text = f"{part / whole:.2%}"
     return {"100.00%": ">99.99%", "0.00%": "<0.01%"}.get(text, text) if 0 < part < whole else text
 
 
-def rate_text(rate: Rate) -> str:
-    return share_text(rate.part, rate.whole) if rate.percent else f"{rate.value:,.1f}"
+def format_rate(rate: Rate) -> str:
+    return format_share(rate.part, rate.whole) if rate.percent else f"{rate.value:,.1f}"
 
 
-def shortened(text: str, longest: int = 300) -> str:
-    """A job's name, cards or targets, cut short if they would swamp the page."""
-    return text if len(text) <= longest else text[:longest] + "…"
+def shortened(text: str, max_length: int = 300) -> str:
+    """Truncate a job's name, cards or targets if they are too long to display."""
+    return text if len(text) <= max_length else text[:max_length] + "…"
 
 
 def solution_text(solution: str) -> str:
-    """A stored solution with the signs that people write.
+    """Format a stored solution for display, with spaces and the signs −, × and ÷.
 
     >>> solution_text("8/(3-8/3)"), solution_text("(-3)*√4-4!")
     ('8 ÷ (3 − 8 ÷ 3)', '(−3) × √4 − 4!')
@@ -130,14 +130,14 @@ def solution_text(solution: str) -> str:
     return spaced.translate(str.maketrans("-*/", "−×÷"))
 
 
-def short_share(part: int, whole: int) -> str:
-    """A percentage in few characters, for the top of a column.
+def format_short_share(part: int, whole: int) -> str:
+    """Format a percentage in few characters, to label a column of a chart.
 
-    >>> [short_share(part, 10_000) for part in (0, 1, 346, 3456, 9999)]
+    >>> [format_short_share(part, 10_000) for part in (0, 1, 346, 3456, 9999)]
     ['', '<0.1%', '3.5%', '35%', '>99%']
     """
     if part in (0, whole):
         return "100%" if part else ""
-    places = 0 if part / whole >= 0.0995 else 1
-    text = f"{part / whole:.{places}%}"
+    decimals = 0 if part / whole >= 0.0995 else 1
+    text = f"{part / whole:.{decimals}%}"
     return {"0.0%": "<0.1%", "100%": ">99%"}.get(text, text)

@@ -6,56 +6,56 @@ import pytest
 from pipeline import run
 from pipeline.batch import sharding
 from pipeline.batch.job import Job
-from tests.report.runs import JOBS, Reported
+from tests.report.runs import JOBS, ReportedRun
 from tests.report.visiting import LAPTOP
 
 
 @pytest.fixture(scope="session")
-def reported(tmp_path_factory):
-    """Gives the finished run of one of JOBS, which is computed once."""
+def get_run(tmp_path_factory):
+    """Return a function from a key of JOBS to its finished run. Each run is computed once."""
 
     @cache
     def make(key):
         folder = tmp_path_factory.mktemp(key)
         settings = {"workers": 1, "output": folder / "run", "reports": folder / "reports"} | JOBS[key]
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(sharding, "MAX_ROWS", 700)  # several shards, and a hand of "wide" in pieces
+            patch.setattr(sharding, "MAX_ROWS", 700)  # forces several shards, and splits a hand of "wide"
             outcome = run(Job.parse(settings))
-        return Reported(outcome.output, outcome.reports)
+        return ReportedRun(outcome.output, outcome.reports)
 
     return make
 
 
 @pytest.fixture(scope="module")
 def tabs():
-    """The open tabs, by their options. Using a tab again is far quicker than opening another."""
+    """The open tabs, keyed by their options. Reusing a tab is much faster than opening another."""
     return {}
 
 
 @pytest.fixture
 def visit(browser, tabs):
-    """Opens a page from disk. The test fails if the page logs anything, or asks for any other resource."""
+    """Return a function that opens a page from disk. Any console output or other request fails the test."""
     with ExitStack() as listeners:
-        faults, addresses = [], []
+        errors, urls = [], []
 
-        def open_page(reported, first_script="", viewport=LAPTOP, **options):
-            key = repr((first_script, options))
+        def open_page(get_run, init_script="", viewport=LAPTOP, **options):
+            key = repr((init_script, options))
             if key not in tabs:
                 tabs[key] = browser.new_page(**options)
-                tabs[key].add_init_script(first_script)
+                tabs[key].add_init_script(init_script)
             page = tabs[key]
             for event, listener in {
-                "console": lambda message: faults.append(message.text),
-                "pageerror": lambda error: faults.append(error),
-                "request": lambda request: request.url in addresses or faults.append(request.url),
+                "console": lambda message: errors.append(message.text),
+                "pageerror": lambda error: errors.append(error),
+                "request": lambda request: request.url in urls or errors.append(request.url),
             }.items():
                 page.on(event, listener)
                 listeners.callback(page.remove_listener, event, listener)
             page.set_viewport_size(viewport)
             page.emulate_media(media="null")
-            addresses.append(reported.address)
-            page.goto(reported.address)
+            urls.append(get_run.url)
+            page.goto(get_run.url)
             return page
 
         yield open_page
-    assert faults == []
+    assert errors == []

@@ -13,7 +13,7 @@ import duckdb
 from pipeline.report import write_reports
 from pipeline.store.run_folder import RunFolder
 
-HOSTILE = """</script><img src=x onerror="document.title='hit'"><!-- {say} &amp;"""
+HTML_INJECTION = """</script><img src=x onerror="document.title='hit'"><!-- {say} &amp;"""
 
 COUNTDOWN_TILES = {"1-10": 2, 25: 1, 50: 1, 75: 1, 100: 1}
 COUNTDOWN_RULES = {"fractions": False, "negatives": False, "use_all": False}
@@ -50,27 +50,27 @@ JOBS = {
         "lang": "zh",
     },
     "near": {"cards": "2-6", "sizes": "2, 4", "targets": "1-24", "nearest": True},
-    "lone": {"cards": 24, "sizes": 1, "name": HOSTILE},
+    "lone": {"cards": 24, "sizes": 1, "name": HTML_INJECTION},
 }
 
 
 @dataclass(frozen=True)
-class Reported:
+class ReportedRun:
     output: Path
     reports: Path
 
-    def again(self, folder, lang="en"):
+    def rewrite_reports(self, folder, lang="en"):
         write_reports(RunFolder.open(self.output), folder, lang)
-        return Reported(self.output, folder)
+        return ReportedRun(self.output, folder)
 
     def query(self, sql):
-        """Ask DuckDB about the table `results`."""
+        """Run SQL in DuckDB, where the run's rows are the view `results`."""
         with duckdb.connect(config={"threads": 1}) as connection:
             connection.read_parquet(f"{self.output}/results/*.parquet").create_view("results")
             return connection.execute(sql).fetchall()
 
     @property
-    def address(self):
+    def url(self):
         return (self.reports / "index.html").as_uri()
 
     def text(self, name):
@@ -95,7 +95,7 @@ class Reported:
         return self._first(rf'<figure data-chart="{name}".*?</figure>', size)
 
     def listed(self, name, size=None):
-        """The hand and target of each entry in a list."""
+        """Return the hand and target of each entry in one of the page's lists."""
         section = self._first(rf'<section class="list {name}".*?</section>', size)
         return [
             (hand, int(target)) for hand, target in re.findall(r'hand="(.*?)" data-target="(-?\d+)', section)
@@ -106,8 +106,8 @@ class Reported:
         return re.search(pattern, self.html[start:], re.DOTALL)[0]
 
 
-def share(part, whole):
-    """A percentage to two places, worked out in whole numbers. Only all or nothing reads as 100 or 0."""
+def expected_share(part, whole):
+    """Format a percentage to two decimals with exact arithmetic. Only all or none reads as 100 or 0."""
     hundredths = round(Fraction(10_000 * part, whole))
     if hundredths == 0 and part > 0:
         return "<0.01%"
@@ -116,6 +116,6 @@ def share(part, whole):
     return f"{hundredths // 100}.{hundredths % 100:02}%"
 
 
-def tips(figure):
-    """What each mark of a chart says of itself."""
+def tooltips(figure):
+    """Return the tooltips in a figure's HTML, as a dict from each mark's name to its value."""
     return dict(re.findall(r"<title>([^<]*): ([^<]*)</title>", unescape(figure).replace("<0.01", "&lt;0.01")))

@@ -13,15 +13,23 @@ from pipeline.game.expression import parse_expression
 from pipeline.report import rendering
 from pipeline.report.words import Words
 from tests.checker.cases import shared_cases
-from tests.report.runs import HOSTILE, JOBS
-from tests.report.visiting import DISAGREEMENTS, PHONE, PLAIN, answer, look_up, play, tap_out
+from tests.report.runs import HTML_INJECTION, JOBS
+from tests.report.visiting import (
+    ASCII_SIGNS,
+    MISMATCHED_CONTROLS,
+    PHONE,
+    look_up,
+    play,
+    submit_answer,
+    tap_sequence,
+)
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.mark.parametrize("key", JOBS)
-def test_every_kind_of_run_fits_a_phone(visit, reported, key):
-    page = visit(reported(key), **PHONE)
+def test_every_kind_of_run_fits_a_phone(visit, get_run, key):
+    page = visit(get_run(key), **PHONE)
     page.evaluate("document.querySelectorAll('details').forEach((each) => { each.open = true; })")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert page.locator(".chart.wide:visible").count() == 0
@@ -30,10 +38,10 @@ def test_every_kind_of_run_fits_a_phone(visit, reported, key):
     assert not re.search(r"[{}]|undefined|NaN|None", page.inner_text("main"))
 
 
-def test_the_checker_agrees_with_python(visit, reported):
+def test_the_checker_agrees_with_python(visit, get_run):
     cases = shared_cases()
     calls = json.dumps([case.arguments() for case in cases])
-    found = visit(reported("lone")).evaluate(
+    found = visit(get_run("lone")).evaluate(
         "(calls) => JSON.parse(calls).map((call) => check(...call))", calls
     )
     for case, verdict in zip(cases, found, strict=True):
@@ -41,27 +49,27 @@ def test_the_checker_agrees_with_python(visit, reported):
         assert verdict == asdict(expected), case
 
 
-def test_the_steps_agree_with_python(visit, reported):
-    run = reported("classic")
+def test_the_steps_agree_with_python(visit, get_run):
+    run = get_run("classic")
     solutions = [text for (text,) in run.query("SELECT unnest(solutions) FROM results")]
     solutions += ["999999*999998*999997*999996/(7/999995)", "0/5+3*(2-2)"]
-    found = visit(run).evaluate("(solutions) => solutions.map((each) => stepsOf(each))", solutions)
-    assert [[step.translate(PLAIN) for step in steps] for steps in found] == [
+    found = visit(run).evaluate("(solutions) => solutions.map((each) => solutionSteps(each))", solutions)
+    assert [[step.translate(ASCII_SIGNS) for step in steps] for steps in found] == [
         parse_expression(text).steps() for text in solutions
     ]
 
 
-def test_a_name_and_a_players_input_stay_text(visit, reported):
-    page = visit(reported("lone"))
-    assert answer(page, HOSTILE) == check(HOSTILE, [24]).message
-    assert "Type whole numbers" in look_up(page, HOSTILE)
-    assert page.text_content("#name") == HOSTILE
-    assert page.title().startswith(HOSTILE)
+def test_the_job_name_and_player_input_are_escaped(visit, get_run):
+    page = visit(get_run("lone"))
+    assert submit_answer(page, HTML_INJECTION) == check(HTML_INJECTION, [24]).message
+    assert "Type whole numbers" in look_up(page, HTML_INJECTION)
+    assert page.text_content("#name") == HTML_INJECTION
+    assert page.title().startswith(HTML_INJECTION)
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 2)
 
 
-def test_print_has_every_chart_and_whole_lists_and_no_controls(visit, reported):
-    run = reported("mixed")
+def test_print_has_every_chart_and_whole_lists_and_no_controls(visit, get_run):
+    run = get_run("mixed")
     page = visit(run, viewport={"width": 688, "height": 1000})  # A4, less its margins
     page.emulate_media(media="print")
     assert page.locator("svg:visible").count() == len(run.charts())
@@ -72,30 +80,30 @@ def test_print_has_every_chart_and_whole_lists_and_no_controls(visit, reported):
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) > 1
 
 
-def test_the_findings_need_no_script(visit, reported):
-    page = visit(reported("classic"), java_script_enabled=False)
+def test_the_findings_need_no_script(visit, get_run):
+    page = visit(get_run("classic"), java_script_enabled=False)
     assert page.locator("svg:visible").count() == 4
     assert page.is_hidden("#game")
 
 
-def test_a_long_list_is_folded_on_a_screen(visit, reported):
-    page = visit(reported("classic"), java_script_enabled=False)
+def test_a_long_list_is_collapsed_on_screen(visit, get_run):
+    page = visit(get_run("classic"), java_script_enabled=False)
     assert page.locator(".one_solution li:visible").count() == 6
     page.click(".one_solution summary")
     assert page.locator(".one_solution li:visible").count() == 60
 
 
-def test_after_back_the_controls_agree_with_the_content(visit, reported):
-    page = visit(reported("mixed"))
+def test_controls_match_the_content_after_going_back(visit, get_run):
+    page = visit(get_run("mixed"))
     page.select_option("#play-size", "3")
     page.click("#levels >> text=Expert")
     page.click("#size-choice span >> text=2")
     page.goto("about:blank")
     page.go_back()
-    assert page.evaluate(DISAGREEMENTS) == []
+    assert page.evaluate(MISMATCHED_CONTROLS) == []
 
 
-def test_the_page_works_without_what_safari_14_lacks(visit, reported):
+def test_the_page_works_without_what_safari_14_lacks(visit, get_run):
     removal = """
         for (const name of ["at", "findLast", "findLastIndex", "toSorted", "toReversed", "with"]) {
           delete Array.prototype[name];
@@ -103,32 +111,32 @@ def test_the_page_works_without_what_safari_14_lacks(visit, reported):
         }
         delete Object.hasOwn; delete Object.groupBy; delete window.structuredClone;
         delete window.requestIdleCallback; delete HTMLFormElement.prototype.requestSubmit;"""
-    run = reported("mixed")
-    page = visit(run, first_script=removal)
+    run = get_run("mixed")
+    page = visit(run, init_script=removal)
     assert page.evaluate("[].at") is None
     assert "It misses" in look_up(page, "2233", 24)
     assert "Solvable" in look_up(page, "9 9 9", 27)
     play(page, "1 2 3 4")
-    tap_out(page, "1 × 2 = × 3 = × 4 ← 4 =")
+    tap_sequence(page, "1 × 2 = × 3 = × 4 ← 4 =")
     page.click("#hint")
     assert page.get_attribute(".message", "data-tone") == "good"
-    # What cannot be taken from a browser: look-behind, static blocks, and newer CSS.
+    # Syntax cannot be removed from the browser, so search for it: look-behind, static blocks and newer CSS.
     assert not re.search(r"\(\?<[=!]|static \{|:has\(|@container|@layer|color-mix|\d(dvh|cqw)", run.html)
 
 
-def test_another_page_can_hold_two_boards(visit, tmp_path):
+def test_another_page_can_embed_two_boards(visit, tmp_path):
     markup = rendering.ENVIRONMENT.get_template("board.html.jinja").module.board(Words("en", False), Rules())
     names = ("elements.js", "cards.js", "progress.js", "board.js")
-    scripts = js_source() + "".join(map(rendering._asset, names))
-    mounting = """
+    scripts = js_source() + "".join(map(rendering._read_asset, names))
+    setup = """
         const say = speaker({ make: "Make {target}" });
         for (const root of document.querySelectorAll(".board")) {
           const board = new Board(root, { rules: {}, say, onAnswer: (text) => board.tell("neutral", text) });
           board.deal([4, 6], 24);
         }"""
     file = tmp_path / "boards.html"
-    file.write_text(f'<meta charset="utf-8">{markup}{markup}<script>{scripts}{mounting}</script>', "utf-8")
-    page = visit(SimpleNamespace(address=file.as_uri()))
+    file.write_text(f'<meta charset="utf-8">{markup}{markup}<script>{scripts}{setup}</script>', "utf-8")
+    page = visit(SimpleNamespace(url=file.as_uri()))
     second = page.locator(".board").last
     for selector in ("[data-number='4']", "[data-key='*']", "[data-number='6']", ".check"):
         second.locator(selector).click()

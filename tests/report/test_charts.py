@@ -1,4 +1,4 @@
-"""A chart's marks stand where its own axes say that they should."""
+"""A chart's marks are positioned consistently with its axes."""
 
 from itertools import pairwise
 from xml.etree import ElementTree
@@ -7,23 +7,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.report.figures.geometry import round_steps
+from pipeline.report.figures.geometry import nice_ticks
 
 
 @given(st.integers(0, 10**9), st.integers(0, 10**9), st.sampled_from([1, 7, 1000]), st.sampled_from([5, 7]))
-def test_the_ticks_are_even_and_cover_the_values(start, length, divisor, most):
+def test_the_ticks_are_even_and_cover_the_values(start, length, divisor, max_ticks):
     low, high = start / divisor, (start + length) / divisor
-    ticks = round_steps(low, high, most)
+    ticks = nice_ticks(low, high, max_ticks)
     gaps = [after - before for before, after in pairwise(ticks)]
-    slack = gaps[0] / 1000  # for the rounding of floats
-    assert most - 3 <= len(ticks) <= most
-    assert ticks[0] - slack <= low <= high <= ticks[-1] + slack
-    assert max(gaps) - min(gaps) <= slack
+    tolerance = gaps[0] / 1000  # for the rounding of floats
+    assert max_ticks - 3 <= len(ticks) <= max_ticks
+    assert ticks[0] - tolerance <= low <= high <= ticks[-1] + tolerance
+    assert max(gaps) - min(gaps) <= tolerance
 
 
 @pytest.mark.parametrize(("key", "name", "size"), [("classic", "cards", 4), ("mixed", "targets", 4)])
-def test_each_column_reaches_the_height_of_its_tip(reported, key, name, size):
-    drawings = list(ElementTree.fromstring(reported(key).figure(name, size)).iter("svg"))
+def test_each_columns_height_matches_its_tooltip(get_run, key, name, size):
+    drawings = list(ElementTree.fromstring(get_run(key).figure(name, size)).iter("svg"))
     assert len(drawings) == 2
     for svg in drawings:
         ticks = svg.findall("g[@class='axis left']/g/text")

@@ -5,14 +5,14 @@ from itertools import combinations, pairwise
 
 import pytest
 
-from tests.report.runs import share
+from tests.report.runs import expected_share
 from tests.report.visiting import PHONE
 
 pytestmark = pytest.mark.slow
 
 
 def lightness(colour):
-    """The relative luminance of WCAG, plus the 0.05 that its ratio of contrast adds."""
+    """Return the WCAG relative luminance, plus the 0.05 that the contrast ratio adds."""
     channels = [int(part) / 255 for part in re.findall(r"\d+", colour)]
     red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
@@ -23,45 +23,49 @@ def styles(page, selector, name):
 
 
 def share_where(run, condition):
-    return share(*run.query(f"SELECT sum(solvable::int), count(*) FROM results WHERE {condition}")[0])
+    return expected_share(
+        *run.query(f"SELECT sum(solvable::int), count(*) FROM results WHERE {condition}")[0]
+    )
 
 
-def test_a_tap_or_an_arrow_key_gives_a_cells_value(visit, reported):
-    run = reported("classic")
+def test_a_tap_or_an_arrow_key_gives_a_cells_value(visit, get_run):
+    run = get_run("classic")
     page = visit(run, **PHONE)
     chart = page.locator("[data-chart=pairs] .narrow")
     chart.scroll_into_view_if_needed()
     cell = chart.locator("path", has_text="3, 9:").first.bounding_box()  # above 3, and beside 9
     page.touchscreen.tap(cell["x"] + cell["width"] / 2, cell["y"] + cell["height"] / 2)
-    assert chart.locator(".tip").inner_text() == "3, 9: " + share_where(run, "3 IN cards AND 9 IN cards")
+    assert chart.locator(".tooltip").inner_text() == "3, 9: " + share_where(run, "3 IN cards AND 9 IN cards")
     page.keyboard.press("ArrowUp")
     page.keyboard.press("ArrowRight")
-    assert chart.locator(".tip").inner_text() == "4, 10: " + share_where(run, "4 IN cards AND 10 IN cards")
+    assert chart.locator(".tooltip").inner_text() == "4, 10: " + share_where(
+        run, "4 IN cards AND 10 IN cards"
+    )
 
 
-def test_a_heat_map_of_bands_has_values_and_a_true_caption(visit, reported):
-    run = reported("banded")
+def test_a_heat_map_of_bands_has_tooltips_and_an_accurate_caption(visit, get_run):
+    run = get_run("banded")
     page = visit(run)
     figure = page.locator("[data-chart=pairs]")
     figure.locator(".wide").focus()
     for key in ("End", "PageUp", "ArrowUp", *["ArrowLeft"] * 59):
         page.keyboard.press(key)
     value = share_where(run, "cards[1] IN (1, 2) AND cards[2] IN (23, 24)")
-    assert figure.locator(".wide .tip").inner_text() == f"1–2, 23–24: {value}"
+    assert figure.locator(".wide .tooltip").inner_text() == f"1–2, 23–24: {value}"
     assert "both come from one band" in figure.inner_text()
     assert "two of a kind" not in figure.inner_text()
 
 
-def test_a_list_that_says_nothing_is_left_out(visit, reported):
-    run = reported("banded")
+def test_a_ranking_in_which_all_rows_tie_is_omitted(visit, get_run):
+    run = get_run("banded")
     assert run.query("SELECT max(n_distinct) FROM results") == [(1,)]
     assert visit(run).locator(".list h3").all_inner_texts() == ["One solution", "Unsolvable"]
     assert "Most solutions" not in run.text("summary.md")
 
 
 @pytest.mark.parametrize("key", ["deck", "wide"])
-def test_dots_have_values_and_the_extremes_and_24_are_named(visit, reported, key):
-    run = reported(key)
+def test_dots_have_values_and_the_extremes_and_24_are_named(visit, get_run, key):
+    run = get_run(key)
     ranking = "SELECT target FROM results GROUP BY target ORDER BY sum(solvable::int) {}, target LIMIT 1"
     named = {run.query(ranking.format(order))[0][0] for order in ("DESC", "ASC")}
     named |= {24} & set(run.data["targets"])
@@ -69,23 +73,23 @@ def test_dots_have_values_and_the_extremes_and_24_are_named(visit, reported, key
     chart = page.locator("[data-chart=targets] .wide")
     assert set(map(int, chart.locator(".flag").all_text_contents())) == named
     chart.locator("circle").nth(30).hover(force=True)
-    span, value = chart.locator(".tip").inner_text().split(": ")
+    span, value = chart.locator(".tooltip").inner_text().split(": ")
     ends = span.split("–")
     assert value == share_where(run, f"target BETWEEN {ends[0]} AND {ends[-1]}")
 
 
-def test_a_tap_above_a_column_gives_its_value(visit, reported):
-    run = reported("tied")
+def test_a_tap_above_a_column_gives_its_value(visit, get_run):
+    run = get_run("tied")
     page = visit(run, **PHONE)
     chart = page.locator("[data-chart=targets] .narrow")
     chart.scroll_into_view_if_needed()
     column = chart.locator("rect", has_text="14:").bounding_box()
     page.touchscreen.tap(column["x"] + column["width"] / 2, column["y"] - 50)
-    assert chart.locator(".tip").inner_text() == "14: " + share_where(run, "target = 14")
+    assert chart.locator(".tooltip").inner_text() == "14: " + share_where(run, "target = 14")
 
 
-def test_the_colours_can_be_told_apart_by_lightness_alone(visit, reported):
-    page = visit(reported("classic"))
+def test_the_colours_can_be_told_apart_by_lightness_alone(visit, get_run):
+    page = visit(get_run("classic"))
     ramp = list(map(lightness, styles(page, ".ramp i", "backgroundColor")))
     assert all(lighter / darker > 1.1 for lighter, darker in pairwise(ramp))
     assert ramp[0] / ramp[-1] > 7
@@ -97,8 +101,8 @@ def test_the_colours_can_be_told_apart_by_lightness_alone(visit, reported):
 
 
 @pytest.mark.parametrize("key", ["tiles", "wide"])
-def test_no_labels_run_together_on_a_phone(visit, reported, key):
-    page = visit(reported(key), **PHONE)
+def test_labels_do_not_overlap_on_a_phone(visit, get_run, key):
+    page = visit(get_run(key), **PHONE)
     groups = page.eval_on_selector_all(
         ".narrow svg",
         """(charts) => charts.flatMap((chart) => [".bottom g text", ".flag"].map((labels) => (
@@ -112,8 +116,8 @@ def test_no_labels_run_together_on_a_phone(visit, reported, key):
             assert gap >= 2 or abs(a["top"] - b["top"]) >= 10
 
 
-def test_ties_are_called_ties_and_ordered_alike(visit, reported):
-    run = reported("tied")
+def test_ties_are_labelled_and_in_the_same_order_in_caption_and_table(visit, get_run):
+    run = get_run("tied")
     made, missed = (
         [
             str(target)
@@ -130,8 +134,8 @@ def test_ties_are_called_ties_and_ordered_alike(visit, reported):
         assert figure.locator(f"td:nth-child({column})").all_inner_texts() == targets[:5]
 
 
-def test_the_measure_by_which_24_is_special_is_named(visit, reported):
-    run = reported("five")
+def test_the_measure_by_which_24_is_special_is_named(visit, get_run):
+    run = get_run("five")
     aside = visit(run).inner_text("[data-chart=targets] .aside")
     [(mean,)] = run.query("SELECT avg(n_distinct) FROM results WHERE target = 20")
     assert "Yes: by the mean count of solutions" in aside

@@ -7,23 +7,25 @@ import pytest
 
 from pipeline import Rules, check, solve
 from tests.commands import command
-from tests.report.runs import JOBS, Reported, share, tips
-from tests.report.visiting import look_up, play, tap_out, used
+from tests.report.runs import JOBS, ReportedRun, expected_share, tooltips
+from tests.report.visiting import look_up, play, tap_sequence, used_numbers
 
 HOUSE = Rules(**JOBS["house"]["rules"])
 
 
-def test_negative_cards_have_their_own_columns(reported):
-    run = reported("red")
+def test_negative_cards_have_their_own_columns(get_run):
+    run = get_run("red")
     rates = run.query(
         "SELECT card, count_if(solvable), count(*) "
         "FROM (SELECT unnest(list_distinct(cards)) AS card, solvable FROM results) GROUP BY card"
     )
-    assert tips(run.figure("cards")) == {str(card): share(part, whole) for card, part, whole in rates}
+    assert tooltips(run.figure("cards")) == {
+        str(card): expected_share(part, whole) for card, part, whole in rates
+    }
 
 
-def test_the_rules_at_the_foot_are_those_of_the_job(reported, tmp_path):
-    usual, house = reported("classic").html, reported("house").again(tmp_path).html
+def test_the_rules_section_describes_the_jobs_rules(get_run, tmp_path):
+    usual, house = get_run("classic").html, get_run("house").rewrite_reports(tmp_path).html
     for phrase in ("Digits cannot be joined", "cannot be put on a lone", "K is 13", "census counts cores"):
         assert (phrase in usual, phrase in house) == (True, False)
     for phrase in ("A factorial, a!", "K are all 10", "A negative card", "solutions are not counted"):
@@ -32,17 +34,17 @@ def test_the_rules_at_the_foot_are_those_of_the_job(reported, tmp_path):
 
 @pytest.mark.parametrize("key", ["fours", "red", "house"])
 @pytest.mark.slow
-def test_every_solution_is_accepted_as_it_is_shown_and_by_following_the_hints(visit, reported, key):
-    run = reported(key)
+def test_every_solution_is_accepted_as_it_is_shown_and_by_following_the_hints(visit, get_run, key):
+    run = get_run(key)
     rows = run.query("SELECT cards, target, solution FROM results WHERE solvable")
     refused = visit(run).evaluate(
-        """(rows) => JSON.parse(rows).filter(([cards, target, solution], place) => {
+        """(rows) => JSON.parse(rows).filter(([cards, target, solution], index) => {
           const { children: [summary, steps] } = solutionView(solution, target, true, cards);
           const lines = [...steps.children].map((step) => step.textContent);
           const texts = [summary.textContent, lines.join("\\n")];
-          if (place % 37 === 0) {
+          if (index % 37 === 0) {
             play(findPuzzle(cards.join(" "), target));
-            for (let hints = 0; hints < 12 && !verdictOn(board.box.value).ok; hints++) {
+            for (let hints = 0; hints < 12 && !checkAnswer(board.box.value).ok; hints++) {
               giveHint();
               document.querySelector(".message button")?.click();
             }
@@ -56,35 +58,35 @@ def test_every_solution_is_accepted_as_it_is_shown_and_by_following_the_hints(vi
     assert refused == []
 
 
-def test_the_keys_for_house_operations_and_joining(visit, reported):
-    page = visit(reported("fours"))
+def test_the_keys_for_house_operations_and_joining(visit, get_run):
+    page = visit(get_run("fours"))
     play(page, "4 4 4 4", 12)
-    assert tap_out(page, "4 4 4") == "444"
-    assert used(page) == "4 4 4"
-    assert tap_out(page, "← ← ! = − √ 4 ^ 4 =") == "4!=24\n24−√4^4=8"
-    assert used(page) == "4 4 4 24"
-    assert tap_out(page, "4 + 8 =") == "4!=24\n24−√4^4=8\n4+8=12"
+    assert tap_sequence(page, "4 4 4") == "444"
+    assert used_numbers(page) == "4 4 4"
+    assert tap_sequence(page, "← ← ! = − √ 4 ^ 4 =") == "4!=24\n24−√4^4=8"
+    assert used_numbers(page) == "4 4 4 24"
+    assert tap_sequence(page, "4 + 8 =") == "4!=24\n24−√4^4=8\n4+8=12"
     page.click(".check")
     assert page.text_content(".message") == "Correct: that makes 12."
-    assert visit(reported("red")).locator(".keys").count() == 1
+    assert visit(get_run("red")).locator(".keys").count() == 1
 
 
-def test_negative_cards_are_red_and_can_be_tapped_typed_and_erased(visit, reported):
-    page = visit(reported("red"))
+def test_negative_cards_are_red_and_can_be_tapped_typed_and_erased(visit, get_run):
+    page = visit(get_run("red"))
     play(page, "-6 -3 4", 6)
     assert page.locator(".felt .red b").all_inner_texts() == ["−6", "−3"]
-    assert tap_out(page, "-6 ÷ -3 ←") == "(-6)÷"
-    assert tap_out(page, "-3 = + 4 =") == "(-6)÷(-3)=2\n2+4=6"
+    assert tap_sequence(page, "-6 ÷ -3 ←") == "(-6)÷"
+    assert tap_sequence(page, "-3 = + 4 =") == "(-6)÷(-3)=2\n2+4=6"
     page.click(".check")
     assert page.text_content(".message") == "Correct: that makes 6."
     page.fill(".answer", "4−6")
-    assert used(page) == "-6 4"
+    assert used_numbers(page) == "-6 4"
     play(page, "3 3 4", 4)
     assert page.locator(".felt .red").count() == 0
 
 
-def test_looking_up_negative_numbers(visit, reported):
-    page = visit(reported("red"))
+def test_looking_up_negative_numbers(visit, get_run):
+    page = visit(get_run("red"))
     assert "Solvable" in look_up(page, "4, −3 -6", "−5")
     assert "searched it just now" in look_up(page, "-3 -8 1 2", -24)
     assert check(page.inner_text("#found summary"), "-3 -8 1 2", -24).ok
@@ -95,26 +97,26 @@ def test_looking_up_negative_numbers(visit, reported):
     )
     assert "The lowest of them that it misses is -4." in found and "first miss" not in found
     assert "at most 1,000,000" in look_up(page, "-1000001 3")
-    assert "a card must be 0 or more" in look_up(visit(reported("tiles")), "-1 2 3")
+    assert "a card must be 0 or more" in look_up(visit(get_run("tiles")), "-1 2 3")
 
 
-def test_letters_are_worth_what_the_rules_say(visit, reported):
-    page = visit(reported("house"))
+def test_letters_are_worth_what_the_rules_say(visit, get_run):
+    page = visit(get_run("house"))
     assert look_up(page, "a j k", 1) == look_up(page, "1 10 10", 1)
     play(page, "1 10 10", 1)
     page.fill(".answer", "K÷Q")
-    assert used(page) == "10 10"
-    assert tap_out(page, "=") == "K÷Q=1"
+    assert used_numbers(page) == "10 10"
+    assert tap_sequence(page, "=") == "K÷Q=1"
 
 
-def test_what_the_solver_declines_is_never_called_unsolvable(visit, reported):
-    page = visit(reported("house"))
+def test_a_puzzle_that_the_solver_cannot_handle_is_never_called_unsolvable(visit, get_run):
+    page = visit(get_run("house"))
     assert "无解" not in look_up(page, "-4 1", -24)
     result = json.loads(command(*shlex.split(page.inner_text(".command"))[3:], "--json").out)
     assert (result["hand"], result["target"], result["solvable"]) == ("-4 1", -24, True)
     assert Rules(**result["rules"]) == HOUSE
 
-    page = visit(reported("fours"))
+    page = visit(get_run("fours"))
     play(page, "4 4 4 4", 24)
     page.fill(".answer", "4/4=1, 4/4=1")
     page.click("#hint")
@@ -124,5 +126,5 @@ def test_what_the_solver_declines_is_never_called_unsolvable(visit, reported):
 
 def test_a_look_up_gives_the_stored_first_miss_and_not_the_lowest_missed_target(visit, make_run):
     outcome = make_run(cards={"6-9": 1}, sizes=4, targets="20-60", nearest=True, first_miss=True)
-    found = look_up(visit(Reported(outcome.output, outcome.reports)), "6 7 8 9", 24)
+    found = look_up(visit(ReportedRun(outcome.output, outcome.reports)), "6 7 8 9", 24)
     assert "Its first miss is 6." in found and "The lowest of them that it misses is 21." in found

@@ -1,17 +1,17 @@
-"""What the reports say of the column `nearest`, against DuckDB."""
+"""The reports' statistics of the column `nearest`, compared with DuckDB."""
 
 from collections import Counter
 from math import inf
 
 import pytest
 
-from pipeline.report.stats import survey
-from tests.report.runs import Reported, share, tips
+from pipeline.report.stats import size_stats
+from tests.report.runs import ReportedRun, expected_share, tooltips
 
 
 @pytest.mark.parametrize(("key", "size"), [("near", 2), ("near", 4), ("red", 3)])
-def test_the_summary_has_the_distances_and_the_first_misses(reported, key, size):
-    run = reported(key)
+def test_the_summary_has_the_distances_and_the_first_misses(get_run, key, size):
+    run = get_run(key)
     [found] = [each for each in run.summary["near_misses"] if each["n_cards"] == size]
     missed = f"FROM results WHERE n_cards = {size} AND NOT solvable"
     distances = [distance for (distance,) in run.query(f"SELECT abs(nearest - target) {missed}")]
@@ -34,27 +34,28 @@ def test_the_summary_has_the_distances_and_the_first_misses(reported, key, size)
     assert found["make_every_target"] == hands - len(firsts)
 
     by_one = distances.count(1)
-    sentence = f"One away from the target: {by_one} of {len(distances)}, or {share(by_one, len(distances))}."
+    share = expected_share(by_one, len(distances))
+    sentence = f"One away from the target: {by_one} of {len(distances)}, or {share}."
     assert sentence in run.figure("misses", size)
     assert sentence in run.text("summary.md")
-    assert tips(run.figure("misses", size))["1"] == str(by_one)
+    assert tooltips(run.figure("misses", size))["1"] == str(by_one)
     assert "that of {}, which is {}.".format(*firsts[0]) in run.text("summary.md")
 
 
-def test_a_hand_whose_rows_are_read_in_pieces_has_one_first_miss(reported, tmp_path, monkeypatch):
-    def in_pieces(run, size, whole=survey._stretches):
-        [stretch] = whole(run, size)
-        for start in range(0, len(stretch.rows), 50):
-            yield survey.Stretch(stretch.table.slice(start, 50), start, len(run.manifest.spec.targets))
+def test_a_hand_split_across_chunks_has_one_first_miss(get_run, tmp_path, monkeypatch):
+    def read_small_chunks(run, size, read_chunks=size_stats._read_chunks):
+        [chunk] = read_chunks(run, size)
+        for start in range(0, len(chunk.row_indices), 50):
+            yield size_stats.RowChunk(chunk.table.slice(start, 50), start, len(run.manifest.spec.targets))
 
-    run = reported("red")
-    monkeypatch.setattr(survey, "_stretches", in_pieces)
-    assert run.again(tmp_path).summary == run.summary
+    run = get_run("red")
+    monkeypatch.setattr(size_stats, "_read_chunks", read_small_chunks)
+    assert run.rewrite_reports(tmp_path).summary == run.summary
 
 
 def test_a_job_with_one_target_has_no_first_misses(make_run):
     outcome = make_run(cards="2-3", sizes=2, targets=7, nearest=True, rules={"operators": "*/"})
-    [found] = Reported(outcome.output, outcome.reports).summary["near_misses"]
+    [found] = ReportedRun(outcome.output, outcome.reports).summary["near_misses"]
     assert found == {
         "n_cards": 2,
         "distances": {"1": 1, "2": 1, "3": 1},
@@ -62,15 +63,15 @@ def test_a_job_with_one_target_has_no_first_misses(make_run):
     }
 
 
-def test_a_run_without_nearest_says_nothing_of_it(reported):
-    run = reported("mixed")
+def test_a_run_without_nearest_reports_no_misses(get_run):
+    run = get_run("mixed")
     assert "near_misses" not in run.summary
     assert "miss" not in run.text("summary.md")
     assert not {"misses", "first_miss"} & set(run.charts())
 
 
-def test_four_fours_is_told_target_by_target(reported):
-    run = reported("fours")
+def test_four_fours_lists_every_target(get_run):
+    run = get_run("fours")
     assert "<h1>Making 1–100 from 4 4 4 4</h1>" in run.html.replace("\N{NO-BREAK SPACE}", " ")
     assert "<dt>First miss</dt><dd>33</dd>" in run.html
     assert "The first miss of 4 4 4 4 is 33." in run.text("summary.md")

@@ -1,4 +1,4 @@
-"""What index.html says and embeds, held against DuckDB on the same Parquet."""
+"""What index.html says and embeds, compared with DuckDB on the same Parquet."""
 
 import json
 import re
@@ -9,13 +9,13 @@ import pytest
 
 from pipeline.rating import LEVELS
 from pipeline.report import page
-from pipeline.report.stats import sample, survey
+from pipeline.report.stats import sample, size_stats
 from tests.commands import ROOT
-from tests.report.runs import Reported, share, tips
+from tests.report.runs import ReportedRun, expected_share, tooltips
 
 
-def embedded(run):
-    """The page's rows, as (hand, target, verdict, count, solutions, level)."""
+def embedded_rows(run):
+    """Return the page's rows, as (hand, target, verdict, count, solutions, level)."""
     rows = []
     for size in run.data["sizes"].values():
         keys = [(hand, target) for hand in size["hands"] for target in run.data["targets"]]
@@ -26,7 +26,7 @@ def embedded(run):
     return rows
 
 
-def stored(run, texts="coalesce(solution, '')", level="NULL"):
+def stored_rows(run, texts="coalesce(solution, '')", level="NULL"):
     return run.query(f"""
         SELECT hand, target, solvable::int + needs_fractions::int, n_distinct, {texts}, {level}
         FROM results ORDER BY n_cards, cards, target""")
@@ -43,8 +43,8 @@ def stored(run, texts="coalesce(solution, '')", level="NULL"):
         ("lone", set()),
     ],
 )
-def test_a_chart_with_nothing_to_say_is_left_out(reported, key, charts):
-    run = reported(key)
+def test_uninformative_charts_are_omitted(get_run, key, charts):
+    run = get_run(key)
     assert set(run.charts()) == charts
     for name in charts:
         figure = run.figure(name)
@@ -53,8 +53,8 @@ def test_a_chart_with_nothing_to_say_is_left_out(reported, key, charts):
 
 
 @pytest.mark.parametrize(("key", "size"), [("classic", 4), ("mixed", 3), ("deck", 4), ("wide", 3)])
-def test_cards_and_pairs(reported, key, size):
-    run = reported(key)
+def test_cards_and_pairs(get_run, key, size):
+    run = get_run(key)
     cards = run.query(f"""
         SELECT card, sum(solvable::int), count(*)
         FROM results, unnest(list_distinct(cards)) AS t(card) WHERE n_cards = {size} GROUP BY ALL""")
@@ -64,61 +64,72 @@ def test_cards_and_pairs(reported, key, size):
             FROM results, range(1, 5) AS s(i), range(1, 5) AS t(j)
             WHERE i < j AND j <= {size} AND n_cards = {size}
         ) GROUP BY ALL""")
-    assert tips(run.figure("cards", size)) == {str(card): share(*parts) for card, *parts in cards}
-    assert tips(run.figure("pairs", size)) == {f"{a}, {b}": share(*parts) for a, b, *parts in pairs}
+    assert tooltips(run.figure("cards", size)) == {
+        str(card): expected_share(*parts) for card, *parts in cards
+    }
+    assert tooltips(run.figure("pairs", size)) == {
+        f"{a}, {b}": expected_share(*parts) for a, b, *parts in pairs
+    }
     a, b, *parts = max(pairs, key=lambda pair: pair[2] / pair[3])
-    assert re.search(rf'"finding">[^.。]*\({a}, {b}\)[^.。]*{share(*parts)}', run.figure("pairs", size))
+    assert re.search(
+        rf'"finding">[^.。]*\({a}, {b}\)[^.。]*{expected_share(*parts)}', run.figure("pairs", size)
+    )
 
 
 def test_where_nearly_all_is_solvable_the_measure_is_the_mean_count(make_run):
     outcome = make_run(cards="4-8", sizes=6)
-    run = Reported(outcome.output, outcome.reports)
+    run = ReportedRun(outcome.output, outcome.reports)
     means = run.query(
         "SELECT c, avg(n_distinct) FROM results, unnest(list_distinct(cards)) AS t(c) GROUP BY c"
     )
     assert "Mean distinct solutions" in run.figure("cards")
-    assert tips(run.figure("cards")) == {str(card): f"{mean:,.1f}" for card, mean in means}
+    assert tooltips(run.figure("cards")) == {str(card): f"{mean:,.1f}" for card, mean in means}
 
 
-def test_many_cards_are_pooled_in_bands(reported):
-    run = reported("banded")
+def test_many_cards_are_pooled_in_bands(get_run):
+    run = get_run("banded")
     [parts] = run.query(
         "SELECT sum(solvable::int), count(*) FROM results WHERE list_has_any(cards, [23, 24])"
     )
-    assert tips(run.figure("cards"))["23–24"] == share(*parts)
+    assert tooltips(run.figure("cards"))["23–24"] == expected_share(*parts)
     assert "bands of 2" in run.figure("cards")
 
 
-def test_targets_and_the_rank_of_24(reported):
-    run = reported("mixed")
+def test_targets_and_the_rank_of_24(get_run):
+    run = get_run("mixed")
     rows = run.query("""
         SELECT target, sum(solvable::int) AS n, count(*) FROM results WHERE n_cards = 4
         GROUP BY ALL ORDER BY n DESC""")
-    figure, shares = run.figure("targets", 4), {str(target): share(*parts) for target, *parts in rows}
+    figure, shares = (
+        run.figure("targets", 4),
+        {str(target): expected_share(*parts) for target, *parts in rows},
+    )
     rank = 1 + [target for target, *_ in rows].index(24)
-    assert tips(figure) == shares
-    assert f"Easiest to make: {rows[0][0]}, with {share(*rows[0][1:])} solvable." in figure
-    assert f"Hardest: {rows[-1][0]}, with {share(*rows[-1][1:])} solvable." in figure
+    assert tooltips(figure) == shares
+    assert f"Easiest to make: {rows[0][0]}, with {expected_share(*rows[0][1:])} solvable." in figure
+    assert f"Hardest: {rows[-1][0]}, with {expected_share(*rows[-1][1:])} solvable." in figure
     assert f"It ranks {rank} of 13, with {shares['24']} solvable." in figure
 
 
-def test_the_distribution(reported):
-    run = reported("classic")
+def test_the_distribution(get_run):
+    run = get_run("classic")
     rows = run.query("SELECT n_distinct, count(*) FROM results GROUP BY ALL")
-    [(median, most)] = run.query(
+    [(median, max_count)] = run.query(
         "SELECT quantile_disc(n_distinct, 0.5), max(n_distinct) FROM results WHERE solvable"
     )
-    assert tips(run.figure("counts")) == {str(count): f"{n:,}" for count, n in rows}
-    assert f"a median of {median} and goes up to {most}." in run.figure("counts")
+    assert tooltips(run.figure("counts")) == {str(count): f"{n:,}" for count, n in rows}
+    assert f"a median of {median} and goes up to {max_count}." in run.figure("counts")
 
 
 def test_wide_bins_hold_every_row_once(make_run):
     outcome = make_run(cards="1-8", sizes=6)
-    run = Reported(outcome.output, outcome.reports)
+    run = ReportedRun(outcome.output, outcome.reports)
     counts = [count for (count,) in run.query("SELECT n_distinct FROM results")]
-    bins = {span: int(n.replace(",", "")) for span, n in tips(run.figure("counts")).items()}
+    bins = {span: int(n.replace(",", "")) for span, n in tooltips(run.figure("counts")).items()}
     for span, rows in bins.items():
-        ends = [int(end) for end in re.findall(r"\d+", span.replace(",", ""))] + [max(counts)] * ("+" in span)
+        ends = [int(end) for end in re.findall(r"\d+", span.replace(",", ""))]
+        if "+" in span:
+            ends.append(max(counts))
         assert rows == sum(ends[0] <= count <= ends[-1] for count in counts)
     assert sum(bins.values()) == len(counts)
     assert any("–" in span for span in bins)
@@ -133,13 +144,13 @@ def test_wide_bins_hold_every_row_once(make_run):
         ("deck", "most_solutions", "solvable ORDER BY n_distinct DESC, cards, target LIMIT 20"),
     ],
 )
-def test_the_lists(reported, key, name, sql):
-    run = reported(key)
+def test_the_lists(get_run, key, name, sql):
+    run = get_run(key)
     assert run.listed(name, 4) == run.query(f"SELECT hand, target FROM results WHERE n_cards = 4 AND {sql}")
 
 
-def test_a_long_list_is_a_stated_sample(reported):
-    run = reported("classic")
+def test_a_long_list_is_sampled_and_says_so(get_run):
+    run = get_run("classic")
     rows, listed = (
         run.query("SELECT hand, target FROM results WHERE n_distinct = 1"),
         run.listed("one_solution"),
@@ -148,69 +159,72 @@ def test_a_long_list_is_a_stated_sample(reported):
     assert f"{len(rows)} in all. These are a random sample of {len(set(listed))}." in run.html
 
 
-def test_a_small_run_is_embedded_whole(reported):
-    run = reported("classic")
-    assert embedded(run) == stored(run, "coalesce(array_to_string(solutions, ' '), '')", "level")
+def test_a_small_run_is_embedded_whole(get_run):
+    run = get_run("classic")
+    assert embedded_rows(run) == stored_rows(run, "coalesce(array_to_string(solutions, ' '), '')", "level")
     assert "Every hand of the census is on this page." in run.html
 
 
-def test_a_large_run_is_a_stated_sample_that_fits(reported, tmp_path, monkeypatch):
-    whole = reported("mixed")
-    limit = len(whole.html.encode()) + page.FIXED_BYTES // 2  # the fixed parts take less than is kept
-    monkeypatch.setattr(page, "LARGEST_PAGE", limit)
-    run = whole.again(tmp_path)
-    rows = {row[:5] for row in embedded(run)}
+def test_a_large_run_is_sampled_to_fit_and_says_so(get_run, tmp_path, monkeypatch):
+    whole = get_run("mixed")
+    # The template, styles and scripts take fewer bytes than are reserved for them.
+    limit = len(whole.html.encode()) + page.RESERVED_BYTES // 2
+    monkeypatch.setattr(page, "MAX_PAGE_BYTES", limit)
+    run = whole.rewrite_reports(tmp_path)
+    rows = {row[:5] for row in embedded_rows(run)}
     hands = {row[0] for row in rows}
-    assert rows == {row[:5] for row in stored(run) if row[0] in hands}
+    assert rows == {row[:5] for row in stored_rows(run) if row[0] in hands}
     assert f"It has {len(hands)} of the 486 hands" in run.html
     assert len(run.html.encode()) < limit
     assert len(run.data["sizes"]["2"]["hands"]) == 36  # a small size needs no sample
 
 
-def test_the_sample_is_the_same_however_it_streams(reported, tmp_path, monkeypatch):
-    whole = reported("deck")
-    monkeypatch.setattr(page, "ROOM", 30_000)
-    at_once = whole.again(tmp_path / "a")
-    monkeypatch.setattr(sample, "ROOM", 30_000)
-    monkeypatch.setattr(survey, "LEAST_BYTES", 0)
-    assert whole.again(tmp_path / "b").data == at_once.data
+def test_the_sample_does_not_depend_on_the_chunk_size(get_run, tmp_path, monkeypatch):
+    whole = get_run("deck")
+    monkeypatch.setattr(page, "MAX_SAMPLE_BYTES", 30_000)
+    at_once = whole.rewrite_reports(tmp_path / "a")
+    monkeypatch.setattr(sample, "MAX_SAMPLE_BYTES", 30_000)
+    monkeypatch.setattr(size_stats, "MIN_CHUNK_BYTES", 0)
+    assert whole.rewrite_reports(tmp_path / "b").data == at_once.data
     as_json = json.dumps(at_once.data["sizes"], ensure_ascii=False, separators=(",", ":"))
     assert as_json in at_once.html
     assert 25_000 < len(as_json.encode()) < 30_500  # the rows, with their keys and a note
 
 
-def test_many_targets_are_a_stated_sample(reported):
-    run = reported("wide")
+def test_many_targets_are_sampled_and_the_page_says_so(get_run):
+    run = get_run("wide")
     targets = set(run.data["targets"])
-    assert [row[:5] for row in embedded(run)] == [row[:5] for row in stored(run) if row[1] in targets]
+    assert [row[:5] for row in embedded_rows(run)] == [
+        row[:5] for row in stored_rows(run) if row[1] in targets
+    ]
     assert f"It has {len(targets):,} of the 1,201 targets." in run.html
     assert 24 in targets
 
 
-def test_levels_without_ratings_go_by_the_stated_counts(reported, tmp_path):
-    run = reported("deck").again(tmp_path)
+def test_levels_without_ratings_follow_the_stated_solution_counts(get_run, tmp_path):
+    run = get_run("deck").rewrite_reports(tmp_path)
     spans = re.findall(r"(\w+): (\d+)(?:–(\d+))?", run.data["sizes"]["4"]["levelNote"])
     level_of = {n: name.lower() for name, low, high in spans for n in range(int(low), int(high or low) + 1)}
     assert [name.lower() for name, *_ in spans] == list(reversed(LEVELS))
-    assert all(level == level_of.get(count) for *_, count, _, level in embedded(run))
+    assert all(level == level_of.get(count) for *_, count, _, level in embedded_rows(run))
 
 
-def test_levels_without_counts_go_by_the_solution(reported):
-    run = reported("uncounted")
+def test_levels_without_counts_follow_the_solutions_operators(get_run):
+    run = get_run("uncounted")
     expected = run.query("""
         SELECT CASE WHEN needs_fractions THEN 'expert' WHEN '/' IN solution THEN 'hard'
             WHEN '*' IN solution THEN 'medium' WHEN solvable THEN 'easy' END FROM results ORDER BY cards""")
-    assert [row[5:] for row in embedded(run)] == expected
+    assert [row[5:] for row in embedded_rows(run)] == expected
 
 
-def test_a_report_does_not_load_the_solver(reported, tmp_path):
+def test_a_report_does_not_load_the_solver(get_run, tmp_path):
     script = """
 import sys
 from pipeline.cli import main
 for run in sys.argv[2:]:
     assert main(["report", run, "--reports", sys.argv[1]]) == 0
 print({"numba", "pipeline.engine"} & set(sys.modules))"""
-    runs = [reported(key).output for key in ("classic", "mixed", "uncounted", "hopeless")]
+    runs = [get_run(key).output for key in ("classic", "mixed", "uncounted", "hopeless")]
     done = subprocess.run(
         [sys.executable, "-c", script, tmp_path, *runs], cwd=ROOT, capture_output=True, check=True
     )

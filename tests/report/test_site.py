@@ -32,7 +32,7 @@ def test_the_index_says_what_each_rule_rescues_and_loses(runs, tmp_path):
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
 @pytest.mark.slow
-def test_it_fits_a_phone_and_its_links_lead_to_the_runs(runs, tmp_path, browser, lang):
+def test_the_index_fits_a_phone_and_links_to_the_runs(runs, tmp_path, browser, lang):
     assert command("report", *runs, "--reports", tmp_path / "site", "--lang", lang).status == 0
     page, errors = browser.new_page(viewport={"width": 360, "height": 700}), []
     page.on("pageerror", errors.append)
@@ -43,7 +43,7 @@ def test_it_fits_a_phone_and_its_links_lead_to_the_runs(runs, tmp_path, browser,
     assert (page.inner_text("#name"), errors) == ("<b>幂 #1", [])
 
 
-def test_a_users_index_stops_everything(runs, tmp_path):
+def test_nothing_is_written_if_the_user_has_an_index_page(runs, tmp_path):
     (tmp_path / "site").mkdir()
     (tmp_path / "site/index.html").write_text("mine")
     assert command("report", *runs, "--reports", tmp_path / "site").status == 2

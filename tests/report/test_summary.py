@@ -1,14 +1,14 @@
-"""summary.json and summary.md, held against DuckDB on the same Parquet."""
+"""summary.json and summary.md, compared with DuckDB on the same Parquet."""
 
 import pytest
 
 from pipeline.report import FILES
-from pipeline.report.stats import survey
+from pipeline.report.stats import size_stats
 
 
 @pytest.mark.parametrize("key", ["classic", "mixed", "deck", "wide"])
-def test_the_figures_of_each_size_and_target(reported, key):
-    run = reported(key)
+def test_the_totals_of_each_size_and_target(get_run, key):
+    run = get_run(key)
     keys = ["n_cards", "target", "hands", "deals", "solvable", "solvable_deals"]
     keys += ["needs_fractions", "one_solution", "n_distinct"]
     expected = run.query("""
@@ -23,16 +23,16 @@ def test_the_figures_of_each_size_and_target(reported, key):
     ]
 
 
-def test_the_totals(reported):
-    run = reported("mixed")
+def test_the_totals(get_run):
+    run = get_run("mixed")
     [totals] = run.query("""
         SELECT {rows: count(*), solvable: sum(solvable::int), needs_fractions: sum(needs_fractions::int),
             n_distinct: sum(n_distinct), n_paths: sum(n_paths)} FROM results""")[0]
     assert run.summary["totals"] == totals
 
 
-def test_the_distribution_puts_each_row_in_its_bin(reported):
-    run = reported("mixed")
+def test_the_distribution_puts_each_row_in_its_bin(get_run):
+    run = get_run("mixed")
     counts = run.query(
         "SELECT list(n_distinct) FROM results GROUP BY n_cards, target ORDER BY n_cards, target"
     )
@@ -43,7 +43,7 @@ def test_the_distribution_puts_each_row_in_its_bin(reported):
 
 
 @pytest.mark.parametrize(
-    ("name", "condition", "order", "most"),
+    ("name", "condition", "order", "max_length"),
     [
         ("unsolvable_hands", "NOT solvable", "cards", 51),  # 2,000 between 39 groups
         ("fraction_hands", "needs_fractions", "cards", 51),
@@ -51,26 +51,28 @@ def test_the_distribution_puts_each_row_in_its_bin(reported):
         ("most_solutions", "solvable", "n_distinct DESC, cards", 10),
     ],
 )
-def test_the_lists(reported, name, condition, order, most):
-    run = reported("mixed")
+def test_the_lists(get_run, name, condition, order, max_length):
+    run = get_run("mixed")
     entry = (
         "hand" if name == "unsolvable_hands" else "{hand: hand, n_distinct: n_distinct, solution: solution}"
     )
     expected = run.query(f"""
         SELECT list({entry} ORDER BY {order}) FILTER ({condition})
         FROM results GROUP BY n_cards, target ORDER BY n_cards, target""")
-    assert [group[name] for group in run.summary["groups"]] == [(rows or [])[:most] for (rows,) in expected]
+    assert [group[name] for group in run.summary["groups"]] == [
+        (rows or [])[:max_length] for (rows,) in expected
+    ]
 
 
-def test_figures_that_the_run_lacks_are_left_out(reported):
-    run = reported("bare")
+def test_statistics_that_the_run_lacks_are_omitted(get_run):
+    run = get_run("bare")
     assert set(run.summary["totals"]) == {"rows", "solvable", "needs_fractions"}
     assert not {"distribution", "most_solutions", "one_solution"} & set(run.summary["groups"][0])
     assert "Distinct" not in run.text("summary.md")
 
 
-def test_the_markdown_has_a_line_for_each_size_and_target(reported):
-    run = reported("mixed")
+def test_the_markdown_has_a_line_for_each_size_and_target(get_run):
+    run = get_run("mixed")
     lines = run.text("summary.md").splitlines()
     for size, target, hands, solvable, by_deal in run.query("""
         SELECT n_cards, target, count(*), sum(solvable::int), sum(deals * solvable::int) / sum(deals)
@@ -81,13 +83,13 @@ def test_the_markdown_has_a_line_for_each_size_and_target(reported):
     assert f"{unsolvable:,} in all, of which 100 are shown." in lines
 
 
-def test_a_name_stays_text_in_the_markdown(reported):
-    assert not set("<>") & set(reported("lone").text("summary.md").splitlines()[0])
+def test_the_job_name_is_escaped_in_the_markdown(get_run):
+    assert not set("<>") & set(get_run("lone").text("summary.md").splitlines()[0])
 
 
 @pytest.mark.parametrize("key", ["mixed", "wide"])
-def test_the_reports_depend_only_on_the_rows(reported, key, tmp_path, monkeypatch):
-    monkeypatch.setattr(survey, "LEAST_BYTES", 0)  # a shard at a time, not all at once
-    run = reported(key)
-    again = run.again(tmp_path)
-    assert [again.text(name) == run.text(name) for name in FILES] == [True] * 3
+def test_the_reports_depend_only_on_the_rows(get_run, key, tmp_path, monkeypatch):
+    monkeypatch.setattr(size_stats, "MIN_CHUNK_BYTES", 0)  # a shard at a time, not all at once
+    run = get_run(key)
+    rewrite_reports = run.rewrite_reports(tmp_path)
+    assert [rewrite_reports.text(name) == run.text(name) for name in FILES] == [True] * 3

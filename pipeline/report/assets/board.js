@@ -1,6 +1,6 @@
 // The board on which a hand is played: the cards, the keypad, the answer box and a line for messages.
-// Its markup is in board.html.jinja. It needs elements.js, cards.js, progress.js and the checker, and it knows
-// nothing of the page around it, which deals the hands and judges the answers.
+// Its markup is in board.html.jinja. Requires elements.js, cards.js, progress.js and the checker.
+// It does not depend on the page around it, which deals the hands and judges the answers.
 
 class Board {
   // `root` is the element of the class "board", and `say` must have the phrases "make" and "so_far".
@@ -22,7 +22,7 @@ class Board {
     return this.root.querySelector(`.${name}`);
   }
 
-  // Start on a hand. Any `badges` are words to show beside the target.
+  // Show a new hand. `badges` are optional labels to show beside the target.
   deal(cards, target, ...badges) {
     this.puzzle = { cards, target, rules: this.rules, lang: this.lang };
     this.tapped = new Set();
@@ -45,18 +45,18 @@ class Board {
     this.part("message").replaceChildren();
   }
 
-  // How far the text in the box has got, as `progressOf` gives it.
+  // Parse the text in the answer box. See `parseProgress` for the result.
   progress() {
-    return progressOf(this.box.value, this.puzzle);
+    return parseProgress(this.box.value, this.puzzle);
   }
 
-  // Write a step after the legal ones, in place of anything unfinished.
+  // Append a step to the legal steps, replacing any text after them.
   addStep(step) {
     this.box.value = `${this.progress().steps}\n${step}`.trimStart();
     this.refresh();
   }
 
-  // Move the cursor to the box, unless that would bring up a keyboard on the screen.
+  // Focus the answer box, unless that would open an on-screen keyboard.
   focus() {
     if (matchMedia("(hover: hover)").matches) this.box.focus({ preventScroll: true });
   }
@@ -67,44 +67,45 @@ class Board {
     if (this.box.value) this.box.style.height = `${this.box.scrollHeight + 2 * this.box.clientTop}px`;
     const { results, used } = this.progress();
     this.showResults(results);
-    // Of two equal cards, the one that was tapped is the one that is spent.
+    // Tapped cards come first, so that of two equal cards the tapped one is marked as used.
     const views = new Set([...this.tapped, ...this.root.querySelectorAll("[data-number]")]);
-    for (const view of views) view.classList.toggle("used", takeFrom(used, view.dataset.number));
+    for (const view of views) view.classList.toggle("used", removeOne(used, view.dataset.number));
     this.tapped = new Set([...this.tapped].filter((view) => view.classList.contains("used")));
     this.onChange();
   }
 
-  // The buttons are kept from one call to the next, so that one with the focus keeps it.
+  // Show a button for each step's result. Existing buttons are reused, so that a focused one keeps the focus.
   showResults(results) {
-    const holder = this.part("results");
-    while (holder.children.length > results.length) holder.lastChild.remove();
-    results.forEach((number, place) => {
-      const view = holder.children[place] ?? holder.appendChild(element("button.result"));
+    const container = this.part("results");
+    while (container.children.length > results.length) container.lastChild.remove();
+    results.forEach((number, index) => {
+      const view = container.children[index] ?? container.appendChild(element("button.result"));
       view.textContent = view.dataset.number = number;
     });
-    holder.scrollLeft = holder.scrollWidth;
+    container.scrollLeft = container.scrollWidth;
   }
 
-  // Enter asks for the verdict. After a legal step that leaves several numbers, it starts a new line as usual.
+  // Enter submits the answer. After a legal step that leaves several numbers, it starts a new line instead.
   onKeyDown(event) {
-    if (!isEnter(event) || event.shiftKey || this.isUnderWay()) return;
+    if (!isEnter(event) || event.shiftKey || this.isPartialAnswer()) return;
     event.preventDefault();
     this.submit();
   }
 
-  // Whether the text is legal steps that are not meant as a whole answer yet.
-  isUnderWay() {
+  // Whether the text consists of legal steps that leave several numbers and do not end in the target.
+  isPartialAnswer() {
     const { steps, rest, table } = this.progress();
     return Boolean(steps) && !rest.replace(SEPARATORS, "") && table.length > 1 && lastOf(table) !== `${this.puzzle.target}`;
   }
 
-  // The board itself speaks of an answer that has only begun. It says nothing of where the steps lead.
+  // Pass the answer to `onAnswer`. For a partial answer, the board itself reports whether the steps are legal,
+  // without revealing whether they can lead to the target.
   submit() {
     const { cards, target } = this.puzzle;
     const { steps, mistake, used } = this.progress();
-    const isRight = check(this.box.value, cards, target, this.rules).ok;
-    if (!isRight && this.isUnderWay()) this.tell("neutral", this.say("so_far"));
-    else if (!isRight && mistake && !steps && used.length < cards.length) this.tell("bad", mistake);
+    const isCorrect = check(this.box.value, cards, target, this.rules).ok;
+    if (!isCorrect && this.isPartialAnswer()) this.tell("neutral", this.say("so_far"));
+    else if (!isCorrect && mistake && !steps && used.length < cards.length) this.tell("bad", mistake);
     else this.onAnswer(this.box.value);
   }
 
@@ -112,62 +113,63 @@ class Board {
     if (!view) return;
     if (view.classList.contains("card")) this.tapped.add(view);
     const canJoin = this.rules.joins && view.classList.contains("card") && view.dataset.number.length === 1;
-    this.begin(asOperand(view.dataset.number), canJoin);
+    this.typeOperand(asOperand(view.dataset.number), canJoin);
   }
 
   onKey(key) {
     const name = key?.dataset.key;
     if (name === "erase") this.erase();
     else if (name === "=") this.finishStep();
-    else if (name === "(" || name === "√") this.begin(name);
+    else if (name === "(" || name === "√") this.typeOperand(name);
     else if (name === ")") this.type(name);
-    else if (name) this.operate(SIGN_OF[name] ?? name);
+    else if (name) this.typeOperator(DISPLAY_SIGNS[name] ?? name);
   }
 
   beforeCursor() {
     return this.box.value.slice(0, this.box.selectionStart);
   }
 
-  // The result of the step that ends at the cursor, if one does.
+  // Return the result of the step that ends at the cursor, or undefined if none does.
   resultAtCursor() {
-    const { rest, results } = progressOf(this.beforeCursor(), this.puzzle);
+    const { rest, results } = parseProgress(this.beforeCursor(), this.puzzle);
     return rest ? undefined : lastOf(results);
   }
 
-  // Replace the selection, and so many characters before it. The box gets no focus, so a phone shows no keyboard.
-  type(text, back = 0) {
-    this.box.setRangeText(text, this.box.selectionStart - back, this.box.selectionEnd, "end");
+  // Insert text in place of the selection and the `nReplaced` characters before it.
+  // The box is not focused, so a phone shows no keyboard.
+  type(text, nReplaced = 0) {
+    this.box.setRangeText(text, this.box.selectionStart - nReplaced, this.box.selectionEnd, "end");
     this.refresh();
   }
 
-  // Type a number, a root or an opening bracket. After a step it starts the next.
-  // 1 then 2 make 12 only if the 2 is a card that the rules let join.
-  begin(text, canJoin = false) {
+  // Type a number, a root sign or an opening bracket. After a complete step, this starts a new line.
+  // 1 followed by 2 makes 12 only if `canJoin`, which means that the 2 is a card that the rules allow to be joined.
+  typeOperand(text, canJoin = false) {
     const needsSpace = !canJoin && /^\d/.test(text) && /\p{Nd}$/u.test(this.beforeCursor());
     this.type((this.resultAtCursor() ? "\n" : needsSpace ? " " : "") + text);
   }
 
-  // Straight after a step, an operator goes on from its result, as on a calculator.
-  operate(sign) {
+  // Type an operator. Straight after a step, it continues from that step's result, as on a calculator.
+  typeOperator(sign) {
     const result = this.resultAtCursor();
     this.type(result ? `\n${asOperand(result)}${sign}` : sign);
   }
 
-  // Type "=" and the value of the calculation before it, which then lies on the table. Or say why it has none.
+  // Type "=" and the value of the calculation before it, which adds that value to the table. Report any error.
   finishStep() {
     if (this.resultAtCursor()) return;
-    const { rest } = progressOf(this.beforeCursor(), this.puzzle);
-    const value = valueOfOpenStep(rest, this.rules);
+    const { rest } = parseProgress(this.beforeCursor(), this.puzzle);
+    const value = evaluateOpenStep(rest, this.rules);
     if (value) this.type(/[=＝]\s*$/.test(rest) ? value : `=${value}`);
     const text = value ? this.beforeCursor() : `${this.beforeCursor()}=0`;
     const { message } = check.tablesLeftBy(text, this.puzzle.cards, this.rules, this.lang);
     if (message) this.tell("bad", message);
   }
 
-  // If the text ends in a calculation that lacks only its result, work that out.
+  // If the text ends in a calculation that lacks only its result, compute the result and type it.
   finishLastStep() {
     const { rest, mistake } = this.progress();
-    if (mistake || check.tokensIn(rest, this.rules).length < 2 || !valueOfOpenStep(rest, this.rules)) return;
+    if (mistake || check.tokensIn(rest, this.rules).length < 2 || !evaluateOpenStep(rest, this.rules)) return;
     this.box.value = this.box.value.trimEnd();
     this.box.selectionStart = this.box.value.length;
     this.finishStep();
@@ -187,13 +189,13 @@ class Board {
   }
 }
 
-// A number as it can be typed anywhere in a calculation.
+// Put a negative number or a fraction in brackets, so that it can go anywhere in a calculation.
 const asOperand = (number) => (/^\d+$/.test(number) ? number : `(${number})`);
 
 const SEPARATORS = /^[\s,;.，；、。]+/;
 
-// The value of a calculation that has no result written yet, or null.
-function valueOfOpenStep(text, rules) {
+// Return the value of a calculation whose result has not been typed yet, or null.
+function evaluateOpenStep(text, rules) {
   const calculation = text.replace(SEPARATORS, "").replace(/[=＝]\s*$/, "");
   return /[=＝]/.test(calculation) ? null : check.worthOf(calculation, rules);
 }

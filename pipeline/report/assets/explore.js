@@ -1,69 +1,70 @@
-// Looks up the hand that is typed, or clicked in a list.
+// The look-up panel. It shows the result for a hand that is typed, or clicked in a list.
 
-const MOST_SPANS = 30;
-const SOLUTIONS_IN_VIEW = 6;
-const FURTHEST_SEARCHED = 10; // from the target; Countdown gives no points beyond that
+const MAX_SPANS = 30;
+const VISIBLE_SOLUTIONS = 6;
+const MAX_NEAREST_DISTANCE = 10; // from the target; Countdown gives no points beyond that
 
 const exploreSearcher = new Searcher();
 
-// The numbers in some text, or null if it has anything else.
-function numbersIn(text) {
+// Return the numbers in some text, or null if it is empty or contains anything else.
+function parseNumbers(text) {
   const numbers = check.cardValues(text, DATA.rules.faces);
   return numbers.length && numbers.every((number) => typeof number === "number") ? numbers : null;
 }
 
-const plainText = (typed) => typed.normalize("NFKC").toUpperCase().trim();
+const normalizeInput = (typed) => typed.normalize("NFKC").toUpperCase().trim();
 
-// The cards of a hand that is written with no spaces, such as "3388" or "A10JQ", or null if it is one card.
-function cardsRunTogether(word) {
+// Split a hand typed without spaces, such as "3388" or "A10JQ", into cards. Return null if it should not be split.
+function splitUnspacedHand(word) {
   if (!/^[\dAJQK]{2,}$/.test(word) || puzzlesOf(word).length) return null;
-  const readings = [/10|./g, /./g].map((card) => numbersIn(word.match(card).join(" ")));
-  const fitting = readings.find((cards) => cards.length in DATA.sizes);
-  return fitting ?? (1 in DATA.sizes ? null : readings[0]);
+  const candidates = [/10|./g, /./g].map((card) => parseNumbers(word.match(card).join(" ")));
+  const matching = candidates.find((cards) => cards.length in DATA.sizes);
+  return matching ?? (1 in DATA.sizes ? null : candidates[0]);
 }
 
-// Gives { cards, target, wasSplit }, with the cards ascending, or else { problem }, which is a sentence.
-function readPuzzle(typedCards, typedTarget) {
-  const split = cardsRunTogether(plainText(typedCards));
-  const cards = split ?? numbersIn(plainText(typedCards));
-  const targets = numbersIn(plainText(typedTarget).replace(/,/g, ""));
-  if (!cards) return { problem: say("bad_cards", { hand: OPENING[0] }) };
-  if (targets?.length !== 1) return { problem: say("bad_target", { target: `${OPENING[1]}` }) };
+// Parse the two fields. Return { cards, target, wasSplit }, with the cards ascending, or an error message as { problem }.
+function parsePuzzle(typedCards, typedTarget) {
+  const split = splitUnspacedHand(normalizeInput(typedCards));
+  const cards = split ?? parseNumbers(normalizeInput(typedCards));
+  const targets = parseNumbers(normalizeInput(typedTarget).replace(/,/g, ""));
+  if (!cards) return { problem: say("bad_cards", { hand: INITIAL_PUZZLE[0] }) };
+  if (targets?.length !== 1) return { problem: say("bad_target", { target: `${INITIAL_PUZZLE[1]}` }) };
   if (cards.length > DATA.limits.size) return { problem: say("too_many_cards", { limit: DATA.limits.size }) };
   const largest = Math.max(...[...cards, ...targets].map(Math.abs));
   if (largest > DATA.limits.value) return { problem: say("too_large", { limit: DATA.limits.value }) };
   if (!DATA.rules.negatives && Math.min(...cards) < 0) return { problem: say("no_negative_cards") };
-  return { cards: cards.sort((a, b) => a - b), target: targets[0], wasSplit: split?.length > 1 && /\d/.test(plainText(typedCards)) };
+  return { cards: cards.sort((a, b) => a - b), target: targets[0], wasSplit: split?.length > 1 && /\d/.test(normalizeInput(typedCards)) };
 }
 
-function rangesText(numbers) {
+function formatRanges(numbers) {
   const runs = [];
   for (const number of numbers) {
     if (lastOf(runs)?.[1] === number - 1) lastOf(runs)[1] = number;
     else runs.push([number, number]);
   }
   const spans = runs.map(([low, high]) => (low === high ? low : `${low}${low < 0 ? ".." : "–"}${high}`));
-  return spans.slice(0, MOST_SPANS).join(", ") + (spans.length > MOST_SPANS ? ", …" : "");
+  return spans.slice(0, MAX_SPANS).join(", ") + (spans.length > MAX_SPANS ? ", …" : "");
 }
 
-// A hand's first miss, how many targets it makes, and the shorter list: those that it makes, or those that it misses.
-function reachOf(hand) {
+// Show a hand's first miss, how many targets it makes, and either those that it makes or those that it misses,
+// whichever list is shorter.
+function targetSummaryViews(hand) {
   const [all, miss] = [puzzlesOf(hand), firstMissOf(hand)];
-  const firstMiss = miss ? [element("p.reach", say("its_first_miss", { target: `${miss}` }))] : [];
+  const firstMiss = miss ? [element("p.target-summary", say("its_first_miss", { target: `${miss}` }))] : [];
   if (all.length < 2) return firstMiss;
   const targetsWhere = (solvable) => all.filter((each) => Boolean(each.verdict) === solvable).map((each) => each.target);
   const [made, missed] = [targetsWhere(true), targetsWhere(false)];
-  const [key, fewer] = made.length < missed.length ? ["makes", made] : ["misses", missed];
-  const list = fewer.length ? [element("br"), say(key, { targets: rangesText(fewer) })] : [];
+  const [key, shorter] = made.length < missed.length ? ["makes", made] : ["misses", missed];
+  const list = shorter.length ? [element("br"), say(key, { targets: formatRanges(shorter) })] : [];
   const lowest = DATA.tellsLowestMiss && missed.length ? [say("space"), say("lowest_miss", { target: `${missed[0]}` })] : [];
-  return [element("p.reach", say("reach", { made: made.length, count: all.length }), ...lowest, ...list), ...firstMiss];
+  return [element("p.target-summary", say("reach", { made: made.length, count: all.length }), ...lowest, ...list), ...firstMiss];
 }
 
-// The first few solutions, and the others behind a fold.
+// Show the first few solutions, with the others collapsed.
 function solutionsView(solutions, target, cards) {
-  const views = solutions.map((each, place) => solutionView(each, target, place === 0, cards));
-  const folded = views.length > SOLUTIONS_IN_VIEW + 1 ? views.splice(SOLUTIONS_IN_VIEW) : [];
-  if (folded.length) views.push(element("details.more", element("summary", say("more", { count: folded.length })), ...folded));
+  const views = solutions.map((each, index) => solutionView(each, target, index === 0, cards));
+  const collapsed = views.length > VISIBLE_SOLUTIONS + 1 ? views.splice(VISIBLE_SOLUTIONS) : [];
+  if (collapsed.length) views.push(element("details.more", element("summary", say("more", { count: collapsed.length })), ...collapsed));
   return element("div.solutions", ...views);
 }
 
@@ -78,37 +79,37 @@ function answerViews({ hand, target, verdict, count, nearest = null, level, solu
   return [head, solutionsView(solutions, target, cardsOf(hand)), ...partial];
 }
 
-// Why the page has no row for a puzzle.
-function causeOfAbsence(cards, target) {
+// Explain why the page has no embedded row for a puzzle.
+function whyNotEmbedded(cards, target) {
   const size = DATA.sizes[cards.length];
-  if (!size) return say("other_size", { sizes: rangesText(Object.keys(DATA.sizes).map(Number)), count: cards.length });
-  if (!DATA.targets.includes(target)) return say("other_target", { target: `${target}`, targets: rangesText(DATA.targets) });
+  if (!size) return say("other_size", { sizes: formatRanges(Object.keys(DATA.sizes).map(Number)), count: cards.length });
+  if (!DATA.targets.includes(target)) return say("other_target", { target: `${target}`, targets: formatRanges(DATA.targets) });
   return size.isWhole ? say("other_deck", { deck: DATA.deck }) : say("not_sampled");
 }
 
 // Show an unsolvable puzzle's views at once, and again with the nearest number when the solver has found it.
 function showWithNearest(cards, target, show, views) {
-  const nearby = Array.from({ length: FURTHEST_SEARCHED }, (_, less) => [target - less - 1, target + less + 1]).flat();
+  const nearby = Array.from({ length: MAX_NEAREST_DISTANCE }, (_, offset) => [target - offset - 1, target + offset + 1]).flat();
   const allowed = nearby.filter((number) => Math.abs(number) <= DATA.limits.value && (number >= 0 || DATA.rules.negatives));
-  const tryFrom = (place) => {
+  const tryFrom = (index) => {
     const finish = (words) => show(views[0], element("p.nearest", words), ...views.slice(1));
-    if (place === allowed.length) return finish(say("none_near", { distance: FURTHEST_SEARCHED }));
-    const onFound = ({ possible }) => (possible ? finish(say("nearest", { nearest: `${allowed[place]}` })) : tryFrom(place + 1));
-    exploreSearcher.start({ cards, target: allowed[place] }, { onFound, onSlow() {} });
+    if (index === allowed.length) return finish(say("none_near", { distance: MAX_NEAREST_DISTANCE }));
+    const onFound = ({ possible }) => (possible ? finish(say("nearest", { nearest: `${allowed[index]}` })) : tryFrom(index + 1));
+    exploreSearcher.start({ cards, target: allowed[index] }, { onFound, onSlow() {} });
   };
   show(...views);
   tryFrom(0);
 }
 
-// Look in the embedded rows, and turn to the solver for what they lack. `show` may be called again when it ends.
-function answerPuzzle(cards, target, show) {
+// Look a puzzle up in the embedded rows, and fall back to the solver. `show` is called again when a search ends.
+function resolvePuzzle(cards, target, show) {
   const stored = findPuzzle(cards.join(" "), target);
   if (stored && !stored.verdict && (stored.nearest ?? null) === null) return showWithNearest(cards, target, show, answerViews(stored));
   if (stored && (!stored.verdict || stored.solutions.length)) return show(...answerViews(stored));
 
-  const cause = stored ? say("not_stored") : causeOfAbsence(cards, target);
+  const cause = stored ? say("not_stored") : whyNotEmbedded(cards, target);
   const onFound = ({ possible, solution }) => {
-    // The solver uses a fraction only where no solution does without.
+    // The solver uses a fraction only if every solution needs one.
     const needsFractions = possible && check.operationsOf(solution, cards).some(({ result }) => result.includes("/"));
     const found = stored ?? { hand: cards.join(" "), target, verdict: needsFractions ? FRACTIONS : Number(possible) };
     const [head, ...solutions] = answerViews({ ...found, solutions: possible ? [solution] : [] });
@@ -129,17 +130,17 @@ function lookUp(onShown = () => {}) {
     byId("found").replaceChildren(...views);
     onShown();
   };
-  const { problem, cards, target, wasSplit } = readPuzzle(byId("cards").value, byId("target").value);
+  const { problem, cards, target, wasSplit } = parsePuzzle(byId("cards").value, byId("target").value);
   if (problem) return fill(element("p.problem", problem));
   const hand = cards.join(" ");
   const views = cardViews(cards, "span", CORNER_FACES, DATA.negativeCards);
-  const held = element("div.held", layOut(element("div.cards"), views), element("span.goal", `→ ${target}`));
-  const reading = wasSplit ? [element("p.note", say("was_split", { hand }))] : [];
-  answerPuzzle(cards, target, (...answer) => fill(held, ...reading, ...answer, ...reachOf(hand)));
+  const handView = element("div.held", layOut(element("div.cards"), views), element("span.goal", `→ ${target}`));
+  const splitNote = wasSplit ? [element("p.note", say("was_split", { hand }))] : [];
+  resolvePuzzle(cards, target, (...answer) => fill(handView, ...splitNote, ...answer, ...targetSummaryViews(hand)));
 }
 
-// A long result cannot all be in view, so this shows as far as its first solution.
-function showResult() {
+// A long result may not fit on the screen, so scroll only as far as its first solution.
+function scrollToResult() {
   bringIntoView(byId("found").querySelector(".solution") ?? byId("found").lastChild);
 }
 
@@ -151,11 +152,11 @@ function explore(hand, target, onShown) {
 
 byId("explore-form").addEventListener("submit", (event) => {
   event.preventDefault();
-  lookUp(showResult);
+  lookUp(scrollToResult);
 });
 
 byId("another").addEventListener("click", () => {
-  explore(pick(DATA.sizes[byId("play-size").value].hands), pick(DATA.targets), showResult);
+  explore(pick(DATA.sizes[byId("play-size").value].hands), pick(DATA.targets), scrollToResult);
 });
 
 byId("findings").addEventListener("click", ({ target }) => {
@@ -166,4 +167,4 @@ byId("findings").addEventListener("click", ({ target }) => {
   byId("explore").focus({ preventScroll: true });
 });
 
-explore(...OPENING);
+explore(...INITIAL_PUZZLE);

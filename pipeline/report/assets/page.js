@@ -1,7 +1,7 @@
-// The rest of the page: the fan of cards at its head, and the switch between sizes.
+// Sets up the fan of cards in the header and the switch between sizes, then reveals the panels.
 
-const fanned = cardViews(cardsOf(OPENING[0]), "span", CORNER_FACES, DATA.negativeCards);
-fanned.forEach((card, place) => card.style.setProperty("--turn", place - (fanned.length - 1) / 2));
+const fanned = cardViews(cardsOf(INITIAL_PUZZLE[0]), "span", CORNER_FACES, DATA.negativeCards);
+fanned.forEach((card, index) => card.style.setProperty("--turn", index - (fanned.length - 1) / 2));
 byId("fan").style.setProperty("--cards", Math.max(fanned.length, 4));
 byId("fan").append(...fanned);
 

@@ -1,4 +1,4 @@
-"""What the page shows for one question. templates/findings.html.jinja lays it out."""
+"""The content of one figure on the page. templates/figure.html.jinja renders it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from pipeline.report.figures.geometry import Drawing
 
 
 class Aside(NamedTuple):
-    """A highlighted paragraph that answers a question of its own."""
+    """A highlighted paragraph in a caption, which answers a related question."""
 
     question: str
     sentences: Sequence[str]
@@ -30,9 +30,9 @@ class ColourScale(NamedTuple):
 
 
 class CellValues(NamedTuple):
-    """The values of a heat map, for assets/tips.js. The map is symmetrical, so each is given once.
+    """The values of a heat map, for assets/tooltips.js. The map is symmetric, so each is stored once.
 
-    `rows[i][j]`, where j is at most i, is for `names[i]` with `names[j]`. It is empty for a blank cell.
+    `rows[i][j]`, with j <= i, is the value for `names[i]` and `names[j]`. It is empty for a blank cell.
     """
 
     names: Sequence[str]
@@ -46,7 +46,7 @@ class Figure:
     Attributes:
         name: The figure's title is the phrase `ask_<name>`.
         sentences: The answer to the question.
-        drawings: The chart, once for each width of screen. There is none if it would have a single mark.
+        drawings: The chart, once for each screen width. Empty if it would have only one mark.
         notes: Sentences on how to read the chart.
     """
 

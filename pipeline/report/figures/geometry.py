@@ -11,58 +11,60 @@ WIDTHS = {"wide": 676, "narrow": 379}
 DIGIT_WIDTH = 7.5
 
 _PADDING = 14
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _BOTTOM_AXIS_HEIGHT = 52
-_NAME_INSETS = {"wide": 36, "narrow": 18}  # from the left edge to the foot of the left axis's name
-_NAME_GAP = 24  # from there to the axis, besides its labels
+_NAME_INSETS = {"wide": 36, "narrow": 18}  # from the left edge to the baseline of the y axis title
+_NAME_GAP = 24  # from that baseline to the y axis, not counting the tick labels
 _LABEL_CHARACTER_WIDTH = 8
 _LABEL_GAP = 4
 _LABEL_HEIGHT = 14
 
 
 class Tick(NamedTuple):
-    """A label on an axis. `at` goes from 0 at the start of the axis to 1 at its end."""
+    """A label on an axis. `position` goes from 0 at the start of the axis to 1 at its end."""
 
-    at: float
+    position: float
     label: str
 
 
 class NumberScale:
-    """An axis of numbers, which starts and ends at a round one."""
+    """A linear axis that starts and ends at round numbers."""
 
-    def __init__(self, low: float, high: float, percent: bool = False, most_ticks: int = 7) -> None:
-        values = round_steps(low, high, most_ticks)
+    def __init__(self, low: float, high: float, percent: bool = False, max_ticks: int = 7) -> None:
+        values = nice_ticks(low, high, max_ticks)
         self._low, self._high = values[0], values[-1]
-        self.ticks = [Tick(self.at(value), _tick_label(value, percent)) for value in values]
+        self.ticks = [Tick(self.position(value), _tick_label(value, percent)) for value in values]
 
-    def at(self, value: float) -> float:
+    def position(self, value: float) -> float:
         return (value - self._low) / (self._high - self._low)
 
 
-class PowerScale:
-    """An axis of counts, on which each power of ten takes the same room."""
+class LogScale:
+    """A logarithmic axis for counts, with ticks at powers of ten."""
 
-    def __init__(self, low: int, high: int, most_ticks: int = 6) -> None:
+    def __init__(self, low: int, high: int, max_ticks: int = 6) -> None:
         self._low = floor(log10(low))
-        step = ceil(max(ceil(log10(high)) - self._low, 1) / most_ticks)
+        step = ceil(max(ceil(log10(high)) - self._low, 1) / max_ticks)
         powers = range(self._low, max(ceil(log10(high)), self._low + 1) + step, step)
         self._high = powers[-1]
-        self.ticks = [Tick(self.at(10**power), f"10{str(power).translate(_RAISED)}") for power in powers]
+        self.ticks = [
+            Tick(self.position(10**power), f"10{str(power).translate(_SUPERSCRIPTS)}") for power in powers
+        ]
 
-    def at(self, value: float) -> float:
+    def position(self, value: float) -> float:
         return (log10(value) - self._low) / (self._high - self._low)
 
 
-class SlotScale:
+class CategoryScale:
     """An axis with a slot of equal width for each label. Only the labels in `shown` get a tick."""
 
     def __init__(self, labels: Sequence[str], shown: Sequence[str]) -> None:
-        self.places = {label: place for place, label in enumerate(labels)}
-        self.ticks = [Tick(self.at(label), label) for label in shown]
+        self.indices = {label: index for index, label in enumerate(labels)}
+        self.ticks = [Tick(self.position(label), label) for label in shown]
 
-    def at(self, label: str) -> float:
-        """The middle of a label's slot."""
-        return (self.places[label] + 0.5) / len(self.places)
+    def position(self, label: str) -> float:
+        """Return the position of the middle of a label's slot."""
+        return (self.indices[label] + 0.5) / len(self.indices)
 
 
 class Rectangle(NamedTuple):
@@ -71,7 +73,7 @@ class Rectangle(NamedTuple):
     width: float
     height: float
     colour: str
-    tip: str
+    tooltip: str
 
 
 class Circle(NamedTuple):
@@ -79,7 +81,7 @@ class Circle(NamedTuple):
     y: float
     radius: float
     colour: str
-    tip: str
+    tooltip: str
 
 
 class Polyline(NamedTuple):
@@ -90,16 +92,16 @@ class Polyline(NamedTuple):
     name: str
 
 
-class Patch(NamedTuple):
-    """Cells of a heat map that share a colour and a tip. Each is a column and a row, from the top left."""
+class CellPatch(NamedTuple):
+    """Cells of a heat map that share a colour and a tooltip. Each is (column, row), from the top left."""
 
     cells: Sequence[tuple[int, int]]
     colour: str
-    tip: str
+    tooltip: str
 
 
 class ValueLabel(NamedTuple):
-    """Text that is centred on a point. `style` has classes from page.css."""
+    """Text that is centred on a point. `style` holds CSS classes from page.css."""
 
     x: float
     y: float
@@ -120,7 +122,7 @@ class Drawing:
     rectangles: list[Rectangle] = field(default_factory=list)
     lines: list[Polyline] = field(default_factory=list)
     circles: list[Circle] = field(default_factory=list)
-    patches: list[Patch] = field(default_factory=list)
+    patches: list[CellPatch] = field(default_factory=list)
     cells_per_side: int = 0
     labels: list[ValueLabel] = field(default_factory=list)
 
@@ -133,25 +135,25 @@ class Drawing:
         self.plot_width = self.width - self.left - _PADDING
         self.plot_height = self.height - self.top - _BOTTOM_AXIS_HEIGHT - _PADDING
 
-    def x(self, at: float) -> float:
-        return at * self.plot_width
+    def x(self, position: float) -> float:
+        return position * self.plot_width
 
-    def y(self, at: float) -> float:
-        """The left axis runs upwards, while pixels are counted downwards."""
-        return (1 - at) * self.plot_height
+    def y(self, position: float) -> float:
+        """Convert a position on the y axis, which runs upwards, to pixels, which run downwards."""
+        return (1 - position) * self.plot_height
 
     def staggered_ticks(self) -> Iterator[tuple[float, str, bool]]:
-        """Each tick of the bottom axis, and whether its label must go lower to clear the one before it."""
-        taken_until = -inf
-        for at, label in self.x_ticks:
+        """Yield each x tick's position and label, and whether it must be lowered to avoid an overlap."""
+        occupied_until = -inf
+        for position, label in self.x_ticks:
             half_width = len(label) * DIGIT_WIDTH / 2
-            lowered = self.x(at) - half_width < taken_until
+            lowered = self.x(position) - half_width < occupied_until
             if not lowered:
-                taken_until = self.x(at) + half_width + _LABEL_GAP
-            yield at, label, lowered
+                occupied_until = self.x(position) + half_width + _LABEL_GAP
+            yield position, label, lowered
 
-    def flag(self, x: float, y: float, text: str) -> None:
-        """Print a name above a point. If it would cover another it goes higher, and the drawing grows."""
+    def add_callout(self, x: float, y: float, text: str) -> None:
+        """Add a label above a point. Raise it to clear other labels, and grow the drawing to fit it."""
         half_width = len(text) * DIGIT_WIDTH / 2
         x, y = min(x, self.plot_width - half_width + _PADDING), y - _LABEL_HEIGHT + 2
         for other in sorted(self.labels, key=lambda label: -label.y):
@@ -159,16 +161,16 @@ class Drawing:
             if abs(other.x - x) < clearance and abs(other.y - y) < _LABEL_HEIGHT:
                 y = other.y - _LABEL_HEIGHT
         self.labels.append(ValueLabel(x, y, text, "flag"))
-        lacking = max(ceil(_LABEL_HEIGHT / 2 - y) - self.top, 0)
-        self.top, self.height = self.top + lacking, self.height + lacking
+        overflow = max(ceil(_LABEL_HEIGHT / 2 - y) - self.top, 0)
+        self.top, self.height = self.top + overflow, self.height + overflow
 
 
-def round_steps(low: float, high: float, most: int = 7) -> list[float]:
-    """From `most - 3` to `most` evenly spaced round numbers that cover a range as tightly as they can.
+def nice_ticks(low: float, high: float, max_ticks: int = 7) -> list[float]:
+    """Return `max_ticks - 3` to `max_ticks` evenly spaced round numbers that cover a range most tightly.
 
     Among equally tight choices, the one nearest to five numbers wins.
 
-    >>> round_steps(0, 100), round_steps(101, 999)
+    >>> nice_ticks(0, 100), nice_ticks(101, 999)
     ([0.0, 25.0, 50.0, 75.0, 100.0], [0.0, 250.0, 500.0, 750.0, 1000.0])
     """
     if low == high:
@@ -179,7 +181,7 @@ def round_steps(low: float, high: float, most: int = 7) -> list[float]:
         for step in (magnitude * factor for factor in (0.1, 0.2, 0.25, 0.5, 1, 2, 2.5, 5))
     ]
     return min(
-        (values for values in choices if most - 3 <= len(values) <= most),
+        (values for values in choices if max_ticks - 3 <= len(values) <= max_ticks),
         key=lambda values: (round((values[-1] - values[0]) / magnitude, 6), abs(len(values) - 5)),
     )
 
@@ -190,15 +192,15 @@ def _tick_label(value: float, percent: bool) -> str:
     return f"{value:,.10g}" + ("%" if percent else "")
 
 
-def fitting_labels(labels: Sequence[str], screen: str) -> Sequence[str]:
-    """The labels that fit side by side along the foot of a chart. One may be longer than all the rest."""
-    usual_length = max(sorted(map(len, labels))[:-1], default=1)
+def fit_labels(labels: Sequence[str], screen: str) -> Sequence[str]:
+    """Return the labels that fit side by side along the x axis. The longest label's length is ignored."""
+    typical_length = max(sorted(map(len, labels))[:-1], default=1)
     gap = 4 if len(labels) <= 15 else 14
-    usual_plot_width = WIDTHS[screen] - _NAME_INSETS[screen] - 60
-    return thinned_labels(labels, usual_plot_width / (usual_length * DIGIT_WIDTH + gap))
+    typical_plot_width = WIDTHS[screen] - _NAME_INSETS[screen] - 60
+    return thin_labels(labels, typical_plot_width / (typical_length * DIGIT_WIDTH + gap))
 
 
-def thinned_labels(labels: Sequence[str], most: float) -> Sequence[str]:
-    """At most so many labels, at a round interval. Labels that count from 1 give 5, 10, 15 and so on."""
-    step = next((step for step in (1, 2, 3, 4, 5, 10, 20, 25) if len(labels) <= step * most), 50)
+def thin_labels(labels: Sequence[str], max_labels: float) -> Sequence[str]:
+    """Thin labels to at most `max_labels`, at a round interval. Labels from 1 give 5, 10, 15 and so on."""
+    step = next((step for step in (1, 2, 3, 4, 5, 10, 20, 25) if len(labels) <= step * max_labels), 50)
     return labels[step - 1 if labels[0] == "1" and step >= 5 else 0 :: step]

@@ -1,4 +1,4 @@
-"""How the game changes with the size of the hand, over several runs."""
+"""Figures for the index of several runs: how a game changes with the size of the hand."""
 
 from collections.abc import Mapping
 from itertools import cycle, groupby
@@ -6,42 +6,48 @@ from itertools import cycle, groupby
 from pipeline.report.figures.charts import LINE_COLOURS, Axes, Mark, line_chart
 from pipeline.report.figures.figure import CaptionTable, Figure
 from pipeline.report.stats.groups import Groups, total
-from pipeline.report.stats.rates import by_hand
-from pipeline.report.words import Words, commas, rate_text, shortened
+from pipeline.report.stats.rates import share_of_hands
+from pipeline.report.words import Words, format_number, format_rate, shortened
 from pipeline.store.run_folder import RunFolder
 
-Lines = dict[str, dict[int, Groups]]
-"""For each game, the groups of each of its sizes. A game is named after its runs."""
+GroupsByGame = dict[str, dict[int, Groups]]
+"""The groups of each size, for each game. The key is a label made from the names of the game's runs."""
 
 
 def growth_figures(runs: Mapping[str, RunFolder], groups: Mapping[str, Groups], say: Words) -> list[Figure]:
-    lines = _lines(runs, groups)
-    colours = dict(zip(lines, cycle(LINE_COLOURS)))
+    games = _groups_by_game(runs, groups)
+    colours = dict(zip(games, cycle(LINE_COLOURS)))
     shares = {
         name: [
             Mark(
                 size,
-                by_hand(own).value,
+                share_of_hands(size_groups).value,
                 colours[name],
-                f"{name} · {say.cards(size)}: {rate_text(by_hand(own))}",
+                f"{name} · {say.cards(size)}: {format_rate(share_of_hands(size_groups))}",
             )
-            for size, own in sizes.items()
+            for size, size_groups in sizes.items()
         ]
-        for name, sizes in lines.items()
+        for name, sizes in games.items()
     }
     counts = {
         name: [
-            Mark(size, count, colours[name], f"{name} · {say.cards(size)}: {commas(count)}")
-            for size, own in sizes.items()
-            if "n_distinct" in own[0] and (count := total(own, "n_distinct"))
+            Mark(size, count, colours[name], f"{name} · {say.cards(size)}: {format_number(count)}")
+            for size, size_groups in sizes.items()
+            if "n_distinct" in size_groups[0] and (count := total(size_groups, "n_distinct"))
         ]
-        for name, sizes in lines.items()
+        for name, sizes in games.items()
     }
-    name, sizes = max(lines.items(), key=lambda line: len(line[1]))
-    rows = [[size, commas(total(own, "unsolvable")), rate_text(by_hand(own))] for size, own in sizes.items()]
+    name, sizes = max(games.items(), key=lambda game: len(game[1]))
+    rows = [
+        [size, format_number(total(size_groups, "unsolvable")), format_rate(share_of_hands(size_groups))]
+        for size, size_groups in sizes.items()
+    ]
     table = CaptionTable([say(key) for key in ("n_cards", "unsolvable", "share_solvable")], rows)
     few, many = min(sizes), max(sizes)
-    ends = {"first": rate_text(by_hand(sizes[few])), "last": rate_text(by_hand(sizes[many]))}
+    ends = {
+        "first": format_rate(share_of_hands(sizes[few])),
+        "last": format_rate(share_of_hands(sizes[many])),
+    }
     change = say("sizes_change", few=say.cards(few), many=say.cards(many), **ends)
     sentences = [say("of_runs", names=name), change] if few < many else [say("one_size_each")]
     chart = line_chart(shares, Axes(say("cards_in_hand"), say("share_solvable")))
@@ -54,30 +60,36 @@ def growth_figures(runs: Mapping[str, RunFolder], groups: Mapping[str, Groups], 
 
 
 def _count_figure(counts: dict[str, list[Mark]], say: Words) -> Figure:
-    name, marks = max(counts.items(), key=lambda line: len(line[1]))
-    sentences, (first, *_), last = [say("of_runs", names=name)], marks, marks[-1]
+    name, marks = max(counts.items(), key=lambda game: len(game[1]))
+    sentences = [say("of_runs", names=name)]
+    first, last = marks[0], marks[-1]
     if len(marks) > 1:
         growth = (last.y / first.y) ** (1 / (last.x - first.x))
         sentences.append(
             say("counts_grow", growth=f"{growth:,.1f}", few=say.cards(first.x), many=say.cards(last.x))
         )
-    table = CaptionTable([say("n_cards"), say("n_distinct")], [[mark.x, commas(mark.y)] for mark in marks])
+    table = CaptionTable(
+        [say("n_cards"), say("n_distinct")], [[mark.x, format_number(mark.y)] for mark in marks]
+    )
     chart = line_chart(counts, Axes(say("cards_in_hand"), say("n_distinct"), percent=False))
     return Figure("growth", sentences, chart, [say("powers_of_ten")], table=table)
 
 
-def _lines(runs: Mapping[str, RunFolder], groups: Mapping[str, Groups]) -> Lines:
-    """Runs with the same deck, targets and rules are one game. For each size, one with counts wins."""
+def _groups_by_game(runs: Mapping[str, RunFolder], groups: Mapping[str, Groups]) -> GroupsByGame:
+    """Merge runs with the same deck, targets and rules. If two have a size, prefer one with counts."""
     names_by_game: dict[object, list[str]] = {}
     for name, run in runs.items():
         spec = run.manifest.spec
         names_by_game.setdefault((spec.deck, spec.targets, spec.rules), []).append(name)
-    lines: Lines = {}
+    games: GroupsByGame = {}
     for names in names_by_game.values():
         names.sort(key=lambda name: runs[name].manifest.spec.sizes)
         sizes: dict[int, Groups] = {}
         for name in sorted(names, key=lambda name: "n_distinct" in groups[name][0]):
-            sizes |= {size: list(own) for size, own in groupby(groups[name], lambda group: group["n_cards"])}
+            sizes |= {
+                size: list(size_groups)
+                for size, size_groups in groupby(groups[name], lambda group: group["n_cards"])
+            }
         label = " … ".join(shortened(name, 40) for name in dict.fromkeys([names[0], names[-1]]))
-        lines[label if label not in lines else names[0]] = dict(sorted(sizes.items()))
-    return lines
+        games[label if label not in games else names[0]] = dict(sorted(sizes.items()))
+    return games

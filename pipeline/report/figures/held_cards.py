@@ -1,109 +1,111 @@
-"""Which cards, and which pairs of cards, help or hurt the hand that holds them."""
+"""Figures that show which cards, and which pairs of cards, help or hurt the hand that holds them."""
 
 from collections.abc import Sequence
 from math import comb
 
 from pipeline.report.figures.charts import GREEN, ORANGE, RAMP, Axes, Mark, column_chart, heat_map
 from pipeline.report.figures.figure import CellValues, ColourScale, Figure
-from pipeline.report.stats.pairs import Pairs, Rates
+from pipeline.report.stats.card_totals import CardRates, CardTotals
 from pipeline.report.stats.rates import Measure, Rate
-from pipeline.report.stats.survey import Survey
-from pipeline.report.words import Words, rate_text, span_text
+from pipeline.report.stats.size_stats import SizeStats
+from pipeline.report.words import Words, format_rate, format_span
 
-MOST_LABELLED_CARDS = 20
-"""In a heat map of more cards than this, the cells have no labels, and only the script gives their values."""
+MAX_LABELLED_CARDS = 20
+"""A heat map of more cards than this has no cell labels, and its tooltips need JavaScript."""
 
 
-def card_figure(survey: Survey, say: Words) -> Figure | None:
-    measure = Measure.suited_to(survey.groups)
-    rates, overall = survey.pairs.card_rates(measure), measure.rate(survey.groups)
+def card_figure(stats: SizeStats, say: Words) -> Figure | None:
+    measure = Measure.for_groups(stats.groups)
+    rates, overall = stats.card_totals.card_rates(measure), measure.rate(stats.groups)
     if _all_equal(rates):
         return None
-    names, marks = _band_names(survey.pairs), []
+    names, marks = _band_names(stats.card_totals), []
     for (band,), rate in rates.items():
         colour = ORANGE if rate.exact < overall.exact else GREEN
-        marks.append(Mark(names[band], rate.value, colour, f"{names[band]}: {rate_text(rate)}", _label(rate)))
+        marks.append(
+            Mark(names[band], rate.value, colour, f"{names[band]}: {format_rate(rate)}", _short_label(rate))
+        )
     notes = [say("cards_note", value=say.rate(overall))]
-    if survey.pairs.band_width > 1:
-        notes.append(say("cards_banded", width=survey.pairs.band_width))
+    if stats.card_totals.band_width > 1:
+        notes.append(say("cards_banded", width=stats.card_totals.band_width))
     chart = column_chart(marks, Axes(say("card_held"), say.measure(measure), measure.percent))
     return Figure("cards", _best_and_worst("card", rates, names, say), chart, notes)
 
 
-def pair_figure(survey: Survey, say: Words) -> Figure | None:
-    measure = Measure.suited_to(survey.groups)
-    rates, overall = survey.pairs.pair_rates(measure), measure.rate(survey.groups)
+def pair_figure(stats: SizeStats, say: Words) -> Figure | None:
+    measure = Measure.for_groups(stats.groups)
+    rates, overall = stats.card_totals.pair_rates(measure), measure.rate(stats.groups)
     if _all_equal(rates):
         return None
-    names, marks = _band_names(survey.pairs), []
-    labelled = len(names) <= MOST_LABELLED_CARDS
+    names, marks = _band_names(stats.card_totals), []
+    labelled = len(names) <= MAX_LABELLED_CARDS
     shades = _shades([rate.value for rate in rates.values()], overall.value)
     for (bands, rate), shade in zip(rates.items(), shades, strict=True):
         low, high = (names[band] for band in bands)
-        tip, label = (f"{low}, {high}: {rate_text(rate)}", _label(rate)) if labelled else ("", "")
-        marks.append(Mark(low, high, RAMP[shade], tip, label))
+        tooltip, label = (f"{low}, {high}: {format_rate(rate)}", _short_label(rate)) if labelled else ("", "")
+        marks.append(Mark(low, high, RAMP[shade], tooltip, label))
         if low != high:
-            marks.append(Mark(high, low, RAMP[shade], tip, label))
+            marks.append(Mark(high, low, RAMP[shade], tooltip, label))
     best, worst = _extremes(rates)
     colours = RAMP[min(shades) : max(shades) + 1]
     return Figure(
         "pairs",
         _best_and_worst("pair", rates, names, say),
         heat_map(marks, names, Axes(say("one_card"), say("other_card"))),
-        _pair_notes(survey.pairs, rates, overall, say),
-        colour_scale=ColourScale(say.measure(measure), rate_text(worst), colours, rate_text(best)),
+        _pair_notes(stats.card_totals, rates, overall, say),
+        colour_scale=ColourScale(say.measure(measure), format_rate(worst), colours, format_rate(best)),
         cell_values=_cell_values(rates, names),
     )
 
 
-def _pair_notes(pairs: Pairs, rates: Rates, overall: Rate, say: Words) -> list[str]:
-    if pairs.band_width > 1:
-        notes = [say("cards_banded", width=pairs.band_width), say("pairs_of_bands")]
+def _pair_notes(card_totals: CardTotals, rates: CardRates, overall: Rate, say: Words) -> list[str]:
+    if card_totals.band_width > 1:
+        notes = [say("cards_banded", width=card_totals.band_width), say("pairs_of_bands")]
     else:
         notes = [say("pairs_note")]
         if any(low == high for low, high in rates):
             notes.append(say("pairs_diagonal"))
     notes.append(say("pairs_colours", value=say.rate(overall)))
-    if len(rates) < comb(len(pairs.bands) + 1, 2):
+    if len(rates) < comb(len(card_totals.bands) + 1, 2):
         notes.append(say("pairs_blank"))
     return notes
 
 
-def _cell_values(rates: Rates, names: Sequence[str]) -> CellValues:
-    texts = {bands: rate_text(rate) for bands, rate in rates.items()}
+def _cell_values(rates: CardRates, names: Sequence[str]) -> CellValues:
+    texts = {bands: format_rate(rate) for bands, rate in rates.items()}
     rows = [[texts.get((low, high), "") for low in range(high + 1)] for high in range(len(names))]
     return CellValues(names, rows)
 
 
-def _all_equal(rates: Rates) -> bool:
+def _all_equal(rates: CardRates) -> bool:
     return len({rate.value for rate in rates.values()}) < 2
 
 
-def _band_names(pairs: Pairs) -> list[str]:
-    return [span_text(band[0], band[-1]) for band in pairs.bands]
+def _band_names(card_totals: CardTotals) -> list[str]:
+    return [format_span(band[0], band[-1]) for band in card_totals.bands]
 
 
-def _extremes(rates: Rates) -> tuple[Rate, Rate]:
-    """The highest rate and the lowest."""
+def _extremes(rates: CardRates) -> tuple[Rate, Rate]:
+    """Return the highest rate and the lowest."""
     return max(rates.values(), key=lambda rate: rate.value), min(rates.values(), key=lambda rate: rate.value)
 
 
-def _best_and_worst(kind: str, rates: Rates, names: Sequence[str], say: Words) -> list[str]:
-    """A sentence for each end of the ranking. `kind` is "card" or "pair"."""
+def _best_and_worst(kind: str, rates: CardRates, names: Sequence[str], say: Words) -> list[str]:
+    """Return a sentence for each end of the ranking. `kind` is "card" or "pair"."""
     sentences = []
-    for end, leader in zip(("best", "worst"), _extremes(rates), strict=True):
+    for end, extreme in zip(("best", "worst"), _extremes(rates), strict=True):
         tied = [
             ", ".join(names[band] for band in bands)
             for bands, rate in rates.items()
-            if rate.part * leader.whole == leader.part * rate.whole
+            if rate.part * extreme.whole == extreme.part * rate.whole
         ]
-        written = [f"({pair})" for pair in tied] if kind == "pair" else tied
-        sentences.append(say(f"{end}_{kind}", names=say.tied(written), value=say.rate(leader)))
+        labels = [f"({pair})" for pair in tied] if kind == "pair" else tied
+        sentences.append(say(f"{end}_{kind}", names=say.join_tied(labels), value=say.rate(extreme)))
     return sentences
 
 
 def _shades(values: list[float], overall: float) -> list[int]:
-    """Each value's place in RAMP. The overall value gets the middle, and the extremes get the two ends."""
+    """Return each value's index in RAMP. `overall` maps to the middle, and the extremes to the two ends."""
     middle, below, above = len(RAMP) // 2, overall - min(values), max(values) - overall
     return [
         middle
@@ -113,8 +115,8 @@ def _shades(values: list[float], overall: float) -> list[int]:
     ]
 
 
-def _label(rate: Rate) -> str:
-    """A rate in very few characters. A share that falls short of 100 is never rounded up to it."""
+def _short_label(rate: Rate) -> str:
+    """Format a rate in very few characters. A share below 100 is never rounded up to 100."""
     value = rate.value
     if value >= 10_000:
         return f"{value / 1000:,.0f}k"

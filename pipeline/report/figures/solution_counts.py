@@ -1,25 +1,25 @@
-"""How many distinct solutions a row usually has."""
+"""The histogram of the number of distinct solutions per row."""
 
 from pipeline.report.figures.charts import GREEN, GREY, ORANGE, Axes, Mark, column_chart
 from pipeline.report.figures.figure import Figure
-from pipeline.report.stats.distribution import Histogram
-from pipeline.report.stats.survey import Survey
-from pipeline.report.words import Words, share_text, short_share, span_text
+from pipeline.report.stats.distribution import CountHistogram
+from pipeline.report.stats.size_stats import SizeStats
+from pipeline.report.words import Words, format_share, format_short_share, format_span
 
-MOST_BINS = 30
+MAX_BINS = 30
 
 
-def count_figure(survey: Survey, say: Words) -> Figure | None:
-    distribution = survey.distribution
+def count_figure(stats: SizeStats, say: Words) -> Figure | None:
+    distribution = stats.distribution
     if len(distribution.solvable_counts) < 2:
         return None
     rows = distribution.rows_by_count
     unsolvable, solvable = rows[0], rows.total() - rows[0]
     sentences = [say("counts", median=distribution.percentiles([50])[0], most=max(rows))]
     if rows[1]:
-        sentences.append(say("counts_one", share=share_text(rows[1], solvable)))
+        sentences.append(say("counts_one", share=format_share(rows[1], solvable)))
 
-    histogram = distribution.histogram(MOST_BINS)
+    histogram = distribution.histogram(MAX_BINS)
     marks, notes = _marks(histogram, rows.total()), []
     if unsolvable > 3 * solvable:  # their column would be so tall that the others could not be read
         notes.append(say("counts_without_none", count=unsolvable))
@@ -32,13 +32,13 @@ def count_figure(survey: Survey, say: Words) -> Figure | None:
     return Figure("counts", sentences, chart, notes)
 
 
-def _marks(histogram: Histogram, all_rows: int) -> list[Mark]:
+def _marks(histogram: CountHistogram, n_rows: int) -> list[Mark]:
     marks = []
-    for place, (low, high, rows) in enumerate(histogram.bins):
-        is_tail = histogram.has_tail and place == len(histogram.bins) - 1
-        span = f"{low}+" if is_tail else span_text(low, high)
+    for index, (low, high, rows) in enumerate(histogram.bins):
+        is_tail = histogram.has_tail and index == len(histogram.bins) - 1
+        span = f"{low}+" if is_tail else format_span(low, high)
         colour = GREY if is_tail else GREEN if low else ORANGE
         marks.append(
-            Mark(span, 100 * rows / all_rows, colour, f"{span}: {rows:,}", short_share(rows, all_rows))
+            Mark(span, 100 * rows / n_rows, colour, f"{span}: {rows:,}", format_short_share(rows, n_rows))
         )
     return marks

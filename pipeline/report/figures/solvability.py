@@ -1,4 +1,4 @@
-"""How much is solvable, by hand and by deal, and whether more cards help."""
+"""Figures on the share of hands and of deals that are solvable, and on how that changes with the size."""
 
 from collections.abc import Sequence
 from itertools import takewhile
@@ -6,16 +6,16 @@ from itertools import takewhile
 from pipeline.report.figures.charts import BRONZE, GOLD, GREEN, Axes, Mark, bar_chart, line_chart
 from pipeline.report.figures.figure import CaptionTable, Figure
 from pipeline.report.stats.groups import total
-from pipeline.report.stats.rates import by_deal, by_hand
-from pipeline.report.stats.survey import Survey
-from pipeline.report.words import Words, commas, rate_text
+from pipeline.report.stats.rates import share_of_deals, share_of_hands
+from pipeline.report.stats.size_stats import SizeStats
+from pipeline.report.words import Words, format_number, format_rate
 
 
-def hand_and_deal_figure(survey: Survey, say: Words) -> Figure | None:
-    """For a job of one size: the share solvable by hand, beside the share by deal."""
-    hands, deals = by_hand(survey.groups), by_deal(survey.groups)
-    hands_text, deals_text = rate_text(hands), rate_text(deals)
-    if survey.has_one_hand or hands.exact in (0, 1) or hands_text == deals_text == ">99.99%":
+def hand_and_deal_figure(stats: SizeStats, say: Words) -> Figure | None:
+    """Compare the solvable share of hands with that of deals, for a job of one size."""
+    hands, deals = share_of_hands(stats.groups), share_of_deals(stats.groups)
+    hands_text, deals_text = format_rate(hands), format_rate(deals)
+    if stats.has_one_hand or hands.exact in (0, 1) or hands_text == deals_text == ">99.99%":
         return None
     if hands_text == deals_text:
         phrase = "deals_same"
@@ -30,27 +30,30 @@ def hand_and_deal_figure(survey: Survey, say: Words) -> Figure | None:
     return Figure("solvable", [sentence], chart, [say("deals_note")])
 
 
-def size_figure(surveys: Sequence[Survey], say: Words) -> Figure | None:
-    """For a job of several sizes: both shares, against the size."""
-    if by_hand([group for survey in surveys for group in survey.groups]).exact in (0, 1):
+def size_figure(all_stats: Sequence[SizeStats], say: Words) -> Figure | None:
+    """Plot the solvable shares of hands and of deals against the size, for a job of several sizes."""
+    if share_of_hands([group for stats in all_stats for group in stats.groups]).exact in (0, 1):
         return None
-    hands = {survey.size: by_hand(survey.groups) for survey in surveys}
-    deals = {survey.size: by_deal(survey.groups) for survey in surveys}
+    hands = {stats.size: share_of_hands(stats.groups) for stats in all_stats}
+    deals = {stats.size: share_of_deals(stats.groups) for stats in all_stats}
 
     few, many = min(hands), max(hands)
-    ends = {"first": rate_text(hands[few]), "last": rate_text(hands[many])}
+    ends = {"first": format_rate(hands[few]), "last": format_rate(hands[many])}
     sentences = [say("sizes_change", few=say.cards(few), many=say.cards(many), **ends)]
     if always_solvable := list(takewhile(lambda size: hands[size].exact == 1, reversed(hands))):
         sentences.append(say("sizes_sure", cards=say.cards(min(always_solvable))))
 
-    unsolvable = {survey.size: total(survey.groups, "unsolvable") for survey in surveys}
+    unsolvable = {stats.size: total(stats.groups, "unsolvable") for stats in all_stats}
     table = CaptionTable(
         [say(key) for key in ("n_cards", "unsolvable", "by_hand", "by_deal")],
-        [[size, commas(unsolvable[size]), rate_text(hands[size]), rate_text(deals[size])] for size in hands],
+        [
+            [size, format_number(unsolvable[size]), format_rate(hands[size]), format_rate(deals[size])]
+            for size in hands
+        ],
     )
     series = {
         say(name): [
-            Mark(size, rate.value, colour, f"{say.cards(size)} · {say(name)}: {rate_text(rate)}")
+            Mark(size, rate.value, colour, f"{say.cards(size)} · {say(name)}: {format_rate(rate)}")
             for size, rate in rates.items()
         ]
         for name, colour, rates in (("by_deal", GOLD, deals), ("by_hand", GREEN, hands))

@@ -1,4 +1,4 @@
-"""The numbers behind the reports. Nothing here knows a language or any markup.
+"""Computes the statistics for the reports. Nothing here depends on a language or on markup.
 
-Start at survey.py, which reads the rows of one size once and hands them to each of the other modules.
+Start at size_stats.py, which reads the rows of one size once and feeds them to the other modules.
 """

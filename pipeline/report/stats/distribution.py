@@ -1,4 +1,4 @@
-"""How many rows have each count of distinct solutions. The summary and the page both read this tally."""
+"""Counts the rows that have each number of distinct solutions, for the summary and the page."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,39 +8,42 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.report.stats.stretch import Integers, Stretch
+from pipeline.report.stats.row_chunk import IntArray, RowChunk
 
 BIN_STARTS = np.array([*range(20), *(round(10 ** (step / 10)) for step in range(13, 121))])
-"""The summary's bins. Counts below 20 have a bin each. Above, there are ten bins to each power of ten."""
+"""The summary's bins. Counts below 20 have a bin each. Above that, there are ten bins per power of ten."""
 
 
-class Bin(NamedTuple):
-    """The rows whose count is from `low` to `high`, both included."""
+class CountBin(NamedTuple):
+    """The number of rows whose solution count is from `low` to `high`, inclusive."""
 
     low: int
     high: int
     rows: int
 
 
-class Histogram(NamedTuple):
-    """A bin for the count 0, then bins of one width. If `has_tail`, the last bin takes all the rest."""
+class CountHistogram(NamedTuple):
+    """A bin for the count 0, then bins of equal width. If `has_tail`, the last holds all higher counts."""
 
-    bins: list[Bin]
+    bins: list[CountBin]
     has_tail: bool
 
 
-class Distribution:
-    """The rows of one size, by their count. It stays empty if the run does not count solutions."""
+class CountDistribution:
+    """The rows of one size, tallied by solution count. It stays empty if the run does not count solutions.
+
+    Add every row before reading `solvable_counts` or the percentiles, because they are cached.
+    """
 
     def __init__(self, n_targets: int) -> None:
         self.rows_by_count: Counter[int] = Counter()
         self._rows_by_target_and_bin = np.zeros((n_targets, len(BIN_STARTS)), np.int64)
 
-    def add(self, stretch: Stretch) -> None:
-        if stretch.counts is None:
+    def add(self, chunk: RowChunk) -> None:
+        if chunk.counts is None:
             return
         n_targets = len(self._rows_by_target_and_bin)
-        keys, rows = np.unique(stretch.counts * n_targets + stretch.targets, return_counts=True)
+        keys, rows = np.unique(chunk.counts * n_targets + chunk.target_indices, return_counts=True)
         counts, targets = np.divmod(keys, n_targets)
         np.add.at(
             self._rows_by_target_and_bin, (targets, np.searchsorted(BIN_STARTS, counts, "right") - 1), rows
@@ -50,41 +53,44 @@ class Distribution:
             dict(zip(distinct.tolist(), np.add.reduceat(rows, starts).tolist(), strict=True))
         )
 
-    def bins(self) -> list[Bin]:
-        """The summary's bins that are not empty, over all targets."""
-        return _filled_bins(self._rows_by_target_and_bin.sum(axis=0))
+    def bins(self) -> list[CountBin]:
+        """Return the summary's non-empty bins, summed over all targets."""
+        return _nonempty_bins(self._rows_by_target_and_bin.sum(axis=0))
 
-    def bins_of_target(self, place: int) -> list[Bin]:
-        return _filled_bins(self._rows_by_target_and_bin[place])
+    def bins_of_target(self, target_index: int) -> list[CountBin]:
+        return _nonempty_bins(self._rows_by_target_and_bin[target_index])
 
     @cached_property
     def solvable_counts(self) -> list[int]:
-        """The counts above 0 that occur, ascending. Like the next, it is for when all rows are added."""
+        """The positive solution counts that occur, in ascending order."""
         return sorted(filter(None, self.rows_by_count))
 
     @cached_property
-    def _rows_up_to_count(self) -> Integers:
+    def _cumulative_rows(self) -> IntArray:
         return np.cumsum([self.rows_by_count[each] for each in self.solvable_counts])
 
     def percentiles(self, percents: Sequence[int]) -> list[int]:
-        """For each percentage, the least count that so many of the solvable rows do not exceed."""
-        counts, reached = self.solvable_counts, self._rows_up_to_count
-        return [counts[np.searchsorted(100 * reached, percent * reached[-1])] for percent in percents]
+        """Return the given percentiles of the solution count, among the solvable rows."""
+        counts, cumulative = self.solvable_counts, self._cumulative_rows
+        return [counts[np.searchsorted(100 * cumulative, percent * cumulative[-1])] for percent in percents]
 
-    def histogram(self, most_bins: int) -> Histogram:
-        """Bins of the least round width at which `most_bins` of them hold 99% of the solvable rows."""
+    def histogram(self, max_bins: int) -> CountHistogram:
+        """Bin the rows, using the smallest round width at which `max_bins` bins hold 99% of solvable rows."""
         largest = max(self.rows_by_count)
-        reach = largest if largest <= most_bins else self.percentiles([99])[0]
+        covered = largest if largest <= max_bins else self.percentiles([99])[0]
         round_widths = (digit * 10**power for power in count() for digit in (1, 2, 5))
-        width = next(width for width in round_widths if reach <= width * most_bins)
-        ends = [0, *range(width, reach + width, width)]
+        width = next(width for width in round_widths if covered <= width * max_bins)
+        ends = [0, *range(width, covered + width, width)]
         has_tail = ends[-1] < largest
-        ends += [largest] * has_tail
+        if has_tail:
+            ends.append(largest)
         rows = np.zeros(len(ends), np.int64)
         np.add.at(rows, np.searchsorted(ends, list(self.rows_by_count)), list(self.rows_by_count.values()))
         lows = [0, *(end + 1 for end in ends[:-1])]
-        return Histogram(list(map(Bin, lows, ends, rows.tolist())), has_tail)
+        return CountHistogram(list(map(CountBin, lows, ends, rows.tolist())), has_tail)
 
 
-def _filled_bins(rows: Integers) -> list[Bin]:
-    return [Bin(int(BIN_STARTS[i]), int(BIN_STARTS[i + 1]) - 1, int(rows[i])) for i in np.flatnonzero(rows)]
+def _nonempty_bins(rows: IntArray) -> list[CountBin]:
+    return [
+        CountBin(int(BIN_STARTS[i]), int(BIN_STARTS[i + 1]) - 1, int(rows[i])) for i in np.flatnonzero(rows)
+    ]

@@ -5,19 +5,19 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from pipeline.report.stats.leaders import Leaders
-from pipeline.report.stats.stretch import Row, Stretch, tickets
+from pipeline.report.stats.row_chunk import Row, RowChunk, sampling_keys
+from pipeline.report.stats.top_rows import TopRows
 
-RANKED = {"hardest": 20, "most_solutions": 20}
-"""The lengths of the lists that are in order of merit."""
+RANKED_LIST_LENGTHS = {"hardest": 20, "most_solutions": 20}
+"""The maximum lengths of the lists that are sorted by score."""
 
-SAMPLED = {"one_solution": 60, "needs_fractions": 60, "unsolvable": 500}
-"""The lengths past which the other lists are a random sample."""
+SAMPLED_LIST_LENGTHS = {"one_solution": 60, "needs_fractions": 60, "unsolvable": 500}
+"""The maximum lengths of the other lists. If more rows qualify, the list is a random sample of them."""
 
-LISTED_TARGETS = 500
-"""A lone hand has a list of its targets in order, up to so many."""
+MAX_LISTED_TARGETS = 500
+"""A size with a single hand lists its targets in order, up to this many."""
 
-_SHOWN = (
+_LISTED_COLUMNS = (
     "nearest",
     "hand",
     "target",
@@ -30,38 +30,45 @@ _SHOWN = (
 )
 
 
-class Notable:
-    """The lists of one size, over all its targets. A sampled list keeps the rows with the highest tickets."""
+class NotableRows:
+    """The lists of one size, over all targets. A sampled list keeps the rows with the highest random keys."""
 
-    def __init__(self, crowding: int, lists_every_target: bool) -> None:
-        lengths = ({"every_target": LISTED_TARGETS} if lists_every_target else {}) | RANKED | SAMPLED
-        self._lengths = {name: length // crowding for name, length in lengths.items()}
-        self._leaders = {name: Leaders(1, length) for name, length in self._lengths.items()}
+    def __init__(self, limit_divisor: int, lists_every_target: bool) -> None:
+        lengths = (
+            ({"every_target": MAX_LISTED_TARGETS} if lists_every_target else {})
+            | RANKED_LIST_LENGTHS
+            | SAMPLED_LIST_LENGTHS
+        )
+        self._lengths = {name: length // limit_divisor for name, length in lengths.items()}
+        self._top_rows = {name: TopRows(1, length) for name, length in self._lengths.items()}
 
-    def add(self, stretch: Stretch) -> None:
-        drawn = tickets(stretch.rows)
+    def add(self, chunk: RowChunk) -> None:
+        keys = sampling_keys(chunk.row_indices)
         scores: dict[str, NDArray[Any]] = {
-            "needs_fractions": drawn * stretch.needs_fractions,
-            "unsolvable": drawn * ~stretch.solvable,
+            "needs_fractions": keys * chunk.needs_fractions,
+            "unsolvable": keys * ~chunk.solvable,
         }
-        if stretch.counts is not None:
-            scores |= {"most_solutions": stretch.counts, "one_solution": drawn * (stretch.counts == 1)}
-        if stretch.has("difficulty"):
-            scores["hardest"] = stretch.table["difficulty"].fill_null(0).to_numpy()
-        if "every_target" in self._leaders:
-            scores["every_target"] = 1 / (1 + stretch.rows)
-        shown = stretch.select(_SHOWN)
+        if chunk.counts is not None:
+            scores |= {"most_solutions": chunk.counts, "one_solution": keys * (chunk.counts == 1)}
+        if chunk.has_column("difficulty"):
+            scores["hardest"] = chunk.table["difficulty"].fill_null(0).to_numpy()
+        if "every_target" in self._top_rows:
+            scores["every_target"] = 1 / (1 + chunk.row_indices)
+        columns = chunk.select(_LISTED_COLUMNS)
         for name, values in scores.items():
-            self._leaders[name].add_together(shown, values)
+            self._top_rows[name].add_ungrouped(columns, values)
 
     def lists(self, solvable_counts: Sequence[int]) -> dict[str, list[Row]]:
-        """The lists that have something to say, given the counts of solutions that occur, in order."""
-        found = {name: leaders.by_target()[0] for name, leaders in self._leaders.items()}
+        """Return the non-empty lists. `solvable_counts` has the solution counts that occur, ascending.
+
+        Rows with the lowest count are left out of "most_solutions".
+        """
+        lists = {name: top_rows.by_target()[0] for name, top_rows in self._top_rows.items()}
         if solvable_counts:
             fewest = solvable_counts[0]
-            found["most_solutions"] = [row for row in found["most_solutions"] if row["n_distinct"] > fewest]
-        for name in SAMPLED:
-            # A whole list is sorted. A sample stays shuffled, so that its first few entries are varied.
-            if len(found[name]) < self._lengths[name]:
-                found[name].sort(key=lambda row: (list(map(int, row["hand"].split())), row["target"]))
-        return {name: rows for name, rows in found.items() if rows}
+            lists["most_solutions"] = [row for row in lists["most_solutions"] if row["n_distinct"] > fewest]
+        for name in SAMPLED_LIST_LENGTHS:
+            # A complete list is sorted. A sample stays shuffled, so that its first few entries are varied.
+            if len(lists[name]) < self._lengths[name]:
+                lists[name].sort(key=lambda row: (list(map(int, row["hand"].split())), row["target"]))
+        return {name: rows for name, rows in lists.items() if rows}

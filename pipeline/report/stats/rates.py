@@ -1,4 +1,4 @@
-"""Shares and means, and the choice of which one compares targets, cards and pairs."""
+"""Shares and means, and the choice of which to use for comparing targets, cards and pairs."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -26,29 +26,29 @@ class Rate(NamedTuple):
         return (100 if self.percent else 1) * self.part / self.whole
 
 
-def by_hand(groups: Groups) -> Rate:
-    """The share solvable, when each hand counts once."""
+def share_of_hands(groups: Groups) -> Rate:
+    """Return the share solvable, counting each hand once."""
     return Rate(total(groups, "solvable"), total(groups, "hands"))
 
 
-def by_deal(groups: Groups) -> Rate:
-    """The share solvable, when each hand counts as often as it can be dealt."""
+def share_of_deals(groups: Groups) -> Rate:
+    """Return the share solvable, weighting each hand by the number of ways to deal it."""
     return Rate(total(groups, "solvable_deals"), total(groups, "deals"))
 
 
 @dataclass(frozen=True)
 class Measure:
-    """The figure by which one target or card is called easier than another.
+    """The statistic that ranks one target or card as easier than another.
 
-    It is the share solvable. Where nearly everything is solvable that tells little, so it is then the mean
-    count of distinct solutions, if the run has counts.
+    It is normally the share solvable. That says little if nearly every row is solvable, so the mean number of
+    distinct solutions is then used instead, provided that the run has counts.
     """
 
-    key: str  # of a group: "solvable" or "n_distinct"
+    key: str  # a key of a group: "solvable" or "n_distinct"
 
     @classmethod
-    def suited_to(cls, groups: Groups) -> "Measure":
-        use_counts = by_hand(groups).exact >= NEARLY_ALL and "n_distinct" in groups[0]
+    def for_groups(cls, groups: Groups) -> "Measure":
+        use_counts = share_of_hands(groups).exact >= NEARLY_ALL and "n_distinct" in groups[0]
         return cls("n_distinct" if use_counts else "solvable")
 
     @property

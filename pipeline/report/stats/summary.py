@@ -1,16 +1,18 @@
-"""The part of summary.json that comes before the groups. docs/reports.md lists the keys."""
+"""Builds the part of summary.json that comes before the groups. docs/reports.md lists the keys."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from pipeline.report.stats.groups import Groups, total
-from pipeline.report.stats.survey import Survey
+from pipeline.report.stats.size_stats import SizeStats
 from pipeline.store.generated import CHECKSUM_PLACEHOLDER
 from pipeline.store.run_folder import RunFolder
 
 
-def summarize(run: RunFolder, lang: str, groups: Groups, surveys: Sequence[Survey]) -> dict[str, Any]:
-    """The job, the totals over the whole run, and its near misses and first misses if it has them."""
+def build_summary(
+    run: RunFolder, lang: str, groups: Groups, all_stats: Sequence[SizeStats]
+) -> dict[str, Any]:
+    """Return the job, the run's totals, and its near misses and first misses if it has them."""
     totals = {"rows": total(groups, "hands")}
     for key in ("solvable", "needs_fractions", "n_distinct", "n_paths"):
         if key in groups[0]:
@@ -25,6 +27,6 @@ def summarize(run: RunFolder, lang: str, groups: Groups, surveys: Sequence[Surve
         "totals": totals,
     }
     for key in ("near_misses", "first_misses"):
-        if getattr(surveys[0], key):
-            summary[key] = [{"n_cards": each.size} | getattr(each, key).written() for each in surveys]
+        if getattr(all_stats[0], key):
+            summary[key] = [{"n_cards": each.size} | getattr(each, key).to_json() for each in all_stats]
     return summary

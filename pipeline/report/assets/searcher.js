@@ -1,12 +1,12 @@
-// Runs the solver's `search` in short slices, between which the browser can draw and take input.
+// Runs the solver's `search` in short time slices, between which the browser can draw and handle input.
 
 const SLICE_MILLISECONDS = 12;
-const STEPS_BETWEEN_GLANCES = 100; // at the clock
+const STEPS_PER_CLOCK_CHECK = 100;
 
-// One search at a time, under the run's rules.
+// Runs one search at a time, under the run's rules.
 class Searcher {
-  // Search on from some steps, in place of any search under way, and return whether the solver takes the puzzle.
-  // `onFound` gets the outcome. `onSlow` is called first if one slice is not enough.
+  // Cancel any running search and start one from `steps`. Return false if the solver cannot handle the puzzle.
+  // `onFound` gets the outcome. `onSlow` is called first if one time slice is not enough.
   start({ cards, target, steps = "", table }, { onFound, onSlow }) {
     this.stop();
     const advance = search(cards, target, DATA.rules, steps, DATA.lang, table);
@@ -14,7 +14,7 @@ class Searcher {
     const runSlice = () => {
       const end = performance.now() + SLICE_MILLISECONDS;
       let found;
-      do found = advance(STEPS_BETWEEN_GLANCES);
+      do found = advance(STEPS_PER_CLOCK_CHECK);
       while (!found && performance.now() < end);
       if (found) onFound(found);
       else this.timer = setTimeout(runSlice);
@@ -29,13 +29,13 @@ class Searcher {
   }
 }
 
-// Whether the solver declined so many numbers for being too many. Otherwise it was for a house rule.
-const areTooMany = (numbers) => numbers.length > DATA.limits.searched;
+// Whether there are too many numbers for the solver. Its only other reason to refuse a puzzle is a house rule.
+const exceedsSearchLimit = (numbers) => numbers.length > DATA.limits.searched;
 
-// Why the page does not solve a hand, to go before the command that does.
-const whyNotSolved = (cards) => say(areTooMany(cards) ? "too_many_to_solve" : "not_solved_by_rules");
+// Explain why the page cannot solve a hand. This text goes before the command that can.
+const whyNotSolved = (cards) => say(exceedsSearchLimit(cards) ? "too_many_to_solve" : "not_solved_by_rules");
 
-// The command that solves a hand that the page cannot. Each rule has a flag of its own name.
+// Show the command line that solves a hand. Each rule has a flag of the same name.
 function solveCommandView(cards, target) {
   const flags = Object.entries(DATA.rules).filter(([rule, value]) => value !== DATA.usualRules[rule]).map(([rule, value]) => {
     const name = rule.replace(/_/g, "-");

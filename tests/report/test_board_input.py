@@ -1,8 +1,15 @@
-"""The board follows what the player meant, in Chromium."""
+"""How the board handles ambiguous, partial and mistaken input, in Chromium."""
 
 import pytest
 
-from tests.report.visiting import answer, enter_while_composing, look_up, play, tap_out, used
+from tests.report.visiting import (
+    enter_while_composing,
+    look_up,
+    play,
+    submit_answer,
+    tap_sequence,
+    used_numbers,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -19,23 +26,23 @@ def hint(page):
     return page.text_content(".message")
 
 
-def test_the_number_that_was_tapped_or_typed_is_spent_and_not_its_negative_twin(visit, reported):
-    page = visit(reported("classic"))
+def test_the_number_that_was_tapped_or_typed_is_used_and_not_its_negation(visit, get_run):
+    page = visit(get_run("classic"))
     deal(page, -10, 2, 6, 10)
-    tap_out(page, "6 − 10 =")
-    assert used(page) == "6 10"
+    tap_sequence(page, "6 − 10 =")
+    assert used_numbers(page) == "6 10"
     assert page.evaluate("board.progress().table") == ["-10", "2", "-4"]
     deal(page, -10, 2, 6, 10)
-    tap_out(page, "6 + -10 =")
-    assert used(page) == "-10 6"
+    tap_sequence(page, "6 + -10 =")
+    assert used_numbers(page) == "-10 6"
     deal(page, 2, 3, 5, 11)
     page.fill(".answer", "2-5=-3\n11-3=8")
-    assert used(page) == "2 3 5 11"
+    assert used_numbers(page) == "2 3 5 11"
     assert hint(page) == "What is left, -3 8, cannot make 24: take back a step."
 
 
-def test_a_hint_works_out_an_open_step(visit, reported):
-    page = visit(reported("classic"))
+def test_a_hint_completes_a_step_that_lacks_its_result(visit, get_run):
+    page = visit(get_run("classic"))
     for text in ("4-3", "4-3=", "4-3\n"):
         play(page, "1 2 3 4")
         page.fill(".answer", text)
@@ -43,46 +50,48 @@ def test_a_hint_works_out_an_open_step(visit, reported):
         assert page.input_value(".answer") == "4-3=1"
 
 
-def test_checking_a_first_step_tells_a_slip_from_a_good_start(visit, reported):
-    page = visit(reported("classic"))
+def test_checking_a_first_step_reports_only_whether_it_is_legal(visit, get_run):
+    page = visit(get_run("classic"))
     play(page, "1 2 3 4")
-    assert answer(page, "1+3=4") == answer(page, "4-3=1")  # though only one of them leads anywhere
-    assert answer(page, "1+3=4").startswith("So far so good")
-    assert answer(page, "4-3=2") == 'Step 1 is wrong. It makes 1: write that after "=".'
-    assert answer(page, "1+2+3+4=24") == "That makes 10: it must make 24."
+    assert submit_answer(page, "1+3=4") == submit_answer(
+        page, "4-3=1"
+    )  # though only one of them can lead to 24
+    assert submit_answer(page, "1+3=4").startswith("So far so good")
+    assert submit_answer(page, "4-3=2") == 'Step 1 is wrong. It makes 1: write that after "=".'
+    assert submit_answer(page, "1+2+3+4=24") == "That makes 10: it must make 24."
 
 
-@pytest.mark.parametrize("between", [" ", "。", ". ", "；", "　"])
-def test_each_step_on_one_line_lays_its_result_on_the_table(visit, reported, between):
-    page = visit(reported("classic"))
+@pytest.mark.parametrize("separator", [" ", "。", ". ", "；", "　"])
+def test_several_steps_on_one_line_each_show_their_result(visit, get_run, separator):
+    page = visit(get_run("classic"))
     play(page, "2 3 4 5")
-    page.fill(".answer", f"5+3=8{between}2+4=6")
+    page.fill(".answer", f"5+3=8{separator}2+4=6")
     assert page.locator(".result:not(.used)").all_inner_texts() == ["8", "6"]
 
 
-def test_under_house_rules_enter_gives_a_verdict_and_equals_gives_a_reason(visit, reported):
-    page = visit(reported("fours"))
+def test_under_house_rules_enter_gives_a_verdict_and_equals_gives_a_reason(visit, get_run):
+    page = visit(get_run("fours"))
     play(page, "4 4 4 4")
     page.fill(".answer", "4+4+4+4=16")
     page.press(".answer", "Enter")
     assert page.text_content(".message") == "That makes 16: it must make 24."
     for taps, reason in [("√ √ 4 =", "square root of 2"), ("4 ÷ ( 4 − 4 ) =", "divides by zero")]:
         play(page, "4 4 4 4")
-        assert "=" not in tap_out(page, taps)
+        assert "=" not in tap_sequence(page, taps)
         assert reason in page.text_content(".message")
 
 
-def test_enter_is_left_to_an_input_method_that_is_composing(visit, reported):
-    page = visit(reported("classic"))
+def test_enter_is_left_to_an_input_method_that_is_composing(visit, get_run):
+    page = visit(get_run("classic"))
     play(page, "1 2 3 4")
     page.evaluate("void (board.onAnswer = () => (window.wasAsked = true))")
     enter_while_composing(page, ".answer", "cheng", "乘")
     assert page.input_value(".answer") == "乘" and page.evaluate("window.wasAsked") is None
 
 
-def test_looking_up_negative_picture_cards_and_a_problem_that_cannot_be_solved(visit, reported):
-    assert "Solvable" in look_up(visit(reported("classic")), "-K -Q J A", 13)
-    page = visit(reported("tiles"))
+def test_looking_up_negative_picture_cards_and_a_problem_that_cannot_be_solved(visit, get_run):
+    assert "Solvable" in look_up(visit(get_run("classic")), "-K -Q J A", 13)
+    page = visit(get_run("tiles"))
     for cards, target, words in [
         ("1 2 50", 103, "The nearest that it makes is 102."),
         ("3 6 25 50 75 100", 340, "The nearest that it makes is 339."),

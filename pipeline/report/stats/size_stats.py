@@ -1,0 +1,87 @@
+"""Reads the rows of one size in a single pass, and computes every statistic that the reports need."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import ceil
+
+import pyarrow as pa
+
+from pipeline.report.stats.card_totals import CardTotals
+from pipeline.report.stats.distribution import CountDistribution
+from pipeline.report.stats.groups import GroupCounter, Groups
+from pipeline.report.stats.misses import FirstMisses, NearMisses
+from pipeline.report.stats.notable import NotableRows
+from pipeline.report.stats.row_chunk import Row, RowChunk
+from pipeline.report.stats.sample import PageSample
+from pipeline.store.columns import schema_of
+from pipeline.store.run_folder import RunFolder
+
+MIN_CHUNK_BYTES = 4_000_000
+"""Small shards are concatenated until they take this much memory, because each chunk has a fixed cost."""
+
+_SKIPPED_COLUMNS = ("cards", "n_cards")
+"""These columns duplicate `hand`. Reading `cards` for every target of a hand would be slow."""
+
+
+@dataclass(frozen=True)
+class SizeStats:
+    """The statistics of one size.
+
+    Attributes:
+        groups: The groups of summary.json, one for each target.
+        lists: The notable rows that the page lists, by the name of the list.
+        sample: The rows that the page embeds.
+        near_misses: None if the run has no column `nearest`.
+        first_misses: None if it has no column `first_miss`.
+        limit_divisor: 1 for a job of up to four sizes, 2 for up to eight, and so on. To keep the page
+            small, the limits on the length of a list and on the dots in a chart are divided by it.
+    """
+
+    size: int
+    groups: Groups
+    distribution: CountDistribution
+    card_totals: CardTotals
+    lists: dict[str, list[Row]]
+    sample: PageSample
+    near_misses: NearMisses | None
+    first_misses: FirstMisses | None
+    limit_divisor: int
+
+    @property
+    def has_one_hand(self) -> bool:
+        """Whether the size has a single hand, as in four fours. Each target's share is then 0 or 100%."""
+        return bool(self.groups[0]["hands"] == 1)
+
+
+def compute_size_stats(run: RunFolder, size: int) -> SizeStats:
+    spec = run.manifest.spec
+    limit_divisor = ceil(len(spec.sizes) / 4)
+    counter, distribution = GroupCounter(spec, size), CountDistribution(len(spec.targets))
+    n_hands = spec.deck.count_hands(size)
+    notable = NotableRows(limit_divisor, lists_every_target=n_hands == 1 and len(spec.targets) > 1)
+    card_totals, sample = CardTotals(spec.deck.cards, size), PageSample(spec.targets, n_hands)
+    near_misses = NearMisses(spec.targets, n_hands) if "nearest" in spec.columns else None
+    first_misses = FirstMisses() if "first_miss" in spec.columns else None
+    for chunk in _read_chunks(run, size):
+        for statistic in (counter, distribution, card_totals, notable, sample, near_misses, first_misses):
+            if statistic:
+                statistic.add(chunk)
+    groups = list(counter.groups(distribution))
+    lists = notable.lists(distribution.solvable_counts)
+    return SizeStats(
+        size, groups, distribution, card_totals, lists, sample, near_misses, first_misses, limit_divisor
+    )
+
+
+def _read_chunks(run: RunFolder, size: int) -> Iterator[RowChunk]:
+    spec = run.manifest.spec
+    columns = [name for name in schema_of(spec.columns).names if name not in _SKIPPED_COLUMNS]
+    shards = [shard for shard in run.manifest.shards if shard.size == size]
+    pending: list[pa.Table] = []
+    first_row = 0
+    for shard in shards:
+        pending.append(run.read(shard, columns))
+        if sum(each.get_total_buffer_size() for each in pending) >= MIN_CHUNK_BYTES or shard is shards[-1]:
+            table, pending = pa.concat_tables(pending).combine_chunks(), []
+            yield RowChunk(table, first_row, len(spec.targets))
+            first_row += len(table)
