@@ -23,13 +23,13 @@ def write_puzzles(path: Path, rows: int, format: str) -> None:
     import pyarrow as pa
 
     from pipeline.tabular.formats import write_table
-    from pipeline.tabular.table import Table
+    from pipeline.tabular.table import StreamingTable
 
     rng = np.random.default_rng(24)
     sizes = rng.integers(3, 5, rows)
     nums = pa.ListArray.from_arrays(np.append(0, sizes.cumsum()), rng.integers(1, 101, sizes.sum()))
     puzzles = pa.table({"target": rng.integers(10, 101, rows), "nums": nums})
-    write_table(Table.from_arrow(puzzles), path, format)
+    write_table(StreamingTable.from_arrow(puzzles), path, format)
 
 
 def words_for(folder: Path, rows: int, format: str) -> tuple[object, ...]:

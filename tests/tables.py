@@ -1,4 +1,4 @@
-"""Gives a file to the command `annotate`, and reads what comes out."""
+"""Helpers for running the `annotate` command on a file and reading its output."""
 
 import json
 
@@ -11,21 +11,21 @@ from tests.commands import command
 
 @pytest.fixture
 def annotate(tmp_path):
-    """It returns the rows; or the path, if another output is named; or the message of a refusal."""
+    """Run `annotate`. Return the rows, the output path if `to` is given, or stderr if `status` is nonzero."""
 
     def annotate(name, content, *flags, to="out.jsonl", status=0):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        said = command("annotate", tmp_path / name, "--to", tmp_path / to, *flags)
-        assert said.status == status, said.err
+        result = command("annotate", tmp_path / name, "--to", tmp_path / to, *flags)
+        assert result.status == status, result.err
         if status or to != "out.jsonl":
-            return said.err if status else tmp_path / to
+            return result.err if status else tmp_path / to
         return list(map(strict_json, (tmp_path / to).read_bytes().splitlines()))
 
     return annotate
 
 
 def strict_json(text):
-    return json.loads(text, parse_constant=lambda word: pytest.fail(f"{word} is not JSON"))
+    return json.loads(text, parse_constant=lambda constant: pytest.fail(f"{constant} is not JSON"))
 
 
 def column(rows, name):

@@ -27,7 +27,7 @@ from pipeline.locales import LANGUAGES
 from pipeline.startup import pandas_hidden
 from pipeline.store.files import make_folder, write_file
 from pipeline.store.owned import checked_destination
-from pipeline.tabular.cells import encodable, json_text
+from pipeline.tabular.cells import escape_surrogates, json_text
 from pipeline.tabular.table import TableFile
 
 log = logging.getLogger(__name__)
@@ -118,7 +118,9 @@ def main(args: argparse.Namespace) -> int:
         make_folder(summary.parent)
         write_file(
             summary,
-            ("[\n" + ",\n".join(encodable(json_text(each)) for each in totals.groups) + "\n]\n").encode(),
+            (
+                "[\n" + ",\n".join(escape_surrogates(json_text(each)) for each in totals.groups) + "\n]\n"
+            ).encode(),
         )
     if totals.first_error:
         log.warning("The first error is in row %d: %s.", *totals.first_error)

@@ -27,7 +27,7 @@ from pipeline.errors import InputError
 from pipeline.game.cards import hand_text
 from pipeline.library.filters import Filter, read_levels
 from pipeline.locales import LANGUAGES
-from pipeline.tabular.table import Table
+from pipeline.tabular.table import StreamingTable
 
 log = logging.getLogger(__name__)
 
@@ -120,7 +120,7 @@ def _print_set(puzzles: PuzzleSet, args: argparse.Namespace) -> None:
 
 def _print_json(puzzles: pa.Table, name: str) -> None:
     labelled = puzzles.append_column("split", pa.repeat(name, len(puzzles))) if name else puzzles
-    print(*Table.from_arrow(labelled).records(), sep="\n")
+    print(*StreamingTable.from_arrow(labelled).records(), sep="\n")
 
 
 def _print_text(puzzles: pa.Table) -> None:

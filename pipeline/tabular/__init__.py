@@ -1,1 +1,1 @@
-"""Users' own table files, read and written."""
+"""Reads and writes users' table files: CSV, TSV, JSON, JSON Lines, xlsx and Parquet."""

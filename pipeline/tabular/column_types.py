@@ -1,6 +1,7 @@
-"""Finds the Parquet type that holds all the cells of a column of JSON or of a workbook.
+"""Infers the Arrow type of a column read from JSON or a workbook, so that it can be written as Parquet.
 
-Arrow's own inference will not do. It needs the whole column at once, and it turns `true` beside 0.5 into 1.0.
+Arrow's own inference is unsuitable: it needs the whole column at once, and it converts `true` to 1.0 if the
+column also contains 0.5.
 """
 
 from collections import defaultdict
@@ -12,12 +13,12 @@ from typing import Any
 
 import pyarrow as pa
 
-from pipeline.tabular.cells import encodable
+from pipeline.tabular.cells import escape_surrogates
 
-DEEPEST = 20
-"""Values that are nested deeper than this get no type."""
+MAX_DEPTH = 20
+"""No type is inferred for values nested deeper than this."""
 
-_SIMPLE_TYPES = {
+_SCALAR_TYPES = {
     bool: pa.bool_(),
     float: pa.float64(),
     str: pa.string(),
@@ -28,65 +29,70 @@ _SIMPLE_TYPES = {
 }
 
 
-class TypeFinder:
-    """Is shown a column's values, some at a time, and then says what type they share.
+class TypeInferrer:
+    """Infers the common type of a column's values, which are added in batches.
 
-    >>> finder = TypeFinder()
-    >>> finder.add([None, [1]]), finder.add([[0.5]])
+    >>> inferrer = TypeInferrer()
+    >>> inferrer.add([None, [1]]), inferrer.add([[0.5]])
     (None, None)
-    >>> print(finder.arrow_type())
+    >>> print(inferrer.arrow_type())
     list<item: double>
     """
 
     def __init__(self, depth: int = 0) -> None:
-        self.fields: dict[str, TypeFinder] = {}  # those of its objects, in the order that they first came
-        self._items: TypeFinder | None = None  # those of its lists
-        self._kinds: set[type] = set()
-        self._largest = 0  # of its whole numbers, without the sign
+        self.fields: dict[str, TypeInferrer] = {}  # for object values, by key in first-seen order
+        self._items: TypeInferrer | None = None  # for the items of list values
+        self._types: set[type] = set()
+        self._max_magnitude = 0  # the largest magnitude of any integer
         self._depth = depth
-        self._fits = depth <= DEEPEST
+        self._representable = depth <= MAX_DEPTH
 
     def add(self, values: Sequence[Any]) -> None:
-        kinds = set(map(type, values))
-        self._kinds |= kinds - {NoneType}
-        if not self._fits:
+        types = set(map(type, values))
+        self._types |= types - {NoneType}
+        if not self._representable:
             return
-        for kind in kinds & {int, str, list, dict}:
-            self._look_into(
-                kind, values if len(kinds) == 1 else [each for each in values if type(each) is kind]
+        for value_type in types & {int, str, list, dict}:
+            self._add_of_type(
+                value_type,
+                values if len(types) == 1 else [value for value in values if type(value) is value_type],
             )
 
-    def _look_into(self, kind: type, values: Sequence[Any]) -> None:
-        if kind is int:
-            self._largest = max(self._largest, max(values), ~min(values))
-        elif kind is str:
-            self._fits &= all(encodable(text) == text for text in values if not text.isascii())
-        elif kind is list:
-            self._items = self._items or TypeFinder(self._depth + 1)
+    def _add_of_type(self, value_type: type, values: Sequence[Any]) -> None:
+        if value_type is int:
+            self._max_magnitude = max(self._max_magnitude, max(values), ~min(values))
+        elif value_type is str:
+            self._representable &= all(
+                escape_surrogates(text) == text for text in values if not text.isascii()
+            )
+        elif value_type is list:
+            self._items = self._items or TypeInferrer(self._depth + 1)
             self._items.add(list(chain.from_iterable(values)))
         else:
             by_name = defaultdict(list)
             for name, value in chain.from_iterable(map(dict.items, values)):
                 by_name[name].append(value)
-            for name, some in by_name.items():
-                self.fields.setdefault(name, TypeFinder(self._depth + 1)).add(some)
+            for name, field_values in by_name.items():
+                self.fields.setdefault(name, TypeInferrer(self._depth + 1)).add(field_values)
 
     def arrow_type(self) -> pa.DataType | None:
-        """None if no one type holds every value unchanged."""
-        if not self._fits:
+        """Return the inferred type, or None if no single type can represent every value exactly."""
+        if not self._representable:
             return None
-        if self._kinds == {int, float}:
-            return pa.float64() if self._largest < 2**53 else None
-        if len(self._kinds) != 1:
-            return None if self._kinds else pa.null()
-        [kind] = self._kinds
-        if kind is int:
-            return pa.int64() if self._largest < 2**63 else None
+        if self._types == {int, float}:
+            return pa.float64() if self._max_magnitude < 2**53 else None
+        if len(self._types) != 1:
+            return None if self._types else pa.null()
+        [value_type] = self._types
+        if value_type is int:
+            return pa.int64() if self._max_magnitude < 2**63 else None
         if self._items:
-            items = self._items.arrow_type()
-            return None if items is None else pa.list_(items)
+            item_type = self._items.arrow_type()
+            return None if item_type is None else pa.list_(item_type)
         if self.fields:
-            types = {name: finder.arrow_type() for name, finder in self.fields.items()}
-            fits = all(kind is not None and encodable(name) == name for name, kind in types.items())
-            return pa.struct(types) if fits else None
-        return _SIMPLE_TYPES.get(kind)
+            types = {name: inferrer.arrow_type() for name, inferrer in self.fields.items()}
+            representable = all(
+                dtype is not None and escape_surrogates(name) == name for name, dtype in types.items()
+            )
+            return pa.struct(types) if representable else None
+        return _SCALAR_TYPES.get(value_type)

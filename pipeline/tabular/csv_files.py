@@ -1,4 +1,4 @@
-"""CSV and TSV. Cells stay text, so that they can be written back unchanged."""
+"""Reads and writes CSV and TSV. Cells are kept as text, so that they can be written back unchanged."""
 
 import csv
 import logging
@@ -9,38 +9,48 @@ from itertools import islice, product
 from pathlib import Path
 
 from pipeline.errors import InputError, quoted
-from pipeline.tabular.cells import column_cells
-from pipeline.tabular.grids import HEAD_LINES, check_header, count_cards, grid_table, has_text, header_merit
+from pipeline.tabular.cells import format_column
+from pipeline.tabular.grids import (
+    MAX_HEADER_LINE,
+    check_header,
+    count_cards,
+    has_text,
+    score_header,
+    table_from_rows,
+)
 from pipeline.tabular.table import (
     SEPARATORS,
-    Table,
+    StreamingTable,
     TableFile,
-    created_text,
+    create_text,
     needs_byte_order_mark,
-    opened_text,
+    open_text,
 )
 
 log = logging.getLogger(__name__)
 
 KNOWN_SEPARATORS = ",\t;|"
 
-_LIKE_A_FORMULA = re.compile(r"[=@].|[-+](?![\d.,]*([eE][-+]?\d+)?%?$)")
+_FORMULA_LIKE = re.compile(r"[=@].|[-+](?![\d.,]*([eE][-+]?\d+)?%?$)")
 
 
-def read_csv(source: TableFile, format: str) -> Table:
+def read_csv(source: TableFile, format: str) -> StreamingTable:
     csv.field_size_limit(2**31 - 1)  # a model's answer can be long
-    with opened_text(source) as file:
-        head = list(islice(file, HEAD_LINES))
+    with open_text(source) as file:
+        head = list(islice(file, MAX_HEADER_LINE))
     if source.header and head:
-        titles, separator = _find_header(head, SEPARATORS[format], source.card_names)
-        above = list(csv.reader(head[:titles], delimiter=separator))
-        check_header(next(csv.reader(head[titles:], delimiter=separator)), above, source.card_names)
+        skipped_lines, separator = _find_header(head, SEPARATORS[format], source.card_names)
+        above = list(csv.reader(head[:skipped_lines], delimiter=separator))
+        check_header(next(csv.reader(head[skipped_lines:], delimiter=separator)), above, source.card_names)
     else:
-        titles, separator = 0, _find_separator(head, SEPARATORS[format], source)
+        skipped_lines, separator = 0, _find_separator(head, SEPARATORS[format], source)
 
     def rows() -> Iterator[list[str]]:
-        with opened_text(source) as file:
-            reader, lines_read = csv.reader(islice(file, titles, None), delimiter=separator, strict=True), 0
+        with open_text(source) as file:
+            reader, lines_read = (
+                csv.reader(islice(file, skipped_lines, None), delimiter=separator, strict=True),
+                0,
+            )
             try:
                 for row in reader:
                     if has_text(row):
@@ -48,56 +58,61 @@ def read_csv(source: TableFile, format: str) -> Table:
                     lines_read = reader.line_num
             except csv.Error as error:
                 raise InputError(
-                    f"the row on line {titles + lines_read + 1} has a stray quotation mark ({error}): "
+                    f"the row on line {skipped_lines + lines_read + 1} has a stray quotation mark ({error}): "
                     "close it, or double it"
                 ) from None
 
-    table = grid_table(source, rows, only_text=True)
-    separators = SEPARATORS | ({format: separator} if separator in "".join(head[titles:]) else {})
+    table = table_from_rows(source, rows, text_only=True)
+    separators = SEPARATORS | ({format: separator} if separator in "".join(head[skipped_lines:]) else {})
     return replace(table, separators=separators, byte_order_mark=needs_byte_order_mark(source))
 
 
-def _find_header(head: list[str], usual: str, card_names: Collection[str]) -> tuple[int, str]:
-    """The lines above the header, and the separator.
+def _find_header(head: list[str], default: str, card_names: Collection[str]) -> tuple[int, str]:
+    """Return the number of lines above the header, and the separator.
 
-    If the header has one cell, a separator that no line has leaves `1,2,3,4` in one piece.
+    For a header with a single cell, prefer a separator that appears on no line, so that a cell such as
+    `1,2,3,4` is not split.
     """
     text = "".join(head)
 
-    def merit(choice: tuple[int, str]) -> tuple[int, ...]:
-        place, separator = choice
-        width = len(next(csv.reader(head[place:], delimiter=separator)))
-        as_header = header_merit(csv.reader(head[place:], delimiter=separator), card_names)
-        return *as_header, -place, width, separator not in text
+    def score(choice: tuple[int, str]) -> tuple[int, ...]:
+        index, separator = choice
+        width = len(next(csv.reader(head[index:], delimiter=separator)))
+        header_score = score_header(csv.reader(head[index:], delimiter=separator), card_names)
+        return *header_score, -index, width, separator not in text
 
-    return max(product(range(len(head)), usual + KNOWN_SEPARATORS), key=merit)
+    return max(product(range(len(head)), default + KNOWN_SEPARATORS), key=score)
 
 
-def _find_separator(head: list[str], usual: str, source: TableFile) -> str:
-    """With no header, it is the one that gives every column asked for, and most cards in those for cards.
+def _find_separator(head: list[str], default: str, source: TableFile) -> str:
+    """Guess the separator of a file that has no header.
 
-    It must cut most lines, except that a text file may be a plain list of hands such as `1,2,3,4`.
+    Prefer one that yields every requested column, then the one that yields the most cards in the card
+    columns. It must split most lines. The exception is a tab in a .tsv or .txt file, which may be a plain
+    list of hands such as `1,2,3,4`.
     """
-    places = {int(name) - 1 for name in source.card_names if name.isdecimal()} or {0}
+    card_columns = {int(name) - 1 for name in source.card_names if name.isdecimal()} or {0}
 
-    def merit(separator: str) -> tuple[int, ...]:
+    def score(separator: str) -> tuple[int, ...]:
         rows = list(filter(has_text, csv.reader(head, delimiter=separator)))
-        possible = separator == usual == "\t" or 2 * sum(len(row) > 1 for row in rows) > len(rows)
-        if not possible:
+        plausible = separator == default == "\t" or 2 * sum(len(row) > 1 for row in rows) > len(rows)
+        if not plausible:
             return (False,)
-        cards = sum(count_cards(text) for row in rows for place, text in enumerate(row) if place in places)
-        return True, any(len(row) >= source.least_width for row in rows), cards
+        cards = sum(
+            count_cards(text) for row in rows for index, text in enumerate(row) if index in card_columns
+        )
+        return True, any(len(row) >= source.min_columns for row in rows), cards
 
-    return max(usual + KNOWN_SEPARATORS, key=merit)
+    return max(default + KNOWN_SEPARATORS, key=score)
 
 
-def write_csv(table: Table, path: Path, format: str) -> None:
+def write_csv(table: StreamingTable, path: Path, format: str) -> None:
     formula = None
-    with created_text(path, table.byte_order_mark) as file:
+    with create_text(path, table.byte_order_mark) as file:
         writer = csv.writer(file, delimiter=table.separators[format])
         writer.writerow(table.names)
         for batch in table.batches():
-            columns = list(map(column_cells, batch.columns))
+            columns = list(map(format_column, batch.columns))
             writer.writerows(zip(*columns, strict=True))
             formula = formula or _first_formula(columns)
     if formula:
@@ -108,5 +123,5 @@ def write_csv(table: Table, path: Path, format: str) -> None:
 
 
 def _first_formula(columns: Sequence[Sequence[str]]) -> str | None:
-    """CSV has no way to mark a cell as text without changing it."""
-    return next((text for column in columns for text in filter(_LIKE_A_FORMULA.match, set(column))), None)
+    """Return a cell that a spreadsheet may treat as a formula. CSV cannot escape it without changing it."""
+    return next((text for column in columns for text in filter(_FORMULA_LIKE.match, set(column))), None)

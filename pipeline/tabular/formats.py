@@ -1,4 +1,4 @@
-"""Reads and writes a table in whichever format is asked for."""
+"""Reads and writes tables, dispatching on the file format."""
 
 import shutil
 import tempfile
@@ -13,10 +13,10 @@ from pipeline.store.files import make_folder, replacing
 from pipeline.tabular.csv_files import read_csv, write_csv
 from pipeline.tabular.json_files import read_json, write_json
 from pipeline.tabular.parquet_files import read_parquet, write_parquet
-from pipeline.tabular.table import SEPARATORS, Batch, Table, TableFile
+from pipeline.tabular.table import SEPARATORS, StreamingTable, TableBatch, TableFile
 
-Reader = Callable[[TableFile, str], Table]
-Writer = Callable[[Table, Path, str], None]
+Reader = Callable[[TableFile, str], StreamingTable]
+Writer = Callable[[StreamingTable, Path, str], None]
 
 
 def _reader_and_writer(format: str) -> tuple[Reader, Writer]:
@@ -30,49 +30,49 @@ def _reader_and_writer(format: str) -> tuple[Reader, Writer]:
 
 
 @contextmanager
-def opened_table(source: TableFile, format: str) -> Iterator[Table]:
-    """The table, whose rows can be read for as long as the `with` block lasts."""
+def open_table(source: TableFile, format: str) -> Iterator[StreamingTable]:
+    """Open a table file. Its rows can be read until the `with` block exits."""
     if source.sheet is not None and format != "xlsx":
         raise InputError(f"only a workbook has sheets: leave out {setting('sheet')}", "conflict", "sheet")
     read, _ = _reader_and_writer(format)
     with ExitStack() as stack:
-        with _reading(source.path):
-            if source.path.is_fifo():  # a table is read more than once, which a pipe cannot be
+        with _translate_os_errors(source.path):
+            if source.path.is_fifo():  # tables are read several times, but a pipe only once
                 copy = Path(stack.enter_context(tempfile.TemporaryDirectory()), source.path.name)
                 with source.path.open("rb") as pipe, copy.open("wb") as file:
                     shutil.copyfileobj(pipe, file)
                 source = replace(source, path=copy)
             table = read(source, format)
 
-        def batches() -> Iterator[Batch]:
-            missing = table.length
-            with _reading(source.path):
+        def batches() -> Iterator[TableBatch]:
+            remaining = table.length
+            with _translate_os_errors(source.path):
                 for batch in table.batches():
-                    missing -= len(batch)
+                    remaining -= len(batch)
                     yield batch
-            if missing:
+            if remaining:
                 raise InputError(f"{source.path} changed while it was read: try again", "unreadable", "file")
 
         yield replace(table, batches=batches, has_header=source.header)
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def _translate_os_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}", "unreadable", "file") from None
 
 
-def check_fits(table: Table, format: str) -> None:
-    """Refuse a table whose columns a format could not tell apart."""
+def check_unique_names(table: StreamingTable, format: str) -> None:
+    """Raise InputError if column names repeat and the output format needs them to be unique."""
     for name, count in Counter(table.names).most_common(1):
         if count > 1 and format in ("json", "jsonl", "parquet"):
             message = f"{count} columns are named {quoted(name)}: rename them, or write CSV, TSV or xlsx"
             raise InputError(message, "ambiguous", "file")
 
 
-def write_table(table: Table, path: Path, format: str) -> None:
+def write_table(table: StreamingTable, path: Path, format: str) -> None:
     _, write = _reader_and_writer(format)
     make_folder(path.parent)
     with replacing(path) as temporary:

@@ -1,4 +1,4 @@
-"""JSON and JSON Lines. Each row's own text is kept, so that it can be written back in its own spelling."""
+"""Reads and writes JSON and JSON Lines. Each row's original text is kept, to be written back unchanged."""
 
 import json
 import re
@@ -9,24 +9,24 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from pipeline.errors import InputError, quoted, setting
-from pipeline.tabular.cells import json_text, valid_json
-from pipeline.tabular.column_types import TypeFinder
+from pipeline.tabular.cells import json_text, replace_non_finite
+from pipeline.tabular.column_types import TypeInferrer
 from pipeline.tabular.table import (
-    Batch,
-    Table,
+    StreamingTable,
+    TableBatch,
     TableFile,
-    created_text,
-    in_batches,
+    create_text,
+    make_batches,
     needs_byte_order_mark,
-    opened_text,
-    plain_name,
+    normalize_name,
+    open_text,
 )
 
-UNREAD = "unread_line"
-"""The field that keeps what should have been a row, and is not."""
+UNREAD_FIELD = "unread_line"
+"""The field that preserves the text of a line or item that is not a valid row."""
 
-CHUNK = 1 << 20
-"""The characters of a JSON list that are read at a time."""
+CHUNK_SIZE = 1 << 20
+"""The number of characters read at a time from a JSON list."""
 
 _DECODER = json.JSONDecoder()
 _ITEM_START = re.compile(r"[ \t\r\n]*")
@@ -34,54 +34,56 @@ _ITEM_END = re.compile(r"[ \t\r\n]*([,\]])")
 _NOT_JSON = object()
 
 
-class _Record(NamedTuple):
+class _JsonRecord(NamedTuple):
     text: str
     fields: dict[str, Any]
-    fault: str | None = None
+    error: str | None = None
 
 
-def read_json(source: TableFile, format: str) -> Table:
-    with opened_text(source) as file:
-        start = file.read(CHUNK).lstrip()
+def read_json(source: TableFile, format: str) -> StreamingTable:
+    with open_text(source) as file:
+        start = file.read(CHUNK_SIZE).lstrip()
     if not start:
         raise InputError(f"{source.path} has no rows: give a table with a column of cards")
-    is_list = _is_one_list(start, format, source.header)
-    whole = (
-        _records_of_an_object(source) if format == "json" and source.header and _is_one_object(start) else []
+    is_list = _is_single_list(start, format, source.header)
+    object_records = (
+        _read_single_object(source) if format == "json" and source.header and _is_single_object(start) else []
     )
 
-    def records(most: int | None = None) -> Iterator[list[_Record]]:
-        if whole:
-            yield from in_batches(whole, lambda record: len(record.text))
+    def records(max_rows: int | None = None) -> Iterator[list[_JsonRecord]]:
+        if object_records:
+            yield from make_batches(object_records, lambda record: len(record.text))
             return
-        with opened_text(source) as file:
-            items = islice(_list_items(file, source.path) if is_list else _lines(file), most)
-            as_record = _named if source.header else _by_position
-            yield from in_batches(starmap(as_record, items), lambda record: len(record.text))
+        with open_text(source) as file:
+            items = islice(_parse_list_items(file, source.path) if is_list else _parse_lines(file), max_rows)
+            make_record = _record_from_object if source.header else _record_from_list
+            yield from make_batches(starmap(make_record, items), lambda record: len(record.text))
 
-    finder, length, unread = TypeFinder(), 0, 0
-    for some in records():
-        finder.add([record.fields for record in some])
-        length += len(some)
-        unread += sum(record.fault is not None for record in some)
-    if unread == length or not finder.fields:
-        raise _no_rows(source, is_list)
-    if unread and format == "json" and not is_list:
-        _refuse_one_object(source)
-    names = list(finder.fields)
+    inferrer, length, invalid = TypeInferrer(), 0, 0
+    for chunk in records():
+        inferrer.add([record.fields for record in chunk])
+        length += len(chunk)
+        invalid += sum(record.error is not None for record in chunk)
+    if invalid == length or not inferrer.fields:
+        raise _no_rows_error(source, is_list)
+    if invalid and format == "json" and not is_list:
+        _reject_multiline_object(source)
+    names = list(inferrer.fields)
 
-    def batches() -> Iterator[Batch]:
-        for some in records(length):  # a program may still be adding rows
-            lines, rows, faults = zip(*some, strict=True)
+    def batches() -> Iterator[TableBatch]:
+        for chunk in records(length):  # ignore rows appended since the first pass
+            texts, rows, errors = zip(*chunk, strict=True)
             columns = [[row.get(name) for row in rows] for name in names]
-            yield Batch(columns, {at: fault for at, fault in enumerate(faults) if fault}, list(lines))
+            yield TableBatch(
+                columns, {index: error for index, error in enumerate(errors) if error}, list(texts)
+            )
 
-    types = [each.arrow_type() for each in finder.fields.values()]
-    return Table(names, length, batches, types, byte_order_mark=needs_byte_order_mark(source))
+    types = [inferrer.arrow_type() for inferrer in inferrer.fields.values()]
+    return StreamingTable(names, length, batches, types, byte_order_mark=needs_byte_order_mark(source))
 
 
-def _has_lines(start: str) -> bool:
-    """Whether a file's start is that of JSON Lines with several rows."""
+def _is_json_lines(start: str) -> bool:
+    """Return whether the start of a file looks like JSON Lines with more than one row."""
     first_line, _, rest = start.partition("\n")
     with suppress(ValueError, RecursionError):
         json.loads(first_line)
@@ -89,51 +91,51 @@ def _has_lines(start: str) -> bool:
     return False
 
 
-def _is_one_list(start: str, format: str, header: bool) -> bool:
-    """A JSON list and JSON Lines may each have the other's ending."""
-    if _has_lines(start):
+def _is_single_list(start: str, format: str, header: bool) -> bool:
+    """Return whether the file is a single JSON list. The content decides, as the extension may be wrong."""
+    if _is_json_lines(start):
         return False
     return start.startswith("[") if format == "json" else header and bool(re.match(r"\[\s*\{", start))
 
 
-def _is_one_object(start: str) -> bool:
-    return start.startswith("{") and not _has_lines(start)
+def _is_single_object(start: str) -> bool:
+    return start.startswith("{") and not _is_json_lines(start)
 
 
-def _records_of_an_object(source: TableFile) -> list[_Record]:
-    """A row for each key and its value, or the object itself if it has cards."""
+def _read_single_object(source: TableFile) -> list[_JsonRecord]:
+    """Read a file that is one JSON object: as one row if it has cards, and otherwise as a row per key."""
     members: list[tuple[str, Any]] = []
 
-    def note(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        members[:] = pairs  # the outermost object is the last to end. A dict would lose a repeated key
+    def capture_pairs(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        members[:] = pairs  # the last call is for the outermost object. A list keeps repeated keys
         return dict(pairs)
 
-    with opened_text(source) as file:
+    with open_text(source) as file:
         text = file.read()
     try:
-        whole = json.loads(text, object_pairs_hook=note)
+        document = json.loads(text, object_pairs_hook=capture_pairs)
     except (ValueError, RecursionError):
         return []
-    if any(plain_name(key) in source.card_names for key in whole):
-        return [_named("item", 1, _on_one_line(text), whole)]
-    for key, value in whole.items():
+    if any(normalize_name(key) in source.card_names for key in document):
+        return [_record_from_object("item", 1, _join_lines(text), document)]
+    for key, value in document.items():
         if isinstance(value, list) and value and all(map(_is_record, value)):
             fix = "save them as JSON Lines, or in a .json file that holds their list and nothing around it"
             raise InputError(f"{source.path} has its rows inside {quoted(key)}: {fix}", "ambiguous", "file")
-    return [_Record(json_text(row := {"key": key, "value": value}), row) for key, value in members]
+    return [_JsonRecord(json_text(row := {"key": key, "value": value}), row) for key, value in members]
 
 
 def _is_record(item: object) -> bool:
-    """A chat's message is none."""
+    """Return whether an item is an object other than a chat message."""
     return isinstance(item, dict) and "role" not in item
 
 
-def _on_one_line(text: str) -> str:
+def _join_lines(text: str) -> str:
     return " ".join(map(str.strip, re.split("[\r\n]+", text.strip())))
 
 
-def _lines(file: TextIO) -> Iterator[tuple[str, int, str, object]]:
-    """For each line that is not empty: the word for it, its number, its text and its value."""
+def _parse_lines(file: TextIO) -> Iterator[tuple[str, int, str, object]]:
+    """Yield ("line", line number, text, parsed value) for each non-empty line."""
     for number, line in enumerate(file, 1):
         if line := line.strip():
             try:
@@ -143,79 +145,83 @@ def _lines(file: TextIO) -> Iterator[tuple[str, int, str, object]]:
             yield "line", number, line, value if end == len(line) else _NOT_JSON
 
 
-def _list_items(file: TextIO, path: Path) -> Iterator[tuple[str, int, str, object]]:
-    """As `_lines`, for a file that is one list. The decoder is given an item at a time.
+def _parse_list_items(file: TextIO, path: Path) -> Iterator[tuple[str, int, str, object]]:
+    """Yield ("item", item number, text, parsed value) for a file that is one list, decoding incrementally.
 
-    The streaming JSON parsers would lose an item's spelling, and refuse the NaN that Python writes.
+    Streaming JSON parsers would lose each item's original text, and reject the NaN that Python writes.
     """
-    text, at, number, mark = file.read(CHUNK).lstrip(), 1, 0, ","
+    text, offset, number, delimiter = file.read(CHUNK_SIZE).lstrip(), 1, 0, ","
     if text[1:].lstrip().startswith("]"):
         return
-    while mark == ",":
-        at = _ITEM_START.match(text, at).end()  # type: ignore[union-attr]
+    while delimiter == ",":
+        offset = _ITEM_START.match(text, offset).end()  # type: ignore[union-attr]
         try:
-            value, end = _DECODER.raw_decode(text, at)
+            value, end = _DECODER.raw_decode(text, offset)
             if not (after := _ITEM_END.match(text, end)):
                 raise ValueError("a comma or the closing bracket should follow it")
         except (ValueError, RecursionError) as error:
-            if more := file.read(max(CHUNK, len(text) - at)):  # the item may only be cut short
-                text, at = text[at:] + more, 0
+            if more := file.read(
+                max(CHUNK_SIZE, len(text) - offset)
+            ):  # the item may continue in the next chunk
+                text, offset = text[offset:] + more, 0
                 continue
             cause = getattr(error, "msg", error)
-            message = f"item {number + 1} of the list in {path} is not valid JSON ({cause}): mend it"
+            message = f"item {number + 1} of the list in {path} is not valid JSON ({cause}): fix it"
             raise InputError(message, "unreadable", "file") from None
         number += 1
-        yield "item", number, _on_one_line(text[at:end]), value
-        at, mark = after.end(), after[1]
-    if (text[at:] + file.read(CHUNK)).strip():
-        message = f"{path} goes on after its list: put all the rows in one list"
+        yield "item", number, _join_lines(text[offset:end]), value
+        offset, delimiter = after.end(), after[1]
+    if (text[offset:] + file.read(CHUNK_SIZE)).strip():
+        message = f"{path} has more text after its list: put all the rows in one list"
         raise InputError(message, "unreadable", "file")
 
 
-def _named(word: str, number: int, text: str, value: object) -> _Record:
+def _record_from_object(unit: str, number: int, text: str, value: object) -> _JsonRecord:
     if isinstance(value, dict):
-        return _Record(valid_json(text) if value else "{}", value)
-    return _unread(text, f"{word} {number} is not a JSON object")
+        return _JsonRecord(replace_non_finite(text) if value else "{}", value)
+    return _invalid_record(text, f"{unit} {number} is not a JSON object")
 
 
-def _by_position(word: str, number: int, text: str, value: object) -> _Record:
-    """A list is a row of cells, and a string is a row of one cell."""
+def _record_from_list(unit: str, number: int, text: str, value: object) -> _JsonRecord:
+    """Make a record with columns named by position, from a list of cells or from a single string."""
     if not isinstance(value, list | str):
-        return _unread(text, f"{word} {number} is not a JSON list")
-    fields = {str(place): cell for place, cell in enumerate(value if isinstance(value, list) else [value], 1)}
-    return _Record(json_text(fields), fields)
+        return _invalid_record(text, f"{unit} {number} is not a JSON list")
+    fields = {
+        str(position): cell for position, cell in enumerate(value if isinstance(value, list) else [value], 1)
+    }
+    return _JsonRecord(json_text(fields), fields)
 
 
-def _unread(text: str, fault: str) -> _Record:
-    return _Record(json.dumps({UNREAD: text}), {UNREAD: text}, fault)
+def _invalid_record(text: str, error: str) -> _JsonRecord:
+    return _JsonRecord(json.dumps({UNREAD_FIELD: text}), {UNREAD_FIELD: text}, error)
 
 
-def _refuse_one_object(source: TableFile) -> None:
-    """An object that is spread over many lines is not JSON Lines, even if some of the lines are objects."""
-    with opened_text(source) as file:
-        *_, text, value = next(_lines(file))
+def _reject_multiline_object(source: TableFile) -> None:
+    """Reject a single object that spans many lines, even if some of its lines are valid objects."""
+    with open_text(source) as file:
+        *_, text, value = next(_parse_lines(file))
     if value is _NOT_JSON and text.startswith("{") and text.endswith(("{", "[", ",")):
-        raise _no_rows(source, is_list=False)
+        raise _no_rows_error(source, is_list=False)
 
 
-def _no_rows(source: TableFile, is_list: bool) -> InputError:
+def _no_rows_error(source: TableFile, is_list: bool) -> InputError:
     no_header = setting("header", False)
     if not source.header:
         return InputError(
             f"{source.path} has no rows that are lists: if they are objects, leave out {no_header}"
         )
-    place = "in its list" if is_list else "on a line of its own"
+    where = "in its list" if is_list else "on a line of its own"
     return InputError(
-        f"{source.path} has no JSON object {place}: save the rows as JSON Lines, or in a .json file that "
+        f"{source.path} has no JSON object {where}: save the rows as JSON Lines, or in a .json file that "
         f"holds their list and nothing around it. If each row is a list, give {no_header}"
     )
 
 
-def write_json(table: Table, path: Path, format: str) -> None:
-    with created_text(path) as file:
+def write_json(table: StreamingTable, path: Path, format: str) -> None:
+    with create_text(path) as file:
         if format == "jsonl":
             file.writelines(f"{record}\n" for record in table.records())
             return
         file.write("[")
-        file.writelines(f"{',' if place else ''}\n{record}" for place, record in enumerate(table.records()))
+        file.writelines(f"{',' if index else ''}\n{record}" for index, record in enumerate(table.records()))
         file.write("\n]\n")

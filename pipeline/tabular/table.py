@@ -1,4 +1,4 @@
-"""A table that is read a batch of rows at a time, whatever its format, and the file that it is in."""
+"""A format-independent table that is read in batches of rows, and helpers for opening its file."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,7 +11,7 @@ import pyarrow as pa
 from pipeline.errors import InputError, quoted, setting
 from pipeline.tabular.cells import json_text, json_texts, python_values
 
-ENDINGS = {
+EXTENSIONS = {
     ".csv": "csv",
     ".tsv": "tsv",
     ".txt": "tsv",
@@ -25,7 +25,7 @@ SEPARATORS = {"csv": ",", "tsv": "\t"}
 
 BATCH_ROWS = 20_000
 BATCH_BYTES = 8_000_000
-"""A batch ends when it has this many rows, or takes about this much room in its file."""
+"""A batch ends when it reaches BATCH_ROWS rows or about BATCH_BYTES bytes of input."""
 
 Column: TypeAlias = Sequence[Any] | pa.ChunkedArray
 Item = TypeVar("Item")
@@ -35,18 +35,18 @@ BYTE_ORDER_MARK = "\ufeff"
 
 @dataclass(frozen=True)
 class TableFile:
-    """A user's file, and what they say about how to read it."""
+    """A user's table file and the options for reading it."""
 
     path: Path
-    card_names: Collection[str]  # the plain names by which a header is known
+    card_names: Collection[str]  # normalized names of card columns, used to find the header
     encoding: str = "utf-8"
     header: bool = True  # without one, columns are named by position, from 1
     sheet: str | None = None
-    least_width: int = 1  # the last column that is named by its position
+    min_columns: int = 1  # the highest column position that the user referred to
 
 
 class Formula(NamedTuple):
-    """A cell of a workbook that is computed. Its `value` is the stored result, or else the formula's text."""
+    """A formula cell in a workbook. `value` is its cached result, or the formula's text if there is none."""
 
     text: str
     value: Any
@@ -54,13 +54,13 @@ class Formula(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Batch:
-    """Some rows of a table."""
+class TableBatch:
+    """Consecutive rows of a table, stored by column."""
 
     columns: Sequence[Column]
-    faults: dict[int, str] = field(default_factory=dict)  # of rows that could not be read, by place
-    lines: list[str] | None = None  # each row's own columns as a JSON object, in its file's spelling
-    added: int = 0  # how many columns on the right are not in those lines
+    errors: dict[int, str] = field(default_factory=dict)  # for unreadable rows, by row index
+    raw_json: list[str] | None = None  # for JSON input, the original text of each row's object
+    added_columns: int = 0  # the number of appended columns, which `raw_json` lacks
     formulas: dict[int, dict[int, Formula]] = field(default_factory=dict)  # by column, and then by row
 
     def __len__(self) -> int:
@@ -68,12 +68,12 @@ class Batch:
 
     @property
     def is_full(self) -> bool:
-        """Whether it has all the rows that a batch may. If not, its rows are wide, or it is the last."""
+        """Whether the batch reached the row limit. If not, it reached the byte limit or is the last one."""
         return len(self) >= BATCH_ROWS
 
-    def values(self, place: int) -> Sequence[Any]:
-        """The cells of a column, as Python's own values."""
-        column = self.columns[place]
+    def values(self, column_index: int) -> Sequence[Any]:
+        """Return the cells of a column as Python values."""
+        column = self.columns[column_index]
         return python_values(column) if isinstance(column, pa.ChunkedArray) else column
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
@@ -81,65 +81,69 @@ class Batch:
 
 
 @dataclass(frozen=True)
-class Table:
-    """A table's columns, and what is needed to write them again as they were read."""
+class StreamingTable:
+    """A table that is read in batches, with the metadata needed to write it back as it was read."""
 
     names: list[str]
     length: int
-    batches: Callable[[], Iterable[Batch]]  # each call reads the rows afresh
-    types: list[pa.DataType | None] = field(default_factory=list)  # None where no one type holds a column
-    schema: pa.Schema | None = None  # that of the Parquet file that it came from
-    has_header: bool = True  # or else its columns are named by position
+    batches: Callable[[], Iterable[TableBatch]]  # each call reads from the start
+    types: list[pa.DataType | None] = field(default_factory=list)  # None for a column of mixed types
+    schema: pa.Schema | None = None  # the original schema, if the data came from Parquet or Arrow
+    has_header: bool = True  # if False, columns are named by position
     separators: dict[str, str] = field(default_factory=SEPARATORS.copy)
-    byte_order_mark: bool = False  # without the mark, a spreadsheet takes CSV to be in its local encoding
+    byte_order_mark: bool = False  # without one, spreadsheets read CSV in the local encoding
 
     @classmethod
-    def from_arrow(cls, table: pa.Table) -> "Table":
-        def batches() -> Iterator[Batch]:
+    def from_arrow(cls, table: pa.Table) -> "StreamingTable":
+        def batches() -> Iterator[TableBatch]:
             for start in range(0, len(table), BATCH_ROWS):
-                yield Batch(table.slice(start, BATCH_ROWS).columns)
+                yield TableBatch(table.slice(start, BATCH_ROWS).columns)
 
         return cls(table.column_names, len(table), batches, table.schema.types, table.schema)
 
-    def extended(self, schema: pa.Schema, pairs: Callable[[], Iterable[tuple[Batch, pa.Table]]]) -> "Table":
-        """The table with more columns on the right. `pairs` gives each batch with its cells of those."""
+    def with_columns(
+        self, schema: pa.Schema, pairs: Callable[[], Iterable[tuple[TableBatch, pa.Table]]]
+    ) -> "StreamingTable":
+        """Return the table with columns appended. `pairs` yields each batch with its new columns."""
 
-        def batches() -> Iterator[Batch]:
-            for batch, more in pairs():
-                yield replace(batch, columns=[*batch.columns, *more.columns], added=len(schema))
+        def batches() -> Iterator[TableBatch]:
+            for batch, extra in pairs():
+                yield replace(batch, columns=[*batch.columns, *extra.columns], added_columns=len(schema))
 
         return replace(
             self, names=self.names + schema.names, types=self.types + schema.types, batches=batches
         )
 
     def records(self) -> Iterator[str]:
-        """Each row as a JSON object."""
+        """Yield each row as the text of a JSON object."""
         for batch in self.batches():
-            if batch.lines is None:
-                yield from self._objects(batch, 0)
-            elif not batch.added:
-                yield from batch.lines
+            if batch.raw_json is None:
+                yield from self._encode_rows(batch, 0)
+            elif not batch.added_columns:
+                yield from batch.raw_json
             else:
-                for own, added in zip(
-                    batch.lines, self._objects(batch, len(self.names) - batch.added), strict=True
+                for original, added in zip(
+                    batch.raw_json,
+                    self._encode_rows(batch, len(self.names) - batch.added_columns),
+                    strict=True,
                 ):
-                    yield added if own == "{}" else f"{own[:-1].rstrip()}, {added[1:]}"
+                    yield added if original == "{}" else f"{original[:-1].rstrip()}, {added[1:]}"
 
-    def _objects(self, batch: Batch, first_column: int) -> Iterator[str]:
+    def _encode_rows(self, batch: TableBatch, first_column: int) -> Iterator[str]:
         keys = [json_text(name).replace("%", "%%") for name in self.names[first_column:]]
-        pattern = "{" + ", ".join(f"{key}: %s" for key in keys) + "}"
-        return (pattern % row for row in zip(*map(json_texts, batch.columns[first_column:]), strict=True))
+        template = "{" + ", ".join(f"{key}: %s" for key in keys) + "}"
+        return (template % row for row in zip(*map(json_texts, batch.columns[first_column:]), strict=True))
 
 
-def in_batches(
-    items: Iterable[Item], bytes_in: Callable[[Item], int], rows_in: Callable[[Item], int] | None = None
+def make_batches(
+    items: Iterable[Item], count_bytes: Callable[[Item], int], count_rows: Callable[[Item], int] | None = None
 ) -> Iterator[list[Item]]:
-    """Gather items into batches. An item is one row, unless `rows_in` says how many it is."""
+    """Group items into batches. Each item counts as one row, unless `count_rows` is given."""
     batch, size, rows = [], 0, 0
     for item in items:
         batch.append(item)
-        size += bytes_in(item)
-        rows += rows_in(item) if rows_in else 1
+        size += count_bytes(item)
+        rows += count_rows(item) if count_rows else 1
         if rows >= BATCH_ROWS or size >= BATCH_BYTES:
             yield batch
             batch, size, rows = [], 0, 0
@@ -147,24 +151,24 @@ def in_batches(
         yield batch
 
 
-def plain_name(name: str) -> str:
-    """What stays the same however a column's name is typed."""
+def normalize_name(name: str) -> str:
+    """Normalize a column name for matching, ignoring case, underscores and extra spaces."""
     return " ".join(name.replace("_", " ").split()).casefold()
 
 
-def format_of(path: Path, endings: Mapping[str, str], field: str, or_else: str = "") -> str:
-    """The format that a file's name ends in."""
-    if format := endings.get(path.suffix.lower()):
+def format_of(path: Path, extensions: Mapping[str, str], field: str, advice: str = "") -> str:
+    """Return the format for a file's extension. If it is unknown, `advice` ends the error message."""
+    if format := extensions.get(path.suffix.lower()):
         return format
     raise InputError(
-        f"the name {str(path)!r} tells no known format: use one that ends in {', '.join(endings)}{or_else}",
+        f"the name {str(path)!r} has no known format: use one that ends in {', '.join(extensions)}{advice}",
         field=field,
     )
 
 
 @contextmanager
-def opened_text(source: TableFile) -> Iterator[TextIO]:
-    """The file, past its byte-order mark if it has one. Line ends are left as they are."""
+def open_text(source: TableFile) -> Iterator[TextIO]:
+    """Open the file as text, skipping any byte-order mark. Line endings are not translated."""
     try:
         file = source.path.open(encoding=source.encoding, newline="")
     except LookupError:
@@ -183,11 +187,11 @@ def opened_text(source: TableFile) -> Iterator[TextIO]:
 
 
 def needs_byte_order_mark(source: TableFile) -> bool:
-    """Whether its owner's spreadsheet is likely to need the mark, to tell that a file is UTF-8."""
+    """Return whether the user's spreadsheet probably needs a byte-order mark to recognize UTF-8."""
     with source.path.open("rb") as file:
         return source.encoding != "utf-8" or file.read(3) == BYTE_ORDER_MARK.encode()
 
 
-def created_text(path: Path, byte_order_mark: bool = False) -> TextIO:
+def create_text(path: Path, byte_order_mark: bool = False) -> TextIO:
     encoding = "utf-8-sig" if byte_order_mark else "utf-8"
     return path.open("w", encoding=encoding, errors="backslashreplace", newline="")

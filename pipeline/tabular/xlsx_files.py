@@ -1,4 +1,4 @@
-"""Excel workbooks. One sheet's values are read, and text is always written as text."""
+"""Reads and writes Excel workbooks. One sheet is read, and strings are always written as text."""
 
 import logging
 import math
@@ -14,18 +14,25 @@ from typing import Any
 import xlsxwriter
 
 from pipeline.errors import InputError, quoted, setting
-from pipeline.tabular.cells import cell, encodable
-from pipeline.tabular.grids import HEAD_LINES, check_header, grid_table, has_text, header_merit, text_in
-from pipeline.tabular.sheets import filled_down, merged_cells, opened, rows_of
-from pipeline.tabular.table import Table, TableFile, plain_name
+from pipeline.tabular.cells import cell, escape_surrogates
+from pipeline.tabular.grids import (
+    MAX_HEADER_LINE,
+    cell_text,
+    check_header,
+    has_text,
+    score_header,
+    table_from_rows,
+)
+from pipeline.tabular.sheets import fill_merged_cells, find_merged_ranges, open_workbook, read_rows
+from pipeline.tabular.table import StreamingTable, TableFile, normalize_name
 
 log = logging.getLogger(__name__)
 
 # Excel's limits.
-MOST_ROWS = 1_048_576
-MOST_COLUMNS = 16_384
-LONGEST_TEXT = 32_767
-MOST_DIGITS = 15
+MAX_SHEET_ROWS = 1_048_576
+MAX_SHEET_COLUMNS = 16_384
+MAX_CELL_CHARS = 32_767
+MAX_DIGITS = 15
 
 TIME_FORMATS = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "hh:mm:ss", timedelta: "[h]:mm:ss"}
 COLUMN_WIDTH = 18
@@ -34,85 +41,92 @@ COLUMN_WIDTH = 18
 OTHER_FORMATS = "write CSV, JSON or Parquet"
 
 
-def read_xlsx(source: TableFile, format: str) -> Table:
+def read_xlsx(source: TableFile, format: str) -> StreamingTable:
     sheet, head = _choose_sheet(source)
-    titles = 0
+    skipped_rows = 0
     if source.header and head:
-        titles = max(range(len(head)), key=lambda at: header_merit(iter(head[at:]), source.card_names))
-        check_header(head[titles], head[:titles], source.card_names)
+        skipped_rows = max(
+            range(len(head)), key=lambda index: score_header(iter(head[index:]), source.card_names)
+        )
+        check_header(head[skipped_rows], head[:skipped_rows], source.card_names)
 
-    merged = [cells for cells in merged_cells(source.path, sheet) if cells.min_row > titles + source.header]
+    merged = [
+        cells
+        for cells in find_merged_ranges(source.path, sheet)
+        if cells.min_row > skipped_rows + source.header
+    ]
 
     def rows() -> Iterator[list[Any]]:
-        below_titles = islice(filled_down(rows_of(source.path, sheet), merged), titles, None)
-        return (filled for row, filled in below_titles if has_text(map(text_in, row)))
+        below_titles = islice(fill_merged_cells(read_rows(source.path, sheet), merged), skipped_rows, None)
+        return (filled for row, filled in below_titles if has_text(map(cell_text, row)))
 
-    return replace(grid_table(source, rows, only_text=False), byte_order_mark=True)
+    return replace(table_from_rows(source, rows, text_only=False), byte_order_mark=True)
 
 
 def _choose_sheet(source: TableFile) -> tuple[str, list[list[str]]]:
-    """The name of the sheet that holds the puzzles, and the text of its first rows."""
-    with opened(source.path) as reader:
-        every = [sheet.title for sheet in reader.wb.worksheets]
+    """Return the name of the sheet that holds the puzzles, and the text of its first rows."""
+    with open_workbook(source.path) as reader:
+        all_names = [sheet.title for sheet in reader.wb.worksheets]
         names = [sheet.title for sheet in reader.wb.worksheets if sheet.sheet_state == "visible"]
     if source.sheet is not None:
-        names = [name for name in every if name.casefold() == source.sheet.casefold()]
+        names = [name for name in all_names if name.casefold() == source.sheet.casefold()]
     if not names:
-        message = f"{setting('sheet')} is {quoted(source.sheet)}, but the sheets are {quoted(every, 300)}"
+        message = f"{setting('sheet')} is {quoted(source.sheet)}, but the sheets are {quoted(all_names, 300)}"
         raise InputError(message, "missing", "sheet")
     heads = {
-        name: [list(map(text_in, row)) for row in islice(rows_of(source.path, name), HEAD_LINES)]
+        name: [list(map(cell_text, row)) for row in islice(read_rows(source.path, name), MAX_HEADER_LINE)]
         for name in names
     }
-    filled = [name for name in names if any(map(has_text, heads[name]))]
+    non_empty = [name for name in names if any(map(has_text, heads[name]))]
     with_cards = [
         name
-        for name in filled
-        if source.header and any(plain_name(text) in source.card_names for row in heads[name] for text in row)
+        for name in non_empty
+        if source.header
+        and any(normalize_name(text) in source.card_names for row in heads[name] for text in row)
     ]
-    if len(choices := with_cards or filled or names[:1]) > 1:
-        message = f"the sheets {quoted(choices, 300)} could each be meant: name one with {setting('sheet')}"
+    if len(choices := with_cards or non_empty or names[:1]) > 1:
+        message = f"the sheets {quoted(choices, 300)} are all candidates: name one with {setting('sheet')}"
         raise InputError(message, "ambiguous", "sheet")
-    if len(every) > 1:
-        log.info("The table is the sheet %s. The other sheets are left out.", quoted(choices[0]))
+    if len(all_names) > 1:
+        log.info("Reading the sheet %s. The other sheets are ignored.", quoted(choices[0]))
     return choices[0], heads[choices[0]]
 
 
-def write_xlsx(table: Table, path: Path, format: str) -> None:
-    if table.length >= MOST_ROWS or len(table.names) > MOST_COLUMNS:
-        limits = f"{MOST_ROWS - 1:,} rows below its header, and {MOST_COLUMNS:,} columns"
+def write_xlsx(table: StreamingTable, path: Path, format: str) -> None:
+    if table.length >= MAX_SHEET_ROWS or len(table.names) > MAX_SHEET_COLUMNS:
+        limits = f"{MAX_SHEET_ROWS - 1:,} rows below its header, and {MAX_SHEET_COLUMNS:,} columns"
         raise InputError(f"a workbook holds at most {limits}: {OTHER_FORMATS}", "past_limit", "to")
     with tempfile.TemporaryDirectory() as scratch, path.open("wb") as file:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         try:
             with xlsxwriter.Workbook(file, options) as book:
-                _fill(book, table)
+                _write_sheet(book, table)
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None  # the OSError that it wraps
 
 
-def _fill(book: Any, table: Table) -> None:
+def _write_sheet(book: Any, table: StreamingTable) -> None:
     sheet = book.add_worksheet()
-    formats = {kind: book.add_format({"num_format": text}) for kind, text in TIME_FORMATS.items()}
+    formats = {time_type: book.add_format({"num_format": text}) for time_type, text in TIME_FORMATS.items()}
     sheet.freeze_panes(1, 0)
-    for place, name in enumerate(table.names):
-        sheet.set_column(place, place, COLUMN_WIDTH)
-        sheet.write_string(0, place, encodable(name))
+    for column, name in enumerate(table.names):
+        sheet.set_column(column, column, COLUMN_WIDTH)
+        sheet.write_string(0, column, escape_surrogates(name))
     rows = (row for batch in table.batches() for row in batch.rows())
     for number, row in enumerate(rows, 1):
-        for place, value in enumerate(row):
+        for column, value in enumerate(row):
             if value is None or value == "":
                 continue
             if isinstance(value, bool):
-                sheet.write_boolean(number, place, value)
+                sheet.write_boolean(number, column, value)
             elif _fits_as_number(value):
-                sheet.write_number(number, place, value)
+                sheet.write_number(number, column, value)
             elif _fits_as_time(value):
-                kind = next(kind for kind in formats if isinstance(value, kind))
-                sheet.write_datetime(number, place, value, formats[kind])
-            elif sheet.write_string(number, place, encodable(cell(value))):  # it says so if it cuts the text
+                time_type = next(time_type for time_type in formats if isinstance(value, time_type))
+                sheet.write_datetime(number, column, value, formats[time_type])
+            elif sheet.write_string(number, column, escape_surrogates(cell(value))):  # nonzero if truncated
                 raise InputError(
-                    f"in row {number}, {quoted(table.names[place])} is longer than the {LONGEST_TEXT:,} "
+                    f"in row {number}, {quoted(table.names[column])} is longer than the {MAX_CELL_CHARS:,} "
                     f"characters that a workbook's cell holds: {OTHER_FORMATS}",
                     "past_limit",
                     "to",
@@ -121,17 +135,17 @@ def _fill(book: Any, table: Table) -> None:
 
 def _fits_as_number(value: object) -> bool:
     if isinstance(value, int | Decimal):
-        return len(Decimal(value).as_tuple().digits) <= MOST_DIGITS
+        return len(Decimal(value).as_tuple().digits) <= MAX_DIGITS
     return isinstance(value, float) and math.isfinite(value)
 
 
 def _fits_as_time(value: object) -> bool:
-    """A workbook has no time zones, no dates before 1900, and nothing finer than a millisecond."""
+    """Return whether Excel can store a time: no time zone, after the year 1900, and in whole milliseconds."""
     if not isinstance(value, date | time | timedelta) or getattr(value, "tzinfo", None):
         return False
     if isinstance(value, timedelta):
         return (
             value >= timedelta(0) and not value.microseconds % 1000 and not getattr(value, "nanoseconds", 0)
         )
-    finer = getattr(value, "microsecond", 0) % 1000 or getattr(value, "nanosecond", 0)
-    return not finer and getattr(value, "year", 1901) > 1900
+    sub_millisecond = getattr(value, "microsecond", 0) % 1000 or getattr(value, "nanosecond", 0)
+    return not sub_millisecond and getattr(value, "year", 1901) > 1900

@@ -29,7 +29,7 @@ def cut_small(monkeypatch, request):
         monkeypatch.setattr(table, "BATCH_BYTES", request.param)
         monkeypatch.setattr(table, "BATCH_ROWS", 7)
         monkeypatch.setattr(data_frames, "BATCH_ROWS", 7)
-        monkeypatch.setattr(parquet_files, "MOST_STEP_ROWS", 3)
+        monkeypatch.setattr(parquet_files, "MAX_STEP_ROWS", 3)
         monkeypatch.setattr(windows, "WINDOW_ROWS", 10)
 
     return cut_small
@@ -76,7 +76,7 @@ def test_wide_rows_are_solved_together_without_being_held_together(monkeypatch):
 
     def batches():
         for rows in cut:
-            alive[object()] = batch = table.Batch([rows])
+            alive[object()] = batch = table.TableBatch([rows])
             yield batch
 
     def finish():
@@ -87,7 +87,7 @@ def test_wide_rows_are_solved_together_without_being_held_together(monkeypatch):
         return results
 
     pairs = windows.in_windows(
-        table.Table(["row"], 8, batches), lambda batch: taken.extend(batch.values(0)), finish
+        table.StreamingTable(["row"], 8, batches), lambda batch: taken.extend(batch.values(0)), finish
     )
     assert [(batch.values(0), results["row"].to_pylist()) for batch, results in pairs] == [
         (rows, rows) for rows in cut

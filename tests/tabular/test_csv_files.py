@@ -23,7 +23,7 @@ NUMBERED = "1\t1 2 3 4\n2\t3 3 8 8\textra\n3\t1 5 5 5\n"
         ("a.csv", "7,4 6\n8,3 8\n", ["--cards-column", 2]),
     ],
 )
-def test_a_row_of_data_is_not_taken_for_the_header(annotate, name, text, flags):
+def test_data_row_is_not_mistaken_for_the_header(annotate, name, text, flags):
     assert "--no-header" in annotate(name, text, *flags, status=2)
 
 
@@ -61,14 +61,14 @@ def test_one_of_several_unnamed_columns_is_not_guessed(annotate):
     assert "--cards-column" in annotate("a.tsv", NUMBERED, "--no-header", status=2)
 
 
-@pytest.mark.parametrize(("lang", "marked"), [("zh", True), ("en", False)])
-def test_chinese_messages_come_with_a_byte_order_mark(annotate, lang, marked):
+@pytest.mark.parametrize(("lang", "has_mark"), [("zh", True), ("en", False)])
+def test_chinese_messages_come_with_a_byte_order_mark(annotate, lang, has_mark):
     path = annotate("a.csv", "nums,reply\n4 6,4*6\n", "--answer-column", "reply", "--lang", lang, to="b.csv")
-    assert path.read_bytes().startswith("\ufeffnums".encode()) == marked
+    assert path.read_bytes().startswith("\ufeffnums".encode()) == has_mark
 
 
 @pytest.mark.parametrize(("note", "warned"), [("=1+1", True), ("-3*-8", True), ("-1.5", False)])
-def test_a_cell_like_a_formula_is_kept_and_named(annotate, caplog, note, warned):
+def test_formula_like_cell_is_kept_with_a_warning(annotate, caplog, note, warned):
     path = annotate("a.jsonl", json_lines({"nums": [4, 6], "note": note}), to="b.csv")
     assert next(csv.DictReader(path.read_text().splitlines()))["note"] == note
     assert (f"{note!r} for a formula" in caplog.text) == warned

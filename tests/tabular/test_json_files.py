@@ -14,17 +14,17 @@ ROWS = [{"numbers": [1, 2, 3, 4], "target": 24, "note": 'a "]," b'}, {"numbers":
 def test_json_is_read_and_written(annotate, text):
     rows = strict_json(annotate("a.json", text, to="b.json").read_bytes())
     assert column(rows, "solvable") == [True, False]
-    assert [row | own for row, own in zip(rows, ROWS, strict=True)] == rows
+    assert [row | original for row, original in zip(rows, ROWS, strict=True)] == rows
     assert annotate("a.jsonl", text) == rows
 
 
-def test_an_item_may_be_cut_anywhere_by_the_end_of_a_chunk(annotate, monkeypatch):
-    monkeypatch.setattr(json_files, "CHUNK", 2)
+def test_items_may_span_chunk_boundaries(annotate, monkeypatch):
+    monkeypatch.setattr(json_files, "CHUNK_SIZE", 2)
     rows = annotate("a.json", json.dumps([*ROWS, 123456789], indent=8))
     assert (column(rows[:2], "target"), rows[2]["unread_line"]) == ([24, 12345], "123456789")
 
 
-def test_a_list_keeps_its_spelling_and_its_odd_items(annotate):
+def test_list_keeps_original_text_and_non_object_items(annotate):
     text = '[{"x": 1.10,\r\n "nums": [4, 6], "big": 123456789012345678901234567890\n}, 12345]'
     first, second = annotate("a.json", text, to="b.jsonl").read_text().splitlines()
     assert first.startswith('{"x": 1.10, "nums": [4, 6], "big": 123456789012345678901234567890, "hand"')
@@ -46,7 +46,7 @@ def test_lists_are_rows_if_there_is_no_header(annotate):
     [
         ('[{"nums": [1]}, {"nums": [1}]', "item 2 of the list"),
         ('[{"nums": [1]}', "item 1 of the list"),
-        ('[{"nums": [1]}][{"nums": [2]}]', "goes on after its list"),
+        ('[{"nums": [1]}][{"nums": [2]}]', "has more text after its list"),
         ('{\n"data": [\n{"nums": [1]},\n{"nums": [2]}\n]}', "nothing around it"),
         ("\n", "no rows"),
         ("[ ]", "no JSON object"),
@@ -57,10 +57,10 @@ def test_broken_json_is_refused(annotate, tmp_path, text, message):
     assert [path.name for path in tmp_path.iterdir()] == ["a.json"]
 
 
-def test_what_is_written_is_valid_json(annotate):
-    odd = {"x": [float("nan")], "in": [{"y": [float("-inf"), 0.5]}], "word": ["NaN"], "raw": [b"\xff24"]}
-    [row] = annotate("a.parquet", parquet(pa.table({"nums": ["4 6"]} | odd)))
-    assert [row[name] for name in odd] == [None, {"y": [None, 0.5]}, "NaN", "/zI0"]
+def test_output_is_valid_json(annotate):
+    special = {"x": [float("nan")], "in": [{"y": [float("-inf"), 0.5]}], "word": ["NaN"], "raw": [b"\xff24"]}
+    [row] = annotate("a.parquet", parquet(pa.table({"nums": ["4 6"]} | special)))
+    assert [row[name] for name in special] == [None, {"y": [None, 0.5]}, "NaN", "/zI0"]
     [row] = annotate("a.jsonl", r'{"nums": [4, 6], "x": NaN, "word": "\\", "y": "\" NaN"}')
     assert (row["x"], row["y"]) == (None, '" NaN')
 
@@ -80,7 +80,7 @@ def test_what_is_written_is_valid_json(annotate):
         ([{"a": []}, {"b": True, "a": [1]}], [{"a": [], "b": None}, {"a": [1], "b": True}]),
     ],
 )
-def test_parquet_retypes_no_value_even_if_it_comes_in_a_later_batch(annotate, monkeypatch, values, stored):
+def test_parquet_output_never_coerces_values_across_batches(annotate, monkeypatch, values, stored):
     monkeypatch.setattr(table, "BATCH_ROWS", 1)
     path = annotate("a.jsonl", json_lines(*({"nums": "4 6", "x": x} for x in values)), to="b.parquet")
     assert pq.read_table(path)["x"].to_pylist() == stored

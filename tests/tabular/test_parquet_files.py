@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from pipeline.tabular import parquet_files, table
-from pipeline.tabular.formats import opened_table
+from pipeline.tabular.formats import open_table
 from tests.tables import parquet
 
 SPARK_KEY = b"org.apache.spark.sql.parquet.row.metadata"
@@ -23,21 +23,29 @@ SPARK_KEY = b"org.apache.spark.sql.parquet.row.metadata"
         pa.array([1, 2], pa.timestamp("ns")),
     ],
 )
-def test_sparks_timestamps_are_unchanged(annotate, times, store_schema):
-    given = pa.table({"nums": ["4 6", "3 8"], "at": times})
-    content = parquet(given, use_deprecated_int96_timestamps=True, store_schema=store_schema)
-    found = pq.read_table(annotate("a.parquet", content, to="b.parquet"))
-    assert (found["at"].type, found["at"].to_pylist()) == (times.type, times.to_pylist())
+def test_spark_int96_timestamps_round_trip(annotate, times, store_schema):
+    original = pa.table({"nums": ["4 6", "3 8"], "at": times})
+    content = parquet(original, use_deprecated_int96_timestamps=True, store_schema=store_schema)
+    result = pq.read_table(annotate("a.parquet", content, to="b.parquet"))
+    assert (result["at"].type, result["at"].to_pylist()) == (times.type, times.to_pylist())
 
 
-def test_stored_lists_of_columns_do_not_hide_the_added_ones(annotate):
-    own = {"name": "nums", "type": "string", "nullable": True, "metadata": {"comment": "mine"}}
-    metadata = {SPARK_KEY: json.dumps({"type": "struct", "fields": [own]}), "parquet.avro.schema": "{}"}
+def test_spark_and_avro_metadata_do_not_hide_added_columns(annotate):
+    spark_field = {"name": "nums", "type": "string", "nullable": True, "metadata": {"comment": "mine"}}
+    metadata = {
+        SPARK_KEY: json.dumps({"type": "struct", "fields": [spark_field]}),
+        "parquet.avro.schema": "{}",
+    }
     content = parquet(pa.table({"nums": ["4 6"]}, metadata=metadata))
     file = pq.ParquetFile(annotate("a.parquet", content, "--difficulty", to="b.parquet"))
     fields = json.loads(file.metadata.metadata[SPARK_KEY])["fields"]
     assert [field["name"] for field in fields] == file.schema_arrow.names
-    assert fields[0] == own and {field["type"] for field in fields} == {"string", "boolean", "long", "double"}
+    assert fields[0] == spark_field and {field["type"] for field in fields} == {
+        "string",
+        "boolean",
+        "long",
+        "double",
+    }
     assert b"parquet.avro.schema" not in file.metadata.metadata
 
 
@@ -58,11 +66,11 @@ def test_every_type_is_written_to_csv_in_full(annotate, cells, text):
     assert next(csv.DictReader(path.read_text().splitlines()))["x"] == text
 
 
-def test_wide_rows_come_in_small_batches_however_well_they_were_packed(tmp_path, monkeypatch):
+def test_wide_rows_come_in_small_batches_even_if_highly_compressed(tmp_path, monkeypatch):
     for module in (table, parquet_files):
         monkeypatch.setattr(module, "BATCH_BYTES", 100_000)
     pq.write_table(pa.table({"prompt": [[{"content": "x" * 10_000}]] * 200}), path := tmp_path / "a.parquet")
-    with opened_table(table.TableFile(path, []), "parquet") as opened:
+    with open_table(table.TableFile(path, []), "parquet") as opened:
         sizes = [len(batch) for batch in opened.batches()]
     assert sum(sizes) == 200 and max(sizes) <= 20
 
@@ -72,13 +80,13 @@ def test_a_large_dictionary_is_not_read_again_for_every_few_rows(tmp_path, monke
         monkeypatch.setattr(module, "BATCH_BYTES", 1000)
     names = pa.array([f"{number:100}" for number in range(200)]).dictionary_encode()
     pq.write_table(pa.table({"name": names}), path := tmp_path / "a.parquet")
-    with opened_table(table.TableFile(path, []), "parquet") as opened:
+    with open_table(table.TableFile(path, []), "parquet") as opened:
         assert list(map(len, opened.batches())) == [200]
 
 
-def test_a_table_with_no_rows_gets_its_columns(annotate):
+def test_empty_table_gets_the_added_columns(annotate):
     content = parquet(pa.table({"nums": pa.array([], pa.string())}))
-    found = pq.read_table(annotate("a.parquet", content, to="b.parquet"))
-    assert not found and found["solvable"].type == pa.bool_()
+    result = pq.read_table(annotate("a.parquet", content, to="b.parquet"))
+    assert not result and result["solvable"].type == pa.bool_()
     assert json.loads(annotate("a.parquet", content, to="b.json").read_text()) == []
     assert "leave out --no-header" in annotate("a.parquet", content, "--no-header", status=2)

@@ -22,13 +22,13 @@ def workbook(**sheets):
     return file.getvalue()
 
 
-def cells_of(path):
-    """The cells of the first row below the header, by their columns' names."""
+def first_row_cells(path):
+    """Return the cells of the first data row, by column name."""
     header, row, *_ = openpyxl.load_workbook(path).active.rows
     return {name.value: cell for name, cell in zip(header, row, strict=True)}
 
 
-def test_a_sheet_as_people_make_it(annotate):
+def test_sheet_with_title_blank_rows_and_unnamed_column(annotate):
     rows = [
         ["Puzzles"],
         [],
@@ -37,8 +37,8 @@ def test_a_sheet_as_people_make_it(annotate):
         [],
         [None, "1,1", "3", "hm"],
     ]
-    found = annotate("a.XLSX", workbook(notes=[["Read me"]], week=rows, empty=[]))
-    assert [(row["hand"], row["n_distinct"], row[""]) for row in found] == [
+    result = annotate("a.XLSX", workbook(notes=[["Read me"]], week=rows, empty=[]))
+    assert [(row["hand"], row["n_distinct"], row[""]) for row in result] == [
         ("3 3 8 8", 1, None),
         ("1 1", 0, "hm"),
     ]
@@ -46,13 +46,13 @@ def test_a_sheet_as_people_make_it(annotate):
 
 def test_a_sheet_with_no_header(annotate):
     content = workbook(only=[[6, 4, 24], [1, 2, 3, 6]])
-    found = annotate("a.xlsx", content, "--no-header", "--cards-column", "1,2,3,4", "--target-last")
-    assert [(row["hand"], row["solvable"]) for row in found] == [("4 6", True), ("1 2 3", True)]
+    result = annotate("a.xlsx", content, "--no-header", "--cards-column", "1,2,3,4", "--target-last")
+    assert [(row["hand"], row["solvable"]) for row in result] == [("4 6", True), ("1 2 3", True)]
 
 
-def test_one_of_several_sheets_is_not_guessed(annotate):
+def test_ambiguous_sheet_must_be_named(annotate):
     content = workbook(train=[["nums"], ["4 6"]], test=[["nums"], ["3 8"]])
-    assert "['train', 'test'] could each be meant: name one with --sheet" in annotate(
+    assert "['train', 'test'] are all candidates: name one with --sheet" in annotate(
         "a.xlsx", content, status=2
     )
     assert "the sheets are ['train', 'test']" in annotate("a.xlsx", content, "--sheet", "dev", status=2)
@@ -61,7 +61,7 @@ def test_one_of_several_sheets_is_not_guessed(annotate):
 
 
 def test_cells_keep_their_types(annotate):
-    own = {
+    original = {
         "nums": "12 6",
         "id": "007",
         "n": 7,
@@ -70,25 +70,25 @@ def test_cells_keep_their_types(annotate):
         "at": datetime(2024, 1, 2, 3),
         "t": time(4),
     }
-    content = workbook(only=[[*own, "day"], [*own.values(), date(2024, 1, 2)]])
-    cells = cells_of(annotate("a.xlsx", content, "--target", 2, to="b.xlsx"))
-    assert [(cells[name].value, type(cells[name].value)) for name in own] == [
-        (v, type(v)) for v in own.values()
+    content = workbook(only=[[*original, "day"], [*original.values(), date(2024, 1, 2)]])
+    cells = first_row_cells(annotate("a.xlsx", content, "--target", 2, to="b.xlsx"))
+    assert [(cells[name].value, type(cells[name].value)) for name in original] == [
+        (v, type(v)) for v in original.values()
     ]
     assert (cells["solution"].value, cells["solvable"].value, cells["error"].value) == ("12/6", True, None)
     [row] = pq.read_table(annotate("a.xlsx", content, to="b.parquet")).to_pylist()
-    assert row.items() >= (own | {"day": date(2024, 1, 2)}).items()
+    assert row.items() >= (original | {"day": date(2024, 1, 2)}).items()
 
 
 def test_text_stays_text(annotate):
     texts = ["=1+1", "{=1+1}", "#N/A", "mailto:a", "1e3", " a\r\nb\x07 ", "_x0041_", "<r>a</r>"]
-    own = {"nums": "4 6"} | {f"={place}": text for place, text in enumerate(texts)}
-    path = annotate("a.jsonl", json_lines(own), to="b.xlsx")
-    assert {cells_of(path)[name].data_type for name in own} == {"s"}
-    assert annotate("c.xlsx", path.read_bytes())[0].items() >= own.items()
+    original = {"nums": "4 6"} | {f"={index}": text for index, text in enumerate(texts)}
+    path = annotate("a.jsonl", json_lines(original), to="b.xlsx")
+    assert {first_row_cells(path)[name].data_type for name in original} == {"s"}
+    assert annotate("c.xlsx", path.read_bytes())[0].items() >= original.items()
 
 
-def test_what_a_workbook_cannot_hold_exactly_becomes_text(annotate):
+def test_values_that_excel_cannot_store_exactly_become_text(annotate):
     values = [
         2**60,
         [1, 2],
@@ -97,12 +97,14 @@ def test_what_a_workbook_cannot_hold_exactly_becomes_text(annotate):
         datetime(2024, 1, 2, tzinfo=UTC),
         time(0, 0, 0, 1),
     ]
-    content = parquet(pa.table({"nums": ["4 6"]} | {str(at): [value] for at, value in enumerate(values)}))
-    cells = cells_of(annotate("a.parquet", content, to="b.xlsx"))
-    assert [cells[str(at)].value for at in range(len(values))] == list(map(str, values))
+    content = parquet(
+        pa.table({"nums": ["4 6"]} | {str(index): [value] for index, value in enumerate(values)})
+    )
+    cells = first_row_cells(annotate("a.parquet", content, to="b.xlsx"))
+    assert [cells[str(index)].value for index in range(len(values))] == list(map(str, values))
 
 
-def test_a_formula_gives_its_result_or_else_its_text(annotate):
+def test_formula_reads_as_its_cached_result_or_its_text(annotate):
     with xlsxwriter.Workbook(file := io.BytesIO()) as book:
         sheet = book.add_worksheet()
         sheet.write_column(0, 0, ["nums", "4 6", "3 8"])
@@ -119,7 +121,7 @@ def test_a_formula_gives_its_result_or_else_its_text(annotate):
         ([{"nums": "1"}] * 3, "2 rows"),
     ],
 )
-def test_what_does_not_fit_is_refused_and_not_cut(annotate, tmp_path, monkeypatch, rows, message):
-    monkeypatch.setattr(xlsx_files, "MAX_ROWS", 3)
+def test_data_past_excel_limits_is_rejected_not_truncated(annotate, tmp_path, monkeypatch, rows, message):
+    monkeypatch.setattr(xlsx_files, "MAX_SHEET_ROWS", 3)
     assert message in annotate("a.jsonl", json_lines(*rows), to="b.xlsx", status=2)
     assert [path.name for path in tmp_path.iterdir()] == ["a.jsonl"]

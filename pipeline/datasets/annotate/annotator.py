@@ -28,9 +28,17 @@ from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
 from pipeline.solver import BatchOptions, compute_rows
 from pipeline.store.owned import checked_destination
-from pipeline.tabular.cells import encodable, json_texts, with_solution_cells
-from pipeline.tabular.formats import check_fits, opened_table, write_table
-from pipeline.tabular.table import ENDINGS, SEPARATORS, Batch, Table, TableFile, format_of, plain_name
+from pipeline.tabular.cells import escape_solution_column, escape_surrogates, json_texts
+from pipeline.tabular.formats import check_unique_names, open_table, write_table
+from pipeline.tabular.table import (
+    EXTENSIONS,
+    SEPARATORS,
+    StreamingTable,
+    TableBatch,
+    TableFile,
+    format_of,
+    normalize_name,
+)
 
 log = logging.getLogger(__name__)
 
@@ -90,28 +98,28 @@ class AnnotationTotals:
 
 
 def kind_of(path: Path) -> str:
-    return format_of(path, ENDINGS, "file", ". Save any other spreadsheet as .xlsx")
+    return format_of(path, EXTENSIONS, "file", ". Save any other spreadsheet as .xlsx")
 
 
 def annotate_file(source: TableFile, to: Path, annotation: Annotation) -> AnnotationTotals:
     """Write the table with our columns added."""
-    path, format = checked_destination(to, source.path), format_of(to, ENDINGS, "to")
-    with opened_table(source, kind_of(source.path)) as table:
-        check_fits(table, format)
+    path, format = checked_destination(to, source.path), format_of(to, EXTENSIONS, "to")
+    with open_table(source, kind_of(source.path)) as table:
+        check_unique_names(table, format)
         if annotation.lang != "en":
             table = replace(table, byte_order_mark=True)
         if annotation.layout.answer_lists == "each":
             answers = named_field(table, "answer_column", str(annotation.layout.answer_column))
             table = spread_table(table, answers, *free_names([INDEX], table.names))
         with Annotator(table, annotation, for_csv=format in SEPARATORS) as annotator:
-            write_table(table.extended(annotator.schema, annotator.batches), path, format)
+            write_table(table.with_columns(annotator.schema, annotator.batches), path, format)
     return annotator.totals
 
 
 class Annotator:
     """Gives the added columns of one table. Its `schema` has them under the names that they get there."""
 
-    def __init__(self, table: Table, annotation: Annotation, for_csv: bool = False) -> None:
+    def __init__(self, table: StreamingTable, annotation: Annotation, for_csv: bool = False) -> None:
         layout, self.totals = annotation.layout, AnnotationTotals()
         self._table, self._annotation, self._for_csv = table, annotation, for_csv
         self._marker = None
@@ -130,7 +138,7 @@ class Annotator:
         self._place_of_row: list[int] = []  # -1 for a row that has no puzzle
         self._readings: list[pa.Table] = []  # for each batch, the columns that need no solving
 
-        self._take_in(Batch([[]] * len(table.names)))
+        self._take_in(TableBatch([[]] * len(table.names)))
         no_rows = self._finish_window()
         self.schema = no_rows.rename_columns(list(free_names(no_rows.column_names, table.names))).schema
         self._added_names = no_rows.column_names
@@ -144,7 +152,7 @@ class Annotator:
         self._progress.close()
         self._summary.close()
 
-    def batches(self) -> Iterator[tuple[Batch, pa.Table]]:
+    def batches(self) -> Iterator[tuple[TableBatch, pa.Table]]:
         """Each batch of the table, with its added columns."""
         done = 0
         for batch, ours in in_windows(self._table, self._take_in, self._finish_window):
@@ -154,7 +162,7 @@ class Annotator:
             yield batch, ours.rename_columns(self.schema.names)
         if self._marker:
             self.totals.groups, self.totals.differences = self._summary.groups(), self._marker.differences
-            if "solvable" in map(plain_name, self._table.names):  # a reward goes by that column
+            if "solvable" in map(normalize_name, self._table.names):  # a reward goes by that column
                 del self.totals.differences["solvable"]
 
     def _fields_to_group_by(self) -> dict[str, TableField | str]:
@@ -176,7 +184,7 @@ class Annotator:
             fields[field.name] = field
         return fields
 
-    def _summarize(self, batch: Batch, ours: pa.Table, rows_before: int) -> None:
+    def _summarize(self, batch: TableBatch, ours: pa.Table, rows_before: int) -> None:
         """A puzzle is known by the row in which it first came."""
         puzzles = pc.coalesce(ours["duplicate_of"], pa.array(rows_before + 1 + np.arange(len(ours))))
         ours = ours.append_column(SIZE, pc.add(pc.count_substring(ours["hand"], " "), 1))
@@ -184,10 +192,10 @@ class Annotator:
             ours[each] if isinstance(each, str) else each.cells(batch) for each in self._group_fields.values()
         )
         self._summary.add(
-            puzzles, ours["answer_ok"], [list(map(encodable, json_texts(each))) for each in columns]
+            puzzles, ours["answer_ok"], [list(map(escape_surrogates, json_texts(each))) for each in columns]
         )
 
-    def _take_in(self, batch: Batch) -> None:
+    def _take_in(self, batch: TableBatch) -> None:
         """Read a batch's puzzles, and judge its answers."""
         puzzles, errors = self._reader.read(batch, self.totals.rows + len(self._place_of_row))
         places, columns = self._places, {}
@@ -244,7 +252,7 @@ class Annotator:
         answers = compute_rows(puzzles, self._annotation.wanted, patience)
         answers = answers.select([name for name in ADDED_ORDER if name in answers.column_names])
         if self._for_csv:
-            answers = with_solution_cells(answers, [puzzle.target for puzzle in puzzles])
+            answers = escape_solution_column(answers, [puzzle.target for puzzle in puzzles])
         answers = answers.add_column(0, "hand", hands).append_column("first_row", pa.array(first_rows))
         return answers.append_column("failure", pa.array(failures, pa.string()))
 
@@ -258,15 +266,15 @@ def _name_slow_row(row: int, puzzle: Puzzle, annotation: Annotation) -> None:
 
 
 def _as_key(name: str) -> str:
-    return plain_name(name).replace(" ", "_")
+    return normalize_name(name).replace(" ", "_")
 
 
 def free_names(ours: Iterable[str], theirs: Iterable[str]) -> Iterator[str]:
     """Names for the added columns that clash with none of the table's own."""
-    taken = set(map(plain_name, theirs))
+    taken = set(map(normalize_name, theirs))
     for name in ours:
         free = name
-        while plain_name(free) in taken:
+        while normalize_name(free) in taken:
             free = PREFIX + free
         if free != name:
             log.info("The table has its own %s, so the new column is %s.", name, free)

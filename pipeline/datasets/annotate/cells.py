@@ -16,7 +16,7 @@ import numpy as np
 import pyarrow as pa
 
 from pipeline.errors import InputError, quoted, setting
-from pipeline.tabular.table import Batch, Table, plain_name
+from pipeline.tabular.table import StreamingTable, TableBatch, normalize_name
 
 _NESTED_TEXT = re.compile(r"""\s*(\[\s*)*[\[{]\s*["']""")
 
@@ -32,13 +32,13 @@ class TableField(NamedTuple):
     place: int
     keys: tuple[str, ...] = ()
 
-    def cells(self, batch: Batch) -> Sequence[Any]:
+    def cells(self, batch: TableBatch) -> Sequence[Any]:
         cells = batch.values(self.place)
         for key in self.keys:
             cells = [_field_of(unpacked(cell), key) for cell in cells]
         return cells
 
-    def doubts(self, batch: Batch, is_answer: bool = False) -> dict[int, str]:
+    def doubts(self, batch: TableBatch, is_answer: bool = False) -> dict[int, str]:
         """By row, why a spreadsheet's cell is not what its owner meant."""
         as_text = "format the column as text, and type it again"
         cells = () if isinstance(batch.columns[self.place], pa.ChunkedArray) else batch.columns[self.place]
@@ -79,21 +79,23 @@ def _field_of(cell: object, key: str) -> Any:
         return None
     if key in cell:
         return cell[key]
-    return next((value for name, value in cell.items() if plain_name(str(name)) == plain_name(key)), None)
+    return next(
+        (value for name, value in cell.items() if normalize_name(str(name)) == normalize_name(key)), None
+    )
 
 
-def usual_field(table: Table, option: str, names: Collection[str]) -> TableField | None:
+def usual_field(table: StreamingTable, option: str, names: Collection[str]) -> TableField | None:
     """The column that has one of some plain names, if any has. `option` is the setting that would name it."""
-    return _only(table, option, [at for at, name in enumerate(table.names) if plain_name(name) in names])
+    return _only(table, option, [at for at, name in enumerate(table.names) if normalize_name(name) in names])
 
 
-def named_field(table: Table, option: str, given: str) -> TableField:
+def named_field(table: StreamingTable, option: str, given: str) -> TableField:
     """The field that a setting names. A column whose own name has dots comes before a field inside one."""
     parts = given.split(".")
     for length in range(len(parts), 0, -1):
         name, keys = ".".join(parts[:length]), tuple(parts[length:])
         exact = _only(table, option, [at for at, own in enumerate(table.names) if own == name])
-        if column := exact or usual_field(table, option, [plain_name(name)]):
+        if column := exact or usual_field(table, option, [normalize_name(name)]):
             return _inside(table, option, column, keys) if keys else column
     fix = ""
     if given.strip().isdecimal() and table.has_header:
@@ -102,7 +104,7 @@ def named_field(table: Table, option: str, given: str) -> TableField:
     raise InputError(message, "missing", option)
 
 
-def _only(table: Table, option: str, places: list[int]) -> TableField | None:
+def _only(table: StreamingTable, option: str, places: list[int]) -> TableField | None:
     if len(places) > 1:
         both = " and ".join(quoted(table.names[place]) for place in places)
         message = f"the columns {both} could each be meant: name one with {setting(option)}, or rename one"
@@ -110,7 +112,7 @@ def _only(table: Table, option: str, places: list[int]) -> TableField | None:
     return TableField(table.names[places[0]], places[0]) if places else None
 
 
-def _inside(table: Table, option: str, column: TableField, keys: tuple[str, ...]) -> TableField:
+def _inside(table: StreamingTable, option: str, column: TableField, keys: tuple[str, ...]) -> TableField:
     """A field inside a column. It is refused if no row has it, as its name is then likely to be mistyped."""
     field = TableField(".".join([column.name, *keys]), column.place, keys)
     if not table.length or any(cell is not None for batch in table.batches() for cell in field.cells(batch)):
@@ -122,7 +124,7 @@ def _inside(table: Table, option: str, column: TableField, keys: tuple[str, ...]
     )
 
 
-def dotted_names(table: Table) -> list[str]:
+def dotted_names(table: StreamingTable) -> list[str]:
     """The names of the fields that are inside the cells of the first row."""
     first = next(iter(table.batches()), None)
     cells = [] if first is None else list(zip(table.names, next(first.rows()), strict=True))
@@ -155,7 +157,7 @@ def with_field(cell: object, keys: Sequence[str], value: object) -> object:
         (
             name
             for name in (keys[0], *whole)
-            if name in whole and plain_name(str(name)) == plain_name(keys[0])
+            if name in whole and normalize_name(str(name)) == normalize_name(keys[0])
         ),
         None,
     )

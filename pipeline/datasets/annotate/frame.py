@@ -16,7 +16,7 @@ from pipeline.errors import InputError, quoted
 from pipeline.game.cards import Number
 from pipeline.game.columns import OPTIONS, ColumnSelection
 from pipeline.game.rules import Rules, changed_rules
-from pipeline.tabular.table import BATCH_ROWS, Batch, Table
+from pipeline.tabular.table import BATCH_ROWS, StreamingTable, TableBatch
 
 _NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
 """Without these, one bad row would turn a column of counts into floats."""
@@ -101,16 +101,16 @@ def annotate(
     return annotated
 
 
-def table_of(frame: pd.DataFrame) -> Table:
-    def batches() -> Iterator[Batch]:
+def table_of(frame: pd.DataFrame) -> StreamingTable:
+    def batches() -> Iterator[TableBatch]:
         for start in range(0, len(frame), BATCH_ROWS):
             yield _batch_of(frame.iloc[start : start + BATCH_ROWS])
 
-    return Table(list(map(str, frame.columns)), len(frame), batches)
+    return StreamingTable(list(map(str, frame.columns)), len(frame), batches)
 
 
-def _batch_of(frame: pd.DataFrame) -> Batch:
-    return Batch([_cells(column) for _, column in frame.items()])
+def _batch_of(frame: pd.DataFrame) -> TableBatch:
+    return TableBatch([_cells(column) for _, column in frame.items()])
 
 
 def _spread(frame: pd.DataFrame, answer_column: str) -> pd.DataFrame:

@@ -19,7 +19,7 @@ from pipeline.game.puzzle import CLASSIC_TARGET, Puzzle, checked_puzzle
 from pipeline.game.rules import Rules
 from pipeline.limits import MAX_VALUE
 from pipeline.tabular.grids import count_cards
-from pipeline.tabular.table import Batch, Table, plain_name
+from pipeline.tabular.table import StreamingTable, TableBatch, normalize_name
 
 log = logging.getLogger(__name__)
 
@@ -97,7 +97,9 @@ class Layout:
         """The plain names by which the header is known."""
         given = [name for each in self.cards_columns for name in (each, *each.split(","))]
         given += [name[: dot.start()] for name in given for dot in re.finditer(r"\.", name)]
-        return list(map(plain_name, given or (*CARD_NAMES, *HAND_NAMES, *PROMPT_NAMES * bool(self.pattern))))
+        return list(
+            map(normalize_name, given or (*CARD_NAMES, *HAND_NAMES, *PROMPT_NAMES * bool(self.pattern)))
+        )
 
     @property
     def last_position(self) -> int:
@@ -109,7 +111,7 @@ class Layout:
 class PuzzleReader:
     """Reads the puzzles of one table, batch after batch. It first says where it takes them to be."""
 
-    def __init__(self, table: Table, layout: Layout, given_rules: Mapping[str, Any]) -> None:
+    def __init__(self, table: StreamingTable, layout: Layout, given_rules: Mapping[str, Any]) -> None:
         self._layout, self._rules = layout, RowRules(table, given_rules)
         self._cards = _card_fields(table, layout)
         self._target = _target_field(table, layout)
@@ -128,9 +130,9 @@ class PuzzleReader:
                 "No column is named target, so %d is used. See %s, %s and %s.", self._default, *options
             )
 
-    def read(self, batch: Batch, rows_before: int) -> tuple[list[Puzzle | None], dict[int, str]]:
+    def read(self, batch: TableBatch, rows_before: int) -> tuple[list[Puzzle | None], dict[int, str]]:
         """The puzzle of each row, and by its place the error of each row that has none."""
-        hands, errors = self._hands(batch), batch.faults.copy()
+        hands, errors = self._hands(batch), batch.errors.copy()
         targets: Sequence[Any] = self._target.cells(batch) if self._target else [self._default] * len(batch)
         for name, fields in (("cards", self._cards), ("target", filter(None, [self._target]))):
             for field in fields:
@@ -155,7 +157,7 @@ class PuzzleReader:
             self._warn_of_commas(hands, rows_before)
         return puzzles, errors
 
-    def _hands(self, batch: Batch) -> Sequence[Any]:
+    def _hands(self, batch: TableBatch) -> Sequence[Any]:
         """One column holds whole hands. Several hold a card each, or nothing where a hand is shorter."""
         if len(self._cards) == 1:
             return self._cards[0].cells(batch)
@@ -196,12 +198,12 @@ def names_in(given: object) -> tuple[str, ...]:
 
 def split_at_commas(given: Iterable[str], columns: Iterable[str]) -> list[str]:
     """Each name by itself, unless a column's own name has the commas."""
-    known = set(map(plain_name, columns))
-    return [name for each in given for name in ([each] if plain_name(each) in known else each.split(","))]
+    known = set(map(normalize_name, columns))
+    return [name for each in given for name in ([each] if normalize_name(each) in known else each.split(","))]
 
 
-def _card_fields(table: Table, layout: Layout) -> list[TableField]:
-    known = set(map(plain_name, table.names))
+def _card_fields(table: StreamingTable, layout: Layout) -> list[TableField]:
+    known = set(map(normalize_name, table.names))
     if names := split_at_commas(layout.cards_columns, table.names):
         if layout.pattern and len(names) > 1:
             message = (
@@ -228,7 +230,7 @@ def _card_fields(table: Table, layout: Layout) -> list[TableField]:
     )
 
 
-def _target_field(table: Table, layout: Layout) -> TableField | None:
+def _target_field(table: StreamingTable, layout: Layout) -> TableField | None:
     if layout.target_column is not None:
         return named_field(table, "target_column", layout.target_column)
     if layout.target_last:
@@ -237,10 +239,10 @@ def _target_field(table: Table, layout: Layout) -> TableField | None:
         return column
     # With the cards in metadata.numbers, the target may be in metadata.target.
     parents = [name.rpartition(".")[0] for name in layout.cards_columns if "." in name]
-    beside = {plain_name(f"{parent}.{name}") for parent in parents for name in TARGET_NAMES}
+    beside = {normalize_name(f"{parent}.{name}") for parent in parents for name in TARGET_NAMES}
     names = [*table.names, *dotted_names(table)] if beside and layout.target is None else []
     return next(
-        (named_field(table, "target_column", name) for name in names if plain_name(name) in beside), None
+        (named_field(table, "target_column", name) for name in names if normalize_name(name) in beside), None
     )
 
 

@@ -11,8 +11,7 @@ from pipeline.checker.recorded import with_signs
 from pipeline.datasets.annotate.cells import TableField, is_message, items_in, unpacked
 from pipeline.errors import InputError, PipelineError, quoted, setting
 from pipeline.game.puzzle import Puzzle
-from pipeline.solver import solve
-from pipeline.tabular.table import Batch
+from pipeline.tabular.table import TableBatch
 
 ANSWER_LISTS = ("steps", "each")
 
@@ -36,7 +35,7 @@ class Marker:
         self.differences = Counter[str]()
 
     def verdicts(
-        self, batch: Batch, puzzles: Sequence[Puzzle | None], errors: dict[int, str]
+        self, batch: TableBatch, puzzles: Sequence[Puzzle | None], errors: dict[int, str]
     ) -> list[Verdict | None]:
         """A cell that does not hold one answer adds to the errors. A spread table ends with its indexes."""
         verdicts: list[Verdict | None] = [None] * len(batch)

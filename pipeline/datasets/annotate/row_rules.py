@@ -10,23 +10,23 @@ from pipeline.checker.recorded import recorded_rules, with_signs
 from pipeline.errors import InputError
 from pipeline.game.rules import Rules
 from pipeline.locales import rules_text
-from pipeline.tabular.table import Batch, Table, plain_name
+from pipeline.tabular.table import StreamingTable, TableBatch, normalize_name
 
 log = logging.getLogger(__name__)
 
 
 class RowRules:
-    def __init__(self, table: Table, given: Mapping[str, Any]) -> None:
+    def __init__(self, table: StreamingTable, given: Mapping[str, Any]) -> None:
         """`given` has the rules that the user has set. Each of them wins over the same rule of a row."""
         self._given, self.usual = given, Rules(**given)
-        places = [at for at, name in enumerate(table.names) if plain_name(name) == "rules"]
+        places = [at for at, name in enumerate(table.names) if normalize_name(name) == "rules"]
         self._place = places[0] if places else None
         self._merged = cache(self._merge)
         self._overruled: set[str] = set()
         if self._place is None:
             log.info("%s", rules_text(self.usual, "en"))
 
-    def of(self, batch: Batch, errors: dict[int, str]) -> list[Rules]:
+    def of(self, batch: TableBatch, errors: dict[int, str]) -> list[Rules]:
         """A row whose rules are ours, and are bad, adds to the errors."""
         if self._place is None:
             return [self.usual] * len(batch)

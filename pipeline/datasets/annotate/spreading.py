@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from pipeline.datasets.annotate.cells import TableField, items_in, with_field
 from pipeline.tabular.cells import cell as text_of
-from pipeline.tabular.column_types import TypeFinder
-from pipeline.tabular.table import BATCH_ROWS, Batch, Table
+from pipeline.tabular.column_types import TypeInferrer
+from pipeline.tabular.table import BATCH_ROWS, StreamingTable, TableBatch
 
 INDEX = "answer_index"
 
@@ -22,7 +22,7 @@ class Spread(NamedTuple):
     indexes: list[int | None]  # counting from 1. An empty list keeps its row, which has no index
 
 
-def spread(batch: Batch, answers: TableField) -> Spread:
+def spread(batch: TableBatch, answers: TableField) -> Spread:
     rows = Spread([], [], [])
     for place, (whole, cell) in enumerate(
         zip(batch.values(answers.place), answers.cells(batch), strict=True)
@@ -36,14 +36,14 @@ def spread(batch: Batch, answers: TableField) -> Spread:
     return rows
 
 
-def spread_table(table: Table, answers: TableField, index_name: str) -> Table:
+def spread_table(table: StreamingTable, answers: TableField, index_name: str) -> StreamingTable:
     """The table with those rows, and with their indexes as its last column. It is read once to count them."""
-    finder, length = TypeFinder(), 0
+    finder, length = TypeInferrer(), 0
     for batch in table.batches():
         finder.add(cells := spread(batch, answers).cells)
         length += len(cells)
 
-    def batches() -> Iterator[Batch]:
+    def batches() -> Iterator[TableBatch]:
         for batch in table.batches():
             rows = spread(batch, answers)
             for start in range(0, len(rows.places), BATCH_ROWS):
@@ -58,7 +58,7 @@ def spread_table(table: Table, answers: TableField, index_name: str) -> Table:
     )
 
 
-def _batch_of(batch: Batch, rows: Spread, answers: TableField) -> Batch:
+def _batch_of(batch: TableBatch, rows: Spread, answers: TableField) -> TableBatch:
     def taken(at: int, column: Any) -> Any:
         if at == answers.place:
             return rows.cells
@@ -73,4 +73,4 @@ def _batch_of(batch: Batch, rows: Spread, answers: TableField) -> Batch:
 
     columns = [*(taken(at, column) for at, column in enumerate(batch.columns)), rows.indexes]
     formulas = {column: moved(by_row) for column, by_row in batch.formulas.items()}
-    return Batch(columns, moved(batch.faults), formulas=formulas)
+    return TableBatch(columns, moved(batch.errors), formulas=formulas)

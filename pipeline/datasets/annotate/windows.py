@@ -10,20 +10,20 @@ from itertools import islice
 
 import pyarrow as pa
 
-from pipeline.tabular.table import Batch, Table
+from pipeline.tabular.table import StreamingTable, TableBatch
 
 WINDOW_ROWS = 500_000
 
 
 def in_windows(
-    table: Table, take_in: Callable[[Batch], None], finish: Callable[[], pa.Table]
-) -> Iterator[tuple[Batch, pa.Table]]:
+    table: StreamingTable, take_in: Callable[[TableBatch], None], finish: Callable[[], pa.Table]
+) -> Iterator[tuple[TableBatch, pa.Table]]:
     """Each batch with its results. `finish` gives those of all the batches taken in since its last call.
 
     Narrow rows wait in memory for their results. From the first wide ones on, the table is read twice.
     """
-    waiting: list[Batch | None] = []
-    again: Iterator[Batch] = iter(())
+    waiting: list[TableBatch | None] = []
+    again: Iterator[TableBatch] = iter(())
     wide, read, done = False, 0, 0
     for number, batch in enumerate(table.batches()):
         take_in(batch)

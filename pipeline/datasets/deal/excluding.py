@@ -11,23 +11,23 @@ from pipeline.datasets.annotate.layout import Layout, PuzzleReader
 from pipeline.errors import InputError
 from pipeline.game.cards import Hand, Value
 from pipeline.game.rules import Rules
-from pipeline.tabular.formats import opened_table
-from pipeline.tabular.table import Table, TableFile
+from pipeline.tabular.formats import open_table
+from pipeline.tabular.table import StreamingTable, TableFile
 
 log = logging.getLogger(__name__)
 
 Excluded = set[tuple[Hand, Value]]
 
 
-def excluded_by(tables: Iterable[Path | Table], rules: Rules) -> Excluded:
+def excluded_by(tables: Iterable[Path | StreamingTable], rules: Rules) -> Excluded:
     """The hand and the target of every row, whatever its rules. Letters are worth what the deal says."""
     excluded: Excluded = set()
     for table in tables:
         try:
-            if isinstance(table, Table):
+            if isinstance(table, StreamingTable):
                 excluded |= _puzzles_in(table, rules)
                 continue
-            with opened_table(TableFile(table, Layout().card_names), kind_of(table)) as opened:
+            with open_table(TableFile(table, Layout().card_names), kind_of(table)) as opened:
                 excluded |= _puzzles_in(opened, rules)
         except InputError as error:
             advice = "Such settings are those of `annotate`, whose output can be excluded"
@@ -37,7 +37,7 @@ def excluded_by(tables: Iterable[Path | Table], rules: Rules) -> Excluded:
     return excluded
 
 
-def _puzzles_in(table: Table, rules: Rules) -> Excluded:
+def _puzzles_in(table: StreamingTable, rules: Rules) -> Excluded:
     reader = PuzzleReader(table, Layout(), {"faces": rules.faces} if rules.faces else {})
     found: Excluded = set()
     faults, rows = [], 0

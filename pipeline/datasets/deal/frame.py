@@ -13,7 +13,7 @@ from pipeline.datasets.deal.sources import source_of
 from pipeline.errors import InputError, quoted
 from pipeline.game.rules import Rules, changed_rules
 from pipeline.library.filters import Filter, read_levels
-from pipeline.tabular.table import Table
+from pipeline.tabular.table import StreamingTable
 
 
 def deal(
@@ -112,7 +112,7 @@ def deal(
     return whole
 
 
-def _table_or_path(given: object) -> Table | Path:
+def _table_or_path(given: object) -> StreamingTable | Path:
     if isinstance(given, pd.DataFrame):
         return table_of(given)
     if isinstance(given, str | os.PathLike):

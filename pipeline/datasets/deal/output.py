@@ -21,13 +21,13 @@ from pipeline.errors import InputError, quoted, setting
 from pipeline.limits import MAX_ROWS
 from pipeline.store.files import make_folder, write_file
 from pipeline.store.owned import checked_destination
-from pipeline.tabular.cells import with_solution_cells
+from pipeline.tabular.cells import escape_solution_column
 from pipeline.tabular.formats import write_table
-from pipeline.tabular.table import BATCH_ROWS, ENDINGS, SEPARATORS, Batch, Table, format_of
+from pipeline.tabular.table import BATCH_ROWS, EXTENSIONS, SEPARATORS, StreamingTable, TableBatch, format_of
 
 log = logging.getLogger(__name__)
 
-DEAL_ENDINGS = ENDINGS | {".html": "html", ".htm": "html"}
+DEAL_ENDINGS = EXTENSIONS | {".html": "html", ".htm": "html"}
 
 
 class PuzzleSet(NamedTuple):
@@ -51,7 +51,7 @@ class DealSettings:
     title: str | None
     to: Path | None
     worked: bool
-    exclude: Sequence[Path | Table]
+    exclude: Sequence[Path | StreamingTable]
 
 
 class Deal:
@@ -136,15 +136,15 @@ class Deal:
             write_table(self._as_table(puzzles), path, self._format)
         log.info("Wrote %s. Puzzles: %s.", self._named[puzzles.name], f"{puzzles.length:,}")
 
-    def _as_table(self, puzzles: PuzzleSet) -> Table:
+    def _as_table(self, puzzles: PuzzleSet) -> StreamingTable:
         batches = iter(puzzles.batches)
         if self._format in SEPARATORS:
-            batches = (with_solution_cells(batch, batch["target"].to_pylist()) for batch in batches)
+            batches = (escape_solution_column(batch, batch["target"].to_pylist()) for batch in batches)
         first = next(batches)
         return replace(
-            Table.from_arrow(first),
+            StreamingTable.from_arrow(first),
             length=puzzles.length,
-            batches=lambda: (Batch(batch.columns) for batch in chain([first], batches)),
+            batches=lambda: (TableBatch(batch.columns) for batch in chain([first], batches)),
             byte_order_mark=self._settings.chat and self._lang != "en",
         )
 
