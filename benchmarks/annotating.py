@@ -1,7 +1,7 @@
-"""CPU time and memory of `annotate` on large tables, beside an earlier version if it is given.
+"""Measures the CPU time and memory of `annotate` on large tables, optionally against an earlier version.
 
-The puzzles are like those of the public Countdown sets: three or four cards up to 100, and a target from 10
-to 100. Nearly all differ, which is the worst case for marking repeats.
+The puzzles resemble the public Countdown datasets: three or four cards up to 100, and a target from 10 to
+100. Nearly all are distinct, which is the worst case for detecting duplicates.
 
   python -m benchmarks.annotating --release ../release/.venv/bin/python --rows 500000 --formats csv jsonl
 """
@@ -15,7 +15,7 @@ from pathlib import Path
 from benchmarks.measuring import census24
 
 FORMATS = ("parquet", "csv", "jsonl", "json", "xlsx")
-WARMING_ROWS = 1000
+WARMUP_ROWS = 1000
 
 
 def write_puzzles(path: Path, rows: int, format: str) -> None:
@@ -32,10 +32,10 @@ def write_puzzles(path: Path, rows: int, format: str) -> None:
     write_table(StreamingTable.from_arrow(puzzles), path, format)
 
 
-def words_for(folder: Path, rows: int, format: str) -> tuple[object, ...]:
-    """Write a table, and give the command that annotates it.
+def prepare_command(folder: Path, rows: int, format: str) -> tuple[object, ...]:
+    """Write a table, and return the arguments of the command that annotates it.
 
-    Another process writes it, because Linux counts a parent's peak memory towards that of its children.
+    A separate process writes it, because Linux counts a parent's peak memory towards its children's.
     """
     path = folder / f"puzzles.{format}"
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
@@ -54,14 +54,14 @@ def main() -> None:
     print("| format | rows | CPU s | peak MB | the release's CPU s | its peak MB |")
     print("|---|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
-        census24(*(words := words_for(Path(folder), WARMING_ROWS, "parquet")))  # compiles the kernels
+        census24(*(command := prepare_command(Path(folder), WARMUP_ROWS, "parquet")))  # compiles the kernels
         if release:
-            census24(*words, python=release)
+            census24(*command, python=release)
         for format in args.formats:
             for rows in args.rows:
-                usages = [census24(*(words := words_for(Path(folder), rows, format)))]
+                usages = [census24(*(command := prepare_command(Path(folder), rows, format)))]
                 if release:
-                    usages.append(census24(*words, python=release))
+                    usages.append(census24(*command, python=release))
                 figures = " | ".join(f"{usage.cpu:,.1f} | {usage.memory / 1e6:,.0f}" for usage in usages)
                 print(f"| {format} | {rows:,} | {figures} |", flush=True)
 

@@ -1,4 +1,4 @@
-"""CPU time and memory of a deal without a run, beside reasoning-gym's Countdown generator if it is given.
+"""Measures the CPU time and memory of a deal without a run, optionally against reasoning-gym's Countdown.
 
 Both make puzzles of three to six numbers from 1 to 100, with targets from 1 to 1,000, and write them with a
 prompt and a solution. reasoning-gym takes the value of a random expression as its target, so its puzzles are
@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.measuring import Usage, census24, measure
 
 GAME = ("--cards", "1-100", "--sizes", "3-6", "--targets", "1-1000")
-WARMING_COUNT = 400
+WARMUP_COUNT = 400
 
 GYM_SCRIPT = """
 import json, sys, reasoning_gym
@@ -39,12 +39,12 @@ def main() -> None:
     parser.add_argument("--gym-count", type=int, metavar="N", help="its puzzles (default: as many as ours)")
     args = parser.parse_args()
 
-    words = ("deal", *GAME, "--seed", 1, "--shuffle", "--chat", "--to", "puzzles.jsonl")
-    census24(*words, "--count", WARMING_COUNT, "--difficulty")  # compiles the kernels, with those that count
+    command = ("deal", *GAME, "--seed", 1, "--shuffle", "--chat", "--to", "puzzles.jsonl")
+    census24(*command, "--count", WARMUP_COUNT, "--difficulty")  # compiles the kernels, counting included
     print("| generator | puzzles | CPU s | wall s | peak MB | puzzles a CPU second |")
     print("|---|--:|--:|--:|--:|--:|")
     for workers in args.workers:
-        usage = census24(*words, "--count", args.count, "--workers", workers)
+        usage = census24(*command, "--count", args.count, "--workers", workers)
         print_row(f"deal, workers: {workers}", args.count, usage)
     if args.reasoning_gym:
         count = args.gym_count or args.count

@@ -17,10 +17,10 @@ from pathlib import Path
 
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, add_timeout, given_rules, given_timeout
-from pipeline.datasets.annotate.annotator import SIZE, Annotation, annotate_file
-from pipeline.datasets.annotate.layout import CARD_NAMES, HAND_NAMES, Layout, names_in
-from pipeline.datasets.annotate.marking import ANSWER_LISTS
-from pipeline.datasets.annotate.summary import FIGURES, Group
+from pipeline.datasets.annotate.annotator import SIZE_COLUMN, AnnotateOptions, annotate_file
+from pipeline.datasets.annotate.grader import ANSWER_LIST_MODES
+from pipeline.datasets.annotate.layout import CARD_NAMES, HAND_NAMES, TableLayout, as_names
+from pipeline.datasets.annotate.summary import METRICS, SummaryGroup
 from pipeline.errors import InputError, quoted
 from pipeline.game.columns import OPTIONS, ColumnSelection
 from pipeline.locales import LANGUAGES
@@ -32,14 +32,14 @@ from pipeline.tabular.table import TableFile
 
 log = logging.getLogger(__name__)
 
-TALLIED = {"solvable": "Solvable", "duplicate": "Duplicates", "answer_ok": "Correct answers"}
+TOTAL_LABELS = {"solvable": "Solvable", "duplicate": "Duplicates", "answer_ok": "Correct answers"}
 
-MOST_LINES = 50
-SHOWN_DRAWS = (1, 2, 4, 8, 16, 32, 64)
+MAX_LOGGED_GROUPS = 50
+LOGGED_K_VALUES = (1, 2, 4, 8, 16, 32, 64)
 
-DIFFERENCES = {
+DIFFERENCE_MESSAGES = {
     "signs": "A lone minus sign made %s wrong. The rewards allow it, and so does --signs.",
-    "strict": "The verdict on %s would change with --strict. Like that, the rewards need a tag or a box.",
+    "strict": "The verdict on %s would change with --strict. The rewards also need a tag or a box.",
     "solvable": 'In %s, "no solution" was right. The rewards accept that only if there is a column solvable.',
 }
 
@@ -71,7 +71,7 @@ def add_arguments(parser: CommandParser) -> None:
     answers.add(
         "--answer-lists",
         type=str.lower,
-        choices=ANSWER_LISTS,
+        choices=ANSWER_LIST_MODES,
         help="a list is the steps of one answer, or each item is one",
     )
     answers.add(
@@ -88,29 +88,31 @@ def add_arguments(parser: CommandParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    layout, summary = Layout.read(vars(args)), _summary_file(args)
-    wanted = ColumnSelection.of(**{option: getattr(args, option) for option in OPTIONS})
-    annotation = Annotation(
+    layout, summary = TableLayout.from_settings(vars(args)), _summary_file(args)
+    columns = ColumnSelection.of(**{option: getattr(args, option) for option in OPTIONS})
+    options = AnnotateOptions(
         layout,
         given_rules(args),
-        wanted,
+        columns,
         args.lang,
         given_timeout(args),
         args.strict,
-        names_in(args.group_by),
+        as_names(args.group_by),
     )
     source = TableFile(
         args.file, layout.card_names, args.encoding, not args.no_header, args.sheet, layout.last_position
     )
     with nullcontext() if args.file.suffix.lower() == ".parquet" else pandas_hidden():
-        totals = annotate_file(source, args.to, annotation)
+        totals = annotate_file(source, args.to, options)
 
     tallies = {"Rows": totals.rows}
-    tallies |= {word: totals.true_cells[name] for name, word in TALLIED.items() if name in totals.true_cells}
+    tallies |= {
+        label: totals.true_cells[name] for name, label in TOTAL_LABELS.items() if name in totals.true_cells
+    }
     tallies["Errors"] = totals.errors
-    log.info("Wrote %s. %s", args.to, " ".join(f"{word}: {count:,}." for word, count in tallies.items()))
+    log.info("Wrote %s. %s", args.to, " ".join(f"{label}: {count:,}." for label, count in tallies.items()))
     for cause, count in (+totals.differences).items():
-        log.info(DIFFERENCES[cause], f"{count:,} {'reply' if count == 1 else 'replies'}")
+        log.info(DIFFERENCE_MESSAGES[cause], f"{count:,} {'reply' if count == 1 else 'replies'}")
     _log_groups(totals.groups, by_size=not args.group_by)
     if totals.reasons:
         log.info("Reasons: %s.", ", ".join(f"{reason} {n:,}" for reason, n in totals.reasons.most_common()))
@@ -119,7 +121,7 @@ def main(args: argparse.Namespace) -> int:
         write_file(
             summary,
             (
-                "[\n" + ",\n".join(escape_surrogates(json_text(each)) for each in totals.groups) + "\n]\n"
+                "[\n" + ",\n".join(escape_surrogates(json_text(group)) for group in totals.groups) + "\n]\n"
             ).encode(),
         )
     if totals.first_error:
@@ -131,19 +133,21 @@ def _summary_file(args: argparse.Namespace) -> Path | None:
     if args.summary is None:
         return None
     if args.summary.suffix.lower() != ".json" or args.summary.resolve() == args.to.resolve():
-        raise InputError(f"--summary is {str(args.summary)!r}: give a name of its own that ends in .json")
+        raise InputError(f"--summary is {str(args.summary)!r}: give a separate file whose name ends in .json")
     return checked_destination(args.summary, args.file, field="summary")
 
 
-def _log_groups(groups: Sequence[Group], by_size: bool) -> None:
-    for group in groups[:MOST_LINES]:
-        values = [f"{name} {quoted(value)}" for name, value in group.items() if name not in FIGURES]
-        right, answers, pass_at = group["correct"], group["answers"], group["pass_at"]
-        line = f"{right:,} of {answers:,} correct ({right / answers:.1%})."
+def _log_groups(groups: Sequence[SummaryGroup], by_size: bool) -> None:
+    for group in groups[:MAX_LOGGED_GROUPS]:
+        values = [f"{name} {quoted(value)}" for name, value in group.items() if name not in METRICS]
+        correct, answers, pass_at = group["correct"], group["answers"], group["pass_at"]
+        line = f"{correct:,} of {answers:,} correct ({correct / answers:.1%})."
         if len(pass_at) > 1:
-            ks = [k for k in pass_at if int(k) in SHOWN_DRAWS or int(k) == len(pass_at)]
+            ks = [k for k in pass_at if int(k) in LOGGED_K_VALUES or int(k) == len(pass_at)]
             rates = ", ".join(f"pass@{k} {pass_at[k]:.1%}" for k in ks)
             line += f" Puzzles: {group['puzzles']:,}, with {rates}."
-        log.info("%s: %s", f"Size {group[SIZE]}" if by_size else ", ".join(values), line)
-    if len(groups) > MOST_LINES:
-        log.info("There are %s more groups, which --summary writes too.", f"{len(groups) - MOST_LINES:,}")
+        log.info("%s: %s", f"Size {group[SIZE_COLUMN]}" if by_size else ", ".join(values), line)
+    if len(groups) > MAX_LOGGED_GROUPS:
+        log.info(
+            "There are %s more groups, which --summary writes too.", f"{len(groups) - MAX_LOGGED_GROUPS:,}"
+        )

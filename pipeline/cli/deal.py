@@ -19,10 +19,10 @@ from pipeline.cli.arguments import CommandParser, as_flag
 from pipeline.cli.filters import add_filters
 from pipeline.cli.options import add_rules, given_rules
 from pipeline.cli.streams import output_has_ended
-from pipeline.datasets.deal.order import SPLIT_KEYS
 from pipeline.datasets.deal.output import Deal, DealSettings, PuzzleSet
-from pipeline.datasets.deal.sources import source_of
-from pipeline.datasets.deal.wording import PAGEFUL
+from pipeline.datasets.deal.presentation import PUZZLES_PER_PAGE
+from pipeline.datasets.deal.randomness import SPLIT_KEYS
+from pipeline.datasets.deal.sources import open_source
 from pipeline.errors import InputError
 from pipeline.game.cards import hand_text
 from pipeline.library.filters import Filter, read_levels
@@ -35,7 +35,10 @@ log = logging.getLogger(__name__)
 def add_arguments(parser: CommandParser) -> None:
     parser.add("run", nargs="?", help="a run folder (default: solve puzzles as they are drawn)")
     parser.add(
-        "--count", metavar="N", type=int, help=f"puzzles to draw (default: 1, or {PAGEFUL} on a worksheet)"
+        "--count",
+        metavar="N",
+        type=int,
+        help=f"puzzles to draw (default: 1, or {PUZZLES_PER_PAGE} on a worksheet)",
     )
     parser.add("--seed", type=int, help="the same seed gives the same puzzles (default: a new one)")
     parser.add("--shuffle", action="store_true", help="mix the order of each hand's cards")
@@ -74,11 +77,11 @@ def add_arguments(parser: CommandParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     if args.run is not None and args.fractions is not None:
-        rule, likely = (as_flag(name, args.fractions) for name in ("fractions", "needs_fractions"))
-        raise InputError(f"a run has its own rules, so {rule} does not apply: did you mean {likely}?")
+        rule, suggestion = (as_flag(name, args.fractions) for name in ("fractions", "needs_fractions"))
+        raise InputError(f"a run has its own rules, so {rule} does not apply: did you mean {suggestion}?")
     game = {key: getattr(args, key) for key in ("cards", "sizes", "targets", "workers")}
     game["rules"] = given_rules(args) or None
-    only = Filter((), (), args.solvable, args.needs_fractions, args.unique, read_levels(args.level))
+    filters = Filter((), (), args.solvable, args.needs_fractions, args.unique, read_levels(args.level))
     settings = DealSettings(
         count=args.count,
         seed=args.seed,
@@ -93,20 +96,20 @@ def main(args: argparse.Namespace) -> int:
         worked=args.worked,
         exclude=args.exclude or (),
     )
-    deal = Deal(source_of(args.run, game, only, args.difficulty), settings)
+    deal = Deal(open_source(args.run, game, filters, args.difficulty), settings)
     for puzzles in deal.sets():
         if args.to:
             deal.save(puzzles)
         else:
             _print_set(puzzles, args)
     if args.seed is None:
-        log.info("To deal the same again, add --seed %d.", deal.seed)
+        log.info("To repeat this deal, add --seed %d.", deal.seed)
     return 0
 
 
 def _print_set(puzzles: PuzzleSet, args: argparse.Namespace) -> None:
     as_json = args.json or args.chat
-    with_rules = args.chat or args.run is None  # a run keeps its own record of them
+    with_rules = args.chat or args.run is None  # a run already records its rules
     if puzzles.name and not as_json:
         print(f"{puzzles.name}:")
     for batch in puzzles.batches:

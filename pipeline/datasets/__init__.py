@@ -1,1 +1,1 @@
-"""Puzzles in bulk, for people who build datasets: dealing them, and annotating tables of them."""
+"""Tools for building datasets: `deal` draws puzzles, and `annotate` adds columns to a table of them."""

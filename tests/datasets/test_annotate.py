@@ -14,20 +14,20 @@ from tests.commands import command
 from tests.tables import column
 
 
-def test_it_agrees_with_a_run(classic, rows, annotate):
+def test_annotate_agrees_with_a_run(classic, rows, annotate):
     expected = rows(classic)
     text = "Puzzles\n" + "".join(" ".join(map(str, row["cards"][::-1])) + "\n" for row in expected)
-    found = annotate("a.csv", text, "--difficulty", "--count-paths")
+    actual = annotate("a.csv", text, "--difficulty", "--count-paths")
     for name in expected[0].keys() - {"cards", "n_cards", "target", "deals", "solutions"}:
-        assert column(found, name) == column(expected, name)
+        assert column(actual, name) == column(expected, name)
 
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(fractions=False, use_all=False)])
-def test_shared_tables_agree_with_solve_however_they_are_cut(rules):
+def test_shared_tables_agree_with_solve_when_split_into_small_batches(rules):
     options = SolverOptions(backend=Backend.NATIVE, max_shared_entries=1000, max_chunk_rows=4)
     rng, puzzles = random.Random(5), []
-    for size, most in [(1, 3), (2, 9), (3, 100), (4, 9), (4, 1000), (4, 250_000), (5, 13)] * 8:
-        hand = sorted(rng.randint(0, most) for _ in range(size))
+    for size, max_card in [(1, 3), (2, 9), (3, 100), (4, 9), (4, 1000), (4, 250_000), (5, 13)] * 8:
+        hand = sorted(rng.randint(0, max_card) for _ in range(size))
         puzzles.append(Puzzle(tuple(hand), rng.choice([0, 24, sum(hand), hand[-1] - hand[0]]), rules))
     for puzzle, row in zip(
         puzzles,
@@ -53,7 +53,7 @@ def test_shared_tables_agree_with_solve_however_they_are_cut(rules):
         ("a.jsonl", '\ufeff{"Nums": [3, "3", 8.0, 8], "target": "24"}\r\n\n{"target": 3, "Nums": "1 1"}'),
     ],
 )
-def test_files_as_people_save_them(annotate, name, text):
+def test_common_file_dialects_are_read(annotate, name, text):
     assert [(row["hand"], row["n_distinct"]) for row in annotate(name, text)] == [("3 3 8 8", 1), ("1 1", 0)]
 
 
@@ -70,12 +70,12 @@ def test_one_column_needs_no_quotes(annotate):
     ],
 )
 @pytest.mark.parametrize("names", [["a,b,c,d"], ["a", "b", "c", "d"], ["a, b", "c", "d", "a"]])
-def test_a_card_in_each_column(annotate, name, text, names):
-    rows = annotate(name, text, *(f"--cards-column={each}" for each in names))
+def test_cards_may_be_one_per_column(annotate, name, text, names):
+    rows = annotate(name, text, *(f"--cards-column={column_name}" for column_name in names))
     assert column(rows, "hand") == ["3 3 8 8", "1 1"]
 
 
-def test_a_column_whose_name_has_a_comma(annotate):
+def test_column_name_may_contain_a_comma(annotate):
     rows = annotate("a.csv", 'a,b,"a,b"\n1,2,4 6\n', "--cards-column", "a,b")
     assert column(rows, "hand") == ["4 6"]
 
@@ -85,19 +85,21 @@ def test_a_column_named_hand_is_the_second_choice(annotate, text):
     assert column(annotate("a.csv", text), "census_hand") == ["4 6"]
 
 
-def test_a_bad_row_has_only_its_error(annotate):
+def test_bad_row_gets_an_error_and_null_results(annotate):
     row = annotate("a.csv", "nums\n4 6\nfour six\n")[1]
     assert [name for name, value in row.items() if value is not None] == ["nums", "error"]
 
 
-def test_it_says_what_it_assumes(tmp_path):
+def test_default_target_and_rules_are_logged(tmp_path):
     (tmp_path / "a.csv").write_text("nums,goal\n4 6,10\n")
-    said = command("annotate", tmp_path / "a.csv", "--to", tmp_path / "b.csv", "--no-use-all")
-    assert "No column is named target, so 24 is used. See --target-column" in said.err
-    assert "+ − × ÷; fractions allowed; negative steps allowed; any part of the hand may be used" in said.err
+    result = command("annotate", tmp_path / "a.csv", "--to", tmp_path / "b.csv", "--no-use-all")
+    assert "No column is named target, so 24 is used. See --target-column" in result.err
+    assert (
+        "+ − × ÷; fractions allowed; negative steps allowed; any part of the hand may be used" in result.err
+    )
 
 
-def test_duplicates_verdicts_and_odd_numbers(annotate):
+def test_duplicates_verdicts_and_negative_or_fractional_cards(annotate):
     text = "set;goal;reply\n4 6;24;Answer: 6x4\n6 4;24;6+4\n4 6;10;\n-3 -8;24;(-3)*(-8)\n0.5 12;24;12/0.5\n"
     flags = ["--cards-column", "set", "--target-column", "goal", "--answer-column", "Reply"]
     rows = annotate("a.csv", text, *flags)
@@ -108,7 +110,7 @@ def test_duplicates_verdicts_and_odd_numbers(annotate):
     assert column(rows, "n_distinct") == [1, 1, 1, None, 1]
 
 
-def test_bad_rows_get_errors_and_lose_nothing(annotate):
+def test_bad_rows_get_errors_and_keep_their_cells(annotate):
     lines = ["4 z,24", ",24", "4 6,", "4,6,24", "4 9999999,24", '"1,000 2",3', "0.5 2,1", "4 6,x", "4 6,24"]
     rows = annotate("a.csv", "\n".join(["nums,target", *lines]), "--no-fractions")
     causes = ["not a number", "empty", "--target", "more cells", "limit", "comma", "fractions", "target: "]
@@ -118,12 +120,12 @@ def test_bad_rows_get_errors_and_lose_nothing(annotate):
     assert column(annotate("a.csv", "nums\nz\n"), "solvable") == [None]
 
 
-def test_a_target_whose_meaning_depends_on_the_country_is_not_guessed(annotate):
+def test_locale_dependent_target_is_an_error(annotate):
     rows = annotate("a.csv", "nums;target\n1;1.200\n1;1,200\n1;1 200\n1;0.125\n")
     assert ["thousands mark" in str(row["error"]) for row in rows] == [True, True, True, False]
 
 
-def test_csv_cells_stay_as_they_were(annotate):
+def test_csv_cells_are_preserved(annotate):
     path = annotate(
         "a.csv", '\ufeffid;nums;solution;id\n007;12 6;"二\n""x""";1e3\n', "--target", 2, to="b.csv"
     )
@@ -136,7 +138,7 @@ def test_csv_cells_stay_as_they_were(annotate):
     assert row[header.index("census_solution")] == "12/6 = 2"
 
 
-def test_json_lines_stay_as_they_were(annotate):
+def test_json_lines_are_preserved(annotate):
     first = '{"x":1.10,"nums":[4,6],"big":123456789012345678901234567890,"s":"\u2028"'
     text = first + '}\n{"nums": [4,\n{ }\n{"x": "mixed", "nums": {}}\n'
     assert annotate("a.jsonl", text, to="b.jsonl").read_bytes().startswith(first.encode())
@@ -149,10 +151,10 @@ def test_parquet_keeps_its_types(annotate):
     nums = pa.array([[4, 6], None, [4, None]], pa.large_list(pa.uint8()))
     table = pa.table({"nums": nums, "at": pa.array([1, 2, 3], pa.timestamp("ns"))}, metadata={"by": "me"})
     pq.write_table(table, sink := pa.BufferOutputStream())
-    found = pq.read_table(annotate("a.parquet", bytes(sink.getvalue()), to="b.parquet"))
-    assert found.select([0, 1]).equals(table)
-    assert found.schema.metadata == {b"by": b"me"}
-    assert found["solvable"].to_pylist() == [True, None, None]
+    actual = pq.read_table(annotate("a.parquet", bytes(sink.getvalue()), to="b.parquet"))
+    assert actual.select([0, 1]).equals(table)
+    assert actual.schema.metadata == {b"by": b"me"}
+    assert actual["solvable"].to_pylist() == [True, None, None]
 
 
 @pytest.mark.parametrize(
@@ -171,12 +173,12 @@ def test_parquet_keeps_its_types(annotate):
         ("out.jsonl", '{"nums": [1]}', "is the input"),
     ],
 )
-def test_refusals_name_the_cause(annotate, tmp_path, name, content, message):
+def test_errors_name_the_cause(annotate, tmp_path, name, content, message):
     assert message in annotate(name, content, status=2)
     assert [path.name for path in tmp_path.iterdir()] == [name]
 
 
-def test_another_encoding(annotate):
+def test_encoding_flag_reads_gbk(annotate):
     assert annotate("a.csv", "nums,名\n4 6,字\n".encode("gbk"), "--encoding", "GBK")[0]["名"] == "字"
 
 

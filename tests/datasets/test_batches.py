@@ -1,4 +1,4 @@
-"""How a table is cut into batches changes nothing in the result."""
+"""The result of `annotate` does not depend on how the table is split into batches."""
 
 import random
 import weakref
@@ -10,7 +10,7 @@ import pytest
 
 from pipeline.datasets.annotate import frame as data_frames
 from pipeline.datasets.annotate import windows
-from pipeline.datasets.annotate.repeats import FirstRows
+from pipeline.datasets.annotate.duplicates import DuplicateIndex
 from pipeline.tabular import parquet_files, table
 from tests.commands import command
 
@@ -24,19 +24,19 @@ def frame():
 
 
 @pytest.fixture(params=[10**6, 60], ids=["narrow", "wide"])
-def cut_small(monkeypatch, request):
-    def cut_small():
+def shrink_batches(monkeypatch, request):
+    def shrink_batches():
         monkeypatch.setattr(table, "BATCH_BYTES", request.param)
         monkeypatch.setattr(table, "BATCH_ROWS", 7)
         monkeypatch.setattr(data_frames, "BATCH_ROWS", 7)
         monkeypatch.setattr(parquet_files, "MAX_STEP_ROWS", 3)
         monkeypatch.setattr(windows, "WINDOW_ROWS", 10)
 
-    return cut_small
+    return shrink_batches
 
 
 @pytest.mark.parametrize("ending", ["csv", "json", "xlsx", "parquet"])
-def test_a_file(tmp_path, frame, cut_small, ending):
+def test_batch_size_does_not_affect_a_file(tmp_path, frame, shrink_batches, ending):
     path = tmp_path / f"a.{ending}"
     if ending == "json":
         frame.to_json(path, orient="records")
@@ -44,52 +44,56 @@ def test_a_file(tmp_path, frame, cut_small, ending):
         {"csv": frame.to_csv, "xlsx": frame.to_excel, "parquet": frame.to_parquet}[ending](path, index=False)
 
     def annotated():
-        said = command("annotate", path, "--to", tmp_path / "b.parquet")
-        return said.err, pd.read_parquet(tmp_path / "b.parquet").to_json()
+        result = command("annotate", path, "--to", tmp_path / "b.parquet")
+        return result.err, pd.read_parquet(tmp_path / "b.parquet").to_json()
 
-    whole = annotated()
-    cut_small()
-    assert annotated() == whole
-    assert "Rows: 40." in whole[0] and "Errors: 2." in whole[0] and "first error is in row 18" in whole[0]
-
-
-def test_a_data_frame(frame, cut_small):
-    whole = data_frames.annotate(frame)
-    cut_small()
-    pd.testing.assert_frame_equal(data_frames.annotate(frame), whole)
+    expected = annotated()
+    shrink_batches()
+    assert annotated() == expected
+    assert (
+        "Rows: 40." in expected[0]
+        and "Errors: 2." in expected[0]
+        and "first error is in row 18" in expected[0]
+    )
 
 
-def test_first_rows_are_those_of_a_plain_dictionary():
-    rng, first_rows, plain, start = random.Random(4), FirstRows(), {}, 1
+def test_batch_size_does_not_affect_a_data_frame(frame, shrink_batches):
+    expected = data_frames.annotate(frame)
+    shrink_batches()
+    pd.testing.assert_frame_equal(data_frames.annotate(frame), expected)
+
+
+def test_duplicate_index_matches_a_dict():
+    rng, index, reference, start = random.Random(4), DuplicateIndex(), {}, 1
     for _ in range(60):
         keys = list(map(str, rng.sample(range(3000), rng.randint(0, 100))))
         rows = np.arange(start, start := start + len(keys))
-        expected = [plain.setdefault(key, row) for key, row in zip(keys, rows, strict=True)]
-        assert first_rows.note(keys, rows).tolist() == expected
+        expected = [reference.setdefault(key, row) for key, row in zip(keys, rows, strict=True)]
+        assert index.record(keys, rows).tolist() == expected
 
 
-def test_wide_rows_are_solved_together_without_being_held_together(monkeypatch):
+def test_wide_rows_share_a_window_without_staying_in_memory(monkeypatch):
     monkeypatch.setattr(table, "BATCH_ROWS", 2)
     monkeypatch.setattr(windows, "WINDOW_ROWS", 5)
-    cut = [[0, 1], [2], [3], [4], [5, 6], [7]]
-    alive, taken, window_sizes = weakref.WeakValueDictionary(), [], []
+    batch_rows = [[0, 1], [2], [3], [4], [5, 6], [7]]
+    alive, added, window_sizes = weakref.WeakValueDictionary(), [], []
 
     def batches():
-        for rows in cut:
+        for rows in batch_rows:
             alive[object()] = batch = table.TableBatch([rows])
             yield batch
 
     def finish():
         assert len(alive) <= 3
-        results = pa.table({"row": taken})
-        window_sizes.append(len(taken))
-        taken.clear()
+        results = pa.table({"row": added})
+        window_sizes.append(len(added))
+        added.clear()
         return results
 
-    pairs = windows.in_windows(
-        table.StreamingTable(["row"], 8, batches), lambda batch: taken.extend(batch.values(0)), finish
+    pairs = windows.process_in_windows(
+        table.StreamingTable(["row"], 8, batches), lambda batch: added.extend(batch.values(0)), finish
     )
     assert [(batch.values(0), results["row"].to_pylist()) for batch, results in pairs] == [
-        (rows, rows) for rows in cut
+        (rows, rows) for rows in batch_rows
     ]
     assert window_sizes == [5, 3]

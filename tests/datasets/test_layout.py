@@ -1,4 +1,4 @@
-"""Where the cards, the target and the answer are in a row."""
+"""How `annotate` locates the cards, the target and the answer in a row."""
 
 import json
 
@@ -18,7 +18,7 @@ CHAT = [
 ]
 
 
-def saved_as(ending, rows):
+def serialize(ending, rows):
     if ending == "jsonl":
         return json_lines(*rows)
     if ending == "parquet":
@@ -32,21 +32,21 @@ every_format = pytest.mark.parametrize("ending", ["jsonl", "parquet", "csv", "ts
 
 
 @every_format
-def test_a_dotted_name_reaches_inside_a_column(annotate, ending):
+def test_dotted_name_selects_a_nested_field(annotate, ending):
     flags = ["--cards-column", "metadata.numbers", "--target-column", "metadata.goal.n"]
-    rows = annotate(f"a.{ending}", saved_as(ending, NESTED), *flags)
+    rows = annotate(f"a.{ending}", serialize(ending, NESTED), *flags)
     assert [(row["hand"], row["error"] is None) for row in rows] == [(None, False), ("1 2 3 4", True)]
     assert pipeline.check(rows[1]["solution"], "1 2 3 4", 10)
 
 
-def test_a_column_whose_own_name_has_a_dot_comes_first(annotate):
+def test_column_with_a_dot_in_its_name_wins_over_a_nested_field(annotate):
     text = json_lines({"a": {"b": [1]}, "a.b": [2], "c.d": {"e": [3]}})
     assert column(annotate("a.jsonl", text, "--cards-column", "a.b"), "hand") == ["2"]
     assert column(annotate("a.jsonl", text, "--cards-column", "c.d.e"), "hand") == ["3"]
 
 
 @pytest.mark.parametrize("flags", [[], ["--cards-column", "metadata.nums"]])
-def test_a_refusal_lists_the_dotted_names(annotate, flags):
+def test_missing_column_error_lists_the_dotted_names(annotate, flags):
     message = annotate("a.jsonl", json_lines(NESTED[1]), *flags, status=2)
     assert "'metadata.Numbers', 'metadata.goal', 'metadata.goal.n'" in message
 
@@ -65,9 +65,9 @@ def test_the_target_may_be_the_last_number(annotate):
 
 
 @every_format
-def test_a_list_of_answers_must_have_only_one(annotate, ending):
+def test_list_of_several_answers_is_an_error_by_default(annotate, ending):
     cells = [["1*2*3*4"], ["1+2+3+4", "<answer>1*2*3*4</answer>"], []]
-    content = saved_as(ending, [{"nums": "1 2 3 4", "reply": cell} for cell in cells])
+    content = serialize(ending, [{"nums": "1 2 3 4", "reply": cell} for cell in cells])
     rows = annotate(f"a.{ending}", content, "--answer-column", "reply")
     assert (column(rows, "answer_ok"), column(rows, "solvable")) == ([True, None, False], [True] * 3)
     assert ["several answers" in str(error) for error in column(rows, "error")] == [False, True, False]
@@ -76,7 +76,7 @@ def test_a_list_of_answers_must_have_only_one(annotate, ending):
 @every_format
 @pytest.mark.parametrize("cell", [CHAT, CHAT[1]], ids=["chat", "message"])
 def test_the_last_assistant_message_is_judged(annotate, ending, cell):
-    content = saved_as(ending, [{"nums": "1 2 3 4", "reply": cell}])
+    content = serialize(ending, [{"nums": "1 2 3 4", "reply": cell}])
     assert column(annotate(f"a.{ending}", content, "--answer-column", "reply"), "answer_reason") == ["ok"]
 
 
@@ -90,27 +90,27 @@ def test_a_data_frame_takes_the_same_keywords():
     frame = pd.DataFrame(
         {"task": [{"all": np.array([6, 4, 10])}] * 2, "reply": [np.array(["4+6"]), np.array(["4+6", "4*6"])]}
     )
-    found = pipeline.annotate(frame, cards_column="task.all", target_last=True, answer_column="reply")
-    assert (found.hand.tolist(), found.answer_ok.tolist()) == (["4 6", "4 6"], [True, pd.NA])
-    assert "several answers" in found.error[1]
+    result = pipeline.annotate(frame, cards_column="task.all", target_last=True, answer_column="reply")
+    assert (result.hand.tolist(), result.answer_ok.tolist()) == (["4 6", "4 6"], [True, pd.NA])
+    assert "several answers" in result.error[1]
 
 
-@pytest.mark.parametrize("odd", [[], [1] * 13, [-1, 2], [True, 2], [10**9], [2, 0.5], None])
-def test_one_odd_hand_among_lists_of_integers_is_read_as_it_would_be_anywhere(odd):
+@pytest.mark.parametrize("unusual", [[], [1] * 13, [-1, 2], [True, 2], [10**9], [2, 0.5], None])
+def test_integer_fast_path_does_not_change_how_an_unusual_hand_is_read(unusual):
     def rows(first):
-        found = pipeline.annotate(pd.DataFrame({"nums": [first, odd]}), negatives=False)
-        return found.drop(columns="nums")
+        result = pipeline.annotate(pd.DataFrame({"nums": [first, unusual]}), negatives=False)
+        return result.drop(columns="nums")
 
     pd.testing.assert_frame_equal(rows([6, 4]), rows("6 4"))
 
 
-def test_letters_are_worth_what_the_rules_say():
+def test_face_card_values_follow_the_rules():
     frame = pd.DataFrame({"cards": ["K Q 4", "K,J"]})
     assert pipeline.annotate(frame, faces=10).hand.tolist() == ["4 10 10", "10 10"]
     assert pipeline.annotate(frame, faces=10, target_last=True).solvable.tolist() == [False, True]
     assert pipeline.annotate(frame, faces=1, target="Q").solution[1] == "1*1"
 
 
-def test_a_target_is_looked_for_beside_nested_cards():
+def test_target_is_detected_next_to_nested_cards():
     frame = pd.DataFrame({"metadata": [{"numbers": [1, 1, 1, 1], "Target": 4}]})
     assert pipeline.annotate(frame, cards_column="metadata.numbers").solution[0] == "1+1+1+1"

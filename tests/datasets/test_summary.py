@@ -14,7 +14,7 @@ from tests.tables import json_lines
 
 
 def test_pass_at_k_is_the_share_of_draws_that_have_a_right_answer(annotate, tmp_path, caplog, monkeypatch):
-    monkeypatch.setattr(summary, "MOST_SAMPLED", 4)
+    monkeypatch.setattr(summary, "MAX_SAMPLE_SIZE", 4)
     monkeypatch.setattr("pipeline.tabular.table.BATCH_ROWS", 7)
     rng = random.Random(0)
     oks = {
@@ -28,8 +28,8 @@ def test_pass_at_k_is_the_share_of_draws_that_have_a_right_answer(annotate, tmp_
             "nums": [24 - card, card][:: rng.choice([1, -1])],
             "a": f"{card}{'+' if ok else '-'}{24 - card}",
         }
-        for (model, card), own in oks.items()
-        for ok in own
+        for (model, card), verdicts in oks.items()
+        for ok in verdicts
     ]
     rng.shuffle(rows)
     flags = "--answer-column", "a", "--group-by", "Model,solvable", "--summary", tmp_path / "s.json"
@@ -39,14 +39,16 @@ def test_pass_at_k_is_the_share_of_draws_that_have_a_right_answer(annotate, tmp_
         (model, True, 27, 6) for model in "ab"
     ]
     for group in groups:
-        own = [each for (model, _), each in oks.items() if model == group["model"]]
-        due = {str(k): mean(mean(map(any, combinations(each, k))) for each in own) for k in range(1, 5)}
-        assert group["pass_at"] == pytest.approx(due) and group["correct"] == sum(map(sum, own))
+        verdicts = [each for (model, _), each in oks.items() if model == group["model"]]
+        expected = {
+            str(k): mean(mean(map(any, combinations(each, k))) for each in verdicts) for k in range(1, 5)
+        }
+        assert group["pass_at"] == pytest.approx(expected) and group["correct"] == sum(map(sum, verdicts))
     assert "model 'a', solvable True: " in caplog.text and "pass@4" in caplog.text
 
 
 @pytest.mark.parametrize("kind", [int, str])
-def test_many_numbers_go_by_quartile(kind):
+def test_numeric_column_with_many_values_is_grouped_by_quartile(kind):
     frame = pd.DataFrame(
         {"nums": "4 6", "a": ["4*6"] * 10 + ["4+6"] * 11, "correct": [*map(kind, range(1, 21)), None]}
     )
@@ -56,7 +58,7 @@ def test_many_numbers_go_by_quartile(kind):
     ]  # fmt: skip
 
 
-def test_levels_are_in_order_and_the_default_is_the_size():
+def test_levels_are_sorted_and_default_grouping_is_by_size():
     frame = pd.DataFrame({"nums": ["3 3 8 8", "1 2 5 9", "4 6"], "a": "4*6"})
     by_level = pipeline.annotate(frame, answer_column="a", difficulty=True, group_by="level")
     assert [each["level"] for each in by_level.attrs["summary"]] == ["easy", "medium", "expert"]
@@ -67,12 +69,12 @@ def test_levels_are_in_order_and_the_default_is_the_size():
 
 
 @pytest.mark.parametrize(
-    ("flags", "words"),
+    ("flags", "message"),
     [
         (["--group-by", "nums"], "--answer-column"),
-        (["--answer-column", "a", "--group-by", "model"], "the added ones are hand"),
+        (["--answer-column", "a", "--group-by", "model"], "the added columns are hand"),
         (["--answer-column", "a", "--summary", "s.csv"], "ends in .json"),
     ],
 )
-def test_a_summary_that_cannot_be_made_is_refused(annotate, flags, words):
-    assert words in annotate("a.csv", "nums,a\n4 6,4*6\n", *flags, status=2)
+def test_invalid_summary_options_are_rejected(annotate, flags, message):
+    assert message in annotate("a.csv", "nums,a\n4 6,4*6\n", *flags, status=2)

@@ -8,7 +8,7 @@ import pytest
 from pipeline import Rules, check, deal
 from tests.commands import command
 
-TEACHER = {"cards": "1-10", "sizes": 3, "targets": "10-20", "operators": "+-", "seed": 1}
+CLASSROOM_GAME = {"cards": "1-10", "sizes": 3, "targets": "10-20", "operators": "+-", "seed": 1}
 
 
 @pytest.fixture
@@ -24,23 +24,24 @@ def open_sheet(browser, tmp_path):
     page.close()
 
 
-def pages_on(paper, page):
+def count_pages(paper, page):
     return len(re.findall(rb"/Type /Page\b", page.pdf(format=paper)))
 
 
 @pytest.mark.parametrize(("lang", "name"), [("en", "Name"), ("zh", "姓名")])
 def test_the_puzzles_take_one_page_and_the_key_another(open_sheet, lang, name):
-    page = open_sheet(**TEACHER, lang=lang)
-    assert [pages_on(paper, page) for paper in ("A4", "Letter")] == [2, 2]
+    page = open_sheet(**CLASSROOM_GAME, lang=lang)
+    assert [count_pages(paper, page) for paper in ("A4", "Letter")] == [2, 2]
     assert name in page.inner_text(".blanks") and "×" not in page.inner_text(".rules")
-    page = open_sheet(**TEACHER, lang=lang, answers=False)
-    assert pages_on("Letter", page) == 1 and "=" not in page.inner_text("body")
+    page = open_sheet(**CLASSROOM_GAME, lang=lang, answers=False)
+    assert count_pages("Letter", page) == 1 and "=" not in page.inner_text("body")
 
 
 @pytest.mark.parametrize(
-    "game", [TEACHER, {"cards": "-5..5", "sizes": 2, "targets": "-9..9", "signs": True, "powers": True}]
+    "game",
+    [CLASSROOM_GAME, {"cards": "-5..5", "sizes": 2, "targets": "-9..9", "signs": True, "powers": True}],
 )
-def test_the_key_is_right_under_the_rules_that_the_page_records(open_sheet, game):
+def test_answer_key_is_correct_under_the_recorded_rules(open_sheet, game):
     page = open_sheet(**game | {"seed": 1}, shuffle=True)
     rules = Rules(**json.loads(page.get_attribute("[name=census24-rules]", "content")))
     questions = [text.split()[1:] for text in page.locator(".question").all_inner_texts()]
@@ -51,13 +52,13 @@ def test_the_key_is_right_under_the_rules_that_the_page_records(open_sheet, game
     assert ("powers" in page.inner_text(".rules")) == rules.powers
 
 
-def test_a_title_stays_text(open_sheet):
+def test_title_is_escaped(open_sheet):
     title = "</title><script>alert(1)</script> {{ 1 }} & 三年级"
     page = open_sheet(title=title)
     assert page.title() == page.inner_text("h1") == title and not page.locator("script").count()
 
 
-def test_a_run_gives_a_sheet_too(classic, tmp_path):
+def test_worksheet_can_be_dealt_from_a_run(classic, tmp_path):
     assert command("deal", classic, "--unsolvable", "--count", 3, "--to", tmp_path / "a.html").status == 0
     text = (tmp_path / "a.html").read_text("utf-8")
     assert "<h1>Make 24</h1>" in text and text.count(">no solution<") == 3
@@ -66,7 +67,7 @@ def test_a_run_gives_a_sheet_too(classic, tmp_path):
 def test_each_step_has_a_line_and_the_key_is_laid_out_like_the_puzzles(open_sheet):
     page = open_sheet(cards="1-13", seed=7)
     assert page.locator(".puzzles li").first.locator(".line").count() == 3
-    assert [pages_on(paper, page) for paper in ("A4", "Letter")] == [2, 2]
+    assert [count_pages(paper, page) for paper in ("A4", "Letter")] == [2, 2]
     assert page.locator(".sheet").all_inner_texts() == ["Sheet 7", "Sheet 7"]
     puzzles, key = (page.locator(f"{part} li").all() for part in (".puzzles", ".key"))
     for puzzle, entry in zip(puzzles, key, strict=True):

@@ -1,6 +1,6 @@
-"""`annotate`: the census's columns, and verdicts on answers, added to a user's own table.
+"""`annotate`: adds the census's columns, and verdicts on answers, to a user's table.
 
-`layout` finds the puzzles among the table's `cells` or in its `prompts`, each under its `row_rules`. The
-`annotator` solves them, in `windows` of many rows, and notes `repeats`. Answers go through `spreading` if
-they come in lists, then `marking`, and into the `summary`. `frame` is the function for Python.
+`layout` reads each row's puzzle, using `fields`, `prompts` and `row_rules`. `annotator` solves the puzzles in
+large `windows` of rows and flags `duplicates`. `answer_lists` gives each answer in a list its own row,
+`grader` judges the answers, and `summary` aggregates the verdicts. `frame` is the Python API.
 """

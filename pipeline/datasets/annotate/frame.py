@@ -8,10 +8,10 @@ import pandas as pd
 import pyarrow as pa
 
 from pipeline.clock import checked_timeout
-from pipeline.datasets.annotate.annotator import Annotation, Annotator, free_names
-from pipeline.datasets.annotate.cells import named_field
-from pipeline.datasets.annotate.layout import Layout, names_in
-from pipeline.datasets.annotate.spreading import INDEX, spread
+from pipeline.datasets.annotate.annotator import AnnotateOptions, Annotator, unique_names
+from pipeline.datasets.annotate.answer_lists import INDEX_COLUMN, explode_batch
+from pipeline.datasets.annotate.fields import resolve_field
+from pipeline.datasets.annotate.layout import TableLayout, as_names
 from pipeline.errors import InputError, quoted
 from pipeline.game.cards import Number
 from pipeline.game.columns import OPTIONS, ColumnSelection
@@ -19,7 +19,7 @@ from pipeline.game.rules import Rules, changed_rules
 from pipeline.tabular.table import BATCH_ROWS, StreamingTable, TableBatch
 
 _NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
-"""Without these, one bad row would turn a column of counts into floats."""
+"""Nullable dtypes. Without them, one null would turn a column of integers into floats."""
 
 
 def annotate(
@@ -44,87 +44,99 @@ def annotate(
     group_by: str | Sequence[str] = (),
     **rule_changes: Any,
 ) -> pd.DataFrame:
-    """A copy of a table of puzzles, with the census's columns added. docs/datasets.md describes them.
+    """Return a copy of a table of puzzles with the census's columns added. See docs/datasets.md.
 
     Args:
-        frame: It is not changed. The copy has its rows, columns and index.
-        cards_column: The column of hands, or several that hold a card each. By default it is looked for.
+        frame: The table, which is not modified. The copy keeps its rows, columns and index.
+        cards_column: The column of hands, or several columns with one card each. Detected by default.
             Here and below, a name such as `metadata.numbers` means a field of a column of dicts.
-        target_column: By default, `target` if there is one.
+        target_column: The column of targets. By default, the one named `target`, if there is one.
         answer_column: Answers to judge, as text or as chat messages.
-        target: For rows that have none.
+        target: The target for rows that have none.
         target_last: Whether the last number of each hand is its target.
-        count_distinct, count_paths, difficulty, nearest, first_miss: Which figures to add.
+        count_distinct, count_paths, difficulty, nearest, first_miss: Which columns to add.
         strict: Whether an answer must be in the last `<answer>` tag or box.
         lang: The language of `answer_message`.
-        timeout: The seconds that each row may take. One that takes longer gets an `error`.
+        timeout: The time limit per row, in seconds. A row that exceeds it gets an `error`.
         rules: By default, those in each row's `rules`, or else the classic ones. Single rules may be given as
             keywords too, such as `fractions=False`.
         answer_lists: "steps" if a list is the steps of one answer, or "each" to give each item a row.
-        cards_pattern: A regular expression whose groups `cards` and `target` find those in a prompt.
-        group_by: The columns by which the answers are summed up, in the copy's `attrs["summary"]`.
+        cards_pattern: A regular expression whose groups `cards` and `target` extract them from a prompt.
+        group_by: The columns that group the summary of answers, which is in the copy's `attrs["summary"]`.
 
     >>> annotate(pd.DataFrame({"nums": ["3 3 8 8", "1 1"]})).n_distinct.tolist()
     [1, 0]
     """
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"the frame is {quoted(frame)}: give a pandas DataFrame", field="frame")
-    options = {"count_distinct": count_distinct, "count_paths": count_paths}
-    options |= {"difficulty": difficulty, "nearest": nearest, "first_miss": first_miss}
-    options |= {name: rule_changes.pop(name) for name in OPTIONS.keys() & rule_changes.keys()}
-    for name, value in (options | {"target_last": target_last, "strict": strict}).items():
+    column_flags = {"count_distinct": count_distinct, "count_paths": count_paths}
+    column_flags |= {"difficulty": difficulty, "nearest": nearest, "first_miss": first_miss}
+    column_flags |= {name: rule_changes.pop(name) for name in OPTIONS.keys() & rule_changes.keys()}
+    for name, value in (column_flags | {"target_last": target_last, "strict": strict}).items():
         if value not in (True, False):
             raise InputError(f"{name} is {quoted(value)}: give True or False", field=name)
     columns = {"cards_column": cards_column, "target_column": target_column, "answer_column": answer_column}
-    shapes = {"answer_lists": answer_lists, "cards_pattern": cards_pattern, "group_by": names_in(group_by)}
-    layout = Layout.read(columns | shapes | {"target": target, "target_last": target_last})
-    changed = asdict(changed_rules(Rules() if rules is None else rules, rule_changes, "annotate"))
-    given = {name: value for name, value in changed.items() if rules is not None or name in rule_changes}
-    annotation = Annotation(
+    extra_settings = {
+        "answer_lists": answer_lists,
+        "cards_pattern": cards_pattern,
+        "group_by": as_names(group_by),
+    }
+    layout = TableLayout.from_settings(
+        columns | extra_settings | {"target": target, "target_last": target_last}
+    )
+    merged_rules = asdict(changed_rules(Rules() if rules is None else rules, rule_changes, "annotate"))
+    rule_overrides = {
+        name: value for name, value in merged_rules.items() if rules is not None or name in rule_changes
+    }
+    options = AnnotateOptions(
         layout,
-        given,
-        ColumnSelection.of(1, **options),
+        rule_overrides,
+        ColumnSelection.of(1, **column_flags),
         lang,
         checked_timeout(timeout),
         strict,
-        names_in(group_by),
+        as_names(group_by),
     )
     if answer_lists == "each":
-        frame = _spread(frame, str(answer_column))
+        frame = _explode_frame(frame, str(answer_column))
 
-    with Annotator(table_of(frame), annotation) as annotator:
-        ours = pa.concat_tables([annotator.schema.empty_table(), *(some for _, some in annotator.batches())])
-    added = ours.to_pandas(types_mapper=_NULLABLE.get)
-    annotated = frame.assign(**{name: added[name].array for name in ours.column_names})
+    with Annotator(table_from_frame(frame), options) as annotator:
+        results = pa.concat_tables(
+            [annotator.schema.empty_table(), *(chunk for _, chunk in annotator.batches())]
+        )
+    added = results.to_pandas(types_mapper=_NULLABLE.get)
+    annotated = frame.assign(**{name: added[name].array for name in results.column_names})
     if answer_column is not None:
         annotated.attrs["summary"] = annotator.totals.groups
     return annotated
 
 
-def table_of(frame: pd.DataFrame) -> StreamingTable:
+def table_from_frame(frame: pd.DataFrame) -> StreamingTable:
     def batches() -> Iterator[TableBatch]:
         for start in range(0, len(frame), BATCH_ROWS):
-            yield _batch_of(frame.iloc[start : start + BATCH_ROWS])
+            yield _batch_from_frame(frame.iloc[start : start + BATCH_ROWS])
 
     return StreamingTable(list(map(str, frame.columns)), len(frame), batches)
 
 
-def _batch_of(frame: pd.DataFrame) -> TableBatch:
-    return TableBatch([_cells(column) for _, column in frame.items()])
+def _batch_from_frame(frame: pd.DataFrame) -> TableBatch:
+    return TableBatch([_series_values(column) for _, column in frame.items()])
 
 
-def _spread(frame: pd.DataFrame, answer_column: str) -> pd.DataFrame:
-    """As with `DataFrame.explode`, the rows that come from one keep its label."""
-    table = table_of(frame)
-    answers = named_field(table, "answer_column", answer_column)
-    rows = spread(_batch_of(frame), answers)
-    frame = frame.iloc[rows.places].copy()
-    frame.isetitem(answers.place, pd.Series(rows.cells, dtype=object).to_numpy())
-    return frame.assign(**dict.fromkeys(free_names([INDEX], table.names), pd.array(rows.indexes, "Int64")))
+def _explode_frame(frame: pd.DataFrame, answer_column: str) -> pd.DataFrame:
+    """Give each answer in a list its own row. As in `DataFrame.explode`, new rows keep the index label."""
+    table = table_from_frame(frame)
+    answers = resolve_field(table, "answer_column", answer_column)
+    rows = explode_batch(_batch_from_frame(frame), answers)
+    frame = frame.iloc[rows.source_rows].copy()
+    frame.isetitem(answers.column_index, pd.Series(rows.cells, dtype=object).to_numpy())
+    return frame.assign(
+        **dict.fromkeys(unique_names([INDEX_COLUMN], table.names), pd.array(rows.indexes, "Int64"))
+    )
 
 
-def _cells(column: pd.Series) -> list[Any]:
-    """Python's own values, with None for each of the ways in which pandas marks a missing one."""
+def _series_values(column: pd.Series) -> list[Any]:
+    """Convert a column to Python values, with None for every kind of missing value in pandas."""
     cells = column.tolist()
     if column.dtype.kind == "f":  # as a Python float, a float32 of 0.1 would print as 0.10000000149...
         cells = list(column.to_numpy(getattr(column.dtype, "numpy_dtype", None), na_value=0))

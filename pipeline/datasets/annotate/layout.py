@@ -1,4 +1,4 @@
-"""Finds the puzzles in a user's table."""
+"""Locates the cards and target in a user's table, and parses each row's puzzle."""
 
 import logging
 import re
@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from pipeline.datasets.annotate.cells import TableField, dotted_names, named_field, usual_field
-from pipeline.datasets.annotate.marking import ANSWER_LISTS
-from pipeline.datasets.annotate.prompts import compiled_pattern, puzzle_in
+from pipeline.datasets.annotate.fields import TableField, dotted_names, find_default_field, resolve_field
+from pipeline.datasets.annotate.grader import ANSWER_LIST_MODES
+from pipeline.datasets.annotate.prompts import compile_pattern, extract_puzzle
 from pipeline.datasets.annotate.row_rules import RowRules
 from pipeline.errors import InputError, quoted, setting
 from pipeline.game.cards import Value, parse_hand, parse_number
@@ -25,18 +25,18 @@ log = logging.getLogger(__name__)
 
 CARD_NAMES = ("nums", "numbers", "cards", "puzzles")
 HAND_NAMES = ("hand",)
-"""The second choice, since a run's rows have both `cards` and `hand`."""
+"""Used only if no column is in CARD_NAMES, because a run's rows have both `cards` and `hand`."""
 
 PROMPT_NAMES = ("prompt", "question")
-"""The first choice if there is a pattern."""
+"""Preferred to CARD_NAMES if the user gives a pattern."""
 
 TARGET_NAMES = ("target", "targets")
 
-_GROUPED = re.compile(r"[-+]?(\d+[,\s]\d[\d,.\s]*|[1-9]\d{0,2}\.\d{3})")
-"""1,200 and 1.200 are each a thousand times as much in one country as in another."""
+_AMBIGUOUS_NUMBER = re.compile(r"[-+]?(\d+[,\s]\d[\d,.\s]*|[1-9]\d{0,2}\.\d{3})")
+"""A number such as 1,200 or 1.200, whose separator marks thousands in some locales and decimals in others."""
 
 _MIXED_SEPARATORS = re.compile(r"\d,\d+[\s;]+\d|\d[\s;]+\d+,\d")
-"""Every function reads "1,5 2" as three cards. In a table it may mean 1.5 and 2, so that earns a warning."""
+"""Text such as "1,5 2". It is always parsed as three cards, but may mean 1.5 and 2, so it gets a warning."""
 
 _PROSE = re.compile(r"[a-z]{3}|[\u4e00-\u9fff]{2}")
 
@@ -44,35 +44,35 @@ _WORD = re.compile(r"""[^\s,;、'"\[\](){}]+""")
 
 
 @dataclass(frozen=True)
-class Layout:
-    """What the user says about the table. Without a name, the cards and the target are looked for."""
+class TableLayout:
+    """The user's description of the table. Card and target columns that are not named are detected."""
 
-    cards_columns: tuple[str, ...] = ()  # each is a name, or names with commas between them
+    cards_columns: tuple[str, ...] = ()  # each is a name or a comma-separated list of names
     target_column: str | None = None
     answer_column: str | None = None
-    target: object = None  # for rows that have none. It stays as written, as the rules say what K is worth
+    target: object = None  # for rows that have none. Unparsed, because the value of K depends on the rules
     target_last: bool = False  # whether the target is the last number among the cards
-    pattern: re.Pattern[str] | None = None  # that finds the cards, and perhaps the target, in a prompt
+    pattern: re.Pattern[str] | None = None  # extracts the cards, and optionally the target, from a prompt
     answer_lists: str | None = None
 
     @classmethod
-    def read(cls, settings: Mapping[str, Any]) -> "Layout":
-        """From flags or keywords, by name."""
+    def from_settings(cls, settings: Mapping[str, Any]) -> "TableLayout":
+        """Validate command-line flags or keyword arguments, keyed by name, and build the layout."""
         cards, target, target_last = settings["cards_column"], settings["target"], settings["target_last"]
-        target_column, answer_column, lists = (
+        target_column, answer_column, list_mode = (
             settings["target_column"],
             settings["answer_column"],
             settings["answer_lists"],
         )
-        pattern = None if settings["cards_pattern"] is None else compiled_pattern(settings["cards_pattern"])
-        if lists not in (None, *ANSWER_LISTS):
+        pattern = None if settings["cards_pattern"] is None else compile_pattern(settings["cards_pattern"])
+        if list_mode not in (None, *ANSWER_LIST_MODES):
             raise InputError(
-                f"{setting('answer_lists')} is {quoted(lists)}: give steps or each", field="answer_lists"
+                f"{setting('answer_lists')} is {quoted(list_mode)}: give steps or each", field="answer_lists"
             )
         for name in ("answer_lists", "group_by", "summary"):
             if settings.get(name) and answer_column is None:
                 message = (
-                    f"{setting(name)} is about answers: name their column with {setting('answer_column')}"
+                    f"{setting(name)} applies to answers: name their column with {setting('answer_column')}"
                 )
                 raise InputError(message, "missing", "answer_column")
         if pattern and "target" in pattern.groupindex and (target_last or target_column is not None):
@@ -89,36 +89,37 @@ class Layout:
             raise InputError(
                 f"{setting('target')} is {quoted(target)}: {error}", error.code, "target"
             ) from None
-        targets, answers = (None if name is None else str(name) for name in (target_column, answer_column))
-        return cls(names_in(cards), targets, answers, target, target_last, pattern, lists)
+        target_name, answer_name = (
+            None if name is None else str(name) for name in (target_column, answer_column)
+        )
+        return cls(as_names(cards), target_name, answer_name, target, target_last, pattern, list_mode)
 
     @property
     def card_names(self) -> list[str]:
-        """The plain names by which the header is known."""
-        given = [name for each in self.cards_columns for name in (each, *each.split(","))]
+        """The normalized names of possible card columns, used to find the header."""
+        given = [name for entry in self.cards_columns for name in (entry, *entry.split(","))]
         given += [name[: dot.start()] for name in given for dot in re.finditer(r"\.", name)]
-        return list(
-            map(normalize_name, given or (*CARD_NAMES, *HAND_NAMES, *PROMPT_NAMES * bool(self.pattern)))
-        )
+        defaults = CARD_NAMES + HAND_NAMES + (PROMPT_NAMES if self.pattern else ())
+        return list(map(normalize_name, given or defaults))
 
     @property
     def last_position(self) -> int:
-        """The highest number that is given as a column's name."""
+        """The highest column position that the user gave as a column name, or 1."""
         names = (*self.card_names, self.target_column, self.answer_column)
         return max((int(name) for name in names if name and name.isdecimal()), default=1)
 
 
 class PuzzleReader:
-    """Reads the puzzles of one table, batch after batch. It first says where it takes them to be."""
+    """Parses a table's puzzles batch by batch. The constructor logs which columns it will use."""
 
-    def __init__(self, table: StreamingTable, layout: Layout, given_rules: Mapping[str, Any]) -> None:
-        self._layout, self._rules = layout, RowRules(table, given_rules)
+    def __init__(self, table: StreamingTable, layout: TableLayout, rule_overrides: Mapping[str, Any]) -> None:
+        self._layout, self._rules = layout, RowRules(table, rule_overrides)
         self._cards = _card_fields(table, layout)
         self._target = _target_field(table, layout)
         in_pattern = layout.pattern is not None and "target" in layout.pattern.groupindex
         is_classic = layout.target is None and self._target is None and not in_pattern
-        self._default = CLASSIC_TARGET if is_classic else layout.target
-        self._warned_of_commas = False
+        self._default_target = CLASSIC_TARGET if is_classic else layout.target
+        self._warned_about_commas = False
         log.info("The cards are in %s.", ", ".join(quoted(field.name) for field in self._cards))
         if layout.target_last:
             log.info("The last number of each hand is its target.")
@@ -127,97 +128,102 @@ class PuzzleReader:
         elif is_classic:
             options = setting("target_column"), setting("target"), setting("target_last", True)
             log.warning(
-                "No column is named target, so %d is used. See %s, %s and %s.", self._default, *options
+                "No column is named target, so %d is used. See %s, %s and %s.", self._default_target, *options
             )
 
     def read(self, batch: TableBatch, rows_before: int) -> tuple[list[Puzzle | None], dict[int, str]]:
-        """The puzzle of each row, and by its place the error of each row that has none."""
-        hands, errors = self._hands(batch), batch.errors.copy()
-        targets: Sequence[Any] = self._target.cells(batch) if self._target else [self._default] * len(batch)
+        """Return each row's puzzle or None, and an error message, by row index, for each None."""
+        hands, errors = self._read_hands(batch), batch.errors.copy()
+        targets: Sequence[Any] = (
+            self._target.cells(batch) if self._target else [self._default_target] * len(batch)
+        )
         for name, fields in (("cards", self._cards), ("target", filter(None, [self._target]))):
             for field in fields:
-                errors = {place: f"{name}: {doubt}" for place, doubt in field.doubts(batch).items()} | errors
-        rules = self._rules.of(batch, errors)
-        if not (errors or self._layout.target_last or self._layout.pattern) and _need_no_parsing(
-            hands, targets
-        ):
+                errors = {
+                    index: f"{name}: {problem}" for index, problem in field.spreadsheet_errors(batch).items()
+                } | errors
+        rules = self._rules.for_batch(batch, errors)
+        needs_slow_path = errors or self._layout.target_last or self._layout.pattern
+        if not needs_slow_path and _are_plain_integers(hands, targets):
             with suppress(InputError):
                 plain = map(Puzzle._make, zip(map(tuple, map(sorted, hands)), targets, rules, strict=True))
                 return list(map(checked_puzzle, plain)), {}
         puzzles: list[Puzzle | None] = [None] * len(batch)
-        for place, (hand, target) in enumerate(zip(hands, targets, strict=True)):
+        for index, (hand, target) in enumerate(zip(hands, targets, strict=True)):
             try:
-                if place not in errors:
-                    puzzles[place] = self._puzzle("" if _is_empty(hand) else hand, target, rules[place])
+                if index not in errors:
+                    puzzles[index] = self._parse_puzzle("" if _is_empty(hand) else hand, target, rules[index])
             except InputError as error:
-                errors[place] = f"{error.field}: {error}" if error.field else str(error)
+                errors[index] = f"{error.field}: {error}" if error.field else str(error)
                 if error.field == "cards" and not self._layout.pattern and _is_prose(hand):
-                    errors[place] += f". To pick the cards out of a prompt, give {setting('cards_pattern')}"
+                    errors[index] += f". To pick the cards out of a prompt, give {setting('cards_pattern')}"
         if not self._layout.pattern:
-            self._warn_of_commas(hands, rows_before)
+            self._warn_about_commas(hands, rows_before)
         return puzzles, errors
 
-    def _hands(self, batch: TableBatch) -> Sequence[Any]:
-        """One column holds whole hands. Several hold a card each, or nothing where a hand is shorter."""
+    def _read_hands(self, batch: TableBatch) -> Sequence[Any]:
+        """Return each row's hand, from one column of hands or several columns of cards, skipping blanks."""
         if len(self._cards) == 1:
             return self._cards[0].cells(batch)
         rows = zip(*(field.cells(batch) for field in self._cards), strict=True)
         return [[cell for cell in row if not _is_empty(cell)] for row in rows]
 
-    def _puzzle(self, hand: object, target: object, rules: Rules) -> Puzzle:
+    def _parse_puzzle(self, hand: object, target: object, rules: Rules) -> Puzzle:
         if self._layout.pattern:
-            hand, found = puzzle_in(hand, self._layout.pattern)
+            hand, found = extract_puzzle(hand, self._layout.pattern)
             target = found or target
         if self._layout.target_last:
             hand, target = _split_off_target(hand, rules.faces)
         elif _is_empty(target):
-            target = self._default
+            target = self._default_target
         if target is None:
             raise InputError(f"the target is empty: fill it in, or give {setting('target')}", "missing")
-        if isinstance(target, str) and not target.isdigit() and _GROUPED.fullmatch(target.strip()):
+        if isinstance(target, str) and not target.isdigit() and _AMBIGUOUS_NUMBER.fullmatch(target.strip()):
             fix = "write it in the form 1200, 1.2 or 6/5"
             raise InputError(f"the target {quoted(target)} may have a thousands mark: {fix}")
         return checked_puzzle(Puzzle.read(hand, target, rules))
 
-    def _warn_of_commas(self, hands: Sequence[Any], rows_before: int) -> None:
-        if self._warned_of_commas:
+    def _warn_about_commas(self, hands: Sequence[Any], rows_before: int) -> None:
+        if self._warned_about_commas:
             return
         for row, hand in enumerate(hands, rows_before + 1):
             if isinstance(hand, str) and "," in hand and _MIXED_SEPARATORS.search(hand):
                 log.warning("In row %d, %s, each comma is taken to separate two cards.", row, quoted(hand))
-                self._warned_of_commas = True
+                self._warned_about_commas = True
                 return
 
 
-def names_in(given: object) -> tuple[str, ...]:
-    """One name or a list of them, or None."""
+def as_names(given: object) -> tuple[str, ...]:
+    """Convert a name, a list of names, or None to a tuple of names."""
     if isinstance(given, Iterable) and not isinstance(given, str):
         return tuple(map(str, given))
     return () if given is None else (str(given),)
 
 
-def split_at_commas(given: Iterable[str], columns: Iterable[str]) -> list[str]:
-    """Each name by itself, unless a column's own name has the commas."""
+def split_names(given: Iterable[str], columns: Iterable[str]) -> list[str]:
+    """Split comma-separated names, except those that match a column's whole name."""
     known = set(map(normalize_name, columns))
-    return [name for each in given for name in ([each] if normalize_name(each) in known else each.split(","))]
+    return [
+        name for entry in given for name in ([entry] if normalize_name(entry) in known else entry.split(","))
+    ]
 
 
-def _card_fields(table: StreamingTable, layout: Layout) -> list[TableField]:
+def _card_fields(table: StreamingTable, layout: TableLayout) -> list[TableField]:
     known = set(map(normalize_name, table.names))
-    if names := split_at_commas(layout.cards_columns, table.names):
+    if names := split_names(layout.cards_columns, table.names):
         if layout.pattern and len(names) > 1:
             message = (
                 f"{setting('cards_pattern')} reads one column: give just one to {setting('cards_column')}"
             )
             raise InputError(message, "conflict", "cards_column")
-        return list(dict.fromkeys(named_field(table, "cards_column", name) for name in names))
+        return list(dict.fromkeys(resolve_field(table, "cards_column", name) for name in names))
     if table.names == ["1"] and not table.has_header:
         return [TableField("1", 0)]
     choices = [PROMPT_NAMES, CARD_NAMES] if layout.pattern else [CARD_NAMES]
-    usual = next((names for names in choices if known.intersection(names)), HAND_NAMES)
-    if field := usual_field(table, "cards_column", usual):
+    defaults = next((names for names in choices if known.intersection(names)), HAND_NAMES)
+    if field := find_default_field(table, "cards_column", defaults):
         return [field]
-    fix = f"name those that hold the cards with {setting('cards_column')}"
+    fix = f"name the columns that hold the cards with {setting('cards_column')}"
     if not layout.pattern:
         fix += f", and add {setting('cards_pattern')} if they are inside a prompt"
     if table.has_header and any(map(count_cards, table.names)):
@@ -230,38 +236,43 @@ def _card_fields(table: StreamingTable, layout: Layout) -> list[TableField]:
     )
 
 
-def _target_field(table: StreamingTable, layout: Layout) -> TableField | None:
+def _target_field(table: StreamingTable, layout: TableLayout) -> TableField | None:
     if layout.target_column is not None:
-        return named_field(table, "target_column", layout.target_column)
+        return resolve_field(table, "target_column", layout.target_column)
     if layout.target_last:
         return None
-    if column := usual_field(table, "target_column", TARGET_NAMES):
+    if column := find_default_field(table, "target_column", TARGET_NAMES):
         return column
     # With the cards in metadata.numbers, the target may be in metadata.target.
     parents = [name.rpartition(".")[0] for name in layout.cards_columns if "." in name]
-    beside = {normalize_name(f"{parent}.{name}") for parent in parents for name in TARGET_NAMES}
-    names = [*table.names, *dotted_names(table)] if beside and layout.target is None else []
+    sibling_names = {normalize_name(f"{parent}.{name}") for parent in parents for name in TARGET_NAMES}
+    names = [*table.names, *dotted_names(table)] if sibling_names and layout.target is None else []
     return next(
-        (named_field(table, "target_column", name) for name in names if normalize_name(name) in beside), None
+        (
+            resolve_field(table, "target_column", name)
+            for name in names
+            if normalize_name(name) in sibling_names
+        ),
+        None,
     )
 
 
-def _need_no_parsing(hands: Sequence[Any], targets: Sequence[Any]) -> bool:
-    """Whether the hands are lists and all the numbers are ordinary integers, as in most large datasets."""
+def _are_plain_integers(hands: Sequence[Any], targets: Sequence[Any]) -> bool:
+    """Return whether all hands are lists and all numbers are in-range integers, as in most large datasets."""
     if set(map(type, hands)) != {list} or not all(hands):
         return False
     numbers = [*chain.from_iterable(hands), *targets]
     return set(map(type, numbers)) == {int} and max(max(numbers), -min(numbers)) <= MAX_VALUE
 
 
-def _split_off_target(written: Any, faces: int | None = None) -> tuple[list[Value], object]:
-    """The cards, and the last number as it is written.
+def _split_off_target(hand: Any, faces: int | None = None) -> tuple[list[Value], object]:
+    """Split a hand into its cards and its last number, which is the target and is returned unparsed.
 
     >>> _split_off_target("[4, 3, 2, 20]")
     ([2, 3, 4], '20')
     """
-    numbers = list(parse_hand(written, faces))
-    words = _WORD.findall(unicodedata.normalize("NFKC", written)) if isinstance(written, str) else written
+    numbers = list(parse_hand(hand, faces))
+    words = _WORD.findall(unicodedata.normalize("NFKC", hand)) if isinstance(hand, str) else hand
     *_, last = words
     if len(numbers) == 1:
         raise InputError("there is only one number: give the cards and then the target", "missing", "cards")
@@ -270,7 +281,7 @@ def _split_off_target(written: Any, faces: int | None = None) -> tuple[list[Valu
 
 
 def _is_prose(hand: object) -> bool:
-    """A prompt is text, or chat messages."""
+    """Return whether a cell looks like a prompt: text or chat messages with both words and digits."""
     is_chat = isinstance(hand, list) and all(isinstance(message, dict) for message in hand)
     text = str(hand) if is_chat or isinstance(hand, str) else ""
     return bool(_PROSE.search(text)) and any(map(str.isdigit, text))

@@ -1,4 +1,4 @@
-"""The rules of each row: those that it records, unless the user gives others."""
+"""Determines each row's rules from its `rules` column and the user's overrides."""
 
 import logging
 from collections.abc import Mapping
@@ -16,41 +16,44 @@ log = logging.getLogger(__name__)
 
 
 class RowRules:
-    def __init__(self, table: StreamingTable, given: Mapping[str, Any]) -> None:
-        """`given` has the rules that the user has set. Each of them wins over the same rule of a row."""
-        self._given, self.usual = given, Rules(**given)
-        places = [at for at, name in enumerate(table.names) if normalize_name(name) == "rules"]
-        self._place = places[0] if places else None
-        self._merged = cache(self._merge)
-        self._overruled: set[str] = set()
-        if self._place is None:
-            log.info("%s", rules_text(self.usual, "en"))
+    def __init__(self, table: StreamingTable, overrides: Mapping[str, Any]) -> None:
+        """`overrides` holds the rules that the user set. Each takes precedence over a row's own value."""
+        self._overrides, self.default = overrides, Rules(**overrides)
+        indexes = [index for index, name in enumerate(table.names) if normalize_name(name) == "rules"]
+        self._column_index = indexes[0] if indexes else None
+        self._cached_merge = cache(self._merge)
+        self._warned_about: set[str] = set()
+        if self._column_index is None:
+            log.info("%s", rules_text(self.default, "en"))
 
-    def of(self, batch: TableBatch, errors: dict[int, str]) -> list[Rules]:
-        """A row whose rules are ours, and are bad, adds to the errors."""
-        if self._place is None:
-            return [self.usual] * len(batch)
-        found = []
-        for place, cell in enumerate(batch.values(self._place)):
+    def for_batch(self, batch: TableBatch, errors: dict[int, str]) -> list[Rules]:
+        """Return each row's rules. A cell with census24's rule names but invalid values goes in `errors`."""
+        if self._column_index is None:
+            return [self.default] * len(batch)
+        rules = []
+        for index, cell in enumerate(batch.values(self._column_index)):
             try:
-                found.append(self._merged(recorded_rules(cell)))
+                rules.append(self._cached_merge(recorded_rules(cell)))
             except InputError as error:
-                errors.setdefault(place, f"rules: {error}")
-                found.append(self.usual)
-        return found
+                errors.setdefault(index, f"rules: {error}")
+                rules.append(self.default)
+        return rules
 
     def _merge(self, recorded: Rules | None) -> Rules:
-        """It is called once for each different cell, and tells the user what it has decided."""
+        """Apply the overrides to a row's rules, and log the result. Runs once per distinct set of rules."""
         if recorded is None:
-            log.info("For rows whose rules are empty or are not census24's: %s", rules_text(self.usual, "en"))
-            return self.usual
-        rules = replace(recorded, **{**self._given, "signs": False})
-        rules = with_signs(rules) if self._given.get("signs", recorded.signs) else rules
-        log.info("From the column rules: %s", rules_text(rules, "en"))
-        differing = {name for name in self._given if getattr(rules, name) != getattr(recorded, name)}
-        if differing := differing - self._overruled:
-            log.warning(
-                "The rows' own rules differ in %s. Those that you gave win.", ", ".join(sorted(differing))
+            log.info(
+                "For rows whose rules are empty or are not census24's: %s", rules_text(self.default, "en")
             )
-        self._overruled |= differing
+            return self.default
+        rules = replace(recorded, **{**self._overrides, "signs": False})
+        rules = with_signs(rules) if self._overrides.get("signs", recorded.signs) else rules
+        log.info("From the column rules: %s", rules_text(rules, "en"))
+        differing = {name for name in self._overrides if getattr(rules, name) != getattr(recorded, name)}
+        if differing := differing - self._warned_about:
+            log.warning(
+                "The rows' own rules differ in %s. Your settings take precedence.",
+                ", ".join(sorted(differing)),
+            )
+        self._warned_about |= differing
         return rules

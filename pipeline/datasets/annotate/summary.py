@@ -1,7 +1,7 @@
-"""How the answers did, by group: accuracy, and pass@k where each puzzle has several replies.
+"""Summarizes verdicts by group: accuracy, and pass@k where each puzzle has several answers.
 
-The quartiles of a column are known only at the end. So each answer's few facts wait in a temporary file, and
-memory holds no more than a count for each group and puzzle.
+A column's quartiles are known only after the last row. So each answer's puzzle, verdict and group values are
+spooled to a temporary file, and memory holds only counts per group and puzzle.
 """
 
 import json
@@ -16,55 +16,55 @@ import pyarrow.compute as pc
 
 from pipeline.rating import LEVELS
 
-Group = dict[str, Any]
+SummaryGroup = dict[str, Any]
 
-FIGURES = ("answers", "correct", "puzzles", "pass_at")
+METRICS = ("answers", "correct", "puzzles", "pass_at")
 
-MOST_VALUES = 12
-"""A column of numbers with more different values than this goes by quartile."""
+MAX_DISTINCT_VALUES = 12
+"""A numeric column with more distinct values than this is grouped by quartile."""
 
-MOST_SAMPLED = 1_000_000
-"""With more answers than this, the quartiles are those of an even sample."""
+MAX_SAMPLE_SIZE = 1_000_000
+"""With more answers than this, quartiles are estimated from an evenly spaced sample."""
 
 _NUMBER = r'^"?\s*(?P<number>-?\d+\.?\d*(?:[eE][-+]?\d+)?)\s*"?$'
-"""As JSON. It is text if it comes from CSV."""
+"""A number encoded as JSON. It is in quotes if it came from CSV."""
 
 _NO_VALUE = ("null", '""')
 
 
-class Summary:
+class AnswerSummary:
     def __init__(self, names: list[str]) -> None:
-        self._names, self._answers = names, 0
-        self._keys = [f"key {place}" for place in range(len(names))]
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115, as `close` ends it
+        self._names, self._answer_count = names, 0
+        self._keys = [f"key {index}" for index in range(len(names))]
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115, closed by `close`
         schema = pa.schema({"puzzle": pa.int64(), "ok": pa.bool_()} | dict.fromkeys(self._keys, pa.string()))
         self._schema, self._writer = schema, pa.ipc.new_stream(self._file, schema)
 
     def add(self, puzzles: pa.Array, oks: pa.Array, keys: list[list[str]]) -> None:
-        """For each row: a number for its puzzle, its verdict if it has one, and its values as JSON."""
+        """Add rows: puzzle ids, verdicts (null if not judged), and each grouping column's values as JSON."""
         rows = pa.table([puzzles, oks, *keys], schema=self._schema).filter(oks.is_valid())
         self._writer.write_table(rows)
-        self._answers += len(rows)
+        self._answer_count += len(rows)
 
     def close(self) -> None:
         self._file.close()
 
-    def groups(self) -> list[Group]:
-        """In the order of their values. It ends the adding."""
+    def groups(self) -> list[SummaryGroup]:
+        """Return the groups, sorted by their values. No rows can be added afterwards."""
         self._writer.close()
-        if not self._answers:
+        if not self._answer_count:
             return []
         quartiles = {key: edges for key in self._keys if (edges := self._quartiles(key))}
-        by_puzzle = self._counts(quartiles)
-        alike = by_puzzle.group_by([*self._keys, "answers", "correct"]).aggregate([([], "count_all")])
+        by_puzzle = self._count_by_puzzle(quartiles)
+        histogram = by_puzzle.group_by([*self._keys, "answers", "correct"]).aggregate([([], "count_all")])
         tallies: dict[tuple[str, ...], dict[tuple[int, int], int]] = {}
-        for row in alike.to_pylist():
+        for row in histogram.to_pylist():
             tally = tallies.setdefault(tuple(row[key] for key in self._keys), {})
             tally[row["answers"], row["correct"]] = row["count_all"]
-        names = [f"column_{name}" if name in FIGURES else name for name in self._names]
+        names = [f"column_{name}" if name in METRICS else name for name in self._names]
         return [
-            dict(zip(names, map(json.loads, texts), strict=True)) | _figures(tallies[texts])
-            for texts in sorted(tallies, key=lambda texts: list(map(_place_in_order, texts)))
+            dict(zip(names, map(json.loads, texts), strict=True)) | _compute_metrics(tallies[texts])
+            for texts in sorted(tallies, key=lambda texts: list(map(_sort_key, texts)))
         ]
 
     def _batches(self) -> Iterator[pa.RecordBatch]:
@@ -72,23 +72,23 @@ class Summary:
         yield from pa.ipc.open_stream(self._file)
 
     def _quartiles(self, key: str) -> list[float]:
-        """The lowest value, the three quartiles and the highest. None unless it has many numbers."""
-        samples, step = [], ceil(self._answers / MOST_SAMPLED)
+        """Return the minimum, quartiles and maximum, or [] unless the column has many values, all numeric."""
+        samples, step = [], ceil(self._answer_count / MAX_SAMPLE_SIZE)
         for batch in self._batches():
-            numbers = _numbers_in(batch[key].filter(pc.invert(pc.is_in(batch[key], pa.array(_NO_VALUE)))))
+            numbers = _parse_numbers(batch[key].filter(pc.invert(pc.is_in(batch[key], pa.array(_NO_VALUE)))))
             if np.isnan(numbers).any():
                 return []
             samples.append(numbers[::step].copy())
         sample = np.concatenate(samples)
-        if len(np.unique(sample)) <= MOST_VALUES:
+        if len(np.unique(sample)) <= MAX_DISTINCT_VALUES:
             return []
         return list(np.quantile(sample, [0, 0.25, 0.5, 0.75, 1], method="inverted_cdf").tolist())
 
-    def _counts(self, quartiles: Mapping[str, list[float]]) -> pa.Table:
-        """The answers and the right ones, by group and puzzle. Rows are added up whenever they double."""
-        keys, tables, limit = [*self._keys, "puzzle"], list[pa.Table](), MOST_SAMPLED
+    def _count_by_puzzle(self, quartiles: Mapping[str, list[float]]) -> pa.Table:
+        """Count answers and correct answers by group and puzzle, compacting whenever the rows double."""
+        keys, tables, limit = [*self._keys, "puzzle"], list[pa.Table](), MAX_SAMPLE_SIZE
 
-        def added_up() -> pa.Table:
+        def compact() -> pa.Table:
             sums = pa.concat_tables(tables).group_by(keys).aggregate([("answers", "sum"), ("correct", "sum")])
             return sums.select([*keys, "answers_sum", "correct_sum"]).rename_columns(
                 [*keys, "answers", "correct"]
@@ -96,33 +96,34 @@ class Summary:
 
         for batch in self._batches():
             columns = {
-                key: _binned(batch[key], quartiles[key]) if key in quartiles else batch[key] for key in keys
+                key: _bin_by_quartile(batch[key], quartiles[key]) if key in quartiles else batch[key]
+                for key in keys
             }
             counts = {"answers": pa.repeat(1, len(batch)), "correct": batch["ok"].cast(pa.int64())}
             tables.append(pa.table(columns | counts))
             if sum(map(len, tables)) > limit:
-                tables = [added_up()]
+                tables = [compact()]
                 limit = max(limit, 2 * len(tables[0]))
-        return added_up()
+        return compact()
 
 
-def _numbers_in(texts: pa.Array) -> Any:
-    """NaN stands for whatever is not a number."""
+def _parse_numbers(texts: pa.Array) -> Any:
+    """Parse JSON texts as floats, with NaN for anything that is not a number."""
     numbers = pc.struct_field(pc.extract_regex(texts, _NUMBER), "number").cast(pa.float64())
     return numbers.fill_null(np.nan).to_numpy()
 
 
-def _binned(texts: pa.Array, edges: list[float]) -> pa.Array:
-    """A value that is on an edge goes into the lower quartile."""
+def _bin_by_quartile(texts: pa.Array, edges: list[float]) -> pa.Array:
+    """Replace each number with its quartile's label. A value on a boundary goes in the lower quartile."""
     names = [json.dumps(f"Q{k} ({edges[k - 1]:.6g} to {edges[k]:.6g})") for k in range(1, 5)]
-    numbers = _numbers_in(texts)
+    numbers = _parse_numbers(texts)
     return pa.array([*names, "null"]).take(
         np.where(np.isnan(numbers), 4, np.searchsorted(edges[1:4], numbers))
     )
 
 
-def _place_in_order(text: str) -> tuple[bool, float, str]:
-    """Levels come from the easiest, numbers from the lowest, and then all else as text."""
+def _sort_key(text: str) -> tuple[bool, float, str]:
+    """Sort difficulty levels from the easiest, numbers in ascending order, and then the rest as text."""
     value = json.loads(text)
     try:
         return False, LEVELS.index(value) if value in LEVELS else float(text.strip('"')), text
@@ -130,11 +131,11 @@ def _place_in_order(text: str) -> tuple[bool, float, str]:
         return True, 0, text
 
 
-def _figures(tally: Mapping[tuple[int, int], int]) -> Group:
-    """`tally` has the puzzles with so many answers, and so many right ones.
+def _compute_metrics(tally: Mapping[tuple[int, int], int]) -> SummaryGroup:
+    """Compute a group's metrics from `tally`, which maps (answers, correct answers) to a number of puzzles.
 
-    pass@k is the chance that k of a puzzle's n replies, drawn without putting back, include a right one:
-    1 - C(n - c, k) / C(n, k). It is given for each k up to the fewest replies that a puzzle has.
+    pass@k is the probability that k of a puzzle's n answers, drawn without replacement, include one of its c
+    correct ones: 1 - C(n - c, k) / C(n, k). It is reported for each k up to the smallest n.
     """
     answers, correct = np.array(list(tally)).T
     puzzles, all_wrong, pass_at = np.array(list(tally.values())), np.ones(len(tally)), {}
@@ -142,4 +143,4 @@ def _figures(tally: Mapping[tuple[int, int], int]) -> Group:
         all_wrong *= np.maximum(answers - correct - drawn, 0) / (answers - drawn)
         pass_at[str(drawn + 1)] = round(float(np.average(1 - all_wrong, weights=puzzles)), 12)
     counts = int(answers @ puzzles), int(correct @ puzzles), int(puzzles.sum())
-    return dict(zip(FIGURES, (*counts, pass_at), strict=True))
+    return dict(zip(METRICS, (*counts, pass_at), strict=True))

@@ -1,8 +1,8 @@
 """Reads ahead in a table, so that the puzzles of many batches are solved together.
 
-The solver builds its tables anew for each list of puzzles. So it needs long lists, but a batch of wide rows,
-such as those with a model's replies, has to be short. A *window* is a run of batches of which only the
-puzzles need be in memory at once.
+The solver rebuilds its tables for each list of puzzles, so it needs long lists. But a batch of wide rows,
+such as rows with a model's replies, must be short to fit in memory. A *window* is a sequence of batches that
+are solved together. Only its puzzles have to be in memory at once.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,26 +15,28 @@ from pipeline.tabular.table import StreamingTable, TableBatch
 WINDOW_ROWS = 500_000
 
 
-def in_windows(
-    table: StreamingTable, take_in: Callable[[TableBatch], None], finish: Callable[[], pa.Table]
+def process_in_windows(
+    table: StreamingTable, add_batch: Callable[[TableBatch], None], finish: Callable[[], pa.Table]
 ) -> Iterator[tuple[TableBatch, pa.Table]]:
-    """Each batch with its results. `finish` gives those of all the batches taken in since its last call.
+    """Yield each batch with its results.
 
-    Narrow rows wait in memory for their results. From the first wide ones on, the table is read twice.
+    Each batch is passed to `add_batch`. `finish` returns the results for all batches added since its last
+    call. Batches of narrow rows are held in memory until then. From the first batch of wide rows onwards,
+    batches are dropped and read a second time.
     """
-    waiting: list[TableBatch | None] = []
-    again: Iterator[TableBatch] = iter(())
-    wide, read, done = False, 0, 0
+    pending: list[TableBatch | None] = []
+    second_pass: Iterator[TableBatch] = iter(())
+    wide, rows_read, rows_done = False, 0, 0
     for number, batch in enumerate(table.batches()):
-        take_in(batch)
-        read += len(batch)
-        if not wide and not batch.is_full and read < table.length:
-            wide, again = True, islice(table.batches(), number, None)
-        waiting.append(None if wide else batch)
-        if read - done >= WINDOW_ROWS or read >= table.length:
+        add_batch(batch)
+        rows_read += len(batch)
+        if not wide and not batch.is_full and rows_read < table.length:
+            wide, second_pass = True, islice(table.batches(), number, None)
+        pending.append(None if wide else batch)
+        if rows_read - rows_done >= WINDOW_ROWS or rows_read >= table.length:
             results = finish()
-            while waiting:
-                batch = waiting.pop(0) or next(again)
+            while pending:
+                batch = pending.pop(0) or next(second_pass)
                 yield batch, results.slice(0, len(batch))
                 results = results.slice(len(batch))
-            done = read
+            rows_done = rows_read

@@ -1,5 +1,6 @@
-"""`deal`: puzzles drawn at random, for a dataset or a worksheet.
+"""`deal`: draws puzzles at random, for a dataset or a worksheet.
 
-`sources` reads which puzzles may be drawn, `from_run` or `from_game` draws them in the random `order` of a
-seed, and `output` writes them with any `wording` that they need. `frame` is the function for Python.
+`sources` decides which puzzles may be drawn, and `exclusions` removes those in the user's tables. `from_run`
+or `from_game` draws them, using the seeded `randomness`. `output` writes them, with prompts or as a worksheet
+from `presentation`. `frame` is the Python API.
 """

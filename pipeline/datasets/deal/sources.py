@@ -1,4 +1,4 @@
-"""Reads the settings that say which puzzles a deal may have: those of a run, or those of any game."""
+"""Builds the source of a deal's puzzles from its settings: either a run, or a game solved on demand."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from pipeline.batch.job import Job, check_spec
 from pipeline.batch.resources import auto_workers
-from pipeline.datasets.deal.excluding import Excluded
+from pipeline.datasets.deal.exclusions import ExcludedPuzzles
 from pipeline.datasets.deal.from_game import draw
 from pipeline.datasets.deal.from_run import deal_from_run
 from pipeline.errors import InputError, quoted, setting
@@ -28,51 +28,55 @@ CLASSIC_GAME = {"cards": "A-K", "sizes": 4, "targets": CLASSIC_TARGET, "workers"
 @dataclass(frozen=True)
 class PuzzleSource:
     rules: Rules
-    lang: str  # unless another is asked for
+    lang: str  # the default language
     solvable: bool
-    puzzles: Callable[[Excluded, int, int], Iterable[pa.Table]]  # given how many too, and a seed
+    puzzles: Callable[
+        [ExcludedPuzzles, int, int], Iterable[pa.Table]
+    ]  # takes the exclusions, the count and the seed
 
 
-def source_of(
-    run: str | os.PathLike[str] | None, game: Mapping[str, Any], only: Filter, difficulty: bool
+def open_source(
+    run: str | os.PathLike[str] | None, game: Mapping[str, Any], filters: Filter, difficulty: bool
 ) -> PuzzleSource:
-    """`game` has `cards`, `sizes`, `targets`, `rules` and `workers`. Each is None if it was not given."""
+    """Return a deal's source. `game` maps cards, sizes, targets, rules and workers to a value or None."""
     given = {key: value for key, value in game.items() if value is not None}
     if run is None:
-        return _without_a_run(given, only, difficulty)
+        return _game_source(given, filters, difficulty)
     for key in sorted(given.keys() & {"cards", "rules"}):
         flags = setting(key) if key == "cards" else "the rules"
         raise InputError(
             f"a run has its own {key}: leave out {flags}, or deal without the run", "conflict", key
         )
-    only = replace(
-        only, sizes=read_numbers(game["sizes"], "sizes"), targets=read_numbers(game["targets"], "targets")
+    filters = replace(
+        filters, sizes=read_numbers(game["sizes"], "sizes"), targets=read_numbers(game["targets"], "targets")
     )
-    selection = Selection(RunFolder.open(run), only, difficulty)
+    selection = Selection(RunFolder.open(run), filters, difficulty)
     manifest = selection.run.manifest
     return PuzzleSource(
         manifest.spec.rules,
         manifest.lang,
-        bool(only.solvable),
+        bool(filters.solvable),
         lambda excluded, count, seed: [deal_from_run(selection, excluded, count, seed)],
     )
 
 
-def _without_a_run(given: dict[str, Any], only: Filter, difficulty: bool) -> PuzzleSource:
-    """The settings are read as those of a job, which may have far more rows than a run could."""
-    rated = difficulty or bool(only.levels)
-    job = Job.read(CLASSIC_GAME | given | {"count_distinct": only.unique, "difficulty": rated})
+def _game_source(given: dict[str, Any], filters: Filter, difficulty: bool) -> PuzzleSource:
+    """Return a source that solves on demand. The settings are parsed as a job's, with no limit on rows."""
+    rated = difficulty or bool(filters.levels)
+    job = Job.read(CLASSIC_GAME | given | {"count_distinct": filters.unique, "difficulty": rated})
     census, largest = job.spec, job.sizes[-1]
-    only.check(largest, census.has_cores)
+    filters.check(largest, census.has_cores)
     check_spec(job.spec)
     job.cards.check_faces(job.rules.faces)
     if rated and largest > MAX_COUNTED_SIZE:
         fix = f"leave out {setting('level')} and {setting('difficulty', True)}"
         raise InputError(f"hands are not rated above {MAX_COUNTED_SIZE} cards: {fix}", "past_limit", "sizes")
     if max(map(census.deck.count_hands, range(1, largest + 1))) >= 2**63:
-        fault = f"the cards {quoted(str(census.deck))} make too many hands of {largest} to number in 64 bits"
-        raise InputError(f"{fault}: give fewer cards, or a smaller size", "past_limit", "cards")
+        problem = (
+            f"the cards {quoted(str(census.deck))} make too many hands of {largest} to number in 64 bits"
+        )
+        raise InputError(f"{problem}: give fewer cards, or a smaller size", "past_limit", "cards")
     workers = auto_workers(table_bytes=estimate_list_bytes(census)) if job.workers == "auto" else job.workers
     return PuzzleSource(
-        job.rules, job.lang, bool(only.solvable), partial(draw, census, only, workers=workers)
+        job.rules, job.lang, bool(filters.solvable), partial(draw, census, filters, workers=workers)
     )

@@ -28,23 +28,25 @@ PATTERN = r"Using \[(?P<cards>.*?)\], make (?P<target>\d+)"
 
 
 @pytest.mark.parametrize("name", FILES)
-def test_a_list_is_steps_or_several_answers_as_a_flag_says(annotate, name):
-    def marked(*flags, **options):
+def test_answer_lists_flag_chooses_between_steps_and_separate_answers(annotate, name):
+    def annotated(*flags, **options):
         return annotate(name, FILES[name], "--answer-column", "a", *flags, **options)
 
-    assert "--answer-lists steps" in marked()[0]["error"] and "--answer-lists each" in marked()[1]["error"]
-    assert column(marked("--answer-lists", "steps"), "answer_ok") == [True, False, False]
-    each = pq.read_table(marked("--answer-lists", "each", to="out.parquet")).to_pydict()
+    assert (
+        "--answer-lists steps" in annotated()[0]["error"] and "--answer-lists each" in annotated()[1]["error"]
+    )
+    assert column(annotated("--answer-lists", "steps"), "answer_ok") == [True, False, False]
+    each = pq.read_table(annotated("--answer-lists", "each", to="out.parquet")).to_pydict()
     assert each["a"][:4] == LISTS[0]["a"] + LISTS[1]["a"] and each["answer_index"] == [1, 2, 1, 2, None]
     assert each["answer_ok"] == [False, False, False, True, None]
 
 
-def test_each_spreads_a_frame_and_a_field_but_not_a_chat():
+def test_each_mode_explodes_a_nested_list_but_not_a_chat():
     chat = [{"role": "user", "content": "?"}, {"role": "assistant", "content": "4*6"}]
     frame = pd.DataFrame({"nums": "4 6", "m": [{"a": ["4+6", chat], "b": 1}, {"a": chat}]}, index=[7, 8])
-    marked = pipeline.annotate(frame, answer_column="m.a", answer_lists="each")
-    assert marked.answer_ok.to_list() == [False, True, True] and list(marked.index) == [7, 7, 8]
-    assert (marked.m.iloc[0], list(marked.answer_index)) == ({"a": "4+6", "b": 1}, [1, 2, 1])
+    annotated = pipeline.annotate(frame, answer_column="m.a", answer_lists="each")
+    assert annotated.answer_ok.to_list() == [False, True, True] and list(annotated.index) == [7, 7, 8]
+    assert (annotated.m.iloc[0], list(annotated.answer_index)) == ({"a": "4+6", "b": 1}, [1, 2, 1])
 
 
 @pytest.mark.parametrize("indent", [None, 2])
@@ -56,7 +58,7 @@ def test_an_object_is_a_table_of_keys_and_values_unless_it_is_a_row(annotate, in
     assert column(annotate("a.json", json.dumps({"nums": [4, 6]}, indent=indent)), "solution") == ["4*6"]
 
 
-def test_cards_are_read_out_of_a_prompt(annotate):
+def test_cards_are_extracted_from_a_prompt(annotate):
     prompts = [
         "Using [5, 6 and 9], make 24",
         [
@@ -86,7 +88,7 @@ def workbook(fill):
     return file.getvalue()
 
 
-def test_a_formula_that_was_never_calculated_is_no_target(annotate):
+def test_uncalculated_formula_as_target_is_an_error(annotate):
     def fill(sheet, _):
         sheet.write_formula("B3", "=4*6")
         sheet.write_formula("B4", "=1+1", value=2)
@@ -97,15 +99,15 @@ def test_a_formula_that_was_never_calculated_is_no_target(annotate):
     assert column(rows, "solvable") == [None, True, False]
 
 
-def test_a_merged_cell_serves_all_its_rows(annotate):
+def test_merged_cell_applies_to_all_its_rows(annotate):
     rows = annotate("a.xlsx", workbook(lambda sheet, _: sheet.merge_range("B3:B4", 10)), "--target", 24)
     assert [(row["target"], row["solution"]) for row in rows] == [(10, "4+6"), (10, None), (None, "4*6")]
 
 
 def test_an_answer_that_became_a_date_or_a_formula_is_not_judged(annotate):
-    def fill(sheet, as_a_date):
+    def fill(sheet, date_format):
         sheet.write_formula("C3", "=4*6", value=24)
-        sheet.write_datetime("C4", date(2026, 12, 6), as_a_date)
+        sheet.write_datetime("C4", date(2026, 12, 6), date_format)
         sheet.write_formula("C5", '="4*"&6', value="4*6")
 
     rows = annotate("a.xlsx", workbook(fill), "--answer-column", "a", "--target", 24)
@@ -115,9 +117,9 @@ def test_an_answer_that_became_a_date_or_a_formula_is_not_judged(annotate):
 
 def test_text_that_looks_like_an_escape_is_unchanged(annotate):
     texts = ["img_x1080_a.png", "_x000D_ and x005F_", "a\x01b"]
-    given = workbook(lambda sheet, _: sheet.write_column("C3", texts))
-    again = annotate("a.xlsx", given, "--target", 24, to="b.xlsx").read_bytes()
-    assert column(annotate("c.xlsx", again, "--target", 24), "a") == texts
+    original = workbook(lambda sheet, _: sheet.write_column("C3", texts))
+    rewritten = annotate("a.xlsx", original, "--target", 24, to="b.xlsx").read_bytes()
+    assert column(annotate("c.xlsx", rewritten, "--target", 24), "a") == texts
     book = openpyxl.Workbook()
     for row in (["nums", "a"], ["4 6", texts[0]]):
         book.active.append(row)

@@ -1,4 +1,4 @@
-"""Tells a solver what to do with a puzzle: a model by a prompt, and a child by a worksheet."""
+"""Presents puzzles with their instructions: as chat prompts for a model, or as a printable worksheet."""
 
 import json
 from dataclasses import dataclass
@@ -12,21 +12,21 @@ from pipeline.game.rules import Rules, moot_rules
 from pipeline.locales import CATALOGUES
 from pipeline.report.words import solution_text
 
-MESSAGES = pa.list_(pa.struct({"role": pa.string(), "content": pa.string()}))
+MESSAGES_TYPE = pa.list_(pa.struct({"role": pa.string(), "content": pa.string()}))
 
 PRINTED_SYMBOLS = str.maketrans("-*/", "−×÷")
 
-MOST_PUZZLES = 10_000
+MAX_WORKSHEET_PUZZLES = 10_000
 
-PAGEFUL = 12
-"""The puzzles that fit on the first page, if two fit side by side."""
+PUZZLES_PER_PAGE = 12
+"""The number of puzzles that fit on a worksheet's first page, in two columns."""
 
-HALF_LINE = 25
-"""A card takes the room of its digits and about two more. This much room is half of a line."""
+MAX_HALF_LINE_WIDTH = 25
+"""The widest puzzle that fits in half a line, where a number's width is its digits plus two."""
 
 
 def rule_sentences(rules: Rules, lang: str, printed: bool = False) -> dict[str, str]:
-    """A sentence for each rule that matters in a game, by its key in the catalogue.
+    """Return a sentence for each rule that affects the game, keyed as in the locale's catalogue.
 
     >>> [*rule_sentences(Rules("+-", negatives=False), "en", printed=True).values()][1:]
     ['You may use + − and brackets.', 'No step may go below zero.']
@@ -42,26 +42,26 @@ def rule_sentences(rules: Rules, lang: str, printed: bool = False) -> dict[str, 
     return {key: CATALOGUES[lang].DEALING[key].format(**details) for key in keys}
 
 
-def prompts_for(puzzles: pa.Table, rules: Rules, lang: str) -> pa.Array:
-    """A chat of one message for each puzzle. Its words are the same whether or not there is a solution."""
+def build_prompts(puzzles: pa.Table, rules: Rules, lang: str) -> pa.Array:
+    """Return a one-message chat for each puzzle. The wording does not reveal whether it is solvable."""
     words = CATALOGUES[lang].DEALING
     shared = {"rules": words["space"].join(rule_sentences(rules, lang).values()), "form": words["form"]}
     texts = (
         words["prompt"].format(cards=words["comma"].join(map(str, cards)), target=target, **shared)
         for cards, target in zip(puzzles["nums"].to_pylist(), puzzles["target"].to_pylist(), strict=True)
     )
-    return pa.array([[{"role": "user", "content": text}] for text in texts], MESSAGES)
+    return pa.array([[{"role": "user", "content": text}] for text in texts], MESSAGES_TYPE)
 
 
-def completions_for(puzzles: pa.Table, rules: Rules, lang: str) -> pa.Array:
-    """The assistant's turn for each puzzle: the steps, and then the answer in its tag."""
+def build_completions(puzzles: pa.Table, rules: Rules, lang: str) -> pa.Array:
+    """Return the assistant's message for each puzzle: the steps, then the answer in an `<answer>` tag."""
     turns = []
     for row in puzzles.select(["nums", "target", "solution"]).to_pylist():
         solution = row["solution"]
         steps = steps_of(solution, Puzzle.read(row["nums"], row["target"], rules)) if solution else []
         answer = solution or CATALOGUES[lang].DEALING["no_solution"]
         turns.append([{"role": "assistant", "content": "\n".join([*steps, f"<answer>{answer}</answer>"])}])
-    return pa.array(turns, MESSAGES)
+    return pa.array(turns, MESSAGES_TYPE)
 
 
 @dataclass(frozen=True)
@@ -72,17 +72,22 @@ class Worksheet:
     seed: int
 
     def html(self, puzzles: pa.Table, may_be_unsolvable: bool) -> str:
-        """The page. It has a key if the puzzles have the column `solution`."""
+        """Render the page. It includes an answer key if the puzzles have a `solution` column."""
         rows, catalogue = puzzles.to_pylist(), CATALOGUES[self.lang]
         words, targets = catalogue.DEALING, {row["target"] for row in rows}
-        usual = (
-            words["title_of_one"].format(target=_printed(*targets)) if len(targets) == 1 else words["title"]
+        default_title = (
+            words["title_of_one"].format(target=_format_number(*targets))
+            if len(targets) == 1
+            else words["title"]
         )
         puzzle_numbers = [[*row["nums"], row["target"]] for row in rows]
         sentences = rule_sentences(self.rules, self.lang, printed=True)
         if min(map(min, puzzle_numbers)) >= 0 and not (self.rules.house_operations or self.rules.signs):
-            sentences.pop("negatives", None)  # no puzzle needs them, and a young child has not met them
-        widest = max(sum(max(len(str(number)), 2) + 2 for number in each) for each in puzzle_numbers)
+            sentences.pop("negatives", None)  # no puzzle needs negatives, and children may not know them
+        instructions = [words["task"], *sentences.values()]
+        if may_be_unsolvable:
+            instructions.append(words["may_be_unsolvable"])
+        widest = max(sum(max(len(str(number)), 2) + 2 for number in numbers) for numbers in puzzle_numbers)
         environment = Environment(
             loader=PackageLoader(__package__),
             autoescape=True,
@@ -91,14 +96,14 @@ class Worksheet:
             lstrip_blocks=True,
             keep_trailing_newline=True,
         )
-        environment.filters.update(printed=_printed, solution_text=solution_text)
+        environment.filters.update(printed=_format_number, solution_text=solution_text)
         return environment.get_template("worksheet.html.jinja").render(
             html_lang=catalogue.HTML_LANG,
             words=words,
-            title=self.title or usual,
-            sentences=[words["task"], *sentences.values(), *[words["may_be_unsolvable"]] * may_be_unsolvable],
+            title=self.title or default_title,
+            sentences=instructions,
             puzzles=rows,
-            columns=2 if widest <= HALF_LINE else 1,
+            columns=2 if widest <= MAX_HALF_LINE_WIDTH else 1,
             lines=max(2, *(len(row["nums"]) - 1 for row in rows)),  # one for each step
             has_key="solution" in puzzles.column_names,
             rules=json.dumps(self.rules.written()),
@@ -106,5 +111,5 @@ class Worksheet:
         )
 
 
-def _printed(number: int) -> str:
+def _format_number(number: int) -> str:
     return str(number).translate(PRINTED_SYMBOLS)

@@ -1,3 +1,5 @@
+"""Time, memory and size limits in `annotate` affect only the rows that exceed them."""
+
 import random
 
 import pandas as pd
@@ -13,18 +15,18 @@ from tests.commands import command
 HARD, TARGET = "1 2 3 4 5 6 7 8 9 10 11 12", "999983/999979"
 
 
-def test_a_slow_row_is_named_and_gets_an_error_and_the_others_survive(tmp_path, monkeypatch):
+def test_slow_row_is_logged_and_times_out_without_affecting_others(tmp_path, monkeypatch):
     monkeypatch.setattr(puzzle_lists, "SLOW_SECONDS", 0.3)
     (tmp_path / "a.csv").write_text(f"nums,target\n4 6,24\nx,1\n{HARD},{TARGET}\n1 1,24\n{HARD},{TARGET}\n")
-    said = command("annotate", tmp_path / "a.csv", "--to", tmp_path / "b.parquet", "--timeout", 0.6)
+    result = command("annotate", tmp_path / "a.csv", "--to", tmp_path / "b.parquet", "--timeout", 0.6)
     rows = pd.read_parquet(tmp_path / "b.parquet")
-    assert said.status == 0 and f"Row 3 is slow: {HARD} for {TARGET}" in said.err
+    assert result.status == 0 and f"Row 3 is slow: {HARD} for {TARGET}" in result.err
     assert rows.error.notna().tolist() == [False, True, True, False, True]
     assert rows.error[2] == "the time limit of 0.6 s has passed: raise --timeout"
     assert rows.solvable.tolist() == [True, None, None, False, None]
 
 
-def test_a_row_that_needs_too_much_memory_harms_no_other():
+def test_row_past_the_memory_limit_does_not_affect_others():
     puzzles, failures = [Puzzle.read(HARD, TARGET), Puzzle.read("4 6")], {}
     rows = compute_rows(
         puzzles,
@@ -36,38 +38,39 @@ def test_a_row_that_needs_too_much_memory_harms_no_other():
 
 
 @pytest.fixture
-def sharing():
+def similar_puzzles():
+    """Return enough similar puzzles that the solver builds shared tables for them."""
     rng = random.Random(1)
     hands = [rng.choices(range(1, 14), k=4) for _ in range(120)]
     return pd.DataFrame({"nums": hands, "target": rng.choices([10, 24], k=120)})
 
 
-def test_rows_that_share_tables_have_the_limit_too(sharing):
-    assert annotate(sharing, timeout=600).equals(annotate(sharing))
-    rows = annotate(sharing, timeout=1e-9)
+def test_timeout_applies_to_rows_that_share_tables(similar_puzzles):
+    assert annotate(similar_puzzles, timeout=600).equals(annotate(similar_puzzles))
+    rows = annotate(similar_puzzles, timeout=1e-9)
     assert rows.error.str.contains("time limit").all() and rows.solvable.isna().all()
 
 
-def test_rows_that_run_out_of_time_together_are_tried_in_smaller_strides(sharing, monkeypatch):
-    expected = annotate(sharing)
+def test_rows_that_time_out_together_are_retried_in_smaller_requests(similar_puzzles, monkeypatch):
+    expected = annotate(similar_puzzles)
 
-    def impatient(solver, request, wanted):
+    def time_out_large_requests(solver, request, columns):
         if request.rows > 4:
             assert clock.seconds_until_due() <= 600
             raise TimeLimitError
-        return RowBuilder(solver, request, wanted)
+        return RowBuilder(solver, request, columns)
 
-    monkeypatch.setattr(puzzle_lists, "Rows", impatient)
-    assert annotate(sharing, timeout=600).equals(expected)
+    monkeypatch.setattr(puzzle_lists, "RowBuilder", time_out_large_requests)
+    assert annotate(similar_puzzles, timeout=600).equals(expected)
 
 
-def test_a_bad_timeout_is_refused(sharing):
+def test_a_bad_timeout_is_refused(similar_puzzles):
     with pytest.raises(InputError, match="`timeout` is -1"):
-        annotate(sharing, timeout=-1)
+        annotate(similar_puzzles, timeout=-1)
 
 
 @pytest.mark.parametrize("others", [1, 100])
-def test_a_nearest_number_past_64_bits_is_the_error_of_its_row_alone(others):
+def test_nearest_past_64_bits_fails_only_its_own_row(others):
     hands = [[100_000] * 4, *([1, 2, 3, card] for card in range(others))]
     rows = annotate(pd.DataFrame({"nums": hands}), nearest=True, operators="*")
     assert "64 bits" in rows.error[0] and rows.error[1:].isna().all()

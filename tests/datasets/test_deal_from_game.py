@@ -9,58 +9,58 @@ import pandas as pd
 import pytest
 
 from pipeline import InputError, Rules, check, deal, solve
-from pipeline.datasets.deal import from_game as drawing
-from pipeline.datasets.deal.order import RandomOrder
+from pipeline.datasets.deal import from_game
+from pipeline.datasets.deal.randomness import RandomPermutation
 from pipeline.rewards import trl_reward
 from tests.commands import PATIENCE, command, started
 
 SMALL_GAME = {"cards": "1-9", "sizes": "3-4", "targets": "10-14", "seed": 1}
 
 
-def puzzles_in(frame):
+def puzzle_keys(frame):
     return [(tuple(sorted(cards)), target) for cards, target in zip(frame.nums, frame.target, strict=True)]
 
 
-def chi_squared(counts, kinds):
-    expected = counts.total() / kinds
-    assert len(counts) == kinds
+def chi_squared(counts, n_categories):
+    expected = counts.total() / n_categories
+    assert len(counts) == n_categories
     return sum((count - expected) ** 2 / expected for count in counts.values())
 
 
 @pytest.mark.parametrize("length", [1, 2, 4096, 4097, 20_011])
-def test_a_random_order_has_each_number_once_however_it_is_cut(length):
-    order = RandomOrder(length, "1")
-    pieces = np.concatenate([order.between(start, start + 999) for start in range(0, order.places, 999)])
-    assert pieces.tolist() == order.between(0, order.places).tolist()
-    assert sorted(pieces) == list(range(length))
+def test_permutation_has_each_number_once_however_it_is_sliced(length):
+    order = RandomPermutation(length, "1")
+    slices = np.concatenate([order.between(start, start + 999) for start in range(0, order.slots, 999)])
+    assert slices.tolist() == order.between(0, order.slots).tolist()
+    assert sorted(slices) == list(range(length))
 
 
 def test_every_order_is_as_likely_as_any_other():
-    orders = Counter(tuple(RandomOrder(4, str(seed)).between(0, 4096)) for seed in range(720))
-    assert chi_squared(orders, 24) < 50  # chance alone passes 50 once in a thousand times
+    orders = Counter(tuple(RandomPermutation(4, str(seed)).between(0, 4096)) for seed in range(720))
+    assert chi_squared(orders, 24) < 50  # exceeded by chance once in 1,000 times
 
 
 def test_hands_with_equal_cards_are_as_likely_as_others():
     """Drawing card by card would make 1 2 3 six times as likely as 2 2 2."""
     dealt = deal(cards="1-3", sizes=3, targets="100-9999", solvable=False, count=2000, seed=1)
     drawn = Counter(map(tuple, dealt.nums))
-    assert chi_squared(drawn, 10) < 28  # likewise
+    assert chi_squared(drawn, 10) < 28  # exceeded by chance once in 1,000 times
 
 
 @pytest.mark.parametrize(
-    ("only", "count"),
+    ("filters", "count"),
     [({}, 1362), ({"solvable": False}, 458), ({"needs_fractions": True}, 16), ({"unique": True}, 515)],
 )
-def test_a_whole_deal_is_that_of_a_run_and_one_more_is_refused(classic, only, count):
-    own, of_run = (deal(run, count=count, **only).fillna("") for run in (None, classic))
-    assert sorted(zip(own.nums, own.solution, strict=True)) == sorted(
-        zip(of_run.nums, of_run.solution, strict=True)
+def test_exhaustive_deal_matches_a_run_and_one_more_is_rejected(classic, filters, count):
+    from_no_run, from_run = (deal(run, count=count, **filters).fillna("") for run in (None, classic))
+    assert sorted(zip(from_no_run.nums, from_no_run.solution, strict=True)) == sorted(
+        zip(from_run.nums, from_run.solution, strict=True)
     )
     with pytest.raises(InputError, match=f"only {count:,} puzzles match"):
-        deal(count=count + 1, **only)
+        deal(count=count + 1, **filters)
 
 
-def test_levels_are_those_of_a_run(classic, rows):
+def test_levels_match_a_run(classic, rows):
     hard = {tuple(row["cards"]) for row in rows(classic) if row["level"] == "hard"}
     assert set(map(tuple, deal(count=20, level="hard", seed=1).nums)) <= hard
 
@@ -73,74 +73,74 @@ def test_levels_are_those_of_a_run(classic, rows):
         (range(5), Rules("+-", negatives=False, use_all=False)),
     ],
 )
-def test_any_game_gives_just_its_solvable_puzzles_and_the_reward_takes_their_solutions(cards, rules):
+def test_any_game_deals_exactly_its_solvable_puzzles_with_rewarded_solutions(cards, rules):
     hands = combinations_with_replacement(cards, 2)
     solvable = {(hand, target) for hand in hands for target in (1, 4) if solve(hand, target, rules)}
     dealt = deal(cards=cards, sizes=2, targets=[1, 4], rules=rules, count=len(solvable), chat=True)
-    assert set(puzzles_in(dealt)) == solvable
+    assert set(puzzle_keys(dealt)) == solvable
     assert {Rules(**json.loads(text)) for text in dealt.rules} == {rules}
     assert set(trl_reward([f"<answer>{text}</answer>" for text in dealt.solution], **dealt)) == {1.0}
 
 
 def test_a_deck_limits_the_copies_and_letters_follow_the_rule_faces():
     dealt = deal(cards="{2: 1, J-K: 1}", faces=10, sizes=3, targets="6-30", operators="+", count=2)
-    assert sorted(puzzles_in(dealt)) == [((2, 10, 10), 22), ((10, 10, 10), 30)]
+    assert sorted(puzzle_keys(dealt)) == [((2, 10, 10), 22), ((10, 10, 10), 30)]
 
 
 def test_sizes_get_equal_shares_and_a_longer_deal_starts_with_a_shorter_one(monkeypatch):
     long = deal(**SMALL_GAME, count=200, shuffle=True)
-    assert Counter(map(len, long.nums)) == {3: 100, 4: 100} and len(set(puzzles_in(long))) == 200
+    assert Counter(map(len, long.nums)) == {3: 100, 4: 100} and len(set(puzzle_keys(long))) == 200
     assert {len(cards) for cards in long.nums[::2]} == {3, 4}
-    monkeypatch.setattr(drawing, "TURNS_AT_ONCE", 7)
+    monkeypatch.setattr(from_game, "CYCLES_PER_CHUNK", 7)
     assert deal(**SMALL_GAME, count=45, shuffle=True).equals(long[:45])
     assert not deal(**SMALL_GAME | {"seed": 2}, count=45, shuffle=True).equals(long[:45])
 
 
-def test_workers_change_nothing(monkeypatch):
+def test_workers_do_not_affect_the_deal(monkeypatch):
     game = {"cards": "1-9", "sizes": 3, "targets": "1-27", "use_all": False, "count": 30, "seed": 1}
-    alone, used, share_out = deal(**game), [], drawing.map_in_order
-    monkeypatch.setattr(drawing, "SECONDS_WORTH_WORKERS", 1e-9)
-    monkeypatch.setattr(drawing, "map_in_order", lambda *given: used.append(given[-1]) or share_out(*given))
-    assert deal(**game, workers=2).equals(alone) and 2 in used
+    serial, used, map_in_order = deal(**game), [], from_game.map_in_order
+    monkeypatch.setattr(from_game, "MIN_PARALLEL_SECONDS", 1e-9)
+    monkeypatch.setattr(from_game, "map_in_order", lambda *args: used.append(args[-1]) or map_in_order(*args))
+    assert deal(**game, workers=2).equals(serial) and 2 in used
 
 
-def test_puzzles_too_many_to_number_in_64_bits_are_dealt():
+def test_game_with_more_puzzles_than_fit_in_64_bits_can_be_dealt():
     dealt = deal(cards="1-5000", sizes=5, targets="1-100000", solvable=False, operators="+", count=3, seed=1)
-    assert [sum(cards) == target for cards, target in puzzles_in(dealt)] == [False] * 3
+    assert [sum(cards) == target for cards, target in puzzle_keys(dealt)] == [False] * 3
 
 
 @pytest.mark.parametrize(
-    ("game", "said"),
+    ("game", "message"),
     [
         ({"cards": "1-6", "sizes": "2-3", "count": 10}, "only 1 puzzle of size 2 matches: each size gets"),
         ({"cards": "1-100", "sizes": 3, "count": 100_000}, r"only about [\d,]+ puzzles match"),
         ({"cards": "1-100", "sizes": 3, "targets": 301, "operators": "+"}, "none of the last"),
     ],
 )
-def test_too_few_puzzles_are_refused_and_no_file_is_harmed(monkeypatch, tmp_path, game, said):
-    monkeypatch.setattr(drawing, "MOST_TRIES", {})
+def test_too_few_puzzles_is_an_error_and_leaves_the_output_file_intact(monkeypatch, tmp_path, game, message):
+    monkeypatch.setattr(from_game, "MAX_ROUND_TRIES", {})
     (file := tmp_path / "old.csv").write_text("mine")
-    with pytest.raises(InputError, match=said):
+    with pytest.raises(InputError, match=message):
         deal(**game, seed=1, to=file)
-    assert [each.read_text() for each in tmp_path.iterdir()] == ["mine"]
+    assert [item.read_text() for item in tmp_path.iterdir()] == ["mine"]
 
 
 def test_shuffling_gives_every_order_and_keeps_the_puzzles():
     game = {"cards": "{1-30: 1}", "sizes": 3, "operators": "+", "solvable": False, "count": 600, "seed": 1}
     plain, mixed = deal(**game), deal(**game, shuffle=True)
-    assert puzzles_in(plain) == puzzles_in(mixed) and plain.nums.map(sorted).equals(plain.nums)
+    assert puzzle_keys(plain) == puzzle_keys(mixed) and plain.nums.map(sorted).equals(plain.nums)
     orders = Counter(tuple(np.argsort(cards)) for cards in mixed.nums)
     assert set(orders) == set(permutations(range(3))) and chi_squared(orders, 6) < 21
 
 
-@pytest.mark.parametrize(("by", "place"), [("hand", 0), ("target", 1)])
-def test_split_sets_share_nothing(by, place):
+@pytest.mark.parametrize(("by", "index"), [("hand", 0), ("target", 1)])
+def test_split_sets_share_nothing(by, index):
     dealt = deal(**SMALL_GAME, count=200, split=0.3, split_by=by, shuffle=True)
     train, test = (
-        {each[place] for each in puzzles_in(dealt[dealt.split == name])} for name in ("train", "test")
+        {item[index] for item in puzzle_keys(dealt[dealt.split == name])} for name in ("train", "test")
     )
     assert train and test and not train & test
-    assert sorted(puzzles_in(dealt)) == sorted(puzzles_in(deal(**SMALL_GAME, count=200)))
+    assert sorted(puzzle_keys(dealt)) == sorted(puzzle_keys(deal(**SMALL_GAME, count=200)))
 
 
 @pytest.mark.parametrize(
@@ -169,7 +169,7 @@ def test_a_prompt_states_the_rules_and_the_form_of_the_answer(lang, prompt):
 
 @pytest.mark.parametrize("ending", ["csv", "jsonl", "json", "xlsx", "parquet"])
 def test_every_file_records_its_rules(tiles, tmp_path, monkeypatch, ending):
-    monkeypatch.setattr(drawing, "TURNS_AT_ONCE", 4)
+    monkeypatch.setattr(from_game, "CYCLES_PER_CHUNK", 4)
     file = tmp_path / f"set.{ending}"
     read = getattr(pd, "read_" + {"xlsx": "excel", "jsonl": "json"}.get(ending, ending))
     for source in ([tiles], ["--no-fractions", "--no-use-all"]):
@@ -180,7 +180,7 @@ def test_every_file_records_its_rules(tiles, tmp_path, monkeypatch, ending):
         assert all(check(str(row["solution"]), row["nums"], row["target"], rules) for row in rows)
 
 
-def test_puzzles_are_printed_as_they_are_drawn_until_the_reader_leaves():
+def test_puzzles_are_streamed_until_stdout_is_closed():
     flags = ["--cards", "1-200", "--targets", "1-100", "--unsolvable", "--count", 10**9, "--seed", 1]
     with started("deal", *flags) as process:
         assert process.stdout.readline().endswith("unsolvable\n")
@@ -189,7 +189,7 @@ def test_puzzles_are_printed_as_they_are_drawn_until_the_reader_leaves():
         assert process.wait(PATIENCE) == 0
 
 
-def test_the_command_and_the_function_deal_alike():
+def test_command_and_function_deal_the_same_puzzles():
     flags = "--cards 1-9 --sizes 3-4 --targets 10-14 --seed 1 --count 9 --shuffle --no-answers"
     rows = deal(**SMALL_GAME, count=9, shuffle=True, answers=False).to_dict("records")
     assert list(map(json.loads, command("deal", *flags.split(), "--json").out.splitlines())) == rows
@@ -201,7 +201,7 @@ def test_the_command_and_the_function_deal_alike():
 
 
 @pytest.mark.parametrize(
-    ("flags", "said"),
+    ("flags", "message"),
     [
         ("RUN --cards 1-9", "a run has its own cards"),
         ("RUN --powers", "a run has its own rules"),
@@ -222,9 +222,9 @@ def test_the_command_and_the_function_deal_alike():
         ("--count 10001 --to a.html", "at most 10,000"),
     ],
 )
-def test_bad_flags_are_refused(classic, flags, said):
-    refusal = command("deal", *(classic if word == "RUN" else word for word in flags.split()))
-    assert refusal[:2] == (2, "") and said in refusal.err
+def test_bad_flags_are_refused(classic, flags, message):
+    failure = command("deal", *(classic if word == "RUN" else word for word in flags.split()))
+    assert failure[:2] == (2, "") and message in failure.err
 
 
 @pytest.mark.parametrize(
@@ -232,6 +232,6 @@ def test_bad_flags_are_refused(classic, flags, said):
     [{"count": "3"}, {"seed": 0.5}, {"chat": "no"}, {"lang": "fr"}, {"rules": "+-"}, {"to": 3}, {"size": 3}],
 )
 def test_bad_keywords_are_refused(bad):
-    with pytest.raises(InputError) as refusal:
+    with pytest.raises(InputError) as failure:
         deal(**bad)
-    assert [refusal.value.field] == list(bad)
+    assert [failure.value.field] == list(bad)

@@ -1,4 +1,4 @@
-"""What `annotate` says of answers as a whole, and of puzzles that have no solution."""
+"""How `annotate` judges claims of "no solution", and the totals that it logs for answers."""
 
 import json
 
@@ -19,8 +19,8 @@ REPLIES = pd.DataFrame(
 )
 
 
-def test_a_claim_of_no_solution_is_judged_and_strict_wants_a_tag():
-    lenient, strict = (annotate(REPLIES, answer_column="reply", strict=each) for each in (False, True))
+def test_claim_of_no_solution_is_judged_and_strict_requires_a_tag():
+    lenient, strict = (annotate(REPLIES, answer_column="reply", strict=flag) for flag in (False, True))
     assert lenient.answer_ok.tolist() == [True, True, False, True, False]
     assert strict.answer_ok.tolist() == [True, False, False, True, False]
     assert strict.answer_message[1].startswith("The answer is not marked")
@@ -29,12 +29,12 @@ def test_a_claim_of_no_solution_is_judged_and_strict_wants_a_tag():
 
 def test_the_command_ends_with_accuracy_by_size_and_the_reasons(tmp_path):
     REPLIES[:4].to_json(source := tmp_path / "replies.jsonl", orient="records", lines=True)
-    marked = tmp_path / "marked.jsonl"
-    said = command("annotate", source, "--to", marked, "--answer-column", "reply", "--strict", "--nearest")
-    assert said.err.splitlines()[-3:] == [
+    output = tmp_path / "marked.jsonl"
+    result = command("annotate", source, "--to", output, "--answer-column", "reply", "--strict", "--nearest")
+    assert result.err.splitlines()[-3:] == [
         "Size 2: 1 of 3 correct (33.3%). Puzzles: 1, with pass@1 33.3%, pass@2 66.7%, pass@3 100.0%.",
         "Size 3: 1 of 1 correct (100.0%).",
         "Reasons: ok 2, syntax 1, wrong_value 1.",
     ]
-    assert [json.loads(line)["nearest"] for line in marked.read_text().splitlines()] == [24, 24, 24, 3]
-    assert "correct (" not in command("annotate", source, "--to", marked).err
+    assert [json.loads(line)["nearest"] for line in output.read_text().splitlines()] == [24, 24, 24, 3]
+    assert "correct (" not in command("annotate", source, "--to", output).err

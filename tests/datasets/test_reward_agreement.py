@@ -1,4 +1,4 @@
-"""`annotate` and the rewards judge by the same rules, and a deal's own rows serve both."""
+"""`annotate` and the reward functions agree on verdicts, and both accept the rows that `deal` produces."""
 
 import json
 
@@ -10,50 +10,52 @@ from pipeline.rewards import Reward, trl_reward, verl_score
 from tests.commands import command
 from tests.tables import column, json_lines
 
-WHOLE = Rules(fractions=False).written()
-EIGHTS = {"nums": [3, 3, 8, 8], "target": 24, "reply": "<answer>8/(3-8/3)</answer>"}
+NO_FRACTIONS = Rules(fractions=False).written()
+FRACTION_ROW = {"nums": [3, 3, 8, 8], "target": 24, "reply": "<answer>8/(3-8/3)</answer>"}
 
 
 @pytest.mark.parametrize(
-    ("rules", "is_right"),
+    ("rules", "is_correct"),
     [
-        (json.dumps(WHOLE), False),
-        (WHOLE | {"faces": None, "other": None}, False),
-        (str(WHOLE), False),
+        (json.dumps(NO_FRACTIONS), False),
+        (NO_FRACTIONS | {"faces": None, "other": None}, False),
+        (str(NO_FRACTIONS), False),
         (None, True),
         ("Use each card once", True),
         ({"fractions": False, "max_steps": 3}, True),
         ('["fractions"]', True),
     ],
 )
-def test_a_rows_rules_give_one_verdict(rules, is_right):
-    row = EIGHTS | {"rules": rules}
-    marked = annotate(pd.DataFrame([row]), answer_column="reply")
-    assert marked.answer_ok[0] == marked.solvable[0] == is_right and marked.rules[0] == rules
+def test_annotate_and_rewards_agree_under_a_rows_rules(rules, is_correct):
+    row = FRACTION_ROW | {"rules": rules}
+    annotated = annotate(pd.DataFrame([row]), answer_column="reply")
+    assert annotated.answer_ok[0] == annotated.solvable[0] == is_correct and annotated.rules[0] == rules
     [score] = trl_reward([row["reply"]], **{name: [cell] for name, cell in row.items()})
-    assert score == verl_score("", row["reply"], row) == (1 if is_right else 0.1)
+    assert score == verl_score("", row["reply"], row) == (1 if is_correct else 0.1)
 
 
-def test_flags_win_with_a_warning_and_bad_rules_are_a_rows_error(annotate, caplog):
-    rows = json_lines(EIGHTS | {"rules": WHOLE}, EIGHTS, EIGHTS | {"rules": {"fractions": "no"}})
-    found = annotate("a.jsonl", rows, "--answer-column", "reply", "--use-all")
-    assert column(found, "answer_ok") == [False, True, None] and "differ" not in caplog.text
-    assert column(found, "duplicate")[:2] == [False, False] and found[2]["error"].startswith("rules: ")
+def test_flags_override_row_rules_with_a_warning_and_bad_rules_are_a_row_error(annotate, caplog):
+    rows = json_lines(
+        FRACTION_ROW | {"rules": NO_FRACTIONS}, FRACTION_ROW, FRACTION_ROW | {"rules": {"fractions": "no"}}
+    )
+    result = annotate("a.jsonl", rows, "--answer-column", "reply", "--use-all")
+    assert column(result, "answer_ok") == [False, True, None] and "differ" not in caplog.text
+    assert column(result, "duplicate")[:2] == [False, False] and result[2]["error"].startswith("rules: ")
     assert annotate("a.jsonl", rows, "--answer-column", "reply", "--fractions")[0]["answer_ok"]
     assert "differ in fractions" in caplog.text
 
 
-def test_the_summary_counts_what_the_rewards_would_judge_otherwise(annotate, caplog):
+def test_log_counts_answers_that_the_rewards_would_judge_differently(annotate, caplog):
     replies = ["<answer>-1+25</answer>"] * 2 + ["25-1", "<answer>25-1</answer>", "<answer>-1-25</answer>"]
     annotate(
-        "a.jsonl", json_lines(*({"nums": [1, 25], "a": each} for each in replies)), "--answer-column", "a"
+        "a.jsonl", json_lines(*({"nums": [1, 25], "a": reply} for reply in replies)), "--answer-column", "a"
     )
     assert (
         "minus sign made 2 replies wrong" in caplog.text and "verdict on 1 reply would change" in caplog.text
     )
 
 
-def test_merged_sources_have_nulls():
+def test_rewards_accept_null_columns_from_merged_datasets():
     reply = "<answer>4*6</answer>"
     assert verl_score("", reply, {"numbers": None, "nums": [4, 6], "target": None}) == 1
     assert trl_reward([reply] * 3, nums=[[4, 6], None, None], numbers=[None, [4, 6], None]) == [1, 1, None]
@@ -105,19 +107,19 @@ def test_worked_examples_score_1(game):
     assert annotate(steps, answer_column="steps").answer_ok.all() and len(steps) >= 10 * rows.solvable[0]
 
 
-@pytest.mark.parametrize("from_a_run", [False, True])
-def test_a_test_set_is_kept_out(classic, tmp_path, from_a_run):
-    run = classic if from_a_run else None
-    every = deal(run, count=16, seed=3, needs_fractions=True)
+@pytest.mark.parametrize("use_run", [False, True])
+def test_exclude_removes_a_test_set_from_the_deal(classic, tmp_path, use_run):
+    run = classic if use_run else None
+    full_deal = deal(run, count=16, seed=3, needs_fractions=True)
     test = deal(run, count=6, seed=4, needs_fractions=True, shuffle=True, to=tmp_path / "test.xlsx")
-    due = [hand for hand in every.nums if hand not in map(sorted, test.nums)]
+    expected = [hand for hand in full_deal.nums if hand not in map(sorted, test.nums)]
     for exclude in (tmp_path / "test.xlsx", [test[:2], test[2:]]):
-        assert list(deal(run, count=10, seed=3, needs_fractions=True, exclude=exclude).nums) == due
+        assert list(deal(run, count=10, seed=3, needs_fractions=True, exclude=exclude).nums) == expected
     with pytest.raises(InputError, match="only 10 puzzles match"):
         deal(run, count=11, needs_fractions=True, exclude=test)
     assert command("deal", "--exclude", tmp_path / "test.xlsx", "--to", tmp_path / "test.xlsx").status == 2
 
 
-def test_a_deal_has_the_score_beside_the_level():
+def test_deal_has_both_difficulty_score_and_level():
     [row] = deal(cards={3: 2, 8: 2}, difficulty=True).to_dict("records")
     assert row["level"] == "expert" and row["difficulty"] >= 20

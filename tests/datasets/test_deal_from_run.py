@@ -1,3 +1,5 @@
+"""Dealing from a run."""
+
 import json
 from collections import Counter
 
@@ -5,15 +7,15 @@ import pandas as pd
 import pytest
 
 from pipeline import Rules, check, difficulty
-from pipeline.datasets.deal import from_run as dealing
+from pipeline.datasets.deal import from_run
 from pipeline.library import selection
 from tests.commands import command
 
 
 def deal(folder, count, *flags, seed=1):
-    said = command("deal", folder, "--count", count, "--seed", seed, "--json", *flags)
-    assert said.status == 0, said.err
-    return [json.loads(line) for line in said.out.splitlines()]
+    result = command("deal", folder, "--count", count, "--seed", seed, "--json", *flags)
+    assert result.status == 0, result.err
+    return [json.loads(line) for line in result.out.splitlines()]
 
 
 def hands(puzzles):
@@ -27,10 +29,12 @@ def test_a_whole_deal_has_each_solvable_hand_once(classic):
     assert deal(classic, 10) == puzzles[:10] != deal(classic, 10, seed=2)
 
 
-def test_a_fresh_seed_is_told_so_that_the_deal_can_be_repeated(classic):
-    said = command("deal", classic, "--count", 5)
-    assert len(said.out.splitlines()) == 5
-    assert command("deal", classic, "--count", 5, "--seed", said.err.split()[-1].rstrip(".")).out == said.out
+def test_generated_seed_is_logged_and_repeats_the_deal(classic):
+    result = command("deal", classic, "--count", 5)
+    assert len(result.out.splitlines()) == 5
+    assert (
+        command("deal", classic, "--count", 5, "--seed", result.err.split()[-1].rstrip(".")).out == result.out
+    )
 
 
 def test_seeds_draw_evenly(classic):
@@ -43,18 +47,18 @@ def test_seeds_draw_evenly(classic):
 
 @pytest.mark.parametrize("flags", [[], ["--level", "expert"], ["--unique"], ["--unsolvable"]])
 def test_a_bare_run_deals_the_same_puzzles(classic, bare, monkeypatch, flags):
-    monkeypatch.setattr(dealing, "FIRST_ROUND", 1)
-    full, lean = (
+    monkeypatch.setattr(from_run, "MIN_FETCH_ROWS", 1)
+    from_classic, from_bare = (
         [(p["nums"], p["solution"]) for p in deal(folder, 12, *flags)] for folder in (classic, bare)
     )
-    assert lean == full
-    assert all((solution is None) == ("--unsolvable" in flags) for _, solution in lean)
+    assert from_bare == from_classic
+    assert all((solution is None) == ("--unsolvable" in flags) for _, solution in from_bare)
 
 
-def test_levels_are_those_of_difficulty_and_are_rated_lazily(tiles, monkeypatch):
+def test_levels_match_difficulty_and_are_rated_lazily(tiles, monkeypatch):
     rated, answer = [], selection.compute_rows
     monkeypatch.setattr(
-        selection, "compute_rows", lambda some, *rest: rated.extend(some) or answer(some, *rest)
+        selection, "compute_rows", lambda puzzles, *rest: rated.extend(puzzles) or answer(puzzles, *rest)
     )
     for puzzle in deal(tiles, 50, "--level", "easy"):
         assert (
@@ -64,12 +68,12 @@ def test_levels_are_those_of_difficulty_and_are_rated_lazily(tiles, monkeypatch)
     assert 50 <= len(rated) < 500
 
 
-def test_too_few_says_how_many(classic, bare):
+def test_too_few_error_gives_the_number_of_matches(classic, bare):
     for folder in (classic, bare):
         for flags, count in [(["--needs-fractions"], 16), (["--unique"], 515)]:
-            said = command("deal", folder, "--count", 600, *flags)
-            assert (said.status, said.out) == (2, "")
-            assert f"only {count} puzzles match" in said.err
+            result = command("deal", folder, "--count", 600, *flags)
+            assert (result.status, result.out) == (2, "")
+            assert f"only {count} puzzles match" in result.err
 
 
 @pytest.mark.parametrize("ending", ["jsonl", "parquet", "json", "xlsx"])

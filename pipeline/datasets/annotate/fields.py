@@ -1,0 +1,172 @@
+"""Resolves column names to fields of a table, and reads nested values from their cells.
+
+A dotted name, such as `metadata.numbers`, refers to a field inside a column of objects.
+"""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from pipeline.errors import InputError, quoted, setting
+from pipeline.tabular.table import StreamingTable, TableBatch, normalize_name
+
+_NESTED_TEXT = re.compile(r"""\s*(\[\s*)*[\[{]\s*["']""")
+
+_TIME_TYPES = {date, datetime, time, timedelta}
+
+ERROR_VALUES = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!")
+
+
+class TableField(NamedTuple):
+    """A column of a table, or a field of the objects that a column holds."""
+
+    name: str
+    column_index: int
+    keys: tuple[str, ...] = ()
+
+    def cells(self, batch: TableBatch) -> Sequence[Any]:
+        cells = batch.values(self.column_index)
+        for key in self.keys:
+            cells = [_get_field(parse_nested(cell), key) for cell in cells]
+        return cells
+
+    def spreadsheet_errors(self, batch: TableBatch, is_answer: bool = False) -> dict[int, str]:
+        """Return an error, by row index, for each cell that became a date or an unusable formula."""
+        retype_advice = "format the column as text, and type it again"
+        cells = (
+            ()
+            if isinstance(batch.columns[self.column_index], pa.ChunkedArray)
+            else batch.columns[self.column_index]
+        )
+        errors = {}
+        if not _TIME_TYPES.isdisjoint(map(type, cells)):
+            date_message = "the cell holds the date or time {}, as a spreadsheet converts text such as 12/6: "
+            errors = {
+                row: date_message.format(cell) + retype_advice
+                for row, cell in enumerate(cells)
+                if type(cell) in _TIME_TYPES
+            }
+        for row, (text, value, is_calculated) in batch.formulas.get(self.column_index, {}).items():
+            if is_answer and not (
+                is_calculated and isinstance(value, str | None) and value not in ERROR_VALUES
+            ):
+                errors[row] = f"the cell is the formula {quoted(text)}, and not text: {retype_advice}"
+            elif not is_calculated:
+                fix = "open the workbook in a spreadsheet, and save it"
+                errors[row] = f"the cell is the formula {quoted(text)}, which was never calculated: {fix}"
+        return errors
+
+
+def parse_nested(cell: object) -> object:
+    """Parse a list or object that is stored as JSON text, or as the Python literal that pandas writes to CSV.
+
+    >>> parse_nested('{"a": null}'), parse_nested("['4*6']"), parse_nested("[4*6]")
+    ({'a': None}, ['4*6'], '[4*6]')
+    """
+    if isinstance(cell, str) and _NESTED_TEXT.match(cell):
+        with suppress(ValueError, RecursionError):
+            return json.loads(cell)
+        with (
+            suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError),
+            warnings.catch_warnings(action="ignore"),  # warnings about unknown escape sequences
+        ):
+            return ast.literal_eval(cell.strip())
+    return cell
+
+
+def _get_field(cell: object, key: str) -> Any:
+    if not isinstance(cell, Mapping):
+        return None
+    if key in cell:
+        return cell[key]
+    return next(
+        (value for name, value in cell.items() if normalize_name(str(name)) == normalize_name(key)), None
+    )
+
+
+def find_default_field(table: StreamingTable, option: str, names: Collection[str]) -> TableField | None:
+    """Return the column whose normalized name is in `names`, if any. `option` is the setting for errors."""
+    return _single_column(
+        table, option, [index for index, name in enumerate(table.names) if normalize_name(name) in names]
+    )
+
+
+def resolve_field(table: StreamingTable, option: str, given: str) -> TableField:
+    """Return the field named by a setting. A column with dots in its name wins over a nested field."""
+    parts = given.split(".")
+    for length in range(len(parts), 0, -1):
+        name, keys = ".".join(parts[:length]), tuple(parts[length:])
+        exact = _single_column(
+            table, option, [index for index, column_name in enumerate(table.names) if column_name == name]
+        )
+        if column := exact or find_default_field(table, option, [normalize_name(name)]):
+            return _nested_field(table, option, column, keys) if keys else column
+    fix = ""
+    if given.strip().isdecimal() and table.has_header:
+        fix = f": to name columns by position, in a file with no header, give {setting('header', False)}"
+    message = f"{setting(option)} is {quoted(given)}, but the columns are {quoted(table.names, 300)}{fix}"
+    raise InputError(message, "missing", option)
+
+
+def _single_column(table: StreamingTable, option: str, indexes: list[int]) -> TableField | None:
+    if len(indexes) > 1:
+        listed = " and ".join(quoted(table.names[index]) for index in indexes)
+        message = f"the columns {listed} are all candidates: name one with {setting(option)}, or rename one"
+        raise InputError(message, "ambiguous", option)
+    return TableField(table.names[indexes[0]], indexes[0]) if indexes else None
+
+
+def _nested_field(
+    table: StreamingTable, option: str, column: TableField, keys: tuple[str, ...]
+) -> TableField:
+    """Return a nested field. Raise InputError if no row has it, because the name is probably a typo."""
+    field = TableField(".".join([column.name, *keys]), column.column_index, keys)
+    if not table.length or any(cell is not None for batch in table.batches() for cell in field.cells(batch)):
+        return field
+    names = [name for name in dotted_names(table) if name.startswith(f"{column.name}.")]
+    hint = f"the first row has {quoted(names, 300)}" if names else f"{quoted(column.name)} holds no objects"
+    raise InputError(
+        f"{setting(option)} is {quoted(field.name)}, but no row has that field: {hint}", "missing", option
+    )
+
+
+def dotted_names(table: StreamingTable) -> list[str]:
+    """Return the dotted names of the nested fields in the first row."""
+    first = next(iter(table.batches()), None)
+    cells = [] if first is None else list(zip(table.names, next(first.rows()), strict=True))
+    for name, cell in cells:  # nested objects are appended, and visited in turn
+        if isinstance(inner := parse_nested(cell), Mapping) and name.count(".") < 5:
+            cells += [(f"{name}.{key}", value) for key, value in inner.items()]
+    return [name for name, _ in cells[len(table.names) :]]
+
+
+def list_items(cell: object) -> list[Any] | None:
+    """Return the items of a list cell, or None for any other cell. A chat is one reply, and not a list."""
+    value = parse_nested(cell)
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if isinstance(value, str) and value.strip() == "[]":
+        return []
+    is_list = isinstance(value, list | tuple) and not (value and all(map(is_message, value)))
+    return list(value) if is_list else None  # type: ignore[call-overload]
+
+
+def is_message(value: object) -> bool:
+    return isinstance(value, Mapping) and "role" in value
+
+
+def replace_field(cell: object, keys: Sequence[str], value: object) -> object:
+    """Return a copy of a cell in which the nested field at `keys` is set to `value`."""
+    if not keys or not isinstance(parsed := parse_nested(cell), Mapping):
+        return cell if keys else value
+    candidates = (name for name in (keys[0], *parsed) if name in parsed)  # exact match first
+    key = next((name for name in candidates if normalize_name(str(name)) == normalize_name(keys[0])), None)
+    return cell if key is None else {**parsed, key: replace_field(parsed[key], keys[1:], value)}
