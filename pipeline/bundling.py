@@ -1,4 +1,4 @@
-"""Joins the files of a port into one piece of Lua or JavaScript, with the constants that Python gives it."""
+"""Concatenates Lua or JavaScript modules into one piece of source, with constants supplied by Python."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -9,30 +9,34 @@ def text_of_file(package: str, name: str) -> str:
     return files(package).joinpath(name).read_text(encoding="utf-8")
 
 
-def lua_bundle(package: str, modules: Sequence[str], constants: Mapping[str, object], defined: str) -> str:
-    """Statements for Lua 5.1 to 5.4 and LuaJIT that define some locals, which the last module returns.
+def lua_bundle(package: str, modules: Sequence[str], constants: Mapping[str, object], exported: str) -> str:
+    """Return source, for Lua 5.1 to 5.4 and LuaJIT, that binds the last module's results to `exported`.
 
-    Each module is a file in the package's folder `lua`, and uses only the ones before it, by their names.
+    `exported` is a comma-separated list of locals. Each module is a file in the package's `lua` folder, and
+    can use the earlier modules by name.
     """
     *sources, last = (text_of_file(package, f"lua/{name}.lua") for name in modules)
     lines = [f"local {name} = {lua_literal(value)}\n" for name, value in constants.items()]
     lines += [
         f"local {name} = (function()\n{text}end)()\n" for name, text in zip(modules, sources, strict=False)
     ]
-    return f"local {defined} = (function()\n{''.join(lines)}{last}end)()\n"
+    return f"local {exported} = (function()\n{''.join(lines)}{last}end)()\n"
 
 
 def js_bundle(
-    package: str, modules: Sequence[str], constants: Mapping[str, object], defined: str, value: str
+    package: str, modules: Sequence[str], constants: Mapping[str, object], exported: str, value: str
 ) -> str:
-    """A statement that defines one constant, from files in the folder `js`. It is safe in a `<script>`."""
+    """Return a statement that runs files from the `js` folder and sets the constant `exported` to `value`.
+
+    The statement is safe inside a `<script>` element.
+    """
     lines = "".join(f"const {name} = {json.dumps(each)};\n" for name, each in constants.items())
     body = lines.replace("<", r"\u003c") + "".join(text_of_file(package, f"js/{name}.js") for name in modules)
-    return f'const {defined} = (() => {{\n"use strict";\n{body}return {value};\n}})();\n'
+    return f'const {exported} = (() => {{\n"use strict";\n{body}return {value};\n}})();\n'
 
 
 def lua_literal(value: object) -> str:
-    """Lua source for a string, a number, a boolean or None, or for a mapping, list or tuple of those.
+    """Return Lua source for a string, number, boolean or None, or for a mapping, list or tuple of those.
 
     Strings use decimal escapes, the only kind that Lua 5.1 has.
 
@@ -47,11 +51,11 @@ def lua_literal(value: object) -> str:
     if isinstance(value, list | tuple):
         return "{" + ", ".join(map(lua_literal, value)) + "}"
     if isinstance(value, str):
-        return '"' + "".join(map(_lua_character, value)) + '"'
+        return '"' + "".join(map(_escape_lua_character, value)) + '"'
     return json.dumps(value)
 
 
-def _lua_character(character: str) -> str:
+def _escape_lua_character(character: str) -> str:
     if character in '"\\':
         return "\\" + character
     return character if character.isprintable() else "".join(f"\\{byte:03}" for byte in character.encode())

@@ -1,1 +1,1 @@
-"""The run folder: its manifest, its shards and their columns. No other package knows the layout."""
+"""The run folder: its manifest, its shards and their columns. Only this package knows its layout."""

@@ -12,25 +12,25 @@ from pipeline.game.spec import Spec
 from pipeline.store.manifest import fingerprint_of
 from pipeline.version import __version__
 
-MARK = b"census24"
-"""A key in each shard's metadata, whose value describes its job. It also tells a shard from a user's file."""
+METADATA_KEY = b"census24"
+"""The Parquet metadata key under which a shard records its job. It also tells shards from users' files."""
 
 WIDELY_READ = {"data_page_version": "1.0", "dictionary_pagesize_limit": 2**30}
-"""Options for every Parquet file that we write. fastparquet misreads data pages of version 2, and lists of
-text that have no dictionary. It also misreads large numbers in delta encoding, so that is never used."""
+"""Writer options for all our Parquet files. fastparquet misreads version 2 data pages, and lists of strings
+without dictionary encoding. It also misreads large delta-encoded numbers, so we never use that encoding."""
 
-ROW_GROUP = 8192
-ROW_GROUP_WITHOUT_SOLUTIONS = 65_536
-"""Few enough rows that looking up one of them is quick. Most of that time goes to the texts of solutions."""
+ROW_GROUP_SIZE = 8192
+ROW_GROUP_SIZE_WITHOUT_SOLUTIONS = 65_536
+"""Row groups are small, so that a lookup decodes little. Most of its time goes to the solution strings."""
 
-UNREPEATING = ("solution", "difficulty")
-"""Columns whose values are too varied to be worth storing by their place in a dictionary."""
+HIGH_CARDINALITY_COLUMNS = ("solution", "difficulty")
+"""Columns with too many distinct values to benefit from dictionary encoding."""
 
-UNCOMPRESSED = ("n_cards", "solvable", "needs_fractions", "n_distinct")
+UNCOMPRESSED_COLUMNS = ("n_cards", "solvable", "needs_fractions", "n_distinct")
 """Columns that their encoding already packs so tightly that compressing them would only take time."""
 
 
-_OF_THE_PUZZLE = {
+_PUZZLE_COLUMN_TYPES = {
     "hand": pa.string(),
     "cards": pa.list_(pa.int64()),
     "n_cards": pa.int64(),
@@ -48,29 +48,34 @@ MEANINGS = {
     "solution": "One answer. Null if there is none",
     "solutions": "An answer for each distinct solution, up to the number that the job stores",
 }
-"""Of the columns that are not declared in `COLUMNS`."""
+"""Descriptions of the columns that are not declared in the solver's `COLUMNS`."""
 
 
 def schema_of(wanted: ColumnSelection) -> pa.Schema:
-    return pa.schema((_OF_THE_PUZZLE | wanted.types).items())
+    return pa.schema((_PUZZLE_COLUMN_TYPES | wanted.types).items())
 
 
 @lru_cache(maxsize=1)
-def _job_text(spec: Spec) -> str:
+def _job_metadata(spec: Spec) -> str:
     job = spec.written()
     return json.dumps({"version": __version__, "fingerprint": fingerprint_of(job), "job": job})
 
 
 def to_parquet(spec: Spec, columns: Mapping[str, pa.Array]) -> bytes:
-    """A shard's file. It carries its job, so that a copy of it still says what its rows mean."""
-    schema, sink = schema_of(spec.columns).with_metadata({MARK: _job_text(spec)}), pa.BufferOutputStream()
-    unrepeating = UNREPEATING if len(spec.targets) > 1 else (*UNREPEATING, "hand")
+    """Encode a shard as Parquet. The file embeds its job, so a copy of it is self-describing."""
+    schema, sink = (
+        schema_of(spec.columns).with_metadata({METADATA_KEY: _job_metadata(spec)}),
+        pa.BufferOutputStream(),
+    )
+    no_dictionary = HIGH_CARDINALITY_COLUMNS if len(spec.targets) > 1 else (*HIGH_CARDINALITY_COLUMNS, "hand")
     pq.write_table(
         pa.Table.from_arrays([columns[name] for name in schema.names], schema=schema),
         sink,
-        row_group_size=ROW_GROUP if spec.columns.shown else ROW_GROUP_WITHOUT_SOLUTIONS,
-        compression={path: "none" if path in UNCOMPRESSED else "zstd" for path in _leaves(schema)},
-        use_dictionary=[path for path in _leaves(schema) if path not in unrepeating],
+        row_group_size=ROW_GROUP_SIZE if spec.columns.shown else ROW_GROUP_SIZE_WITHOUT_SOLUTIONS,
+        compression={
+            path: "none" if path in UNCOMPRESSED_COLUMNS else "zstd" for path in _leaf_paths(schema)
+        },
+        use_dictionary=[path for path in _leaf_paths(schema) if path not in no_dictionary],
         write_statistics=[
             field.name for field in schema if field.type.num_fields == 0 and field.name != "solution"
         ],
@@ -79,6 +84,6 @@ def to_parquet(spec: Spec, columns: Mapping[str, pa.Array]) -> bytes:
     return bytes(sink.getvalue())
 
 
-def _leaves(schema: pa.Schema) -> list[str]:
-    """Parquet's name for each column. That of a list is the path to its items."""
+def _leaf_paths(schema: pa.Schema) -> list[str]:
+    """Return the Parquet path of each column. A list column is named by the path to its elements."""
     return [f"{field.name}.list.element" if field.type.num_fields else field.name for field in schema]

@@ -1,4 +1,4 @@
-"""What must be known of an SQLite database to open it, or to put another file in its place."""
+"""Helpers to open, inspect and safely replace an SQLite database."""
 
 import os
 import sqlite3
@@ -15,18 +15,20 @@ APPLICATION_ID = int.from_bytes(b"cs24")
 LIBRARY_TABLES = ("about", "answers")
 
 _SCHEMA_OBJECTS = "FROM sqlite_master WHERE name NOT GLOB 'sqlite_*'"
-"""SQLite's own tables, such as the statistics of ANALYZE, are left out."""
+"""Excludes SQLite's internal tables, such as the statistics that ANALYZE creates."""
 
 MAGIC = b"SQLite format 3\0"
 APPLICATION_ID_BYTES = slice(68, 72)
-JOURNAL_ENDINGS = ("-journal", "-wal", "-shm")
+JOURNAL_SUFFIXES = ("-journal", "-wal", "-shm")
 
-LOCK_SECONDS = 1.0
-"""How long to wait for another program to let go of a database."""
+LOCK_TIMEOUT_SECONDS = 1.0
+"""How long to wait for another program to unlock a database."""
 
 
 def database_uri(path: PurePath, mode: str) -> str:
-    r"""SQLite's address for an absolute path. It refuses a host's name, so a server goes into the path.
+    r"""Return the SQLite URI for an absolute path.
+
+    SQLite rejects a host in a URI, so the server of a Windows network path goes in the path part.
 
     >>> from pathlib import PureWindowsPath
     >>> database_uri(PureWindowsPath(r"\\server\share\a.db"), "ro")
@@ -39,18 +41,18 @@ def database_uri(path: PurePath, mode: str) -> str:
 
 
 def is_database(path: Path) -> bool:
-    return _header(path).startswith(MAGIC)
+    return _read_header(path).startswith(MAGIC)
 
 
 def is_library(path: Path) -> bool:
-    """Whether a database was created as an answer library."""
-    return int.from_bytes(_header(path)[APPLICATION_ID_BYTES]) == APPLICATION_ID
+    """Return whether a database was created as an answer library."""
+    return int.from_bytes(_read_header(path)[APPLICATION_ID_BYTES]) == APPLICATION_ID
 
 
-def library_content(path: Path) -> Iterator[bytes]:
-    """A library's version, schema and rows, as text that does not depend on the version of SQLite."""
+def dump_library(path: Path) -> Iterator[bytes]:
+    """Yield a library's version, schema and rows, as text that does not depend on the SQLite version."""
     tables = [f"SELECT * FROM {table}" for table in LIBRARY_TABLES]
-    with closing(_connect_to_read(path)) as database:
+    with closing(_connect_for_reading(path)) as database:
         for query in ("PRAGMA user_version", f"SELECT sql {_SCHEMA_OBJECTS} ORDER BY name", *tables):
             cursor = database.execute(query)
             while rows := cursor.fetchmany(10_000):
@@ -58,36 +60,37 @@ def library_content(path: Path) -> Iterator[bytes]:
 
 
 def columns_by_object(path: Path) -> dict[str, set[str]]:
-    """The name of each table, view, index and trigger in a database, with the names of its columns."""
-    with closing(_connect_to_read(path)) as database:
+    """Map the name of each table, view, index and trigger in a database to its column names."""
+    with closing(_connect_for_reading(path)) as database:
         return {
             name: {column for (column,) in database.execute("SELECT name FROM pragma_table_info(?)", [name])}
             for (name,) in database.execute(f"SELECT name {_SCHEMA_OBJECTS}").fetchall()
         }
 
 
-def foreign_content(path: Path) -> str | None:
-    """If a file is a database that may hold more than an answer library, a few words on what it holds."""
+def describe_foreign_content(path: Path) -> str | None:
+    """Describe what a database may hold besides an answer library. Return None for any other file."""
     if not is_database(path):
         return None
     try:
-        with closing(_connect_to_read(path)) as database:
-            listed = database.execute("SELECT name FROM sqlite_master WHERE type IN ('table', 'view')")
-            names = {name for (name,) in listed if not name.startswith("sqlite_")}
+        with closing(_connect_for_reading(path)) as database:
+            cursor = database.execute("SELECT name FROM sqlite_master WHERE type IN ('table', 'view')")
+            names = {name for (name,) in cursor if not name.startswith("sqlite_")}
     except sqlite3.Error as error:
         is_damaged = not isinstance(error, sqlite3.OperationalError)
         return None if is_library(path) and is_damaged else f"tables that cannot be listed ({error})"
     foreign = sorted(names - set(LIBRARY_TABLES) if is_library(path) else names)
-    return f"other tables ({', '.join(foreign[:5])}{', ...' * (len(foreign) > 5)})" if foreign else None
+    shown = [*foreign[:5], "..."] if len(foreign) > 5 else foreign
+    return f"other tables ({', '.join(shown)})" if foreign else None
 
 
-def retire_journals(path: Path, successor: Path) -> None:
+def remove_journals(path: Path, replacement: Path) -> None:
     """Remove the journals beside a file that is about to be replaced, if either file is a database.
 
-    SQLite finds a journal by its name, and would apply the old database's to the new one.
+    SQLite finds a journal by its name, and would apply the old database's journal to the new one.
     """
-    journals = [Path(f"{path}{ending}") for ending in JOURNAL_ENDINGS if os.path.lexists(f"{path}{ending}")]
-    if not journals or not (is_database(path) or is_database(successor)):
+    journals = [Path(f"{path}{suffix}") for suffix in JOURNAL_SUFFIXES if os.path.lexists(f"{path}{suffix}")]
+    if not journals or not (is_database(path) or is_database(replacement)):
         return
     if is_database(path):
         _recover(path)
@@ -96,7 +99,7 @@ def retire_journals(path: Path, successor: Path) -> None:
 
 
 def _recover(path: Path) -> None:
-    """Have SQLite make a database whole without its journals, so that a crash from here on harms nothing."""
+    """Have SQLite apply or roll back the journals, so that a crash after their removal loses nothing."""
     try:
         with closing(_connect(path, "rw")) as database:
             database.execute("PRAGMA journal_mode = DELETE")
@@ -110,16 +113,19 @@ def _recover(path: Path) -> None:
             ) from None
 
 
-def _connect_to_read(path: Path) -> sqlite3.Connection:
-    """A connection that may write cleans up after itself, but it would also move a log into the database."""
+def _connect_for_reading(path: Path) -> sqlite3.Connection:
+    """Connect in read-write mode, which cleans up its journal files on closing, unless there is a WAL file.
+
+    A read-write connection would checkpoint the WAL file, and so modify the database.
+    """
     return _connect(path, "ro" if os.path.lexists(f"{path}-wal") else "rw")
 
 
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
-    return sqlite3.connect(database_uri(path.absolute(), mode), LOCK_SECONDS, uri=True)
+    return sqlite3.connect(database_uri(path.absolute(), mode), LOCK_TIMEOUT_SECONDS, uri=True)
 
 
-def _header(path: Path) -> bytes:
+def _read_header(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             return file.read(APPLICATION_ID_BYTES.stop)

@@ -1,4 +1,4 @@
-"""Writes files so that a crash leaves either the old one or the whole new one."""
+"""Atomic file writes: a crash leaves either the old file or the complete new one."""
 
 import errno
 import os
@@ -10,38 +10,38 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pipeline.errors import InputError, WorkError
-from pipeline.store.databases import retire_journals
+from pipeline.store.databases import remove_journals
 
-CANNOT_SYNC_FOLDERS = (errno.EINVAL, errno.EBADF, errno.ENOTSUP, errno.ENOSYS, errno.EACCES)
-"""What a system answers if it cannot sync a folder at all. An error of the disk itself is not among them."""
+FOLDER_SYNC_UNSUPPORTED_ERRNOS = (errno.EINVAL, errno.EBADF, errno.ENOTSUP, errno.ENOSYS, errno.EACCES)
+"""Errors which mean that the system cannot fsync a folder at all. Real disk errors are not among them."""
 
-HELD_BY_ANOTHER = (5, 32)
-"""Windows' codes for a file that cannot be moved or replaced while a scanner or a reader has it open."""
+FILE_IN_USE_WINERRORS = (5, 32)
+"""Windows error codes for a file that cannot be moved or replaced while another program has it open."""
 
-PAUSES = (0.01, 0.03, 0.1, 0.3, 1, 3, 5)
-"""The seconds between tries, when a file is held."""
+RETRY_DELAYS = (0.01, 0.03, 0.1, 0.3, 1, 3, 5)
+"""Seconds between attempts to replace a file that is in use, for example by a virus scanner."""
 
 
 @contextmanager
 def replacing(path: Path, scratch: Path | None = None) -> Iterator[Path]:
-    """Give a temporary path to write. On success it is synced, and takes the place and the mode of `path`.
+    """Yield a temporary path to write to. On success, fsync it and move it to `path`, keeping the old mode.
 
-    Whether `path` may be replaced is for the caller to find out first, as `owned` explains.
+    The caller must first check that `path` may be replaced: see `overwrite_policy`.
     """
     prefix = f".{path.name[:40]}."
     temporary = (scratch or path.parent) / f"{prefix}{os.urandom(6).hex()}.{os.getpid()}.tmp"
     if not scratch:  # a scratch folder is emptied by its job
-        _remove_abandoned(path.parent, prefix)
+        _remove_stale_temp_files(path.parent, prefix)
     try:
         old = path.stat() if path.exists() else None
         if old:
-            temporary.touch(0o600)  # the old file may be private, so the new one is until it is whole
+            temporary.touch(0o600)  # the old file may be private, so keep the new one private for now
         yield temporary
         _sync(temporary, os.O_RDWR)
         if old:
-            _copy_access(old, temporary)
-        retire_journals(path, temporary)
-        _move_into_place(temporary, path)
+            _copy_permissions(old, temporary)
+        remove_journals(path, temporary)
+        _replace_with_retries(temporary, path)
         _sync_folder(path.parent)
     except OSError as error:
         raise WorkError(f"cannot write {path}: {error.strerror or error}") from error
@@ -50,7 +50,7 @@ def replacing(path: Path, scratch: Path | None = None) -> Iterator[Path]:
             temporary.unlink()
 
 
-def _remove_abandoned(folder: Path, prefix: str) -> None:
+def _remove_stale_temp_files(folder: Path, prefix: str) -> None:
     """Delete the temporary files that killed processes left. Before 0.3.0, their names had no process id."""
     pattern = re.compile(re.escape(prefix) + r"[0-9a-f]{12}(?:\.([0-9]{1,10}))?\.tmp")
     with suppress(OSError):
@@ -62,8 +62,11 @@ def _remove_abandoned(folder: Path, prefix: str) -> None:
 
 
 def _is_being_written(file: Path, pid: int) -> bool:
-    """Containers reuse process ids, but a process that started after the last write is not the writer."""
-    import psutil  # here, because it is seldom needed
+    """Return whether the process `pid` may still be writing `file`.
+
+    Containers reuse process ids, so a process that started after the last write does not count.
+    """
+    import psutil  # imported lazily, because it is seldom needed
 
     try:
         process = psutil.Process(pid)
@@ -77,24 +80,27 @@ def _is_being_written(file: Path, pid: int) -> bool:
 
 
 def check_not_in_use(file: Path, field: str) -> None:
-    """Windows cannot replace a file that a program such as Excel has open, or even move it onto itself."""
+    """Raise if Windows cannot replace a file because a program such as Excel has it open.
+
+    The check moves the file onto itself, which fails in the same way.
+    """
     if os.name == "nt" and file.is_file():
         try:
-            _move_into_place(file, file, PAUSES[:-2])
+            _replace_with_retries(file, file, RETRY_DELAYS[:-2])
         except PermissionError:
             message = f"{file} is open in another program: close it there, or choose another name"
             raise InputError(message, "unwritable", field) from None
 
 
-def _move_into_place(new: Path, path: Path, pauses: Sequence[float] = PAUSES) -> None:
-    for pause in (*pauses, None):
+def _replace_with_retries(new: Path, path: Path, delays: Sequence[float] = RETRY_DELAYS) -> None:
+    for delay in (*delays, None):
         try:
             new.replace(path)
             return
         except PermissionError as error:
-            if pause is None or getattr(error, "winerror", None) not in HELD_BY_ANOTHER:
+            if delay is None or getattr(error, "winerror", None) not in FILE_IN_USE_WINERRORS:
                 raise
-            time.sleep(pause)
+            time.sleep(delay)
 
 
 def write_file(path: Path, data: bytes, scratch: Path | None = None) -> None:
@@ -109,8 +115,8 @@ def make_folder(folder: Path) -> None:
         raise WorkError(f"cannot make {folder}: {error.strerror}") from error
 
 
-def _copy_access(old: os.stat_result, new: Path) -> None:
-    """Give a file the group, owner and mode of another, as far as this user and this file system can."""
+def _copy_permissions(old: os.stat_result, new: Path) -> None:
+    """Copy the old file's group, owner and mode to the new one, as far as this user and file system can."""
     if hasattr(os, "chown"):
         with suppress(OSError):
             os.chown(new, -1, old.st_gid)
@@ -124,7 +130,7 @@ def _sync_folder(folder: Path) -> None:
         if os.name == "posix":
             _sync(folder, os.O_RDONLY)
     except OSError as error:
-        if error.errno not in CANNOT_SYNC_FOLDERS:
+        if error.errno not in FOLDER_SYNC_UNSUPPORTED_ERRNOS:
             raise
 
 

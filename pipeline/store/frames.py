@@ -10,11 +10,11 @@ from pipeline.errors import InputError, quoted
 from pipeline.store.columns import schema_of
 from pipeline.store.run_folder import RunFolder, open_runs
 
-Place = str | os.PathLike[str]
+RunPath = str | os.PathLike[str]
 
 
-def read_run(path: Place | list[Place], columns: str | Iterable[str] | None = None) -> pd.DataFrame:
-    """The rows of a finished run, in order. An unfinished run is refused, and so is a damaged shard.
+def read_run(path: RunPath | list[RunPath], columns: str | Iterable[str] | None = None) -> pd.DataFrame:
+    """Return the rows of a finished run, in order. Raise if it is unfinished or has a damaged shard.
 
     Args:
         path: A run folder, such as "data/n5", or a list of them. With a list, the first column is `run`,
@@ -24,12 +24,12 @@ def read_run(path: Place | list[Place], columns: str | Iterable[str] | None = No
     frame: pd.DataFrame
     if not isinstance(path, list | tuple):
         run = RunFolder.open(path)
-        frame = _rows_of(run, _column_names(columns, _stored_in(run))).to_pandas()
+        frame = _read_columns(run, _parse_columns(columns, _stored_columns(run))).to_pandas()
         return frame
     runs = open_runs(path)
-    stored = dict.fromkeys(name for run in runs.values() for name in ("run", *_stored_in(run)))
-    names = list(dict.fromkeys(["run", *_column_names(columns, list(stored))]))
-    tables = [_rows_of(run, names) for run in runs.values()]
+    stored = dict.fromkeys(name for run in runs.values() for name in ("run", *_stored_columns(run)))
+    names = list(dict.fromkeys(["run", *_parse_columns(columns, list(stored))]))
+    tables = [_read_columns(run, names) for run in runs.values()]
     tables = [
         table.append_column("run", pa.repeat(name, len(table)))
         for name, table in zip(runs, tables, strict=True)
@@ -42,24 +42,26 @@ def read_run(path: Place | list[Place], columns: str | Iterable[str] | None = No
     return frame
 
 
-def _stored_in(run: RunFolder) -> list[str]:
+def _stored_columns(run: RunFolder) -> list[str]:
     return list(schema_of(run.manifest.spec.columns).names)
 
 
-def _rows_of(run: RunFolder, names: list[str]) -> pa.Table:
-    """A table with no columns would lose its length, so one is read even if none is wanted."""
-    own = [name for name in names if name in _stored_in(run)] or ["target"]
-    return pa.concat_tables(run.read(shard, own) for shard in run.manifest.shards)
+def _read_columns(run: RunFolder, names: list[str]) -> pa.Table:
+    """Read the named columns that the run has, or `target` if it has none, to preserve the row count."""
+    available = [name for name in names if name in _stored_columns(run)] or ["target"]
+    return pa.concat_tables(run.read(shard, available) for shard in run.manifest.shards)
 
 
-def _column_names(given: object, stored: list[str]) -> list[str]:
-    if given is None:
+def _parse_columns(requested: object, stored: list[str]) -> list[str]:
+    if requested is None:
         return stored
-    names = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    choice = f"choose from {', '.join(stored)}"
+    names = (
+        list(requested) if isinstance(requested, Iterable) and not isinstance(requested, str) else [requested]
+    )
+    advice = f"choose from {', '.join(stored)}"
     if not names:
-        raise InputError(f"the list of columns is empty: {choice}", "missing", "columns")
+        raise InputError(f"the list of columns is empty: {advice}", "missing", "columns")
     for name in names:
         if not isinstance(name, str) or name not in stored:
-            raise InputError(f"the run has no column {quoted(name)}: {choice}", field="columns")
+            raise InputError(f"the run has no column {quoted(name)}: {advice}", field="columns")
     return list(dict.fromkeys(map(str, names)))

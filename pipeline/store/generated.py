@@ -37,7 +37,7 @@ MAX_LINE_BYTES = 2**24
 
 class FileState(Enum):
     ABSENT = auto()  # missing or empty
-    INTACT = auto()  # as census24 wrote it
+    INTACT = auto()  # unchanged since census24 wrote it
     EDITED = auto()  # written by census24, and changed since
     FOREIGN = auto()  # not written by census24
 
@@ -45,7 +45,7 @@ class FileState(Enum):
 class WriteResult(Enum):
     WRITTEN = auto()
     UP_TO_DATE = auto()
-    KEPT = auto()  # it holds the user's work
+    KEPT = auto()  # not replaced, because the user wrote or edited it
 
 
 class FileInfo(NamedTuple):
@@ -54,7 +54,7 @@ class FileInfo(NamedTuple):
     fingerprint: str | None = None  # of the job that the file describes, if it names one
 
 
-class _Scan(NamedTuple):
+class _ChecksumScan(NamedTuple):
     actual_checksum: str
     stored_checksum: str | None
     fingerprint: str | None
@@ -69,7 +69,9 @@ def inspect_file(path: Path) -> FileInfo:
         if path.stat().st_size == 0:
             return FileInfo(FileState.ABSENT)
         if databases.is_database(path) and not databases.is_library(path):
-            return FileInfo(FileState.FOREIGN if databases.foreign_content(path) else FileState.ABSENT)
+            return FileInfo(
+                FileState.FOREIGN if databases.describe_foreign_content(path) else FileState.ABSENT
+            )
         actual, stored, fingerprint = _scan(path)
         is_intact = actual == stored if stored else legacy_files.is_intact(path)
     except OSError:
@@ -82,7 +84,7 @@ def inspect_file(path: Path) -> FileInfo:
 
 
 def write_generated(path: Path, content: str | Callable[[Path], object], remedy: str | None) -> WriteResult:
-    """Write a file, unless it is up to date or holds the user's work.
+    """Write a file, unless it is up to date, or the user wrote or edited it.
 
     Args:
         content: The text, or a function that writes the content to a given path.
@@ -98,7 +100,7 @@ def write_generated(path: Path, content: str | Callable[[Path], object], remedy:
         if remedy is not None and old == new:
             raise _KeepExistingError
         if remedy is not None and old.state in (FileState.EDITED, FileState.FOREIGN):
-            log.warning("%s. To replace it, %s", _why_kept(path, old, new, is_another_job), remedy)
+            log.warning("%s. To replace it, %s", _reason_for_keeping(path, old, new, is_another_job), remedy)
             raise _KeepExistingError
         if is_another_job:
             log.warning(
@@ -109,10 +111,10 @@ def write_generated(path: Path, content: str | Callable[[Path], object], remedy:
 
 
 class _KeepExistingError(Exception):
-    """Leaves a `replacing` block without replacing anything."""
+    """Raised to exit an `atomic_replace` block without replacing the file."""
 
 
-def _why_kept(path: Path, old: FileInfo, new: FileInfo, is_another_job: bool) -> str:
+def _reason_for_keeping(path: Path, old: FileInfo, new: FileInfo, is_another_job: bool) -> str:
     cause = "has been edited" if old.state is FileState.EDITED else "was not written by census24"
     if is_another_job:
         return f"{path} {cause}, so it was kept, but it describes a different job than the run now holds"
@@ -137,34 +139,34 @@ def add_checksum(path: Path) -> FileInfo:
     return FileInfo(FileState.INTACT, checksum, fingerprint)
 
 
-def _scan(path: Path) -> _Scan:
+def _scan(path: Path) -> _ChecksumScan:
     digest, checksums, fingerprint = hashlib.sha256(), list[bytes](), None
-    for block in databases.library_content(path) if databases.is_database(path) else _normalized_text(path):
+    for block in databases.dump_library(path) if databases.is_database(path) else _normalized_text(path):
         checksums += _CHECKSUM.findall(block)
         if not fingerprint and (match := _FINGERPRINT.search(block)):
             fingerprint = match[1].decode()
         digest.update(_CHECKSUM.sub(_PLACEHOLDER, block))
     actual = f"census24-checksum:{digest.hexdigest()[:16]}"
     if actual.encode() in checksums:  # a database's schema, or a job's name, can hold another match
-        return _Scan(actual, actual, fingerprint)
-    return _Scan(actual, checksums[-1].decode() if checksums else None, fingerprint)
+        return _ChecksumScan(actual, actual, fingerprint)
+    return _ChecksumScan(actual, checksums[-1].decode() if checksums else None, fingerprint)
 
 
 def _normalized_text(path: Path) -> Iterator[bytes]:
-    for index, block in enumerate(_blocks(path)):
+    for index, block in enumerate(_read_blocks(path)):
         yield (block if index else block.removeprefix(codecs.BOM_UTF8)).replace(b"\r\n", b"\n")
 
 
 def _placeholder_offset(path: Path) -> int:
     start = 0
-    for block in _blocks(path):
+    for block in _read_blocks(path):
         if _PLACEHOLDER in block:
             return start + block.index(_PLACEHOLDER)
         start += len(block)
     raise ValueError(f"{path} has no placeholder for its checksum")
 
 
-def _blocks(path: Path) -> Iterator[bytes]:
+def _read_blocks(path: Path) -> Iterator[bytes]:
     with path.open("rb") as file:
         while block := file.read(BLOCK_BYTES) + file.readline(MAX_LINE_BYTES):
             yield block

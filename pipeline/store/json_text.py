@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 
 def json_with_lines(head: Mapping[str, object], key: str, items: Iterable[object], ensure_ascii: bool) -> str:
-    """An indented JSON object with the members of `head`, and then `items` as a list under `key`.
+    """Format an indented JSON object with the members of `head`, then `items` as a list under `key`.
 
     Each item takes one line, so that the file stays short and two versions of it are easy to compare.
 
@@ -21,11 +21,11 @@ def json_with_lines(head: Mapping[str, object], key: str, items: Iterable[object
     indented = json.JSONEncoder(ensure_ascii=ensure_ascii, indent=2).encode
     one_line = json.JSONEncoder(ensure_ascii=ensure_ascii).encode
     members = [f"{one_line(name)}: {indented(value)}" for name, value in head.items()]
-    members.append(f"{one_line(key)}: {_bracketed('[', map(one_line, items), ']')}")
-    return _bracketed("{", members, "}") + "\n"
+    members.append(f"{one_line(key)}: {_indent_block('[', map(one_line, items), ']')}")
+    return _indent_block("{", members, "}") + "\n"
 
 
-def _bracketed(opening: str, entries: Iterable[str], closing: str) -> str:
-    """Indent the entries between two brackets. JSON escapes a line break in a string, so none is changed."""
+def _indent_block(opening: str, entries: Iterable[str], closing: str) -> str:
+    """Indent the entries between two brackets. Strings are unaffected, as JSON escapes their line breaks."""
     body = ",\n".join(entries).replace("\n", "\n  ")
     return f"{opening}\n  {body}\n{closing}"

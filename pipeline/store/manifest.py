@@ -14,31 +14,31 @@ from pipeline.store.json_text import json_with_lines
 from pipeline.version import __version__
 
 FORMAT_VERSION = 3
-"""The newest. A run gets the oldest format that describes it, so that older releases open it too."""
+"""The newest format. A run uses the oldest one that can describe it, so that older releases can open it."""
 
 ENGINE_VERSION = 1
-"""Goes up when a job's rows change so much that old and new shards must not be mixed in one run."""
+"""Increment this when a job's rows change so much that old and new shards must not be mixed in one run."""
 
 REVISION = 2
-"""Goes up when a bug that affected stored rows is fixed. Each shard records the revision that wrote it.
+"""Increment this after fixing a bug that affected stored rows. Each shard records the revision that wrote it.
 
 1: `nearest` is right in a shard that was counted by value.
 2: With a house operation or a negative number, a solution and its rating depend only on the puzzle.
 """
 
-HISTORY = ("version", "started", "finished")
-"""The version of census24 that last worked on the rows, and when the work began and ended."""
+HISTORY_KEYS = ("version", "started", "finished")
+"""Keys for the census24 version that last computed rows, and for when the job started and finished."""
 
-SHARD_NAME = re.compile(r"part-\d{5}\.parquet")
+SHARD_NAME_PATTERN = re.compile(r"part-\d{5}\.parquet")
 
 
 class UnreadableManifestError(InputError):
-    """The file is damaged, or was never a run's."""
+    """The file is damaged, or is not a run's manifest."""
 
 
 @dataclass(frozen=True)
 class Shard:
-    """The rows for some hands of one size, by rank, and some of the job's targets, by place."""
+    """The rows for a range of hands of one size (by rank) and a range of the job's targets (by index)."""
 
     name: str
     size: int
@@ -51,12 +51,12 @@ class Shard:
 
 
 @dataclass(frozen=True)
-class Receipt:
-    """What is known of a finished shard."""
+class ShardRecord:
+    """What the manifest records about a finished shard."""
 
     sha256: str
     seconds: float
-    by_value: bool = False  # whether its rows were counted by value, and not by hand
+    by_value: bool = False  # whether its rows were counted by value rather than per hand
     revision: int = REVISION  # of the code that wrote it
 
 
@@ -66,10 +66,10 @@ class Manifest:
     lang: str
     spec: Spec
     shards: list[Shard]  # in row order
-    receipts: dict[str, Receipt]  # by shard name
+    receipts: dict[str, ShardRecord]  # by shard name
     engine_version: int = ENGINE_VERSION
-    is_checked: bool = True  # false while a job is at work, until it has checked a sample of its rows
-    history: dict[str, str] = field(default_factory=dict)  # those of HISTORY that are known
+    is_checked: bool = True  # false from the start of a job until it has checked a sample of its rows
+    history: dict[str, str] = field(default_factory=dict)  # the HISTORY_KEYS whose values are known
 
     @property
     def complete(self) -> bool:
@@ -77,23 +77,23 @@ class Manifest:
 
     @property
     def doubtful(self) -> dict[str, str]:
-        """The shards that an earlier version may have got wrong, each with the reason."""
-        reasons = {name: self._known_bug(receipt) for name, receipt in self.receipts.items()}
+        """The names of the shards that a bug in an earlier version may have affected, with the reasons."""
+        reasons = {name: self._known_bug(record) for name, record in self.receipts.items()}
         return {name: reason for name, reason in reasons.items() if reason}
 
-    def _known_bug(self, receipt: Receipt) -> str | None:
-        if receipt.revision < 1 and receipt.by_value and "nearest" in self.spec.columns:
+    def _known_bug(self, record: ShardRecord) -> str | None:
+        if record.revision < 1 and record.by_value and "nearest" in self.spec.columns:
             return "census24 0.1.0 could store a wrong `nearest` after a count by value"
-        if self.has_old_solution_order(receipt) and "difficulty" in self.spec.columns:
+        if self.has_old_solution_order(record) and "difficulty" in self.spec.columns:
             return (
                 "census24 0.2.0 and earlier could store a wrong `difficulty` and `level` "
                 "in a job with a house operation or a negative number"
             )
         return None
 
-    def has_old_solution_order(self, receipt: Receipt) -> bool:
-        """Whether a shard may hold valid solutions that differ from the ones this version would choose."""
-        return receipt.revision < 2 and not self.spec.has_cores
+    def has_old_solution_order(self, record: ShardRecord) -> bool:
+        """Return whether a shard's solutions, though valid, may differ from those this version chooses."""
+        return record.revision < 2 and not self.spec.has_cores
 
     @property
     def fingerprint(self) -> str:
@@ -105,10 +105,11 @@ class Manifest:
         return checksum(" ".join(self.receipts[shard.name].sha256 for shard in self.shards).encode())
 
     def note_work(self, is_over: bool) -> None:
-        """The work of a job begins or goes on, or else it is over and has passed its check."""
+        """Record that the job has started or resumed or, if `finished`, has finished and passed its check."""
         now = datetime.now(UTC).isoformat(timespec="seconds")
         self.history = {"version": __version__, "started": self.history.get("started", now)}
-        self.history |= {"finished": now} if is_over else {}
+        if is_over:
+            self.history["finished"] = now
         self.is_checked = is_over
 
     def to_json(self) -> bytes:
@@ -120,9 +121,11 @@ class Manifest:
             **self.history,
             "job": {"name": self.name, "lang": self.lang, **self.spec.written()},
         }
-        return json_with_lines(head, "shards", map(self._entry, self.shards), ensure_ascii=True).encode()
+        return json_with_lines(
+            head, "shards", map(self._shard_entry, self.shards), ensure_ascii=True
+        ).encode()
 
-    def _entry(self, shard: Shard) -> dict[str, Any]:
+    def _shard_entry(self, shard: Shard) -> dict[str, Any]:
         entry = {
             "name": shard.name,
             "size": shard.size,
@@ -132,9 +135,9 @@ class Manifest:
             "sha256": None,
             "seconds": None,
         }
-        if receipt := self.receipts.get(shard.name):
-            entry.update(sha256=receipt.sha256, seconds=round(receipt.seconds, 4), revision=receipt.revision)
-            if receipt.by_value:
+        if record := self.receipts.get(shard.name):
+            entry.update(sha256=record.sha256, seconds=round(record.seconds, 4), revision=record.revision)
+            if record.by_value:
                 entry["by_value"] = True
         return entry
 
@@ -166,30 +169,30 @@ class Manifest:
             spec=Spec.parse(job),
             shards=[Shard(e["name"], e["size"], range(*e["hands"]), range(*e["targets"])) for e in entries],
             receipts={
-                e["name"]: Receipt(
+                e["name"]: ShardRecord(
                     e["sha256"], float(e["seconds"]), "by_value" in e, int(e.get("revision", 0))
                 )
                 for e in entries
                 if e["sha256"]
             },
             engine_version=stored["engine_version"],
-            history={key: str(stored[key]) for key in HISTORY if key in stored},
+            history={key: str(stored[key]) for key in HISTORY_KEYS if key in stored},
         )
         if manifest.fingerprint != stored["fingerprint"]:
             raise ValueError("the job does not match its fingerprint")
-        if not all(SHARD_NAME.fullmatch(shard.name) for shard in manifest.shards):
-            raise ValueError("a shard has a strange name")
+        if not all(SHARD_NAME_PATTERN.fullmatch(shard.name) for shard in manifest.shards):
+            raise ValueError("a shard has an invalid name")
         if [entry["rows"] for entry in entries] != [shard.rows for shard in manifest.shards]:
             raise ValueError("a shard's rows do not match its hands and targets")
         if sum(shard.rows for shard in manifest.shards) != manifest.spec.rows:
             raise ValueError("the shards do not cover the job")
-        if manifest.complete and not stored["complete"]:  # it was stopped before its check, and must go on
+        if manifest.complete and not stored["complete"]:  # stopped before its check, so it must resume
             del manifest.receipts[manifest.shards[-1].name]
         return manifest
 
 
-def fingerprint_of(written_spec: dict[str, Any], engine_version: int = ENGINE_VERSION) -> str:
-    return checksum(json.dumps([engine_version, written_spec], sort_keys=True).encode())
+def fingerprint_of(spec_dict: dict[str, Any], engine_version: int = ENGINE_VERSION) -> str:
+    return checksum(json.dumps([engine_version, spec_dict], sort_keys=True).encode())
 
 
 def checksum(data: bytes) -> str:

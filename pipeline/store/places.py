@@ -1,4 +1,4 @@
-"""Where a run and its reports go, and whether they can."""
+"""The default paths of a run and its reports, and a check that a folder is writable."""
 
 import os
 from pathlib import Path
@@ -11,26 +11,26 @@ RESULTS = "results"
 DEFAULT_PARENTS = {"output": "data", "reports": "reports"}
 
 
-def can_name_a_folder(name: str) -> bool:
+def is_valid_folder_name(name: str) -> bool:
     return name not in ("", ".", "..") and not set(name) & set("/\\")
 
 
 def default_folder(key: str, name: str) -> Path:
-    if not can_name_a_folder(name):
+    if not is_valid_folder_name(name):
         raise InputError(
             f"name is {quoted(name)}: it cannot name a folder, so give {setting(key)} too", field="name"
         )
     return Path(DEFAULT_PARENTS[key], name)
 
 
-def check_writable(folder: Path, field: str, called: str = "") -> None:
-    """Refuse a folder that could not be made or written. Nothing is left behind."""
+def check_writable(folder: Path, field: str, label: str = "") -> None:
+    """Raise if a folder could not be created or written to. The check leaves no file behind."""
     try:
         os.fsencode(folder)
-        nearest = next(each for each in (folder, *folder.absolute().parents) if os.path.lexists(each))
+        existing = next(each for each in (folder, *folder.absolute().parents) if os.path.lexists(each))
         folder.exists()  # raises if the name is too long
-        # On Windows, `tempfile` takes a refusal for a clash of names, and tries two billion others.
-        (probe := nearest / f".{os.urandom(6).hex()}.tmp").touch(exist_ok=False)
+        # Not `tempfile`: on Windows it treats a permission error as a name clash, and retries 2**31 times.
+        (probe := existing / f".{os.urandom(6).hex()}.tmp").touch(exist_ok=False)
         probe.unlink()
         return
     except UnicodeEncodeError as error:
@@ -38,7 +38,7 @@ def check_writable(folder: Path, field: str, called: str = "") -> None:
     except OSError as error:
         cause = str(error.strerror)
     raise InputError(
-        f"{called or field} is {str(folder)!r}: it cannot be written ({cause}), so choose another folder",
+        f"{label or field} is {str(folder)!r}: it cannot be written ({cause}), so choose another folder",
         "unwritable",
         field,
     )

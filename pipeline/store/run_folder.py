@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 
 from pipeline.errors import InputError, quoted
 from pipeline.store.manifest import Manifest, Shard, checksum
-from pipeline.store.places import MANIFEST, RESULTS, can_name_a_folder
+from pipeline.store.places import MANIFEST, RESULTS, is_valid_folder_name
 
 log = logging.getLogger(__name__)
 
@@ -22,15 +22,15 @@ PARQUET_MAGIC = b"PAR1"
 
 
 class DamagedShardError(InputError):
-    """A finished shard is not as it was written."""
+    """A finished shard is missing, unreadable, or has changed since it was written."""
 
-    def __init__(self, fault: str) -> None:
-        super().__init__(f"{fault}: run the job again to recompute it", "unreadable", "path")
-        self.fault = fault
+    def __init__(self, problem: str) -> None:
+        super().__init__(f"{problem}: run the job again to recompute it", "unreadable", "path")
+        self.fault = problem
 
 
 class ForbiddenShardError(DamagedShardError):
-    """This user may not read a shard. It is as good as lost to them, but it may well be sound."""
+    """This user lacks permission to read a shard. The shard itself may be intact."""
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,9 @@ class RunFolder:
 
     @classmethod
     def open(cls, path: str | os.PathLike[str], *, as_it_is: bool = False) -> "RunFolder":
-        """Open a run, given its folder, its manifest or its results.
+        """Open a run, given the path of its folder, its manifest or its results folder.
 
-        Unless it is wanted `as_it_is`, an unfinished run is refused, and a doubtful one earns a warning.
+        Unless `unchecked`, raise if the run is unfinished, and warn if a known bug may have affected it.
         """
         if not isinstance(path, str | os.PathLike):
             raise InputError(f"the path is {quoted(path)}: give a run folder, such as data/n5", field="path")
@@ -75,32 +75,34 @@ class RunFolder:
         return f"the run in {self.path} is unfinished, with {done:,} of {planned:,} shards"
 
     def strays(self) -> list[str]:
-        """What is among the results without being a shard of this run.
+        """Return the names in the results folder that are not shards of this run.
 
-        Systems leave hidden files such as .DS_Store everywhere. Those count only if they could pass for rows.
+        Hidden files such as .DS_Store are common, so they count only if they could be read as rows.
         """
         planned = {shard.name for shard in self.manifest.shards}
         others = (entry for entry in self.results.glob("*") if entry.name not in planned)
-        return sorted(entry.name for entry in others if not entry.name.startswith(".") or _has_parquet(entry))
+        return sorted(
+            entry.name for entry in others if not entry.name.startswith(".") or _contains_parquet(entry)
+        )
 
     def shard_bytes(self, shard: Shard) -> bytes:
-        """A finished shard's file, checked against the manifest."""
+        """Read a finished shard's file, and verify its checksum against the manifest."""
         path = self.results / shard.name
         try:
             data = path.read_bytes()
             if checksum(data) == self.manifest.receipts[shard.name].sha256:
                 return data
-            fault = "is cut or altered (its checksum differs)"
+            problem = "is cut or altered (its checksum differs)"
         except FileNotFoundError:
-            fault = "is missing"
+            problem = "is missing"
         except PermissionError as error:
             raise ForbiddenShardError(f"{path} cannot be read ({error.strerror})") from None
         except OSError as error:
-            fault = f"cannot be read ({error.strerror})"
-        raise DamagedShardError(f"{path} {fault}")
+            problem = f"cannot be read ({error.strerror})"
+        raise DamagedShardError(f"{path} {problem}")
 
     def damaged_shards(self) -> dict[str, DamagedShardError]:
-        """The finished shards whose files are missing, altered or unreadable."""
+        """Return the error for each finished shard whose file is missing, altered or unreadable."""
         damaged = {}
         for shard in self.manifest.shards:
             try:
@@ -114,9 +116,9 @@ class RunFolder:
         return pq.ParquetFile(pa.BufferReader(self.shard_bytes(shard))).read(columns, use_threads=False)
 
 
-def _has_parquet(place: Path) -> bool:
-    """Whether a file is Parquet, by its first bytes, or a folder holds any that is."""
-    for file in filter(Path.is_file, [place, *place.rglob("*")]):
+def _contains_parquet(path: Path) -> bool:
+    """Return whether `path` is a Parquet file, judging by its first bytes, or a folder that has one."""
+    for file in filter(Path.is_file, [path, *path.rglob("*")]):
         with suppress(OSError), file.open("rb") as opened:
             if opened.read(len(PARQUET_MAGIC)) == PARQUET_MAGIC:
                 return True
@@ -124,9 +126,9 @@ def _has_parquet(place: Path) -> bool:
 
 
 def open_runs(paths: Iterable[str | os.PathLike[str]]) -> dict[str, RunFolder]:
-    """Some finished runs, under names that differ and that can name folders.
+    """Open finished runs, and key them by unique names that are valid folder names.
 
-    A run goes by its job's name if that will do, and otherwise by its folder's, with a number if need be.
+    The key is the job's name if that qualifies, and otherwise the folder's name, numbered if necessary.
     """
     runs = [RunFolder.open(path) for path in paths]
     if not runs:
@@ -134,10 +136,14 @@ def open_runs(paths: Iterable[str | os.PathLike[str]]) -> dict[str, RunFolder]:
     [(folder, times)] = Counter(run.path.resolve() for run in runs).most_common(1)
     if times > 1:
         raise InputError(f"the run in {folder} is given twice: name each run once", "conflict", "path")
-    uses, named = Counter(run.manifest.name.casefold() for run in runs), dict[str, RunFolder]()
+    name_counts, named = Counter(run.manifest.name.casefold() for run in runs), dict[str, RunFolder]()
     for run in runs:
         name = run.manifest.name
-        stem = name if uses[name.casefold()] == 1 and can_name_a_folder(name) else run.path.resolve().name
-        numbered = chain([stem], (f"{stem}-{number}" for number in count(2)))
-        named[next(each for each in numbered if each.casefold() not in map(str.casefold, named))] = run
+        stem = (
+            name
+            if name_counts[name.casefold()] == 1 and is_valid_folder_name(name)
+            else run.path.resolve().name
+        )
+        candidates = chain([stem], (f"{stem}-{number}" for number in count(2)))
+        named[next(each for each in candidates if each.casefold() not in map(str.casefold, named))] = run
     return named

@@ -1,4 +1,4 @@
-"""Starts or resumes a run folder, and adds shards to it. Only one process at a time may."""
+"""Starts or resumes a run folder, and adds shards to it. A lock allows only one writer at a time."""
 
 import logging
 import shutil
@@ -15,59 +15,66 @@ import pyarrow.parquet as pq
 
 from pipeline.errors import InputError, WorkError, quoted, setting
 from pipeline.locks import file_lock, marker_owner
-from pipeline.store.columns import MARK
+from pipeline.store.columns import METADATA_KEY
 from pipeline.store.files import make_folder, write_file
-from pipeline.store.manifest import SHARD_NAME, Manifest, Receipt, Shard, UnreadableManifestError, checksum
+from pipeline.store.manifest import (
+    SHARD_NAME_PATTERN,
+    Manifest,
+    Shard,
+    ShardRecord,
+    UnreadableManifestError,
+    checksum,
+)
 from pipeline.store.places import MANIFEST, RESULTS
 from pipeline.store.run_folder import RunFolder
 
 log = logging.getLogger(__name__)
 
-LOCK = ".census24.lock"
-SCRATCH = ".census24.scratch"
+LOCK_FILE = ".census24.lock"
+SCRATCH_FOLDER = ".census24.scratch"
 COUNTS = ".census24.counts"
-FAILED = ".census24.failed"
+FAILED_FOLDER = ".census24.failed"
 
-PROBE_SECONDS = 0.5
-"""`is_running` holds the lock for an instant, so a job that starts just then must wait for it."""
+LOCK_TIMEOUT_SECONDS = 0.5
+"""How long a starting job waits for the lock, which `is_running` may be holding briefly."""
 
 
 class Finished(NamedTuple):
-    """A shard as a worker returns it."""
+    """A computed shard, as a worker returns it."""
 
     shard: Shard
     parquet: bytes
     seconds: float
-    by_value: bool  # how its rows were counted
+    by_value: bool  # whether its rows were counted by value rather than per hand
 
 
 @dataclass(frozen=True)
 class RunWriter(RunFolder):
     @property
     def scratch(self) -> Path:
-        """For files that do not outlive the process."""
-        return self.path / SCRATCH
+        """The folder for temporary files, which is deleted when the job ends."""
+        return self.path / SCRATCH_FOLDER
 
     @property
     def counts_file(self) -> Path:
-        """Where a count by value is saved until the run is finished."""
+        """The checkpoint of a count by value, which is kept until the run is finished."""
         return self.path / COUNTS
 
     def pending(self) -> list[Shard]:
         return [shard for shard in self.manifest.shards if shard.name not in self.manifest.receipts]
 
     def add(self, finished: Iterable[Finished]) -> None:
-        """Store shards. One that a crash keeps out of the manifest is merely computed again."""
+        """Write shards, then the manifest. After a crash in between, the shards are just recomputed."""
         for shard, parquet, seconds, by_value in finished:
             write_file(self.results / shard.name, parquet, self.scratch)
-            self.manifest.receipts[shard.name] = Receipt(checksum(parquet), seconds, by_value)
+            self.manifest.receipts[shard.name] = ShardRecord(checksum(parquet), seconds, by_value)
         self.save()
 
     def save(self) -> None:
         write_file(self.path / MANIFEST, self.manifest.to_json(), self.scratch)
 
-    def forget_unsound(self) -> None:
-        """Have the shards that are damaged, or that may be wrong, computed again."""
+    def invalidate_bad_shards(self) -> None:
+        """Mark shards as pending if they are damaged, or if a known bug may have affected them."""
         doubtful = self.manifest.doubtful
         for reason, shards in Counter(doubtful.values()).items():
             log.warning("Shards to recompute in %s: %d, because %s.", self.results, shards, reason)
@@ -79,7 +86,7 @@ class RunWriter(RunFolder):
 
     def set_aside_shards(self) -> Path:
         """Move the shards of a run that failed its check out of the results. Return their new folder."""
-        folder = self.path / FAILED
+        folder = self.path / FAILED_FOLDER
         shutil.rmtree(folder, ignore_errors=True)
         make_folder(folder)
         try:
@@ -97,32 +104,32 @@ class RunWriter(RunFolder):
         self.manifest.note_work(is_over=True)
         self.save()
         self.counts_file.unlink(missing_ok=True)
-        shutil.rmtree(self.path / FAILED, ignore_errors=True)
+        shutil.rmtree(self.path / FAILED_FOLDER, ignore_errors=True)
 
 
 @contextmanager
 def writing(path: Path, planned: Manifest, overwrite: bool) -> Iterator[RunWriter]:
-    """Lock a folder, and give the run in it: the one that is there, or else the planned one."""
+    """Lock a folder and yield its run: the existing one if it is resumed, or else the planned one."""
     lock = _acquire_lock(path)
     try:
-        yield _prepared(path, planned, overwrite)
+        yield _prepare_run(path, planned, overwrite)
     finally:
-        shutil.rmtree(path / SCRATCH, ignore_errors=True)
+        shutil.rmtree(path / SCRATCH_FOLDER, ignore_errors=True)
         lock.release()
 
 
 def _acquire_lock(path: Path) -> filelock.BaseFileLock:
     try:
         path.mkdir(parents=True, exist_ok=True)
-        lock = file_lock(path / LOCK)
-        lock.acquire(timeout=PROBE_SECONDS)
+        lock = file_lock(path / LOCK_FILE)
+        lock.acquire(timeout=LOCK_TIMEOUT_SECONDS)
         return lock
     except filelock.Timeout:
-        message = f"another process is running in {path}: wait for it, {_or_elsewhere()}"
+        message = f"another process is running in {path}: wait for it, {_other_output_advice()}"
         if isinstance(lock, filelock.SoftFileLock):
             message += (
-                f". The lock file {path / LOCK} belongs to {marker_owner(path / LOCK)}. This file system "
-                "cannot release a lock by itself, so delete that file if the process has ended"
+                f". The lock file {path / LOCK_FILE} belongs to {marker_owner(path / LOCK_FILE)}. This file "
+                "system cannot release a lock by itself, so delete that file if the process has ended"
             )
         raise InputError(message, "in_the_way", "output") from None
     except OSError as error:
@@ -130,11 +137,11 @@ def _acquire_lock(path: Path) -> filelock.BaseFileLock:
 
 
 def is_running(path: Path) -> bool | None:
-    """Whether a job holds a folder's lock. None if this user may not try the lock."""
-    if not (path / SCRATCH).exists():  # a job makes that as it begins, and leaves it only if it is killed
+    """Return whether a job holds the folder's lock, or None if this user cannot test it."""
+    if not (path / SCRATCH_FOLDER).exists():  # only a running or killed job has one
         return False
     try:
-        with file_lock(path / LOCK).acquire(timeout=PROBE_SECONDS / 5):
+        with file_lock(path / LOCK_FILE).acquire(timeout=LOCK_TIMEOUT_SECONDS / 5):
             return False
     except filelock.Timeout:
         return True
@@ -143,33 +150,33 @@ def is_running(path: Path) -> bool | None:
 
 
 def run_to_resume(path: Path, planned: Manifest) -> RunWriter:
-    """The run that `writing` would go on with, to be looked at. Nothing is locked or written."""
+    """Return the run that `open_for_writing` would yield, without locking or writing anything."""
     with suppress(InputError):
         if (stored := Manifest.read(path / MANIFEST)).fingerprint == planned.fingerprint:
             run = RunWriter(path, stored)
-            run.forget_unsound()
+            run.invalidate_bad_shards()
             return run
     return RunWriter(path, planned)
 
 
-def _or_elsewhere() -> str:
+def _other_output_advice() -> str:
     return f"or use another {setting('output')}"
 
 
-def _prepared(path: Path, planned: Manifest, overwrite: bool) -> RunWriter:
-    stored, own_files = _survey(path, overwrite)
+def _prepare_run(path: Path, planned: Manifest, overwrite: bool) -> RunWriter:
+    stored, shard_files = _find_existing_run(path, overwrite)
     resumed = stored if not overwrite else None
     run = RunWriter(path, resumed or planned)
     for shard in run.manifest.shards:
-        if (file := run.results / shard.name) not in own_files and file.exists():
+        if (file := run.results / shard.name) not in shard_files and file.exists():
             raise InputError(
-                f"{file} is in the way, and no run wrote it: move it, {_or_elsewhere()}",
+                f"{file} is in the way, and no run wrote it: move it, {_other_output_advice()}",
                 "in_the_way",
                 "output",
             )
     if resumed:
-        run.forget_unsound()
-        _refuse_another_job(run, planned)
+        run.invalidate_bad_shards()
+        _check_same_job(run, planned)
         resumed.name, resumed.lang = planned.name, planned.lang
     try:
         shutil.rmtree(run.scratch, ignore_errors=True)
@@ -177,10 +184,10 @@ def _prepared(path: Path, planned: Manifest, overwrite: bool) -> RunWriter:
         run.results.mkdir(exist_ok=True)
         if not resumed or run.manifest.complete:
             run.counts_file.unlink(missing_ok=True)
-        if stored and overwrite:  # a crash from here on leaves a run that is plainly unfinished
+        if stored and overwrite:  # a crash from here on leaves a run that is marked as unfinished
             stored.receipts.clear()
             RunWriter(path, stored).save()
-        for file in own_files:
+        for file in shard_files:
             if file.name not in run.manifest.receipts:
                 file.unlink(missing_ok=True)
     except OSError as error:
@@ -191,22 +198,22 @@ def _prepared(path: Path, planned: Manifest, overwrite: bool) -> RunWriter:
     return run
 
 
-def _survey(path: Path, overwrite: bool) -> tuple[Manifest | None, set[Path]]:
-    """The folder's manifest, if it has a sound one, and the shards that a run wrote there."""
+def _find_existing_run(path: Path, overwrite: bool) -> tuple[Manifest | None, set[Path]]:
+    """Return the folder's manifest, or None if it has no valid one, and the shard files that a run wrote."""
     try:
         if (path / MANIFEST).exists():
             stored = Manifest.read(path / MANIFEST)
             return stored, {path / RESULTS / shard.name for shard in stored.shards}
-        fault = None
+        problem = None
     except UnreadableManifestError as error:
-        fault = str(error)
+        problem = str(error)
     shards = set(filter(_is_shard, (path / RESULTS).glob("*.parquet")))
-    if fault and not shards:
-        raise InputError(f"{fault}: move it, {_or_elsewhere()}", "in_the_way", "output")
+    if problem and not shards:
+        raise InputError(f"{problem}: move it, {_other_output_advice()}", "in_the_way", "output")
     if shards and not overwrite:
-        fault = fault or f"{path} has shards but no {MANIFEST}"
+        problem = problem or f"{path} has shards but no {MANIFEST}"
         raise InputError(
-            f"{fault}: start again with {setting('overwrite', True)}, {_or_elsewhere()}",
+            f"{problem}: start again with {setting('overwrite', True)}, {_other_output_advice()}",
             "in_the_way",
             "output",
         )
@@ -215,21 +222,23 @@ def _survey(path: Path, overwrite: bool) -> tuple[Manifest | None, set[Path]]:
 
 def _is_shard(file: Path) -> bool:
     with suppress(OSError, pa.ArrowException):
-        return bool(SHARD_NAME.fullmatch(file.name)) and MARK in (pq.read_schema(file).metadata or {})
+        return bool(SHARD_NAME_PATTERN.fullmatch(file.name)) and METADATA_KEY in (
+            pq.read_schema(file).metadata or {}
+        )
     return False
 
 
-def _refuse_another_job(run: RunFolder, planned: Manifest) -> None:
+def _check_same_job(run: RunFolder, planned: Manifest) -> None:
     def settings(manifest: Manifest) -> dict[str, Any]:
         written = manifest.spec.written()
         engine = {} if run.manifest.complete else {"the engine version": manifest.engine_version}
         return {**written.pop("rules"), **written, **engine}
 
-    there, here = settings(run.manifest), settings(planned)
+    old, new = settings(run.manifest), settings(planned)
     differences = [
-        f"{key} is {quoted(there.get(key, False))} there and {quoted(here.get(key, False))} here"
-        for key in here | there  # a key that is off may be left out
-        if here.get(key) != there.get(key)
+        f"{key} is {quoted(old.get(key, False))} in that run but {quoted(new.get(key, False))} in this job"
+        for key in new | old  # a key that is off may be left out
+        if new.get(key) != old.get(key)
     ]
     if differences:
         raise InputError(

@@ -1,7 +1,7 @@
-"""The counts that an unfinished run has added up so far, when it counts by value.
+"""The checkpoint of an unfinished count by value.
 
-The totals and the list of pieces that are in them are one file, which is replaced whole. So whenever a run
-is killed, a piece is either in both or in neither, and none can be added twice.
+The totals and the list of finished counting tasks share one file, which is replaced atomically. So whenever
+a run is killed, a task is either in both or in neither, and no task can be added twice.
 """
 
 import io
@@ -20,38 +20,38 @@ from pipeline.store.files import replacing
 log = logging.getLogger(__name__)
 
 SAVE_SECONDS = 5.0
-"""The least time between saves. Where saving is slow, they are spaced to take a twentieth of the time."""
+"""The minimum time between saves. If saving is slow, the interval grows so that it takes 5% of the time."""
 
-DAMAGE = (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile)
+READ_ERRORS = (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile)
 
 
 class SavedCounts:
-    """`totals` has a row for each target and a column for each hand. `done` says which pieces are in it."""
+    """`totals` has a row per target and a column per hand. `done` flags the tasks that it includes."""
 
-    def __init__(self, path: Path, scratch: Path, plan: str, shape: tuple[int, int], pieces: int) -> None:
-        """Start from the file, if it was saved under the same plan, or else from nothing."""
+    def __init__(self, path: Path, scratch: Path, plan: str, shape: tuple[int, int], n_tasks: int) -> None:
+        """Load the file if it was saved under the same plan. Otherwise start from zero."""
         self._path, self._scratch, self._plan = path, scratch, plan
-        self.totals, self.done, self.seconds = np.zeros(shape, np.int64), np.zeros(pieces, bool), 0.0
+        self.totals, self.done, self.seconds = np.zeros(shape, np.int64), np.zeros(n_tasks, bool), 0.0
         self._next_save = time.monotonic() + SAVE_SECONDS
         if path.exists():
             self._load()
 
     def _load(self) -> None:
         try:
-            saved = _checked_arrays(self._path)
+            saved = _read_verified_arrays(self._path)
             if saved["plan"] == self._plan:
                 self.totals, self.done, self.seconds = saved["totals"], saved["done"], float(saved["seconds"])
                 return
-            fault = "is of another job, or another version of the code"
-        except DAMAGE:
-            fault = "is damaged"
-        log.warning("%s %s, so counting starts again.", self._path, fault)
+            problem = "is of another job, or another version of the code"
+        except READ_ERRORS:
+            problem = "is damaged"
+        log.warning("%s %s, so counting starts again.", self._path, problem)
 
-    def add(self, piece: int, target_place: int, counts: NDArray[np.int64], seconds: float) -> None:
-        if self.done[piece]:
+    def add(self, task: int, target_index: int, counts: NDArray[np.int64], seconds: float) -> None:
+        if self.done[task]:
             return
-        self.totals[target_place] += counts
-        self.done[piece] = True
+        self.totals[target_index] += counts
+        self.done[task] = True
         self.seconds += seconds
         if self.done.all() or time.monotonic() >= self._next_save:
             self._save()
@@ -65,17 +65,17 @@ class SavedCounts:
 
 
 def pieces_in(path: Path) -> tuple[int, int] | None:
-    """How many pieces a file has added up, and of how many. None if there is no sound file."""
-    with suppress(*DAMAGE), zipfile.ZipFile(path) as archive:
+    """Return a checkpoint's numbers of finished and total tasks, or None if it cannot be read."""
+    with suppress(*READ_ERRORS), zipfile.ZipFile(path) as archive:
         done = np.load(io.BytesIO(archive.read("done.npy")))
         return int(done.sum()), len(done)
     return None
 
 
-def _checked_arrays(path: Path) -> dict[str, NDArray[Any]]:
-    """The arrays of an .npz file, which is a zip. Each is read whole, and so checked, before it is parsed.
+def _read_verified_arrays(path: Path) -> dict[str, NDArray[Any]]:
+    """Load an .npz file, reading each zip member in full so that its CRC is verified before it is parsed.
 
-    `np.load` alone would believe a damaged header, read too little, and never come to the checksum.
+    `np.load` alone would trust a damaged header, read too little, and never reach the checksum.
     """
     with zipfile.ZipFile(path) as archive:
         members = {name.removesuffix(".npy"): archive.read(name) for name in archive.namelist()}

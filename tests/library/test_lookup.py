@@ -35,7 +35,7 @@ def test_every_row_is_found(classic, tiles, rows, opened):
 
 def test_rows_are_found_when_a_hand_spans_shards_and_groups(make_run, make_job, rows, monkeypatch):
     monkeypatch.setattr(sharding, "MAX_ROWS", 15)
-    monkeypatch.setattr(columns, "ROW_GROUP", 4)
+    monkeypatch.setattr(columns, "ROW_GROUP_SIZE", 4)
     make_run(cards="2-4", sizes="2-3", targets="1-20")
     folder = make_job().output
     assert manifest_of(folder)["shards"][0]["targets"] == [0, 10]

@@ -1,4 +1,4 @@
-"""The card, the reports and the exports are kept up to date, and a user's edits to them are never lost."""
+"""The data card, reports and exports are kept up to date, and a user's edits to them are never lost."""
 
 import json
 import os
@@ -55,8 +55,8 @@ def rerun(caplog):
 
     def rerun(*flags):
         caplog.clear()
-        said = command("run", "job.yaml", *flags)
-        assert said.status == 0, said.err
+        result = command("run", "job.yaml", *flags)
+        assert result.status == 0, result.err
         return [record.message for record in caplog.records if record.levelname != "INFO"]
 
     return rerun
@@ -80,7 +80,7 @@ def edit(name):
         Path(name).write_bytes(Path(name).read_bytes() + b"\nmine\n")
 
 
-def test_every_edited_file_is_kept_and_named_and_its_command_replaces_it(rerun):
+def test_an_edited_file_is_kept_with_a_warning_whose_command_replaces_it(rerun):
     original = contents()
     for name in FILES:
         edit(name)
@@ -130,13 +130,13 @@ def test_any_change_to_a_database_is_an_edit(rerun, statement):
 
 
 @pytest.mark.parametrize("name", FILES[:4] + EXPORTS[:3])
-def test_a_file_whose_checksum_is_removed_does_not_pass_for_an_old_one(name):
+def test_a_file_without_its_checksum_is_not_taken_for_a_legacy_file(name):
     text = re.sub(r".*census24-checksum.*\n\n?", "", Path(name).read_text("utf-8"))
     Path(name).write_text(text, "utf-8")
     assert inspect_file(Path(name)).state is FileState.FOREIGN
 
 
-def test_data_exports_whose_checksum_is_removed_do_not_pass_for_old_ones():
+def test_data_exports_without_their_checksum_are_not_taken_for_legacy_files():
     for path in (Path("app/c.txt"), Path("app/d.csv")):
         data, removed = re.subn(rb', "+checksum"+: "{1,2}[^"]+"{1,2}', b"", path.read_bytes())
         path.write_bytes(data)
@@ -157,8 +157,8 @@ def test_visible_edits_to_files_of_the_last_release_are_kept(tmp_path):
 
 def test_a_users_json_that_begins_like_an_export_is_refused():
     Path("app/c.txt").write_text(mine := '{"format_version": 3, "lang": "en", "my": 1}')
-    said = command("run", "job.yaml")
-    assert said.status == 2 and "no export wrote" in said.err and Path("app/c.txt").read_text() == mine
+    result = command("run", "job.yaml")
+    assert result.status == 2 and "no export wrote" in result.err and Path("app/c.txt").read_text() == mine
 
 
 def test_naming_a_file_replaces_it_but_not_its_edited_declarations():
@@ -166,8 +166,8 @@ def test_naming_a_file_replaces_it_but_not_its_edited_declarations():
     edit("app/my b.js")
     edit("app/my b.d.ts")
     flags = "--data-only", "--level=easy,hard", "--targets=12", "--no-needs-fractions"
-    said = command("export", "data/job", "--to", "app/my b.js", *flags)
-    assert said.status == 0 and "my b.d.ts has been edited" in said.err and "--overwrite" in said.err
+    result = command("export", "data/job", "--to", "app/my b.js", *flags)
+    assert result.status == 0 and "my b.d.ts has been edited" in result.err and "--overwrite" in result.err
     assert [name for name in FILES if contents()[name] != original[name]] == ["app/my b.d.ts"]
 
 
@@ -176,15 +176,15 @@ def test_a_second_job_says_that_it_replaces_the_files_of_the_first(rerun):
     assert len(warnings) == 5 and all("belongs to a different job" in warning for warning in warnings)
 
 
-def test_an_edited_summary_does_not_reach_the_card_or_the_totals(rerun):
+def test_an_edited_summary_does_not_affect_the_card_or_the_totals(rerun):
     card, summary = Path(CARD).read_text("utf-8"), Path("reports/job/summary.json")
     solvable = json.loads(summary.read_text("utf-8"))["totals"]["solvable"]
     summary.write_text(summary.read_text("utf-8").replace(f'"solvable": {solvable},', '"solvable": 999,'))
-    said = command("run", "job.yaml")
-    assert f"112 rows, {solvable} solvable" in said.out and Path(CARD).read_text("utf-8") == card
+    result = command("run", "job.yaml")
+    assert f"112 rows, {solvable} solvable" in result.out and Path(CARD).read_text("utf-8") == card
 
 
-def test_a_page_of_a_site_or_in_another_language_is_noticed(rerun):
+def test_a_page_from_a_site_or_in_another_language_is_regenerated(rerun):
     original = contents()
     command("report", "data/job", "--lang", "zh", "--reports", "zh")
     command("report", "data/job", ROOT / "tests/fixtures/format-1/finished", "--reports", "site")
@@ -193,7 +193,7 @@ def test_a_page_of_a_site_or_in_another_language_is_noticed(rerun):
         assert rerun() == [] and contents() == original
 
 
-def test_edited_files_that_no_longer_match_the_run_are_said_to_be_stale(rerun):
+def test_edited_files_that_no_longer_match_the_run_are_reported_as_stale(rerun):
     edit(CARD)
     edit("reports/job/summary.md")
     warnings = "\n".join(rerun("--cards", "1-7", "--overwrite"))
@@ -209,8 +209,8 @@ def test_check_notices_missing_or_truncated_declarations(keep):
     declarations.unlink()
     if keep is not None:
         declarations.write_bytes(data[:keep])
-    said = command("export", "data/job", "--to", "x.js", "--check")
-    assert said.status == 1 and "x.d.ts is " in said.out and "x.js" not in said.out
+    result = command("export", "data/job", "--to", "x.js", "--check")
+    assert result.status == 1 and "x.d.ts is " in result.out and "x.js" not in result.out
 
 
 def test_a_name_that_resembles_a_checksum_is_only_text(rerun):
@@ -247,9 +247,9 @@ def test_the_temporary_files_of_killed_processes_are_removed_but_not_those_of_li
 )
 def test_status_calls_a_run_with_a_damaged_shard_incomplete(rerun, damage):
     damage(Path("data/job/results/part-00000.parquet"))
-    said = command("status", "data/job")
-    assert said.status == 1 and "is incomplete" in said.out and "part-00000.parquet" in said.out
-    figures = json.loads(command("status", "data/job", "--json").out)
-    assert (figures["complete"], figures["shards_done"]) == (False, 0)
+    result = command("status", "data/job")
+    assert result.status == 1 and "is incomplete" in result.out and "part-00000.parquet" in result.out
+    status = json.loads(command("status", "data/job", "--json").out)
+    assert (status["complete"], status["shards_done"]) == (False, 0)
     rerun()
     assert command("status", "data/job").status == 0

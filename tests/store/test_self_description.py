@@ -1,4 +1,4 @@
-"""A run says what it is: in its manifest, in each shard, in its data card, and to `status`."""
+"""A run describes itself in its manifest, its shards and its data card, and through `status`."""
 
 import json
 import re
@@ -71,7 +71,7 @@ def test_the_card_has_the_totals_and_a_config_that_gives_the_same_job(tiles, tmp
     assert all(f"| `{name}` |" in card for name in read_run(tiles).columns)
 
 
-def test_a_card_follows_its_run_unless_it_is_the_users(make_job):
+def test_the_card_is_updated_unless_the_user_wrote_or_edited_it(make_job):
     card = run(make_job(sizes=2)).output / "README.md"
     run(make_job(sizes=3), overwrite=True)
     assert "sizes 3" in card.read_text("utf-8")
@@ -90,18 +90,18 @@ def test_an_older_run_gains_a_card(tmp_path):
     assert "version" not in manifest_of(folder)
 
 
-def test_status_tells_running_from_stopped_and_complete(make_job):
+def test_status_distinguishes_running_stopped_and_complete(make_job):
     job = make_job(sizes=2)
 
     def status():
-        said = command("status", job.output, "--json")
-        return said.status, json.loads(said.out)
+        result = command("status", job.output, "--json")
+        return result.status, json.loads(result.out)
 
     assert command("status", job.output).status == 2
     with writing(job.output, plan_run(job)[1], overwrite=False):
         assert status() == (1, {"complete": False, "shards": 1, "shards_done": 0, "running": True})
         assert "is running" in command("status", job.output).out
-    (job.output / ".census24.scratch").mkdir()  # as a kill leaves it
+    (job.output / ".census24.scratch").mkdir()  # a killed job leaves this folder behind
     assert status()[1]["running"] is False and "is stopped" in command("status", job.output).out
     run(job)
     assert status() == (0, {"complete": True, "shards": 1, "shards_done": 1, "running": False})

@@ -1,4 +1,4 @@
-"""A file is replaced only if it is ours or was named, and what replaces it is whole and as private."""
+"""A file is replaced only if census24 wrote it or the user named it, atomically, and keeps its mode."""
 
 import errno
 import os
@@ -38,13 +38,13 @@ def test_a_named_file_is_replaced_and_keeps_its_mode(make_run, tmp_path, monkeyp
     assert [(file.read_bytes() != b"old", mode_of(file)) for file in files] == [(True, mode)] * len(files)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only there is /dev/stdout a link to the file")
-def test_a_log_is_not_replaced_under_the_name_of_standard_output(tmp_path):
+@pytest.mark.skipif(sys.platform != "linux", reason="/dev/stdout links to the file only on Linux")
+def test_exporting_to_dev_stdout_does_not_replace_a_redirected_log(tmp_path):
     (log := tmp_path / "log").write_text("earlier\n")
     run = ROOT / "tests/fixtures/format-1/finished"
     with log.open("a") as output:
-        said = real_command("export", run, "--format", "json", "--to", "/dev/stdout", stdout=output)
-    assert (said.status, log.read_text()) == (2, "earlier\n")
+        result = real_command("export", run, "--format", "json", "--to", "/dev/stdout", stdout=output)
+    assert (result.status, log.read_text()) == (2, "earlier\n")
 
 
 def test_a_private_file_is_private_while_it_is_written(tmp_path):
@@ -60,21 +60,21 @@ def test_a_new_file_gets_the_usual_mode_even_with_the_longest_name(tmp_path):
     assert (path.read_bytes(), mode_of(path)) == (b"new", mode_of(usual))
 
 
-def fail_to_sync(monkeypatch, is_kind, code):
+def fail_to_sync(monkeypatch, matches_file_type, code):
     def fsync(descriptor):
-        if is_kind(os.fstat(descriptor).st_mode):
+        if matches_file_type(os.fstat(descriptor).st_mode):
             raise OSError(code, os.strerror(code))
 
     monkeypatch.setattr(os, "fsync", fsync)
 
 
 @pytest.mark.parametrize("code", [errno.EINVAL, errno.ENOTSUP])
-def test_a_run_goes_on_where_folders_cannot_be_synced(make_run, monkeypatch, code):
+def test_a_run_succeeds_where_folders_cannot_be_synced(make_run, monkeypatch, code):
     fail_to_sync(monkeypatch, stat.S_ISDIR, code)
     assert command("verify", make_run(cards="1-3", sizes=2).output).status == 0
 
 
-def test_an_error_of_the_disk_is_not_ignored(tmp_path, monkeypatch):
+def test_a_disk_error_is_not_ignored(tmp_path, monkeypatch):
     fail_to_sync(monkeypatch, stat.S_ISDIR, errno.EIO)
     with pytest.raises(WorkError, match="cannot write"):
         write_file(tmp_path / "a", b"new")

@@ -1,4 +1,4 @@
-"""Every Parquet file that we write reads the same in each of the readers that people use."""
+"""Every Parquet file that we write gives the same values in each popular reader."""
 
 import duckdb
 import fastparquet
@@ -12,7 +12,7 @@ from tests.commands import command
 from tests.shared_runs import finished
 
 
-def by_fastparquet(file, columns):
+def read_with_fastparquet(file, columns):
     with file.open("rb") as opened:
         frame = fastparquet.ParquetFile(opened).to_pandas(columns)
     return {
@@ -21,21 +21,21 @@ def by_fastparquet(file, columns):
     }
 
 
-def by_duckdb(file, columns):
+def read_with_duckdb(file, columns):
     rows = duckdb.read_parquet(str(file)).select(*columns).fetchall()
     return dict(zip(columns, map(list, zip(*rows, strict=True)), strict=True))
 
 
-def by_polars(file, columns):
+def read_with_polars(file, columns):
     return polars.read_parquet(file, columns=columns).to_dict(as_series=False)
 
 
 @pytest.fixture(scope="module")
 def files(tmp_path_factory, classic):
-    """Shards with every column, with several row groups and with numbers past 32 bits, and users' tables."""
+    """Shards with every column, several row groups or numbers over 32 bits, and deal and annotate output."""
     folder = tmp_path_factory.mktemp("tables")
-    many = finished(tmp_path_factory, cards="1-9", sizes=3, targets="1-100", nearest=True)
-    high = finished(
+    many_rows = finished(tmp_path_factory, cards="1-9", sizes=3, targets="1-100", nearest=True)
+    large_numbers = finished(
         tmp_path_factory,
         cards=[-7, 1, 999_983],
         sizes=3,
@@ -48,11 +48,14 @@ def files(tmp_path_factory, classic):
     assert (
         command("annotate", folder / "a.csv", "--to", folder / "annotated.parquet", "--nearest").status == 0
     )
-    return [*folder.glob("*.parquet"), *(min((run / "results").iterdir()) for run in (classic, many, high))]
+    return [
+        *folder.glob("*.parquet"),
+        *(min((run / "results").iterdir()) for run in (classic, many_rows, large_numbers)),
+    ]
 
 
-@pytest.mark.parametrize("reader", [by_fastparquet, by_duckdb, by_polars])
-def test_a_reader_finds_what_pyarrow_does(files, reader):
+@pytest.mark.parametrize("reader", [read_with_fastparquet, read_with_duckdb, read_with_polars])
+def test_each_reader_agrees_with_pyarrow(files, reader):
     for file in files:
         expected = pq.read_table(file).to_pydict()
         assert reader(file, list(expected)) == expected, file
