@@ -16,7 +16,7 @@ from pipeline.solver import js_solver_source
 TILES = [*range(1, 11), *range(1, 11), 25, 50, 75, 100]
 COUNTDOWN = Rules(fractions=False, negatives=False, use_all=False)
 
-TIMING = """
+TIMING_SCRIPT = """
 console.log(JSON.stringify(puzzles.map(([cards, target]) => {
   const start = process.cpuUsage();
   search(cards, target, rules)();
@@ -26,9 +26,9 @@ console.log(JSON.stringify(puzzles.map(([cards, target]) => {
 """
 
 
-def milliseconds(puzzles: list[tuple[list[int], int]], rules: Rules) -> list[float]:
+def measure_milliseconds(puzzles: list[tuple[list[int], int]], rules: Rules) -> list[float]:
     data = f"const puzzles = {json.dumps(puzzles)}, rules = {json.dumps(asdict(rules))};"
-    script = js_source() + js_solver_source() + data + TIMING
+    script = js_source() + js_solver_source() + data + TIMING_SCRIPT
     times: list[float] = json.loads(subprocess.check_output(["node"], input=script, text=True))
     return times
 
@@ -44,9 +44,9 @@ def main() -> None:
     }
     print(f"{'milliseconds':24}{'hands':>8}{'mean':>8}{'median':>8}{'first':>8}{'slowest':>8}")
     for name, (puzzles, rules) in kinds.items():
-        times = milliseconds(puzzles, rules)
-        figures = (statistics.mean(times), statistics.median(times), times[0], max(times))
-        print(f"{name:24}{len(times):8}" + "".join(f"{figure:8.1f}" for figure in figures))
+        times = measure_milliseconds(puzzles, rules)
+        stats = (statistics.mean(times), statistics.median(times), times[0], max(times))
+        print(f"{name:24}{len(times):8}" + "".join(f"{value:8.1f}" for value in stats))
 
 
 if __name__ == "__main__":

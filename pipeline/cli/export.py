@@ -15,7 +15,7 @@ from pathlib import Path
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.filters import add_filters
 from pipeline.cli.statuses import Status
-from pipeline.library.exporting import export, stale_files
+from pipeline.library.exporting import export, find_stale_files
 from pipeline.library.order import FORMATS, Export
 from pipeline.store.run_folder import RunFolder
 
@@ -41,11 +41,11 @@ def add_arguments(parser: CommandParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    order, run = Export.read(vars(args)), RunFolder.open(args.run)
+    options, run = Export.read(vars(args)), RunFolder.open(args.run)
     if not args.check:
-        _, rows = export(run, order, args.overwrite)
+        _, rows = export(run, options, args.overwrite)
         log.info("Wrote %s. Rows: %s.", args.to, f"{rows:,}")
         return Status.SUCCESS
-    messages = stale_files(run, order)
+    messages = find_stale_files(run, options)
     print("\n".join(messages) or f"{args.to} is up to date.")
     return Status.NEGATIVE_VERDICT if messages else Status.SUCCESS

@@ -1,4 +1,4 @@
-"""Flags that choose rows of a run."""
+"""The row filter flags that `export` and `deal` share."""
 
 from pipeline.cli.arguments import CommandParser
 from pipeline.rating import LEVELS

@@ -1,4 +1,4 @@
-"""What an answer library holds. docs/libraries.md describes each format."""
+"""The contents of an answer library. docs/libraries.md describes each format."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,27 +9,28 @@ from pipeline.game.columns import COLUMNS
 from pipeline.game.spec import Spec
 
 LIBRARY_FORMAT = 2
-"""The newest. A library gets the oldest format that describes it, so that older releases open it too."""
+"""The newest format. A library uses the oldest one that can describe it, so older releases can open it."""
 
-FACTS = tuple(column.name for column in COLUMNS)
-"""The columns of a run that a library keeps as they are, if the run has them."""
+RESULT_COLUMNS = tuple(column.name for column in COLUMNS)
+"""The columns that a library copies unchanged from a run, if the run has them."""
 
-About = dict[str, Any]
+LibraryMetadata = dict[str, Any]
 """The format version, the language, the rules, the coverage and the job's fingerprint."""
 
-Row = dict[str, Any]
-"""`key`, `target`, the facts and `solutions`."""
+LibraryRow = dict[str, Any]
+"""A dict with `key`, `target`, the result columns and `solutions`."""
 
 
 def hand_key(hand: Iterable[int]) -> str:
-    """
+    """Return the library key of a sorted hand.
+
     >>> hand_key([1, 2, 3, 4])
     '1,2,3,4'
     """
     return ",".join(map(str, hand))
 
 
-def coverage_of(spec: Spec) -> dict[str, Any]:
+def describe_coverage(spec: Spec) -> dict[str, Any]:
     return {
         "cards": str(spec.deck),
         "sizes": ranges_text(spec.sizes),
@@ -40,11 +41,11 @@ def coverage_of(spec: Spec) -> dict[str, Any]:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """What a library knows of one hand and target. A figure that it does not hold is None.
+    """A library's results for one hand and target. A field that the library does not store is None.
 
     Attributes:
-        cards: Ascending.
-        solutions: As many as the library stores, which may be fewer than `n_distinct`.
+        cards: The hand, in ascending order.
+        solutions: The stored solutions, which may be fewer than `n_distinct`.
     """
 
     cards: tuple[Value, ...]

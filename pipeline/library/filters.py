@@ -1,4 +1,4 @@
-"""What a row must be, to be exported or dealt."""
+"""The filters that choose which rows are exported or dealt."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ Numbers = tuple[int, ...]
 
 @dataclass(frozen=True)
 class Filter:
-    """What a row must be. None, or an empty tuple, lets every row pass."""
+    """Conditions on a row. A condition that is None or an empty tuple lets every row pass."""
 
     sizes: Numbers = ()
     targets: Numbers = ()
@@ -25,7 +25,7 @@ class Filter:
 
     @classmethod
     def read(cls, settings: Mapping[str, Any]) -> "Filter":
-        """From flags or keys, by name."""
+        """Build a filter from command-line flags or config keys."""
         return cls(
             sizes=read_numbers(settings.get("sizes"), "sizes"),
             targets=read_numbers(settings.get("targets"), "targets"),
@@ -36,70 +36,71 @@ class Filter:
         )
 
     def check(self, size: int | None, has_cores: bool) -> None:
-        """Refuse a filter that cannot be applied. `size` is that of the hands to count, if any must be."""
+        """Raise if the filter cannot be applied. `size` is the hand size to count solutions for, if any."""
         if self.solvable is False and (self.levels or self.unique or self.needs_fractions):
             raise InputError(
                 "an unsolvable hand has no level and no solution: leave out one of the filters",
                 "conflict",
                 "solvable",
             )
-        fix = f"leave out {setting('unique', True)}"
+        advice = f"leave out {setting('unique', True)}"
         if self.unique and size and size > MAX_COUNTED_SIZE:
             raise InputError(
-                f"solutions are not counted above {MAX_COUNTED_SIZE} cards: {fix}", "past_limit", "unique"
+                f"solutions are not counted above {MAX_COUNTED_SIZE} cards: {advice}", "past_limit", "unique"
             )
         if self.unique and not has_cores:
-            fault = "solutions are not counted with a house operation or a negative number"
-            raise InputError(f"{fault}: {fix}", "conflict", "unique")
+            problem = "solutions are not counted with a house operation or a negative number"
+            raise InputError(f"{problem}: {advice}", "conflict", "unique")
 
-    def among(self, sizes: Numbers, targets: Numbers, holder: str) -> tuple[Numbers, Numbers]:
-        """Those of the sizes and the targets of a run or a library that pass. Some of each must."""
-        return _shared(sizes, self.sizes, "sizes", holder), _shared(targets, self.targets, "targets", holder)
+    def among(self, sizes: Numbers, targets: Numbers, source_name: str) -> tuple[Numbers, Numbers]:
+        """Return the sizes and targets of a run or library that pass. Raise if either would be empty."""
+        return (
+            _intersect(sizes, self.sizes, "sizes", source_name),
+            _intersect(targets, self.targets, "targets", source_name),
+        )
 
     @property
     def allowed(self) -> dict[str, Sequence[Any]]:
-        """The values that pass, for each column of an answer that is tested."""
+        """The values that pass, for each result column that the filter tests."""
         must_solve = self.levels or self.unique or self.needs_fractions
         allowed: dict[str, Sequence[Any]] = {
-            "solvable": [True] if must_solve else _listed(self.solvable),
-            "needs_fractions": _listed(self.needs_fractions),
+            "solvable": [True] if must_solve else _optional_to_list(self.solvable),
+            "needs_fractions": _optional_to_list(self.needs_fractions),
             "n_distinct": [1] if self.unique else [],
             "level": self.levels,
         }
         return {name: values for name, values in allowed.items() if values}
 
 
-def read_numbers(written: object, name: str) -> Numbers:
-    """The sizes or targets of a filter. None gives an empty tuple."""
+def read_numbers(value: object, name: str) -> Numbers:
+    """Parse the sizes or targets of a filter. None gives an empty tuple."""
     try:
-        return () if written is None else numbers_in(written)
+        return () if value is None else numbers_in(value)
     except InputError as error:
-        raise InputError(
-            f"{setting(name)} is {quoted(_as_typed(written))}: {error}", error.code, name
-        ) from None
+        raise InputError(f"{setting(name)} is {quoted(_to_text(value))}: {error}", error.code, name) from None
 
 
-def read_levels(written: object) -> tuple[str, ...]:
-    """The levels of a filter, from text or a list. None gives an empty tuple."""
-    if written is None:
+def read_levels(value: object) -> tuple[str, ...]:
+    """Parse the levels of a filter, from text or a list. None gives an empty tuple."""
+    if value is None:
         return ()
-    named = set(_as_typed(written).lower().replace(",", " ").split())
+    named = set(_to_text(value).lower().replace(",", " ").split())
     if not named or not named <= set(LEVELS):
-        fault = f"{setting('level')} is {quoted(_as_typed(written))}"
-        raise InputError(f"{fault}: choose from {', '.join(LEVELS)}", field="level")
+        problem = f"{setting('level')} is {quoted(_to_text(value))}"
+        raise InputError(f"{problem}: choose from {', '.join(LEVELS)}", field="level")
     return tuple(level for level in LEVELS if level in named)
 
 
-def _as_typed(written: object) -> str:
-    return ",".join(map(str, written)) if isinstance(written, list | tuple | set) else str(written)
+def _to_text(value: object) -> str:
+    return ",".join(map(str, value)) if isinstance(value, list | tuple | set) else str(value)
 
 
-def _listed(value: bool | None) -> list[bool]:
+def _optional_to_list(value: bool | None) -> list[bool]:
     return [] if value is None else [value]
 
 
-def _shared(held: Numbers, asked: Numbers, field: str, holder: str) -> Numbers:
-    if both := tuple(sorted(set(held).intersection(asked or held))):
+def _intersect(available: Numbers, requested: Numbers, field: str, source_name: str) -> Numbers:
+    if both := tuple(sorted(set(available).intersection(requested or available))):
         return both
-    fault = f"{setting(field)} is {ranges_text(asked)}, but {holder} has {ranges_text(held)}"
-    raise InputError(f"{fault}: choose from those", "no_match", field)
+    problem = f"{setting(field)} is {ranges_text(requested)}, but {source_name} has {ranges_text(available)}"
+    raise InputError(f"{problem}: choose from those", "no_match", field)

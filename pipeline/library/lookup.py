@@ -12,13 +12,13 @@ from pipeline.game.cards import Number
 from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import CLASSIC_TARGET, Puzzle
 from pipeline.game.rules import Rules
-from pipeline.library.entries import FACTS, Entry, Row, coverage_of
+from pipeline.library.entries import RESULT_COLUMNS, Entry, LibraryRow, describe_coverage
 from pipeline.library.sqlite import SqliteFinder
 
 
 @dataclass(frozen=True, eq=False)
 class Library:
-    """Stored answers. Get one from `Library.open`; it may be shared between threads.
+    """A set of stored answers. Create it with `Library.open`. It may be shared between threads.
 
     Attributes:
         rules: The rules that the answers follow.
@@ -27,39 +27,42 @@ class Library:
 
     rules: Rules
     coverage: dict[str, Any]
-    _find: Callable[[Sequence[int], int], Row | None] = field(repr=False)
+    _find: Callable[[Sequence[int], int], LibraryRow | None] = field(repr=False)
     _close: Callable[[], None] = field(repr=False, default=lambda: None)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Self:
         """Open a finished run, or an SQLite export."""
-        place = Path(path)
-        if not os.path.lexists(place):
+        location = Path(path)
+        if not os.path.lexists(location):
             raise InputError(
                 f"{path} does not exist: give a run folder or an SQLite export", "missing", "path"
             )
-        if place.is_file():
-            export = SqliteFinder(place)
+        if location.is_file():
+            export = SqliteFinder(location)
             return cls(Rules(**export.about["rules"]), export.about["coverage"], export.find, export.close)
 
-        from pipeline.store.row_finder import RowFinder  # here, so that an export needs no Arrow
+        from pipeline.store.row_finder import RowFinder  # imported lazily: SQLite lookups need no Arrow
         from pipeline.store.run_folder import RunFolder
 
-        run = RunFolder.open(place.absolute())
+        run = RunFolder.open(location.absolute())
         spec = run.manifest.spec
-        texts = "solution" if spec.columns.solutions == 1 else "solutions"
-        return cls(spec.rules, coverage_of(spec), RowFinder(run, [*FACTS, texts]).find)
+        solution_column = "solution" if spec.columns.solutions == 1 else "solutions"
+        return cls(
+            spec.rules, describe_coverage(spec), RowFinder(run, [*RESULT_COLUMNS, solution_column]).find
+        )
 
     def lookup(
         self, cards: str | Iterable[Number], target: Number | None = None, *, fallback: bool = False
     ) -> Entry | None:
-        """The entry for some cards, in any order. None means "not covered", and never "unsolvable".
+        """Return the entry for the cards, in any order. None means "not covered", never "unsolvable".
 
         The target defaults to the library's own if it has only one, and otherwise to 24.
         With `fallback`, a hand that is not covered is solved, under the library's rules.
         """
         if target is None:
-            target = int(only) if (only := self.coverage["targets"]).lstrip("-").isdigit() else CLASSIC_TARGET
+            targets = self.coverage["targets"]
+            target = int(targets) if targets.lstrip("-").isdigit() else CLASSIC_TARGET
         puzzle = Puzzle.read(cards, target, self.rules)
         row = self._find(puzzle.hand, puzzle.target) if puzzle.is_whole else None  # type: ignore[arg-type]
         if row is None and fallback:

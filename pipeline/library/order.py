@@ -1,4 +1,4 @@
-"""What an export is to be, whether flags or a config say so."""
+"""The options of one export, from command-line flags or a config."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,12 +11,12 @@ from pipeline.library.filters import Filter
 from pipeline.tabular.table import format_of
 
 FORMATS = ("lua", "js", "json", "sqlite", "csv")
-WITH_CODE = ("lua", "js")
+SCRIPT_FORMATS = ("lua", "js")
 
-DECLARATION_ENDINGS = {".js": ".d.ts", ".cjs": ".d.cts", ".mjs": ".d.mts"}
+DECLARATION_SUFFIXES = {".js": ".d.ts", ".cjs": ".d.cts", ".mjs": ".d.mts"}
 
-ENDINGS = {f".{format}": format for format in FORMATS} | {".sqlite3": "sqlite", ".db": "sqlite"}
-ENDINGS |= dict.fromkeys(DECLARATION_ENDINGS, "js")
+FORMAT_BY_SUFFIX = {f".{format}": format for format in FORMATS} | {".sqlite3": "sqlite", ".db": "sqlite"}
+FORMAT_BY_SUFFIX |= dict.fromkeys(DECLARATION_SUFFIXES, "js")
 
 
 @dataclass(frozen=True)
@@ -29,23 +29,25 @@ class Export:
 
     @classmethod
     def read(cls, settings: Mapping[str, Any]) -> "Export":
-        """From the flags of `export`, by name. One that is left out, or is None, has its default."""
+        """Parse the flags of `export`, keyed by name. A flag that is missing or None takes its default."""
         to, format, data_only = Path(settings["to"]), settings.get("format"), bool(settings.get("data_only"))
         format = (
-            str(format).lower() if format else format_of(to, ENDINGS, "to", f", or give {setting('format')}")
+            str(format).lower()
+            if format
+            else format_of(to, FORMAT_BY_SUFFIX, "to", f", or give {setting('format')}")
         )
         if format not in FORMATS:
             raise InputError(
                 f"{setting('format')} is {quoted(format)}: choose from {', '.join(FORMATS)}", field="format"
             )
-        if data_only and format not in WITH_CODE:
-            fault = f"an export as {format} has no code to leave out"
-            raise InputError(f"{fault}: leave out {setting('data_only', True)}", "conflict", "data_only")
+        if data_only and format not in SCRIPT_FORMATS:
+            problem = f"an export as {format} has no code to leave out"
+            raise InputError(f"{problem}: leave out {setting('data_only', True)}", "conflict", "data_only")
         return cls(to, format, Filter.read(settings), bool(settings.get("difficulty")), data_only)
 
-    def settings(self) -> dict[str, object]:
-        """The flags of `export` that describe it, by name. One that is not needed is None."""
-        only, format_by_name = self.only, ENDINGS.get(self.to.suffix.lower())
+    def to_flags(self) -> dict[str, object]:
+        """Return the flags of `export` that give these options, by name. An unneeded flag is None."""
+        only, format_by_name = self.only, FORMAT_BY_SUFFIX.get(self.to.suffix.lower())
         return {
             "to": self.to,
             "format": None if self.format == format_by_name else self.format,
@@ -64,9 +66,9 @@ class Export:
     def is_es_module(self) -> bool:
         return self.format == "js" and self.to.suffix.lower() == ".mjs"
 
-    def declarations(self, module: Path) -> Path | None:
-        """Where TypeScript's declarations go, if there are any, given the real path of the export."""
+    def declarations_path(self, module: Path) -> Path | None:
+        """Return the path of the TypeScript declarations, if any, given the real path of the export."""
         if self.format != "js":
             return None
-        ending = DECLARATION_ENDINGS.get(module.suffix.lower())
-        return module.with_suffix(ending) if ending else module.with_name(f"{module.name}.d.ts")
+        suffix = DECLARATION_SUFFIXES.get(module.suffix.lower())
+        return module.with_suffix(suffix) if suffix else module.with_name(f"{module.name}.d.ts")

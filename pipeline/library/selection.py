@@ -1,4 +1,4 @@
-"""The rows of a run that pass a filter. What the run did not store is found by solving them again."""
+"""Selects the rows of a run that pass a filter. A column that the run lacks is computed by solving again."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -13,7 +13,7 @@ from pipeline.engine.tables.multisets import Array
 from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.spec import Spec
-from pipeline.library.entries import coverage_of
+from pipeline.library.entries import describe_coverage
 from pipeline.library.filters import Filter
 from pipeline.solver import compute_rows
 from pipeline.store.columns import schema_of
@@ -23,86 +23,93 @@ from pipeline.store.run_folder import RunFolder
 BATCH_ROWS = 16_384
 
 
-def narrowed(spec: Spec, only: Filter) -> Spec:
-    """The sizes and targets of a job that pass a filter. A filter that cannot be applied is refused."""
-    sizes, targets = only.among(spec.sizes, spec.targets, "the run")
+def narrowed(spec: Spec, row_filter: Filter) -> Spec:
+    """Restrict a job to the sizes and targets that pass a filter. Raise if the filter cannot be applied."""
+    sizes, targets = row_filter.among(spec.sizes, spec.targets, "the run")
     chosen = replace(spec, sizes=sizes, targets=targets)
-    only.check(None if "count_distinct" in spec.columns else sizes[0], chosen.has_cores)
+    row_filter.check(None if "count_distinct" in spec.columns else sizes[0], chosen.has_cores)
     return chosen
 
 
 class Selection:
-    """A *candidate* is a row that passes on its stored columns. `settle` decides the rest."""
+    """The rows of a run that pass a filter, found in two stages.
 
-    def __init__(self, run: RunFolder, only: Filter, difficulty: bool = False) -> None:
+    A *candidate* is a row whose stored columns pass. `complete_and_filter` then tests the other columns.
+    """
+
+    def __init__(self, run: RunFolder, row_filter: Filter, difficulty: bool = False) -> None:
         spec = run.manifest.spec
-        self.run, self.only = run, only
-        self._chosen = narrowed(spec, only)
-        self.sizes, self.targets = self._chosen.sizes, self._chosen.targets
+        self.run, self._filter = run, row_filter
+        self._narrowed_spec = narrowed(spec, row_filter)
+        self.sizes, self.targets = self._narrowed_spec.sizes, self._narrowed_spec.targets
 
-        allowed = {"target": self.targets if only.targets else (), **only.allowed}
+        allowed = {"target": self.targets if row_filter.targets else (), **row_filter.allowed}
         self.stored = stored = schema_of(spec.columns).names
-        tests = {name: values for name, values in allowed.items() if values}
-        self._stored_tests = {name: values for name, values in tests.items() if name in stored}
-        self._later_tests = {name: values for name, values in tests.items() if name not in stored}
-        needed = {"solution", *tests, *(["difficulty", "level"] if difficulty or only.levels else [])}
-        self._missing = sorted(needed - set(stored))
+        conditions = {name: values for name, values in allowed.items() if values}
+        self._stored_conditions = {name: values for name, values in conditions.items() if name in stored}
+        self._deferred_conditions = {
+            name: values for name, values in conditions.items() if name not in stored
+        }
+        needed = {"solution", *conditions}
+        if difficulty or row_filter.levels:
+            needed |= {"difficulty", "level"}
+        self._missing_columns = sorted(needed - set(stored))
 
     @property
     def certain(self) -> bool:
-        """Whether every candidate passes."""
-        return not self._later_tests
+        """Whether the stored columns decide the filter, so that every candidate passes."""
+        return not self._deferred_conditions
 
     def coverage(self) -> dict[str, Any]:
-        """The job's hands and targets, and the filters that are set."""
-        only, solutions = self.only, self._chosen.columns.solutions
-        coverage = coverage_of(replace(self._chosen, columns=ColumnSelection(solutions or 1))) | {
-            "solvable": only.solvable,
-            "needs_fractions": only.needs_fractions,
-            "unique": only.unique or None,
-            "levels": ", ".join(only.levels) or None,
+        """Return the export's `coverage`: the selected hands and targets, and the filters that are set."""
+        row_filter, solutions = self._filter, self._narrowed_spec.columns.solutions
+        coverage = describe_coverage(replace(self._narrowed_spec, columns=ColumnSelection(solutions or 1))) | {
+            "solvable": row_filter.solvable,
+            "needs_fractions": row_filter.needs_fractions,
+            "unique": row_filter.unique or None,
+            "levels": ", ".join(row_filter.levels) or None,
         }
         return {name: value for name, value in coverage.items() if value is not None}
 
     def candidates(self) -> Iterator[tuple[Shard, Array]]:
-        """Each shard that has candidates, and their places in it."""
+        """Yield each shard that has candidates, with their row indexes."""
         for shard in self.run.manifest.shards:
             if shard.size in self.sizes:
-                passes = passing(self.run.read(shard, list(self._stored_tests)), self._stored_tests)
+                passes = passing(self.run.read(shard, list(self._stored_conditions)), self._stored_conditions)
                 if passes.any():
                     yield shard, np.flatnonzero(passes)
 
     @cached_property
     def n_candidates(self) -> int:
-        return sum(len(places) for _, places in self.candidates())
+        return sum(len(indexes) for _, indexes in self.candidates())
 
     def batches(self) -> Iterator[pa.Table]:
-        """The candidates, in the run's order."""
-        for shard, places in self.candidates():
+        """Yield the candidates in batches, in the run's order."""
+        for shard, indexes in self.candidates():
             table = self.run.read(shard)
-            for start in range(0, len(places), BATCH_ROWS):
-                yield table.take(places[start : start + BATCH_ROWS])
+            for start in range(0, len(indexes), BATCH_ROWS):
+                yield table.take(indexes[start : start + BATCH_ROWS])
 
     def settle(self, candidates: pa.Table) -> pa.Table:
-        """The candidates that pass, with the columns that the run lacks."""
-        if not self._missing:
+        """Compute the needed columns that the run lacks, and return the candidates that pass."""
+        if not self._missing_columns:
             return candidates
         wanted = ColumnSelection.of(
-            count_distinct="n_distinct" in self._missing,
-            difficulty="level" in self._missing,
+            count_distinct="n_distinct" in self._missing_columns,
+            difficulty="level" in self._missing_columns,
         )
         rules = self.run.manifest.spec.rules
         hands, targets = candidates["cards"].to_pylist(), candidates["target"].to_pylist()
         answers = compute_rows(
             [Puzzle(tuple(hand), target, rules) for hand, target in zip(hands, targets, strict=True)], wanted
         )
-        for name in self._missing:
+        for name in self._missing_columns:
             candidates = candidates.append_column(name, answers[name])
-        return candidates.filter(passing(candidates, self._later_tests))
+        return candidates.filter(passing(candidates, self._deferred_conditions))
 
 
 def passing(table: pa.Table, allowed: Mapping[str, Sequence[Any]]) -> Any:
-    """Whether each row of a table has an allowed value in each of some columns."""
+    """Return a mask of the rows that have an allowed value in every column of `allowed`."""
     passes = np.ones(len(table), bool)
     for name, values in allowed.items():
         passes &= pc.is_in(table[name], pa.array(values)).to_numpy()

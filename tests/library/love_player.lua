@@ -1,8 +1,8 @@
--- Added to the end of the example's main.lua. It plays with real mouse events, and prints what it sees.
+-- Appended to the example's main.lua. It plays with real mouse events, and prints what it sees.
 
-local function press(is_wanted)
+local function press(matches)
   for _, button in ipairs(view.buttons()) do
-    if button.action and is_wanted(button) then
+    if button.action and matches(button) then
       love.event.push("mousepressed", button.x + button.width / 2, button.y + button.height / 2, 1)
       repeat coroutine.yield() until game.message
       return
@@ -26,7 +26,7 @@ local function report(name)
   print(table.concat({ name, table.concat(cards, " "), game.score, game.message }, "|"))
 end
 
-local function photograph(name)
+local function save_screenshot(name)
   love.graphics.captureScreenshot(function(image)
     local file = assert(io.open(name, "wb"))
     file:write(image:encode("png"):getString())
@@ -41,7 +41,7 @@ local play = coroutine.wrap(function()
   report("divided")
   click("Hint")
   report("hinted")
-  photograph("hint.png")
+  save_screenshot("hint.png")
   click("8", "+", "3", "Hint")
   report("stuck")
   click("*", "8/3")
@@ -50,7 +50,7 @@ local play = coroutine.wrap(function()
   report("undone")
   click("3", "-", "8/3", "8", "/", "1/3")
   report("won")
-  photograph("won.png")
+  save_screenshot("won.png")
   click("Next hand")
   report("next")
   click("3", "-", "3", "8", "/", "0")

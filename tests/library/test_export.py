@@ -13,20 +13,20 @@ from tests.commands import command
 FORMATS = ["lua", "json", "sqlite", "csv"]
 
 
-def entries(path):
+def read_json_entries(path):
     hands = json.loads(path.read_text())["hands"]
     return {(key, int(target)): entry for key, group in hands.items() for target, entry in group.items()}
 
 
-def name_of(row):
+def row_key(row):
     return row["hand"].replace(" ", ","), row["target"]
 
 
 def test_json_has_every_row_and_says_what_it_covers(tiles, rows, export):
     path = export(tiles, "a.json")
-    assert entries(path) == {
-        name_of(row): {name: row[name] for name in ("solvable", "needs_fractions", "n_distinct")}
-        | {"solutions": [row["solution"]] * row["solvable"]}
+    assert read_json_entries(path) == {
+        row_key(row): {name: row[name] for name in ("solvable", "needs_fractions", "n_distinct")}
+        | {"solutions": [row["solution"]] if row["solvable"] else []}
         for row in rows(tiles)
     }
     library = json.loads(path.read_text())
@@ -39,7 +39,7 @@ def test_csv_is_a_plain_table_whose_answers_are_not_dates(tiles, rows, export):
     path = export(tiles, "a.csv", "--sizes", 2)
     with path.open(newline="") as file:
         table = {(row["key"], int(row["target"])): row for row in csv.DictReader(file)}
-    assert list(table) == [name_of(row) for row in rows(tiles) if row["n_cards"] == 2]
+    assert list(table) == [row_key(row) for row in rows(tiles) if row["n_cards"] == 2]
     assert table["6,12", 2]["solution"] == "12/6 = 2"
     assert table["6,12", 5]["solvable"] == "false"
     for (_, target), row in table.items():
@@ -69,9 +69,9 @@ def test_the_same_rows_give_the_same_bytes(make_run, make_job, export, format):
     ],
 )
 def test_filters_work_with_or_without_their_columns(classic, bare, rows, export, flags, passes):
-    expected = {name_of(row): (row["solutions"][:1]) for row in rows(classic) if passes(row)}
+    expected = {row_key(row): (row["solutions"][:1]) for row in rows(classic) if passes(row)}
     for folder in (classic, bare):
-        found = entries(export(folder, "a.json", *flags))
+        found = read_json_entries(export(folder, "a.json", *flags))
         assert {name: entry["solutions"][:1] for name, entry in found.items()} == expected
 
 
@@ -92,26 +92,26 @@ def test_a_row_that_is_filtered_out_is_not_covered(classic, export):
         (["--level", "easy", "--needs-fractions"], "no row of the run matches"),
     ],
 )
-def test_a_refusal_keeps_the_old_file(bare, tmp_path, flags, message):
+def test_a_rejected_export_keeps_the_old_file(bare, tmp_path, flags, message):
     (old := tmp_path / "a.lua").write_text("old")
-    said = command("export", bare, "--to", old, *flags)
-    assert (said.status, message in said.err) == (2, True), said.err
+    result = command("export", bare, "--to", old, *flags)
+    assert (result.status, message in result.err) == (2, True), result.err
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
 @pytest.mark.parametrize(("name", "flags"), [("a.lua", []), ("a.lua", ["--level", "easy"]), ("a.js", [])])
-def test_lua_and_javascript_have_a_limit(bare, tmp_path, monkeypatch, name, flags):
+def test_lua_and_javascript_have_a_row_limit(bare, tmp_path, monkeypatch, name, flags):
     monkeypatch.setattr(exporting, "MAX_EMBEDDED_ROWS", 10)
-    said = command("export", bare, "--to", tmp_path / name, *flags)
-    assert (said.status, "--format sqlite" in said.err, list(tmp_path.iterdir())) == (2, True, [])
+    result = command("export", bare, "--to", tmp_path / name, *flags)
+    assert (result.status, "--format sqlite" in result.err, list(tmp_path.iterdir())) == (2, True, [])
 
 
-@pytest.mark.parametrize("place", ["run/manifest.json", "run/results/new.csv", "link.json", "run"])
-def test_a_run_is_never_written_over(classic, tmp_path, place):
+@pytest.mark.parametrize("destination", ["run/manifest.json", "run/results/new.csv", "link.json", "run"])
+def test_an_export_never_overwrites_a_run(classic, tmp_path, destination):
     folder = shutil.copytree(classic, tmp_path / "run")
     (tmp_path / "link.json").symlink_to(folder / "manifest.json")
     before = {path: path.read_bytes() for path in folder.rglob("*.*")}
-    assert command("export", classic, "--format", "json", "--to", tmp_path / place).status == 2
+    assert command("export", classic, "--format", "json", "--to", tmp_path / destination).status == 2
     assert {path: path.read_bytes() for path in folder.rglob("*.*")} == before
 
 

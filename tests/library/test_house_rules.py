@@ -16,13 +16,13 @@ RULES = {"roots": True, "signs": True, "joins": True, "faces": 10}
 
 
 @pytest.fixture(scope="module")
-def house(tmp_path_factory):
+def house_run(tmp_path_factory):
     return finished(tmp_path_factory, cards="-4..-1, 4, 9-K", sizes="1-2", targets="-12..12", rules=RULES)
 
 
 @contextmanager
-def calls_to(path, interpreter):
-    """Where Lua has no answer it gives nil and a message, which become None here."""
+def script_caller(path, interpreter):
+    """Yield a function that calls into an export. Lua's `nil, message` result becomes None."""
     if interpreter == "node":
         with node_calls(f"const functions = require({json.dumps(str(path))});") as call:
             yield call
@@ -32,11 +32,11 @@ def calls_to(path, interpreter):
 
 
 @pytest.mark.parametrize("interpreter", ["node", "lua51", "lua54"])
-def test_a_script_looks_up_deals_and_judges(house, rows, export, interpreter):
-    path = export(house, "a.js" if interpreter == "node" else "a.lua")
-    with calls_to(path, interpreter) as call:
-        for row in rows(house):
-            expected = [row["solution"]] * row["solvable"]
+def test_a_script_looks_up_deals_and_checks(house_run, rows, export, interpreter):
+    path = export(house_run, "a.js" if interpreter == "node" else "a.lua")
+    with script_caller(path, interpreter) as call:
+        for row in rows(house_run):
+            expected = [row["solution"]] if row["solvable"] else []
             assert call("lookup", row["cards"][::-1], row["target"]) == expected
             assert not expected or call("check", *expected, row["hand"], row["target"])["ok"]
         assert call("lookup", "k, -2", "-5") == call("lookup", [-2, 10], -5) != []
@@ -55,34 +55,38 @@ def test_a_script_looks_up_deals_and_judges(house, rows, export, interpreter):
 
 
 @pytest.mark.parametrize("name", ["a.js", "a.lua"])
-def test_a_lone_negative_target_is_the_default(house, export, name):
-    with calls_to(export(house, name, "--targets", "-8"), "node" if name == "a.js" else "lua54") as call:
+def test_a_single_negative_target_is_the_default(house_run, export, name):
+    with script_caller(
+        export(house_run, name, "--targets", "-8"), "node" if name == "a.js" else "lua54"
+    ) as call:
         assert call("lookup", "-2 4") == call("lookup", "-2 4", -8) != []
 
 
-def test_python_and_the_tables_hold_every_row(house, rows, export):
-    hands = json.loads(export(house, "a.json").read_bytes())["hands"]
-    with export(house, "a.csv").open(encoding="utf-8", newline="") as file:
+def test_the_run_and_the_data_exports_have_every_row(house_run, rows, export):
+    hands = json.loads(export(house_run, "a.json").read_bytes())["hands"]
+    with export(house_run, "a.csv").open(encoding="utf-8", newline="") as file:
         lines = list(csv.DictReader(file))
-    with Library.open(house) as run, Library.open(export(house, "a.sqlite")) as database:
+    with Library.open(house_run) as run, Library.open(export(house_run, "a.sqlite")) as database:
         assert run.rules == database.rules == Rules(**RULES)
         assert database.lookup("K -2", -5).cards == (-2, 10)
         assert database.lookup("8 9", 24, fallback=True).solvable
-        for row, line in zip(rows(house), lines, strict=True):
+        for row, line in zip(rows(house_run), lines, strict=True):
             entry = run.lookup(row["cards"], row["target"])
             assert entry == database.lookup(row["hand"], row["target"])
             assert entry.solution == row["solution"]
             assert hands[line["key"]][line["target"]]["solutions"] == entry.solutions
             assert check(line["solution"], row["cards"], row["target"], run.rules).ok == row["solvable"]
-            assert not line["solution"].startswith("-")  # a spreadsheet would work it out
+            assert not line["solution"].startswith("-")  # a spreadsheet would treat it as a formula
 
 
-def test_filters(house, export, tmp_path):
-    hands = json.loads(export(house, "a.json", "--targets", "-3..-2", "--difficulty").read_bytes())["hands"]
+def test_filters(house_run, export, tmp_path):
+    hands = json.loads(export(house_run, "a.json", "--targets", "-3..-2", "--difficulty").read_bytes())[
+        "hands"
+    ]
     assert list(hands["-2"]) == ["-3", "-2"]
     assert hands["-2"]["-2"]["level"] == "easy"
-    said = command("export", house, "--to", tmp_path / "b.json", "--unique")
-    assert (said.status, "solutions are not counted" in said.err) == (2, True)
+    result = command("export", house_run, "--to", tmp_path / "b.json", "--unique")
+    assert (result.status, "solutions are not counted" in result.err) == (2, True)
 
 
 @pytest.mark.parametrize(
@@ -98,7 +102,7 @@ def test_filters(house, export, tmp_path):
     ],
     ids=str,
 )
-def test_only_what_release_one_would_misread_has_a_format_that_it_refuses(
+def test_format_2_is_used_only_if_the_first_release_would_misread_the_run(
     make_run, export, settings, version
 ):
     run = make_run(**{"cards": "1-2", "sizes": 2} | settings).output

@@ -11,15 +11,15 @@ from pipeline.batch import sharding
 from pipeline.store import columns
 from tests.commands import ROOT, command, manifest_of, real_command
 
-VERSION_1 = ROOT / "tests/fixtures/format-1/finished.sqlite"
+FORMAT_1_LIBRARY = ROOT / "tests/fixtures/format-1/finished.sqlite"
 
 
 @pytest.fixture(params=["run", "sqlite"])
-def opened(request, export):
+def open_library(request, export):
     return lambda folder: Library.open(folder if request.param == "run" else export(folder, "a ?#%.sqlite"))
 
 
-def assert_holds(library, rows):
+def assert_has_rows(library, rows):
     for row in rows:
         entry = library.lookup(row["cards"][::-1], row["target"])
         assert list(entry.cards) == row["cards"]
@@ -27,10 +27,10 @@ def assert_holds(library, rows):
             assert getattr(entry, name) == row[name], row
 
 
-def test_every_row_is_found(classic, tiles, rows, opened):
+def test_every_row_is_found(classic, tiles, rows, open_library):
     for folder in (classic, tiles):
-        with opened(folder) as library:
-            assert_holds(library, rows(folder))
+        with open_library(folder) as library:
+            assert_has_rows(library, rows(folder))
 
 
 def test_rows_are_found_when_a_hand_spans_shards_and_groups(make_run, make_job, rows, monkeypatch):
@@ -39,11 +39,11 @@ def test_rows_are_found_when_a_hand_spans_shards_and_groups(make_run, make_job, 
     make_run(cards="2-4", sizes="2-3", targets="1-20")
     folder = make_job().output
     assert manifest_of(folder)["shards"][0]["targets"] == [0, 10]
-    assert_holds(Library.open(folder), rows(folder))
+    assert_has_rows(Library.open(folder), rows(folder))
 
 
-def test_unsolvable_is_not_the_same_as_not_covered(tiles, opened):
-    with opened(tiles) as library:
+def test_unsolvable_is_not_the_same_as_not_covered(tiles, open_library):
+    with open_library(tiles) as library:
         assert not library.lookup("1 1", 24).solvable
         for cards, target in [
             ("1 1", 120),
@@ -58,8 +58,8 @@ def test_unsolvable_is_not_the_same_as_not_covered(tiles, opened):
             library.lookup("1 z")
 
 
-def test_the_fallback_follows_the_rules_of_the_library(tiles, opened):
-    with opened(tiles) as library:
+def test_the_fallback_follows_the_rules_of_the_library(tiles, open_library):
+    with open_library(tiles) as library:
         assert library.lookup("3 3 8 8", fallback=True).solution == "3*8"
         assert check(library.lookup("5 7", -2, fallback=True).solution, "5 7", -2)
         assert library.lookup("5 7", 3, fallback=True).solutions == []
@@ -76,15 +76,15 @@ def test_a_lookup_does_not_import_numba(classic):
         "for path in sys.argv[1:]: print(pipeline.Library.open(path).lookup([8, 3, 8, 3]).solution)\n"
         "print('numba' in sys.modules)"
     )
-    said = real_command("-c", script, classic, VERSION_1, module=None)
-    assert said.out.split() == ["8/(3-8/3)", "8/(3-8/3)", "False"], said.err
+    result = real_command("-c", script, classic, FORMAT_1_LIBRARY, module=None)
+    assert result.out.split() == ["8/(3-8/3)", "8/(3-8/3)", "False"], result.err
 
 
 @pytest.mark.parametrize(
     ("change", "message"), [("user_version = 3", "newer"), ("application_id = 0", "not an answer library")]
 )
 def test_other_databases_are_refused(tmp_path, change, message):
-    with closing(sqlite3.connect(path := shutil.copy(VERSION_1, tmp_path))) as database:
+    with closing(sqlite3.connect(path := shutil.copy(FORMAT_1_LIBRARY, tmp_path))) as database:
         database.execute(f"PRAGMA {change}")
     with pytest.raises(PipelineError, match=message):
         Library.open(path)
@@ -96,17 +96,17 @@ def test_other_files_are_refused(tmp_path):
             Library.open(path)
 
 
-def test_an_unfinished_run_says_so(classic, tmp_path):
+def test_an_unfinished_run_is_refused(classic, tmp_path):
     manifest = manifest_of(folder := shutil.copytree(classic, tmp_path / "run"))
     manifest["shards"][0]["sha256"] = None
     (folder / "manifest.json").write_text(json.dumps(manifest))
     with pytest.raises(PipelineError, match="unfinished"):
         Library.open(folder)
-    for said in (command("deal", folder), command("export", folder, "--to", tmp_path / "a.csv")):
-        assert (said.status, "unfinished" in said.err) == (2, True)
+    for result in (command("deal", folder), command("export", folder, "--to", tmp_path / "a.csv")):
+        assert (result.status, "unfinished" in result.err) == (2, True)
 
 
-def test_a_damaged_shard_is_noticed(classic, tmp_path):
+def test_a_damaged_shard_is_detected(classic, tmp_path):
     folder = shutil.copytree(classic, tmp_path / "run")
     library = Library.open(folder)
     assert library.lookup([1, 1, 1, 1])

@@ -22,8 +22,8 @@ def modules(tmp_path_factory, classic, tiles):
     return folder
 
 
-def runtime(name, folder):
-    """An interpreter that has required both modules, cannot load code, and refuses unknown globals."""
+def strict_runtime(name, folder):
+    """Return an interpreter that has both modules loaded, cannot load code, and rejects unknown globals."""
     lua = importlib.import_module(f"lupa.{name}").LuaRuntime()
     lua.globals().package.path = str(folder / "?.lua")
     lua.execute("""
@@ -38,14 +38,14 @@ def runtime(name, folder):
 
 @pytest.fixture(scope="module", params=LUAS)
 def lua(request, modules):
-    return runtime(request.param, modules)
+    return strict_runtime(request.param, modules)
 
 
 def test_every_row_is_found(lua, classic, tiles, rows):
     for lookup, folder in [(lua.eval("classic.lookup"), classic), (lua.eval("tiles.lookup"), tiles)]:
         for row in rows(folder):
             found = lookup(lua.table_from(row["cards"][::-1]), row["target"])
-            assert list(found.values()) == row.get("solutions", [row["solution"]] * row["solvable"])
+            assert list(found.values()) == row.get("solutions", [row["solution"]] if row["solvable"] else [])
 
 
 @pytest.mark.parametrize(
@@ -63,10 +63,14 @@ def test_cards_may_be_letters_or_floats_and_stay_in_their_order(lua):
 
 
 @cache
-def pythons_verdict(text, cards, target, rules, lang):
-    """An export finds out for itself whether "no solution" is true, but Python's `check` must be told."""
-    if_solvable, if_not = (check(text, cards, target, rules, lang, solvable=each) for each in (True, False))
-    return asdict(if_solvable if if_solvable == if_not or solve(cards, target, rules).solvable else if_not)
+def python_verdict(text, cards, target, rules, lang):
+    """Return Python's verdict. An export decides "no solution" itself, but `check` needs `solvable`."""
+    if_solvable, if_unsolvable = (
+        check(text, cards, target, rules, lang, solvable=each) for each in (True, False)
+    )
+    return asdict(
+        if_solvable if if_solvable == if_unsolvable or solve(cards, target, rules).solvable else if_unsolvable
+    )
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
@@ -78,7 +82,7 @@ def test_check_agrees_with_python(lua, lang):
             verdict = judge(
                 case.text.encode(errors="surrogatepass"), lua.table_from(case.cards), case.target, lang
             )
-            assert dict(verdict) == pythons_verdict(case.text, tuple(case.cards), case.target, rules, lang)
+            assert dict(verdict) == python_verdict(case.text, tuple(case.cards), case.target, rules, lang)
 
 
 @pytest.mark.parametrize(
@@ -98,7 +102,7 @@ def test_deal_can_draw_each_matching_hand_and_no_other(lua, classic, rows, optio
     assert totals == {len(expected)}
 
 
-def test_deal_says_why_it_has_nothing(lua):
+def test_deal_explains_why_it_returns_no_puzzle(lua):
     assert lua.eval("#tiles.deal{size = 2}.cards") == 2
     assert "--difficulty" in lua.eval("tiles.deal{level = 'easy'}")[1]
     assert "no solvable hand" in lua.eval("classic.deal{size = 5}")[1]
@@ -111,7 +115,7 @@ def test_a_seed_deals_the_same_in_every_interpreter(lua, modules):
         "local t = {} for n = 1, 50 do t[n] = classic.deal{seed = n}.solution end return table.concat(t, ' ')"
     )
     dealt = lua.execute(script)
-    assert dealt == runtime("lua51", modules).execute(script)
+    assert dealt == strict_runtime("lua51", modules).execute(script)
     assert len(set(dealt.split())) > 40
 
 

@@ -1,4 +1,4 @@
-"""The Lua and JavaScript solvers, in real interpreters, against Python."""
+"""Runs the Lua and JavaScript solvers in real interpreters, and compares them with Python."""
 
 import os
 import random
@@ -20,11 +20,11 @@ FUZZ = int(os.environ.get("FUZZ", 1))
 COUNTDOWN = Rules(fractions=False, negatives=False, use_all=False)
 MILLION = 1_000_000
 
-# `finish` advances a search by so many steps at a time, and gives what it found and how often it paused.
+# `finish` runs a search to its end, `steps` at a time, and returns the result and the number of pauses.
 JS_FINISH = """
 const functions = {
-  finish(steps, ...question) {
-    const advance = search(...question);
+  finish(steps, ...args) {
+    const advance = search(...args);
     if (!advance) return [null, 0];
     let pauses = 0;
     while (!advance(steps)) pauses += 1;
@@ -73,7 +73,7 @@ def random_rules(rng):
 
 @cache
 def seeded_puzzles():
-    """Cards, target, rules, and Python's result."""
+    """Return random puzzles as (cards, target, rules, Python's result)."""
     rng = random.Random(12)
     puzzles = [
         ([3, 3, 8, 8], 24, Rules()),
@@ -101,7 +101,7 @@ def test_the_seeded_puzzles_are_of_every_kind():
     assert kinds == {(False, False), (True, False), (True, True)}
 
 
-def test_verdicts_are_pythons_and_solutions_are_right(port):
+def test_verdicts_match_python_and_solutions_are_correct(port):
     for cards, target, rules, result in seeded_puzzles():
         found = port.search(cards, target, rules)
         assert found["possible"] == result.solvable, (cards, target, rules)
@@ -110,7 +110,7 @@ def test_verdicts_are_pythons_and_solutions_are_right(port):
             assert check(found["solution"], cards, target, strictest).ok, (cards, target, rules)
 
 
-def test_both_languages_find_the_same(port, node):
+def test_both_languages_find_the_same_solutions(port, node):
     for cards, target, rules, _ in seeded_puzzles()[:60]:
         assert port.search(cards, target, rules) == node.search(cards, target, rules)
 
@@ -123,7 +123,7 @@ def test_every_hand_of_the_classic_game(node, classic, rows):
 
 
 def random_step(rng, left, rules):
-    """A step on two of the numbers that are left. It may well break a rule."""
+    """Return a step on two of the remaining numbers. It may break a rule."""
     x, y = rng.sample(left, 2)
     symbol = rng.choice(rules.operators)
     value = {"+": x + y, "-": x - y, "*": x * y, "/": x / (y or 1)}[symbol]
@@ -132,7 +132,7 @@ def random_step(rng, left, rules):
 
 @cache
 def seeded_attempts():
-    """Cards, target, rules, steps, and Python's hint or the message that it refuses them with."""
+    """Return random attempts as (cards, target, rules, steps, Python's hint or error message)."""
     rng, attempts = random.Random(13), []
     for size in ([3] * 10 + [4] * 40 + [5] * 30) * FUZZ:
         cards, target, rules = rng.choices(range(10), k=size), rng.randrange(12), random_rules(rng)
@@ -148,7 +148,7 @@ def seeded_attempts():
     return attempts
 
 
-def test_hints_agree_with_python_and_lead_to_a_right_answer(port):
+def test_hints_agree_with_python_and_lead_to_a_correct_answer(port):
     followed = 0
     for cards, target, rules, steps, expected in seeded_attempts():
         if isinstance(expected, str):
@@ -190,14 +190,14 @@ def test_a_small_core_is_preferred(port, cards, core):
 
 
 @pytest.mark.parametrize(("target", "possible"), [(0, False), (1, True), (2, False)])
-def test_numbers_that_doubles_cannot_tell_apart_stay_apart(port, target, possible):
+def test_numbers_that_round_to_the_same_double_stay_distinct(port, target, possible):
     cube = f"{MILLION} * {MILLION} * {MILLION}"
     steps = [f"{cube} = {10**18}", f"{cube} + 1 = {10**18 + 1}"]
     found = port.search([1, *[MILLION] * 6], target, Rules(), steps)
     assert (found["possible"], found["left"]) == (possible, [str(10**18), str(10**18 + 1)])
 
 
-def test_a_search_pauses_after_so_many_steps_and_goes_on_unchanged(port):
+def test_pausing_a_search_does_not_change_its_result(port):
     found, pauses = port.call("finish", None, [2, 3, 5, 7, 11], 97)
     assert pauses == 0
     one_by_one, steps = port.call("finish", 1, [2, 3, 5, 7, 11], 97)
@@ -213,7 +213,7 @@ def test_more_than_six_numbers_are_declined_until_steps_leave_six(port):
 
 @cache
 def signed_puzzles():
-    """Cards and targets of either sign, with Python's verdict."""
+    """Return puzzles whose cards and targets may be negative, each with Python's verdict."""
     rng, puzzles = random.Random(14), [([3, 8], -5, Rules(negatives=False)), ([3, 8], -5, Rules())]
     for size in [1, 2, 2, 3, 3, 3, 4, 4] * 10 * FUZZ:
         cards, rules = rng.choices(range(-6, 9), k=size), random_rules(rng)
@@ -247,7 +247,7 @@ def test_a_puzzle_that_only_a_house_rule_solves_is_declined(port, cards, target,
     assert port.search(cards, target, Rules(**{rule: True}), steps) is None
 
 
-def test_rules_that_make_nothing_new_are_not_declined(port):
+def test_house_rules_that_cannot_affect_the_result_are_not_declined(port):
     assert port.search([1, 1], 24, Rules(signs=True, faces=10))["possible"] is False
     assert port.search([4], 24, Rules(factorials=True), "4! = 24")["possible"]
 
@@ -258,14 +258,14 @@ def test_an_illegal_step_is_refused_in_the_language_asked_for(port):
 
 
 @pytest.mark.parametrize(
-    "question",
+    "args",
     [(None, [4, 0.5]), (None, [4, 6], 0.5), (None, [4, 6], 24, None, 5), (-1, [4, 6]), ("a", [4, 6])],
 )
-def test_a_bad_question_is_refused(port, question):
+def test_bad_arguments_are_refused(port, args):
     with pytest.raises(Raised, match=r"is not a|must be text"):
-        port.call("finish", *question)
+        port.call("finish", *args)
 
 
-def test_javascript_can_stand_in_a_script_element():
+def test_javascript_is_safe_in_a_script_element():
     assert js_solver_source().isascii()
     assert not re.search("</|<!--", js_solver_source())

@@ -8,13 +8,13 @@ export type Level = "easy" | "medium" | "hard" | "expert";
 export interface Entry {
   cards: number[];
   target: number;
-  /** It is null if the hand is unsolvable. */
+  /** The first solution, or null if the hand is unsolvable. */
   solution: string | null;
   solutions: string[];
   needs_fractions: boolean;
   n_distinct: number | null;
   level: Level | null;
-  /** These three are there only if the library has them. A number of over 15 digits is text. */
+  /** These three are present only if the library has them. A number of over 15 digits is text. */
   difficulty?: number;
   nearest?: number | string;
   first_miss?: number;
@@ -32,13 +32,13 @@ export interface DealOptions {
   unique?: boolean;
   /** A whole number from 0 to 2,147,483,647. It gives the same puzzles in Lua. */
   seed?: number;
-  /** It must return a whole number from 1 to `most`. */
-  random?: (most: number) => number;
+  /** A source of randomness, which must return a whole number from 1 to `max`. */
+  random?: (max: number) => number;
 }
 
 export const format_version: number;
 export const lang: Lang;
-/** That of the job, as in its run's manifest. */
+/** The job's fingerprint, as in its run's manifest. */
 export const fingerprint: string;
 export const coverage: {
   cards: string;
@@ -51,10 +51,10 @@ export const coverage: {
   levels?: string;
 };
 
-/** The stored solutions, of which an unsolvable hand has none, or null if the hand is not covered. */
+/** The stored solutions (none for an unsolvable hand), or null if the hand is not covered. */
 export function lookup(cards: Cards, target?: Card): string[] | null;
 
-/** All that is stored of a hand and target, or null if they are not covered. */
+/** Everything stored for a hand and target, or null if they are not covered. */
 export function entry(cards: Cards, target?: Card): Entry | null;
 
 /** Every solvable puzzle that matches, easiest first. */

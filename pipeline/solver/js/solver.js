@@ -1,61 +1,64 @@
-// Searches on from a player's steps, a little at a time. This follows hints.py.
+// Searches incrementally for a solution that continues a player's steps. This is a port of hints.py.
+// A state is the list of numbers that remain after those steps.
 
-function ascending(texts) {
-  const order = (x, y) => (x.text === y.text ? 0 : isNegative(calculate(x, "-", y)) ? -1 : 1);
-  return texts.map(numberOf).sort(order);
+function parseSorted(texts) {
+  const compare = (x, y) => (x.text === y.text ? 0 : isNegative(calculate(x, "-", y)) ? -1 : 1);
+  return texts.map(numberFromText).sort(compare);
 }
 
-// A number as JSON holds it exactly: a whole one as a number, and any other as text such as "8/3".
-const plainValue = ({ text }) => (/^-?[0-9]{1,15}$/.test(text) ? Number(text) : text);
+// Convert a number without loss: an integer of up to 15 digits to a number, and any other to text such as "8/3".
+const toJsonValue = ({ text }) => (/^-?[0-9]{1,15}$/.test(text) ? Number(text) : text);
 
-function stepsText(steps) {
+function joinSteps(steps) {
   const lines = Array.isArray(steps) ? steps : [steps ?? ""];
   if (lines.every((line) => typeof line === "string")) return lines.join("\n");
   throw new RangeError('the steps must be text, such as "8/3 = 8/3", or a list of texts');
 }
 
-// Whether the search would find every way that the rules allow, so that finding none proves that there is none.
-// It knows only + - * /. A minus sign on its own makes nothing new until a number is negative.
-function isSearchable(table, target, rules) {
-  if (table.length > MAX_SEARCHED || HOUSE_OPERATIONS.some((rule) => rules[rule])) return false;
-  if (isNegative(table[0]) && rules.negatives === false) return false; // the hand itself breaks the rules
-  return !(rules.signs && (isNegative(table[0]) || target < 0));
+// Return whether the search covers every expression that the rules allow, so that finding none is a proof.
+// It supports only + - * /. Unary minus adds no new values unless a number or the target is negative.
+function isSearchable(state, target, rules) {
+  if (state.length > MAX_SEARCHED || HOUSE_OPERATIONS.some((rule) => rules[rule])) return false;
+  if (isNegative(state[0]) && rules.negatives === false) return false; // the hand itself breaks the rules
+  return !(rules.signs && (isNegative(state[0]) || target < 0));
 }
 
-function* findings(tables, isComplete, target, rules, allowance) {
-  const found = (possible, table, way) => ({
+function* runSearch(states, isComplete, target, rules, budget) {
+  const found = (possible, state, node) => ({
     possible,
-    step: way ? firstStepOf(way) : null,
-    left: table.map(plainValue),
-    solution: way ? expressionOf(way) : null,
+    step: node ? formatFirstStep(node) : null,
+    left: state.map(toJsonValue),
+    solution: node ? formatExpression(node) : null,
   });
-  if (isComplete) return found(true, tables[0]);
-  for (const table of tables) {
-    const way = yield* easiestWay(table, numberOf(`${target}`), rules, allowance);
-    if (way) return found(true, table, way);
+  if (isComplete) return found(true, states[0]);
+  for (const state of states) {
+    const node = yield* findEasiest(state, numberFromText(`${target}`), rules, budget);
+    if (node) return found(true, state, node);
   }
-  return found(false, tables[0]);
+  return found(false, states[0]);
 }
 
-// Begins a search, and returns the function that advances it, or null if this solver does not take the puzzle.
-// `advance(maxSteps)` gives null until the search is over, and then { possible, step, left, solution }.
-// A bad card, or a step that is not legal, throws a RangeError. For a step, it has the checker's `reason`.
-// Steps that can be read in several ways leave several tables. Given `onlyTable`, the others are not searched.
-function search(cards, target, rules, steps, lang, onlyTable) {
-  const [text, goal] = [stepsText(steps), target ?? 24];
+// Start a search. Return a function that advances it, or null if this solver does not support the puzzle.
+// `advance(maxSteps)` returns null until the search is over, and then { possible, step, left, solution }.
+// A bad card or an illegal step throws a RangeError. For a step, the error has the checker's `reason`.
+// Ambiguous steps leave several possible states. If `onlyState` is given, the others are not searched.
+function search(cards, target, rules, steps, lang, onlyState) {
+  const [text, goal] = [joinSteps(steps), target ?? 24];
   const isComplete = check(text, cards, goal, rules, lang).ok;
   const left = check.tablesLeftBy(text, cards, rules, lang);
   if (!left.tables && !isComplete) throw Object.assign(new RangeError(left.message), { reason: left.reason });
-  // The smallest table comes first, so that each hint that is followed brings the end nearer.
-  const tables = (onlyTable ? [onlyTable] : left.tables ?? [[`${goal}`]]).map(ascending).sort((a, b) => a.length - b.length);
-  if (!isComplete && !tables.every((table) => isSearchable(table, goal, rules ?? {}))) return null;
+  // Search the smallest state first, so that following a hint always gets closer to the end.
+  const states = (onlyState ? [onlyState] : left.tables ?? [[`${goal}`]])
+    .map(parseSorted)
+    .sort((a, b) => a.length - b.length);
+  if (!isComplete && !states.every((state) => isSearchable(state, goal, rules ?? {}))) return null;
 
-  const allowance = { steps: 0 };
-  const work = findings(tables, isComplete, goal, rules ?? {}, allowance);
+  const budget = { steps: 0 };
+  const work = runSearch(states, isComplete, goal, rules ?? {}, budget);
   let found = null;
   return function advance(maxSteps) {
-    allowance.steps = maxSteps ?? Infinity;
-    if (typeof allowance.steps !== "number" || !(allowance.steps >= 0)) {
+    budget.steps = maxSteps ?? Infinity;
+    if (typeof budget.steps !== "number" || !(budget.steps >= 0)) {
       throw new RangeError(`${maxSteps} is not a number of steps: give 0 or more`);
     }
     found ??= work.next().value ?? null;

@@ -10,9 +10,9 @@ export interface Verdict {
 export interface Hint {
   /** Whether the target can still be made. */
   possible: boolean;
-  /** The next step. It is null if there is no way on, or if the answer is complete. */
+  /** The next step. It is null if the target cannot be made, or if the answer is complete. */
   step: string | null;
-  /** The numbers on the table, ascending. A fraction is text, such as "8/3". */
+  /** The remaining numbers, ascending. A fraction is text, such as "8/3". */
   left: (number | string)[];
 }
 
@@ -22,7 +22,7 @@ export interface Finding extends Hint {
 }
 
 export interface SolveOptions {
-  /** The work after which the search gives up. The default is no limit. */
+  /** The number of steps after which the search gives up. The default is no limit. */
   max_steps?: number;
   /** The language of the message about a step that is not legal. */
   lang?: Lang;
@@ -38,21 +38,21 @@ export interface ServerOptions extends SolveOptions {
 /** Judges an answer, an answer in steps, or a claim that there is no solution. */
 export function check(text: string, cards: Cards, target?: Card, lang?: Lang): Verdict;
 
-/** With a server. It is null if that is down, is too slow or plays by other rules. */
+/** Falls back to a server. Resolves to null if the server is down, is too slow or has different rules. */
 export function solve(cards: Cards, target: Card | undefined, options: ServerOptions): Promise<string[] | null>;
 /** One solution, or an empty list if there is none. It is null if the solver gave up or cannot tell. */
 export function solve(cards: Cards, target?: Card, options?: SolveOptions): string[] | null;
 
-/** With a server, as for `solve`. A step that is not legal rejects the promise. */
+/** Falls back to a server, as `solve` does. A step that is not legal rejects the promise. */
 export function hint(
   cards: Cards, target: Card | undefined, steps: Steps | undefined, options: ServerOptions,
 ): Promise<Hint | null>;
-/** It is null if the solver gave up or cannot tell. A step that is not legal throws a RangeError. */
+/** The next step, or null if the solver gave up or cannot tell. A step that is not legal throws a RangeError. */
 export function hint(cards: Cards, target?: Card, steps?: Steps, options?: SolveOptions): Hint | null;
 
 /**
  * Begins a search, and returns a function that does a bounded amount of it at each call, and gives null until it
- * is over. There is no such function if the solver cannot tell: with more than six numbers left, under powers,
+ * is over. Returns null instead if the solver cannot tell: with more than six numbers left, under powers,
  * factorials, roots or joins, or under signs once a number is negative.
  */
 export function search(

@@ -1,7 +1,7 @@
-"""Writes the exports that carry code: the rows as blocks of text, the checker, the solver and the scripts.
+"""Writes the Lua and JavaScript exports: the rows as blocks of text, the checker, the solver and the scripts.
 
-No one file can be both a classic script and an ES module. A name that ends in .mjs gets an ES module. Any
-other JavaScript is a CommonJS module where there are modules, and otherwise defines `census24`.
+A file cannot be both a classic script and an ES module. A name that ends in .mjs gets an ES module. Any other
+JavaScript export is a CommonJS module if `module` exists, and otherwise defines the global `census24`.
 """
 
 import json
@@ -12,7 +12,7 @@ from zlib import crc32
 from pipeline.bundling import lua_literal, text_of_file
 from pipeline.checker.ports import js_cards_source, js_source, lua_source
 from pipeline.game.rules import RULES, SWITCHES
-from pipeline.library.entries import About, Row
+from pipeline.library.entries import LibraryMetadata, LibraryRow
 from pipeline.library.order import Export
 from pipeline.solver import js_solver_source, lua_solver_source
 from pipeline.store.generated import CHECKSUM_PLACEHOLDER
@@ -20,11 +20,11 @@ from pipeline.store.generated import CHECKSUM_PLACEHOLDER
 MAX_EMBEDDED_ROWS = 1_000_000
 
 BLOCK_ROWS = 100
-"""The rows in a string, on average. A million make 10,000 constants, and LuaJIT allows a function 65,536."""
+"""Average rows per string. A million rows make 10,000 constants, and LuaJIT allows 65,536 per function."""
 
-_SCRIPTS = ("lookup", "dealing")
-_SOLVING_SCRIPTS = ("asking", "solving")
-"""Each is a file in both languages that adds functions to `library`, and may use the ones before it."""
+_SCRIPTS = ("lookup", "dealer")
+_SOLVING_SCRIPTS = ("server_client", "solver_api")
+"""Files in scripts/, one per language. Each adds functions to `library`, and may use the earlier files."""
 
 _FUNCTIONS = {
     "lookup": "(cards, target): a list of the stored solutions",
@@ -46,15 +46,15 @@ _HEADING = "An answer library for the 24 game."
 _NOTICE = f"census24 regenerates this file unless it is edited. {CHECKSUM_PLACEHOLDER}"
 
 
-def row_blocks(rows: Iterable[Row]) -> Iterator[str]:
-    """The layout is explained in scripts/lookup.lua.
+def row_blocks(rows: Iterable[LibraryRow]) -> Iterator[str]:
+    """Yield the rows as blocks of text, in the layout that scripts/lookup.lua describes.
 
-    A row's own puzzle decides whether a block ends there. So a row that comes or goes moves no other block's
-    end, and a diff shows just that row.
+    A hash of a row's puzzle decides whether a block ends after it. So adding or removing a row moves no other
+    block boundary, and a diff shows only that row.
     """
     lines: list[str] = []
     for row in rows:
-        lines.append(_line(row))
+        lines.append(_format_row(row))
         if crc32(f"{row['key']} {row['target']}".encode()) % BLOCK_ROWS == 0:
             yield "".join(lines)
             lines.clear()
@@ -62,77 +62,79 @@ def row_blocks(rows: Iterable[Row]) -> Iterator[str]:
         yield "".join(lines)
 
 
-def _line(row: Row) -> str:
-    steps = "f" if row["needs_fractions"] else "w"
+def _format_row(row: LibraryRow) -> str:
+    fraction_flag = "f" if row["needs_fractions"] else "w"
     count = "?" if row.get("n_distinct") is None else row["n_distinct"]
-    facts = f"{row['key']} {row['target']} {row.get('level') or '?'} {steps} {count}"
-    figures = [
+    fields = f"{row['key']} {row['target']} {row.get('level') or '?'} {fraction_flag} {count}"
+    named_fields = [
         f"{name}={row[name]}" for name in ("difficulty", "nearest", "first_miss") if row.get(name) is not None
     ]
-    return " ".join([f"\n{facts}", *row["solutions"], *figures])
+    return " ".join([f"\n{fields}", *row["solutions"], *named_fields])
 
 
-def library_source(ending: str, data_only: bool = False) -> str:
+def _read_scripts(suffix: str, data_only: bool) -> str:
     names = _SCRIPTS if data_only else _SCRIPTS + _SOLVING_SCRIPTS
-    return "\n".join(text_of_file(__package__, f"scripts/{name}{ending}") for name in names)
+    return "\n".join(text_of_file(__package__, f"scripts/{name}{suffix}") for name in names)
 
 
-def _code(order: Export) -> str:
-    """With only the data, the comments and the indents would be a large part of the file, so they go."""
-    is_lua, scripts = order.format == "lua", library_source(f".{order.format}", order.data_only)
-    if order.data_only:
+def _runtime_source(options: Export) -> str:
+    """Return the export's code. A data-only export omits comments and indentation, to stay small."""
+    is_lua, scripts = options.format == "lua", _read_scripts(f".{options.format}", options.data_only)
+    if options.data_only:
         lines = map(str.strip, (scripts if is_lua else js_cards_source() + scripts).splitlines())
         return "".join(f"{line}\n" for line in lines if line and not line.startswith(("--", "//")))
     checker, solver = (lua_source(), lua_solver_source()) if is_lua else (js_source(), js_solver_source())
     return f"{checker}\n{solver}\n{scripts}"
 
 
-def _functions_of(order: Export) -> dict[str, str]:
-    return _FUNCTIONS if order.data_only else _FUNCTIONS | _SOLVING_FUNCTIONS
+def _exported_functions(options: Export) -> dict[str, str]:
+    return _FUNCTIONS if options.data_only else _FUNCTIONS | _SOLVING_FUNCTIONS
 
 
-def write_lua(path: Path, about: About, rows: Iterable[Row], order: Export) -> None:
+def write_lua(path: Path, about: LibraryMetadata, rows: Iterable[LibraryRow], options: Export) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write(f"-- {_HEADING} For Lua 5.1 to 5.4 and LuaJIT.\n-- {_NOTICE}\n")
-        file.writelines(f"--   library.{name}{use}\n" for name, use in _functions_of(order).items())
+        file.writelines(
+            f"--   library.{name}{usage}\n" for name, usage in _exported_functions(options).items()
+        )
         file.write("-- A function that has no answer returns nil and a message.\n")
         file.write(f"local library = {lua_literal(about)}\n\nlocal blocks = {{\n")
         file.writelines(f"[[\n{block}\n]],\n" for block in row_blocks(rows))  # Lua drops the first line break
-        file.write(f"}}\n\n{_code(order)}\nreturn library\n")
+        file.write(f"}}\n\n{_runtime_source(options)}\nreturn library\n")
 
 
-def write_js(path: Path, about: About, rows: Iterable[Row], order: Export) -> None:
-    names = f"{{ {', '.join([*_FIELDS, *_functions_of(order)])} }}"
+def write_js(path: Path, about: LibraryMetadata, rows: Iterable[LibraryRow], options: Export) -> None:
+    names = f"{{ {', '.join([*_FIELDS, *_exported_functions(options)])} }}"
     with path.open("w", encoding="ascii", errors="backslashreplace", newline="") as file:
         file.write(f"// {_HEADING} It needs ES2021, and no other file.\n// {_NOTICE}\n")
-        if not order.is_es_module:
+        if not options.is_es_module:
             file.write("(() => {\n")
         file.write(f'const library = (() => {{\n"use strict";\nconst library = {json.dumps(about)};\n')
         file.write("\nconst blocks = [\n")
         file.writelines(f"`{block}\n`,\n" for block in row_blocks(rows))
-        file.write(f"];\n\n{_code(order)}\nreturn library;\n}})();\n\n")
-        if order.is_es_module:
+        file.write(f"];\n\n{_runtime_source(options)}\nreturn library;\n}})();\n\n")
+        if options.is_es_module:
             file.write(f"export const {names} = library;\nexport default library;\n")
         else:
-            # Node lets an `import` name only what it can see in such a list.
+            # Node finds a CommonJS module's named exports by parsing it, so they are listed literally.
             file.write(f"const {names} = library;\n")
             file.write(f'if (typeof module === "object" && module?.exports) module.exports = {names};\n')
             file.write("else globalThis.census24 = library;\n})();\n")
 
 
-def declarations_text(order: Export) -> str:
-    """The TypeScript declarations of a JavaScript export."""
-    fields = "".join(f"  {name}: typeof {name};\n" for name in (*_FIELDS, *_functions_of(order)))
+def typescript_declarations(options: Export) -> str:
+    """Return the contents of a JavaScript export's .d.ts file."""
+    fields = "".join(f"  {name}: typeof {name};\n" for name in (*_FIELDS, *_exported_functions(options)))
     default = f"declare const library: {{\n{fields}}};\nexport default library;\n"
-    ending = default if order.is_es_module else "export as namespace census24;\n"
-    names = ["library"] if order.data_only else ["library", "solving"]
+    footer = default if options.is_es_module else "export as namespace census24;\n"
+    names = ["library"] if options.data_only else ["library", "solver_api"]
     declarations = "\n".join(text_of_file(__package__, f"scripts/{name}.d.ts") for name in names)
     heading = f"// The declarations of an answer library.\n// {_NOTICE}\n"
-    return f"{heading}\n{declarations}\n{_rules_type()}\n{ending}"
+    return f"{heading}\n{declarations}\n{_rules_type()}\n{footer}"
 
 
 def _rules_type() -> str:
-    """A house rule is there only if it is on."""
+    """Return the declaration of `rules`. A house rule is optional, as it is present only if it is on."""
     lines = []
     for name, rule in RULES.items():
         if rule.is_house:
