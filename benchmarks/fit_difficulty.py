@@ -14,8 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline import difficulty, solve
+from pipeline.game.columns import RATED_SOLUTIONS
 from pipeline.rating.features import FEATURE_NAMES, extract_features
-from pipeline.rating.model import MIN_SECONDS, K
+from pipeline.rating.model import MIN_SECONDS
 
 Floats = NDArray[np.float64]
 
@@ -48,7 +49,7 @@ def load(path: Path) -> Sample:
         result = solve(hand)
         if not result.solvable or seconds <= MIN_SECONDS:
             raise SystemExit(f"{hand}: every hand must be solvable, with a time above {MIN_SECONDS} s")
-        blocks.append(extract_features(result.first_solutions(K), result.cards, result.target))
+        blocks.append(extract_features(result.first_solutions(RATED_SOLUTIONS), result.cards, result.target))
     starts = np.cumsum([0, *map(len, blocks[:-1])])
     return Sample(list(times), np.array(list(times.values())), np.concatenate(blocks), starts)
 

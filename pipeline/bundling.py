@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from importlib.resources import files
 
 
-def text_of_file(package: str, name: str) -> str:
+def read_resource(package: str, name: str) -> str:
     return files(package).joinpath(name).read_text(encoding="utf-8")
 
 
@@ -15,7 +15,7 @@ def lua_bundle(package: str, modules: Sequence[str], constants: Mapping[str, obj
     `exported` is a comma-separated list of locals. Each module is a file in the package's `lua` folder, and
     can use the earlier modules by name.
     """
-    *sources, last = (text_of_file(package, f"lua/{name}.lua") for name in modules)
+    *sources, last = (read_resource(package, f"lua/{name}.lua") for name in modules)
     lines = [f"local {name} = {lua_literal(value)}\n" for name, value in constants.items()]
     lines += [
         f"local {name} = (function()\n{text}end)()\n" for name, text in zip(modules, sources, strict=False)
@@ -31,7 +31,9 @@ def js_bundle(
     The statement is safe inside a `<script>` element.
     """
     lines = "".join(f"const {name} = {json.dumps(each)};\n" for name, each in constants.items())
-    body = lines.replace("<", r"\u003c") + "".join(text_of_file(package, f"js/{name}.js") for name in modules)
+    body = lines.replace("<", r"\u003c") + "".join(
+        read_resource(package, f"js/{name}.js") for name in modules
+    )
     return f'const {exported} = (() => {{\n"use strict";\n{body}return {value};\n}})();\n'
 
 

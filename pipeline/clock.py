@@ -1,7 +1,7 @@
 """Time limits, and reminders that some work is taking long.
 
-Nothing is interrupted from outside. Instead, work that can take long calls `check_time` often, and so does
-whoever waits for a compiled kernel. Each thread has its own limits and reminders.
+Nothing is interrupted from outside. Instead, any long loop calls `check_time`, and so does a thread
+that waits for a compiled kernel. Each thread has its own limits and reminders.
 """
 
 from collections.abc import Callable, Iterator
@@ -16,23 +16,23 @@ from time import monotonic
 from pipeline.errors import InputError, TimeLimitError, quoted, setting
 
 SLOW_SECONDS = 2.0
-"""Work that takes this long is slow, and the user is told what it is."""
+"""After this long, the user is told what is being computed."""
 
 
 @dataclass
-class _Appointment:
-    """Something that `check_time` is to do once a moment has passed."""
+class _Timer:
+    """An action that `check_time` calls once the deadline has passed."""
 
-    moment: float
+    deadline: float
     action: Callable[[], object]
     is_limit: bool = False
 
 
-_APPOINTMENTS: ContextVar[tuple[_Appointment, ...]] = ContextVar("appointments", default=())
+_TIMERS: ContextVar[tuple[_Timer, ...]] = ContextVar("timers", default=())
 
 
 def checked_timeout(timeout: object) -> float | None:
-    """A user's time limit in seconds, or None for no limit."""
+    """Validate a user's time limit. Return it in seconds, or None for no limit."""
     if timeout is None:
         return None
     try:
@@ -45,59 +45,59 @@ def checked_timeout(timeout: object) -> float | None:
 
 
 def time_limit(seconds: float | None) -> AbstractContextManager[None]:
-    """The work in a `with` block raises `TimeLimitError` after this long. Any outer limit still holds."""
+    """Make the work in a `with` block raise `TimeLimitError` after this long. Outer limits still apply."""
 
-    def give_up() -> None:
+    def expire() -> None:
         raise TimeLimitError(f"the time limit of {seconds:g} s has passed: raise {setting('timeout')}")
 
-    return _keeping(None if seconds is None else _Appointment(monotonic() + seconds, give_up, is_limit=True))
+    return _active(None if seconds is None else _Timer(monotonic() + seconds, expire, is_limit=True))
 
 
 def reminder(
     seconds: float, action: Callable[[], object], repeats: bool = False
 ) -> AbstractContextManager[None]:
-    """Call a function if the work in a `with` block is still going on after this long, and perhaps again."""
+    """Call `action` if a `with` block is still running after this long, and periodically if `repeats`."""
 
     def remind() -> None:
-        appointment.moment = monotonic() + seconds if repeats else inf
+        timer.deadline = monotonic() + seconds if repeats else inf
         action()
 
-    appointment = _Appointment(monotonic() + seconds, remind)
-    return _keeping(appointment)
+    timer = _Timer(monotonic() + seconds, remind)
+    return _active(timer)
 
 
 @contextmanager
-def _keeping(appointment: _Appointment | None) -> Iterator[None]:
-    earlier = _APPOINTMENTS.set(_APPOINTMENTS.get() + ((appointment,) if appointment else ()))
+def _active(timer: _Timer | None) -> Iterator[None]:
+    token = _TIMERS.set(_TIMERS.get() + ((timer,) if timer else ()))
     try:
         yield
     finally:
-        _APPOINTMENTS.reset(earlier)
+        _TIMERS.reset(token)
 
 
 def check_time() -> None:
-    """Give the reminders that are due, and raise `TimeLimitError` if a time limit has passed."""
-    for appointment in _APPOINTMENTS.get():
-        if monotonic() >= appointment.moment:
-            appointment.action()
+    """Run the reminders that are due, and raise `TimeLimitError` if a time limit has passed."""
+    for timer in _TIMERS.get():
+        if monotonic() >= timer.deadline:
+            timer.action()
 
 
 def seconds_until_due() -> float:
-    """How long it is until `check_time` has something to do. Infinite if it never will."""
-    return max(min((each.moment for each in _APPOINTMENTS.get()), default=inf) - monotonic(), 0)
+    """Return the time until the next deadline of any timer, or infinity if there is none."""
+    return max(min((each.deadline for each in _TIMERS.get()), default=inf) - monotonic(), 0)
 
 
 def seconds_left() -> float:
-    """How long it is until a time limit passes. Infinite if there is none."""
-    return min((each.moment for each in _APPOINTMENTS.get() if each.is_limit), default=inf) - monotonic()
+    """Return the time until the nearest time limit, or infinity if there is none."""
+    return min((each.deadline for each in _TIMERS.get() if each.is_limit), default=inf) - monotonic()
 
 
 @contextmanager
-def off_the_clock() -> Iterator[None]:
-    """The time that a `with` block takes counts towards no limit and no reminder."""
+def timers_paused() -> Iterator[None]:
+    """Postpone every deadline by the time that a `with` block takes."""
     start = monotonic()
     try:
         yield
     finally:
-        for appointment in _APPOINTMENTS.get():
-            appointment.moment += monotonic() - start
+        for timer in _TIMERS.get():
+            timer.deadline += monotonic() - start

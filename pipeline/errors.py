@@ -1,6 +1,6 @@
-"""The errors that the package raises on purpose, the words that they share, and how any other is told.
+"""The package's exceptions, and helpers for their messages.
 
-An error that nobody foresaw gets one line, and its traceback only on request.
+An unexpected exception is reported in one line. Its traceback is shown only on request.
 """
 
 import os
@@ -27,7 +27,7 @@ Code = Literal[
 ]
 """The kinds of bad input. docs/python.md explains each."""
 
-TRACEBACK_SWITCH = "CENSUS24_TRACEBACK"
+TRACEBACK_VARIABLE = "CENSUS24_TRACEBACK"
 """An environment variable, so that worker processes obey it too."""
 
 
@@ -39,8 +39,8 @@ class InputError(PipelineError, ValueError):
     """The request was refused, and nothing was changed. A command then exits with 2.
 
     Attributes:
-        code: The kind of fault, such as "not_a_number" or "past_limit". Messages may change; codes do not.
-        field: The argument or config key at fault, such as "cards", or None if no single one is.
+        code: The kind of error, such as "not_a_number" or "past_limit". Messages may change; codes do not.
+        field: The argument or config key that is wrong, such as "cards", or None if no single one is.
     """
 
     def __init__(self, message: str, code: Code = "invalid", field: str | None = None) -> None:
@@ -50,7 +50,7 @@ class InputError(PipelineError, ValueError):
 
 
 class TooLargeError(InputError):
-    """A row has a number that its column cannot hold. Only solving the row may show that."""
+    """A row has a number that its column cannot hold. This may only be found by solving the row."""
 
     def __init__(self, column: str) -> None:
         message = f"a row's {column} is past the limit of 64 bits: give smaller cards, or allow +"
@@ -65,7 +65,7 @@ class WorkError(PipelineError):
 
 
 class TimeLimitError(WorkError):
-    """The work was stopped because it took longer than its `timeout`. The process is fit for more work."""
+    """The work was stopped because it took longer than its `timeout`. The process can be used again."""
 
 
 class MismatchError(WorkError):
@@ -77,7 +77,7 @@ class MemoryLimitError(WorkError):
 
 
 def quoted(value: object, width: int = 60) -> str:
-    """A user's value as it should appear in a message: quoted, on one line, and short."""
+    """Format a user's value for a message: quoted, on one line, and truncated."""
     huge = isinstance(value, int) and value.bit_length() > 4 * width
     text = "a number too long to print" if huge else repr(value)
     return text if len(text) <= width else text[: width - 3] + "..."
@@ -87,33 +87,35 @@ def _as_keyword(name: str, value: object) -> str:
     return f"`{name}`" if value is None else f"`{name}={value!r}`"
 
 
-SETTING_SPELLER: ContextVar[Callable[[str, object], str]] = ContextVar("speller", default=_as_keyword)
-"""How messages spell a setting. While a command runs, the command line puts in a speller of flags."""
+SETTING_FORMATTER: ContextVar[Callable[[str, object], str]] = ContextVar(
+    "setting_formatter", default=_as_keyword
+)
+"""Formats a setting for a message. The command line replaces it, so that its messages name flags."""
 
 
 @contextmanager
-def spelled_as_keys() -> Iterator[None]:
-    """In a `with` block, messages spell a setting as a key of a config."""
-    earlier = SETTING_SPELLER.set(
+def settings_as_config_keys() -> Iterator[None]:
+    """Within a `with` block, make messages name settings as config keys."""
+    token = SETTING_FORMATTER.set(
         lambda name, value: f"`{name}`" if value is None else f"`{name}: {str(value).lower()}`"
     )
     try:
         yield
     finally:
-        SETTING_SPELLER.reset(earlier)
+        SETTING_FORMATTER.reset(token)
 
 
 def setting(name: str, value: object = None) -> str:
-    """A setting, with or without a value, as the reader of a message would type it.
+    """Format a setting, and optionally its value, as the user would type it.
 
     >>> setting("output"), setting("use_all", False)
     ('`output`', '`use_all=False`')
     """
-    return SETTING_SPELLER.get()(name, value)
+    return SETTING_FORMATTER.get()(name, value)
 
 
 def tracebacks_wanted() -> bool:
-    return os.environ.get(TRACEBACK_SWITCH, "") not in ("", "0")
+    return os.environ.get(TRACEBACK_VARIABLE, "") not in ("", "0")
 
 
 def show_traceback_if_wanted(error: BaseException) -> None:
@@ -122,7 +124,7 @@ def show_traceback_if_wanted(error: BaseException) -> None:
 
 
 def in_one_line(error: BaseException) -> str:
-    """What went wrong, without where.
+    """Describe an exception in one line, without its traceback.
 
     >>> in_one_line(ValueError("no such thing\\nand a long story")), in_one_line(MemoryError())
     ('ValueError: no such thing', 'it ran out of memory')
@@ -133,7 +135,7 @@ def in_one_line(error: BaseException) -> str:
 
 
 def close_match(typed: str, names: Iterable[str]) -> str | None:
-    """The name that a slip of the fingers most likely stands for, if any is close.
+    """Return the name that a typo most likely stands for, or None if none is close.
 
     >>> [close_match(typed, ["cards", "sizes", "workers"]) for typed in ("crads", "work", "shard", "steps")]
     ['cards', 'workers', None, None]

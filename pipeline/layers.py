@@ -23,16 +23,16 @@ LAYERS = (
     "engine",
     "game",
 )
-"""A layer imports only from later ones, and from the modules beside this one. A test holds it to that."""
+"""A layer imports only from later ones, and from the top-level modules. A test enforces this."""
 
 
 @cache
 def source_digest(layer: str) -> str:
-    """A hash that changes with any Python file that a layer can import, however deep in a folder it is."""
+    """Return a hash of every Python file that a layer may import."""
     above = LAYERS[: LAYERS.index(layer)]
     digest = hashlib.sha256()
     for name in sorted(path.relative_to(PACKAGE).as_posix() for path in PACKAGE.rglob("*.py")):
         if name.partition("/")[0] not in above:
-            # Reading it as text makes line endings alike, so that Windows and Linux machines agree.
+            # Reading it as text normalizes line endings, so that Windows and Linux machines agree.
             digest.update(f"{name}\0{(PACKAGE / name).read_text('utf-8')}\0".encode())
     return digest.hexdigest()[:12]

@@ -4,7 +4,7 @@ MAX_SIZE = 12
 """Cards in a hand that is solved."""
 
 MAX_READ_SIZE = 500
-"""Cards in a hand that is only checked or looked up. No more would fit in the longest answer."""
+"""Cards in a hand that is only checked or looked up. The longest accepted answer could use no more."""
 
 MAX_COUNTED_SIZE = 9
 """Cards in a hand whose solutions are all listed, or are counted outside a job."""
@@ -19,7 +19,7 @@ MAX_SIGNED_SIZE = 8
 """Cards in a hand when a card or the target is negative."""
 
 MAX_SIZE_WITH_SEVERAL = 5
-"""Cards in a hand under more than one house operation. The limit for each alone is declared with its rule."""
+"""Cards in a hand under more than one house operation. Each rule declares the limit for itself alone."""
 
 MAX_HAND_BYTES = 2_000_000_000
 """Memory for the tables and the scratch space of one hand. A search that needs more is stopped."""
@@ -39,6 +39,6 @@ MAX_ROWS = 1_000_000_000
 MAX_WORKERS = 1024
 
 MAX_SHARDS = 100_000
-"""Shards in a job, which is some weeks of one core."""
+"""Shards in a job, which is several weeks of work for one core."""
 
 MAX_CONFIG_BYTES = 100_000

@@ -12,7 +12,7 @@ FLOCK_UNSUPPORTED = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
 
 
 def supports_system_locks(folder: Path) -> bool:
-    """Whether a folder's file system has locks that the operating system releases when a process dies."""
+    """Return whether a folder's file system has locks that are released when a process dies."""
     if sys.platform == "win32":
         return True
     import fcntl
@@ -26,7 +26,7 @@ def supports_system_locks(folder: Path) -> bool:
 
 
 def file_lock(path: Path) -> filelock.BaseFileLock:
-    """A system lock if possible. Otherwise it is a marker file, which remains if its owner is killed.
+    """Return a system lock if possible, or else a marker file, which remains if its owner is killed.
 
     filelock removes such a marker only if it was made on this host, where it can tell that the owner is dead.
     """
@@ -34,7 +34,7 @@ def file_lock(path: Path) -> filelock.BaseFileLock:
 
 
 def marker_owner(path: Path) -> str:
-    """The process that a marker file names, in words."""
+    """Describe the process that a marker file names."""
     with suppress(OSError, ValueError):
         pid, host, *_ = path.read_text("utf-8").splitlines()
         return f"process {int(pid)} on the host {host}"

@@ -12,7 +12,7 @@ from pipeline.game.puzzle import Puzzle
 from pipeline.solver import SolverOptions, compute_row
 from pipeline.solver.columns import first_miss, paths
 from pipeline.solver.deck_tables import SEARCH_KERNEL, TABLE_BUILDER_KERNEL
-from pipeline.solver.general.solver import FULL_TABLE_KERNEL, VERDICTS_KERNEL
+from pipeline.solver.general.solver import FORWARD_SEARCH_KERNEL, VERDICTS_KERNEL
 from pipeline.solver.methods.all_targets import ALL_TARGETS_KERNEL
 from pipeline.solver.methods.by_value import COUNTING_KERNEL
 
@@ -24,7 +24,7 @@ FIRST_USES = [
     paths.CALCULATOR.kernel.load,
     lambda: compute_row(Puzzle.read("4 6"), ColumnSelection(), SolverOptions(backend=Backend.WIDE)),
     COUNTING_KERNEL.load,
-    FULL_TABLE_KERNEL.load,
+    FORWARD_SEARCH_KERNEL.load,
     first_miss.CALCULATOR.kernel.load,
     VERDICTS_KERNEL.load,
 ]

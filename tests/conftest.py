@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 
 from pipeline.batch.job import Job
-from pipeline.batch.running import run_under
+from pipeline.batch.running import run_with_options
 from pipeline.solver import SolverOptions
 from tests.commands import program
 
@@ -27,7 +27,7 @@ def make_job(tmp_path):
 
 @pytest.fixture
 def make_run(make_job):
-    return lambda folder="run", options=SolverOptions(), **settings: run_under(
+    return lambda folder="run", options=SolverOptions(), **settings: run_with_options(
         options, make_job(folder, **settings)
     )
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from pipeline.batch.cluster import Cluster
 from pipeline.batch.job import Job
 from pipeline.batch.progress import Progress, log_dated, log_time_per_hand
-from pipeline.batch.recheck import CheckTask, RowCheck, fault_in_a_sample
+from pipeline.batch.recheck import CheckTask, RowCheck, check_sample
 from pipeline.batch.resources import auto_workers, cpu_count
 from pipeline.batch.sharding import shard_seconds
 from pipeline.batch.tasks import (
@@ -24,14 +24,14 @@ from pipeline.batch.tasks import (
     run_task,
 )
 from pipeline.batch.usage import Usage
-from pipeline.batch.workers import Pool, cause_of
+from pipeline.batch.workers import Pool, describe_error
 from pipeline.errors import InputError, MemoryLimitError, MismatchError, WorkError
 from pipeline.game.spec import Spec
 from pipeline.layers import source_digest
 from pipeline.solver import CountingWork, Plan, make_plan
+from pipeline.store.checkpoint import CountCheckpoint
 from pipeline.store.manifest import Shard, checksum
 from pipeline.store.run_writer import RunWriter
-from pipeline.store.saved_counts import SavedCounts
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ class RemainingWork(NamedTuple):
 
     plan: Plan
     shards: list[Shard]
-    checkpoint: SavedCounts | None  # if the plan counts by value
+    checkpoint: CountCheckpoint | None  # if the plan counts by value
     counting_tasks: list[CountingTask]
     workers: int
 
@@ -74,7 +74,7 @@ def compute(job: Job, plan: Plan, folder: RunWriter, client: Any, usage: Usage) 
     plan, shards, checkpoint, counting_tasks, workers = remaining
     _log_start(job, remaining, len(folder.manifest.shards), on_cluster=bool(client))
     costs = {task.name: task.work.seconds for task in counting_tasks} | shard_seconds(plan, shards)
-    folder.manifest.note_work(is_over=False)
+    folder.manifest.record_work(finished=False)
     folder.save()
     with ExitStack() as stack:
         stack.callback(free_tables)
@@ -120,17 +120,17 @@ def _make_executor(plan: Plan, folder: RunWriter, client: Any, workers: int) -> 
 def _run_with_retries(executor: Cluster | Pool, tasks: Sequence[Task[Output]]) -> Iterator[list[Output]]:
     """Yield the outputs of the tasks, a few at a time as they finish."""
     waiting, failures = deque(tasks), Counter[str]()
-    for ended in executor.do(waiting):
-        if outputs := [outcome.value for _, outcome in ended if not outcome.error]:
+    for finished in executor.run_tasks(waiting):
+        if outputs := [result.value for _, result in finished if not result.error]:
             yield outputs
-        for task, (_, error) in ended:
+        for task, (_, error) in finished:
             if isinstance(error, InputError | MemoryLimitError):  # a retry would fail in the same way
                 raise error
             if error:
                 failures[task.name] += 1
                 if failures[task.name] == MAX_ATTEMPTS:
-                    raise WorkError(f"{task.name} failed {MAX_ATTEMPTS} times: {cause_of(error)}")
-                log.warning("%s will be retried: %s.", task.name, cause_of(error))
+                    raise WorkError(f"{task.name} failed {MAX_ATTEMPTS} times: {describe_error(error)}")
+                log.warning("%s will be retried: %s.", task.name, describe_error(error))
                 waiting.appendleft(task)
 
 
@@ -143,19 +143,19 @@ def compile_kernels(executor: Cluster | Pool, plan: Plan) -> None:
             progress.add(name, seconds, f"{done}/{len(tasks)} kernels")
 
 
-def _open_checkpoint(folder: RunWriter, work: Sequence[CountingWork]) -> SavedCounts:
+def _open_checkpoint(folder: RunWriter, work: Sequence[CountingWork]) -> CountCheckpoint:
     """Saved counts are valid only for the same job, the same engine, and the same division into tasks."""
     spec, division = folder.manifest.spec, [(each.target, each.units) for each in work]
     key = checksum(repr([folder.manifest.fingerprint, source_digest("engine"), division]).encode())
     shape = len(spec.targets), spec.rows // len(spec.targets)
-    return SavedCounts(folder.counts_file, folder.scratch, key, shape, len(work))
+    return CountCheckpoint(folder.counts_file, folder.scratch, key, shape, len(work))
 
 
 def _count_by_value(
     executor: Cluster | Pool,
     spec: Spec,
     tasks: Sequence[CountingTask],
-    checkpoint: SavedCounts,
+    checkpoint: CountCheckpoint,
     progress: Progress,
 ) -> None:
     for task, counts, seconds in chain.from_iterable(_run_with_retries(executor, tasks)):
@@ -163,7 +163,7 @@ def _count_by_value(
         progress.add(task.name, seconds, f"{checkpoint.done.sum()}/{len(checkpoint.done)} counting tasks")
 
 
-def _shard_task(spec: Spec, shard: Shard, checkpoint: SavedCounts | None) -> ShardTask:
+def _shard_task(spec: Spec, shard: Shard, checkpoint: CountCheckpoint | None) -> ShardTask:
     if checkpoint is None:
         return ShardTask(shard)
     first = sum(spec.deck.count_hands(size) for size in spec.sizes if size < shard.size)
@@ -176,20 +176,20 @@ def _compute_shards(
 ) -> None:
     for finished in _run_with_retries(executor, tasks):
         folder.add(finished)
-        status = f"{len(folder.manifest.receipts)}/{len(folder.manifest.shards)} shards"
+        status = f"{len(folder.manifest.records)}/{len(folder.manifest.shards)} shards"
         for each in finished:
             progress.add(each.shard.name, each.seconds, status)
 
 
 def _check_run(executor: Cluster | Pool, folder: RunWriter, counting_seconds: float, workers: int) -> None:
     """Mark the run as complete if a sample of its rows is right. Otherwise none of it can be trusted."""
-    seconds = counting_seconds + sum(receipt.seconds for receipt in folder.manifest.receipts.values())
+    seconds = counting_seconds + sum(receipt.seconds for receipt in folder.manifest.records.values())
 
     def run_checks(tasks: list[CheckTask]) -> list[RowCheck]:
         outputs = chain.from_iterable(_run_with_retries(executor, tasks))
         return [check for checks in outputs for check in checks]
 
-    if error := fault_in_a_sample(folder, seconds, workers, run_checks):
+    if error := check_sample(folder, seconds, workers, run_checks):
         moved_to = folder.set_aside_shards()
         raise MismatchError(
             f"the run failed its own check, so it is not complete. {error}. That is a bug in census24 or a "

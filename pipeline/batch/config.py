@@ -29,18 +29,17 @@ from pipeline.limits import MAX_CONFIG_BYTES
 
 log = logging.getLogger(__name__)
 
-DEEPEST = 5
+MAX_NESTING = 5
 
 QUOTE_OPERATORS = 'put operators in quotes, as in operators: "+-*/"'
 KEY_AND_VALUE = "write a key, a plain colon, a space and a value on each line, as in `cards: 1-13`"
 
-
 TEXT_KEYS = ("name", "output", "reports")
-"""These are taken as they are typed. YAML would read 2024.10 as 2024.1, and 007 as 7."""
+"""These values are kept as typed. YAML would read 2024.10 as 2024.1, and 007 as 7."""
 
 
 def load_config(path: str | os.PathLike[str] | None = None, **overrides: Any) -> Job:
-    """A job, from a YAML file, from keywords, or from both.
+    """Return a job that is read from a YAML file, from keywords, or from both.
 
     Args:
         path: The file, if there is one.
@@ -51,7 +50,7 @@ def load_config(path: str | os.PathLike[str] | None = None, **overrides: Any) ->
     """
     try:
         settings: dict[str, Any] = (
-            {} if path is None else {"name": Path(path).stem} | _settings_in(Path(path))
+            {} if path is None else {"name": Path(path).stem} | _read_settings(Path(path))
         )
     except InputError as error:
         raise InputError(f"{path}: {error}", error.code, "path") from None
@@ -60,7 +59,7 @@ def load_config(path: str | os.PathLike[str] | None = None, **overrides: Any) ->
     return Job.parse(settings | overrides)
 
 
-def _settings_in(path: Path) -> dict[str, Any]:
+def _read_settings(path: Path) -> dict[str, Any]:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_CONFIG_BYTES + 1)
@@ -73,25 +72,25 @@ def _settings_in(path: Path) -> dict[str, Any]:
         raise InputError(
             f"it is past the limit of {MAX_CONFIG_BYTES:,} bytes: write ranges, such as 1-100", "past_limit"
         )
-    settings = _loaded(data)
+    settings = _parse_yaml(data)
     if not isinstance(settings, Mapping):
         raise InputError(f"it {'is empty' if settings is None else 'has no keys'}: {KEY_AND_VALUE}")
-    settings = _with_plain_keys(settings)
-    typed = _with_plain_keys(YAML(typ="base", pure=True).load(data))  # this loader leaves every value as text
+    settings = _normalize_keys(settings)
+    typed = _normalize_keys(YAML(typ="base", pure=True).load(data))  # this loader leaves every value as text
     settings |= {key: typed[key] for key in TEXT_KEYS if key in typed and settings.get(key) is not None}
     if isinstance(settings.get("rules"), Mapping):
-        settings["rules"] = _with_plain_keys(settings["rules"])
+        settings["rules"] = _normalize_keys(settings["rules"])
     if exports := settings.get("exports"):
         listed = exports if isinstance(exports, list) else [exports]
         settings["exports"] = [
-            _with_plain_keys(each) if isinstance(each, Mapping) else each for each in listed
+            _normalize_keys(each) if isinstance(each, Mapping) else each for each in listed
         ]
     return settings
 
 
-def _loaded(data: bytes) -> object:
+def _parse_yaml(data: bytes) -> object:
     try:
-        events = list(_shallow_events(data))
+        events = list(_checked_events(data))
         _check_commas(events)
         return YAML(typ="safe", pure=True).load(data)
     except ReaderError:
@@ -100,15 +99,17 @@ def _loaded(data: bytes) -> object:
         raise InputError(f"line {error.problem_mark.line + 1}: {error.problem}: keep one of them") from None
     except MarkedYAMLError as error:
         line = (error.context_mark or error.problem_mark).line
-        raise InputError(f"line {line + 1} is not valid YAML ({error.problem}): {_fix(data, line)}") from None
+        raise InputError(
+            f"line {line + 1} is not valid YAML ({error.problem}): {_syntax_advice(data, line)}"
+        ) from None
     except InputError:
         raise
     except (YAMLError, ValueError, TypeError, RecursionError) as error:
         raise InputError(f"it is not valid YAML ({quoted(str(error))}): {KEY_AND_VALUE}") from None
 
 
-def _fix(data: bytes, line: int) -> str:
-    """The likely cure for a syntax error that was noticed at a line, counted from 0."""
+def _syntax_advice(data: bytes, line: int) -> str:
+    """Return the likely fix for a syntax error at a line, which counts from 0."""
     lines = data.splitlines()[: line + 1]
     if lines[-1].startswith(b"```"):
         return "remove the lines that start with ```, which belong to Markdown"
@@ -117,12 +118,12 @@ def _fix(data: bytes, line: int) -> str:
     return QUOTE_OPERATORS if b"operators" in lines[-1].lower() or b"*" in lines[-1] else KEY_AND_VALUE
 
 
-def _shallow_events(data: bytes) -> Iterator[Event]:
-    """The pieces of the YAML. Deep nesting and aliases are refused, as they can stand for gigabytes."""
+def _checked_events(data: bytes) -> Iterator[Event]:
+    """Yield the parser's events. Refuse deep nesting and aliases, which can expand to gigabytes."""
     depth = 0
     for event in YAML(typ="safe", pure=True).parse(data):
         depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
-        if depth > DEEPEST:
+        if depth > MAX_NESTING:
             raise InputError(f"line {event.start_mark.line + 1} is nested too deeply: {KEY_AND_VALUE}")
         if isinstance(event, AliasEvent):
             raise InputError(f"line {event.start_mark.line + 1}: * starts a YAML alias: {QUOTE_OPERATORS}")
@@ -130,7 +131,7 @@ def _shallow_events(data: bytes) -> Iterator[Event]:
 
 
 def _check_commas(events: Sequence[Event]) -> None:
-    """YAML splits [1,000] and [1-2,500], so they are refused. [5, 1,200] may be meant, and gets a warning."""
+    """Refuse [1,000] and [1-2,500], which YAML splits in two. Only warn about [5, 1,200]."""
     for start, left, right, end in zip(events, events[1:], events[2:], events[3:], strict=False):
         is_pair = isinstance(start, SequenceStartEvent) and isinstance(end, SequenceEndEvent)
         if (
@@ -148,26 +149,26 @@ def _check_commas(events: Sequence[Event]) -> None:
     gaps = [_gap(left, right) for left, right in neighbours]
     for (left, right), gap in zip(neighbours, gaps, strict=True):
         if gap == len(",") and re.match(r"\d{3}(?!\d)", right.value):
-            said = f"line {right.start_mark.line + 1}: '{left.value},{right.value}' has a comma in it"
+            problem = f"line {right.start_mark.line + 1}: '{left.value},{right.value}' has a comma in it"
             if right.value.startswith("0"):
-                raise InputError(f"{said}: write {left.value}{right.value}", "ambiguous")
+                raise InputError(f"{problem}: write {left.value}{right.value}", "ambiguous")
             if len(", ") in gaps:
-                log.warning("On %s, so it is read as two items.", said)
+                log.warning("On %s, so it is read as two items.", problem)
 
 
 def _gap(left: Event, right: Event) -> int:
-    """The number of characters between two items."""
+    """Return the number of characters between two items."""
     return int(right.start_mark.index - left.end_mark.index)
 
 
-def _with_plain_keys(settings: Mapping[Any, Any]) -> dict[str, Any]:
-    """`Count-Paths` is `count_paths`."""
-    plain: dict[str, Any] = {}
+def _normalize_keys(settings: Mapping[Any, Any]) -> dict[str, Any]:
+    """Convert keys such as `Count-Paths` to the form `count_paths`."""
+    normalized: dict[str, Any] = {}
     for written, value in settings.items():
         key = str(written).strip().lower().replace("-", "_").replace(" ", "_")
-        if key in plain:
+        if key in normalized:
             raise InputError(
-                f"duplicate key {key}, as {quoted(plain[key])} and {quoted(value)}: keep one of them"
+                f"duplicate key {key}, as {quoted(normalized[key])} and {quoted(value)}: keep one of them"
             )
-        plain[key] = value
-    return plain
+        normalized[key] = value
+    return normalized

@@ -1,6 +1,6 @@
-"""Estimates what is left of a job, from a short sample of its work. Nothing is written but the compile cache.
+"""The dry run: estimates a job's remaining work by timing a sample. It writes only to the compile cache.
 
-The sample is done in this process, so its start-up and its peak of memory are those of a worker.
+The sample runs in this process, whose start-up time and peak memory stand for those of a worker.
 """
 
 import time
@@ -29,7 +29,7 @@ from pipeline.store.manifest import Shard
 from pipeline.store.run_writer import RunWriter, run_to_resume
 
 SAMPLE_SECONDS = 1.5
-LONGEST_SAMPLE_SECONDS = 6
+MAX_SAMPLE_SECONDS = 6
 SAMPLED_SHARDS = 12
 
 SHARD_BYTES = 3000
@@ -37,13 +37,13 @@ ROW_BYTES = 15
 """The size on disk of a shard that could not be sampled, and of each of its rows."""
 
 REPORT_SECONDS = (0.2, 1e-6, 0.15e-6)
-"""For any report, for each hand, and for each row."""
+"""The time for the reports: a fixed part, a part per hand, and a part per row."""
 
 REPORT_BYTES = (30e6, 400, 120e6)
-"""What a report adds to its process: at least, for each row, and at most."""
+"""The memory for the reports: a fixed part, a part per row, and a maximum."""
 
 PRIVATE_SHARE = 0.6
-"""Of the memory that a worker starts with. The rest is libraries, which all processes share."""
+"""The share of a new worker's memory that is its own. The rest is libraries, which processes share."""
 
 MEMORY_MARGIN = 1.08
 """People size a cluster job by the estimate, so it must not be too low."""
@@ -62,7 +62,7 @@ class Estimate:
     temp_bytes: int  # of the tables that several workers on one machine share through files
 
 
-class _Work(NamedTuple):
+class _ShardWork(NamedTuple):
     seconds: float  # of CPU time
     disk_bytes: float
 
@@ -72,48 +72,56 @@ def estimate(job: Job, overwrite: bool = False) -> Estimate:
     folder = RunWriter(job.output, planned) if overwrite else run_to_resume(job.output, planned)
     if not folder.pending():
         return Estimate(0, 0, 0, False, 0, 0, 0, 0, 0)
-    left = remaining_work(job, plan, folder)
-    plan, command_bytes = left.plan, peak_bytes()
+    remaining = remaining_work(job, plan, folder)
+    plan, command_bytes = remaining.plan, peak_bytes()
     # Compile in other processes, so that the compiler's memory does not count towards this one's peak.
     with closing(Pool(partial(run_task, WorkerContext(plan)), 2)) as pool:
         compile_kernels(pool, plan)
     for kernel in plan.kernels:
         kernel.load()
-    start_seconds, start_bytes, began = time.process_time(), peak_bytes(), time.monotonic()
+    start_seconds, start_bytes, start_time = time.process_time(), peak_bytes(), time.monotonic()
 
     solver = plan.build_solver()
     table_seconds, table_bytes = time.process_time() - start_seconds, peak_bytes() - start_bytes
-    by_size = (list(shards) for _, shards in groupby(left.shards, lambda shard: shard.size))
-    seconds, disk_bytes = np.sum([_sampled(plan, solver, shards) for shards in by_size], axis=0).tolist()
+    by_size = (list(shards) for _, shards in groupby(remaining.shards, lambda shard: shard.size))
+    seconds, disk_bytes = np.sum(
+        [_estimate_shards(plan, solver, shards) for shards in by_size], axis=0
+    ).tolist()
     shard_bytes = peak_bytes() - start_bytes - table_bytes
-    working_bytes: float = table_bytes + left.workers * shard_bytes
+    working_bytes: float = table_bytes + remaining.workers * shard_bytes
     temp_bytes = solver.file_bytes()
-    if plan.by_value and left.counting_tasks:
+    if plan.by_value and remaining.counting_tasks:
         costs = plan.by_value.costs
-        planned_seconds = costs.setup_seconds + sum(task.work.seconds for task in left.counting_tasks)
-        sample_seconds = min(max(costs.total_seconds / 20, SAMPLE_SECONDS), LONGEST_SAMPLE_SECONDS)
+        planned_seconds = costs.setup_seconds + sum(task.work.seconds for task in remaining.counting_tasks)
+        sample_seconds = min(max(costs.total_seconds / 20, SAMPLE_SECONDS), MAX_SAMPLE_SECONDS)
         seconds += planned_seconds * plan.by_value.measure_speed(sample_seconds)
-        working_bytes += costs.memory.shared + left.workers * costs.memory.per_worker
+        working_bytes += costs.memory.shared + remaining.workers * costs.memory.per_worker
         temp_bytes += int(costs.file_bytes)
-    busyness = max((time.monotonic() - began) / (time.process_time() - start_seconds + 0.01), 1)
+    load_factor = max((time.monotonic() - start_time) / (time.process_time() - start_seconds + 0.01), 1)
 
     rows, hands = job.spec.rows, job.spec.rows // len(job.spec.targets)
-    alone = start_seconds + table_seconds + np.dot(REPORT_SECONDS, (1, hands, rows))
+    serial_seconds = start_seconds + table_seconds + np.dot(REPORT_SECONDS, (1, hands, rows))
     report_bytes = min(REPORT_BYTES[0] + REPORT_BYTES[1] * rows, REPORT_BYTES[2])
-    others = left.workers * (left.workers > 1)  # a lone worker is the command's own process
-    if others:
-        working_bytes += start_bytes * (1 + PRIVATE_SHARE * (others - 1))
+    child_processes = remaining.workers if remaining.workers > 1 else 0  # a single worker runs in-process
+    if child_processes:
+        working_bytes += start_bytes * (1 + PRIVATE_SHARE * (child_processes - 1))
         memory = command_bytes * PRIVATE_SHARE + max(working_bytes, command_bytes + report_bytes)
     else:
         memory = start_bytes + working_bytes + report_bytes
     return Estimate(
-        rows=sum(shard.rows for shard in left.shards),
-        shards=len(left.shards),
-        workers=left.workers,
+        rows=sum(shard.rows for shard in remaining.shards),
+        shards=len(remaining.shards),
+        workers=remaining.workers,
         by_value=bool(plan.by_value),
-        cpu_seconds=round(alone + others * start_seconds + seconds, 1),
+        cpu_seconds=round(serial_seconds + child_processes * start_seconds + seconds, 1),
         wall_seconds=round(
-            busyness * (alone + bool(others) * start_seconds + seconds / min(left.workers, cpu_count())), 1
+            load_factor
+            * (
+                serial_seconds
+                + bool(child_processes) * start_seconds
+                + seconds / min(remaining.workers, cpu_count())
+            ),
+            1,
         ),
         memory_bytes=int(MEMORY_MARGIN * memory),
         disk_bytes=int(disk_bytes),
@@ -121,45 +129,42 @@ def estimate(job: Job, overwrite: bool = False) -> Estimate:
     )
 
 
-def _sampled(plan: Plan, solver: ShardSolver, shards: Sequence[Shard]) -> _Work:
-    """The work of some shards of one size, from the starts of a few. If those are too slow, it guesses."""
-    costs, picks = ShardCosts(plan, shards[0].size), min(len(shards), SAMPLED_SHARDS)
+def _estimate_shards(plan: Plan, solver: ShardSolver, shards: Sequence[Shard]) -> _ShardWork:
+    """Extrapolate from the first rows of a few shards of one size. If they are too slow, use the plan."""
+    costs, n_samples = ShardCosts(plan, shards[0].size), min(len(shards), SAMPLED_SHARDS)
     all_cost, all_rows = sum(map(costs.seconds, shards)), sum(shard.rows for shard in shards)
-    allowed, longest = SAMPLE_SECONDS / len(plan.spec.sizes), LONGEST_SAMPLE_SECONDS / len(plan.spec.sizes)
+    budget, max_seconds = SAMPLE_SECONDS / len(plan.spec.sizes), MAX_SAMPLE_SECONDS / len(plan.spec.sizes)
 
-    def work_of(shard: Shard) -> _Work:
-        """Made-up counts stand in for those that would be found by value."""
-        most, start = int(plan.solutions_per_row(shard.size)), time.process_time()
-        counts = np.random.default_rng(0).integers(1, most, shard.rows) if plan.by_value else None
+    def measure(shard: Shard) -> _ShardWork:
+        """Random counts stand in for the result of a count by value."""
+        max_count, start = int(plan.solutions_per_row(shard.size)), time.process_time()
+        counts = np.random.default_rng(0).integers(1, max_count, shard.rows) if plan.by_value else None
         parquet = to_parquet(plan.spec, shard_columns(solver, shard, counts))
-        return _Work(time.process_time() - start, len(parquet))
+        return _ShardWork(time.process_time() - start, len(parquet))
 
-    done: dict[Shard, _Work] = {}
-    with suppress(TimeLimitError), time_limit(longest):
-        if (
-            costs.divisible_seconds
-        ):  # a few targets may take another kernel than many, and loading it is no work
-            work_of(_start_of(shards[0], 0, by_target=True))
-        for pick in np.random.default_rng(0).permutation(picks):
-            shard = shards[(2 * pick + 1) * len(shards) // (2 * picks)]
-            share = (
-                allowed / (picks if done else 2) / costs.seconds(shard)
-            )  # the first shows a shard's memory
-            start = _start_of(shard, share, by_target=bool(costs.divisible_seconds))
-            done[start] = work_of(start)
-            if sum(work.seconds for work in done.values()) > 2 * allowed:
+    done: dict[Shard, _ShardWork] = {}
+    with suppress(TimeLimitError), time_limit(max_seconds):
+        if costs.divisible_seconds:  # a few targets may need another kernel, so load that before timing
+            measure(_first_part(shards[0], 0, by_target=True))
+        for index in np.random.default_rng(0).permutation(n_samples):
+            shard = shards[(2 * index + 1) * len(shards) // (2 * n_samples)]
+            # The first sample is larger, so that it shows the memory of a whole shard.
+            share = budget / (n_samples if done else 2) / costs.seconds(shard)
+            start = _first_part(shard, share, by_target=bool(costs.divisible_seconds))
+            done[start] = measure(start)
+            if sum(work.seconds for work in done.values()) > 2 * budget:
                 break
     if not done:
-        return _Work(max(all_cost, longest), SHARD_BYTES * len(shards) + ROW_BYTES * all_rows)
+        return _ShardWork(max(all_cost, max_seconds), SHARD_BYTES * len(shards) + ROW_BYTES * all_rows)
     seconds, n_bytes = np.sum(list(done.values()), axis=0)
     row_bytes = max(n_bytes - SHARD_BYTES * len(done), 0) / sum(shard.rows for shard in done)
-    return _Work(
+    return _ShardWork(
         seconds * all_cost / sum(map(costs.seconds, done)), row_bytes * all_rows + SHARD_BYTES * len(shards)
     )
 
 
-def _start_of(shard: Shard, share: float, by_target: bool) -> Shard:
-    """A share of a shard's hands, and of the targets of one hand if even that is too much."""
+def _first_part(shard: Shard, share: float, by_target: bool) -> Shard:
+    """Return a share of a shard's hands, or of one hand's targets if even one hand is too much."""
     hands = max(round(share * len(shard.hands)), 1)
     targets = max(round(share * shard.rows / hands), 1) if by_target else None
     return replace(shard, hands=shard.hands[:hands], targets=shard.targets[:targets])

@@ -13,24 +13,32 @@ import pydantic
 from pydantic import PlainValidator
 
 from pipeline import limits
-from pipeline.errors import Code, InputError, TooLargeError, close_match, quoted, setting, spelled_as_keys
-from pipeline.game.cards import numbers_in, ranges_text
+from pipeline.errors import (
+    Code,
+    InputError,
+    TooLargeError,
+    close_match,
+    quoted,
+    setting,
+    settings_as_config_keys,
+)
+from pipeline.game.cards import parse_numbers, ranges_text
 from pipeline.game.columns import OPTIONS, ColumnSelection
 from pipeline.game.deck import Deck
 from pipeline.game.puzzle import check_hand_size
 from pipeline.game.rules import RULES, SWITCHES, Rules, parse_operators
 from pipeline.game.spec import Spec
-from pipeline.library.order import Export
+from pipeline.library.options import ExportOptions
 from pipeline.locales import LANGUAGES
 from pipeline.store.manifest import fingerprint_of
-from pipeline.store.places import DEFAULT_PARENTS, default_folder
+from pipeline.store.paths import DEFAULT_PARENTS, default_folder
 
 JOINERS = "\u200c\u200d"
 """Invisible characters that emoji and Persian are written with."""
 
 
-def _sizes(written: object) -> tuple[int, ...]:
-    sizes = numbers_in(written)
+def _sizes(value: object) -> tuple[int, ...]:
+    sizes = parse_numbers(value)
     if sizes[0] < 1 or sizes[-1] > limits.MAX_SIZE:
         raise InputError(
             f"a hand has 1 to {limits.MAX_SIZE} cards, so choose sizes within that limit", "past_limit"
@@ -38,40 +46,40 @@ def _sizes(written: object) -> tuple[int, ...]:
     return sizes
 
 
-def _targets(written: object, others: pydantic.ValidationInfo) -> tuple[int, ...]:
-    targets = numbers_in(written, others.data.get("rules", Rules()).faces)
+def _targets(value: object, info: pydantic.ValidationInfo) -> tuple[int, ...]:
+    targets = parse_numbers(value, info.data.get("rules", Rules()).faces)
     if len(targets) > limits.MAX_TARGETS:
         raise InputError(f"the limit is {limits.MAX_TARGETS:,} targets, so split the job", "past_limit")
     return targets
 
 
-def _keyword(written: object) -> str:
-    """In lower case, and without the full-width letters that a Chinese keyboard types."""
-    return unicodedata.normalize("NFKC", str(written)).strip().lower()
+def _keyword(value: object) -> str:
+    """Convert to lower case, and replace the full-width letters that a Chinese keyboard types."""
+    return unicodedata.normalize("NFKC", str(value)).strip().lower()
 
 
-def _number_or(word: str, least: int, most: int) -> PlainValidator:
-    def parse(written: object) -> int | str:
-        text = _keyword(written)
+def _number_or(word: str, low: int, high: int) -> PlainValidator:
+    def parse(value: object) -> int | str:
+        text = _keyword(value)
         if text == word:
             return word
-        if text.isdecimal() and len(text) < 20 and least <= int(text) <= most:
+        if text.isdecimal() and len(text) < 20 and low <= int(text) <= high:
             return int(text)
         code: Code = "past_limit" if text.isdecimal() and text.strip("0") else "invalid"
-        raise InputError(f"give {word}, or a number from {least} to {most:,}", code)
+        raise InputError(f"give {word}, or a number from {low} to {high:,}", code)
 
     return PlainValidator(parse)
 
 
-def _language(written: object) -> str:
-    language = _keyword(written).replace("_", "-").partition("-")[0]
+def _language(value: object) -> str:
+    language = _keyword(value).replace("_", "-").partition("-")[0]
     if language not in LANGUAGES:
         raise InputError(f"give {' or '.join(LANGUAGES)}")
     return language
 
 
-def _text(written: object) -> str:
-    text = "" if isinstance(written, Mapping | list) or written is None else str(written)
+def _text(value: object) -> str:
+    text = "" if isinstance(value, Mapping | list) or value is None else str(value)
     if not text.strip():
         raise InputError("give a line of text, or leave the key out")
     for character in text:
@@ -80,21 +88,21 @@ def _text(written: object) -> str:
     return text
 
 
-def _folder(written: object) -> Path:
-    return Path(os.path.expanduser(_text(written)))  # noqa: PTH111, as pathlib fails on an unknown user
+def _folder(value: object) -> Path:
+    return Path(os.path.expanduser(_text(value)))  # noqa: PTH111, as pathlib fails on an unknown user
 
 
 def _one_of(choices: tuple[int, ...]) -> PlainValidator:
-    def parse(written: object) -> int | None:
-        if written is None or str(written) in map(str, choices):
-            return None if written is None else int(str(written))
+    def parse(value: object) -> int | None:
+        if value is None or str(value) in map(str, choices):
+            return None if value is None else int(str(value))
         raise InputError(f"give {' or '.join(map(str, choices))}, or leave the key out")
 
     return PlainValidator(parse)
 
 
-def _deck(written: object, others: pydantic.ValidationInfo) -> Deck:
-    return Deck.parse(written, others.data.get("rules", Rules()).faces)
+def _deck(value: object, info: pydantic.ValidationInfo) -> Deck:
+    return Deck.parse(value, info.data.get("rules", Rules()).faces)
 
 
 class _Settings(pydantic.BaseModel):
@@ -119,8 +127,8 @@ else:
     _OptionSettings = pydantic.create_model("OptionSettings", __base__=_Settings, **_OPTION_KEYS)
 
 
-def _rules(written: object) -> Rules:
-    settings = asdict(written) if isinstance(written, Rules) else written or {}
+def _rules(value: object) -> Rules:
+    settings = asdict(value) if isinstance(value, Rules) else value or {}
     return Rules(**vars(_RuleSettings.model_validate(settings)))
 
 
@@ -142,19 +150,18 @@ class _ExportSettings(_Settings):
     check: bool = False
 
 
-def _exports(written: object) -> tuple[Export, ...]:
-    """An export may be just the name of its file, and a lone one needs no list."""
-    items = written if isinstance(written, list | tuple) else [] if written is None else [written]
+def _exports(value: object) -> tuple[ExportOptions, ...]:
+    """An export may be given as just a file name, and a single export need not be in a list."""
+    items = value if isinstance(value, list | tuple) else [] if value is None else [value]
     return tuple(
-        each if isinstance(each, Export) else _export(each, number) for number, each in enumerate(items, 1)
+        each if isinstance(each, ExportOptions) else _export(each, number)
+        for number, each in enumerate(items, 1)
     )
 
 
-def _export(written: object, number: int) -> Export:
+def _export(value: object, number: int) -> ExportOptions:
     try:
-        settings = _ExportSettings.model_validate(
-            written if isinstance(written, Mapping) else {"to": written}
-        )
+        settings = _ExportSettings.model_validate(value if isinstance(value, Mapping) else {"to": value})
         if settings.overwrite or settings.check:
             key = "overwrite" if settings.overwrite else "check"
             raise InputError(
@@ -162,24 +169,24 @@ def _export(written: object, number: int) -> Export:
             )
         if settings.unsolvable and settings.solvable:
             raise InputError("solvable and unsolvable are both true: leave one out", "conflict")
-        with spelled_as_keys():
-            return Export.read(vars(settings) | ({"solvable": False} if settings.unsolvable else {}))
+        with settings_as_config_keys():
+            return ExportOptions.read(vars(settings) | ({"solvable": False} if settings.unsolvable else {}))
     except pydantic.ValidationError as error:
-        fault = _first_fault(error)
-        message = _explained(fault, list(_ExportSettings.model_fields))
-        raise _ExportError(f"export {number}: {message}", _code_of(fault)) from None
+        details = _first_error(error)
+        message = _describe(details, list(_ExportSettings.model_fields))
+        raise _ExportError(f"export {number}: {message}", _code_of(details)) from None
     except InputError as error:
         raise _ExportError(f"export {number}: {error}", error.code) from None
 
 
 class _ExportError(InputError):
-    """Its message says which export is at fault, so the whole list need not be shown."""
+    """An error whose message names one export, so that the whole list need not be quoted."""
 
 
 class Job(_OptionSettings):
     """A validated config. Its attributes are the keys of docs/config.md."""
 
-    rules: Annotated[Rules, PlainValidator(_rules)] = Rules()  # first, as they say what letters are worth
+    rules: Annotated[Rules, PlainValidator(_rules)] = Rules()  # first, as J, Q and K depend on it
     cards: Annotated[Deck, PlainValidator(_deck)]
     sizes: Annotated[tuple[int, ...], PlainValidator(_sizes)]
     targets: Annotated[tuple[int, ...], PlainValidator(_targets)] = (24,)
@@ -189,74 +196,74 @@ class Job(_OptionSettings):
     name: Annotated[str, PlainValidator(_text)] = ""
     output: Annotated[Path, PlainValidator(_folder)] = Path()
     reports: Annotated[Path, PlainValidator(_folder)] = Path()
-    exports: Annotated[tuple[Export, ...], PlainValidator(_exports)] = ()
+    exports: Annotated[tuple[ExportOptions, ...], PlainValidator(_exports)] = ()
 
     @classmethod
     def read(cls, settings: Mapping[str, Any]) -> Self:
-        """Each setting read by itself. Whether they make a job that can be run is for `parse` to say."""
+        """Validate each setting separately. `parse` also checks that they form a job that can be run."""
         try:
             return cls.model_validate(settings)
         except pydantic.ValidationError as error:
-            fault, keys = _first_fault(error), [*cls.model_fields, *(f"rules.{rule}" for rule in RULES)]
-            raise InputError(_explained(fault, keys), _code_of(fault), _key_of(fault)) from None
+            details, keys = _first_error(error), [*cls.model_fields, *(f"rules.{rule}" for rule in RULES)]
+            raise InputError(_describe(details, keys), _code_of(details), _key_of(details)) from None
 
     @classmethod
     def parse(cls, settings: Mapping[str, Any]) -> Self:
-        """A job with its defaults filled in, or one message about what is wrong."""
+        """Return a valid job with its defaults filled in, or raise an error about the first problem."""
         job = cls.read(settings)
         signed = job.spec.signed
         undefined = [name for name, column in OPTIONS.items() if column.why_undefined(job.rules, signed)]
         job = job.model_copy(update={name: False for name in undefined if name not in settings})
         check_spec(job.spec)
         _check_limits(job.spec)
-        name = job.name or f"census-{fingerprint_of(job.spec.written())[:8]}"
+        name = job.name or f"census-{fingerprint_of(job.spec.to_config())[:8]}"
         defaults = {key: default_folder(key, name) for key in DEFAULT_PARENTS if key not in settings}
         return job.model_copy(update={"name": name, **defaults})
 
     @property
     def spec(self) -> Spec:
-        wanted = ColumnSelection(
+        columns = ColumnSelection(
             self.solutions, frozenset(option for option in OPTIONS if getattr(self, option))
         )
-        return Spec(self.cards, self.sizes, self.targets, self.rules, wanted)
+        return Spec(self.cards, self.sizes, self.targets, self.rules, columns)
 
 
-def _first_fault(error: pydantic.ValidationError) -> Mapping[str, Any]:
-    """An unknown key comes first, as it may be a slip for one that is missing."""
-    return min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+def _first_error(error: pydantic.ValidationError) -> Mapping[str, Any]:
+    """Report an unknown key first, because it may be a typo for a key that is missing."""
+    return min(error.errors(), key=lambda details: details["type"] != "extra_forbidden")
 
 
-def _key_of(fault: Mapping[str, Any]) -> str:
-    return ".".join(map(str, fault["loc"]))
+def _key_of(details: Mapping[str, Any]) -> str:
+    return ".".join(map(str, details["loc"]))
 
 
-def _code_of(fault: Mapping[str, Any]) -> Code:
-    cause = fault.get("ctx", {}).get("error")
+def _code_of(details: Mapping[str, Any]) -> Code:
+    cause = details.get("ctx", {}).get("error")
     if isinstance(cause, InputError):
         return cause.code
-    return "missing" if fault["type"] == "missing" else "invalid"
+    return "missing" if details["type"] == "missing" else "invalid"
 
 
-def _explained(fault: Mapping[str, Any], keys: list[str]) -> str:
-    key = _key_of(fault)
-    if isinstance(cause := fault.get("ctx", {}).get("error"), _ExportError):
+def _describe(details: Mapping[str, Any], keys: list[str]) -> str:
+    key = _key_of(details)
+    if isinstance(cause := details.get("ctx", {}).get("error"), _ExportError):
         return str(cause)
-    if fault["type"] == "missing" and key == "to":
+    if details["type"] == "missing" and key == "to":
         return "to is missing: name the file, as in `to: app/answers.lua`"
-    if fault["type"] == "missing":
+    if details["type"] == "missing":
         example = "1-13" if key == "cards" else "4"
         return f"{key} is missing: add `{key}: {example}` to the config, or give {setting(key, example)}"
-    said = f"{key} is {'empty' if fault['input'] is None else quoted(fault['input'])}"
-    if fault["type"] == "extra_forbidden":
+    problem = f"{key} is {'empty' if details['input'] is None else quoted(details['input'])}"
+    if details["type"] == "extra_forbidden":
         moved = [each for each in keys if each in (f"rules.{key}", key.removeprefix("rules."))]
         close = moved[0] if moved else close_match(key, keys)
         fix = f"did you mean {close}?" if close else f"choose from {', '.join(keys)}"
-        return f"{said}, but that key is unknown: {fix}"
-    if fault["type"].startswith("bool"):
-        return f"{said}: give true or false"
-    if fault["type"] == "model_type":
-        return f"{said}: give keys and values, such as {{fractions: false}}"
-    return f"{said}: {fault['msg'].removeprefix('Value error, ')}"
+        return f"{problem}, but that key is unknown: {fix}"
+    if details["type"].startswith("bool"):
+        return f"{problem}: give true or false"
+    if details["type"] == "model_type":
+        return f"{problem}: give keys and values, such as {{fractions: false}}"
+    return f"{problem}: {details['msg'].removeprefix('Value error, ')}"
 
 
 def check_spec(spec: Spec) -> None:
@@ -266,8 +273,8 @@ def check_spec(spec: Spec) -> None:
         message = f"the card {spec.deck.cards[0]} breaks the rule against negatives: allow negatives"
         raise InputError(message, "against_rules", "cards")
     for option, column in OPTIONS.items():
-        if option in spec.columns and (fault := column.why_undefined(spec.rules, spec.signed)):
-            raise InputError(f"{option} is true, but {fault}: leave it out", "conflict", option)
+        if option in spec.columns and (reason := column.why_undefined(spec.rules, spec.signed)):
+            raise InputError(f"{option} is true, but {reason}: leave it out", "conflict", option)
     if spec.columns.shown > 1 and not spec.has_cores:
         cause = next(iter(spec.rules.house_operations), "a negative number")
         message = f"with {cause}, a row has just one solution: leave out {setting('solutions')}"
@@ -308,10 +315,10 @@ def _check_limits(spec: Spec) -> None:
     }
     if spec.columns.solutions == "all":
         fixes["solutions: 1"] = limits.MAX_COUNTED_SIZE
-    for fix, most in fixes.items():
-        if largest > most:
+    for fix, max_cards in fixes.items():
+        if largest > max_cards:
             raise InputError(
-                f"{sizes}, which is past the limit of {most} cards: lower it, or set {fix}",
+                f"{sizes}, which is past the limit of {max_cards} cards: lower it, or set {fix}",
                 "past_limit",
                 "sizes",
             )

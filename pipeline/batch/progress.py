@@ -1,4 +1,4 @@
-"""Tells how a run is going: a bar on a terminal, and otherwise a dated line now and then."""
+"""Reports a run's progress: as a bar on a terminal, and otherwise as periodic log lines."""
 
 import logging
 import time
@@ -10,9 +10,8 @@ from pipeline.store.manifest import Manifest
 
 log = logging.getLogger(__name__)
 
-
-LINE_SECONDS = (10, 300)
-"""The least and the most time between two lines. Within those, it is a twentieth of the time so far."""
+LOG_INTERVAL_SECONDS = (10, 300)
+"""The bounds on the time between two lines. Within them, it is a twentieth of the elapsed time."""
 
 
 def log_dated(message: str) -> None:
@@ -20,7 +19,7 @@ def log_dated(message: str) -> None:
 
 
 class Progress:
-    """Tasks count by their estimated cost, so that the time left is right even when later ones are dearer."""
+    """Weights each task by its estimated cost, so that the time left allows for slower tasks to come."""
 
     def __init__(self, costs: dict[str, float]) -> None:
         self._costs = costs
@@ -40,44 +39,41 @@ class Progress:
     def __exit__(self, *_: object) -> None:
         self._bar.close()
 
-    def add(self, name: str, seconds: float, how_far: str) -> None:
-        """Tell of a finished task: how long it took, and how far that brings the run."""
+    def add(self, name: str, seconds: float, status: str) -> None:
+        """Report a finished task, with its time and a `status` such as "3/64 shards"."""
         now = time.monotonic()
         self._start = self._start or now - seconds  # leaves out compiling and building tables
         self._left = max(self._left - self._costs[name], 0)
         left = (now - self._start) * self._left / (self._total - self._left)
-        status = f"{how_far}, about {duration(left)} left"
+        status += f", about {duration(left)} left"
         if not self._bar.disable:
             self._bar.n = 100 * (1 - self._left / self._total)
             self._bar.set_postfix_str(f"{status}, last took {duration(seconds)}")
         elif now >= self._next_line:
             log_dated(f"{status}; {name} took {duration(seconds)}")
-            self._next_line = now + min(max((now - self._start) / 20, LINE_SECONDS[0]), LINE_SECONDS[1])
+            self._next_line = now + min(
+                max((now - self._start) / 20, LOG_INTERVAL_SECONDS[0]), LOG_INTERVAL_SECONDS[1]
+            )
 
 
 def log_time_per_hand(manifest: Manifest, seconds_by_value: float) -> None:
     """A count by value serves all sizes at once. Its time is charged to the largest, which takes most."""
     for size in manifest.spec.sizes:
-        seconds = sum(
-            manifest.receipts[shard.name].seconds for shard in manifest.shards if shard.size == size
-        )
-        seconds += seconds_by_value * (size == manifest.spec.sizes[-1])
+        seconds = sum(manifest.records[shard.name].seconds for shard in manifest.shards if shard.size == size)
+        if size == manifest.spec.sizes[-1]:
+            seconds += seconds_by_value
         hands = manifest.spec.deck.count_hands(size)
-        log.info(
-            "Size %d: %s hand%s, %s per hand",
-            size,
-            f"{hands:,}",
-            "s" * (hands > 1),
-            duration(seconds / hands),
-        )
+        noun = "hand" if hands == 1 else "hands"
+        log.info("Size %d: %s %s, %s per hand", size, f"{hands:,}", noun, duration(seconds / hands))
 
 
 def duration(seconds: float) -> str:
-    """
+    """Format a time in a suitable unit.
+
     >>> [duration(seconds) for seconds in (0, 0.0000123, 0.25, 61, 600, 40_000)]
     ['0 s', '12 us', '250 ms', '61 s', '10 min', '11 h']
     """
-    for unit, length, least in (
+    for unit, length, minimum in (
         ("days", 86_400, 3),
         ("h", 3600, 2),
         ("min", 60, 2),
@@ -85,7 +81,7 @@ def duration(seconds: float) -> str:
         ("ms", 1e-3, 1),
         ("us", 1e-6, 0.05),
     ):
-        if (amount := seconds / length) >= least:
+        if (amount := seconds / length) >= minimum:
             return f"{amount:,.{int(amount < 10)}f} {unit}"
     return "0 s"
 

@@ -1,6 +1,6 @@
 """Recomputes some stored rows from scratch, in every column. Unlike the audit, it uses the solver.
 
-A job does that to a few rows before it calls its run complete, and `verify` to as many as it is asked.
+A job recomputes a few rows before it marks its run complete, and `verify --recount` any number of them.
 Only the count of distinct solutions has a second method. For the other columns, this repeats the job's code
 with new tables, which detects corrupted tables, faulty hardware and rows that depend on their job.
 """
@@ -21,13 +21,13 @@ import numpy as np
 from tqdm import tqdm
 
 from pipeline.batch.audit import (
-    differences,
-    fault_by_reference,
-    fault_in_answers,
-    largest_recounted,
-    place_of,
+    compare_with_reference,
+    describe_differences,
+    find_column_error,
+    max_recounted_size,
+    row_location,
 )
-from pipeline.batch.due_rows import Row
+from pipeline.batch.expected_rows import Row
 from pipeline.batch.tasks import WorkerContext
 from pipeline.clock import time_limit
 from pipeline.errors import MemoryLimitError, TimeLimitError
@@ -38,22 +38,22 @@ from pipeline.store.run_folder import RunFolder
 
 log = logging.getLogger(__name__)
 
-SHARE_OF_TIME = 0.012
-START_UP_SECONDS = 1.0
-"""A job's check may take that share of its work and its start-up. Stopping it takes a little more."""
+TIME_SHARE = 0.012
+STARTUP_SECONDS = 1.0
+"""A job's check may take TIME_SHARE of its computing time plus this. Stopping it takes a little longer."""
 
 FIRST_ROW_SECONDS = 0.1
-"""However short the job, its cheapest row may take this long. Most take a tenth of it."""
+"""The time allowed for the cheapest row, however short the job. Most rows need a tenth of it."""
 
-MOST_SHARDS = 4
-SECONDS_FOR_A_SHARD = 0.1
-"""A check reads one shard, and one more for each time that it has this long."""
+MAX_SHARDS = 4
+SECONDS_PER_SHARD = 0.1
+"""A check samples one shard, plus one for each SECONDS_PER_SHARD of its budget."""
 
 DRAWN_ROWS = 16
 CHECKED_ROWS = 4
-"""So many rows are drawn from a shard. The cheapest few are checked, and one that is unsolvable."""
+"""Of the rows drawn from a shard, the cheapest are checked. An unsolvable row is added if there is one."""
 
-LARGEST_BY_REFERENCE = 4
+MAX_REFERENCE_SIZE = 4
 
 
 class StoredRow(NamedTuple):
@@ -65,23 +65,23 @@ class StoredRow(NamedTuple):
 class RowCheck(NamedTuple):
     """The outcome of recomputing one row."""
 
-    fault: str | None
+    problem: str | None
     by_other_method: bool  # whether its count was confirmed by a method that the job did not use
 
 
 def _recompute(spec: Spec, stored: StoredRow, options: SolverOptions = SolverOptions()) -> RowCheck:
     shard, by_value, row = stored
-    found, by_other_method = recompute_row(spec, tuple(row["cards"]), row["target"], by_value, options)
-    fault = differences(row, found, "recomputing it")
-    return RowCheck(fault and f"{place_of(shard.name, row)}: {fault}", by_other_method)
+    recomputed, by_other_method = recompute_row(spec, tuple(row["cards"]), row["target"], by_value, options)
+    problem = describe_differences(row, recomputed, "recomputing it")
+    return RowCheck(problem and f"{row_location(shard.name, row)}: {problem}", by_other_method)
 
 
 def _stored(run: RunFolder, shard: Shard, rows: Sequence[Row]) -> list[StoredRow]:
-    return [StoredRow(shard, run.manifest.receipts[shard.name].by_value, row) for row in rows]
+    return [StoredRow(shard, run.manifest.records[shard.name].by_value, row) for row in rows]
 
 
 def describe_checks(checks: Sequence[RowCheck]) -> str:
-    """One or two sentences on what some successful checks have shown."""
+    """Describe what some successful checks have shown."""
     recomputed = f"Recomputed {_rows_text(len(checks))} from scratch, with the same results."
     if recounted := sum(check.by_other_method for check in checks):
         return f"{recomputed} Another method agrees on the counts of {_rows_text(recounted)}."
@@ -95,16 +95,15 @@ def _rows_text(count: int) -> str:
 def recount(run: RunFolder, sample: int, seed: int, threads: int) -> list[RowCheck]:
     """Recompute a sample of rows. Hands that are too large for the audit are preferred."""
     spec, shards = run.manifest.spec, run.manifest.shards
-    shards = [shard for shard in shards if shard.size > largest_recounted(spec)] or shards
+    shards = [shard for shard in shards if shard.size > max_recounted_size(spec)] or shards
     starts = list(accumulate((shard.rows for shard in shards), initial=0))
     rows = sorted(random.Random(seed).sample(range(starts[-1]), min(sample, starts[-1])))
 
     def check(row: int) -> RowCheck:
-        place = bisect_right(starts, row) - 1
-        [stored] = _stored(
-            run, shards[place], run.read(shards[place]).slice(row - starts[place], 1).to_pylist()
-        )
-        if run.manifest.has_old_solution_order(run.manifest.receipts[stored.shard.name]):
+        index = bisect_right(starts, row) - 1
+        table = run.read(shards[index]).slice(row - starts[index], 1)
+        [stored] = _stored(run, shards[index], table.to_pylist())
+        if run.manifest.has_old_solution_order(run.manifest.records[stored.shard.name]):
             stored.row.pop("solution", None)  # the audit has checked that it is valid
         return _recompute(spec, stored)
 
@@ -117,7 +116,7 @@ def recount(run: RunFolder, sample: int, seed: int, threads: int) -> list[RowChe
 
 @dataclass(frozen=True)
 class CheckTask:
-    """Checks one row after another while there is time. A worker does it, as it has the kernels loaded."""
+    """Checks rows until its time runs out. It runs in a worker, which has the kernels loaded already."""
 
     rows: Sequence[StoredRow]
     seconds: float
@@ -134,47 +133,46 @@ class CheckTask:
         return checks
 
 
-def fault_in_a_sample(
-    run: RunFolder, work_seconds: float, workers: int, do: Callable[[list[CheckTask]], list[RowCheck]]
+def check_sample(
+    run: RunFolder, work_seconds: float, workers: int, execute: Callable[[list[CheckTask]], list[RowCheck]]
 ) -> str | None:
-    """A job's own check. Any time that is left after recomputing rows goes to the reference solver."""
-    allowance, spec = SHARE_OF_TIME * (START_UP_SECONDS + work_seconds), run.manifest.spec
-    shards = min(1 + int(allowance / SECONDS_FOR_A_SHARD), MOST_SHARDS)
+    """Check a finished job, and return the first error. Any spare time goes to the reference solver."""
+    budget, spec = TIME_SHARE * (STARTUP_SECONDS + work_seconds), run.manifest.spec
+    shards = min(1 + int(budget / SECONDS_PER_SHARD), MAX_SHARDS)
     tasks = max(min(workers, shards), 1)
-    allowance, end = allowance / tasks, monotonic() + allowance / tasks
+    budget, end = budget / tasks, monotonic() + budget / tasks
     rows = _sample(run, shards)
-    checks = do([CheckTask(rows[i::tasks], max(end - monotonic(), allowance / 2)) for i in range(tasks)])
-    if fault := next((check.fault for check in checks if check.fault), None):
-        return fault
+    checks = execute([CheckTask(rows[i::tasks], max(end - monotonic(), budget / 2)) for i in range(tasks)])
+    if problem := next((check.problem for check in checks if check.problem), None):
+        return problem
     if checks:
         log.info(describe_checks(checks))
     else:
         log.info("The job was too short to recompute any of its rows as a check. `verify` can do that.")
 
-    audits = [(fault_in_answers, each) for each in rows]
-    audits += [(fault_by_reference, each) for each in rows if each.row["n_cards"] <= LARGEST_BY_REFERENCE]
-    with suppress(TimeLimitError), time_limit(max(end - monotonic(), allowance / 10)):
+    audits = [(find_column_error, each) for each in rows]
+    audits += [(compare_with_reference, each) for each in rows if each.row["n_cards"] <= MAX_REFERENCE_SIZE]
+    with suppress(TimeLimitError), time_limit(max(end - monotonic(), budget / 10)):
         for audit, (shard, _, row) in audits:
-            if fault := audit(row, spec):
-                return f"{place_of(shard.name, row)}: {fault}"
+            if problem := audit(row, spec):
+                return f"{row_location(shard.name, row)}: {problem}"
     return None
 
 
 def _sample(run: RunFolder, shards: int) -> list[StoredRow]:
-    """Some rows that the job's fingerprint chooses, the cheapest first."""
-    chance, every, sample = random.Random(run.manifest.fingerprint), run.manifest.shards, []
-    for shard in dict.fromkeys(chance.choices(every, [shard.rows for shard in every], k=shards)):
+    """Draw some rows, with the job's fingerprint as the seed. The cheapest come first."""
+    rng, every, sample = random.Random(run.manifest.fingerprint), run.manifest.shards, []
+    for shard in dict.fromkeys(rng.choices(every, [shard.rows for shard in every], k=shards)):
         table = run.read(shard)
-        drawn = table.take(chance.sample(range(shard.rows), min(DRAWN_ROWS, shard.rows))).to_pylist()
-        rows = sorted(drawn, key=_parts)[:CHECKED_ROWS]
-        if len(unsolvable := np.flatnonzero(~table["solvable"].to_numpy())) and all(
-            row["solvable"] for row in rows
-        ):
-            rows += table.slice(chance.choice(unsolvable.tolist()), 1).to_pylist()
+        drawn = table.take(rng.sample(range(shard.rows), min(DRAWN_ROWS, shard.rows))).to_pylist()
+        rows = sorted(drawn, key=_count_subsets)[:CHECKED_ROWS]
+        unsolvable = np.flatnonzero(~table["solvable"].to_numpy())
+        if len(unsolvable) and all(row["solvable"] for row in rows):
+            rows += table.slice(rng.choice(unsolvable.tolist()), 1).to_pylist()
         sample += _stored(run, shard, rows)
-    return sorted(sample, key=lambda stored: _parts(stored.row))
+    return sorted(sample, key=lambda stored: _count_subsets(stored.row))
 
 
-def _parts(row: Row) -> int:
-    """The parts of a row's hand. The time to solve it grows with them."""
+def _count_subsets(row: Row) -> int:
+    """Count the distinct subsets of a row's hand, which predicts the time to solve it."""
     return prod(row["cards"].count(card) + 1 for card in set(row["cards"]))

@@ -7,25 +7,25 @@ from pathlib import Path
 
 from pipeline.batch.cluster import connected
 from pipeline.batch.computing import compute
-from pipeline.batch.exports import check_exports, keep_exported
+from pipeline.batch.exports import check_exports, update_export
 from pipeline.batch.job import Job
 from pipeline.batch.progress import bytes_text, duration, log_dated
 from pipeline.batch.sharding import make_shards
 from pipeline.batch.usage import Usage
 from pipeline.errors import InputError, MemoryLimitError, MismatchError, WorkError, quoted, setting
 from pipeline.report import check_reports_folder, write_reports
-from pipeline.report.card import remove_card, write_card
+from pipeline.report.data_card import remove_data_card, write_data_card
 from pipeline.solver import Plan, SolverOptions, make_plan
 from pipeline.store.manifest import Manifest
-from pipeline.store.places import MANIFEST, check_writable
-from pipeline.store.run_writer import writing
+from pipeline.store.paths import MANIFEST, check_writable
+from pipeline.store.run_writer import open_for_writing
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """Where a finished run is."""
+class RunResult:
+    """The paths of a finished run, and its number of rows."""
 
     output: Path
     results: Path
@@ -33,45 +33,45 @@ class Outcome:
     rows: int
 
 
-def run(job: Job, *, overwrite: bool = False, scheduler: str | None = None) -> Outcome:
+def run(job: Job, *, overwrite: bool = False, scheduler: str | None = None) -> RunResult:
     """Compute or resume a job, then write its reports and its exports.
 
     Args:
-        job: What `load_config` gives.
-        overwrite: Start again, whatever run the output folder holds. It has no say over the reports folder.
+        job: The result of `load_config`.
+        overwrite: Start again, replacing any run in the output folder. Edited reports are still kept.
         scheduler: The address of a Dask scheduler, whose workers then do the computing.
     """
     if not isinstance(job, Job):
         raise InputError(f"the job is {quoted(job)}: give what load_config returns", field="job")
-    return run_under(SolverOptions(), job, overwrite, scheduler)
+    return run_with_options(SolverOptions(), job, overwrite, scheduler)
 
 
-def run_under(
+def run_with_options(
     options: SolverOptions, job: Job, overwrite: bool = False, scheduler: str | None = None
-) -> Outcome:
+) -> RunResult:
     return run_with_totals(job, overwrite, scheduler, options)[0]
 
 
 def run_with_totals(
     job: Job, overwrite: bool, scheduler: str | None, options: SolverOptions | None = None
-) -> tuple[Outcome, dict[str, int]]:
-    """As `run`. The totals are those of summary.json, but come from the rows, as that file may be edited."""
-    plan, planned = plan_run(job, options or SolverOptions())
+) -> tuple[RunResult, dict[str, int]]:
+    """Like `run`, and also return the totals. They are not read from summary.json, which may be edited."""
+    plan, new_manifest = plan_run(job, options or SolverOptions())
     with ExitStack() as stack:
         client = stack.enter_context(connected(scheduler)) if scheduler else None
-        folder = stack.enter_context(writing(job.output, planned, overwrite))
+        folder = stack.enter_context(open_for_writing(job.output, new_manifest, overwrite))
         usage = stack.enter_context(Usage())
         try:
             computing = not folder.manifest.complete
             if computing:
-                remove_card(folder)
+                remove_data_card(folder)
                 compute(job, plan, folder, client, usage)
             else:
                 log.info("%s is already complete.", job.output)
             totals = write_reports(folder, job.reports, job.lang).totals
-            write_card(folder, totals)
-            for order in job.exports:
-                keep_exported(folder, order)
+            write_data_card(folder, totals)
+            for export in job.exports:
+                update_export(folder, export)
         except KeyboardInterrupt as interrupt:
             interrupt.add_note(_how_to_resume(overwrite))
             raise
@@ -85,9 +85,9 @@ def run_with_totals(
             raise WorkError(f"{error}. {_how_to_resume(overwrite)}") from error
     if computing:
         wall, cpu = duration(usage.wall_seconds), duration(usage.cpu_seconds)
-        peak, here = bytes_text(usage.memory_bytes), ", not counting the cluster" * bool(client)
+        peak, here = bytes_text(usage.memory_bytes), ", not counting the cluster" if client else ""
         log_dated(f"Finished in {wall}, with {cpu} of CPU time and a peak memory of {peak}{here}.")
-    return Outcome(job.output, folder.results, job.reports, job.spec.rows), totals
+    return RunResult(job.output, folder.results, job.reports, job.spec.rows), totals
 
 
 def _how_to_resume(overwrite: bool) -> str:
@@ -96,7 +96,7 @@ def _how_to_resume(overwrite: bool) -> str:
 
 
 def _has_been_started(job: Job) -> bool:
-    """Whether the job's output folder holds a run of this very job."""
+    """Return whether the output folder already holds a run of this job."""
     with suppress(InputError):
         return Manifest.read(job.output / MANIFEST).spec == job.spec
     return False

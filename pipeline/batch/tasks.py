@@ -18,7 +18,7 @@ from pipeline.game.deck import Deck
 from pipeline.solver import CountingWork, Plan, ShardSolver
 from pipeline.store.columns import to_parquet
 from pipeline.store.manifest import Shard
-from pipeline.store.run_writer import Finished
+from pipeline.store.run_writer import ComputedShard
 
 Output = TypeVar("Output", covariant=True)
 
@@ -98,13 +98,13 @@ class ShardTask:
     def name(self) -> str:
         return self.shard.name
 
-    def run(self, context: WorkerContext) -> Finished:
+    def run(self, context: WorkerContext) -> ComputedShard:
         with _build_lock:
             _cached_counter.cache_clear()  # counting is over, so free its memory for the solver's tables
             solver = _cached_solver(context)
         start = time.perf_counter()
         parquet = to_parquet(solver.spec, shard_columns(solver, self.shard, self.counts))
-        return Finished(self.shard, parquet, time.perf_counter() - start, self.counts is not None)
+        return ComputedShard(self.shard, parquet, time.perf_counter() - start, self.counts is not None)
 
 
 @lru_cache(maxsize=1)

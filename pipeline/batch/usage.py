@@ -12,7 +12,7 @@ SAMPLE_SECONDS = 0.5
 
 
 def peak_bytes() -> int:
-    """The most memory that this process has had."""
+    """Return the peak memory of this process."""
     if sys.platform == "win32":
         return int(psutil.Process().memory_info().peak_wset)
     import resource
@@ -21,7 +21,7 @@ def peak_bytes() -> int:
 
 
 class Usage:
-    """That of a `with` block. The system keeps no peak for several processes, so workers are sampled."""
+    """Measures a `with` block. The system records no joint peak for processes, so a thread samples them."""
 
     def __init__(self) -> None:
         self._start, self._own_cpu_before = time.monotonic(), time.process_time()

@@ -1,7 +1,7 @@
-"""The one kind of worker process, which jobs, audits, deals and the server all use. It imports no engine.
+"""The worker processes that jobs, audits, deals and the server use. This module does not import the engine.
 
 A worker calls one function on each task that it is sent. It has a pipe of its own and one task at a time, so
-it is clear which task was lost when it dies. It leaves Ctrl-C to its parent, and never outlives it.
+it is clear which task was lost if it dies. It ignores Ctrl-C, and exits when its parent does.
 """
 
 import logging
@@ -25,67 +25,67 @@ from pipeline.startup import pandas_hidden, use_one_blas_thread
 Task = TypeVar("Task")
 Value = TypeVar("Value")
 
-MOST_WATCHED = 60
+MAX_PIPES_PER_WAIT = 60
 """Before Python 3.13, Windows cannot wait for many more pipes than this at once."""
 
 _own_pipe: list[Connection] = []  # in a worker, its end of the pipe
 
 
 class WorkerDiedError(WorkError):
-    """A worker ended before its task did."""
+    """A worker's process exited during a task."""
 
 
-class Outcome(NamedTuple):
-    """How a task ended: with a value, or with an error."""
+class TaskResult(NamedTuple):
+    """The value that a task returned, or the error that it raised."""
 
     value: Any = None
     error: Exception | None = None
 
 
-def attempt(function: Callable[[Task], object], task: Task) -> Outcome:
+def _run_catching(function: Callable[[Task], object], task: Task) -> TaskResult:
     try:
-        return Outcome(function(task))
+        return TaskResult(function(task))
     except Exception as error:
-        show_traceback_if_wanted(error)  # it does not travel with the error
-        return Outcome(error=error)
+        show_traceback_if_wanted(error)  # a traceback is lost when the error is pickled
+        return TaskResult(error=error)
 
 
-def cause_of(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     return str(error) if isinstance(error, WorkError) else in_one_line(error)
 
 
 class Worker:
     def __init__(self, function: Callable[[Any], object]) -> None:
-        """Start the process. The function goes with the first task, as sending much waits for its reader."""
+        """Start the process. The function is sent with the first task, as a large message would block."""
         context = multiprocessing.get_context("spawn")
-        self.pipe, theirs = context.Pipe()
+        self.pipe, worker_end = context.Pipe()
         log_level = logging.getLogger("pipeline").getEffectiveLevel()
-        self.process = context.Process(target=_live, args=(theirs, log_level), daemon=True)
-        with _interrupts_put_off(), _clean_start(), theirs:
+        self.process = context.Process(target=_worker_main, args=(worker_end, log_level), daemon=True)
+        with _interrupts_deferred(), _isolated_start(), worker_end:
             self.process.start()
         self._unsent: list[object] = [function]
 
-    def give(self, task: object) -> None:
+    def submit(self, task: object) -> None:
         messages, self._unsent = [*self._unsent, task], []
-        with suppress(OSError):  # it has died, as `outcome` will find
+        with suppress(OSError):  # it has died, which `result` will report
             for message in messages:
                 self.pipe.send(message)
 
-    def nudge(self) -> None:
-        """Say that other tasks are waiting. The one under way can find that out by `is_nudged`."""
+    def signal_backlog(self) -> None:
+        """Tell the running task that others are waiting. It can test for that with `has_backlog`."""
         with suppress(OSError):
             self.pipe.send(None)
 
-    def outcome(self) -> Outcome:
-        """Wait for the end of its task."""
+    def result(self) -> TaskResult:
+        """Wait for its task to finish."""
         try:
-            return Outcome(*self.pipe.recv())
+            return TaskResult(*self.pipe.recv())
         except (EOFError, OSError):
             self.process.kill()
             self.process.join()
         status = self.process.exitcode
         hint = ", perhaps for lack of memory (try fewer workers)" if status == -9 else ""
-        return Outcome(error=WorkerDiedError(f"a worker died with status {status}{hint}"))
+        return TaskResult(error=WorkerDiedError(f"a worker died with status {status}{hint}"))
 
     def stop(self) -> None:
         self.process.kill()
@@ -94,41 +94,41 @@ class Worker:
 
 
 class Pool:
-    """Up to some number of workers. With just one, this process does the work itself."""
+    """Runs tasks on up to `size` workers. If that is 1, they run in this process instead."""
 
     def __init__(self, function: Callable[[Any], object], size: int) -> None:
         self._function, self._size = function, size
         self._workers: dict[Worker, Any] = {}  # each with its task, or None
 
-    def do(self, waiting: deque[Task]) -> Iterator[list[tuple[Task, Outcome]]]:
-        """The tasks and their outcomes, a few at a time as they end. The caller may add to `waiting`."""
+    def run_tasks(self, waiting: deque[Task]) -> Iterator[list[tuple[Task, TaskResult]]]:
+        """Yield lists of tasks and their results, as they finish. The caller may add to `waiting`."""
         while waiting and self._size <= 1:
             task = waiting.popleft()
-            yield [(task, attempt(self._function, task))]
-        while busy := self._hand_out(waiting):
+            yield [(task, _run_catching(self._function, task))]
+        while busy := self._assign(waiting):
             ready = _readable([worker.pipe for worker in busy])
-            ended = [self._collect(worker) for worker in busy if worker.pipe in ready]
-            if not any(outcome.error for _, outcome in ended):
-                self._hand_out(waiting)  # so that no worker is idle while the caller is busy
-            yield ended
+            finished = [self._collect(worker) for worker in busy if worker.pipe in ready]
+            if not any(result.error for _, result in finished):
+                self._assign(waiting)  # so that no worker is idle while the caller is busy
+            yield finished
 
-    def _hand_out(self, waiting: deque[Task]) -> list[Worker]:
-        """Give a task to each idle worker, and start any that are lacking. Return those that are busy."""
+    def _assign(self, waiting: deque[Task]) -> list[Worker]:
+        """Start workers as needed, and give a task to each idle one. Return the busy workers."""
         n_busy = sum(task is not None for task in self._workers.values())
         while len(self._workers) < min(self._size, n_busy + len(waiting)):
             self._workers[Worker(self._function)] = None
         for worker, task in self._workers.items():
             if task is None and waiting:
                 self._workers[worker] = waiting.popleft()
-                worker.give(self._workers[worker])
+                worker.submit(self._workers[worker])
         return [worker for worker, task in self._workers.items() if task is not None]
 
-    def _collect(self, worker: Worker) -> tuple[Any, Outcome]:
-        task, outcome, self._workers[worker] = self._workers[worker], worker.outcome(), None
-        if isinstance(outcome.error, WorkerDiedError):
+    def _collect(self, worker: Worker) -> tuple[Any, TaskResult]:
+        task, result, self._workers[worker] = self._workers[worker], worker.result(), None
+        if isinstance(result.error, WorkerDiedError):
             worker.stop()
             del self._workers[worker]
-        return task, outcome
+        return task, result
 
     def close(self) -> None:
         for worker in self._workers:
@@ -136,8 +136,8 @@ class Pool:
 
 
 def _readable(pipes: Sequence[Any]) -> list[Any]:
-    """Wait until some pipes can be read. If they are many, each group is watched briefly in turn."""
-    groups = [pipes[start : start + MOST_WATCHED] for start in range(0, len(pipes), MOST_WATCHED)]
+    """Wait until some pipes can be read. If there are many, poll them a group at a time."""
+    groups = [pipes[start : start + MAX_PIPES_PER_WAIT] for start in range(0, len(pipes), MAX_PIPES_PER_WAIT)]
     seconds = None if len(groups) == 1 else 0.005
     while not (ready := [pipe for group in groups for pipe in wait(group, seconds)]):
         pass
@@ -147,48 +147,48 @@ def _readable(pipes: Sequence[Any]) -> list[Any]:
 def map_in_order(
     function: Callable[[Task], Value], tasks: Sequence[Task], workers: int
 ) -> Generator[Value, None, None]:
-    """Like `map`, even in where an error is raised. Closing the generator stops the workers."""
-    outcomes: dict[int, Outcome] = {}
-    with closing(Pool(partial(_without_its_place, function), min(workers, len(tasks)))) as pool:
-        endings = pool.do(deque(enumerate(tasks)))
-        for place in range(len(tasks)):
-            while place not in outcomes:
-                for (ended, _), outcome in next(endings):
-                    if isinstance(outcome.error, WorkerDiedError):
-                        raise outcome.error
-                    outcomes[ended] = outcome
-            value, error = outcomes.pop(place)
+    """Like `map`: values and errors come in the order of the tasks. Closing it stops the workers."""
+    results: dict[int, TaskResult] = {}
+    with closing(Pool(partial(_call_without_index, function), min(workers, len(tasks)))) as pool:
+        batches = pool.run_tasks(deque(enumerate(tasks)))
+        for index in range(len(tasks)):
+            while index not in results:
+                for (task_index, _), result in next(batches):
+                    if isinstance(result.error, WorkerDiedError):
+                        raise result.error
+                    results[task_index] = result
+            value, error = results.pop(index)
             if error:
                 raise error
             yield value
 
 
-def _without_its_place(function: Callable[[Task], Value], numbered: tuple[int, Task]) -> Value:
+def _call_without_index(function: Callable[[Task], Value], numbered: tuple[int, Task]) -> Value:
     return function(numbered[1])
 
 
 @contextmanager
-def _interrupts_put_off() -> Iterator[None]:
-    """Ctrl-C and SIGTERM wait for the end of a `with` block. A half-started process would print a traceback.
+def _interrupts_deferred() -> Iterator[None]:
+    """Defer Ctrl-C and SIGTERM to the end of the block, as a half-started process would print a traceback.
 
     Masking them is not enough: another thread then receives them, and Python still interrupts the main one.
     """
-    stops = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
-    handlers = {stop: handler for stop in stops if callable(handler := signal.getsignal(stop))}
+    signals = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    handlers = {each: handler for each in signals if callable(handler := signal.getsignal(each))}
     received: list[int] = []
     try:
-        for stop in handlers:
-            signal.signal(stop, lambda number, _: received.append(number))
+        for each in handlers:
+            signal.signal(each, lambda number, _: received.append(number))
         yield
     finally:
-        for stop, handler in handlers.items():
-            signal.signal(stop, handler)
+        for each, handler in handlers.items():
+            signal.signal(each, handler)
         for number in received:
             signal.raise_signal(number)
 
 
 @contextmanager
-def _clean_start() -> Iterator[None]:
+def _isolated_start() -> Iterator[None]:
     """A process started here ignores Ctrl-C from its first moment, and does not import the user's script.
 
     So a script can call `run` without an `if __name__ == "__main__"` guard.
@@ -205,30 +205,30 @@ def _clean_start() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
-def is_nudged() -> bool:
-    """In a worker: whether `nudge` has been called since its task began."""
+def has_backlog() -> bool:
+    """In a worker, return whether `signal_backlog` has been called since its task began."""
     return any(pipe.poll() for pipe in _own_pipe)
 
 
-def _live(pipe: Connection, log_level: int) -> None:
+def _worker_main(pipe: Connection, log_level: int) -> None:
     use_one_blas_thread()
     _own_pipe.append(pipe)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("pipeline").setLevel(log_level)
     try:
-        threading.Thread(target=_die_with_parent, daemon=True).start()
+        threading.Thread(target=_exit_with_parent, daemon=True).start()
         with pandas_hidden(), suppress(EOFError, ConnectionError):  # the parent has gone
             function = pipe.recv()
             while True:
                 if (task := pipe.recv()) is not None:
-                    pipe.send(attempt(function, task))
+                    pipe.send(_run_catching(function, task))
     except Exception as error:  # multiprocessing would print its traceback
         show_traceback_if_wanted(error)
         sys.exit(f"A worker has stopped: {in_one_line(error)}.")
 
 
-def _die_with_parent() -> None:
+def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import gcd
 
 from pipeline.checker.lexer import is_number
-from pipeline.checker.messages import Fault, truncate
+from pipeline.checker.messages import AnswerError, truncate
 from pipeline.checker.parser import SIGNS, Postfix, format_operators
 from pipeline.game.arithmetic import Pair
 from pipeline.game.cards import Value
@@ -13,14 +13,14 @@ from pipeline.game.operations import OPERATIONS, SIGN
 from pipeline.game.rules import Rules
 
 
-def find_operator_error(side: Postfix, rules: Rules) -> Fault | None:
+def find_operator_error(side: Postfix, rules: Rules) -> AnswerError | None:
     for token in side:
         if token in rules.operators or token.isdigit():
             continue
         if token == SIGNS["+"] or (token == SIGN and not rules.signs):
-            return Fault("sign", "-" if token == SIGN else "+")
+            return AnswerError("sign", "-" if token == SIGN else "+")
         if token in OPERATIONS and not OPERATIONS[token].is_allowed(rules):
-            return Fault("operator", token, format_operators(rules))
+            return AnswerError("operator", token, format_operators(rules))
     return None
 
 
@@ -30,9 +30,9 @@ def evaluate_under_rules(side: Postfix, rules: Rules) -> Value:
     if not (rules.fractions and rules.negatives):
         numbers = [*results, *map(_parse_pair, filter(is_number, side))]
         if not rules.fractions and (fractions := [Fraction(n, d) for n, d in numbers if d != 1]):
-            raise Fault("fraction", fractions[0])
+            raise AnswerError("fraction", fractions[0])
         if not rules.negatives and (negatives := [Fraction(n, d) for n, d in numbers if n < 0]):
-            raise Fault("negative", negatives[0])
+            raise AnswerError("negative", negatives[0])
     return value
 
 
@@ -40,7 +40,7 @@ def try_evaluate(side: Postfix) -> Value | None:
     """Return a side's value regardless of the rules, or None if it is undefined."""
     try:
         return _evaluate(side)[0]
-    except Fault:
+    except AnswerError:
         return None
 
 
@@ -55,11 +55,11 @@ def _evaluate(side: Postfix) -> tuple[Value, list[Pair]]:
     results = []
     for token in side:
         if operation := OPERATIONS.get(token):
-            right = stack.pop() if operation.place == "between" else ()
+            right = stack.pop() if operation.fixity == "infix" else ()
             n, d = operation.value(*stack[-1], *right)
             if d == 0:
-                raise Fault(
-                    operation.no_value, *(truncate(str(Fraction(*x))) for x in (stack[-1], right) if x)
+                raise AnswerError(
+                    operation.undefined_key, *(truncate(str(Fraction(*x))) for x in (stack[-1], right) if x)
                 )
             common = gcd(n, d)
             stack[-1] = n // common, d // common

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from pipeline.checker.evaluation import evaluate_under_rules, find_operator_error, try_evaluate
 from pipeline.checker.lexer import Lexeme, is_number, tokenize
-from pipeline.checker.messages import Fault, truncate
+from pipeline.checker.messages import AnswerError, truncate
 from pipeline.checker.parser import Postfix, Tokens, split_sides, to_postfix
-from pipeline.checker.tables import Tabletop, interpretations
+from pipeline.checker.table_state import TableState, interpretations
 from pipeline.game.cards import hand_text
 from pipeline.game.expression import Expression
 from pipeline.game.operations import OPERATIONS
@@ -43,9 +43,9 @@ def judge_expression(answer: ParsedAnswer, puzzle: Puzzle) -> None:
     if error := find_operator_error(answer.side, puzzle.rules) or _find_card_error(answer.side, puzzle):
         raise error
     if (value := evaluate_under_rules(answer.side, puzzle.rules)) != puzzle.target:
-        raise Fault("wrong_value", value, puzzle.target)
+        raise AnswerError("wrong_value", value, puzzle.target)
     if any(try_evaluate(claim) != value for claim in answer.claims):
-        raise Fault("wrong_claim", value)
+        raise AnswerError("wrong_claim", value)
 
 
 def _count_numbers(side: Postfix) -> int:
@@ -57,7 +57,7 @@ def _best_interpretation(tokens: Tokens, puzzle: Puzzle) -> Postfix:
 
     All interpretations have the same value, so it does not matter which valid one is chosen.
     """
-    sides = list(map(to_postfix, interpretations(tokens, Tabletop.of(puzzle), in_step=False)))
+    sides = list(map(to_postfix, interpretations(tokens, TableState.of(puzzle), in_step=False)))
     if len(sides) == 1:
         return sides[0]
     valid = (
@@ -68,17 +68,17 @@ def _best_interpretation(tokens: Tokens, puzzle: Puzzle) -> Postfix:
     return next(valid, sides[0])
 
 
-def _find_card_error(side: Postfix, puzzle: Puzzle) -> Fault | None:
-    table = Tabletop.of(puzzle)
+def _find_card_error(side: Postfix, puzzle: Puzzle) -> AnswerError | None:
+    table = TableState.of(puzzle)
     if isinstance(rest := table.take(side), str):
         key = "overused" if try_evaluate([rest]) in puzzle.hand else "not_a_card"
-        return Fault(key, truncate(rest), hand_text(puzzle.hand))
+        return AnswerError(key, truncate(rest), hand_text(puzzle.hand))
     if rest.numbers and puzzle.rules.use_all:
-        return Fault("unused", hand_text(map(Fraction, rest.numbers)))
+        return AnswerError("unused", hand_text(map(Fraction, rest.numbers)))
     return None
 
 
-def steps_of(solution: str, puzzle: Puzzle) -> list[str]:
+def solution_steps(solution: str, puzzle: Puzzle) -> list[str]:
     """Return one step, such as "4 * 6 = 24", per operation of a correct solution under any rules."""
     stack: list[Expression] = []
     for token in parse_answer(tokenize(solution), puzzle).side:

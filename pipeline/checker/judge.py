@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 
 from pipeline.checker.evaluation import try_evaluate
 from pipeline.checker.expressions import judge_expression, parse_answer
-from pipeline.checker.finding import ExtractedAnswer, extract_answer, text_of
+from pipeline.checker.extraction import ExtractedAnswer, extract_answer, reply_text
 from pipeline.checker.lexer import Lexeme, is_number, normalize, tokenize
-from pipeline.checker.messages import MESSAGES, Fault
+from pipeline.checker.messages import MESSAGES, AnswerError
 from pipeline.checker.parser import SIGNS, Postfix, split_sides, to_postfix
 from pipeline.checker.spelling import MAX_ANSWER, OPEN_BRACKETS
 from pipeline.checker.steps import apply_steps, split_steps
-from pipeline.checker.tables import Tabletop
+from pipeline.checker.table_state import TableState
 from pipeline.errors import InputError, quoted
 from pipeline.game.cards import Number
-from pipeline.game.operations import text_of as text_of_postfix
+from pipeline.game.operations import format_postfix
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
 from pipeline.locales import LANGUAGES
@@ -52,7 +52,7 @@ class Verdict:
     def expression(self) -> str | None:
         """The judged expression in canonical form, with commas between steps. None if none was parsed."""
         sides = ([token for token in side if token != SIGNS["+"]] for side in vars(self)["_sides"])
-        return ", ".join(map(text_of_postfix, sides)) or None
+        return ", ".join(map(format_postfix, sides)) or None
 
     @property
     def value(self) -> Fraction | None:
@@ -62,7 +62,7 @@ class Verdict:
 
 
 class _Judgement(NamedTuple):
-    error: Fault | None  # None for a correct expression or correct steps
+    error: AnswerError | None  # None for a correct expression or correct steps
     judged: Sequence[Postfix] = ()
 
 
@@ -115,13 +115,15 @@ def judge(
     `solvable` may be a function, which is called only if the reply says that there is no solution.
     """
     try:
-        extracted = extract_answer(text_of(reply), strict)
-    except Fault as error:
+        extracted = extract_answer(reply_text(reply), strict)
+    except AnswerError as error:
         judgement = _Judgement(error)
     else:
         if extracted.claims_no_solution and solvable is not None:
             has_solution = solvable() if callable(solvable) else solvable
-            judgement = _Judgement(Fault("has_solution" if has_solution else "no_solution", puzzle.target))
+            judgement = _Judgement(
+                AnswerError("has_solution" if has_solution else "no_solution", puzzle.target)
+            )
         else:
             judgement = _judge_extracted(extracted, puzzle)
     return _make_verdict(judgement, puzzle, lang)
@@ -130,20 +132,22 @@ def judge(
 def judge_steps(steps: Sequence[str], puzzle: Puzzle, lang: str) -> Verdict:
     """Judge a list that is known to hold the steps of one answer, so that every item counts."""
     if len(text := "\n".join(steps)) > MAX_ANSWER:
-        return _make_verdict(_Judgement(Fault("too_long", MAX_ANSWER)), puzzle, lang)
+        return _make_verdict(_Judgement(AnswerError("too_long", MAX_ANSWER)), puzzle, lang)
     parsed = split_steps(tokenize(normalize(text)))
-    return _make_verdict(_try_steps(parsed, puzzle) if parsed else _Judgement(Fault("empty")), puzzle, lang)
+    return _make_verdict(
+        _try_steps(parsed, puzzle) if parsed else _Judgement(AnswerError("empty")), puzzle, lang
+    )
 
 
 def _make_verdict(judgement: _Judgement, puzzle: Puzzle, lang: str) -> Verdict:
-    result = judgement.error or Fault("ok", puzzle.target)
+    result = judgement.error or AnswerError("ok", puzzle.target)
     reason = MESSAGES[result.key].reason
     return Verdict(reason == "ok", reason, result.message(lang), judgement.judged)
 
 
 def _judge_extracted(extracted: ExtractedAnswer, puzzle: Puzzle) -> _Judgement:
     """Judge the answer as a single expression and, only if that fails, as steps."""
-    as_expression = _Judgement(Fault("too_long", MAX_ANSWER))
+    as_expression = _Judgement(AnswerError("too_long", MAX_ANSWER))
     for candidate in extracted.candidates:
         if not (as_expression := _try_expression(candidate, puzzle)).error:
             return as_expression
@@ -161,7 +165,7 @@ def _judge_extracted(extracted: ExtractedAnswer, puzzle: Puzzle) -> _Judgement:
     return as_steps if has_steps else as_expression
 
 
-def _may_be_steps(extracted: ExtractedAnswer, error: Fault | None, puzzle: Puzzle) -> bool:
+def _may_be_steps(extracted: ExtractedAnswer, error: AnswerError | None, puzzle: Puzzle) -> bool:
     """Return whether an answer that failed as an expression could have a different result as steps.
 
     A single equation that was parsed in full would fail as a step too, unless it ends with a note or the
@@ -187,24 +191,24 @@ def _try_expression(candidate: list[Lexeme], puzzle: Puzzle) -> _Judgement:
         answer = parse_answer(candidate, puzzle)
         judged = [answer.side]
         judge_expression(answer, puzzle)
-    except Fault as error:
+    except AnswerError as error:
         return _Judgement(error, judged)
     return _Judgement(None, judged)
 
 
 def _try_steps(steps: list[list[Lexeme]], puzzle: Puzzle) -> _Judgement:
     try:
-        tables = apply_steps(steps, Tabletop.of(puzzle), puzzle.rules)
-    except Fault as error:
-        with suppress(Fault):
+        tables = apply_steps(steps, TableState.of(puzzle), puzzle.rules)
+    except AnswerError as error:
+        with suppress(AnswerError):
             judged = [to_postfix(split_sides(step, puzzle.rules)[0]) for step in steps[: error.step]]
             return _Judgement(error, judged)
         return _Judgement(error)
     table = min(tables, key=lambda table: len(table.numbers))
     if puzzle.rules.use_all and len(table.numbers) > 1:
-        return _Judgement(Fault("left_on_table", " ".join(table.numbers)), table.history)
+        return _Judgement(AnswerError("left_on_table", " ".join(table.numbers)), table.history)
     if table.numbers[-1] != str(puzzle.target):
-        return _Judgement(Fault("wrong_value", table.numbers[-1], puzzle.target), table.history)
+        return _Judgement(AnswerError("wrong_value", table.numbers[-1], puzzle.target), table.history)
     return _Judgement(None, table.history)
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pipeline.checker.spelling import MAX_QUOTED
-from pipeline.game.operations import OWN_SYMBOLS
+from pipeline.game.operations import HOUSE_SYMBOL_OPERATIONS
 from pipeline.locales import CATALOGUES
 
 _REASON_OF_KEY = {
@@ -26,7 +26,7 @@ _REASON_OF_KEY = {
     "negative": "negative_not_allowed",
     "wrong_value": "wrong_value",
     "wrong_claim": "wrong_claim",
-    **{each.no_value: "operator_not_allowed" for each in OWN_SYMBOLS if each.no_value},
+    **{each.undefined_key: "operator_not_allowed" for each in HOUSE_SYMBOL_OPERATIONS if each.undefined_key},
     "unmarked": "syntax",
     "no_result": "syntax",
     "not_on_table": "wrong_cards",
@@ -54,7 +54,7 @@ MESSAGES = {
 }
 
 
-class Fault(Exception):
+class AnswerError(Exception):
     """Ends the judging of an answer with a message key and its details. It never propagates out of `check`.
 
     The keys "ok" and "no_solution" are never raised. They only carry the message for a correct answer.

@@ -11,9 +11,9 @@ from itertools import accumulate
 from string import digits
 
 from pipeline.checker.lexer import Lexeme, is_number
-from pipeline.checker.messages import Fault, truncate
+from pipeline.checker.messages import AnswerError, truncate
 from pipeline.checker.spelling import FACE_LETTERS, FORBIDDEN, FRACTION, SPACE, SQRT_CALL, STARS, STOP, WORD
-from pipeline.game.operations import JOIN, OPERATIONS, OWN_SYMBOLS, SIGN, symbols_of
+from pipeline.game.operations import HOUSE_SYMBOL_OPERATIONS, JOIN, OPERATIONS, SIGN, symbols_of
 from pipeline.game.rules import Rules
 
 Postfix = list[str]
@@ -23,10 +23,10 @@ Tokens = list[str]
 """One side of "=" in infix order, as it is written."""
 
 SIGNS = {"+": "plus", "-": SIGN}
-PRECEDENCE = {name: each.binding for name, each in OPERATIONS.items() if name != JOIN}
+PRECEDENCE = {name: each.precedence for name, each in OPERATIONS.items() if name != JOIN}
 PRECEDENCE |= {"plus": PRECEDENCE[SIGN], SQRT_CALL: PRECEDENCE["√"]}
-INFIX = [name for name in PRECEDENCE if name in OPERATIONS and OPERATIONS[name].place == "between"]
-HOUSE_RULE_OF = {each.name: each.house_rule for each in OWN_SYMBOLS}
+INFIX = [name for name in PRECEDENCE if name in OPERATIONS and OPERATIONS[name].fixity == "infix"]
+HOUSE_RULE_OF = {each.name: each.house_rule for each in HOUSE_SYMBOL_OPERATIONS}
 HOUSE_RULE_OF |= {STARS: HOUSE_RULE_OF["^"], SQRT_CALL: HOUSE_RULE_OF["√"]}
 _SPECIAL_TOKENS = {STOP, FORBIDDEN, *HOUSE_RULE_OF}
 CLOSER_OF = {"(": ")", "[": "]", "{": "}", "numerator": "}", "denominator": "}"}
@@ -51,25 +51,25 @@ def _clean_tokens(answer: list[Lexeme], rules: Rules) -> Tokens:
     """Return the tokens without spaces or decoration. Reject words and forbidden operators."""
     for token, raw in answer:
         if token == WORD:
-            raise Fault("unknown", truncate(raw))
+            raise AnswerError("unknown", truncate(raw))
     lexemes = _strip_decoration([lexeme for lexeme in answer if lexeme.token != SPACE], rules)
     while _is_equation_in_brackets([token for token, _ in lexemes]):
         lexemes = _strip_decoration(lexemes[1:-1], rules)
     all_tokens = [token for token, _ in lexemes]
     if not any(map(is_number, all_tokens)):
-        raise Fault("empty")
+        raise AnswerError("empty")
     if _SPECIAL_TOKENS.isdisjoint(all_tokens) and not rules.faces:
         return all_tokens
     tokens: Tokens = []
     for (token, raw), following in zip(lexemes, [*all_tokens[1:], "="], strict=True):
         if token == STOP:
-            raise Fault("unknown", raw)
+            raise AnswerError("unknown", raw)
         if token == STARS and (not tokens or "=" in (tokens[-1], following)):
             continue  # Markdown bold
         rule = HOUSE_RULE_OF.get(token)
         is_higher_root = raw == r"\sqrt" and following == "["
         if token == FORBIDDEN or is_higher_root or (rule and not getattr(rules, rule)):
-            raise Fault("operator", raw, format_operators(rules))
+            raise AnswerError("operator", raw, format_operators(rules))
         if rules.faces and raw in FACE_LETTERS:
             tokens.append(str(rules.faces))
         else:
@@ -118,7 +118,7 @@ def to_postfix(tokens: Tokens) -> Postfix:
         pop_operators(1)
         opener = stack.pop() if stack else ""
         if CLOSER_OF.get(opener) != bracket:
-            raise Fault("brackets")
+            raise AnswerError("brackets")
         if opener == "denominator":
             side.append("/")
         if opener != "numerator" and stack[-1:] == [SQRT_CALL]:
@@ -130,7 +130,7 @@ def to_postfix(tokens: Tokens) -> Postfix:
     for token in tokens:
         if expected == "operator" and token not in INFIX and token not in "!)]}":
             if is_number(token) and is_number(previous):
-                raise Fault("no_operator", truncate(token))
+                raise AnswerError("no_operator", truncate(token))
             pop_operators(PRECEDENCE["*"])  # implicit multiplication
             stack.append("*")
             expected = "operand"
@@ -138,7 +138,7 @@ def to_postfix(tokens: Tokens) -> Postfix:
 
         if expected in ("numerator", "denominator"):
             if token != "{":
-                raise Fault("bad_fraction")
+                raise AnswerError("bad_fraction")
             stack.append(expected)
             expected = "operand"
         elif expected == "operator" and token == "!":
@@ -157,11 +157,11 @@ def to_postfix(tokens: Tokens) -> Postfix:
         elif token in SIGNS or token in CLOSER_OF or token in ("√", SQRT_CALL):
             stack.append(SIGNS.get(token, token))
         else:
-            raise Fault("no_number", token)
+            raise AnswerError("no_number", token)
 
     if expected != "operator":
-        raise Fault("unfinished" if expected == "operand" else "bad_fraction")
+        raise AnswerError("unfinished" if expected == "operand" else "bad_fraction")
     pop_operators(1)
     if stack:
-        raise Fault("brackets")
+        raise AnswerError("brackets")
     return side

@@ -6,7 +6,7 @@ with `ok`, `reason` and `message`. Cards and target must be whole numbers, as in
 
 from pipeline import limits
 from pipeline.bundling import js_bundle, lua_bundle
-from pipeline.checker import lexer, parser, spelling, tables
+from pipeline.checker import lexer, parser, spelling, table_state
 from pipeline.checker.messages import MESSAGES
 from pipeline.game import arithmetic
 from pipeline.game.cards import FACES
@@ -18,17 +18,17 @@ _SPELLING_CONSTANTS = {
 }
 _CONSTANTS = _SPELLING_CONSTANTS | {
     "INFIX": parser.INFIX,
-    "NUMBER_FORMS": tables.NUMBER_FORMS,
+    "NUMBER_FORMS": table_state.NUMBER_FORMS,
     "HOUSE_RULE_OF": parser.HOUSE_RULE_OF,
-    "MAX_FACTORIAL_OPERAND": arithmetic.LARGEST_FACTORIAL_OF,
-    "MAX_POWER": arithmetic.LARGEST_POWER,
-    "UNDEFINED_KEY_OF": {name: each.no_value for name, each in OPERATIONS.items() if each.no_value},
+    "MAX_FACTORIAL_OPERAND": arithmetic.MAX_FACTORIAL_OPERAND,
+    "MAX_POWER": arithmetic.MAX_POWER,
+    "UNDEFINED_KEY_OF": {name: each.undefined_key for name, each in OPERATIONS.items() if each.undefined_key},
     "OPERATIONS": [
         {"name": each.name, "symbol": each.symbol, "operands": each.operands, "rule": each.house_rule or None}
         for each in OPERATIONS.values()
         if each.name != JOIN
     ],
-    "TIGHT_OPERATORS": tables.TIGHT_OPERATORS,
+    "TIGHT_OPERATORS": table_state.TIGHT_OPERATORS,
     "PRECEDENCE": parser.PRECEDENCE,
     "CLOSER_OF": parser.CLOSER_OF,
     "MESSAGES": {key: message._asdict() for key, message in MESSAGES.items()},
@@ -44,7 +44,7 @@ _MODULES = ("exact", "util", "lexer", "extraction", "parser", "evaluation", "tab
 
 def lua_source() -> str:
     """Return statements that define `check`, `replay_steps` and `exact`, for Lua 5.1 to 5.4 and LuaJIT."""
-    return lua_bundle(__package__, _MODULES, _CONSTANTS, "check, tables_left_by, exact")
+    return lua_bundle(__package__, _MODULES, _CONSTANTS, "check, replay_steps, exact")
 
 
 def js_source() -> str:
@@ -53,9 +53,8 @@ def js_source() -> str:
     `check` has helper functions as properties, so that a page or an export does not need its own parser for
     cards or solutions.
     """
-    extras = "cardValue, cardValues, operationsOf, tablesLeftBy, tokensIn, worthOf"
-    exact = "parsed: parseFraction, shown: formatFraction, APPLY"
-    value = f"Object.assign(check, {{ {extras}, exact: {{ {exact} }} }})"
+    extras = "cardValue, cardValues, operationsOf, replaySteps, tokensOf, valueOfText"
+    value = f"Object.assign(check, {{ {extras}, exact: {{ parseFraction, formatFraction, APPLY }} }})"
     return js_bundle(__package__, (*_MODULES, "cards"), _CONSTANTS | {"FACES": FACES}, "check", value)
 
 

@@ -11,12 +11,12 @@ from typing import Any
 from pipeline.game.rules import RULES, Rules
 
 
-def recorded_rules(cell: object) -> Rules | None:
+def parse_recorded_rules(cell: object) -> Rules | None:
     """Parse rules from a mapping or its text. Return None if the cell is empty or is in another format.
 
     A cell is in census24's format if every key names a rule. A bad value then raises an error.
 
-    >>> recorded_rules('{"fractions": false}').fractions, recorded_rules("Use each card once")
+    >>> parse_recorded_rules('{"fractions": false}').fractions, parse_recorded_rules("Use each card once")
     (False, None)
     """
     if isinstance(cell, Mapping):

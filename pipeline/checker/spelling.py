@@ -139,7 +139,7 @@ _SPELLINGS = {
 TOKENS = dict.fromkeys([" ", "\n", "\\ ", "\\\n"], SPACE) | {
     spelling: token for token, spellings in _SPELLINGS.items() for spelling in spellings.split()
 }
-TOKENS |= {each.symbol: each.name for each in operations.OWN_SYMBOLS}
+TOKENS |= {each.symbol: each.name for each in operations.HOUSE_SYMBOL_OPERATIONS}
 """Maps each normalized spelling to its token."""
 
 FACE_LETTERS = ["j", "q", "k"]

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 
 from pipeline.checker import spelling
 from pipeline.checker.evaluation import evaluate_under_rules, find_operator_error, try_evaluate
-from pipeline.checker.finding import find_calculation, is_calculation
+from pipeline.checker.extraction import find_calculation, is_calculation
 from pipeline.checker.lexer import Lexeme, is_number, normalize, tokenize
-from pipeline.checker.messages import Fault, truncate
+from pipeline.checker.messages import AnswerError, truncate
 from pipeline.checker.parser import Tokens, split_sides, to_postfix
 from pipeline.checker.spelling import CLOSE_BRACKETS, MAX_INTERPRETATIONS, OPEN_BRACKETS, SPACE, STOP, WORD
-from pipeline.checker.tables import Tabletop, interpretations
+from pipeline.checker.table_state import TableState, interpretations
 from pipeline.game.rules import Rules
 
 
@@ -100,57 +100,57 @@ def _strip_bullet(clause: list[Lexeme]) -> list[Lexeme]:
     return clause[len(bullet.rstrip("n")) :]
 
 
-def apply_steps(steps: list[list[Lexeme]], hand: Tabletop, rules: Rules) -> list[Tabletop]:
+def apply_steps(steps: list[list[Lexeme]], hand: TableState, rules: Rules) -> list[TableState]:
     """Return every table state that the steps can leave. An `AnswerError` records the step that failed."""
     tables = [hand]
     for number, step in enumerate(steps, 1):
         try:
             tables = _apply_step(split_sides(step, rules), tables, rules)
-        except Fault as error:
+        except AnswerError as error:
             error.step = number
             raise
     return tables
 
 
-def _apply_step(sides: list[Tokens], tables: list[Tabletop], rules: Rules) -> list[Tabletop]:
+def _apply_step(sides: list[Tokens], tables: list[TableState], rules: Rules) -> list[TableState]:
     if len(sides) > 1 and len(sides[0]) == 1 < len(sides[1]):  # the result comes first, as in 4 = 1+3
         sides = [sides[1], sides[0], *sides[2:]]
-    after: dict[str, Tabletop] = {}
+    after: dict[str, TableState] = {}
     errors = []
     for table in tables:
         for left in interpretations(sides[0], table, in_step=True, limit=MAX_INTERPRETATIONS // len(tables)):
             try:
                 reached = _apply_interpretation(left, sides[1:], table, rules)
                 after.setdefault(str([reached.numbers, reached.joinable]), reached)
-            except Fault as error:
+            except AnswerError as error:
                 errors.append(error)
     if not after:  # the player more likely meant an interpretation whose numbers are on the table
         raise next((error for error in errors if error.key != "not_on_table"), errors[0])
     return list(after.values())[:MAX_INTERPRETATIONS]
 
 
-def _apply_interpretation(left: Tokens, claims: list[Tokens], table: Tabletop, rules: Rules) -> Tabletop:
+def _apply_interpretation(left: Tokens, claims: list[Tokens], table: TableState, rules: Rules) -> TableState:
     side = to_postfix(left)
     if error := find_operator_error(side, rules):
         raise error
     if isinstance(rest := table.take(side), str):
-        raise Fault("not_on_table", truncate(rest), " ".join(table.numbers))
+        raise AnswerError("not_on_table", truncate(rest), " ".join(table.numbers))
     value = evaluate_under_rules(side, rules)
     if not claims:
-        raise Fault("no_result", value)
+        raise AnswerError("no_result", value)
     for claim in claims:
         if try_evaluate(to_postfix(claim)) != value:
             is_chain = len(claims) > 1 and claim[0] == str(value)
-            raise Fault("chain", value) if is_chain else Fault("wrong_result", value)
-    return Tabletop([*rest.numbers, str(value)], rest.joinable, (*rest.history, side))
+            raise AnswerError("chain", value) if is_chain else AnswerError("wrong_result", value)
+    return TableState([*rest.numbers, str(value)], rest.joinable, (*rest.history, side))
 
 
-def tables_left_by(text: str, hand: Tabletop, rules: Rules) -> list[Tabletop]:
+def replay_steps(text: str, hand: TableState, rules: Rules) -> list[TableState]:
     """Parse the text of the steps that a player has taken so far, and apply them with `apply_steps`."""
     if len(text) > spelling.MAX_ANSWER:
-        raise Fault("too_long", spelling.MAX_ANSWER)
+        raise AnswerError("too_long", spelling.MAX_ANSWER)
     lexemes = tokenize(normalize(text))
     steps = split_steps(lexemes)
     if not steps and any(token != SPACE for token, _ in lexemes):
-        raise Fault("empty")
+        raise AnswerError("empty")
     return apply_steps(steps, hand, rules)

@@ -1,7 +1,7 @@
 """The command line: argument parsing and printing, nothing else.
 
 Each command is a module with a docstring (its help), `add_arguments(parser)` and `main(args)`.
-It just prints, and returns its status or raises. `statuses` deals with whatever goes wrong.
+`main` returns an exit status or raises, and `statuses` turns an exception into a message and a status.
 Only the chosen command is imported, which keeps start-up short.
 """
 
@@ -16,7 +16,7 @@ from types import ModuleType
 
 from pipeline.cli.arguments import CommandParser, as_flag
 from pipeline.cli.statuses import Status, status_of
-from pipeline.errors import SETTING_SPELLER
+from pipeline.errors import SETTING_FORMATTER
 from pipeline.version import __version__
 
 PROGRAM = "python -m pipeline"
@@ -65,15 +65,15 @@ def _run_command(words: Sequence[str], program: str) -> int:
     try:
         command = _chosen_command(words, program)
         args = command_parser(command, program).parse(words[1:])
-    except SystemExit as leaving:  # argparse has printed the help, or a mistake in the usage
-        return Status.BAD_INPUT if leaving.code else Status.SUCCESS
+    except SystemExit as exit_:  # argparse has printed the help, or a usage error
+        return Status.BAD_INPUT if exit_.code else Status.SUCCESS
     return int(_module_of(command).main(args))
 
 
 def main(words: Sequence[str] | None = None, program: str = PROGRAM) -> int:
     """Run a command, and return its exit status."""
-    earlier_speller = SETTING_SPELLER.set(as_flag)
+    token = SETTING_FORMATTER.set(as_flag)
     try:
         return int(status_of(partial(_run_command, sys.argv[1:] if words is None else words, program)))
     finally:
-        SETTING_SPELLER.reset(earlier_speller)
+        SETTING_FORMATTER.reset(token)

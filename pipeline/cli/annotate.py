@@ -26,7 +26,7 @@ from pipeline.game.columns import OPTIONS, ColumnSelection
 from pipeline.locales import LANGUAGES
 from pipeline.startup import pandas_hidden
 from pipeline.store.files import make_folder, write_file
-from pipeline.store.owned import checked_destination
+from pipeline.store.overwrite_policy import resolve_destination
 from pipeline.tabular.cells import escape_surrogates, json_text
 from pipeline.tabular.table import TableFile
 
@@ -134,7 +134,7 @@ def _summary_file(args: argparse.Namespace) -> Path | None:
         return None
     if args.summary.suffix.lower() != ".json" or args.summary.resolve() == args.to.resolve():
         raise InputError(f"--summary is {str(args.summary)!r}: give a separate file whose name ends in .json")
-    return checked_destination(args.summary, args.file, field="summary")
+    return resolve_destination(args.summary, args.file, field="summary")
 
 
 def _log_groups(groups: Sequence[SummaryGroup], by_size: bool) -> None:

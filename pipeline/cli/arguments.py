@@ -1,4 +1,4 @@
-"""A command's parser: argparse, with plainer messages and with negative numbers allowed as values."""
+"""A command's parser: argparse, with clearer errors, and with negative numbers allowed as values."""
 
 import argparse
 import re
@@ -13,21 +13,20 @@ _NEGATIVE_VALUE = re.compile(r"-[\d.(]")
 
 
 class ArgumentGroup:
-    """Declares arguments in an argparse parser or group, and adds them to the list of all the command's."""
+    """Declares arguments in an argparse parser or group, and records each one in `declared`."""
 
     def __init__(self, container: Any, declared: list[argparse.Action]) -> None:
         self._container, self.declared = container, declared
 
     def add(self, *names: str, **options: Any) -> None:
-        """As argparse's `add_argument`."""
         self.declared.append(self._container.add_argument(*names, **options))
 
     def add_switch(self, name: str, meaning: str) -> None:
-        """A pair of flags, --name and --no-name. The value is None if neither is given."""
+        """Add the flags --name and --no-name. The value is None if neither is given."""
         self.add(as_flag(name, None), action=argparse.BooleanOptionalAction, help=meaning)
 
     def one_of(self) -> "ArgumentGroup":
-        """A group of which only one argument may be given."""
+        """Return a group of mutually exclusive arguments."""
         return ArgumentGroup(self._container.add_mutually_exclusive_group(), self.declared)
 
 
@@ -43,7 +42,7 @@ class CommandParser(ArgumentGroup):
         super().__init__(parser, [])
 
     def group(self, title: str) -> ArgumentGroup:
-        """A group with a heading of its own in the help."""
+        """Return a group that has its own heading in the help."""
         return ArgumentGroup(self.argparser.add_argument_group(title), self.declared)
 
     @property
@@ -51,9 +50,9 @@ class CommandParser(ArgumentGroup):
         return ["--help", *(flag for argument in self.declared for flag in argument.option_strings)]
 
     def parse(self, words: Sequence[str]) -> argparse.Namespace:
-        """argparse would take -1/2 or -3,4 for a flag, so such a word is first marked as a value.
+        """Parse the words, protecting values such as -1/2 and -3,4, which argparse would take for flags.
 
-        After a flag, it is joined to it, as in --target=-1/2. Elsewhere it gets a space in front for a while.
+        After a flag, such a value is joined to it, as in --target=-1/2. Elsewhere it gets a leading space.
         """
         with_values = {flag for each in self.declared if each.nargs != 0 for flag in each.option_strings}
         marked: list[str] = []
@@ -86,7 +85,7 @@ class CommandParser(ArgumentGroup):
 
 
 def _as_typed(value: object, typed: dict[str, str]) -> object:
-    """A parsed value without the space that was put in front of it."""
+    """Remove the leading space that `parse` added to a value."""
     if isinstance(value, list):
         return [_as_typed(item, typed) for item in value]
     if isinstance(value, str | Path) and str(value) in typed:
@@ -95,7 +94,7 @@ def _as_typed(value: object, typed: dict[str, str]) -> object:
 
 
 def as_flag(name: str, value: object) -> str:
-    """A setting as it is typed on the command line.
+    """Format a setting as it is typed on the command line.
 
     >>> as_flag("cards_column", None), as_flag("use_all", False), as_flag("format", "sqlite")
     ('--cards-column', '--no-use-all', '--format sqlite')

@@ -25,7 +25,7 @@ from pipeline.datasets.deal.randomness import SPLIT_KEYS
 from pipeline.datasets.deal.sources import open_source
 from pipeline.errors import InputError
 from pipeline.game.cards import hand_text
-from pipeline.library.filters import Filter, read_levels
+from pipeline.library.filters import RowFilter, read_levels
 from pipeline.locales import LANGUAGES
 from pipeline.tabular.table import StreamingTable
 
@@ -81,7 +81,7 @@ def main(args: argparse.Namespace) -> int:
         raise InputError(f"a run has its own rules, so {rule} does not apply: did you mean {suggestion}?")
     game = {key: getattr(args, key) for key in ("cards", "sizes", "targets", "workers")}
     game["rules"] = given_rules(args) or None
-    filters = Filter((), (), args.solvable, args.needs_fractions, args.unique, read_levels(args.level))
+    filters = RowFilter((), (), args.solvable, args.needs_fractions, args.unique, read_levels(args.level))
     settings = DealSettings(
         count=args.count,
         seed=args.seed,

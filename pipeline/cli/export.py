@@ -16,7 +16,7 @@ from pipeline.cli.arguments import CommandParser
 from pipeline.cli.filters import add_filters
 from pipeline.cli.statuses import Status
 from pipeline.library.exporting import export, find_stale_files
-from pipeline.library.order import FORMATS, Export
+from pipeline.library.options import FORMATS, ExportOptions
 from pipeline.store.run_folder import RunFolder
 
 log = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ def add_arguments(parser: CommandParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    options, run = Export.read(vars(args)), RunFolder.open(args.run)
+    options, run = ExportOptions.read(vars(args)), RunFolder.open(args.run)
     if not args.check:
         _, rows = export(run, options, args.overwrite)
         log.info("Wrote %s. Rows: %s.", args.to, f"{rows:,}")

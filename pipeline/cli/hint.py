@@ -31,15 +31,15 @@ def add_arguments(parser: CommandParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     rules = Rules(**given_rules(args))
-    found = hint(" ".join(args.cards), args.target, rules, args.steps, args.lang, given_timeout(args))
+    result = hint(" ".join(args.cards), args.target, rules, args.steps, args.lang, given_timeout(args))
     if args.json:
         print(
             json.dumps(
-                {"possible": found.possible, "step": found.step, "left": list(map(as_json, found.left))}
+                {"possible": result.possible, "step": result.step, "left": list(map(as_json, result.left))}
             )
         )
     else:
-        stuck = "dead_end" if args.steps.strip() else "unsolvable"
-        words = CATALOGUES[args.lang].HINTS["next" if found.step else "done" if found.possible else stuck]
-        print(words.format(step=found.step, left=" ".join(map(str, found.left)), target=args.target))
-    return Status.SUCCESS if found.possible else Status.NEGATIVE_VERDICT
+        failure = "dead_end" if args.steps.strip() else "unsolvable"
+        words = CATALOGUES[args.lang].HINTS["next" if result.step else "done" if result.possible else failure]
+        print(words.format(step=result.step, left=" ".join(map(str, result.left)), target=args.target))
+    return Status.SUCCESS if result.possible else Status.NEGATIVE_VERDICT

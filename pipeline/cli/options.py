@@ -33,5 +33,5 @@ def given_timeout(args: argparse.Namespace) -> float | None:
 
 
 def given_rules(args: argparse.Namespace) -> dict[str, Any]:
-    """The rules that flags set, as arguments for `Rules`."""
+    """Return the rules that were set by flags, as arguments for `Rules`."""
     return {name: value for name in RULES if (value := getattr(args, name)) is not None}

@@ -12,7 +12,7 @@ from pipeline.cli.arguments import CommandParser
 from pipeline.locales import LANGUAGES
 from pipeline.report import write_reports
 from pipeline.report.site import write_site
-from pipeline.store.places import default_folder
+from pipeline.store.paths import default_folder
 from pipeline.store.run_folder import open_runs
 
 SITE = "compared"

@@ -1,4 +1,4 @@
-"""Compute or resume a job, then write its reports and exports. A flag replaces the config's key of its name.
+"""Compute or resume a job, then write its reports and exports. A flag overrides the config key of that name.
 
 examples:
   python -m pipeline run configs/n5.yaml
@@ -56,30 +56,31 @@ def main(args: argparse.Namespace) -> int:
         if args.dry_run:
             _print_estimate(job, args)
             return 0
-        outcome, totals = run_with_totals(job, args.overwrite, args.scheduler)
+        result, totals = run_with_totals(job, args.overwrite, args.scheduler)
     figures = (f"{totals[key]:,} {words}" for key, words in TOTALS.items() if key in totals)
     print(f"{job.name}: {', '.join(figures)}")
-    print(f"Results: {outcome.results}\nReports: {outcome.reports}")
+    print(f"Results: {result.results}\nReports: {result.reports}")
     return 0
 
 
 def _print_estimate(job: Job, args: argparse.Namespace) -> None:
     from pipeline.batch.estimate import estimate
 
-    guess = estimate(job, args.overwrite)
+    estimated = estimate(job, args.overwrite)
     if args.json:
-        print(json.dumps({key: getattr(guess, key) for key in ESTIMATED}))
+        print(json.dumps({key: getattr(estimated, key) for key in ESTIMATED}))
         return
-    print(f"rows:    {guess.rows:,}" + f", left of {job.spec.rows:,}" * (guess.rows < job.spec.rows))
-    print(f"shards:  {guess.shards:,}")
-    print(f"workers: {guess.workers}")
+    of_total = f", left of {job.spec.rows:,}" if estimated.rows < job.spec.rows else ""
+    print(f"rows:    {estimated.rows:,}{of_total}")
+    print(f"shards:  {estimated.shards:,}")
+    print(f"workers: {estimated.workers}")
     if job.spec.counted:
-        print(f"counts:  by {'value' if guess.by_value else 'hand'}")
-    wall, cpu = duration(guess.wall_seconds), duration(guess.cpu_seconds)
+        print(f"counts:  {'by value' if estimated.by_value else 'per hand'}")
+    wall, cpu = duration(estimated.wall_seconds), duration(estimated.cpu_seconds)
     print(f"time:    about {wall} of wall time, and {cpu} of CPU time")
-    print(f"memory:  at most about {bytes_text(guess.memory_bytes)}")
-    disk = f"about {bytes_text(guess.disk_bytes)} of results"
-    if guess.temp_bytes:
-        temp = bytes_text(guess.temp_bytes)
+    print(f"memory:  at most about {bytes_text(estimated.memory_bytes)}")
+    disk = f"about {bytes_text(estimated.disk_bytes)} of results"
+    if estimated.temp_bytes:
+        temp = bytes_text(estimated.temp_bytes)
         disk += f". Several workers, or Dask, also need {temp} of temporary tables on each machine"
     print(f"disk:    {disk}")

@@ -21,7 +21,7 @@ from pipeline.cli.options import add_rules, add_timeout, given_rules, given_time
 from pipeline.cli.statuses import Status
 from pipeline.clock import SLOW_SECONDS, reminder, time_limit
 from pipeline.errors import InputError, quoted
-from pipeline.game.cards import Value, as_json, card_text, hand_text, numbers_in, parse_number
+from pipeline.game.cards import Value, as_json, card_text, hand_text, parse_number, parse_numbers
 from pipeline.game.expression import Expression
 from pipeline.game.puzzle import is_at_size_limit
 from pipeline.game.rules import Rules
@@ -32,11 +32,11 @@ log = logging.getLogger(__name__)
 
 QUICK_PATHS_SIZE = 6
 
-SEVERAL = re.compile(r"\w\s*(\.\.|[^\w./])\s*-?\w")
-"""Two numbers with a mark of a range or a list between them."""
+RANGE_OR_LIST = re.compile(r"\w\s*(\.\.|[^\w./])\s*-?\w")
+"""Two numbers with a range mark or a separator between them."""
 
-GROUPED = re.compile(r"(-?\d+(-|\.\.))?-?\d{1,3}(,\d{3})+")
-"""A number, or the end of a range, that may be written with a thousands mark."""
+THOUSANDS = re.compile(r"(-?\d+(-|\.\.))?-?\d{1,3}(,\d{3})+")
+"""A number, or the end of a range, that may have a thousands separator."""
 
 NOTICES = {
     "solution": "Still looking for a solution. Ctrl-C stops it, and --timeout sets a limit.",
@@ -46,10 +46,10 @@ NOTICES = {
     "nearest": "Still looking for the nearest number. --no-nearest skips that.",
     "first_miss": "Still looking for the first miss. Leave out --first-miss to skip that.",
 }
-"""What the user is told if an attribute of the result is slow."""
+"""The message to show while each attribute of the result is slow to compute."""
 
-GLANCE_SECONDS = 0.3
-"""Work that is over this soon gets no notice, even when the command as a whole is slow."""
+MIN_NOTICE_SECONDS = 0.3
+"""An attribute that takes less time than this gets no notice, even if the whole command is slow."""
 
 
 def add_arguments(parser: CommandParser) -> None:
@@ -76,90 +76,90 @@ def add_arguments(parser: CommandParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     rules = Rules(**given_rules(args))
-    targets = _targets_in(args.target, rules)
+    targets = _parse_targets(args.target, rules)
     result = solve(" ".join(args.cards), targets[0], rules)
     if args.all and len(result.cards) > MAX_COUNTED_SIZE:
         raise InputError(f"--all has a limit of {MAX_COUNTED_SIZE} cards: leave it out to get one solution")
     if args.all and (house := result.rules.house_operations):
         log.warning("With %s, only one solution is shown.", house[0])
-    elif args.all and _is_worked_back(result):
+    elif args.all and _uses_backward_search(result):
         log.warning("With a negative number and %d cards, only one solution is shown.", MAX_SIGNED_SIZE)
-    first, all_solvable = _Inquiry(result, args, len(targets)), True
+    first, all_solvable = _ResultReader(result, args, len(targets)), True
     with time_limit(given_timeout(args)):
-        for place, target in enumerate(targets):
-            inquiry = _Inquiry(solve(result.cards, target, rules), args, len(targets)) if place else first
+        for index, target in enumerate(targets):
+            reader = _ResultReader(solve(result.cards, target, rules), args, len(targets)) if index else first
             if args.json:
                 first_miss = {"first_miss": first.read("first_miss")} if args.first_miss else {}
-                print(json.dumps(_json_of(inquiry, args) | first_miss), flush=True)
+                print(json.dumps(_json_of(reader, args) | first_miss), flush=True)
             else:
-                _print_text(inquiry, args, with_verdict=len(targets) == 1 or bool(inquiry.counts))
-            all_solvable &= inquiry.result.solvable
+                _print_text(reader, args, with_verdict=len(targets) == 1 or bool(reader.counts))
+            all_solvable &= reader.result.solvable
         if args.first_miss and not args.json:
             print(f"The first miss of {hand_text(result.cards)} is {first.read('first_miss')}.")
     return Status.SUCCESS if all_solvable else Status.NEGATIVE_VERDICT
 
 
-def _targets_in(text: str, rules: Rules) -> Sequence[Value]:
-    """One number of any kind, or some whole ones."""
+def _parse_targets(text: str, rules: Rules) -> Sequence[Value]:
+    """Parse one number of any kind, or a range or list of whole numbers."""
     try:
         return [parse_number(text, "target", rules.faces)]
     except InputError:
-        if not SEVERAL.search(text):
+        if not RANGE_OR_LIST.search(text):
             raise
-    if GROUPED.fullmatch(text.strip()):
+    if THOUSANDS.fullmatch(text.strip()):
         fix = "write one number with no comma, or put a space after each comma of a list"
         raise InputError(f"the target {quoted(text)} may have a thousands mark: {fix}", "ambiguous", "target")
-    if len(targets := numbers_in(text, rules.faces)) > MAX_TARGETS:
+    if len(targets := parse_numbers(text, rules.faces)) > MAX_TARGETS:
         raise InputError(f"the limit is {MAX_TARGETS:,} targets: give fewer", "past_limit", "target")
     return targets
 
 
-def _is_worked_back(result: Result) -> bool:
-    """Whether it is one of the largest hands that a house operation or a negative number allows."""
+def _uses_backward_search(result: Result) -> bool:
+    """Return whether it is one of the largest hands that a house operation or a negative number allows."""
     has_cores = not (result.signed or result.rules.house_operations)
     return not has_cores and is_at_size_limit(len(result.cards), result.rules)
 
 
-class _Inquiry:
-    """Reads the attributes of a result. Once the command is slow, it says which one it is waiting for."""
+class _ResultReader:
+    """Reads the attributes of a result. If the command is slow, it logs which one is being computed."""
 
     def __init__(self, result: Result, args: argparse.Namespace, targets: int) -> None:
-        """What no flag decides is shown if it is quick. Several targets get just a line each."""
+        """Unless a flag decides, an attribute is shown if it is quick to compute and there is one target."""
         self.result, self._slow_at = result, time.monotonic() + SLOW_SECONDS
-        is_quick = targets == 1 and not _is_worked_back(result)
+        is_quick = targets == 1 and not _uses_backward_search(result)
         has_quick_paths = is_quick and (len(result.cards) <= QUICK_PATHS_SIZE or result.signed)
         flags = {
             "n_distinct": (args.count_distinct, targets == 1),
             "n_paths": (args.count_paths, has_quick_paths),
         }
-        self.counts = [name for name, (flag, usual) in flags.items() if (usual if flag is None else flag)]
+        self.counts = [name for name, (flag, default) in flags.items() if (default if flag is None else flag)]
         self.with_nearest = is_quick if args.nearest is None else args.nearest
 
     def read(self, attribute: str) -> Any:
-        delay = max(self._slow_at - time.monotonic(), GLANCE_SECONDS)
+        delay = max(self._slow_at - time.monotonic(), MIN_NOTICE_SECONDS)
         with reminder(delay, lambda: log.warning(NOTICES[attribute])):
             return getattr(self.result, attribute)
 
 
-def _print_text(inquiry: _Inquiry, args: argparse.Namespace, with_verdict: bool) -> None:
-    """Print each thing as soon as it is known, since the next one can take far longer."""
-    result = inquiry.result
-    if inquiry.read("solution") is None:
+def _print_text(reader: _ResultReader, args: argparse.Namespace, with_verdict: bool) -> None:
+    """Print each attribute as soon as it is known, because the next can take far longer."""
+    result = reader.result
+    if reader.read("solution") is None:
         print(_verdict(result, {}), flush=True)
-        if inquiry.with_nearest and (nearest := inquiry.read("nearest")):
+        if reader.with_nearest and (nearest := reader.read("nearest")):
             print(f"The nearest whole number that it makes is {nearest.value}:")
             _print_solutions([nearest], args.steps)
-        elif inquiry.with_nearest and is_at_size_limit(len(result.cards), result.rules):
+        elif reader.with_nearest and is_at_size_limit(len(result.cards), result.rules):
             log.warning("No number near the target can be made, and there are too many values to list.")
         return
-    _print_solutions([inquiry.read("solution")], args.steps)
+    _print_solutions([reader.read("solution")], args.steps)
     counts = {}
     try:
         if args.all:
-            _print_solutions(inquiry.read("solutions")[1:], args.steps)
-        for name in inquiry.counts:
-            counts[name] = inquiry.read(name)
-    finally:  # if a count is stopped, the verdict is known all the same
+            _print_solutions(reader.read("solutions")[1:], args.steps)
+        for name in reader.counts:
+            counts[name] = reader.read(name)
+    finally:  # print the verdict even if a count is stopped
         if with_verdict:
             print(_verdict(result, counts), flush=True)
 
@@ -180,8 +180,8 @@ def _verdict(result: Result, counts: dict[str, int | None]) -> str:
             verdict += f" It was read as one card: for several, write {' '.join(hand)}."
         return verdict
     words = {"n_distinct": "distinct solution", "n_paths": "path"}
-    figures = [f"{n:,} {words[key]}{'s' * (n != 1)}" for key, n in counts.items() if n is not None]
-    verdict = f"{hand} makes {target}{', but only with fractions' * result.needs_fractions}"
+    figures = [f"{n:,} {words[key]}{'' if n == 1 else 's'}" for key, n in counts.items() if n is not None]
+    verdict = f"{hand} makes {target}{', but only with fractions' if result.needs_fractions else ''}"
     verdict += f": {', '.join(figures)}." if figures else "."
     if result.signed:
         return f"{verdict} n_distinct isn't defined where a number is negative."
@@ -192,12 +192,12 @@ def _verdict(result: Result, counts: dict[str, int | None]) -> str:
     return verdict
 
 
-def _json_of(inquiry: _Inquiry, args: argparse.Namespace) -> dict[str, object]:
-    solution = inquiry.read("solution")
-    solutions = [] if solution is None else inquiry.read("solutions") if args.all else [solution]
-    counts = {name: inquiry.read(name) for name in inquiry.counts}
-    nearest = inquiry.read("nearest") if solution is None and inquiry.with_nearest else None
-    fields = _as_json(inquiry.result, solutions, nearest, args.steps)
+def _json_of(reader: _ResultReader, args: argparse.Namespace) -> dict[str, object]:
+    solution = reader.read("solution")
+    solutions = [] if solution is None else reader.read("solutions") if args.all else [solution]
+    counts = {name: reader.read(name) for name in reader.counts}
+    nearest = reader.read("nearest") if solution is None and reader.with_nearest else None
+    fields = _as_json(reader.result, solutions, nearest, args.steps)
     return fields | {"n_distinct": None, "n_paths": None} | counts
 
 
@@ -208,7 +208,7 @@ def _as_json(
         "hand": hand_text(result.cards),
         "cards": list(map(as_json, result.cards)),
         "target": as_json(result.target),
-        "rules": result.rules.written(),
+        "rules": result.rules.to_config(),
         "solvable": result.solvable,
         "needs_fractions": result.needs_fractions,
         "solution": result.solution and str(result.solution),

@@ -1,4 +1,4 @@
-"""Say how far a run has got, and whether its job is running. It is safe while that is so.
+"""Say how far a run has got, and whether its job is running. It is safe to use on a running job.
 
 The exit status is 0 if the run is complete and every shard matches its checksum, and 1 if not.
 
@@ -11,9 +11,9 @@ import json
 
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.statuses import Status
+from pipeline.store.checkpoint import checkpoint_progress
 from pipeline.store.run_folder import ForbiddenShardError, RunFolder
-from pipeline.store.run_writer import COUNTS, is_running
-from pipeline.store.saved_counts import pieces_in
+from pipeline.store.run_writer import COUNTS_FILE, is_running
 
 
 def add_arguments(parser: CommandParser) -> None:
@@ -22,26 +22,26 @@ def add_arguments(parser: CommandParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    running = is_running(RunFolder.open(args.run, as_it_is=True).path)
-    run = RunFolder.open(args.run, as_it_is=True)  # again, or a job that has just ended would seem stopped
+    running = is_running(RunFolder.open(args.run, unchecked=True).path)
+    run = RunFolder.open(args.run, unchecked=True)  # reread, in case the job has just ended
     manifest = run.manifest
-    # A running job checked its shards as it started. A shard that this user may not read is probably sound.
+    # A running job checked its shards as it started. A shard that this user may not read is probably intact.
     errors = [] if running else run.damaged_shards().values()
-    faults = [error.fault for error in errors if not isinstance(error, ForbiddenShardError)]
-    complete, done = manifest.complete and not faults, len(manifest.receipts) - len(faults)
+    problems = [error.problem for error in errors if not isinstance(error, ForbiddenShardError)]
+    complete, done = manifest.complete and not problems, len(manifest.records) - len(problems)
     if args.json:
         figures = {"complete": complete, "shards": len(manifest.shards), "shards_done": done}
         print(json.dumps(figures | {"running": running}))
     else:
         unfinished = {True: "running", False: "stopped: run its job again to finish it", None: "unfinished"}
-        state = "incomplete: run its job again to repair it" if faults else unfinished[running]
+        state = "incomplete: run its job again to repair it" if problems else unfinished[running]
         print(f"{manifest.name} is {'complete' if complete else state}.")
-        if pieces := pieces_in(run.path / COUNTS):
-            print(f"pieces:   {pieces[0]:,} of {pieces[1]:,}, which are counted before any shard")
+        if tasks := checkpoint_progress(run.path / COUNTS_FILE):
+            print(f"counting: {tasks[0]:,} of {tasks[1]:,} tasks, which come before the shards")
         print(f"shards:   {done:,} of {len(manifest.shards):,}")
-        if faults:
-            print(f"damaged:  {len(faults):,}. For example, {faults[0]}")
-        for reason in set(manifest.doubtful.values()):
+        if problems:
+            print(f"damaged:  {len(problems):,}. For example, {problems[0]}")
+        for reason in set(manifest.suspect_shards.values()):
             print(f"warning:  {reason}. Run the job again to fix that")
         for key, value in manifest.history.items():
             print(f"{key + ':':10}{value}")

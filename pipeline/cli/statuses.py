@@ -1,4 +1,4 @@
-"""The exit statuses, and the one place that turns whatever a command did into one of them."""
+"""The exit statuses, and the conversion of a command's result or exception into one."""
 
 import logging
 import os
@@ -11,7 +11,7 @@ from typing import Any
 
 from pipeline.cli.streams import guarded_streams
 from pipeline.errors import (
-    TRACEBACK_SWITCH,
+    TRACEBACK_VARIABLE,
     InputError,
     PipelineError,
     in_one_line,
@@ -29,7 +29,7 @@ class Status(IntEnum):
 
 
 def status_of(command: Callable[[], int]) -> int:
-    """Run a command. Only the command itself can give a negative verdict, and lost output cannot hide it."""
+    """Run a command. Status 1 comes only from the command, and is kept even if its output was lost."""
     with guarded_streams() as output, _without_stray_tracebacks():
         try:
             status = command()
@@ -37,18 +37,18 @@ def status_of(command: Callable[[], int]) -> int:
         except KeyboardInterrupt as interrupt:
             show_traceback_if_wanted(interrupt)
             print("\nInterrupted.", *getattr(interrupt, "__notes__", ()), file=sys.stderr, flush=True)
-            os._exit(Status.INTERRUPTED)  # a thread may be compiling, or in a kernel that has no alarm
+            os._exit(Status.INTERRUPTED)  # a thread may be compiling, or in a kernel with no cancel flag
         except (Exception, SystemExit) as error:
             show_traceback_if_wanted(error)
-            _complain(_message_for(error))
+            _print_error(_message_for(error))
             return Status.BAD_INPUT if isinstance(error, InputError) else Status.FAILED
-        if output.fault:
-            _complain(f"cannot write to standard output: {output.fault.strerror or output.fault}")
+        if output.error:
+            _print_error(f"cannot write to standard output: {output.error.strerror or output.error}")
             return status if status == Status.NEGATIVE_VERDICT else Status.FAILED
         return status
 
 
-def _complain(message: str) -> None:
+def _print_error(message: str) -> None:
     print(f"error: {message}", file=sys.stderr)
 
 
@@ -57,13 +57,13 @@ def _message_for(error: BaseException) -> str:
         return str(error)
     if isinstance(error, MemoryError):
         return "the command ran out of memory: give it more, or ask for less at once"
-    advice = "" if tracebacks_wanted() else f". To see where, set {TRACEBACK_SWITCH}=1 and try again"
+    advice = "" if tracebacks_wanted() else f". To see where, set {TRACEBACK_VARIABLE}=1 and try again"
     return f"something unforeseen went wrong ({in_one_line(error)}){advice}"
 
 
 @contextmanager
 def _without_stray_tracebacks() -> Iterator[None]:
-    """Tracebacks also come from threads, from finalizers, and from libraries that log them, as Dask does."""
+    """Suppress the tracebacks of threads, of finalizers, and of libraries that log them, such as Dask."""
     earlier = make_record, _, _ = logging.getLogRecordFactory(), threading.excepthook, sys.unraisablehook
 
     def record_without_traceback(*arguments: Any, **keywords: Any) -> logging.LogRecord:

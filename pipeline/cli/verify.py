@@ -1,4 +1,4 @@
-"""Audit a run folder without trusting the engine, and say what was not checked.
+"""AuditResult a run folder without trusting the engine, and say what was not checked.
 
 It checks each shard's checksum, that every hand is there exactly once, and every stored solution.
 Then the reference solver recounts a sample of the rows that have up to five cards.
@@ -11,7 +11,7 @@ examples:
 import argparse
 from contextlib import suppress
 
-from pipeline.batch.audit import Audit, audit
+from pipeline.batch.audit import AuditResult, audit
 from pipeline.batch.resources import auto_workers
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.statuses import Status
@@ -48,62 +48,63 @@ def add_arguments(parser: CommandParser) -> None:
     )
 
 
-def _workers(written: str) -> int:
-    if written.strip().lower() == "auto":
+def _parse_workers(text: str) -> int:
+    if text.strip().lower() == "auto":
         return auto_workers()
     with suppress(ValueError):
-        if 1 <= int(written) <= MAX_WORKERS:
-            return int(written)
-    raise InputError(f"--workers is {quoted(written)}: give auto, or a number from 1 to {MAX_WORKERS:,}")
+        if 1 <= int(text) <= MAX_WORKERS:
+            return int(text)
+    raise InputError(f"--workers is {quoted(text)}: give auto, or a number from 1 to {MAX_WORKERS:,}")
 
 
 def main(args: argparse.Namespace) -> int:
     for flag, rows in (("--sample", args.sample), ("--recount", args.recount)):
         if rows < 0:
             raise InputError(f"{flag} is {rows}: give 0 or more")
-    workers = _workers(args.workers)
+    workers = _parse_workers(args.workers)
     try:
-        run = RunFolder.open(args.run, as_it_is=True)
+        run = RunFolder.open(args.run, unchecked=True)
     except UnreadableManifestError as error:
         return _failed([str(error)])
-    found = audit(run, args.sample, args.seed, workers)
-    if found.faults:
-        return _failed(found.faults)
+    result = audit(run, args.sample, args.seed, workers)
+    if result.errors:
+        return _failed(result.errors)
     recounted, recount_summary = 0, ""
     if args.recount:
         from pipeline.batch.recheck import describe_checks, recount  # only this imports the engine
 
         checks = recount(run, args.recount, args.seed, workers)
-        if faults := [check.fault for check in checks if check.fault]:
-            return _failed(faults)
+        if errors := [check.problem for check in checks if check.problem]:
+            return _failed(errors)
         recounted, recount_summary = len(checks), describe_checks(checks)
 
-    print(f"ok: {found.shards:,} shards, {found.rows:,} rows and {found.solutions:,} solutions are sound.")
-    if found.recounted:
-        print(f"The reference solver agrees on {found.recounted:,} sampled rows.")
+    print(f"ok: {result.shards:,} shards, {result.rows:,} rows and {result.solutions:,} solutions are valid.")
+    if result.recounted:
+        print(f"The reference solver agrees on {result.recounted:,} sampled rows.")
     if recounted:
         print(recount_summary)
-    _print_unchecked(run.manifest.spec, found, recounted)
+    _print_unchecked(run.manifest.spec, result, recounted)
     return Status.SUCCESS
 
 
-def _print_unchecked(spec: Spec, found: Audit, recounted: int) -> None:
-    """A stored solution proves that its row is solvable. All else is known only by working it out again."""
-    if recounted == found.rows:
+def _print_unchecked(spec: Spec, result: AuditResult, recounted: int) -> None:
+    """A stored solution proves that its row is solvable. Only recomputing a row can confirm the rest."""
+    if recounted == result.rows:
         return
     names = [column.name for column in spec.columns.declared]
-    if found.recounted == found.rows:
+    if result.recounted == result.rows:
         names = [name for name in names if name not in reference.COLUMNS]
     elif spec.columns.shown:
         names[0] = "that an unsolvable row has no solution"
-    names += ["which solutions are shown"] * bool(spec.columns.shown)
+    if spec.columns.shown:
+        names.append("which solutions are shown")
     if names:
-        where = " outside the samples" if found.recounted or recounted else " in any row"
+        where = " outside the samples" if result.recounted or recounted else " in any row"
         print(f"Not checked{where}: {', '.join(names)}.")
-        print("--recount N works N rows out again, in every column, with hands of any size.")
+        print("--recount N recomputes N rows, in every column, with hands of any size.")
 
 
-def _failed(faults: list[str]) -> int:
-    for fault in faults:
-        print(f"FAILED: {fault}")
+def _failed(errors: list[str]) -> int:
+    for problem in errors:
+        print(f"FAILED: {problem}")
     return Status.NEGATIVE_VERDICT

@@ -1,18 +1,17 @@
-"""The value of each operation, and where it has one.
+"""Computes the result of each operation, if it is defined.
 
-A number is a numerator and a denominator, n/d or m/e. Operands are in lowest terms, with the sign on top. A
-result need not be, and `UNDEFINED` stands for one that the game does not allow. Only plain integer arithmetic
-is used, so that the general solver can compile these very functions.
+A number is a fraction, n/d or m/e. Operands are in lowest terms, with positive denominators. A result may be
+unreduced, or `UNDEFINED` if the game does not allow it. Only plain integer arithmetic is used, so that the
+general solver can compile these functions.
 """
 
 Pair = tuple[int, int]
 
 UNDEFINED = (0, 0)
 
-LARGEST_POWER = 1_000_000
-"""The bound on both halves of a power's result. It is a rule of the game, and so is the next."""
-
-LARGEST_FACTORIAL_OF = 9
+# These two bounds are rules of the game.
+MAX_POWER = 1_000_000  # for the numerator and the denominator of a power
+MAX_FACTORIAL_OPERAND = 9
 
 NO_ROOT = -1
 
@@ -34,22 +33,22 @@ def divide(n: int, d: int, m: int, e: int) -> Pair:
 
 
 def power(n: int, d: int, m: int, e: int) -> Pair:
-    """The result must be rational, and within the bound.
+    """Return (n/d)^(m/e), which is defined only if it is rational and within MAX_POWER.
 
     >>> power(4, 9, -3, 2), power(2, 1, 1, 2), power(0, 1, 0, 1), power(2, 1, 20, 1)
     ((27, 8), (0, 0), (0, 0), (0, 0))
     """
     if (n == 0 and m <= 0) or (n < 0 and e > 1):
         return UNDEFINED
-    top, bottom = _power_of_whole(abs(n), abs(m), e), _power_of_whole(d, abs(m), e)
-    if max(top, bottom) > LARGEST_POWER:
+    numerator, denominator = _power_of_whole(abs(n), abs(m), e), _power_of_whole(d, abs(m), e)
+    if max(numerator, denominator) > MAX_POWER:
         return UNDEFINED
     sign = -1 if n < 0 and m % 2 else 1
-    return (sign * top, bottom) if m >= 0 else (sign * bottom, top)
+    return (sign * numerator, denominator) if m >= 0 else (sign * denominator, numerator)
 
 
 def factorial(n: int, d: int) -> Pair:
-    if d != 1 or not 0 <= n <= LARGEST_FACTORIAL_OF:
+    if d != 1 or not 0 <= n <= MAX_FACTORIAL_OPERAND:
         return UNDEFINED
     product = 1
     for factor in range(2, n + 1):
@@ -58,9 +57,9 @@ def factorial(n: int, d: int) -> Pair:
 
 
 def square_root(n: int, d: int) -> Pair:
-    bottom = whole_root(d, 2, d) if n >= 0 else NO_ROOT
-    top = whole_root(n, 2, n) if bottom != NO_ROOT else NO_ROOT
-    return UNDEFINED if top == NO_ROOT else (top, bottom)
+    denominator = integer_root(d, 2, d) if n >= 0 else NO_ROOT
+    numerator = integer_root(n, 2, n) if denominator != NO_ROOT else NO_ROOT
+    return UNDEFINED if numerator == NO_ROOT else (numerator, denominator)
 
 
 def negate(n: int, d: int) -> Pair:
@@ -71,30 +70,30 @@ def append_digit(n: int, d: int, m: int, e: int) -> Pair:
     return 10 * n + m, 1
 
 
-def _power_of_whole(base: int, times: int, degree: int) -> int:
-    """base^(times/degree), or a number past the bound if that is not whole or is past the bound itself."""
-    root = base if degree == 1 else whole_root(base, degree, LARGEST_POWER)
-    return LARGEST_POWER + 1 if root == NO_ROOT else raised(root, times, LARGEST_POWER)
+def _power_of_whole(base: int, exponent: int, degree: int) -> int:
+    """Return base^(exponent/degree), or MAX_POWER + 1 if that is not whole or is too large."""
+    root = base if degree == 1 else integer_root(base, degree, MAX_POWER)
+    return MAX_POWER + 1 if root == NO_ROOT else saturating_power(root, exponent, MAX_POWER)
 
 
-def raised(base: int, times: int, most: int) -> int:
-    """base^times, or `most` + 1 if it is higher than that. No number on the way is higher either."""
+def saturating_power(base: int, exponent: int, limit: int) -> int:
+    """Return base^exponent, or `limit + 1` if that is higher. No intermediate result is any higher."""
     if base < 2:
-        return base if times else 1
+        return base if exponent else 1
     result = 1
-    for _ in range(times):
-        if result > most // base:
-            return most + 1
+    for _ in range(exponent):
+        if result > limit // base:
+            return limit + 1
         result *= base
     return result
 
 
-def whole_root(number: int, degree: int, most: int) -> int:
-    """The whole number up to `most` whose power of some degree is the number, or NO_ROOT."""
+def integer_root(number: int, degree: int, limit: int) -> int:
+    """Return the exact root of a number, searching up to about `limit`, or NO_ROOT."""
     low, high = 0, 1
-    while high < most and raised(high, degree, number) < number:
+    while high < limit and saturating_power(high, degree, number) < number:
         low, high = high, 2 * high
     while low < high:
         middle = (low + high) // 2
-        low, high = (middle + 1, high) if raised(middle, degree, number) < number else (low, middle)
-    return low if raised(low, degree, number) == number else NO_ROOT
+        low, high = (middle + 1, high) if saturating_power(middle, degree, number) < number else (low, middle)
+    return low if saturating_power(low, degree, number) == number else NO_ROOT

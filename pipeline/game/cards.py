@@ -1,4 +1,4 @@
-"""Cards and numbers as people write them."""
+"""Parses and formats cards, hands and ranges of numbers."""
 
 import re
 import unicodedata
@@ -32,15 +32,15 @@ _RANGE_MARK = re.compile(r"(?<=\w)\s*(?:-|\.\.\.?|~|—)\s*(?=\w)|(?<=\w)\s*(?:\
 _SEPARATOR = re.compile(r"[\s,;、]+")
 _THOUSANDS = re.compile(r"(?<![\d,])[1-9]\d{0,2}(,\d{3})+(?![\d,])")
 _RANGE_WITH_THOUSANDS = re.compile(r"(-?\d+)(?:\.\.|-(?=-))(-?[1-9]\d{0,2}),([1-9]\d\d)")
-"""A group of digits that starts with 0 is not ambiguous, and `_words` refuses it."""
+"""A group of digits that starts with 0 is not ambiguous, and `_split_words` refuses it."""
 
 
-def _plain(text: str) -> str:
+def _normalize(text: str) -> str:
     return unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").strip().upper()
 
 
-def _words(text: str, field: str | None = None) -> list[str]:
-    """The items of a list that is written on one line."""
+def _split_words(text: str, field: str | None = None) -> list[str]:
+    """Split a list that is written on one line into its items."""
     if re.search(r",0\d\d", text) and (number := _THOUSANDS.search(text)):
         raise InputError(
             f"{quoted(number[0])} has a comma in it: write {number[0].replace(',', '')}", "ambiguous", field
@@ -49,69 +49,69 @@ def _words(text: str, field: str | None = None) -> list[str]:
     return [word for word in words if word]
 
 
-def parse_number(written: object, field: str | None = None, faces: int | None = None) -> Value:
-    """A card or a target, exactly. A float stands for the decimal that it prints as.
+def parse_number(value: object, field: str | None = None, faces: int | None = None) -> Value:
+    """Parse a card or a target exactly. A float stands for the decimal that it prints as.
 
-    `faces` is what J, Q and K are all worth, if there is such a rule.
+    `faces` is the value of J, Q and K under the rule of that name, or None.
 
-    >>> [str(parse_number(written)) for written in ("q", "-3", 0.1, "2/6")]
+    >>> [str(parse_number(value)) for value in ("q", "-3", 0.1, "2/6")]
     ['12', '-3', '1/10', '1/3']
     """
-    if type(written) is int and abs(written) <= MAX_VALUE:
-        return written
-    if isinstance(written, str) and _PLAIN_NUMBER.fullmatch(written):
-        return int(written)
-    if isinstance(written, int) and abs(written) > MAX_VALUE:
-        raise _too_large(written, field)
-    text = _plain(str(written))
+    if type(value) is int and abs(value) <= MAX_VALUE:
+        return value
+    if isinstance(value, str) and _PLAIN_NUMBER.fullmatch(value):
+        return int(value)
+    if isinstance(value, int) and abs(value) > MAX_VALUE:
+        raise _too_large(value, field)
+    text = _normalize(str(value))
     if (letter := text.removeprefix("-")) in FACES:
         return (1 if letter == text else -1) * (faces if faces and letter != "A" else FACES[letter])
     if not _NUMBER.fullmatch(text):
         if text.isascii() and text.isdigit():
-            raise _too_large(written, field)
+            raise _too_large(value, field)
         raise InputError(
-            f"{quoted(written)} is not a number: write one such as 8, or A, J, Q or K", "not_a_number", field
+            f"{quoted(value)} is not a number: write one such as 8, or A, J, Q or K", "not_a_number", field
         )
     try:
         number = Fraction(text)
     except ZeroDivisionError:
         raise InputError(
-            f"{quoted(written)} divides by zero: give another number", "not_a_number", field
+            f"{quoted(value)} divides by zero: give another number", "not_a_number", field
         ) from None
     if max(abs(number.numerator), number.denominator) > MAX_VALUE:
-        raise _too_large(written, field)
-    return simplest(number)
+        raise _too_large(value, field)
+    return int_if_whole(number)
 
 
-def simplest(number: Value) -> Value:
-    """A whole number as an int, which is far quicker to compute with than a Fraction."""
+def int_if_whole(number: Value) -> Value:
+    """Convert a whole number to an int, which is far quicker to compute with than a Fraction."""
     return number.numerator if number.denominator == 1 else number
 
 
-def _too_large(written: object, field: str | None) -> InputError:
+def _too_large(value: object, field: str | None) -> InputError:
     return InputError(
-        f"{quoted(written)} is past the limit: a number, and each half of a fraction, "
+        f"{quoted(value)} is past the limit: a number, and each half of a fraction, "
         f"can be at most {MAX_VALUE:,}",
         "past_limit",
         field,
     )
 
 
-def parse_hand(written: object, faces: int | None = None) -> Hand:
-    """The cards of one hand, ascending. They may be a list or text, and the text may be a printed list.
+def parse_hand(value: object, faces: int | None = None) -> Hand:
+    """Parse a hand from a list or from text, which may be a printed list. The result is ascending.
 
     >>> hand_text(parse_hand("k, 3 A")), hand_text(parse_hand("['8', '0.5']"))
     ('1 3 13', '0.5 8')
     """
-    if isinstance(written, str):
-        if len(written) < MAX_READ_SIZE and _PLAIN_HAND.fullmatch(written):  # a shortcut for the usual case
-            return tuple(sorted(map(int, written.strip("[]").replace(",", " ").split())))
-        written = _words(_plain(written), "cards")
-    elif not _is_list(written):
+    if isinstance(value, str):
+        if len(value) < MAX_READ_SIZE and _PLAIN_HAND.fullmatch(value):  # a shortcut for the usual case
+            return tuple(sorted(map(int, value.strip("[]").replace(",", " ").split())))
+        value = _split_words(_normalize(value), "cards")
+    elif not _is_list(value):
         raise InputError(
-            f"{quoted(written)} is not a hand: give a list of cards, such as [3, 3, 8, 8]", field="cards"
+            f"{quoted(value)} is not a hand: give a list of cards, such as [3, 3, 8, 8]", field="cards"
         )
-    cards = sorted([parse_number(card, "cards", faces) for card in islice(written, MAX_READ_SIZE + 1)])
+    cards = sorted([parse_number(card, "cards", faces) for card in islice(value, MAX_READ_SIZE + 1)])
     if not cards:
         raise InputError("the hand is empty: give its cards, such as 3 3 8 8", "missing", "cards")
     if len(cards) > MAX_READ_SIZE:
@@ -119,40 +119,40 @@ def parse_hand(written: object, faces: int | None = None) -> Hand:
     return tuple(cards)
 
 
-def _is_list(written: object) -> TypeGuard[Iterable[object]]:
-    """Whether going through something gives its items. A mapping would give keys, and bytes their codes."""
-    if type(written) in (list, tuple):
+def _is_list(value: object) -> TypeGuard[Iterable[object]]:
+    """Return whether iterating over a value gives its items. A mapping would give keys, and bytes codes."""
+    if type(value) in (list, tuple):
         return True
-    has_items = isinstance(written, Iterable) and getattr(written, "ndim", 1) == 1  # ndim is NumPy's
-    return has_items and not isinstance(written, str | Mapping | bytes | bytearray | memoryview)
+    has_items = isinstance(value, Iterable) and getattr(value, "ndim", 1) == 1  # ndim is NumPy's
+    return has_items and not isinstance(value, str | Mapping | bytes | bytearray | memoryview)
 
 
-def parse_whole(written: object) -> int:
-    """A number of a job, which must be whole."""
-    number = parse_number(written)
+def parse_whole(value: object) -> int:
+    """Parse a number in a job, which must be whole."""
+    number = parse_number(value)
     if number.denominator != 1:
         raise InputError(
-            f"{quoted(written)} is not a whole number: jobs, ranges and lists take only those "
+            f"{quoted(value)} is not a whole number: jobs, ranges and lists take only those "
             "(`solve` takes any one number)"
         )
     return int(number)
 
 
-def parse_ranges(written: object, faces: int | None = None) -> list[range]:
-    """A number, a range, or a list of those. Under the rule `faces`, each letter is a range of its own.
+def parse_ranges(value: object, faces: int | None = None) -> list[range]:
+    """Parse a number, a range, or a list of those. Under the rule `faces`, each letter is its own range.
 
     >>> parse_ranges("A..10, k"), parse_ranges("-13..-1"), parse_ranges("9-Q", faces=10)
     ([range(1, 11), range(13, 14)], [range(-13, 0)], [range(9, 11), range(10, 11), range(10, 11)])
     """
     ranges = []
-    written = [] if written is None else written
-    for item in written if _is_list(written) else [written]:
+    value = [] if value is None else value
+    for item in value if _is_list(value) else [value]:
         if not isinstance(item, str):
             number = parse_whole(item)
             ranges.append(range(number, number + 1))
             continue
         refuse_ambiguous_range(item)
-        for word in _words(_RANGE_MARK.sub("..", _plain(item))):
+        for word in _split_words(_RANGE_MARK.sub("..", _normalize(item))):
             span = _parse_range(word)
             letters = [
                 rank for rank in FACES.values() if rank > 10 and rank in span and re.search("[JQK]", word)
@@ -169,17 +169,17 @@ def parse_ranges(written: object, faces: int | None = None) -> list[range]:
 
 def refuse_ambiguous_range(text: str) -> None:
     """1-2,500 could be one range with a thousands separator, or a range and a number."""
-    if match := _RANGE_WITH_THOUSANDS.fullmatch(_RANGE_MARK.sub("..", _plain(text)).strip("[](){}'\" ")):
+    if match := _RANGE_WITH_THOUSANDS.fullmatch(_RANGE_MARK.sub("..", _normalize(text)).strip("[](){}'\" ")):
         first, last, digits = match.groups()
         as_range, as_list = _range_text(first, last + digits), f"{_range_text(first, last)}, {digits}"
         fix = f"write {as_range} for one range, or {as_list!r} with a space for a list"
         raise InputError(f"the comma in {quoted(text)} is ambiguous: {fix}", "ambiguous")
 
 
-def numbers_in(written: object, faces: int | None = None) -> tuple[int, ...]:
-    """The different numbers of a range or a list, ascending."""
+def parse_numbers(value: object, faces: int | None = None) -> tuple[int, ...]:
+    """Return the distinct numbers in a range or a list, ascending."""
     numbers: list[int] = []
-    for span in sorted(parse_ranges(written, faces), key=lambda span: span.start):
+    for span in sorted(parse_ranges(value, faces), key=lambda span: span.start):
         numbers += range(max(span.start, numbers[-1] + 1 if numbers else span.start), span.stop)
     return tuple(numbers)
 
@@ -199,7 +199,7 @@ def _range_text(first: object, last: object) -> str:
 
 
 def ranges_text(numbers: Iterable[int]) -> str:
-    """Ascending numbers in the short form that `parse_ranges` reads.
+    """Format ascending numbers in the short form that `parse_ranges` reads.
 
     >>> ranges_text([-3, -2, 1, 2, 3, 25])
     '-3..-2, 1-3, 25'
@@ -214,7 +214,7 @@ def ranges_text(numbers: Iterable[int]) -> str:
 
 
 def card_text(card: Fraction | int) -> str:
-    """A card as a decimal where one is exact, so that 0.5 is not taken for the cards 1 and 2."""
+    """Format a card, as a decimal if that is exact: 1/2 could be mistaken for the cards 1 and 2."""
     if card.denominator == 1:
         return str(card)
     decimal = Decimal(card.numerator) / card.denominator
@@ -226,5 +226,5 @@ def hand_text(cards: Iterable[Fraction | int]) -> str:
 
 
 def as_json(number: Value) -> int | str:
-    """A number as JSON can hold it exactly: as an integer if it is whole, and otherwise as text."""
+    """Return a form that JSON holds exactly: an integer if the number is whole, and otherwise text."""
     return int(number) if number.denominator == 1 else card_text(number)

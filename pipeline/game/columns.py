@@ -17,7 +17,7 @@ ALL_SOLUTIONS = 2**62
 """A limit on the number of solutions that means no limit."""
 
 RATED_SOLUTIONS = 12
-"""A puzzle's difficulty is computed from at most this many of its solutions."""
+"""A rating examines at most this many solutions. Four cards of 1 to 13 have at most 11 for 24."""
 
 
 @dataclass(frozen=True)

@@ -15,28 +15,28 @@ from pipeline.limits import MAX_COPIES
 
 @dataclass(frozen=True)
 class Deck:
-    """Different cards, ascending, and the copies of each. No copies given means as many as wanted."""
+    """Distinct cards, ascending, and the copies of each. If `copies` is None, they are unlimited."""
 
     cards: tuple[int, ...]
     copies: tuple[int, ...] | None = None
 
     @classmethod
-    def parse(cls, written: object, faces: int | None = None) -> "Deck":
-        """A range, a list, or a mapping from cards to their copies.
+    def parse(cls, value: object, faces: int | None = None) -> "Deck":
+        """Parse a range, a list, or a mapping from cards to their copies.
 
         Under the rule `faces`, J, Q and K become the same card, and their copies add.
         """
-        if isinstance(written, Deck):
-            return written
-        if isinstance(written, Mapping) and not any(written.values()) and ":" in str([*written]):
-            written = ",".join(map(str, written))  # YAML takes {1-13:4} for a key alone
-        if isinstance(written, str) and re.search("[:：]", written):
-            pairs = _pairs_in(written)
-        elif isinstance(written, Mapping):
-            pairs = list(written.items())
+        if isinstance(value, Deck):
+            return value
+        if isinstance(value, Mapping) and not any(value.values()) and ":" in str([*value]):
+            value = ",".join(map(str, value))  # YAML reads {1-13:4} as a key with no value
+        if isinstance(value, str) and re.search("[:：]", value):
+            pairs = _pairs_in(value)
+        elif isinstance(value, Mapping):
+            pairs = list(value.items())
         else:
-            _refuse_repeats(parse_ranges(written))
-            return cls(tuple(sorted({card for span in parse_ranges(written, faces) for card in span})))
+            _refuse_repeats(parse_ranges(value))
+            return cls(tuple(sorted({card for span in parse_ranges(value, faces) for card in span})))
         named, groups = [], []
         for cards, copies in pairs:
             if type(copies) is not int or not 1 <= copies <= MAX_COPIES:
@@ -55,8 +55,8 @@ class Deck:
             raise InputError(f"the face cards add up to over {MAX_COPIES} copies: give fewer", "past_limit")
         return cls(tuple(sorted(held)), tuple(held[card] for card in sorted(held)))
 
-    def written(self) -> str | dict[str, int]:
-        """The shortest form that `parse` reads back."""
+    def to_config(self) -> str | dict[str, int]:
+        """Return the shortest form that `parse` reads back."""
         if self.copies is None:
             return ranges_text(self.cards)
         groups = groupby(zip(self.cards, self.copies, strict=True), key=lambda pair: pair[1])
@@ -65,7 +65,7 @@ class Deck:
         }
 
     def __str__(self) -> str:
-        return str(self.written()).replace("'", "")
+        return str(self.to_config()).replace("'", "")
 
     def check_faces(self, faces: int | None) -> None:
         """Refuse 11, 12 and 13 under the rule `faces`. They look like J, Q and K, but it ignores them."""
@@ -82,16 +82,16 @@ class Deck:
         return Deck(self.cards[first:], self.copies and self.copies[first:])
 
     def copies_up_to(self, size: int) -> list[int]:
-        """How many of each card a hand of this size can hold."""
+        """Return how many of each card a hand of this size can hold."""
         return [size] * len(self.cards) if self.copies is None else [min(n, size) for n in self.copies]
 
     def highest(self, size: int) -> list[int]:
-        """The highest hand of a size, or all the cards if they are fewer."""
+        """Return the highest hand of a size, or the whole deck if it has fewer cards."""
         held = zip(self.cards[-size:], self.copies_up_to(size)[-size:], strict=True)
         return [card for card, copies in held for _ in range(copies)][-size:]
 
     def count_hands(self, size: int) -> int:
-        """The number of different hands of a size."""
+        """Count the distinct hands of a size."""
         # It is a coefficient of the product, over the cards, of (1 - x^(copies + 1)) / (1 - x).
         top = [1] + [0] * size
         for copies, cards in Counter(self.copies or ()).items():
@@ -103,12 +103,12 @@ class Deck:
         return sum(top[size - k] * comb(len(self.cards) + k - 1, k) for k in range(size + 1))
 
     def count_deals(self, size: int) -> int:
-        """The number of deals of all hands of a size together."""
+        """Count the deals of all hands of a size."""
         return len(self.cards) ** size if self.copies is None else comb(sum(self.copies), size)
 
 
 def _pairs_in(text: str) -> list[tuple[object, object]]:
-    """The cards and copies of a deck that is written on one line, such as "{1-10: 2, 25: 1}"."""
+    """Parse the cards and copies of a deck that is written on one line, such as "{1-10: 2, 25: 1}"."""
     pairs: list[tuple[object, object]] = []
     for item in filter(str.strip, re.split("[,，;]", text.strip("{} "))):
         cards, _, copies = item.replace("：", ":").partition(":")

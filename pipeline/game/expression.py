@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from pipeline.errors import InputError, quoted
 from pipeline.game.cards import card_text
-from pipeline.game.operations import JOIN, OPERATIONS, text_of
+from pipeline.game.operations import JOIN, OPERATIONS, format_postfix
 from pipeline.game.rules import OPERATORS
 
 _SYMBOLS_OF = {"+": "+-", "-": "+-", "*": "*/", "/": "*/"}
@@ -23,18 +23,14 @@ class Expression:
 
     @classmethod
     def of(cls, operation: str, *operands: "Expression") -> "Expression":
-        """Raises ZeroDivisionError if the operation has no value there."""
+        """Apply an operation. Raise ZeroDivisionError if its result is undefined."""
         value = OPERATIONS[operation].apply(*(each.value for each in operands))
         if value is None:
             raise ZeroDivisionError(f"{operation} has no value for {operands}")
         return cls(value, operation, operands)
 
-    def join(self, symbol: str, right: "Expression") -> "Expression":
-        """This expression and another under an operator. Raises ZeroDivisionError."""
-        return Expression.of(symbol, self, right)
-
     def walk(self) -> Iterator["Expression"]:
-        """The cards and operations, each after its operands."""
+        """Yield the cards and operations, each after its operands."""
         for operand in self.operands:
             yield from operand.walk()
         yield self
@@ -44,11 +40,11 @@ class Expression:
         return all(each.value.denominator == 1 for each in self.walk())
 
     def symbols(self) -> str:
-        """The operators of a sum ("+-") or of a product ("*/"), whichever this is. Others have none."""
+        """Return "+-" for a sum, "*/" for a product, and "" for anything else."""
         return _SYMBOLS_OF.get(self.operator, "")
 
     def flattened(self, inverse: bool = False) -> Iterator[tuple["Expression", bool]]:
-        """The terms of a sum or the factors of a product, each with whether it is subtracted or divided by.
+        """Yield the terms of a sum or the factors of a product, and whether each is an inverse one.
 
         >>> [(str(term), inverse) for term, inverse in parse_expression("1-(2*3-4)").flattened()]
         [('1', False), ('2*3', True), ('4', False)]
@@ -61,11 +57,11 @@ class Expression:
                 yield operand, inverse != flipped
 
     def cards(self) -> list[Fraction]:
-        """The cards used, ascending."""
+        """Return the cards used, ascending."""
         return sorted(each.value for each in self.walk() if not each.operator)
 
     def steps(self) -> list[str]:
-        """One line for each operation.
+        """Return one line for each operation.
 
         >>> parse_expression("8/(3-8/3)").steps()
         ['8 / 3 = 8/3', '3 - 8/3 = 1/3', '8 / (1/3) = 24']
@@ -73,7 +69,7 @@ class Expression:
         return [each._step() for each in self.walk() if each.is_step()]
 
     def is_step(self) -> bool:
-        """Whether it takes a line of working. A card does not, and nor do joined cards."""
+        """Return whether it gets a line in `steps`. A card does not, and nor do joined cards."""
         return self.operator not in ("", JOIN)
 
     def _step(self) -> str:
@@ -81,32 +77,32 @@ class Expression:
         return step_text(self.operator, texts, self.value)
 
     def __str__(self) -> str:
-        return text_of(each.operator or card_text(each.value) for each in self.walk())
+        return format_postfix(each.operator or card_text(each.value) for each in self.walk())
 
     def __repr__(self) -> str:
         return f"<Expression {self}>"
 
 
 def step_text(operation: str, operands: list[str], value: Fraction) -> str:
-    """One line of working, given the text of each number in it."""
+    """Format one step, given the text of each operand."""
     if len(operands) == 1:
-        return f"{text_of([*operands, operation])} = {value}"
+        return f"{format_postfix([*operands, operation])} = {value}"
     left, right = (f"({x})" if "-" in x or ("/" in x and operation not in "+-") else x for x in operands)
     return f"{left} {operation} {right} = {value}"
 
 
 def parse_expression(text: str) -> Expression:
-    """Read a stored solution of a game with cores: whole numbers, `+-*/` and round brackets."""
+    """Parse a stored solution of a game with cores: whole numbers, `+-*/` and round brackets."""
     tokens = ["", *reversed(re.findall(r"[0-9]+|.", text, re.DOTALL))]
 
-    def read(binding: int) -> Expression:
+    def read(precedence: int) -> Expression:
         token = tokens.pop()
         left = read(1) if token == "(" else Expression(Fraction(int(token)))
         if token == "(" and tokens.pop() != ")":
             raise ValueError
-        while tokens[-1] in list(OPERATORS) and OPERATIONS[tokens[-1]].binding >= binding:
+        while tokens[-1] in list(OPERATORS) and OPERATIONS[tokens[-1]].precedence >= precedence:
             symbol = tokens.pop()
-            left = left.join(symbol, read(OPERATIONS[symbol].binding + 1))
+            left = Expression.of(symbol, left, read(OPERATIONS[symbol].precedence + 1))
         return left
 
     try:

@@ -11,51 +11,53 @@ from pipeline.game.rules import Rules
 class Operation(NamedTuple):
     name: str  # as a token in postfix order
     symbol: str  # as it is printed
-    place: Literal["between", "before", "after"]  # where the symbol stands among the operands
-    binding: int  # a higher one binds more tightly
+    fixity: Literal["infix", "prefix", "postfix"]
+    precedence: int  # a higher one binds more tightly
     value: Callable[..., arithmetic.Pair]
     house_rule: str = ""  # the rule that allows it. Without one, it must be among a game's `operators`
-    no_value: str = ""  # the key of the checker's message for when it has no result
+    undefined_key: str = ""  # the key of the checker's message for an undefined result
 
     @property
     def operands(self) -> int:
-        return 2 if self.place == "between" else 1
+        return 2 if self.fixity == "infix" else 1
 
     def is_allowed(self, rules: Rules) -> bool:
         return bool(getattr(rules, self.house_rule)) if self.house_rule else self.name in rules.operators
 
     def apply(self, *operands: Fraction) -> Fraction | None:
-        """The result, or None if there is none, as for 1/0 or √2."""
+        """Return the result, or None if it is undefined, as for 1/0 or √2."""
         n, d = self.value(*(half for operand in operands for half in operand.as_integer_ratio()))
         return Fraction(n, d) if d else None
 
 
 SIGN, JOIN = "minus", "join"
 
-TIGHTEST = 7
+MAX_PRECEDENCE = 7
 
 OPERATIONS = {
     operation.name: operation
     for operation in (
-        Operation("+", "+", "between", 1, arithmetic.add),
-        Operation("-", "-", "between", 1, arithmetic.subtract),
-        Operation("*", "*", "between", 2, arithmetic.multiply),
-        Operation("/", "/", "between", 2, arithmetic.divide, no_value="division_by_zero"),
-        Operation("^", "^", "between", 4, arithmetic.power, "powers", "no_power"),
-        Operation("!", "!", "after", 6, arithmetic.factorial, "factorials", "no_factorial"),
-        Operation("√", "√", "before", 5, arithmetic.square_root, "roots", "no_root"),
-        Operation(SIGN, "-", "before", 3, arithmetic.negate, "signs"),
-        Operation(JOIN, "", "between", TIGHTEST, arithmetic.append_digit, "joins"),
+        Operation("+", "+", "infix", 1, arithmetic.add),
+        Operation("-", "-", "infix", 1, arithmetic.subtract),
+        Operation("*", "*", "infix", 2, arithmetic.multiply),
+        Operation("/", "/", "infix", 2, arithmetic.divide, undefined_key="division_by_zero"),
+        Operation("^", "^", "infix", 4, arithmetic.power, "powers", "no_power"),
+        Operation("!", "!", "postfix", 6, arithmetic.factorial, "factorials", "no_factorial"),
+        Operation("√", "√", "prefix", 5, arithmetic.square_root, "roots", "no_root"),
+        Operation(SIGN, "-", "prefix", 3, arithmetic.negate, "signs"),
+        Operation(JOIN, "", "infix", MAX_PRECEDENCE, arithmetic.append_digit, "joins"),
     )
 }
 
-OWN_SYMBOLS = [each for each in OPERATIONS.values() if each.house_rule and each.name == each.symbol]
-"""The house operations that have a symbol to themselves."""
+HOUSE_SYMBOL_OPERATIONS = [
+    each for each in OPERATIONS.values() if each.house_rule and each.name == each.symbol
+]
+"""The house operations that have a symbol of their own: `^`, `!` and `√`."""
 
 NAMES = list(OPERATIONS)
 ADD, SUBTRACT, MULTIPLY, DIVIDE = range(4)
 POWER, FACTORIAL, NEGATE, JOINED = map(NAMES.index, ("^", "!", SIGN, JOIN))
-"""Compiled code cannot read the table. It knows an operation by its place, and calls the next two."""
+"""Compiled code cannot read OPERATIONS. It passes these indexes to the next two functions instead."""
 
 
 def binary_value(operation: int, n: int, d: int, m: int, e: int) -> arithmetic.Pair:
@@ -75,35 +77,38 @@ def unary_value(operation: int, n: int, d: int) -> arithmetic.Pair:
 
 
 def symbols_of(rules: Rules) -> list[str]:
-    """The symbols that a game allows, each once."""
+    """Return the distinct symbols that the rules allow."""
     allowed = (each.symbol for each in OPERATIONS.values() if each.symbol and each.is_allowed(rules))
     return list(dict.fromkeys(allowed))
 
 
-def text_of(postfix: Iterable[str]) -> str:
-    """An expression with no needless brackets. Each token is the name of an operation, or a number's text.
+def format_postfix(postfix: Iterable[str]) -> str:
+    """Format tokens as infix text with minimal brackets. A token is an operation's name or a number.
 
-    A sign, a fraction and a factorial under another are bracketed all the same, as they are easily misread.
+    As operands, signs and fractions are always bracketed, and so is a factorial of a factorial.
 
-    >>> text_of("4 4 join 4 √ -2 ^ 3 ! ! + *".split())
+    >>> format_postfix("4 4 join 4 √ -2 ^ 3 ! ! + *".split())
     '44*(√4^(-2)+(3!)!)'
     """
-    stack: list[tuple[str, int]] = []  # each text, and how tightly it holds together
+    stack: list[tuple[str, int]] = []  # the text and the precedence of each operand
 
-    def operand(binding: int) -> str:
-        text, own = stack.pop()
-        return f"({text})" if own < binding else text
+    def operand(precedence: int) -> str:
+        text, its_precedence = stack.pop()
+        return f"({text})" if its_precedence < precedence else text
 
     for token in postfix:
         if token not in OPERATIONS:
-            stack.append((token, 0 if "-" in token or "/" in token else TIGHTEST + 1))
+            stack.append((token, 0 if "-" in token or "/" in token else MAX_PRECEDENCE + 1))
             continue
-        _, symbol, place, binding = OPERATIONS[token][:4]
-        if place == "between":
-            from_the_right = token == "^"
-            right, left = operand(binding + (not from_the_right)), operand(binding + from_the_right)
+        _, symbol, fixity, precedence = OPERATIONS[token][:4]
+        if fixity == "infix":
+            right_associative = token == "^"
+            right, left = (
+                operand(precedence + (not right_associative)),
+                operand(precedence + right_associative),
+            )
             text = left + symbol + right
         else:
-            text = symbol + operand(binding) if place == "before" else operand(binding + 1) + symbol
-        stack.append((text, 0 if token == SIGN else binding))
+            text = symbol + operand(precedence) if fixity == "prefix" else operand(precedence + 1) + symbol
+        stack.append((text, 0 if token == SIGN else precedence))
     return stack[0][0]

@@ -19,7 +19,7 @@ class Puzzle(NamedTuple):
 
     @classmethod
     def read(cls, cards: object, target: object = CLASSIC_TARGET, rules: object = Rules()) -> "Puzzle":
-        """The puzzle that a user means. How many cards are too many is for each caller to say.
+        """Parse a user's input. The limit on the number of cards is for the caller to check.
 
         >>> Puzzle.read("k, 3 A", "0.5")[:2]
         ((1, 3, 13), Fraction(1, 2))

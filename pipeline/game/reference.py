@@ -31,20 +31,20 @@ class Core(NamedTuple):
 
 
 def distinct_solutions(cards: Iterable[int | Fraction], target: int | Fraction, rules: Rules) -> set[Core]:
-    """The cores worth the target, on any part of the hand, whose leftover can be spent."""
+    """The cores that make the target from any subset of the hand, and whose leftover can be spent."""
     return {
         core
-        for part, leftover in parts(as_hand(cards))
+        for subset, leftover in subsets(as_hand(cards))
         if can_spend(leftover, target, rules)
-        for core in cores(part, rules).get(Fraction(target), ())
+        for core in cores(subset, rules).get(Fraction(target), ())
     }
 
 
 def solvable(cards: Iterable[int | Fraction], target: int | Fraction, rules: Rules) -> bool:
     """Whether some expression makes the target. It does not rely on cores."""
     return any(
-        target in values(part, rules)
-        for part, leftover in parts(as_hand(cards))
+        target in values(subset, rules)
+        for subset, leftover in subsets(as_hand(cards))
         if not (leftover and rules.use_all)
     )
 
@@ -54,8 +54,10 @@ def needs_fractions(cards: Sequence[int | Fraction], target: int | Fraction, rul
 
 
 def nearest(cards: Iterable[int | Fraction], target: int | Fraction, rules: Rules) -> int | None:
-    usable = [part for part, leftover in parts(as_hand(cards)) if not (leftover and rules.use_all)]
-    made = sorted(int(value) for part in usable for value in values(part, rules) if value.denominator == 1)
+    usable = [subset for subset, leftover in subsets(as_hand(cards)) if not (leftover and rules.use_all)]
+    made = sorted(
+        int(value) for subset in usable for value in values(subset, rules) if value.denominator == 1
+    )
     return min(made, key=lambda number: abs(number - Fraction(target)), default=None)
 
 
@@ -93,8 +95,8 @@ def as_hand(cards: Iterable[int | Fraction]) -> Hand:
     return tuple(sorted(map(Fraction, cards)))
 
 
-def parts(hand: Hand) -> set[tuple[Hand, Hand]]:
-    """Every non-empty part of a hand, with its leftover."""
+def subsets(hand: Hand) -> set[tuple[Hand, Hand]]:
+    """Every non-empty subset of a hand, with its leftover."""
     return {
         (tuple(hand[i] for i in chosen), tuple(card for i, card in enumerate(hand) if i not in chosen))
         for size in range(1, len(hand) + 1)
@@ -112,15 +114,15 @@ def results(a: Fraction, b: Fraction, rules: Rules) -> list[Fraction]:
 
 @lru_cache(maxsize=512)
 def values(hand: Hand, rules: Rules) -> frozenset[Fraction]:
-    """All that can be made from exactly these cards."""
+    """Every value that can be made from exactly these cards."""
     made = set(hand) if len(hand) == 1 else joined_numbers(hand) if rules.joins else set()
-    for left, right in parts(hand):
+    for left, right in subsets(hand):
         if right and left <= right:
             for a, b in product(values(left, rules), values(right, rules)):
                 made.update(results(a, b, rules), house_results(a, b, rules))
     made = {value for value in made if is_legal(value, rules)}
     new = made
-    while new := {result for a in new for result in results_of_one(a, rules)} - made:
+    while new := {result for a in new for result in unary_results(a, rules)} - made:
         made |= new
     return frozenset(made)
 
@@ -155,7 +157,7 @@ def power(a: Fraction, b: Fraction) -> Fraction | None:
     return value if max(abs(value.numerator), value.denominator) <= MILLION else None
 
 
-def results_of_one(a: Fraction, rules: Rules) -> list[Fraction]:
+def unary_results(a: Fraction, rules: Rules) -> list[Fraction]:
     """Those of -a, a! and √a that are allowed."""
     found = [-a] if rules.signs else []
     if rules.factorials and a in range(10):
@@ -181,7 +183,7 @@ def can_spend(leftover: Hand, target: int | Fraction, rules: Rules) -> bool:
 
 @lru_cache(maxsize=512)
 def cores(hand: Hand, rules: Rules) -> dict[Fraction, set[Core]]:
-    """The cores that use exactly these cards, by value. Those worth 0 serve only as whole answers."""
+    """The cores that use exactly these cards, by value. A core with the value 0 is never an operand."""
     if len(hand) == 1:
         return {hand[0]: {Core("card", hand[0])}}
     found = defaultdict(set)
@@ -192,7 +194,7 @@ def cores(hand: Hand, rules: Rules) -> dict[Fraction, set[Core]]:
             for plain, inverse in selections(operands):
                 if not plain or (inverse and inverse_symbol not in rules.operators):
                     continue
-                value = worth(kind, plain, inverse)
+                value = node_value(kind, plain, inverse)
                 if value < 0 or not (rules.fractions or value.denominator == 1):
                     continue
                 if value == 0 and inverse < plain:  # the same core as its negation
@@ -205,14 +207,14 @@ def cores(hand: Hand, rules: Rules) -> dict[Fraction, set[Core]]:
 def operand_lists(hand: Hand, kind: str, rules: Rules) -> set[tuple[Core, ...]]:
     """Every way to share the cards among two or more operands of a node of this kind."""
 
-    def operands(part: Hand) -> list[Core]:
-        return [c for worth in cores(part, rules).values() for c in worth if c.kind != kind and c.value > 0]
+    def operands(subset: Hand) -> list[Core]:
+        return [c for group in cores(subset, rules).values() for c in group if c.kind != kind and c.value > 0]
 
     found = set()
-    for part, rest in parts(hand):
-        if rest and part[0] == hand[0]:
+    for subset, rest in subsets(hand):
+        if rest and subset[0] == hand[0]:
             tails = [(core,) for core in operands(rest)] + list(operand_lists(rest, kind, rules))
-            found |= {tuple(sorted((head, *tail))) for head in operands(part) for tail in tails}
+            found |= {tuple(sorted((head, *tail))) for head in operands(subset) for tail in tails}
     return found
 
 
@@ -224,7 +226,7 @@ def selections(operands: tuple[Core, ...]) -> Iterator[tuple[tuple[Core, ...], t
         yield tuple(core for core, taken in pairs if taken), tuple(core for core, taken in pairs if not taken)
 
 
-def worth(kind: str, plain: Iterable[Core], inverse: Iterable[Core]) -> Fraction:
+def node_value(kind: str, plain: Iterable[Core], inverse: Iterable[Core]) -> Fraction:
     if kind == "sum":
         return Fraction(sum(core.value for core in plain) - sum(core.value for core in inverse))
     return Fraction(prod(core.value for core in plain), prod(core.value for core in inverse))
@@ -234,8 +236,8 @@ def has_idle_group(kind: str, plain: tuple[Core, ...], inverse: tuple[Core, ...]
     for (plain_in, plain_out), (inverse_in, inverse_out) in product(selections(plain), selections(inverse)):
         if not (plain_in or inverse_in):
             continue
-        if kind == "sum" and (plain_out or inverse_out) and worth(kind, plain_in, inverse_in) == 0:
+        if kind == "sum" and (plain_out or inverse_out) and node_value(kind, plain_in, inverse_in) == 0:
             return True
-        if kind == "product" and plain_out and worth(kind, plain_in, inverse_in) == 1:
+        if kind == "product" and plain_out and node_value(kind, plain_in, inverse_in) == 1:
             return True
     return False

@@ -1,4 +1,4 @@
-"""What a solution may do."""
+"""The rules of a game: which operations and intermediate results a solution may use."""
 
 import unicodedata
 from collections.abc import Mapping
@@ -13,10 +13,10 @@ OPERATOR_SPELLINGS = str.maketrans("×xX·÷−–", "****/--")
 
 
 class Rule(NamedTuple):
-    """What is declared of a rule. Its config key, flag, limit and TypeScript type follow from that."""
+    """The declaration of a rule. Its config key, flag, size limit and TypeScript type are derived from it."""
 
     help: str
-    is_house: bool = False  # whether it is off by default, and is then left out of what is stored
+    is_house: bool = False  # whether it is off by default, and is stored only if it is on
     max_cards: int = 0  # if it adds an operation, the largest hand that is solved with that
     choices: tuple[int, ...] = ()  # if it is a number
 
@@ -68,12 +68,12 @@ class Rules:
         """The house rules in force, with their values."""
         return {name: getattr(self, name) for name in HOUSE_RULES if getattr(self, name)}
 
-    def written(self) -> dict[str, Any]:
-        """The keys and values, as a config would give them. House rules that are off are left out."""
+    def to_config(self) -> dict[str, Any]:
+        """Return the rules as config keys and values. House rules that are off are left out."""
         return {name: value for name, value in asdict(self).items() if value or name not in HOUSE_RULES}
 
     def __repr__(self) -> str:
-        return f"Rules({', '.join(f'{name}={value!r}' for name, value in self.written().items())})"
+        return f"Rules({', '.join(f'{name}={value!r}' for name, value in self.to_config().items())})"
 
 
 RULES: dict[str, Rule] = {field.name: get_args(field.type)[1] for field in fields(Rules)}
@@ -82,14 +82,14 @@ HOUSE_RULES = tuple(name for name, rule in RULES.items() if rule.is_house)
 HOUSE_OPERATIONS = tuple(name for name, rule in RULES.items() if rule.max_cards)
 
 
-def moot_rules(rules: Rules) -> set[str]:
-    """The rules that no step could break with these operations, and that players need not be told of.
+def irrelevant_rules(rules: Rules) -> set[str]:
+    """Return the rules that no step could break with these operations. Messages leave them out.
 
-    >>> sorted(moot_rules(Rules("+*"))), moot_rules(Rules("+-", powers=True))
+    >>> sorted(irrelevant_rules(Rules("+*"))), irrelevant_rules(Rules("+-", powers=True))
     (['fractions', 'negatives', 'signs'], set())
     """
-    moot = set() if "-" in rules.operators else {"negatives", "signs"}
-    return moot if "/" in rules.operators or rules.powers else moot | {"fractions"}
+    irrelevant = set() if "-" in rules.operators else {"negatives", "signs"}
+    return irrelevant if "/" in rules.operators or rules.powers else irrelevant | {"fractions"}
 
 
 def checked_rules(rules: object) -> Rules:
@@ -100,28 +100,26 @@ def checked_rules(rules: object) -> Rules:
 
 
 def changed_rules(rules: object, keywords: Mapping[str, Any], function: str) -> Rules:
-    """Some rules, changed by the extra keywords of a function, each of which must name a rule."""
+    """Apply the extra keywords of a public function to some rules. Each keyword must name a rule."""
     if unknown := sorted(keywords.keys() - RULES.keys()):
         raise InputError(f"{function} has no keyword {quoted(unknown[0])}", field=unknown[0])
     return replace(checked_rules(rules), **keywords)
 
 
-def parse_operators(written: object) -> str:
-    """The operators in their usual order and spelling.
+def parse_operators(value: object) -> str:
+    """Return the operators in their standard order and spelling.
 
     >>> parse_operators("÷ × +")
     '+*/'
     """
-    text = "".join(map(str, written)) if isinstance(written, list | tuple) else str(written)
+    text = "".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     symbols = set(unicodedata.normalize("NFKC", text).translate(OPERATOR_SPELLINGS)) - set(" ,")
     if not symbols or not symbols <= set(OPERATORS):
-        raise InputError(
-            f'{quoted(written)} is not a set of operators: choose from "+-*/"', field="operators"
-        )
+        raise InputError(f'{quoted(value)} is not a set of operators: choose from "+-*/"', field="operators")
     for inverse, plain in ("-+", "/*"):
         if inverse in symbols and plain not in symbols:
             raise InputError(
-                f"the operators {quoted(written)} have {inverse} without {plain}: add {plain}",
+                f"the operators {quoted(value)} have {inverse} without {plain}: add {plain}",
                 field="operators",
             )
     return "".join(symbol for symbol in OPERATORS if symbol in symbols)

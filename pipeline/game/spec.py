@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from pipeline.game.cards import numbers_in, ranges_text
+from pipeline.game.cards import parse_numbers, ranges_text
 from pipeline.game.columns import OPTIONS, ColumnSelection
 from pipeline.game.deck import Deck
 from pipeline.game.rules import Rules
@@ -48,7 +48,7 @@ class Spec:
         oldest = 2 if self.signed or self.rules.house_rules else 1
         return max(oldest, *(column.first_format for column in self.columns.declared))
 
-    def written(self) -> dict[str, Any]:
+    def to_config(self) -> dict[str, Any]:
         """Return the spec as config keys and values.
 
         A run's fingerprint is a hash of these, and must never change. Options that are newer than format 1
@@ -57,23 +57,23 @@ class Spec:
         oldest = {name: name in self.columns for name, column in OPTIONS.items() if column.first_format == 1}
         newer = {name: True for name in OPTIONS if name in self.columns and name not in oldest}
         return {
-            "cards": self.deck.written(),
+            "cards": self.deck.to_config(),
             "sizes": ranges_text(self.sizes),
             "targets": _targets_text(self.targets),
-            "rules": self.rules.written(),
+            "rules": self.rules.to_config(),
             "solutions": self.columns.solutions,
             **oldest,
             **newer,
         }
 
     @classmethod
-    def parse(cls, written: dict[str, Any]) -> "Spec":
-        """The inverse of `written`."""
-        options = frozenset(name for name in OPTIONS if written.get(name))
+    def parse(cls, config: dict[str, Any]) -> "Spec":
+        """The inverse of `to_config`."""
+        options = frozenset(name for name in OPTIONS if config.get(name))
         return cls(
-            deck=Deck.parse(written["cards"]),
-            sizes=numbers_in(written["sizes"]),
-            targets=numbers_in(written["targets"]),
-            rules=Rules(**written["rules"]),
-            columns=ColumnSelection(written["solutions"], options),
+            deck=Deck.parse(config["cards"]),
+            sizes=parse_numbers(config["sizes"]),
+            targets=parse_numbers(config["targets"]),
+            rules=Rules(**config["rules"]),
+            columns=ColumnSelection(config["solutions"], options),
         )

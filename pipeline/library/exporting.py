@@ -16,7 +16,7 @@ from tqdm import tqdm
 from pipeline.errors import InputError, setting
 from pipeline.library.diff import describe_difference
 from pipeline.library.entries import LIBRARY_FORMAT, RESULT_COLUMNS, LibraryMetadata, LibraryRow
-from pipeline.library.order import SCRIPT_FORMATS, Export
+from pipeline.library.options import SCRIPT_FORMATS, ExportOptions
 from pipeline.library.script_writers import MAX_EMBEDDED_ROWS, typescript_declarations, write_js, write_lua
 from pipeline.library.selection import Selection
 from pipeline.library.sqlite import write_sqlite
@@ -30,9 +30,9 @@ from pipeline.store.generated import (
     inspect_file,
     write_generated,
 )
-from pipeline.store.owned import checked_destination, refuse_to_replace
+from pipeline.store.overwrite_policy import refuse_to_replace, resolve_destination
 from pipeline.store.run_folder import RunFolder
-from pipeline.tabular.cells import cell, solution_cell
+from pipeline.tabular.cells import escape_solution, format_cell
 
 
 def write_json(path: Path, about: LibraryMetadata, rows: Iterable[LibraryRow]) -> None:
@@ -56,14 +56,14 @@ def write_csv(path: Path, about: LibraryMetadata, rows: Iterable[LibraryRow]) ->
                 "target": row["target"],
             }
             cells |= _without_key_columns(row)
-            solutions = [solution_cell(solution, row["target"]) for solution in cells.pop("solutions")]
+            solutions = [escape_solution(solution, row["target"]) for solution in cells.pop("solutions")]
             cells["solution"] = solutions[0] if solutions else None
             if about["coverage"]["solutions"] != 1:
-                cells["solutions"] = "; ".join(map(cell, solutions))
+                cells["solutions"] = "; ".join(map(format_cell, solutions))
             cells["about"] = None if index else about
             if not index:
                 writer.writerow(cells)
-            writer.writerow(map(cell, cells.values()))
+            writer.writerow(map(format_cell, cells.values()))
 
 
 def _without_key_columns(row: LibraryRow) -> LibraryRow:
@@ -77,12 +77,12 @@ WRITERS: dict[str, Callable[[Path, LibraryMetadata, Iterable[LibraryRow]], None]
 }
 
 
-def checked_places(options: Export, overwrite: bool | None) -> tuple[Path, Path | None]:
+def resolve_paths(options: ExportOptions, overwrite: bool | None) -> tuple[Path, Path | None]:
     """Return the real paths of an export and of its TypeScript declarations. Raise if either is unusable.
 
     `overwrite` allows replacing a database that has other tables, or declarations that the user wrote.
     """
-    path = checked_destination(options.to, overwrite=overwrite)
+    path = resolve_destination(options.to, overwrite=overwrite)
     declarations = options.declarations_path(path)
     if declarations and inspect_file(declarations).state is FileState.FOREIGN:  # the user did not name it
         problem = f"the TypeScript declarations would replace {declarations}, which no export wrote"
@@ -91,16 +91,17 @@ def checked_places(options: Export, overwrite: bool | None) -> tuple[Path, Path 
 
 
 def export(
-    run: RunFolder, options: Export, overwrite: bool | None = False, is_named: bool = True
+    run: RunFolder, options: ExportOptions, overwrite: bool | None = False, always_replace: bool = True
 ) -> tuple[WriteResult, int]:
     """Write the selected rows. Return what happened to the file, and the number of rows.
 
     `always_replace` is for a file named on the command line. Without it, an edited or current file is kept.
     """
-    selection, rows = Selection(run, options.only, options.difficulty), 0
-    path, declarations = checked_places(options, overwrite)
-    check_count(
-        selection.n_candidates if selection.certain else min(selection.n_candidates, 1), options.format
+    selection, rows = Selection(run, options.row_filter, options.difficulty), 0
+    path, declarations = resolve_paths(options, overwrite)
+    check_row_count(
+        selection.n_candidates if selection.all_candidates_pass else min(selection.n_candidates, 1),
+        options.format,
     )
     make_folder(path.parent)
 
@@ -109,18 +110,20 @@ def export(
         rows = _write_rows(selection, options, temporary)
 
     command = partial(command_line, "export", run.path, **options.to_flags())
-    result = write_generated(path, write, None if is_named else f"run: {command()}")
+    result = write_generated(path, write, None if always_replace else f"run: {command()}")
     if declarations:
         remedy = None if overwrite else f"run: {command(overwrite=True)}"
         write_generated(declarations, typescript_declarations(options), remedy)
     return result, rows
 
 
-def find_stale_files(run: RunFolder, options: Export) -> list[str]:
+def find_stale_files(run: RunFolder, options: ExportOptions) -> list[str]:
     """Return a message for each file that differs from what the export would write."""
     messages = []
     with tempfile.TemporaryDirectory() as folder:
-        _write_rows(Selection(run, options.only, options.difficulty), options, fresh := Path(folder, "fresh"))
+        _write_rows(
+            Selection(run, options.row_filter, options.difficulty), options, fresh := Path(folder, "fresh")
+        )
         if not options.to.exists():
             return [f"{options.to} is missing."]
         if inspect_file(options.to) != add_checksum(fresh):
@@ -132,13 +135,13 @@ def find_stale_files(run: RunFolder, options: Export) -> list[str]:
     return messages
 
 
-def _write_rows(selection: Selection, options: Export, path: Path) -> int:
+def _write_rows(selection: Selection, options: ExportOptions, path: Path) -> int:
     manifest, written = selection.run.manifest, 0
     about = {
         "format_version": min(manifest.spec.format_version, LIBRARY_FORMAT),
         "fingerprint": manifest.fingerprint,  # before `lang`, so that `legacy_files` never matches this file
         "lang": manifest.lang,
-        "rules": manifest.spec.rules.written(),
+        "rules": manifest.spec.rules.to_config(),
         "coverage": selection.coverage(),
     }
 
@@ -146,12 +149,12 @@ def _write_rows(selection: Selection, options: Export, path: Path) -> int:
         nonlocal written
         with tqdm(total=selection.n_candidates, unit="row", disable=None, delay=1) as progress:
             for batch in selection.batches():
-                if passed := selection.settle(batch):
+                if passed := selection.complete_and_filter(batch):
                     written += len(passed)
-                    check_count(written, options.format)
+                    check_row_count(written, options.format)
                     yield from _to_library_rows(passed)
                 progress.update(len(batch))
-        check_count(written, options.format)
+        check_row_count(written, options.format)
 
     if options.format in SCRIPT_FORMATS:
         (write_lua if options.format == "lua" else write_js)(path, about, rows(), options)
@@ -160,7 +163,7 @@ def _write_rows(selection: Selection, options: Export, path: Path) -> int:
     return written
 
 
-def check_count(rows: int, format: str) -> None:
+def check_row_count(rows: int, format: str) -> None:
     if not rows:
         raise InputError("no row of the run matches: loosen the filters", "no_match")
     if format in SCRIPT_FORMATS and rows > MAX_EMBEDDED_ROWS:

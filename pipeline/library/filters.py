@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pipeline.errors import InputError, quoted, setting
-from pipeline.game.cards import numbers_in, ranges_text
+from pipeline.game.cards import parse_numbers, ranges_text
 from pipeline.limits import MAX_COUNTED_SIZE
 from pipeline.rating import LEVELS
 
@@ -13,7 +13,7 @@ Numbers = tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Filter:
+class RowFilter:
     """Conditions on a row. A condition that is None or an empty tuple lets every row pass."""
 
     sizes: Numbers = ()
@@ -24,7 +24,7 @@ class Filter:
     levels: tuple[str, ...] = ()
 
     @classmethod
-    def read(cls, settings: Mapping[str, Any]) -> "Filter":
+    def read(cls, settings: Mapping[str, Any]) -> "RowFilter":
         """Build a filter from command-line flags or config keys."""
         return cls(
             sizes=read_numbers(settings.get("sizes"), "sizes"),
@@ -52,7 +52,7 @@ class Filter:
             problem = "solutions are not counted with a house operation or a negative number"
             raise InputError(f"{problem}: {advice}", "conflict", "unique")
 
-    def among(self, sizes: Numbers, targets: Numbers, source_name: str) -> tuple[Numbers, Numbers]:
+    def restrict(self, sizes: Numbers, targets: Numbers, source_name: str) -> tuple[Numbers, Numbers]:
         """Return the sizes and targets of a run or library that pass. Raise if either would be empty."""
         return (
             _intersect(sizes, self.sizes, "sizes", source_name),
@@ -75,7 +75,7 @@ class Filter:
 def read_numbers(value: object, name: str) -> Numbers:
     """Parse the sizes or targets of a filter. None gives an empty tuple."""
     try:
-        return () if value is None else numbers_in(value)
+        return () if value is None else parse_numbers(value)
     except InputError as error:
         raise InputError(f"{setting(name)} is {quoted(_to_text(value))}: {error}", error.code, name) from None
 

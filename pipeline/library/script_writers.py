@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from zlib import crc32
 
-from pipeline.bundling import lua_literal, text_of_file
+from pipeline.bundling import lua_literal, read_resource
 from pipeline.checker.ports import js_cards_source, js_source, lua_source
 from pipeline.game.rules import RULES, SWITCHES
 from pipeline.library.entries import LibraryMetadata, LibraryRow
-from pipeline.library.order import Export
+from pipeline.library.options import ExportOptions
 from pipeline.solver import js_solver_source, lua_solver_source
 from pipeline.store.generated import CHECKSUM_PLACEHOLDER
 
@@ -74,10 +74,10 @@ def _format_row(row: LibraryRow) -> str:
 
 def _read_scripts(suffix: str, data_only: bool) -> str:
     names = _SCRIPTS if data_only else _SCRIPTS + _SOLVING_SCRIPTS
-    return "\n".join(text_of_file(__package__, f"scripts/{name}{suffix}") for name in names)
+    return "\n".join(read_resource(__package__, f"scripts/{name}{suffix}") for name in names)
 
 
-def _runtime_source(options: Export) -> str:
+def _runtime_source(options: ExportOptions) -> str:
     """Return the export's code. A data-only export omits comments and indentation, to stay small."""
     is_lua, scripts = options.format == "lua", _read_scripts(f".{options.format}", options.data_only)
     if options.data_only:
@@ -87,11 +87,11 @@ def _runtime_source(options: Export) -> str:
     return f"{checker}\n{solver}\n{scripts}"
 
 
-def _exported_functions(options: Export) -> dict[str, str]:
+def _exported_functions(options: ExportOptions) -> dict[str, str]:
     return _FUNCTIONS if options.data_only else _FUNCTIONS | _SOLVING_FUNCTIONS
 
 
-def write_lua(path: Path, about: LibraryMetadata, rows: Iterable[LibraryRow], options: Export) -> None:
+def write_lua(path: Path, about: LibraryMetadata, rows: Iterable[LibraryRow], options: ExportOptions) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write(f"-- {_HEADING} For Lua 5.1 to 5.4 and LuaJIT.\n-- {_NOTICE}\n")
         file.writelines(
@@ -103,7 +103,7 @@ def write_lua(path: Path, about: LibraryMetadata, rows: Iterable[LibraryRow], op
         file.write(f"}}\n\n{_runtime_source(options)}\nreturn library\n")
 
 
-def write_js(path: Path, about: LibraryMetadata, rows: Iterable[LibraryRow], options: Export) -> None:
+def write_js(path: Path, about: LibraryMetadata, rows: Iterable[LibraryRow], options: ExportOptions) -> None:
     names = f"{{ {', '.join([*_FIELDS, *_exported_functions(options)])} }}"
     with path.open("w", encoding="ascii", errors="backslashreplace", newline="") as file:
         file.write(f"// {_HEADING} It needs ES2021, and no other file.\n// {_NOTICE}\n")
@@ -122,13 +122,13 @@ def write_js(path: Path, about: LibraryMetadata, rows: Iterable[LibraryRow], opt
             file.write("else globalThis.census24 = library;\n})();\n")
 
 
-def typescript_declarations(options: Export) -> str:
+def typescript_declarations(options: ExportOptions) -> str:
     """Return the contents of a JavaScript export's .d.ts file."""
     fields = "".join(f"  {name}: typeof {name};\n" for name in (*_FIELDS, *_exported_functions(options)))
     default = f"declare const library: {{\n{fields}}};\nexport default library;\n"
     footer = default if options.is_es_module else "export as namespace census24;\n"
     names = ["library"] if options.data_only else ["library", "solver_api"]
-    declarations = "\n".join(text_of_file(__package__, f"scripts/{name}.d.ts") for name in names)
+    declarations = "\n".join(read_resource(__package__, f"scripts/{name}.d.ts") for name in names)
     heading = f"// The declarations of an answer library.\n// {_NOTICE}\n"
     return f"{heading}\n{declarations}\n{_rules_type()}\n{footer}"
 

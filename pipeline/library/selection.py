@@ -14,7 +14,7 @@ from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.spec import Spec
 from pipeline.library.entries import describe_coverage
-from pipeline.library.filters import Filter
+from pipeline.library.filters import RowFilter
 from pipeline.solver import compute_rows
 from pipeline.store.columns import schema_of
 from pipeline.store.manifest import Shard
@@ -23,9 +23,9 @@ from pipeline.store.run_folder import RunFolder
 BATCH_ROWS = 16_384
 
 
-def narrowed(spec: Spec, row_filter: Filter) -> Spec:
+def narrow_spec(spec: Spec, row_filter: RowFilter) -> Spec:
     """Restrict a job to the sizes and targets that pass a filter. Raise if the filter cannot be applied."""
-    sizes, targets = row_filter.among(spec.sizes, spec.targets, "the run")
+    sizes, targets = row_filter.restrict(spec.sizes, spec.targets, "the run")
     chosen = replace(spec, sizes=sizes, targets=targets)
     row_filter.check(None if "count_distinct" in spec.columns else sizes[0], chosen.has_cores)
     return chosen
@@ -37,10 +37,10 @@ class Selection:
     A *candidate* is a row whose stored columns pass. `complete_and_filter` then tests the other columns.
     """
 
-    def __init__(self, run: RunFolder, row_filter: Filter, difficulty: bool = False) -> None:
+    def __init__(self, run: RunFolder, row_filter: RowFilter, difficulty: bool = False) -> None:
         spec = run.manifest.spec
         self.run, self._filter = run, row_filter
-        self._narrowed_spec = narrowed(spec, row_filter)
+        self._narrowed_spec = narrow_spec(spec, row_filter)
         self.sizes, self.targets = self._narrowed_spec.sizes, self._narrowed_spec.targets
 
         allowed = {"target": self.targets if row_filter.targets else (), **row_filter.allowed}
@@ -56,14 +56,16 @@ class Selection:
         self._missing_columns = sorted(needed - set(stored))
 
     @property
-    def certain(self) -> bool:
+    def all_candidates_pass(self) -> bool:
         """Whether the stored columns decide the filter, so that every candidate passes."""
         return not self._deferred_conditions
 
     def coverage(self) -> dict[str, Any]:
         """Return the export's `coverage`: the selected hands and targets, and the filters that are set."""
         row_filter, solutions = self._filter, self._narrowed_spec.columns.solutions
-        coverage = describe_coverage(replace(self._narrowed_spec, columns=ColumnSelection(solutions or 1))) | {
+        coverage = describe_coverage(
+            replace(self._narrowed_spec, columns=ColumnSelection(solutions or 1))
+        ) | {
             "solvable": row_filter.solvable,
             "needs_fractions": row_filter.needs_fractions,
             "unique": row_filter.unique or None,
@@ -75,7 +77,9 @@ class Selection:
         """Yield each shard that has candidates, with their row indexes."""
         for shard in self.run.manifest.shards:
             if shard.size in self.sizes:
-                passes = passing(self.run.read(shard, list(self._stored_conditions)), self._stored_conditions)
+                passes = passing_mask(
+                    self.run.read(shard, list(self._stored_conditions)), self._stored_conditions
+                )
                 if passes.any():
                     yield shard, np.flatnonzero(passes)
 
@@ -90,25 +94,25 @@ class Selection:
             for start in range(0, len(indexes), BATCH_ROWS):
                 yield table.take(indexes[start : start + BATCH_ROWS])
 
-    def settle(self, candidates: pa.Table) -> pa.Table:
+    def complete_and_filter(self, candidates: pa.Table) -> pa.Table:
         """Compute the needed columns that the run lacks, and return the candidates that pass."""
         if not self._missing_columns:
             return candidates
-        wanted = ColumnSelection.of(
+        columns = ColumnSelection.of(
             count_distinct="n_distinct" in self._missing_columns,
             difficulty="level" in self._missing_columns,
         )
         rules = self.run.manifest.spec.rules
         hands, targets = candidates["cards"].to_pylist(), candidates["target"].to_pylist()
         answers = compute_rows(
-            [Puzzle(tuple(hand), target, rules) for hand, target in zip(hands, targets, strict=True)], wanted
+            [Puzzle(tuple(hand), target, rules) for hand, target in zip(hands, targets, strict=True)], columns
         )
         for name in self._missing_columns:
             candidates = candidates.append_column(name, answers[name])
-        return candidates.filter(passing(candidates, self._deferred_conditions))
+        return candidates.filter(passing_mask(candidates, self._deferred_conditions))
 
 
-def passing(table: pa.Table, allowed: Mapping[str, Sequence[Any]]) -> Any:
+def passing_mask(table: pa.Table, allowed: Mapping[str, Sequence[Any]]) -> Any:
     """Return a mask of the rows that have an allowed value in every column of `allowed`."""
     passes = np.ones(len(table), bool)
     for name, values in allowed.items():

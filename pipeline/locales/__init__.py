@@ -6,7 +6,7 @@ and put it in `CATALOGUES`.
 
 from typing import Protocol
 
-from pipeline.game.rules import Rules, moot_rules
+from pipeline.game.rules import Rules, irrelevant_rules
 from pipeline.locales import en, zh
 
 __all__ = ["CATALOGUES", "LANGUAGES", "Catalogue", "rule_clauses", "rules_text"]
@@ -50,12 +50,12 @@ def rule_clauses(rules: Rules, lang: str) -> dict[str, str]:
     symbols = " ".join(rules.operators.translate(str.maketrans("-*/", "−×÷")))
     return {
         name: words[name if value else f"no_{name}"].format(operators=symbols, worth=value)
-        for name, value in rules.written().items()
+        for name, value in rules.to_config().items()
     }
 
 
 def rules_text(rules: Rules, lang: str) -> str:
     """Describe the rules in one sentence that begins "Rules:". Omit any rule that no step could break."""
-    words, moot = CATALOGUES[lang].RULES, moot_rules(rules)
-    clauses = [clause for name, clause in rule_clauses(rules, lang).items() if name not in moot]
+    words, irrelevant = CATALOGUES[lang].RULES, irrelevant_rules(rules)
+    clauses = [clause for name, clause in rule_clauses(rules, lang).items() if name not in irrelevant]
     return words["rules"].format(rules=words["separator"].join(clauses))

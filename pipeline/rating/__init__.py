@@ -1,5 +1,5 @@
 """Rates how hard a hand is for people. docs/difficulty.md explains the model."""
 
-from pipeline.rating.model import LEVELS, K, Rating, rate
+from pipeline.rating.model import LEVELS, Rating, rate
 
-__all__ = ["LEVELS", "K", "Rating", "rate"]
+__all__ = ["LEVELS", "Rating", "rate"]

@@ -10,13 +10,9 @@ from math import exp, fsum, inf
 from operator import mul
 
 from pipeline.game.cards import Value
-from pipeline.game.columns import RATED_SOLUTIONS
 from pipeline.game.expression import Expression
 from pipeline.rating.cores import magnitude
 from pipeline.rating.features import FEATURE_NAMES, extract_features
-
-K = RATED_SOLUTIONS
-"""How many of a hand's solutions are examined. Four cards of 1 to 13 have at most 11 solutions for 24."""
 
 MIN_SECONDS = 4.0
 """Seconds to read the cards and enter an answer: just under the fastest human time."""
@@ -62,7 +58,7 @@ class Rating:
 
 
 def rate(solutions: Iterable[Expression], n_distinct: int, cards: Iterable[Value], target: Value) -> Rating:
-    """Rate a puzzle from its first `MAX_RATED_SOLUTIONS` solutions and its total number of solutions.
+    """Rate a puzzle from its first `RATED_SOLUTIONS` solutions and its total number of solutions.
 
     >>> from pipeline.game.expression import parse_expression
     >>> rate([parse_expression("4*6+5-5")], 1, [4, 5, 5, 6], 24).level

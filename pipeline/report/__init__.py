@@ -23,15 +23,15 @@ from pipeline.shell import command_line
 from pipeline.store.files import check_not_in_use, make_folder
 from pipeline.store.generated import FileState, inspect_file, write_generated
 from pipeline.store.json_text import json_with_lines
-from pipeline.store.owned import refuse_to_replace
-from pipeline.store.places import RESULTS, check_writable
+from pipeline.store.overwrite_policy import refuse_to_replace
+from pipeline.store.paths import RESULTS, check_writable
 from pipeline.store.run_folder import RunFolder
 
-FILES = ("summary.md", "summary.json", "index.html")
+REPORT_FILES = ("summary.md", "summary.json", "index.html")
 
 
 def check_reports_folder(
-    folder: Path, output: Path, overwrite: bool | None = None, files: Sequence[str] = FILES
+    folder: Path, output: Path, overwrite: bool | None = None, files: Sequence[str] = REPORT_FILES
 ) -> None:
     """Raise InputError if the run in `output` cannot write its reports to `folder`, or would destroy a file.
 

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from markupsafe import Markup
 
-from pipeline.bundling import text_of_file
+from pipeline.bundling import read_resource
 from pipeline.caches import cache_root
 from pipeline.checker.ports import js_source
 from pipeline.game.operations import symbols_of
@@ -26,7 +26,7 @@ def render(template: str, /, **values: object) -> str:
 
 def _read_asset(name: str) -> Markup:
     """Return a style sheet or script from assets/, marked as safe to embed verbatim."""
-    return Markup(text_of_file(__package__, f"assets/{name}"))
+    return Markup(read_resource(__package__, f"assets/{name}"))
 
 
 def _escape_markdown(text: str) -> str:
@@ -84,10 +84,10 @@ ENVIRONMENT.globals.update(
     total=groups.total,
 )
 ENVIRONMENT.filters.update(
-    truncate_text=words.shortened,
+    truncate_text=words.truncate_text,
     format_number=words.format_number,
     escape_markdown=_escape_markdown,
     px=lambda length: f"{round(length, 2):g}",
     format_rate=words.format_rate,
-    format_solution=words.solution_text,
+    format_solution=words.format_solution,
 )

@@ -25,8 +25,8 @@ def script_data(spec: Spec, all_stats: Sequence[SizeStats], initial: SizeStats, 
     ranks = [abs(card) for card in spec.deck.cards]
     return {
         "lang": say.lang,
-        "rules": spec.rules.written(),
-        "usualRules": Rules().written(),
+        "rules": spec.rules.to_config(),
+        "usualRules": Rules().to_config(),
         "limits": {"size": MAX_SIZE, "value": MAX_VALUE, "searched": MAX_SEARCHED},
         "deck": say.deck(spec.deck),
         "faces": {letter: parse_number(letter, faces=spec.rules.faces) for letter in FACES},

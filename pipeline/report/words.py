@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from pipeline.game.cards import FACES
 from pipeline.game.deck import Deck
-from pipeline.game.rules import HOUSE_RULES, Rules, moot_rules
+from pipeline.game.rules import HOUSE_RULES, Rules, irrelevant_rules
 from pipeline.game.spec import Spec
 from pipeline.locales import CATALOGUES, rules_text
 from pipeline.report.stats.rates import Measure, Rate
@@ -41,11 +41,11 @@ class Words:
     def game(self, rules: Rules, deck: Deck) -> str:
         """Describe how the game is played, with a sentence for each house rule that needs one."""
         keys = ["game", "no_division_by_zero"] if "/" in rules.operators else ["game"]
-        moot = moot_rules(rules)
+        irrelevant = irrelevant_rules(rules)
         if not rules.faces and deck.cards[-1] != FACES["K"]:
-            moot.add("faces")
+            irrelevant.add("faces")
         for name in HOUSE_RULES:
-            if name not in moot:
+            if name not in irrelevant:
                 keys.append(f"with_{name}" if getattr(rules, name) else f"without_{name}")
         if deck.cards[0] < 0:
             keys.append("negative_cards")
@@ -53,17 +53,20 @@ class Words:
 
     def job(self, spec: Spec) -> str:
         """Describe a job's deck, sizes and targets in one sentence."""
-        written = spec.written()
+        written = spec.to_config()
         return self(
-            "job", cards=self.deck(spec.deck), sizes=written["sizes"], targets=shortened(written["targets"])
+            "job",
+            cards=self.deck(spec.deck),
+            sizes=written["sizes"],
+            targets=truncate_text(written["targets"]),
         )
 
     def deck(self, deck: Deck) -> str:
-        written = deck.written()
+        written = deck.to_config()
         if isinstance(written, str):
-            return self("deck_unlimited", cards=shortened(written))
+            return self("deck_unlimited", cards=truncate_text(written))
         spans = (self("deck_copies", cards=span, count=copies) for span, copies in written.items())
-        return shortened(self("comma").join(spans))
+        return truncate_text(self("comma").join(spans))
 
     def cards(self, count: int) -> str:
         return self("card" if count == 1 else "cards", count=count)
@@ -115,15 +118,15 @@ def format_rate(rate: Rate) -> str:
     return format_share(rate.part, rate.whole) if rate.percent else f"{rate.value:,.1f}"
 
 
-def shortened(text: str, max_length: int = 300) -> str:
+def truncate_text(text: str, max_length: int = 300) -> str:
     """Truncate a job's name, cards or targets if they are too long to display."""
     return text if len(text) <= max_length else text[:max_length] + "…"
 
 
-def solution_text(solution: str) -> str:
+def format_solution(solution: str) -> str:
     """Format a stored solution for display, with spaces and the signs −, × and ÷.
 
-    >>> solution_text("8/(3-8/3)"), solution_text("(-3)*√4-4!")
+    >>> format_solution("8/(3-8/3)"), format_solution("(-3)*√4-4!")
     ('8 ÷ (3 − 8 ÷ 3)', '(−3) × √4 − 4!')
     """
     spaced = re.sub(r"(?<=[\d!)])[-+*/]", r" \g<0> ", solution)

@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any
 
 from pipeline.checker.judge import judge
-from pipeline.checker.recorded import recorded_rules, with_signs
+from pipeline.checker.recorded import parse_recorded_rules, with_signs
 from pipeline.errors import InputError, quoted
 from pipeline.game.cards import Number
 from pipeline.game.puzzle import CLASSIC_TARGET, Puzzle
@@ -81,7 +81,7 @@ class Reward:
         return self._score(solution_str, _as_mapping(ground_truth, "ground_truth"))
 
     def _score(self, reply: object, row: Mapping[str, Any]) -> float:
-        rules = self.rules or with_signs(recorded_rules(row.get("rules")) or Rules())
+        rules = self.rules or with_signs(parse_recorded_rules(row.get("rules")) or Rules())
         target, solvable = _get_cell(row, "target"), _get_cell(row, "solvable")
         puzzle = Puzzle.read(_get_cards(row), CLASSIC_TARGET if target is None else target, rules)
         verdict = judge(reply, puzzle, "en", None if solvable is None else bool(solvable), self.strict)
@@ -109,7 +109,7 @@ def _get_cards(row: Mapping[str, Any]) -> Any:
 def _parse_rules(mapping: Mapping[str, Any]) -> Rules:
     if any(value is not None and name not in RULES for name, value in mapping.items()):
         raise InputError(f"the rules are {quoted(mapping)}: one of them is unknown", field="rules")
-    return recorded_rules(mapping) or Rules()
+    return parse_recorded_rules(mapping) or Rules()
 
 
 def _as_mapping(value: object, field: str) -> Mapping[str, Any]:

@@ -12,7 +12,7 @@ from pipeline.clock import check_time, time_limit
 from pipeline.errors import InputError, TimeLimitError
 from pipeline.game.deck import Deck
 from pipeline.game.puzzle import Puzzle, check_hand_size
-from pipeline.library.filters import Filter, read_levels, read_numbers
+from pipeline.library.filters import RowFilter, read_levels, read_numbers
 from pipeline.library.lookup import Library
 from pipeline.limits import MAX_SIZE
 from pipeline.rating import LEVELS, Rating
@@ -169,10 +169,10 @@ def _strictest_filter(query: DealQuery) -> str | None:
     return next((name for name in names if name in query.model_dump(exclude_defaults=True)), None)
 
 
-def _parse_filters(query: DealQuery) -> Filter:
+def _parse_filters(query: DealQuery) -> RowFilter:
     if query.solvable is not None and query.solvable == query.unsolvable:
         raise InputError("give solvable or unsolvable, but not both", "conflict", "unsolvable")
-    return Filter(
+    return RowFilter(
         sizes=read_numbers(query.sizes + query.size or None, "sizes"),
         targets=read_numbers(query.targets + query.target or None, "targets"),
         solvable=not query.unsolvable if query.solvable is None else query.solvable,
@@ -183,13 +183,13 @@ def _parse_filters(query: DealQuery) -> Filter:
 
 
 def _requested_game(
-    cards: str | None, filters: Filter, game: GameVariant, library: Library | None
+    cards: str | None, filters: RowFilter, game: GameVariant, library: Library | None
 ) -> GameVariant:
     """Return the game to deal from: a subset of the library's, or without one any game the solver accepts."""
     if library and cards is not None:
         raise InputError("this server deals the cards of its library: leave cards out", "conflict", "cards")
     if library:
-        sizes, targets = filters.among(game.sizes, game.targets, "the library")
+        sizes, targets = filters.restrict(game.sizes, game.targets, "the library")
         return game._replace(sizes=sizes, targets=targets)
     try:
         deck = game.deck if cards is None else Deck.parse(cards, game.rules.faces)

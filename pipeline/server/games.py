@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pipeline.game.cards import numbers_in
+from pipeline.game.cards import parse_numbers
 from pipeline.game.deck import Deck
 from pipeline.game.puzzle import CLASSIC_TARGET
 from pipeline.game.rules import Rules
@@ -32,7 +32,7 @@ PRESETS = {
     "countdown": GameVariant(
         Deck.parse("1-10: 2, 25: 1, 50: 1, 75: 1, 100: 1"),
         (6,),
-        numbers_in("100-999"),
+        parse_numbers("100-999"),
         Rules(fractions=False, negatives=False, use_all=False),
     ),
 }
@@ -46,7 +46,7 @@ def server_game(library: Library | None, rules: Rules) -> GameVariant:
     if library is None:
         return GameVariant(Deck.parse("A-K", rules.faces), rules=rules)
     cards, sizes, targets = (library.coverage[name] for name in ("cards", "sizes", "targets"))
-    return GameVariant(Deck.parse(cards), numbers_in(sizes), numbers_in(targets), library.rules)
+    return GameVariant(Deck.parse(cards), parse_numbers(sizes), parse_numbers(targets), library.rules)
 
 
 def available_games(own: GameVariant) -> dict[str, GameVariant]:

@@ -11,11 +11,11 @@ from fastapi.responses import HTMLResponse
 from jinja2 import ChoiceLoader, PackageLoader
 from markupsafe import Markup
 
-from pipeline.bundling import text_of_file
+from pipeline.bundling import read_resource
 from pipeline.game.cards import FACES, ranges_text
 from pipeline.locales import CATALOGUES, LANGUAGES
 from pipeline.report.rendering import ENVIRONMENT
-from pipeline.report.words import Words, shortened
+from pipeline.report.words import Words, truncate_text
 from pipeline.server.games import GameVariant
 from pipeline.server.limits import MAX_NAME_LENGTH
 from pipeline.server.messages import ROOM_LEVELS
@@ -101,7 +101,8 @@ def _game_data(game: GameVariant, say: Words) -> dict[str, object]:
     cards = game.deck.cards
     ranks = list(map(abs, cards))
     size, deck, targets = (
-        shortened(ranges_text(numbers), _MAX_RANGES_LENGTH) for numbers in (game.sizes, cards, game.targets)
+        truncate_text(ranges_text(numbers), _MAX_RANGES_LENGTH)
+        for numbers in (game.sizes, cards, game.targets)
     )
     description = CATALOGUES[say.lang].VERSUS["game_is"].format(size=size, deck=deck, targets=targets)
     return {
@@ -113,4 +114,4 @@ def _game_data(game: GameVariant, say: Words) -> dict[str, object]:
 
 
 def _server_asset(name: str) -> Markup:
-    return Markup(text_of_file(__package__, f"assets/{name}"))
+    return Markup(read_resource(__package__, f"assets/{name}"))

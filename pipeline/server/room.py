@@ -51,7 +51,7 @@ class RoomSettings(NamedTuple):
 class Room:
     def __init__(self, code: str, settings: RoomSettings, rules: Rules, dealer: Dealer) -> None:
         self.code, self.settings, self._dealer = code, settings, dealer
-        self._rules = rules.written()
+        self._rules = rules.to_config()
         self.roster = Roster(creator_watches=settings.watch)
         self._phase: Phase = "lobby"
         self._states_sent = 0

@@ -60,7 +60,7 @@ class PuzzleService:
         self.settings, self._library = settings, library
         self.game = server_game(library, settings.rules or Rules())
         self.games = available_games(self.game)
-        self.rules_json = self.game.rules.written()
+        self.rules_json = self.game.rules.to_config()
 
         pool_limits = settings.queue, settings.timeout, settings.timeout + EXTRA_WAIT_SECONDS
         init_dealer = partial(dealer.init_dealer, settings.library)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from pipeline.batch.workers import is_nudged
+from pipeline.batch.workers import has_backlog
 from pipeline.checker.judge import Verdict, judge
 from pipeline.clock import reminder, time_limit
 from pipeline.errors import MemoryLimitError, TimeLimitError
@@ -40,7 +40,7 @@ def solve_task(puzzle: Puzzle, seconds: float) -> dict[str, Any]:
 
 
 def _stop_if_backlogged() -> None:
-    if is_nudged():
+    if has_backlog():
         raise TimeLimitError
 
 

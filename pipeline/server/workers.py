@@ -11,7 +11,7 @@ from functools import partial
 from math import ceil
 from typing import Any, TypeVar
 
-from pipeline.batch.workers import Outcome, Worker, WorkerDiedError
+from pipeline.batch.workers import TaskResult, Worker, WorkerDiedError
 from pipeline.errors import TimeLimitError, in_one_line
 from pipeline.server.errors import RequestError, to_request_error
 
@@ -35,35 +35,35 @@ class WorkerProcess:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._worker = Worker(operator.call)
-        self._pending_outcome: asyncio.Future[Outcome] | None = None
+        self._pending_result: asyncio.Future[TaskResult] | None = None
         self.exited: asyncio.Future[None] = self._loop.create_future()
-        threading.Thread(target=self._read_outcomes, daemon=True).start()
+        threading.Thread(target=self._read_results, daemon=True).start()
 
-    def submit(self, task: Task) -> asyncio.Future[Outcome]:
-        self._pending_outcome = self._loop.create_future()
-        self._worker.give(task)
-        return self._pending_outcome
+    def submit(self, task: Task) -> asyncio.Future[TaskResult]:
+        self._pending_result = self._loop.create_future()
+        self._worker.submit(task)
+        return self._pending_result
 
     def signal_backlog(self) -> None:
-        self._worker.nudge()
+        self._worker.signal_backlog()
 
     def kill(self) -> None:
         self._worker.process.kill()
 
-    def _read_outcomes(self) -> None:
-        """Pass task outcomes to the event loop. This runs in a thread, as not every loop can poll a pipe."""
+    def _read_results(self) -> None:
+        """Pass task results to the event loop. This runs in a thread, as not every loop can poll a pipe."""
         with suppress(RuntimeError):  # the event loop has closed
-            while not isinstance((outcome := self._worker.outcome()).error, WorkerDiedError):
-                self._loop.call_soon_threadsafe(self._on_outcome, outcome)
-            self._loop.call_soon_threadsafe(self._on_exit, outcome)
+            while not isinstance((result := self._worker.result()).error, WorkerDiedError):
+                self._loop.call_soon_threadsafe(self._on_result, result)
+            self._loop.call_soon_threadsafe(self._on_exit, result)
 
-    def _on_outcome(self, outcome: Outcome) -> None:
-        if self._pending_outcome and not self._pending_outcome.done():
-            self._pending_outcome.set_result(outcome)
+    def _on_result(self, result: TaskResult) -> None:
+        if self._pending_result and not self._pending_result.done():
+            self._pending_result.set_result(result)
 
-    def _on_exit(self, outcome: Outcome) -> None:
+    def _on_exit(self, result: TaskResult) -> None:
         self._worker.stop()
-        self._on_outcome(outcome)
+        self._on_result(result)
         self.exited.set_result(None)
 
 
@@ -76,8 +76,8 @@ def _run_interpreted(task: Task) -> object:
         os.environ["NUMBA_DISABLE_JIT"] = previous
 
 
-def _worker_died(outcome: Outcome) -> bool:
-    return isinstance(outcome.error, WorkerDiedError)
+def _worker_died(result: TaskResult) -> bool:
+    return isinstance(result.error, WorkerDiedError)
 
 
 class WorkerPool:
@@ -133,7 +133,7 @@ class WorkerPool:
             worker.kill()
             await asyncio.wait([worker.exited])
 
-    def _submit(self, worker: WorkerProcess, task: Task) -> asyncio.Future[Outcome]:
+    def _submit(self, worker: WorkerProcess, task: Task) -> asyncio.Future[TaskResult]:
         return worker.submit(task if self._compiled.done() else partial(_run_interpreted, task))
 
     async def run(self, task: Callable[[], Value]) -> Value:
@@ -142,21 +142,21 @@ class WorkerPool:
             raise self._busy_error("the server is busy")
         self._n_tasks += 1
         try:
-            outcome = await self._run_once(task)
-            if _worker_died(outcome):  # retry once, as the task may not have caused it
-                outcome = await self._run_once(task)
+            result = await self._run_once(task)
+            if _worker_died(result):  # retry once, as the task may not have caused it
+                result = await self._run_once(task)
         finally:
             self._n_tasks -= 1
-        if _worker_died(outcome):
+        if _worker_died(result):
             raise self._busy_error("the worker stopped")
-        if outcome.error:
-            if (error := to_request_error(outcome.error)).code == "failed":
-                log.error("A task failed: %s.", in_one_line(outcome.error))
+        if result.error:
+            if (error := to_request_error(result.error)).code == "failed":
+                log.error("A task failed: %s.", in_one_line(result.error))
             raise error
-        value: Value = outcome.value
+        value: Value = result.value
         return value
 
-    async def _run_once(self, task: Task) -> Outcome:
+    async def _run_once(self, task: Task) -> TaskResult:
         self._signal_if_backlogged()
         worker = await self._acquire_worker()
         future = self._submit(worker, task)
@@ -171,10 +171,10 @@ class WorkerPool:
 
         # The worker stays busy until the task ends, even if the caller has been cancelled.
         future.add_done_callback(release_worker)
-        outcome = await asyncio.shield(future)
-        if _worker_died(outcome) and asyncio.get_running_loop().time() >= watchdog.when():
+        result = await asyncio.shield(future)
+        if _worker_died(result) and asyncio.get_running_loop().time() >= watchdog.when():
             raise to_request_error(TimeLimitError())
-        return outcome
+        return result
 
     def _signal_if_backlogged(self) -> None:
         """If any task is waiting, signal the busy workers to skip optional work."""

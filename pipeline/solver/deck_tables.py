@@ -90,7 +90,7 @@ class DeckTables:
         """Search backward from each target. Return the result of `Solver.solve`, and each hand's status."""
         allocator, size, width = self.backend.allocator, request.size, request.rows_per_hand
         main, whole = (SearchContext(tables, allocator.ints(2 << size)) for tables in (self.main, self.whole))
-        workspace, draft = self.make_workspace(size), make_encoder_scratch(allocator, size)
+        workspace, encoder = self.make_workspace(size), make_encoder_scratch(allocator, size)
         counts = request.counts
         if counts is None:
             counts = np.full(request.rows, TO_COUNT if with_counts else NOT_COUNTED)
@@ -100,7 +100,7 @@ class DeckTables:
             grid = self.make_grid(request, with_counts)
             buffers, new_counts = self.make_buffers(request, max_solutions, capacity), allocator.copy(counts)
             done = self.backend.run(
-                solve_per_hand, main, whole, self.cards, workspace, draft, grid, new_counts, buffers
+                solve_per_hand, main, whole, self.cards, workspace, encoder, grid, new_counts, buffers
             )
             results.append(Solutions.from_buffers(buffers, new_counts, done * width))
             statuses.append(np.asarray(grid.statuses[:done], np.int64))

@@ -7,33 +7,34 @@ from fractions import Fraction
 from itertools import groupby
 
 from pipeline.checker.judge import checked_language, judge
-from pipeline.checker.messages import Fault
-from pipeline.checker.steps import tables_left_by
-from pipeline.checker.tables import Tabletop
+from pipeline.checker.messages import AnswerError
+from pipeline.checker.steps import replay_steps
+from pipeline.checker.table_state import TableState
 from pipeline.clock import checked_timeout, time_limit
 from pipeline.errors import InputError, quoted
-from pipeline.game.cards import Number, card_text, simplest
+from pipeline.game.cards import Number, card_text, int_if_whole
+from pipeline.game.columns import RATED_SOLUTIONS
 from pipeline.game.expression import Expression, step_text
 from pipeline.game.operations import OPERATIONS
 from pipeline.game.puzzle import Puzzle, checked_puzzle
 from pipeline.game.rules import HOUSE_OPERATIONS, Rules
-from pipeline.rating import K, rate
+from pipeline.rating import rate
 from pipeline.solver.methods.staged import solver_for_puzzle
 from pipeline.solver.options import SolverOptions
 from pipeline.solver.request import Request
 
-LARGEST_COMPARED = 6
-LARGEST_SIGNED_COMPARED = 4
-"""With more numbers than these on the table, the first solution is followed, as listing others is slow."""
+MAX_COMPARED_SIZE = 6
+MAX_SIGNED_COMPARED_SIZE = 4
+"""With more numbers than this on the table, a hint follows the first solution, as listing more is slow."""
 
 
 @dataclass(frozen=True)
 class Hint:
-    """How an attempt stands. It is true if the target can still be made.
+    """The result of `hint`. It is true if the target can still be made.
 
     Attributes:
         possible: Whether the target can still be made.
-        step: The text of a next step. None if there is no way on, or if the answer is already complete.
+        step: The text of a next step. None if the attempt cannot succeed, or is already complete.
         left: The numbers on the table before that step, ascending.
     """
 
@@ -53,7 +54,7 @@ def hint(
     lang: str = "en",
     timeout: float | None = None,
 ) -> Hint:
-    """The easiest way on from some steps. A step that is not legal raises InputError, as `check` words it.
+    """Return the easiest next step. An illegal step raises InputError, with the message of `check`.
 
     Args:
         cards, target, rules: The puzzle, as for `solve`.
@@ -67,34 +68,36 @@ def hint(
     puzzle, text = checked_puzzle(Puzzle.read(cards, target, rules)), _as_text(steps)
     is_complete = judge(text, puzzle, checked_language(lang)).ok
     try:
-        tables = tables_left_by(text, Tabletop.of(puzzle), rules)
-    except Fault as fault:
+        tables = replay_steps(text, TableState.of(puzzle), rules)
+    except AnswerError as error:
         if not is_complete:
-            raise InputError(fault.message(lang), "against_rules", "steps") from None
-        tables = [Tabletop([str(puzzle.target)], [])]  # it is right as one expression
+            raise InputError(error.message(lang), "against_rules", "steps") from None
+        tables = [TableState([str(puzzle.target)], [])]  # it is right as one expression
     tables.sort(key=_size)
     if is_complete:
-        return Hint(True, None, _left_on(tables[0]))
+        return Hint(True, None, _numbers_on(tables[0]))
     # Each step lowers the count of numbers or the house cost. Choosing the lowest makes hints terminate.
     with time_limit(checked_timeout(timeout)):
-        for _, alike in groupby(tables, _size):
-            ways = [(solution, table) for table in alike if (solution := _easiest_solution(table, puzzle))]
-            if ways:
-                solution, table = min(ways, key=lambda way: _house_cost(way[0]))
-                return Hint(True, _easiest_step(solution, puzzle), _left_on(table))
-    return Hint(False, None, _left_on(tables[0]))
+        for _, same_size in groupby(tables, _size):
+            candidates = [
+                (solution, table) for table in same_size if (solution := _easiest_solution(table, puzzle))
+            ]
+            if candidates:
+                solution, table = min(candidates, key=lambda candidate: _house_cost(candidate[0]))
+                return Hint(True, _easiest_step(solution, puzzle), _numbers_on(table))
+    return Hint(False, None, _numbers_on(tables[0]))
 
 
-def _size(table: Tabletop) -> int:
+def _size(table: TableState) -> int:
     return len(table.numbers)
 
 
-def _left_on(table: Tabletop) -> tuple[Fraction, ...]:
+def _numbers_on(table: TableState) -> tuple[Fraction, ...]:
     return tuple(sorted(map(Fraction, table.numbers)))
 
 
 def _house_cost(solution: Expression) -> tuple[int, int]:
-    """The number of house operations, and then the number of lone minus signs, as the solver ranks them."""
+    """Count the house operations and the lone minus signs, by which the solver ranks solutions."""
     rules = [OPERATIONS[each.operator].house_rule for each in solution.walk() if each.operator]
     return sum(rule in HOUSE_OPERATIONS for rule in rules), rules.count("signs")
 
@@ -107,21 +110,27 @@ def _as_text(steps: object) -> str:
     raise InputError(f"the steps are {quoted(steps)}: give text, such as '8/3 = 8/3'", field="steps")
 
 
-def _easiest_solution(table: Tabletop, puzzle: Puzzle) -> Expression | None:
-    """By the model of difficulty. The numbers on a table may be past the limit for cards."""
-    numbers, target, _ = rest = checked_puzzle(puzzle._replace(hand=tuple(map(simplest, _left_on(table)))))
+def _easiest_solution(table: TableState, puzzle: Puzzle) -> Expression | None:
+    """Return the solution with the lowest rating. A number on the table may exceed the limit for a card."""
+    numbers, target, _ = remaining = checked_puzzle(
+        puzzle._replace(hand=tuple(map(int_if_whole, _numbers_on(table))))
+    )
     results = tuple(map(Fraction, (Counter(table.numbers) - Counter(table.joinable)).elements()))
-    solver = solver_for_puzzle(rest, SolverOptions(), results)
-    most = K if len(numbers) <= (LARGEST_SIGNED_COMPARED if rest.signed else LARGEST_COMPARED) else 1
+    solver = solver_for_puzzle(remaining, SolverOptions(), results)
+    max_solutions = (
+        RATED_SOLUTIONS
+        if len(numbers) <= (MAX_SIGNED_COMPARED_SIZE if remaining.signed else MAX_COMPARED_SIZE)
+        else 1
+    )
     return min(
-        solver.solve(Request.from_puzzle(rest), most).expressions(0, numbers),
+        solver.solve(Request.from_puzzle(remaining), max_solutions).expressions(0, numbers),
         key=lambda solution: (not solution.is_whole(), rate([solution], 1, numbers, target).score),
         default=None,
     )
 
 
 def _easiest_step(solution: Expression, puzzle: Puzzle) -> str:
-    """Of the operations that can come first, one with a whole result, a simple operator and small numbers."""
+    """Choose a step that can come first. Prefer a whole result, a simple operator and small numbers."""
 
     def effort(step: Expression) -> tuple[bool, int, Fraction]:
         return (
@@ -130,13 +139,13 @@ def _easiest_step(solution: Expression, puzzle: Puzzle) -> str:
             max(abs(each.value) for each in step.walk()),
         )
 
-    def shown(number: Expression) -> str:
+    def format_operand(number: Expression) -> str:
         return card_text(number.value) if number.value in puzzle.hand else str(number.value)
 
     if not solution.is_step():  # the target is on the table, or is joined from it, and only has to be named
-        return f"{shown(solution)} = {solution.value}"
+        return f"{format_operand(solution)} = {solution.value}"
     ready = [
         each for each in solution.walk() if each.is_step() and not any(o.is_step() for o in each.operands)
     ]
     step = min(ready, key=effort)
-    return step_text(step.operator, list(map(shown, step.operands)), step.value)
+    return step_text(step.operator, list(map(format_operand, step.operands)), step.value)

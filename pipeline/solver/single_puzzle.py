@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from pipeline.clock import checked_timeout, time_limit
 from pipeline.errors import InputError, MemoryLimitError, quoted
-from pipeline.game.cards import Number, simplest
+from pipeline.game.cards import Number, int_if_whole
 from pipeline.game.columns import ALL_SOLUTIONS, OPTIONS, ColumnSelection
 from pipeline.game.expression import Expression
 from pipeline.game.puzzle import Puzzle, checked_puzzle
@@ -123,7 +123,7 @@ class Result:
 
     @property
     def _puzzle(self) -> Puzzle:
-        return Puzzle(tuple(map(simplest, self.cards)), simplest(self.target), self.rules)
+        return Puzzle(tuple(map(int_if_whole, self.cards)), int_if_whole(self.target), self.rules)
 
     def _column_value(self, option: str) -> int | None:
         """Return the puzzle's value in the column of an option, or None if it has none."""

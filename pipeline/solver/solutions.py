@@ -151,14 +151,14 @@ class Solutions:
 
     def to_texts(self, backend: Backend, hands: HandArray) -> "SolutionTexts":
         allocator, rows_per_hand = backend.allocator, len(self.verdicts) // len(hands)
-        script = make_symbol_table(allocator, hands)
+        symbols = make_symbol_table(allocator, hands)
         hand_ends = allocator.copy(self.solution_ends[::rows_per_hand])
         token_ends, tokens = allocator.copy(self.token_ends), allocator.copy(self.tokens, np.uint8)
         text_ends, text = (
             allocator.ints(len(token_ends)),
-            allocator.bytes(script.max_token_bytes * len(tokens)),
+            allocator.bytes(symbols.max_token_bytes * len(tokens)),
         )
-        backend.run(write_solutions, script, hand_ends, token_ends, tokens, text_ends, text)
+        backend.run(write_solutions, symbols, hand_ends, token_ends, tokens, text_ends, text)
         return SolutionTexts(np.asarray(text_ends, np.int64), np.asarray(text[: text_ends[-1]], np.uint8))
 
 

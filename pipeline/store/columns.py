@@ -15,7 +15,7 @@ from pipeline.version import __version__
 METADATA_KEY = b"census24"
 """The Parquet metadata key under which a shard records its job. It also tells shards from users' files."""
 
-WIDELY_READ = {"data_page_version": "1.0", "dictionary_pagesize_limit": 2**30}
+COMPATIBLE_WRITER_OPTIONS = {"data_page_version": "1.0", "dictionary_pagesize_limit": 2**30}
 """Writer options for all our Parquet files. fastparquet misreads version 2 data pages, and lists of strings
 without dictionary encoding. It also misreads large delta-encoded numbers, so we never use that encoding."""
 
@@ -48,16 +48,16 @@ MEANINGS = {
     "solution": "One answer. Null if there is none",
     "solutions": "An answer for each distinct solution, up to the number that the job stores",
 }
-"""Descriptions of the columns that are not declared in the solver's `COLUMNS`."""
+"""Descriptions of the columns that are not declared in `game.columns`."""
 
 
-def schema_of(wanted: ColumnSelection) -> pa.Schema:
-    return pa.schema((_PUZZLE_COLUMN_TYPES | wanted.types).items())
+def schema_of(columns: ColumnSelection) -> pa.Schema:
+    return pa.schema((_PUZZLE_COLUMN_TYPES | columns.types).items())
 
 
 @lru_cache(maxsize=1)
 def _job_metadata(spec: Spec) -> str:
-    job = spec.written()
+    job = spec.to_config()
     return json.dumps({"version": __version__, "fingerprint": fingerprint_of(job), "job": job})
 
 
@@ -79,7 +79,7 @@ def to_parquet(spec: Spec, columns: Mapping[str, pa.Array]) -> bytes:
         write_statistics=[
             field.name for field in schema if field.type.num_fields == 0 and field.name != "solution"
         ],
-        **WIDELY_READ,
+        **COMPATIBLE_WRITER_OPTIONS,
     )
     return bytes(sink.getvalue())
 

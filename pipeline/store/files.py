@@ -23,7 +23,7 @@ RETRY_DELAYS = (0.01, 0.03, 0.1, 0.3, 1, 3, 5)
 
 
 @contextmanager
-def replacing(path: Path, scratch: Path | None = None) -> Iterator[Path]:
+def atomic_replace(path: Path, scratch: Path | None = None) -> Iterator[Path]:
     """Yield a temporary path to write to. On success, fsync it and move it to `path`, keeping the old mode.
 
     The caller must first check that `path` may be replaced: see `overwrite_policy`.
@@ -104,7 +104,7 @@ def _replace_with_retries(new: Path, path: Path, delays: Sequence[float] = RETRY
 
 
 def write_file(path: Path, data: bytes, scratch: Path | None = None) -> None:
-    with replacing(path, scratch) as temporary:
+    with atomic_replace(path, scratch) as temporary:
         temporary.write_bytes(data)
 
 

@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.store import databases, legacy_files
-from pipeline.store.files import replacing
+from pipeline.store.files import atomic_replace
 
 log = logging.getLogger(__name__)
 
@@ -90,7 +90,7 @@ def write_generated(path: Path, content: str | Callable[[Path], object], remedy:
         content: The text, or a function that writes the content to a given path.
         remedy: How the user can replace the file if it is kept. If None, it is always replaced.
     """
-    with suppress(_KeepExistingError), replacing(path) as temporary:
+    with suppress(_KeepExistingError), atomic_replace(path) as temporary:
         if isinstance(content, str):
             temporary.write_bytes(content.encode())
         else:

@@ -66,19 +66,19 @@ class Manifest:
     lang: str
     spec: Spec
     shards: list[Shard]  # in row order
-    receipts: dict[str, ShardRecord]  # by shard name
+    records: dict[str, ShardRecord]  # by shard name
     engine_version: int = ENGINE_VERSION
     is_checked: bool = True  # false from the start of a job until it has checked a sample of its rows
     history: dict[str, str] = field(default_factory=dict)  # the HISTORY_KEYS whose values are known
 
     @property
     def complete(self) -> bool:
-        return self.is_checked and len(self.receipts) == len(self.shards)
+        return self.is_checked and len(self.records) == len(self.shards)
 
     @property
-    def doubtful(self) -> dict[str, str]:
+    def suspect_shards(self) -> dict[str, str]:
         """The names of the shards that a bug in an earlier version may have affected, with the reasons."""
-        reasons = {name: self._known_bug(record) for name, record in self.receipts.items()}
+        reasons = {name: self._known_bug(record) for name, record in self.records.items()}
         return {name: reason for name, reason in reasons.items() if reason}
 
     def _known_bug(self, record: ShardRecord) -> str | None:
@@ -97,20 +97,20 @@ class Manifest:
 
     @property
     def fingerprint(self) -> str:
-        return fingerprint_of(self.spec.written(), self.engine_version)
+        return fingerprint_of(self.spec.to_config(), self.engine_version)
 
     @property
     def content_digest(self) -> str:
         """A hash of a finished run's shards, which changes whenever any of its rows do."""
-        return checksum(" ".join(self.receipts[shard.name].sha256 for shard in self.shards).encode())
+        return checksum(" ".join(self.records[shard.name].sha256 for shard in self.shards).encode())
 
-    def note_work(self, is_over: bool) -> None:
+    def record_work(self, finished: bool) -> None:
         """Record that the job has started or resumed or, if `finished`, has finished and passed its check."""
         now = datetime.now(UTC).isoformat(timespec="seconds")
         self.history = {"version": __version__, "started": self.history.get("started", now)}
-        if is_over:
+        if finished:
             self.history["finished"] = now
-        self.is_checked = is_over
+        self.is_checked = finished
 
     def to_json(self) -> bytes:
         head = {
@@ -119,7 +119,7 @@ class Manifest:
             "fingerprint": self.fingerprint,
             "complete": self.complete,
             **self.history,
-            "job": {"name": self.name, "lang": self.lang, **self.spec.written()},
+            "job": {"name": self.name, "lang": self.lang, **self.spec.to_config()},
         }
         return json_with_lines(
             head, "shards", map(self._shard_entry, self.shards), ensure_ascii=True
@@ -135,7 +135,7 @@ class Manifest:
             "sha256": None,
             "seconds": None,
         }
-        if record := self.receipts.get(shard.name):
+        if record := self.records.get(shard.name):
             entry.update(sha256=record.sha256, seconds=round(record.seconds, 4), revision=record.revision)
             if record.by_value:
                 entry["by_value"] = True
@@ -168,7 +168,7 @@ class Manifest:
             lang=str(job["lang"]),
             spec=Spec.parse(job),
             shards=[Shard(e["name"], e["size"], range(*e["hands"]), range(*e["targets"])) for e in entries],
-            receipts={
+            records={
                 e["name"]: ShardRecord(
                     e["sha256"], float(e["seconds"]), "by_value" in e, int(e.get("revision", 0))
                 )
@@ -187,7 +187,7 @@ class Manifest:
         if sum(shard.rows for shard in manifest.shards) != manifest.spec.rows:
             raise ValueError("the shards do not cover the job")
         if manifest.complete and not stored["complete"]:  # stopped before its check, so it must resume
-            del manifest.receipts[manifest.shards[-1].name]
+            del manifest.records[manifest.shards[-1].name]
         return manifest
 
 

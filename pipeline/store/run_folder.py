@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 
 from pipeline.errors import InputError, quoted
 from pipeline.store.manifest import Manifest, Shard, checksum
-from pipeline.store.places import MANIFEST, RESULTS, is_valid_folder_name
+from pipeline.store.paths import MANIFEST, RESULTS, is_valid_folder_name
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ class DamagedShardError(InputError):
 
     def __init__(self, problem: str) -> None:
         super().__init__(f"{problem}: run the job again to recompute it", "unreadable", "path")
-        self.fault = problem
+        self.problem = problem
 
 
 class ForbiddenShardError(DamagedShardError):
@@ -39,7 +39,7 @@ class RunFolder:
     manifest: Manifest
 
     @classmethod
-    def open(cls, path: str | os.PathLike[str], *, as_it_is: bool = False) -> "RunFolder":
+    def open(cls, path: str | os.PathLike[str], *, unchecked: bool = False) -> "RunFolder":
         """Open a run, given the path of its folder, its manifest or its results folder.
 
         Unless `unchecked`, raise if the run is unfinished, and warn if a known bug may have affected it.
@@ -56,11 +56,13 @@ class RunFolder:
                 "path",
             )
         run = cls(folder, Manifest.read(folder / MANIFEST))
-        if as_it_is:
+        if unchecked:
             return run
         if not run.manifest.complete:
-            raise InputError(f"{run.progress()}: run its job again to finish it", "unfinished", "path")
-        for reason in set(run.manifest.doubtful.values()):
+            raise InputError(
+                f"{run.describe_progress()}: run its job again to finish it", "unfinished", "path"
+            )
+        for reason in set(run.manifest.suspect_shards.values()):
             log.warning(
                 "The run in %s may be wrong, because %s. Run its job again to fix it.", folder, reason
             )
@@ -70,11 +72,11 @@ class RunFolder:
     def results(self) -> Path:
         return self.path / RESULTS
 
-    def progress(self) -> str:
-        done, planned = len(self.manifest.receipts), len(self.manifest.shards)
+    def describe_progress(self) -> str:
+        done, planned = len(self.manifest.records), len(self.manifest.shards)
         return f"the run in {self.path} is unfinished, with {done:,} of {planned:,} shards"
 
-    def strays(self) -> list[str]:
+    def stray_files(self) -> list[str]:
         """Return the names in the results folder that are not shards of this run.
 
         Hidden files such as .DS_Store are common, so they count only if they could be read as rows.
@@ -90,7 +92,7 @@ class RunFolder:
         path = self.results / shard.name
         try:
             data = path.read_bytes()
-            if checksum(data) == self.manifest.receipts[shard.name].sha256:
+            if checksum(data) == self.manifest.records[shard.name].sha256:
                 return data
             problem = "is cut or altered (its checksum differs)"
         except FileNotFoundError:
@@ -106,7 +108,7 @@ class RunFolder:
         damaged = {}
         for shard in self.manifest.shards:
             try:
-                if shard.name in self.manifest.receipts:
+                if shard.name in self.manifest.records:
                     self.shard_bytes(shard)
             except DamagedShardError as error:
                 damaged[shard.name] = error.with_traceback(None)  # a traceback would keep the bytes in memory

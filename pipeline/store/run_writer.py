@@ -25,21 +25,21 @@ from pipeline.store.manifest import (
     UnreadableManifestError,
     checksum,
 )
-from pipeline.store.places import MANIFEST, RESULTS
+from pipeline.store.paths import MANIFEST, RESULTS
 from pipeline.store.run_folder import RunFolder
 
 log = logging.getLogger(__name__)
 
 LOCK_FILE = ".census24.lock"
 SCRATCH_FOLDER = ".census24.scratch"
-COUNTS = ".census24.counts"
+COUNTS_FILE = ".census24.counts"
 FAILED_FOLDER = ".census24.failed"
 
 LOCK_TIMEOUT_SECONDS = 0.5
 """How long a starting job waits for the lock, which `is_running` may be holding briefly."""
 
 
-class Finished(NamedTuple):
+class ComputedShard(NamedTuple):
     """A computed shard, as a worker returns it."""
 
     shard: Shard
@@ -58,16 +58,16 @@ class RunWriter(RunFolder):
     @property
     def counts_file(self) -> Path:
         """The checkpoint of a count by value, which is kept until the run is finished."""
-        return self.path / COUNTS
+        return self.path / COUNTS_FILE
 
     def pending(self) -> list[Shard]:
-        return [shard for shard in self.manifest.shards if shard.name not in self.manifest.receipts]
+        return [shard for shard in self.manifest.shards if shard.name not in self.manifest.records]
 
-    def add(self, finished: Iterable[Finished]) -> None:
+    def add(self, finished: Iterable[ComputedShard]) -> None:
         """Write shards, then the manifest. After a crash in between, the shards are just recomputed."""
         for shard, parquet, seconds, by_value in finished:
             write_file(self.results / shard.name, parquet, self.scratch)
-            self.manifest.receipts[shard.name] = ShardRecord(checksum(parquet), seconds, by_value)
+            self.manifest.records[shard.name] = ShardRecord(checksum(parquet), seconds, by_value)
         self.save()
 
     def save(self) -> None:
@@ -75,14 +75,14 @@ class RunWriter(RunFolder):
 
     def invalidate_bad_shards(self) -> None:
         """Mark shards as pending if they are damaged, or if a known bug may have affected them."""
-        doubtful = self.manifest.doubtful
-        for reason, shards in Counter(doubtful.values()).items():
+        suspect_shards = self.manifest.suspect_shards
+        for reason, shards in Counter(suspect_shards.values()).items():
             log.warning("Shards to recompute in %s: %d, because %s.", self.results, shards, reason)
-        for name in doubtful:
-            del self.manifest.receipts[name]
+        for name in suspect_shards:
+            del self.manifest.records[name]
         for name, error in self.damaged_shards().items():
-            log.warning("%s, so it will be recomputed.", error.fault)
-            del self.manifest.receipts[name]
+            log.warning("%s, so it will be recomputed.", error.problem)
+            del self.manifest.records[name]
 
     def set_aside_shards(self) -> Path:
         """Move the shards of a run that failed its check out of the results. Return their new folder."""
@@ -90,25 +90,25 @@ class RunWriter(RunFolder):
         shutil.rmtree(folder, ignore_errors=True)
         make_folder(folder)
         try:
-            for name in self.manifest.receipts:
+            for name in self.manifest.records:
                 (self.results / name).replace(folder / name)
         except OSError as error:
             raise WorkError(f"cannot move {error.filename}, which may be wrong: {error.strerror}") from error
         finally:
-            self.manifest.receipts.clear()
+            self.manifest.records.clear()
             self.counts_file.unlink(missing_ok=True)
             self.save()
         return folder
 
     def mark_complete(self) -> None:
-        self.manifest.note_work(is_over=True)
+        self.manifest.record_work(finished=True)
         self.save()
         self.counts_file.unlink(missing_ok=True)
         shutil.rmtree(self.path / FAILED_FOLDER, ignore_errors=True)
 
 
 @contextmanager
-def writing(path: Path, planned: Manifest, overwrite: bool) -> Iterator[RunWriter]:
+def open_for_writing(path: Path, planned: Manifest, overwrite: bool) -> Iterator[RunWriter]:
     """Lock a folder and yield its run: the existing one if it is resumed, or else the planned one."""
     lock = _acquire_lock(path)
     try:
@@ -185,15 +185,15 @@ def _prepare_run(path: Path, planned: Manifest, overwrite: bool) -> RunWriter:
         if not resumed or run.manifest.complete:
             run.counts_file.unlink(missing_ok=True)
         if stored and overwrite:  # a crash from here on leaves a run that is marked as unfinished
-            stored.receipts.clear()
+            stored.records.clear()
             RunWriter(path, stored).save()
         for file in shard_files:
-            if file.name not in run.manifest.receipts:
+            if file.name not in run.manifest.records:
                 file.unlink(missing_ok=True)
     except OSError as error:
         raise WorkError(f"cannot write {error.filename}: {error.strerror}") from error
     run.save()
-    if strays := run.strays():
+    if strays := run.stray_files():
         log.warning("%s also holds %s. Move that, or it may be read as rows.", run.results, ", ".join(strays))
     return run
 
@@ -230,7 +230,7 @@ def _is_shard(file: Path) -> bool:
 
 def _check_same_job(run: RunFolder, planned: Manifest) -> None:
     def settings(manifest: Manifest) -> dict[str, Any]:
-        written = manifest.spec.written()
+        written = manifest.spec.to_config()
         engine = {} if run.manifest.complete else {"the engine version": manifest.engine_version}
         return {**written.pop("rules"), **written, **engine}
 

@@ -93,10 +93,10 @@ def escape_surrogates(text: str) -> str:
     return text if text.isascii() else text.encode("utf-8", "backslashreplace").decode()
 
 
-def cell(value: object) -> str:
+def format_cell(value: object) -> str:
     """Format a value as the text of a CSV cell.
 
-    >>> [cell(value) for value in (None, True, 24, [3, 8])]
+    >>> [format_cell(value) for value in (None, True, 24, [3, 8])]
     ['', 'true', '24', '[3, 8]']
     """
     if isinstance(value, str):
@@ -113,16 +113,16 @@ def format_column(column: Sequence[Any] | pa.ChunkedArray) -> list[str]:
         if _is_integer_or_boolean(column) or column.type == pa.string():
             return list(column.cast(pa.string()).fill_null("").to_pylist())
         column = python_values(column)
-    return list(map(cell, column))
+    return list(map(format_cell, column))
 
 
-def solution_cell(solution: str | None, target: Any) -> str | None:
+def escape_solution(solution: str | None, target: Any) -> str | None:
     """Rewrite a solution so that a spreadsheet does not reinterpret it.
 
     One that looks like a date becomes an equation, which `check` accepts. One that starts with a minus sign
     would be treated as a formula, so it is put in parentheses.
 
-    >>> solution_cell("12/6", 2), solution_cell("12*2", 24), solution_cell("-(1+2)", -3)
+    >>> escape_solution("12/6", 2), escape_solution("12*2", 24), escape_solution("-(1+2)", -3)
     ('12/6 = 2', '12*2', '(-(1+2))')
     """
     if solution and solution.startswith("-"):
@@ -134,5 +134,5 @@ def escape_solution_column(table: pa.Table, targets: Iterable[Any]) -> pa.Table:
     """Apply `escape_solution` to the table's `solution` column, if it has one."""
     if "solution" not in table.column_names:
         return table
-    cells = pa.array(map(solution_cell, table["solution"].to_pylist(), targets), pa.string())
+    cells = pa.array(map(escape_solution, table["solution"].to_pylist(), targets), pa.string())
     return table.set_column(table.column_names.index("solution"), "solution", cells)

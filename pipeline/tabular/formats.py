@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pipeline.errors import InputError, quoted, setting
-from pipeline.store.files import make_folder, replacing
+from pipeline.store.files import atomic_replace, make_folder
 from pipeline.tabular.csv_files import read_csv, write_csv
 from pipeline.tabular.json_files import read_json, write_json
 from pipeline.tabular.parquet_files import read_parquet, write_parquet
@@ -75,5 +75,5 @@ def check_unique_names(table: StreamingTable, format: str) -> None:
 def write_table(table: StreamingTable, path: Path, format: str) -> None:
     _, write = _reader_and_writer(format)
     make_folder(path.parent)
-    with replacing(path) as temporary:
+    with atomic_replace(path) as temporary:
         write(table, temporary, format)

@@ -8,7 +8,7 @@ from typing import Any
 
 from pipeline.errors import InputError, quoted, setting
 from pipeline.game.cards import parse_hand
-from pipeline.tabular.cells import cell
+from pipeline.tabular.cells import format_cell
 from pipeline.tabular.column_types import TypeInferrer
 from pipeline.tabular.table import (
     Formula,
@@ -32,7 +32,7 @@ def cell_value(cell: Any) -> Any:
 
 
 def cell_text(value: Any) -> str:
-    return cell(cell_value(value))
+    return format_cell(cell_value(value))
 
 
 def has_text(cells: Iterable[str]) -> bool:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pipeline.errors import InputError, setting
-from pipeline.store.columns import WIDELY_READ
+from pipeline.store.columns import COMPATIBLE_WRITER_OPTIONS
 from pipeline.tabular.cells import escape_surrogates, json_text
 from pipeline.tabular.table import BATCH_BYTES, Column, StreamingTable, TableBatch, TableFile, make_batches
 
@@ -84,7 +84,7 @@ def _int96_unit(path: Path) -> str:
 
 def write_parquet(table: StreamingTable, path: Path, format: str) -> None:
     schema = _output_schema(table)
-    with pq.ParquetWriter(path, schema, compression="zstd", **WIDELY_READ) as writer:
+    with pq.ParquetWriter(path, schema, compression="zstd", **COMPATIBLE_WRITER_OPTIONS) as writer:
         for batch in table.batches():
             arrays = list(map(_to_arrow, batch.columns, table.types))
             writer.write_table(pa.Table.from_arrays(arrays, schema=schema))

@@ -156,7 +156,7 @@ def normalize_name(name: str) -> str:
     return " ".join(name.replace("_", " ").split()).casefold()
 
 
-def format_of(path: Path, extensions: Mapping[str, str], field: str, advice: str = "") -> str:
+def format_from_path(path: Path, extensions: Mapping[str, str], field: str, advice: str = "") -> str:
     """Return the format for a file's extension. If it is unknown, `advice` ends the error message."""
     if format := extensions.get(path.suffix.lower()):
         return format

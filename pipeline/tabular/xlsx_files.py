@@ -14,7 +14,7 @@ from typing import Any
 import xlsxwriter
 
 from pipeline.errors import InputError, quoted, setting
-from pipeline.tabular.cells import cell, escape_surrogates
+from pipeline.tabular.cells import escape_surrogates, format_cell
 from pipeline.tabular.grids import (
     MAX_HEADER_LINE,
     cell_text,
@@ -124,7 +124,9 @@ def _write_sheet(book: Any, table: StreamingTable) -> None:
             elif _fits_as_time(value):
                 time_type = next(time_type for time_type in formats if isinstance(value, time_type))
                 sheet.write_datetime(number, column, value, formats[time_type])
-            elif sheet.write_string(number, column, escape_surrogates(cell(value))):  # nonzero if truncated
+            elif sheet.write_string(
+                number, column, escape_surrogates(format_cell(value))
+            ):  # nonzero if truncated
                 raise InputError(
                     f"in row {number}, {quoted(table.names[column])} is longer than the {MAX_CELL_CHARS:,} "
                     f"characters that a workbook's cell holds: {OTHER_FORMATS}",

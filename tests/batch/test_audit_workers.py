@@ -11,7 +11,7 @@ from pipeline.batch import audit as auditing
 from pipeline.batch import sharding
 from pipeline.batch import workers as pools
 from pipeline.batch.audit import audit
-from pipeline.batch.due_rows import DueRows
+from pipeline.batch.expected_rows import ExpectedRows
 from pipeline.batch.job import Job
 from pipeline.batch.workers import map_in_order
 from pipeline.store.run_folder import RunFolder
@@ -33,7 +33,7 @@ def slow_to_recount(tmp_path_factory):
 @pytest.mark.parametrize("cards", ["1-4", {0: 1, 2: 3, 5: 1, 7: 2}], ids=["endless", "limited"])
 def test_the_due_rows_can_start_anywhere(make_job, cards):
     spec = make_job(cards=cards, sizes=[1, 3, 4], targets="5-7").spec
-    due = DueRows(spec)
+    due = ExpectedRows(spec)
     everything = list(due.starting_at(0))
     assert len(everything) == spec.rows
     for row in range(spec.rows + 1):
@@ -42,7 +42,7 @@ def test_the_due_rows_can_start_anywhere(make_job, cards):
 
 def test_the_findings_do_not_depend_on_the_workers(make_run, monkeypatch):
     monkeypatch.setattr(sharding, "MAX_ROWS", 20)
-    monkeypatch.setattr(auditing, "LEAST_SECONDS_PER_WORKER", 1e-9)
+    monkeypatch.setattr(auditing, "MIN_SECONDS_PER_WORKER", 1e-9)
     folder = make_run(cards="1-6", sizes=3, targets="1-10").output
     forge(folder, lambda rows: None)  # which keeps one row of each hand
     shards = sorted((folder / "results").iterdir())
@@ -51,7 +51,7 @@ def test_the_findings_do_not_depend_on_the_workers(make_run, monkeypatch):
             file.unlink(missing_ok=True)
         alone, shared = (audit(RunFolder.open(folder), 100, 7, workers) for workers in (1, 2))
         assert alone == shared
-        assert alone.recounted or len(alone.faults) == auditing.MOST_FAULTS
+        assert alone.recounted or len(alone.errors) == auditing.MAX_ERRORS
 
 
 def test_a_small_run_starts_no_worker(make_run, monkeypatch):

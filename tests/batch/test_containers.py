@@ -105,7 +105,9 @@ def test_a_job_starts_only_the_workers_that_fit(limit, make_job, caplog, version
 def test_verify_and_deal_respect_the_limits_too(limit, tiles, monkeypatch, limits, workers):
     given, audit, draw = [], verify.audit, sources.draw
     monkeypatch.setattr(verify, "audit", lambda *words: given.append(words[-1]) or audit(words[0], 0, 0))
-    monkeypatch.setattr(sources, "draw", lambda *words, workers: given.append(workers) or draw(*words, 1))
+    monkeypatch.setattr(
+        sources, "deal_from_game", lambda *words, workers: given.append(workers) or draw(*words, 1)
+    )
     limit(2, **limits)
     assert command("verify", tiles).status == 0
     assert len(deal(cards="1-6", sizes=2, workers="auto")) == 1
@@ -114,7 +116,7 @@ def test_verify_and_deal_respect_the_limits_too(limit, tiles, monkeypatch, limit
 
 @pytest.mark.slow
 def test_a_dry_run_gives_the_disk_space_for_shared_tables_even_with_one_worker(make_job, monkeypatch):
-    job, written, check = make_job(sizes=7, workers=2), [], computing.fault_in_a_sample
+    job, written, check = make_job(sizes=7, workers=2), [], computing.check_sample
     flags = "--cards", "1-13", "--sizes", 7, "--output", job.output, "--reports", job.reports
     estimate = json.loads(command("run", *flags, "--workers", 1, "--dry-run", "--json").out)
 
@@ -122,7 +124,7 @@ def test_a_dry_run_gives_the_disk_space_for_shared_tables_even_with_one_worker(m
         written.append(sum(file.stat().st_blocks * 512 for file in folder.scratch.rglob("*")))
         return check(folder, *others)
 
-    monkeypatch.setattr(computing, "fault_in_a_sample", measure_then_check)
+    monkeypatch.setattr(computing, "check_sample", measure_then_check)
     run(job)
     assert 0.8 < estimate["temp_bytes"] / written[0] < 1.5
 

@@ -10,16 +10,16 @@ import pytest
 
 from pipeline import load_config, run
 from pipeline.batch import tasks
-from pipeline.batch.running import run_under
+from pipeline.batch.running import run_with_options
 from pipeline.solver import make_plan
 from pipeline.solver.options import SolverOptions
-from pipeline.store import saved_counts
-from pipeline.store.saved_counts import SavedCounts
+from pipeline.store import checkpoint
+from pipeline.store.checkpoint import CountCheckpoint
 from tests.commands import ROOT, command, manifest_of, rows_of, started, wait_until
 
 JOB = {"cards": "1-9", "sizes": "6-7", "targets": "23-24"}
 FLAGS = [word for key, value in JOB.items() for word in (f"--{key}", value)]
-COUNTS = ".census24.counts"
+COUNTS_FILE = ".census24.counts"
 
 
 BY_HAND, BY_VALUE = SolverOptions("per_hand"), SolverOptions("by_value")
@@ -64,7 +64,7 @@ def test_both_methods_give_the_same_rows(make_run, settings):
     rows = []
     for by_value in (False, True):
         folder = make_run(str(by_value), BY_VALUE if by_value else BY_HAND, **settings).output
-        assert methods_of(folder) == {by_value} and not (folder / COUNTS).exists()
+        assert methods_of(folder) == {by_value} and not (folder / COUNTS_FILE).exists()
         rows.append(rows_of(folder))
     assert rows[0] == rows[1]
 
@@ -73,7 +73,7 @@ def test_a_run_that_the_release_began_by_hand_can_end_by_value(tmp_path):
     folder = shutil.copytree(ROOT / "tests/fixtures/format-1/half-finished", tmp_path / "run")
     job = {"cards": "1-4", "sizes": "3-7", "workers": 1, "reports": tmp_path}
     clean = run(load_config(**job, output=tmp_path / "clean")).output
-    run_under(BY_VALUE, load_config(**job, output=folder))
+    run_with_options(BY_VALUE, load_config(**job, output=folder))
     assert methods_of(folder) == {False, True}
     assert rows_of(folder) == rows_of(clean)
     assert (
@@ -88,15 +88,15 @@ def test_seeded_random_kills_lose_little_and_add_no_piece_twice(tmp_path, monkey
     clean = rows_of(make_run("clean", BY_HAND, **JOB).output)
     monkeypatch.chdir(tmp_path)
     script = (
-        "import sys; from pipeline.batch import running; from pipeline.store import saved_counts;"
-        "from pipeline.solver.options import SolverOptions; saved_counts.SAVE_SECONDS = 0;"
+        "import sys; from pipeline.batch import running; from pipeline.store import checkpoint;"
+        "from pipeline.solver.options import SolverOptions; checkpoint.SAVE_SECONDS = 0;"
         "running.SolverOptions = lambda: SolverOptions('by_value', counting_task_seconds=(0, 0.005));"
         "from pipeline.cli import main; sys.exit(main(sys.argv[1:]))"
     )
     rng, folder, kept = random.Random(10), tmp_path / "data/killed", [0]
 
     def pieces_done():
-        with np.load(folder / COUNTS) as saved:
+        with np.load(folder / COUNTS_FILE) as saved:
             return int(saved["done"].sum())
 
     for workers in (1, 2, 1, 1):
@@ -104,7 +104,7 @@ def test_seeded_random_kills_lose_little_and_add_no_piece_twice(tmp_path, monkey
             "-c", script, "run", *FLAGS, "--name", "killed", "--workers", workers, module=None
         ) as process:
             goal = kept[-1] + rng.randint(1, 8)
-            wait_until(lambda goal=goal: (folder / COUNTS).exists() and pieces_done() >= goal)
+            wait_until(lambda goal=goal: (folder / COUNTS_FILE).exists() and pieces_done() >= goal)
             time.sleep(rng.random() / 100)
             process.kill()
         kept.append(pieces_done())
@@ -126,7 +126,7 @@ def test_overwriting_throws_saved_counts_away(make_job, monkeypatch, caplog):
         for overwrite, to_count in ((False, 1), (False, 0), (True, 1)):
             caplog.clear()
             with pytest.raises(KeyboardInterrupt), caplog.at_level("INFO", "pipeline"):
-                run_under(BY_VALUE, job, overwrite)
+                run_with_options(BY_VALUE, job, overwrite)
             assert f"with {to_count} of 1 counting tasks" in caplog.text
 
 
@@ -141,15 +141,15 @@ def test_overwriting_throws_saved_counts_away(make_job, monkeypatch, caplog):
 )
 def test_saved_counts_that_are_damaged_or_of_another_plan_are_not_used(tmp_path, monkeypatch, caplog, damage):
     def opened(plan):
-        return SavedCounts(tmp_path / COUNTS, tmp_path, plan, (1, 2), 3)
+        return CountCheckpoint(tmp_path / COUNTS_FILE, tmp_path, plan, (1, 2), 3)
 
-    monkeypatch.setattr(saved_counts, "SAVE_SECONDS", 0)
+    monkeypatch.setattr(checkpoint, "SAVE_SECONDS", 0)
     saved = opened("a")
     for _ in range(2):
         saved.add(1, 0, np.array([7, 9]), 0.5)
     assert (opened("a").totals.tolist(), opened("a").done.tolist()) == ([[7, 9]], [False, True, False])
     assert not opened("b").totals.any() and "is of another job" in caplog.text
-    (tmp_path / COUNTS).write_bytes(damage((tmp_path / COUNTS).read_bytes()))
+    (tmp_path / COUNTS_FILE).write_bytes(damage((tmp_path / COUNTS_FILE).read_bytes()))
     assert not opened("a").done.any() and "is damaged" in caplog.text
 
 
@@ -157,15 +157,15 @@ def test_no_flipped_bit_changes_the_saved_counts(tmp_path):
     """The array is longer than what a zip file reads ahead, which would check a short one by chance."""
 
     def opened():
-        return SavedCounts(tmp_path / COUNTS, tmp_path, "plan", (1, 2000), 1)
+        return CountCheckpoint(tmp_path / COUNTS_FILE, tmp_path, "plan", (1, 2000), 1)
 
     counts = np.arange(1, 2001)
     opened().add(0, 0, counts, 0.5)
-    sound, restarts = (tmp_path / COUNTS).read_bytes(), 0
+    sound, restarts = (tmp_path / COUNTS_FILE).read_bytes(), 0
     for place, bit in product([*range(700), *range(-900, 0)], (1, 16)):
         flipped = bytearray(sound)
         flipped[place] ^= bit
-        (tmp_path / COUNTS).write_bytes(flipped)
+        (tmp_path / COUNTS_FILE).write_bytes(flipped)
         saved = opened()
         assert saved.totals.tolist() == [(counts * saved.done[0]).tolist()], place
         restarts += not saved.done[0]

@@ -51,7 +51,7 @@ def test_a_finished_run_writes_only_what_is_missing_or_stale(tmp_path):
             "export 1: levle is 'hard', but that key is unknown: did you mean level?",
         ),
         ("  - a.lua\n  - {level: hard}", "export 2: to is missing"),
-        ("  - {to: a.txt}", "tells no known format"),
+        ("  - {to: a.txt}", "has no known format"),
         ("  - {to: a.lua, format: xml}", "`format` is 'xml'"),
         ("  - {to: a.lua, level: [hard, silly]}", "choose from easy"),
         ("  - {to: a.lua, sizes: 5}", "the run has 3-4"),

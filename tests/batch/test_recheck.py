@@ -51,7 +51,7 @@ def plant(monkeypatch):
 
 @pytest.mark.parametrize("name", [*(column.name for column in COLUMNS), "solution"])
 def test_a_job_with_a_wrong_column_stops_and_says_so(make_job, make_run, plant, monkeypatch, name):
-    monkeypatch.setattr(recheck, "START_UP_SECONDS", 10**5)  # so that no busy machine cuts the check short
+    monkeypatch.setattr(recheck, "STARTUP_SECONDS", 10**5)  # so that no busy machine cuts the check short
     plant(name)
     with pytest.raises(PipelineError, match=f"failed its own check.* {name} is .* but recomputing it finds"):
         make_run(**JOB)
@@ -61,7 +61,7 @@ def test_a_job_with_a_wrong_column_stops_and_says_so(make_job, make_run, plant, 
         job.output.glob(".census24.failed/*.parquet")
     )
     plant(None)
-    monkeypatch.setattr(recheck, "START_UP_SECONDS", 1)
+    monkeypatch.setattr(recheck, "STARTUP_SECONDS", 1)
     assert rows_of(make_run(**JOB).output) == rows_of(make_run("clean", **JOB).output)
     assert not (job.output / ".census24.failed").exists()
 
@@ -71,7 +71,7 @@ def test_a_run_that_is_stopped_during_its_check_is_not_complete(make_job, make_r
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(computing, "fault_in_a_sample", interrupt)
+        patch.setattr(computing, "check_sample", interrupt)
         make_run()
     assert "unfinished" in command("verify", make_job().output).out
     assert manifest_of(make_run().output)["complete"]
@@ -82,7 +82,7 @@ def test_a_run_that_is_stopped_during_its_check_is_not_complete(make_job, make_r
 def test_a_recount_finds_what_the_audit_says_that_it_did_not_check(
     make_run, plant, monkeypatch, method, name
 ):
-    monkeypatch.setattr(computing, "fault_in_a_sample", lambda *_: None)
+    monkeypatch.setattr(computing, "check_sample", lambda *_: None)
     plant(name)
     folder = make_run(options=SolverOptions(method), **JOB).output
     said = command("verify", folder)
@@ -99,7 +99,7 @@ def test_a_recount_takes_a_run_without_cores(make_run):
 
 
 def test_only_a_count_is_said_to_be_confirmed_by_another_method(make_run, caplog, monkeypatch):
-    monkeypatch.setattr(recheck, "START_UP_SECONDS", 10**5)
+    monkeypatch.setattr(recheck, "STARTUP_SECONDS", 10**5)
     caplog.set_level("INFO", "pipeline")
     make_run("house", cards="1-3", sizes=3, rules={"powers": True})
     make_run("uncounted", cards="1-3", sizes=3, count_distinct=False, count_paths=True, first_miss=True)

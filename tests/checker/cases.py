@@ -36,7 +36,7 @@ class Case:
 
     def arguments(self) -> list:
         """Return the arguments of `check` as data that can be serialised as JSON."""
-        return [self.text, list(self.cards), self.target, self.rules.written(), self.lang, self.solvable]
+        return [self.text, list(self.cards), self.target, self.rules.to_config(), self.lang, self.solvable]
 
 
 # For the hand 1 2 4 12 and the target 24.

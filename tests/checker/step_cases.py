@@ -121,7 +121,7 @@ def random_steps(count: int, seed: int) -> Iterator[tuple[str, tuple[int, ...], 
         while len(table) > 1:
             left, right = (table.pop(rng.randrange(len(table))) for _ in range(2))
             symbol = rng.choice("+-*//" if right else "+-*")
-            table.append(Expression(left).join(symbol, Expression(right)).value)
+            table.append(Expression.of(symbol, Expression(left), Expression(right)).value)
             spelled = [rng.choice(["%s", "(%s)"]) % number for number in (left, right)]
             lines.append([f"{spelled[0]} {symbol} {spelled[1]}", table[-1]])
         if table[0].denominator == 1 and table[0] >= 0:

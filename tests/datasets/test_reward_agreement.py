@@ -10,7 +10,7 @@ from pipeline.rewards import Reward, trl_reward, verl_score
 from tests.commands import command
 from tests.tables import column, json_lines
 
-NO_FRACTIONS = Rules(fractions=False).written()
+NO_FRACTIONS = Rules(fractions=False).to_config()
 FRACTION_ROW = {"nums": [3, 3, 8, 8], "target": 24, "reply": "<answer>8/(3-8/3)</answer>"}
 
 

@@ -46,7 +46,7 @@ def test_a_deck_counts_its_hands_and_deals(copies, size):
     deck = Deck.parse(copies)
     deals = list(combinations([card for card in sorted(copies) for _ in range(copies[card])], size))
     assert (deck.count_hands(size), deck.count_deals(size)) == (len(set(deals)), len(deals))
-    assert Deck.parse(deck.written()) == Deck.parse(str(deck)) == deck
+    assert Deck.parse(deck.to_config()) == Deck.parse(str(deck)) == deck
     assert Deck(deck.cards).count_hands(size) == len(list(combinations_with_replacement(copies, size)))
 
 

@@ -10,8 +10,9 @@ import pytest
 from benchmarks import fit_difficulty
 from pipeline import Rules, difficulty, solve
 from pipeline.errors import InputError
+from pipeline.game.columns import RATED_SOLUTIONS
 from pipeline.game.expression import parse_expression
-from pipeline.rating import LEVELS, K, Rating, model
+from pipeline.rating import LEVELS, Rating, model
 from pipeline.rating.features import FEATURE_NAMES, extract_features
 from pipeline.rating.model import MIN_SECONDS, WEIGHTS
 
@@ -91,7 +92,7 @@ def test_each_further_solution_makes_a_hand_easier():
 def test_rate_agrees_with_difficulty_in_any_order(size, max_card, target, rules):
     for hand in random_hands(20, size, max_card):
         result = solve(hand, target, rules)
-        texts = [str(solution) for solution in result.first_solutions(K)]
+        texts = [str(solution) for solution in result.first_solutions(RATED_SOLUTIONS)]
         rating = difficulty(hand, target, rules)
         assert (rating.level is not None) == result.solvable
         assert rate(texts, result.n_distinct, hand, target) == rating

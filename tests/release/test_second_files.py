@@ -85,7 +85,7 @@ def test_a_run_that_may_have_a_wrong_nearest_opens_with_a_warning_and_is_mended(
 
     folder = copy_of("wrong-nearest")
     manifest = manifest_of(folder)
-    *doubtful, sound = manifest["shards"]
+    *suspect_shards, sound = manifest["shards"]
     del sound["by_value"]  # as if it had been counted by hand
     (folder / "manifest.json").write_text(json.dumps(manifest))
     written = (folder / "results" / sound["name"]).stat().st_mtime_ns
@@ -93,7 +93,7 @@ def test_a_run_that_may_have_a_wrong_nearest_opens_with_a_warning_and_is_mended(
     assert nearest() == (51, 54) and "may be wrong" in caplog.text
     said = command("verify", folder)
     assert said.status == 1
-    assert re.findall(r"(\S+) may be wrong", said.out) == [shard["name"] for shard in doubtful]
+    assert re.findall(r"(\S+) may be wrong", said.out) == [shard["name"] for shard in suspect_shards]
 
     assert " 3 of 4 shards to do" in command("run", "job.yaml").err
     caplog.clear()

@@ -129,7 +129,7 @@ def test_a_wrong_answer_from_a_server_is_not_passed_on(call_export):
             lie = {"solvable": True, "solution": "8*3", "possible": True, "step": "8*3 = 24", "left": [4, 6]}
             self.send_response(200)
             self.end_headers()
-            self.wfile.write(json.dumps(lie | {"rules": Rules().written()}).encode())
+            self.wfile.write(json.dumps(lie | {"rules": Rules().to_config()}).encode())
 
         do_POST = do_GET
 

@@ -3,7 +3,7 @@
 import pytest
 
 from pipeline import solve
-from pipeline.checker.expressions import steps_of
+from pipeline.checker.expressions import solution_steps
 from pipeline.game.puzzle import Puzzle
 from tests.report.visiting import PHONE, enter_while_composing
 from tests.server.page_actions import answer, enter, wait_for_hand
@@ -59,7 +59,7 @@ def test_a_late_right_answer_is_acknowledged_and_steps_are_shown_one_per_line(se
         ann.send("start")
         solution = str(solve(hand := wait_for_hand(bo, 1)).solution)
         relay.kill_connections()
-        steps = steps_of(solution, Puzzle.read(hand))
+        steps = solution_steps(solution, Puzzle.read(hand))
         assert ann.send("answer", round=1, text="\n".join(steps)).until("verdict")["ok"]
         answer(bo, solution)
         bo.wait_for_selector("#too-late")

@@ -14,15 +14,15 @@ from itertools import combinations_with_replacement, product, starmap
 import pytest
 
 from pipeline import Rules, check, load_config
-from pipeline.batch.running import run_under
+from pipeline.batch.running import run_with_options
 from pipeline.engine.runtime.backend import Backend
 from pipeline.game import reference
-from pipeline.game.columns import COLUMNS, OPTIONS, ColumnSelection
+from pipeline.game.columns import COLUMNS, OPTIONS, RATED_SOLUTIONS, ColumnSelection
 from pipeline.game.expression import parse_expression
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import HOUSE_RULES, RULES, SWITCHES
 from pipeline.layers import PACKAGE
-from pipeline.rating import K, rate
+from pipeline.rating import rate
 from pipeline.report import ReportData
 from pipeline.solver import SolverOptions, compute_row, compute_rows, make_plan
 from pipeline.solver.columns.rows import CALCULATORS
@@ -101,7 +101,7 @@ def due(puzzle, uses_backward_search):
     assert bool(texts) == row["solvable"] and all(check(text, *puzzle).ok for text in texts), puzzle
     if puzzle.has_cores and puzzle.is_whole:
         assert_agrees([listed], 0, list(hand), target, rules)
-        rating = rate(map(parse_expression, texts[:K]), row["n_distinct"], hand, target)
+        rating = rate(map(parse_expression, texts[:RATED_SOLUTIONS]), row["n_distinct"], hand, target)
         assert (listed["difficulty"], listed["level"]) == (rating.score, rating.level), puzzle
     return row | {name: listed[name] for name in RATED} | {"solution": listed["solution"], "solutions": texts}
 
@@ -152,7 +152,7 @@ def check_jobs(kind, family, folder, methods=METHODS, backends=JOB_BACKENDS):
             }
             distinct = {(method.name, *method.kernels()): name for name, method in chosen.items()}
             for options in starmap(SolverOptions, product(distinct.values(), backends)):
-                rows = rows_of(run_under(options, job, overwrite=True).output).to_pylist()
+                rows = rows_of(run_with_options(options, job, overwrite=True).output).to_pylist()
                 assert_rows_are_due(rows, puzzles, columns, ("job", options))
 
 
@@ -166,8 +166,8 @@ def check_backward_search(kind, family, folder):
 def without_reports(monkeypatch):
     """Reports and syncing would take most of the time. A job's own check must not be what finds a fault."""
     monkeypatch.setattr("pipeline.batch.running.write_reports", lambda *_: ReportData([], {}))
-    monkeypatch.setattr("pipeline.batch.running.write_card", lambda *_: None)
-    monkeypatch.setattr("pipeline.batch.computing.fault_in_a_sample", lambda *_: None)
+    monkeypatch.setattr("pipeline.batch.running.write_data_card", lambda *_: None)
+    monkeypatch.setattr("pipeline.batch.computing.check_sample", lambda *_: None)
     monkeypatch.setattr("os.fsync", lambda descriptor: None)
 
 

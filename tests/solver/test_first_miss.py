@@ -73,7 +73,7 @@ def test_a_hand_that_overflows_64_bits_is_exact():
 
 
 def test_a_job_past_the_limit_on_memory_is_not_tried_again(make_run, caplog):
-    options, rules = SolverOptions(backend=Backend.NATIVE, max_hand_bytes=1e6), ANY_PART.written()
+    options, rules = SolverOptions(backend=Backend.NATIVE, max_hand_bytes=1e6), ANY_PART.to_config()
     with pytest.raises(MemoryLimitError, match=r"give fewer cards, or try `first_miss=False`$"):
         make_run(
             options=options, cards={"1-9": 1}, sizes=9, rules=rules, count_distinct=False, first_miss=True

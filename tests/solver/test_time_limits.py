@@ -107,7 +107,7 @@ def test_limits_nest_and_reminders_come_once_and_neither_counts_time_off_the_clo
     now, said = [0.0], []
     monkeypatch.setattr(clock, "monotonic", lambda: now[0])
     with clock.time_limit(5), clock.time_limit(50), clock.reminder(2, lambda: said.append(now[0])):
-        with clock.off_the_clock():
+        with clock.timers_paused():
             now[0] = 100
         for now[0] in (101, 103, 104):
             clock.check_time()

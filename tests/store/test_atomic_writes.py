@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from pipeline.errors import WorkError
-from pipeline.store.files import replacing, write_file
+from pipeline.store.files import atomic_replace, write_file
 from tests.commands import ROOT, command, real_command
 
 
@@ -49,7 +49,7 @@ def test_exporting_to_dev_stdout_does_not_replace_a_redirected_log(tmp_path):
 
 def test_a_private_file_is_private_while_it_is_written(tmp_path):
     (path := tmp_path / "a").touch(0o600)
-    with replacing(path) as temporary:
+    with atomic_replace(path) as temporary:
         temporary.write_text("secret")
         assert mode_of(temporary) == 0o600
 

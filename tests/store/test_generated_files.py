@@ -221,8 +221,9 @@ def test_a_name_that_resembles_a_checksum_is_only_text(rerun):
 @pytest.mark.skipif(os.name != "posix", reason="it sends SIGKILL")
 def test_the_temporary_files_of_killed_processes_are_removed_but_not_those_of_live_ones(rerun):
     script = (
-        "import os, pathlib, sys; from pipeline.store.files import replacing\n"
-        "with replacing(pathlib.Path('app/a.lua')) as file: file.write_text('x'); print(flush=True); input()"
+        "import os, pathlib, sys; from pipeline.store.files import atomic_replace\n"
+        "with atomic_replace(pathlib.Path('app/a.lua')) as file: "
+        "file.write_text('x'); print(flush=True); input()"
     )
     pipes = {
         "stdin": subprocess.PIPE,

@@ -12,7 +12,7 @@ import pytest
 import pipeline
 from pipeline import InputError, load_config, read_run, run
 from pipeline.batch.running import plan_run
-from pipeline.store.run_writer import writing
+from pipeline.store.run_writer import open_for_writing
 from tests.commands import ROOT, command, manifest_of, rows_of
 
 
@@ -98,7 +98,7 @@ def test_status_distinguishes_running_stopped_and_complete(make_job):
         return result.status, json.loads(result.out)
 
     assert command("status", job.output).status == 2
-    with writing(job.output, plan_run(job)[1], overwrite=False):
+    with open_for_writing(job.output, plan_run(job)[1], overwrite=False):
         assert status() == (1, {"complete": False, "shards": 1, "shards_done": 0, "running": True})
         assert "is running" in command("status", job.output).out
     (job.output / ".census24.scratch").mkdir()  # a killed job leaves this folder behind

@@ -101,18 +101,18 @@ function check(text, cards, target, rules, lang, solvable) {
 }
 
 // Returns the tokens of any text, such as ["13", "*", "2"] for "K x 2". The page uses them to track typing.
-function tokensIn(text, rules = {}) {
+function tokensOf(text, rules = {}) {
   return tokenize(normalize(text)).map((lexeme) => resolveToken(rules, lexeme)).filter((token) => token !== SPACE);
 }
 
 // Returns the value of a calculation as text such as "8/3", or null if it has none. The cards are not checked.
-function worthOf(text, rules = {}) {
+function valueOfText(text, rules = {}) {
   return tryCall(() => evaluate(toPostfix(splitSides(tokenize(normalize(text)), rules)[0]))).value ?? null;
 }
 
 // Applies the steps so far. Returns { tables }, with every possible table as a list such as ["3", "8", "8/3"]
 // that ends with the latest result. If a step is illegal, returns its verdict instead.
-function tablesLeftBy(text, cards, rules, lang) {
+function replaySteps(text, cards, rules, lang) {
   const [language, hand] = [validateLanguage(lang), validateHand(cards)];
   const tables = tryCall(() => {
     if (isLongerThan(text, MAX_ANSWER)) throw new AnswerError("too_long", MAX_ANSWER);

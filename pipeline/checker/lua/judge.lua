@@ -122,7 +122,7 @@ end
 
 -- Applies the steps so far. Returns { tables = ... }, with every possible table as a list such as
 -- { "3", "8", "8/3" } that ends with the latest result. If a step is illegal, returns its verdict instead.
-local function tables_left_by(text, cards, rules, lang)
+local function replay_steps(text, cards, rules, lang)
   local language, hand = validate_language(lang), validate_hand(cards)
   local left = try_call(function()
     if extraction.is_longer_than(text, MAX_ANSWER) then return answer_error("too_long", MAX_ANSWER) end
@@ -134,4 +134,4 @@ local function tables_left_by(text, cards, rules, lang)
   return left.key and make_verdict(left, language) or { tables = left }
 end
 
-return check, tables_left_by, exact
+return check, replay_steps, exact

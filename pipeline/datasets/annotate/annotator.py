@@ -27,7 +27,7 @@ from pipeline.game.columns import COLUMNS, ColumnSelection
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
 from pipeline.solver import BatchOptions, compute_rows
-from pipeline.store.owned import checked_destination
+from pipeline.store.overwrite_policy import resolve_destination
 from pipeline.tabular.cells import escape_solution_column, escape_surrogates, json_texts
 from pipeline.tabular.formats import check_unique_names, open_table, write_table
 from pipeline.tabular.table import (
@@ -36,7 +36,7 @@ from pipeline.tabular.table import (
     StreamingTable,
     TableBatch,
     TableFile,
-    format_of,
+    format_from_path,
     normalize_name,
 )
 
@@ -101,12 +101,12 @@ class AnnotationTotals:
 
 
 def input_format(path: Path) -> str:
-    return format_of(path, EXTENSIONS, "file", ". Save any other spreadsheet as .xlsx")
+    return format_from_path(path, EXTENSIONS, "file", ". Save any other spreadsheet as .xlsx")
 
 
 def annotate_file(source: TableFile, to: Path, options: AnnotateOptions) -> AnnotationTotals:
     """Annotate a table file, write the result to `to`, and return the totals."""
-    path, format = checked_destination(to, source.path), format_of(to, EXTENSIONS, "to")
+    path, format = resolve_destination(to, source.path), format_from_path(to, EXTENSIONS, "to")
     with open_table(source, input_format(source.path)) as table:
         check_unique_names(table, format)
         if options.lang != "en":

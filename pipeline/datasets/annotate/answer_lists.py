@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from pipeline.datasets.annotate.fields import TableField, list_items, replace_field
-from pipeline.tabular.cells import cell
+from pipeline.tabular.cells import format_cell
 from pipeline.tabular.column_types import TypeInferrer
 from pipeline.tabular.table import BATCH_ROWS, StreamingTable, TableBatch
 
@@ -31,7 +31,7 @@ def explode_batch(batch: TableBatch, answers: TableField) -> ExplodedRows:
         for index, item in [(None, None)] if items == [] else enumerate(items or [answer], 1):
             new = original if items is None else replace_field(original, answers.keys, item)
             rows.source_rows.append(source_row)
-            rows.cells.append(cell(new) if isinstance(original, str) else new)
+            rows.cells.append(format_cell(new) if isinstance(original, str) else new)
             rows.indexes.append(index)
     return rows
 

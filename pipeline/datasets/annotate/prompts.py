@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from pipeline.checker.finding import text_of
+from pipeline.checker.extraction import reply_text
 from pipeline.datasets.annotate.fields import is_message, parse_nested
 from pipeline.errors import InputError, quoted, setting
 
@@ -29,7 +29,7 @@ def extract_puzzle(cell: object, pattern: re.Pattern[str]) -> tuple[str, str | N
     """Return the text of the cards and of any target. In a chat, the last user message is searched."""
     value = parse_nested(cell)
     if isinstance(value, list | tuple | np.ndarray) and len(value) and all(map(is_message, value)):
-        cell = text_of([{"content": turn.get("content")} for turn in value if turn["role"] == "user"])
+        cell = reply_text([{"content": turn.get("content")} for turn in value if turn["role"] == "user"])
     text = "" if cell is None else str(cell)
     matches = {(match["cards"] or "", match.groupdict().get("target")) for match in pattern.finditer(text)}
     if len(matches) != 1:

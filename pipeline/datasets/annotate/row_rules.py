@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from pipeline.checker.recorded import recorded_rules, with_signs
+from pipeline.checker.recorded import parse_recorded_rules, with_signs
 from pipeline.errors import InputError
 from pipeline.game.rules import Rules
 from pipeline.locales import rules_text
@@ -33,7 +33,7 @@ class RowRules:
         rules = []
         for index, cell in enumerate(batch.values(self._column_index)):
             try:
-                rules.append(self._cached_merge(recorded_rules(cell)))
+                rules.append(self._cached_merge(parse_recorded_rules(cell)))
             except InputError as error:
                 errors.setdefault(index, f"rules: {error}")
                 rules.append(self.default)

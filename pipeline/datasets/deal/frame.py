@@ -12,7 +12,7 @@ from pipeline.datasets.deal.output import Deal, DealSettings
 from pipeline.datasets.deal.sources import open_source
 from pipeline.errors import InputError, quoted
 from pipeline.game.rules import Rules, changed_rules
-from pipeline.library.filters import Filter, read_levels
+from pipeline.library.filters import RowFilter, read_levels
 from pipeline.tabular.table import StreamingTable
 
 
@@ -85,7 +85,7 @@ def deal(
         rules = changed_rules(Rules() if rules is None else rules, rule_changes, "deal")
 
     game = {"cards": cards, "sizes": sizes, "targets": targets, "rules": rules, "workers": workers}
-    filters = Filter(
+    filters = RowFilter(
         solvable=solvable, needs_fractions=needs_fractions, unique=unique, levels=read_levels(level)
     )
     file = None if to is None else Path(to)

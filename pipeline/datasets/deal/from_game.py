@@ -25,8 +25,8 @@ from pipeline.datasets.deal.randomness import RandomPermutation, random_keys
 from pipeline.engine.tables.multisets import Array, Hands
 from pipeline.errors import InputError
 from pipeline.game.spec import Spec
-from pipeline.library.filters import Filter
-from pipeline.library.selection import passing
+from pipeline.library.filters import RowFilter
+from pipeline.library.selection import passing_mask
 from pipeline.solver import compute_paired_rows
 
 log = logging.getLogger(__name__)
@@ -52,10 +52,10 @@ MIN_PARALLEL_SECONDS = 5
 LOG_INTERVAL_SECONDS = 5
 
 
-def draw(
-    spec: Spec, filters: Filter, excluded: ExcludedPuzzles, count: int, seed: int, workers: int
+def deal_from_game(
+    spec: Spec, filters: RowFilter, excluded: ExcludedPuzzles, count: int, seed: int, workers: int
 ) -> Iterator[pa.Table]:
-    """Yield `count` puzzles of a census that has not been run, with the same columns as `deal_from_run`."""
+    """Yield `count` puzzles of a job that has not been run, with the same columns as `deal_from_run`."""
     n_sizes = len(spec.sizes)
     with _DealProgress(count) as progress:
         streams = [
@@ -81,13 +81,13 @@ class _CandidateStream:
         self,
         spec: Spec,
         size: int,
-        filters: Filter,
+        filters: RowFilter,
         excluded: ExcludedPuzzles,
         count: int,
         seed: int,
         workers: int,
     ) -> None:
-        self._census, self._size, self._count, self._workers = spec, size, count, workers
+        self._spec, self._size, self._count, self._workers = spec, size, count, workers
         self._filter, self._excluded = _PuzzleFilter(spec, filters), excluded
         self._hands = Hands(spec.deck.copies_up_to(size), size)
         self._permutation = RandomPermutation(len(self._hands) * len(spec.targets), f"{seed} size {size}")
@@ -128,9 +128,9 @@ class _CandidateStream:
         numbers = permutation.between(start, self._next_slot)
         if not len(numbers):
             return
-        ranks, target_indexes = numbers // len(self._census.targets), numbers % len(self._census.targets)
-        hands = np.array(self._census.deck.cards)[self._hands.at(ranks.astype(np.int64))]
-        targets = np.array(self._census.targets)[target_indexes.astype(np.int64)]
+        ranks, target_indexes = numbers // len(self._spec.targets), numbers % len(self._spec.targets)
+        hands = np.array(self._spec.deck.cards)[self._hands.at(ranks.astype(np.int64))]
+        targets = np.array(self._spec.targets)[target_indexes.astype(np.int64)]
         passed = drop_excluded(self._excluded, self._solve_and_filter(hands, targets), "nums")
         self._buffered.append(passed)
         self._tried += len(hands)
@@ -158,7 +158,7 @@ class _CandidateStream:
             return
         scale = self._permutation.length / self._tried
         upper_bound = (self._found + 6 * sqrt(self._found) + 20) * scale  # about six standard errors above
-        if self._found >= MIN_MATCHES_TO_ESTIMATE and upper_bound < self._count // len(self._census.sizes):
+        if self._found >= MIN_MATCHES_TO_ESTIMATE and upper_bound < self._count // len(self._spec.sizes):
             estimate = int(float(f"{self._found * scale:.2g}"))
             raise too_few_error(self._count, estimate, self._advice, self._of_size, "about ")
         if self._misses >= max_misses:
@@ -167,7 +167,7 @@ class _CandidateStream:
 
     @property
     def _of_size(self) -> str:
-        return f" of size {self._size}" if len(self._census.sizes) > 1 else ""
+        return f" of size {self._size}" if len(self._spec.sizes) > 1 else ""
 
     @property
     def _advice(self) -> str:
@@ -182,12 +182,12 @@ class _PuzzleFilter:
     """Solves a task of (indexes, hands, targets) and keeps the matches. Each worker gets a copy."""
 
     spec: Spec
-    filters: Filter
+    filters: RowFilter
 
     def __call__(self, task: tuple[Array, Array, Array]) -> pa.Table:
         _, hands, targets = task
         answers = compute_paired_rows(hands, targets, self.spec.rules, self.spec.columns)
-        passes = passing(answers, self.filters.allowed)
+        passes = passing_mask(answers, self.filters.allowed)
         indexes, hands, targets = (array[passes] for array in task)
         nums = pa.ListArray.from_arrays(np.arange(len(hands) + 1) * hands.shape[1], hands.ravel())
         columns = {

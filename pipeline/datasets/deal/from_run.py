@@ -26,10 +26,10 @@ MAX_FETCH_ROWS = 1_000_000
 
 def deal_from_run(selection: Selection, excluded: ExcludedPuzzles, count: int, seed: int) -> pa.Table:
     """Draw `count` puzzles, with the available OUTPUT_COLUMNS. The column `cards` is renamed to `nums`."""
-    if excluded or not selection.certain or (matching := selection.n_candidates) >= count:
+    if excluded or not selection.all_candidates_pass or (matching := selection.n_candidates) >= count:
         dealt, matching = [], 0
         for candidates in _candidates_in_random_order(selection, count, seed):
-            dealt.append(selection.settle(drop_excluded(excluded, candidates, "cards")))
+            dealt.append(selection.complete_and_filter(drop_excluded(excluded, candidates, "cards")))
             matching += len(dealt[-1])
             if matching >= count:
                 puzzles = pa.concat_tables(dealt).slice(0, count).replace_schema_metadata()
@@ -50,7 +50,7 @@ def _candidates_in_random_order(selection: Selection, count: int, seed: int) -> 
     run, shards = selection.run, selection.run.manifest.shards
     starts = dict(zip(shards, accumulate((shard.rows for shard in shards), initial=0), strict=False))
     columns = [name for name in selection.stored if name in OUTPUT_COLUMNS]
-    fetch_size = count if selection.certain else max(4 * count, MIN_FETCH_ROWS)
+    fetch_size = count if selection.all_candidates_pass else max(4 * count, MIN_FETCH_ROWS)
     batch_size = min(count, BATCH_ROWS)
     min_key = 0
     while True:

@@ -32,10 +32,17 @@ from pipeline.datasets.deal.sources import PuzzleSource
 from pipeline.errors import InputError, quoted, setting
 from pipeline.limits import MAX_ROWS
 from pipeline.store.files import make_folder, write_file
-from pipeline.store.owned import checked_destination
+from pipeline.store.overwrite_policy import resolve_destination
 from pipeline.tabular.cells import escape_solution_column
 from pipeline.tabular.formats import write_table
-from pipeline.tabular.table import BATCH_ROWS, EXTENSIONS, SEPARATORS, StreamingTable, TableBatch, format_of
+from pipeline.tabular.table import (
+    BATCH_ROWS,
+    EXTENSIONS,
+    SEPARATORS,
+    StreamingTable,
+    TableBatch,
+    format_from_path,
+)
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +80,7 @@ class Deal:
         self._source, self._settings = source, settings
         self._test_share = None if settings.split is None else parse_test_share(settings.split)
         self._lang = checked_language(settings.lang or source.lang)
-        self._format = format_of(settings.to, DEAL_EXTENSIONS, "to") if settings.to else ""
+        self._format = format_from_path(settings.to, DEAL_EXTENSIONS, "to") if settings.to else ""
         default_count = PUZZLES_PER_PAGE if self._format == "html" else 1
         self._count = default_count if settings.count is None else _require_integer(settings.count, "count")
         self.seed = (
@@ -82,9 +89,9 @@ class Deal:
         self._validate()
         names = SPLIT_NAMES if self._test_share else ("",)
         self._given_paths = {name: _split_path(name, settings.to) for name in names if settings.to}
-        self._real_paths = {name: checked_destination(path) for name, path in self._given_paths.items()}
+        self._real_paths = {name: resolve_destination(path) for name, path in self._given_paths.items()}
         for path, table in product(self._given_paths.values(), settings.exclude):
-            checked_destination(path, table if isinstance(table, Path) else None)
+            resolve_destination(path, table if isinstance(table, Path) else None)
         self._excluded = load_exclusions(settings.exclude, source.rules)
 
     def _validate(self) -> None:
@@ -144,7 +151,7 @@ class Deal:
                     if self._settings.worked:
                         batch = batch.append_column("completion", build_completions(batch, rules, self._lang))
                     batch = batch.append_column("solvable", pa.repeat(self._source.solvable, len(batch)))
-                yield batch.append_column("rules", pa.repeat(json.dumps(rules.written()), len(batch)))
+                yield batch.append_column("rules", pa.repeat(json.dumps(rules.to_config()), len(batch)))
 
     def save(self, puzzles: PuzzleSet) -> None:
         path = self._real_paths[puzzles.name]

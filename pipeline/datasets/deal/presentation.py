@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import pyarrow as pa
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from pipeline.checker.expressions import steps_of
+from pipeline.checker.expressions import solution_steps
 from pipeline.game.puzzle import Puzzle
-from pipeline.game.rules import Rules, moot_rules
+from pipeline.game.rules import Rules, irrelevant_rules
 from pipeline.locales import CATALOGUES
-from pipeline.report.words import solution_text
+from pipeline.report.words import format_solution
 
 MESSAGES_TYPE = pa.list_(pa.struct({"role": pa.string(), "content": pa.string()}))
 
@@ -33,7 +33,7 @@ def rule_sentences(rules: Rules, lang: str, printed: bool = False) -> dict[str, 
     """
     keys = ["use_all" if rules.use_all else "no_use_all", "operators", *rules.house_operations]
     for name in ("fractions", "negatives"):
-        if name not in moot_rules(rules):
+        if name not in irrelevant_rules(rules):
             keys.append(name if getattr(rules, name) else f"no_{name}")
     if rules.signs:
         keys.append("signs")
@@ -58,7 +58,7 @@ def build_completions(puzzles: pa.Table, rules: Rules, lang: str) -> pa.Array:
     turns = []
     for row in puzzles.select(["nums", "target", "solution"]).to_pylist():
         solution = row["solution"]
-        steps = steps_of(solution, Puzzle.read(row["nums"], row["target"], rules)) if solution else []
+        steps = solution_steps(solution, Puzzle.read(row["nums"], row["target"], rules)) if solution else []
         answer = solution or CATALOGUES[lang].DEALING["no_solution"]
         turns.append([{"role": "assistant", "content": "\n".join([*steps, f"<answer>{answer}</answer>"])}])
     return pa.array(turns, MESSAGES_TYPE)
@@ -96,7 +96,7 @@ class Worksheet:
             lstrip_blocks=True,
             keep_trailing_newline=True,
         )
-        environment.filters.update(printed=_format_number, solution_text=solution_text)
+        environment.filters.update(printed=_format_number, format_solution=format_solution)
         return environment.get_template("worksheet.html.jinja").render(
             html_lang=catalogue.HTML_LANG,
             words=words,
@@ -106,7 +106,7 @@ class Worksheet:
             columns=2 if widest <= MAX_HALF_LINE_WIDTH else 1,
             lines=max(2, *(len(row["nums"]) - 1 for row in rows)),  # one for each step
             has_key="solution" in puzzles.column_names,
-            rules=json.dumps(self.rules.written()),
+            rules=json.dumps(self.rules.to_config()),
             seed=self.seed,
         )
 

@@ -11,12 +11,12 @@ import pyarrow as pa
 from pipeline.batch.job import Job, check_spec
 from pipeline.batch.resources import auto_workers
 from pipeline.datasets.deal.exclusions import ExcludedPuzzles
-from pipeline.datasets.deal.from_game import draw
+from pipeline.datasets.deal.from_game import deal_from_game
 from pipeline.datasets.deal.from_run import deal_from_run
 from pipeline.errors import InputError, quoted, setting
 from pipeline.game.puzzle import CLASSIC_TARGET
 from pipeline.game.rules import Rules
-from pipeline.library.filters import Filter, read_numbers
+from pipeline.library.filters import RowFilter, read_numbers
 from pipeline.library.selection import Selection
 from pipeline.limits import MAX_COUNTED_SIZE
 from pipeline.solver import estimate_list_bytes
@@ -36,7 +36,7 @@ class PuzzleSource:
 
 
 def open_source(
-    run: str | os.PathLike[str] | None, game: Mapping[str, Any], filters: Filter, difficulty: bool
+    run: str | os.PathLike[str] | None, game: Mapping[str, Any], filters: RowFilter, difficulty: bool
 ) -> PuzzleSource:
     """Return a deal's source. `game` maps cards, sizes, targets, rules and workers to a value or None."""
     given = {key: value for key, value in game.items() if value is not None}
@@ -60,23 +60,21 @@ def open_source(
     )
 
 
-def _game_source(given: dict[str, Any], filters: Filter, difficulty: bool) -> PuzzleSource:
+def _game_source(given: dict[str, Any], filters: RowFilter, difficulty: bool) -> PuzzleSource:
     """Return a source that solves on demand. The settings are parsed as a job's, with no limit on rows."""
     rated = difficulty or bool(filters.levels)
     job = Job.read(CLASSIC_GAME | given | {"count_distinct": filters.unique, "difficulty": rated})
-    census, largest = job.spec, job.sizes[-1]
-    filters.check(largest, census.has_cores)
-    check_spec(job.spec)
+    spec, largest = job.spec, job.sizes[-1]
+    filters.check(largest, spec.has_cores)
+    check_spec(spec)
     job.cards.check_faces(job.rules.faces)
     if rated and largest > MAX_COUNTED_SIZE:
         fix = f"leave out {setting('level')} and {setting('difficulty', True)}"
         raise InputError(f"hands are not rated above {MAX_COUNTED_SIZE} cards: {fix}", "past_limit", "sizes")
-    if max(map(census.deck.count_hands, range(1, largest + 1))) >= 2**63:
-        problem = (
-            f"the cards {quoted(str(census.deck))} make too many hands of {largest} to number in 64 bits"
-        )
+    if max(map(spec.deck.count_hands, range(1, largest + 1))) >= 2**63:
+        problem = f"the cards {quoted(str(spec.deck))} make too many hands of {largest} to number in 64 bits"
         raise InputError(f"{problem}: give fewer cards, or a smaller size", "past_limit", "cards")
-    workers = auto_workers(table_bytes=estimate_list_bytes(census)) if job.workers == "auto" else job.workers
+    workers = auto_workers(table_bytes=estimate_list_bytes(spec)) if job.workers == "auto" else job.workers
     return PuzzleSource(
-        job.rules, job.lang, bool(filters.solvable), partial(draw, census, filters, workers=workers)
+        job.rules, job.lang, bool(filters.solvable), partial(deal_from_game, spec, filters, workers=workers)
     )

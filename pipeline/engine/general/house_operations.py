@@ -19,7 +19,7 @@ from pipeline.engine.general.store import (
 )
 from pipeline.engine.runtime.cancellation import check_cancelled
 from pipeline.engine.runtime.kernel import Ints, kernel
-from pipeline.game.arithmetic import LARGEST_POWER
+from pipeline.game.arithmetic import MAX_POWER
 from pipeline.game.operations import JOINED, NEGATE, POWER, binary_value
 
 
@@ -37,7 +37,7 @@ def undo_powers(
     for required in range(requirements.first, requirements.end):
         check_cancelled(config.cancel_flag)
         n, d = store.n[required], store.d[required]
-        for value in range(other.first, other.end if max(abs(n), d) <= LARGEST_POWER else 0):
+        for value in range(other.first, other.end if max(abs(n), d) <= MAX_POWER else 0):
             m, e = store.n[value], store.d[value]
             for swapped in range(2):
                 candidate = CandidateStep(

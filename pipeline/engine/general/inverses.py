@@ -5,7 +5,7 @@
 
 from pipeline.engine.runtime.kernel import inlined, kernel
 from pipeline.game import arithmetic
-from pipeline.game.arithmetic import LARGEST_FACTORIAL_OF, LARGEST_POWER, NO_ROOT, UNDEFINED, Pair
+from pipeline.game.arithmetic import MAX_FACTORIAL_OPERAND, MAX_POWER, NO_ROOT, UNDEFINED, Pair
 from pipeline.game.operations import ADD, FACTORIAL, MULTIPLY, NEGATE, SUBTRACT
 
 
@@ -44,11 +44,11 @@ def has_many_operands(swapped: int, n: int, d: int, m: int, e: int) -> bool:
 @kernel
 def base_for(n: int, d: int, m: int, e: int, height: int) -> Pair:
     """Return the only possible base for the exponent m/e, up to sign. It saturates just above `height`."""
-    top = arithmetic.whole_root(abs(n), abs(m), LARGEST_POWER) if m else NO_ROOT
-    bottom = arithmetic.whole_root(d, abs(m), LARGEST_POWER) if top != NO_ROOT else NO_ROOT
+    top = arithmetic.integer_root(abs(n), abs(m), MAX_POWER) if m else NO_ROOT
+    bottom = arithmetic.integer_root(d, abs(m), MAX_POWER) if top != NO_ROOT else NO_ROOT
     if bottom == NO_ROOT:
         return UNDEFINED
-    top, bottom = arithmetic.raised(top, e, height), arithmetic.raised(bottom, e, height)
+    top, bottom = arithmetic.saturating_power(top, e, height), arithmetic.saturating_power(bottom, e, height)
     return (top, bottom) if m > 0 else (bottom, top)
 
 
@@ -85,8 +85,12 @@ def operand_for(operation: int, n: int, d: int, height: int) -> Pair:
     if operation == NEGATE:
         return -n, d
     if operation == FACTORIAL:
-        for number in range(LARGEST_FACTORIAL_OF + 1 if d == 1 else 0):
+        for number in range(MAX_FACTORIAL_OPERAND + 1 if d == 1 else 0):
             if arithmetic.factorial(number, 1)[0] == n:
                 return number, 1
         return UNDEFINED
-    return (arithmetic.raised(n, 2, height), arithmetic.raised(d, 2, height)) if n >= 0 else UNDEFINED
+    return (
+        (arithmetic.saturating_power(n, 2, height), arithmetic.saturating_power(d, 2, height))
+        if n >= 0
+        else UNDEFINED
+    )

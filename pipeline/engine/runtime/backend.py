@@ -7,7 +7,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any, ParamSpec, TypeVar
 
-from pipeline.clock import off_the_clock
+from pipeline.clock import timers_paused
 from pipeline.engine.runtime.allocators import Allocator, ArrayAllocator, ListAllocator, WideAllocator
 
 _COMPILER_MODULE = "pipeline.engine.runtime.compiler"
@@ -62,5 +62,5 @@ def numba_is_loaded() -> bool:
 
 def load_numba() -> Any:
     """Return the module `compiler`. It is imported on first use, because importing Numba is slow."""
-    with off_the_clock():
+    with timers_paused():
         return importlib.import_module(_COMPILER_MODULE)

@@ -15,7 +15,7 @@ import numba
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.extending import overload, register_jitable
 
-from pipeline.clock import check_time, off_the_clock, seconds_until_due
+from pipeline.clock import check_time, seconds_until_due, timers_paused
 from pipeline.engine.runtime.cache import folder_for, is_cached
 from pipeline.engine.runtime.cancellation import CancelFlag
 from pipeline.engine.runtime.kernel import COMPILE_SECONDS, KERNELS, REPLACEMENTS, WIDE_REPLACEMENTS
@@ -110,7 +110,7 @@ def _run_interruptibly(dispatcher: Any, is_wide: bool, *arguments: Any) -> Any:
     spans = list(map(with_spans, arguments))
     if not dispatcher.overloads:
         # Compiling cannot be interrupted. If a time limit abandoned it, it would never reach the cache.
-        with off_the_clock(), _compile_lock(dispatcher.py_func, is_wide):
+        with timers_paused(), _compile_lock(dispatcher.py_func, is_wide):
             _run_in_thread(partial(dispatcher.compile, tuple(map(dispatcher.typeof_pyval, spans))), [])
     check_time()
     flags = list(_cancel_flags_in(arguments))

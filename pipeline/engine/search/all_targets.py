@@ -78,7 +78,7 @@ def make_target_scratch(
 @slow_to_compile(seconds=9)
 @kernel
 def solve_all_targets(
-    own: CachedSearch,
+    main: CachedSearch,
     whole: CachedSearch,
     cards: DeckCards,
     work: Workspace,
@@ -91,11 +91,11 @@ def solve_all_targets(
 ) -> None:
     """Fill in `out`, and `counts` unless it is empty.
 
-    `own` and `whole` are as in `solve_per_hand`. `out` must ask for 0 or 1 solutions per row, and have the
+    `main` and `whole` are as in `solve_per_hand`. `out` must ask for 0 or 1 solutions per row, and have the
     capacity for them.
     """
-    width, last_stage = len(grid.n), WHOLE if own.search.tables.whole_only else NEEDS_FRACTIONS
-    decides_all = decides_every_row(own.search.tables, grid.size)
+    width, last_stage = len(grid.n), WHOLE if main.search.tables.whole_only else NEEDS_FRACTIONS
+    decides_all = decides_every_row(main.search.tables, grid.size)
     # A fraction may be used only once it is known that whole numbers fail.
     stages = range(WHOLE, (last_stage if decides_all else WHOLE) + 1)
     scratch.verdicts[width] = WHOLE  # the discard column must never look unsolved
@@ -106,12 +106,12 @@ def solve_all_targets(
         for column in range(width):
             scratch.verdicts[column] = UNSOLVABLE
         if not state.status:
-            clear_memo(work, own.search.memo)
+            clear_memo(work, main.search.memo)
             clear_memo(work, whole.search.memo)
             if out.max_solutions:
-                fill_token_map(own.search.tables, work, own.cache)
+                fill_token_map(main.search.tables, work, main.cache)
             for stage in stages:
-                cached = own if stage == last_stage else whole
+                cached = main if stage == last_stage else whole
                 counting = stage == last_stage and len(counts) > 0
                 visit_subsets(
                     cached, whole.search, work, encoder, scratch, firsts, grid.use_all, stage, counting
@@ -119,14 +119,14 @@ def solve_all_targets(
             for column in range(width if len(counts) else 0):
                 counts[first_row + column] = scratch.counts[column]
             if len(counts) and grid.n[0] == 0:
-                counts[first_row] = count_solutions(own.search, work, grid.use_all, grid.n[0], grid.d[0])
+                counts[first_row] = count_solutions(main.search, work, grid.use_all, grid.n[0], grid.d[0])
         for column in range(width):
             row, verdict = first_row + column, int(scratch.verdicts[column])
             out.solution_ends[row + 1] = out.solution_ends[row]
             if verdict and out.max_solutions:
                 copy_to_output(firsts, column, 2 * grid.size - 1, out, row)
             elif not (verdict or state.status) and (grid.n[column] == 0 or not decides_all):
-                verdict = list_row(own.search, whole.search, work, encoder, grid, column, out, row)
+                verdict = list_row(main.search, whole.search, work, encoder, grid, column, out, row)
             out.verdicts[row] = verdict
         grid.statuses[hand] = state.status
 

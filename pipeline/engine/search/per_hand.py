@@ -63,7 +63,7 @@ class SolutionBuffers(NamedTuple):
 @slow_to_compile(seconds=6)
 @kernel
 def solve_per_hand(
-    own: SearchContext,
+    main: SearchContext,
     whole: SearchContext,
     cards: DeckCards,
     work: Workspace,
@@ -74,7 +74,7 @@ def solve_per_hand(
 ) -> int:
     """Solve the rows of one hand after another until `out` is full. Return how many hands are done.
 
-    `own` follows the rules of the game, and `whole` the same rules without fractions. A row whose count is 0
+    `main` follows the rules of the game, and `whole` the same rules without fractions. A row whose count is 0
     is not searched, and one whose count is TO_COUNT gets its real count.
     """
     width = 1 if grid.paired else len(grid.n)
@@ -87,13 +87,13 @@ def solve_per_hand(
                 continue
             if not loaded:
                 load_hand(work.subsets, cards, grid.hands, hand, grid.size)
-                clear_memo(work, own.memo)
+                clear_memo(work, main.memo)
                 clear_memo(work, whole.memo)
                 loaded = True
             if counts[row] == TO_COUNT:
-                counts[row] = count_solutions(own, work, grid.use_all, grid.n[column], grid.d[column])
+                counts[row] = count_solutions(main, work, grid.use_all, grid.n[column], grid.d[column])
             if counts[row] and not work.subsets.hand[0].status:
-                out.verdicts[row] = list_row(own, whole, work, encoder, grid, column, out, row)
+                out.verdicts[row] = list_row(main, whole, work, encoder, grid, column, out, row)
             if out.verdicts[row] == BUFFERS_FULL:
                 return hand
             grid.statuses[hand] = work.subsets.hand[0].status
@@ -110,7 +110,7 @@ def count_solutions(search: SearchContext, work: Workspace, use_all: bool, n: fl
 
 @kernel
 def list_row(
-    own: SearchContext,
+    main: SearchContext,
     whole: SearchContext,
     work: Workspace,
     encoder: EncoderScratch,
@@ -121,8 +121,8 @@ def list_row(
 ) -> int:
     """List a row's solutions, and return its verdict."""
     n, d, verdict = grid.n[column], grid.d[column], UNSOLVABLE
-    for stage in range(WHOLE, WHOLE + 1 if own.tables.whole_only else NEEDS_FRACTIONS + 1):
-        search = whole if stage == WHOLE else own
+    for stage in range(WHOLE, WHOLE + 1 if main.tables.whole_only else NEEDS_FRACTIONS + 1):
+        search = whole if stage == WHOLE else main
         for order in range(1, work.subsets.hand[0].full + 1):
             subset = work.subsets.ordered[order]
             leftover = leftover_of(work, subset, grid.use_all)
@@ -135,7 +135,7 @@ def list_row(
             wanted = out.max_solutions - (out.solution_ends[row + 1] - out.solution_ends[row])
             if wanted:
                 spent_whole = can_spend(whole.tables, work, whole.memo, leftover, n)
-                leftover_search = whole if spent_whole else own
+                leftover_search = whole if spent_whole else main
                 suffix_length = encode_suffix(leftover_search, work, encoder, leftover, n) if leftover else 0
                 whole_are_listed = stage != WHOLE and spent_whole and is_whole(n, d)
                 first = True

@@ -14,15 +14,15 @@ from pipeline.engine.runtime.allocators import Allocator
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
 from pipeline.engine.text.postfix import MAX_TOKENS, PLUS
 from pipeline.game.cards import card_text
-from pipeline.game.operations import NAMES, OPERATIONS, SIGN, TIGHTEST
+from pipeline.game.operations import MAX_PRECEDENCE, NAMES, OPERATIONS, SIGN
 
 OPEN, CLOSE = b"()"
 BRACKET = len(NAMES)
 """Marks a pending opening bracket on the stack. Any lower item is an operator that is still to be written."""
 
 INFIX, PREFIX, POSTFIX = range(3)
-FIXITY = tuple(("between", "before", "after").index(each.place) for each in OPERATIONS.values())
-PRECEDENCE = tuple(each.binding for each in OPERATIONS.values())
+FIXITY = tuple(("infix", "prefix", "postfix").index(each.fixity) for each in OPERATIONS.values())
+PRECEDENCE = tuple(each.precedence for each in OPERATIONS.values())
 POWER = NAMES.index("^")
 
 
@@ -42,8 +42,8 @@ def make_symbol_table(allocator: Allocator, hands: NDArray[Any]) -> SymbolTable:
     cards, card_indexes = np.unique(hands.ravel(), return_inverse=True)
     texts = list(map(card_text, cards.tolist()))
     encoded = [text.encode()[::-1] for text in (*(each.symbol for each in OPERATIONS.values()), *texts)]
-    precedence = [each.binding * (each.name != SIGN) for each in OPERATIONS.values()]
-    precedence += [0 if "-" in text or "/" in text else TIGHTEST + 1 for text in texts]
+    precedence = [each.precedence * (each.name != SIGN) for each in OPERATIONS.values()]
+    precedence += [0 if "-" in text or "/" in text else MAX_PRECEDENCE + 1 for text in texts]
     return SymbolTable(
         ends=allocator.copy(np.cumsum([0, *map(len, encoded)])),
         utf8=allocator.copy(list(b"".join(encoded)), np.uint8),

@@ -49,6 +49,6 @@ async function requestHint(hand, goal, steps, options) {
   const reply = await requestJson(options, "/api/hint", { cards: hand, target: goal, steps: text });
   if (!Array.isArray(reply?.left)) return null;
   if (reply.possible === false) return { possible: false, step: null, left: reply.left };
-  const isLegal = typeof reply.step === "string" && check.tablesLeftBy(`${text}\n${reply.step}`, hand, library.rules).tables;
+  const isLegal = typeof reply.step === "string" && check.replaySteps(`${text}\n${reply.step}`, hand, library.rules).tables;
   return isLegal ? { possible: true, step: reply.step, left: reply.left } : null;
 }

@@ -111,7 +111,7 @@ do
     local reply, err = request_json(options, "/api/hint", body)
     if not reply then return nil, err end
     local step = type(reply.step) == "string" and reply.step or nil
-    local is_legal = step and tables_left_by(text .. "\n" .. step, hand, library.rules).tables
+    local is_legal = step and replay_steps(text .. "\n" .. step, hand, library.rules).tables
     if not reply.left or not (is_legal or reply.possible == false) then return nil, "the server's hint is not right" end
     return { possible = reply.possible, step = step, left = reply.left }
   end

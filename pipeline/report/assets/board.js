@@ -162,14 +162,14 @@ class Board {
     const value = evaluateOpenStep(rest, this.rules);
     if (value) this.type(/[=＝]\s*$/.test(rest) ? value : `=${value}`);
     const text = value ? this.beforeCursor() : `${this.beforeCursor()}=0`;
-    const { message } = check.tablesLeftBy(text, this.puzzle.cards, this.rules, this.lang);
+    const { message } = check.replaySteps(text, this.puzzle.cards, this.rules, this.lang);
     if (message) this.tell("bad", message);
   }
 
   // If the text ends in a calculation that lacks only its result, compute the result and type it.
   finishLastStep() {
     const { rest, mistake } = this.progress();
-    if (mistake || check.tokensIn(rest, this.rules).length < 2 || !evaluateOpenStep(rest, this.rules)) return;
+    if (mistake || check.tokensOf(rest, this.rules).length < 2 || !evaluateOpenStep(rest, this.rules)) return;
     this.box.value = this.box.value.trimEnd();
     this.box.selectionStart = this.box.value.length;
     this.finishStep();
@@ -197,5 +197,5 @@ const SEPARATORS = /^[\s,;.，；、。]+/;
 // Return the value of a calculation whose result has not been typed yet, or null.
 function evaluateOpenStep(text, rules) {
   const calculation = text.replace(SEPARATORS, "").replace(/[=＝]\s*$/, "");
-  return /[=＝]/.test(calculation) ? null : check.worthOf(calculation, rules);
+  return /[=＝]/.test(calculation) ? null : check.valueOfText(calculation, rules);
 }

@@ -6,7 +6,7 @@ const isNumberToken = (token) => /\d$/.test(token ?? "");
 // Tokenize text and split it at "=". Return a list of tokens for each side.
 function splitSides(text, rules) {
   const sides = [[]];
-  for (const token of check.tokensIn(text, rules)) {
+  for (const token of check.tokensOf(text, rules)) {
     if (token === "=") sides.push([]);
     else lastOf(sides).push(token);
   }
@@ -57,7 +57,7 @@ function parseProgress(text, { cards, target, rules, lang }) {
     const sides = splitSides(clause, rules);
     if (sides.filter((side) => side.some(isNumberToken)).length < 2) continue;
     const prefix = text.slice(0, index + clause.length);
-    const { tables, message } = check.tablesLeftBy(prefix, cards, rules, lang);
+    const { tables, message } = check.replaySteps(prefix, cards, rules, lang);
     if (!tables) {
       mistake = message;
       break;

@@ -7,7 +7,7 @@ from pipeline.report.figures.charts import LINE_COLOURS, Axes, Mark, line_chart
 from pipeline.report.figures.figure import CaptionTable, Figure
 from pipeline.report.stats.groups import Groups, total
 from pipeline.report.stats.rates import share_of_hands
-from pipeline.report.words import Words, format_number, format_rate, shortened
+from pipeline.report.words import Words, format_number, format_rate, truncate_text
 from pipeline.store.run_folder import RunFolder
 
 GroupsByGame = dict[str, dict[int, Groups]]
@@ -90,6 +90,6 @@ def _groups_by_game(runs: Mapping[str, RunFolder], groups: Mapping[str, Groups])
                 size: list(size_groups)
                 for size, size_groups in groupby(groups[name], lambda group: group["n_cards"])
             }
-        label = " … ".join(shortened(name, 40) for name in dict.fromkeys([names[0], names[-1]]))
+        label = " … ".join(truncate_text(name, 40) for name in dict.fromkeys([names[0], names[-1]]))
         games[label if label not in games else names[0]] = dict(sorted(sizes.items()))
     return games

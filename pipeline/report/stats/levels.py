@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.game.operations import OWN_SYMBOLS
+from pipeline.game.operations import HOUSE_SYMBOL_OPERATIONS
 from pipeline.game.rules import Rules
 from pipeline.rating import LEVELS
 from pipeline.report.stats.distribution import CountDistribution
@@ -42,10 +42,10 @@ def assign_levels(rows: pa.Table, distribution: CountDistribution, rules: Rules)
     fractions = rows["needs_fractions"].to_numpy()
     if "texts" in rows.column_names:
         texts = rows["texts"].fill_null("")
-        hard_signs = "|".join(["/", *(re.escape(each.symbol) for each in OWN_SYMBOLS)])
+        hard_signs = "|".join(["/", *(re.escape(each.symbol) for each in HOUSE_SYMBOL_OPERATIONS)])
         hard, medium = (pc.match_substring_regex(texts, signs).to_numpy() for signs in (hard_signs, "[*]"))
         indices = np.select([fractions, hard, medium], [_EXPERT, _HARD, _MEDIUM], _EASY)
-        has_house_operations = any(each.is_allowed(rules) for each in OWN_SYMBOLS)
+        has_house_operations = any(each.is_allowed(rules) for each in HOUSE_SYMBOL_OPERATIONS)
         return LevelAssignment(indices, "house_operations" if has_house_operations else "operators")
     return LevelAssignment(np.where(fractions, _EXPERT, _MEDIUM), "fractions")
 

@@ -21,7 +21,7 @@ def build_summary(
     summary: dict[str, Any] = {
         "name": manifest.name,
         "lang": lang,
-        "job": manifest.spec.written(),
+        "job": manifest.spec.to_config(),
         "fingerprint": manifest.fingerprint,
         "checksum": CHECKSUM_PLACEHOLDER,
         "totals": totals,

@@ -140,7 +140,7 @@ function showHand({ cards, target }, { faces, hasNegativeCards }) {
 
 // Format an answer with one step per line. The server sends the steps separated by commas.
 function answerText(answer) {
-  return answer.split(", ").map((step) => expressionText(`${step} = ${check.worthOf(step)}`)).join("\n");
+  return answer.split(", ").map((step) => expressionText(`${step} = ${check.valueOfText(step)}`)).join("\n");
 }
 
 function showResult(state) {

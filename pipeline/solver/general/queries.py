@@ -28,7 +28,7 @@ from pipeline.engine.tables.multisets import Array, Hands, copy_numbers
 from pipeline.engine.tables.values import MAX_HEIGHT
 from pipeline.engine.text.postfix import MAX_TOKENS
 from pipeline.engine.text.writer import make_symbol_table
-from pipeline.game.arithmetic import LARGEST_POWER
+from pipeline.game.arithmetic import MAX_POWER
 from pipeline.game.cards import Value
 from pipeline.game.deck import Deck
 from pipeline.game.operations import JOIN, NAMES, OPERATIONS
@@ -54,19 +54,21 @@ def best_solutions(attempt: Attempt, with_tokens: bool) -> Solutions:
     if costs.uses_backward_search(attempt.request.size, attempt.request.rules):
         # The overflow checks and the table depth affect which solution that search finds first.
         return _search_backward(replace(attempt, emulate_compiled=True), with_tokens)
-    chunks = run_in_chunks(attempt, lambda each: _prepare_full_table(each, Derivations.BEST))
+    chunks = run_in_chunks(attempt, lambda each: _prepare_forward_search(each, Derivations.BEST))
     return Solutions.concatenate([_extract_solutions(chunk, with_tokens) for chunk in chunks])
 
 
 def all_solutions(attempt: Attempt) -> Solutions:
     """Return each row's verdict, and a solution for every derivation of its target."""
-    chunks = run_in_chunks(attempt, lambda each: _prepare_full_table(each, Derivations.ALL))
+    chunks = run_in_chunks(attempt, lambda each: _prepare_forward_search(each, Derivations.ALL))
     return Solutions.concatenate([_extract_solutions(chunk, with_tokens=True) for chunk in chunks])
 
 
 def nearest_numbers(attempt: Attempt) -> list[int | None]:
     """Return, for each row, the whole number nearest to the target that the hand makes."""
-    chunks = run_in_chunks(attempt, lambda each: _prepare_full_table(each, Derivations.BEST, nearest=True))
+    chunks = run_in_chunks(
+        attempt, lambda each: _prepare_forward_search(each, Derivations.BEST, nearest=True)
+    )
     return [None if index == NONE else int(store.n[index]) for _, store, output in chunks for index in output]
 
 
@@ -75,11 +77,11 @@ def first_misses(attempt: Attempt) -> list[int]:
 
     def prepare(attempt: Attempt) -> KernelCall:
         backend, size, depth = attempt.backend, attempt.request.size, attempt.depth
-        game, puzzles = _kernel_inputs(attempt, targets=[])
+        config, puzzles = _kernel_inputs(attempt, targets=[])
 
         def run(store: ValueStore, first: int, misses: Ints, bitset_words: int) -> tuple[int, int]:
-            windows = make_bitsets(backend.allocator, size, depth, bitset_words)
-            return backend.run(find_first_misses, game, puzzles, store, first, misses, windows)
+            bitsets = make_bitsets(backend.allocator, size, depth, bitset_words)
+            return backend.run(find_first_misses, config, puzzles, store, first, misses, bitsets)
 
         return KernelCall(run, Derivations.NONE, depth)
 
@@ -95,14 +97,14 @@ def verdicts(attempt: Attempt, known: Array) -> Array:
         depth = request.size - 1 if is_forward else attempt.depth
         # At that depth, the kernel enumerates the hand's values, and computes them in doubles.
         max_height = MAX_HEIGHT if depth == request.size - 1 else MAX_INTEGER
-        game, puzzles = _kernel_inputs(attempt, request.targets, max_height)
+        config, puzzles = _kernel_inputs(attempt, request.targets, max_height)
 
         def run(store: ValueStore, first: int, output: Ints, bitset_words: int) -> tuple[int, int]:
-            windows = make_bitsets(backend.allocator, request.size, depth, bitset_words)
-            board = make_verdict_scratch(
-                backend.allocator, game, NEEDS_FRACTIONS if game.fractions else WHOLE
+            bitsets = make_bitsets(backend.allocator, request.size, depth, bitset_words)
+            scratch = make_verdict_scratch(
+                backend.allocator, config, NEEDS_FRACTIONS if config.fractions else WHOLE
             )
-            return backend.run(decide_solvability, game, puzzles, store, first, output, windows, board)
+            return backend.run(decide_solvability, config, puzzles, store, first, output, bitsets, scratch)
 
         return KernelCall(run, Derivations.NONE, depth)
 
@@ -112,7 +114,7 @@ def verdicts(attempt: Attempt, known: Array) -> Array:
 def precompute_tables(backend: Backend, deck: Deck, depth: int, rules: Rules) -> ValueStore | None:
     """Return a store with every multiset of up to `depth` cards, or None if they overflow or do not fit."""
     allocator, hands = backend.allocator, Hands(deck.copies_up_to(depth), depth)
-    game = _make_game(allocator, rules, [], MAX_INTEGER if backend.compiled else 0)
+    config = _make_config(allocator, rules, [], MAX_INTEGER if backend.compiled else 0)
     puzzles = _make_puzzles(allocator, np.asarray(deck.cards)[hands.at(np.arange(len(hands)))], [])
     multisets = sum(deck.count_hands(size) for size in range(1, depth + 1))
     capacity = int(MAX_TABLE_BYTES / bytes_per_value(allocator, with_derivations=False))
@@ -120,30 +122,30 @@ def precompute_tables(backend: Backend, deck: Deck, depth: int, rules: Rules) ->
         expected = int(multisets * costs.table_values(depth + 1, depth, rules))
         capacity = min(capacity, expected + INTERPRETED_CAPACITY)
     store = make_store(allocator, capacity, multisets, 0, with_derivations=False, keeps_all=False)
-    if backend.run(fill_precomputed_tables, game, puzzles, store):
+    if backend.run(fill_precomputed_tables, config, puzzles, store):
         return None
     values = np.count_nonzero(store.d)
     # A forward pass looks nothing up, so the hash slots are dropped too.
     return store._replace(n=store.n[:values], d=store.d[:values], slots=allocator.ints(0, np.int32))
 
 
-def _prepare_full_table(attempt: Attempt, derivations: Derivations, nearest: bool = False) -> KernelCall:
+def _prepare_forward_search(attempt: Attempt, derivations: Derivations, nearest: bool = False) -> KernelCall:
     """The kernel builds each hand's own table, and outputs the index of each row's value in the store."""
-    game, puzzles = _kernel_inputs(attempt, attempt.request.targets, nearest=nearest)
+    config, puzzles = _kernel_inputs(attempt, attempt.request.targets, nearest=nearest)
 
     def run(store: ValueStore, first: int, output: Ints, bitset_words: int) -> tuple[int, int]:
-        return attempt.backend.run(solve_general_forward, game, puzzles, store, first, output)
+        return attempt.backend.run(solve_general_forward, config, puzzles, store, first, output)
 
     return KernelCall(run, derivations, attempt.request.size)
 
 
 def _prepare_backward_search(attempt: Attempt) -> KernelCall:
-    """The output is as for `_prepare_full_table`, or `NONE - status` if a row's search is inconclusive."""
-    game, puzzles = _kernel_inputs(attempt, attempt.request.targets)
+    """The output is as for the forward search, or `NONE - status` if a row's search is inconclusive."""
+    config, puzzles = _kernel_inputs(attempt, attempt.request.targets)
 
     def run(store: ValueStore, first: int, output: Ints, bitset_words: int) -> tuple[int, int]:
-        windows = make_bitsets(attempt.backend.allocator, attempt.request.size, attempt.depth, 0)
-        return attempt.backend.run(solve_general_backward, game, puzzles, store, first, output, windows)
+        bitsets = make_bitsets(attempt.backend.allocator, attempt.request.size, attempt.depth, 0)
+        return attempt.backend.run(solve_general_backward, config, puzzles, store, first, output, bitsets)
 
     return KernelCall(run, Derivations.BEST, attempt.depth)
 
@@ -192,8 +194,8 @@ def _kernel_inputs(
     attempt: Attempt, targets: Sequence[Value], max_height: int = MAX_INTEGER, nearest: bool = False
 ) -> tuple[SearchConfig, Puzzles]:
     allocator, request = attempt.backend.allocator, attempt.request
-    game = _make_game(allocator, request.rules, targets, max_height if attempt.is_bounded else 0, nearest)
-    return game, _make_puzzles(allocator, request.hands, targets, attempt.intermediate_results)
+    config = _make_config(allocator, request.rules, targets, max_height if attempt.is_bounded else 0, nearest)
+    return config, _make_puzzles(allocator, request.hands, targets, attempt.intermediate_results)
 
 
 def _make_puzzles(
@@ -215,7 +217,7 @@ def _numerators_and_denominators(numbers: HandArray) -> tuple[Any, Any]:
     return numbers, np.ones_like(numbers)
 
 
-def _make_game(
+def _make_config(
     allocator: Allocator, rules: Rules, targets: Sequence[Value], max_height: int, nearest: bool = False
 ) -> SearchConfig:
     """A `max_height` of 0 turns the overflow checks off."""
@@ -226,7 +228,7 @@ def _make_game(
     if rules.joins:
         house_height = 10 ** RULES["joins"].max_cards
     if rules.powers or rules.factorials:
-        house_height = max(house_height, 2 * LARGEST_POWER)
+        house_height = max(house_height, 2 * MAX_POWER)
     return SearchConfig(
         binary=allocator.copy(binary),
         unary=allocator.copy(unary),

@@ -129,7 +129,7 @@ def _solve_and_format(request: Request) -> None:
     solver.format_solutions(solver.solve(request, 1), request.hands)
 
 
-def _load_full_table() -> None:
+def _load_forward_search() -> None:
     _solve_and_format(Request(np.array([[1, 1]]), [1], Rules()))
 
 
@@ -142,10 +142,10 @@ def _load_verdicts() -> None:
     solver.solve(Request(np.array([[1, 1]]), [1], Rules()), 0)
 
 
-FULL_TABLE_KERNEL = KernelLoader(solve_general_forward, _load_full_table)
+FORWARD_SEARCH_KERNEL = KernelLoader(solve_general_forward, _load_forward_search)
 BACKWARD_SEARCH_KERNEL = KernelLoader(solve_general_backward, _load_backward_search)
 VERDICTS_KERNEL = KernelLoader(decide_solvability, _load_verdicts)
 
 
 def solving_kernel(size: int, rules: Rules) -> KernelLoader:
-    return BACKWARD_SEARCH_KERNEL if costs.uses_backward_search(size, rules) else FULL_TABLE_KERNEL
+    return BACKWARD_SEARCH_KERNEL if costs.uses_backward_search(size, rules) else FORWARD_SEARCH_KERNEL

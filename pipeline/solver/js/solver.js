@@ -45,7 +45,7 @@ function* runSearch(states, isComplete, target, rules, budget) {
 function search(cards, target, rules, steps, lang, onlyState) {
   const [text, goal] = [joinSteps(steps), target ?? 24];
   const isComplete = check(text, cards, goal, rules, lang).ok;
-  const left = check.tablesLeftBy(text, cards, rules, lang);
+  const left = check.replaySteps(text, cards, rules, lang);
   if (!left.tables && !isComplete) throw Object.assign(new RangeError(left.message), { reason: left.reason });
   // Search the smallest state first, so that following a hint always gets closer to the end.
   const states = (onlyState ? [onlyState] : left.tables ?? [[`${goal}`]])

@@ -67,7 +67,7 @@ end
 return function(cards, target, rules, steps, lang)
   local text = join_steps(steps)
   local is_complete = check(text, cards, target, rules, lang).ok
-  local left, goal = tables_left_by(text, cards, rules, lang), string.format("%d", target or 24)
+  local left, goal = replay_steps(text, cards, rules, lang), string.format("%d", target or 24)
   if not left.tables and not is_complete then return nil, left.message, left.reason end
   local states = sort_by_size(left.tables or { { goal } })
   for _, state in ipairs(is_complete and {} or states) do

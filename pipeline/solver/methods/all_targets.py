@@ -136,16 +136,18 @@ class AllTargetsSolver(PerHandSolver):
         """Like `DeckTables.search`, for an unpaired request and at most one solution per row."""
         tables, size, width, rows = self.tables, request.size, request.rows_per_hand, request.rows
         allocator = tables.backend.allocator
-        meanings = allocator.bytes(TOKEN_VALUES << size)
+        token_map = allocator.bytes(TOKEN_VALUES << size)
         main, whole = (
-            CachedSearch(SearchContext(each, allocator.ints(2 << size)), FirstCoreCache(cache, meanings))
+            CachedSearch(SearchContext(each, allocator.ints(2 << size)), FirstCoreCache(cache, token_map))
             for each, cache in zip((tables.main, tables.whole), self._first_core_caches, strict=True)
         )
         targets = list(map(int, request.targets))
-        board = make_target_scratch(allocator, size, targets, self._max_operands, max_solutions == 1)
+        targets_scratch = make_target_scratch(
+            allocator, size, targets, self._max_operands, max_solutions == 1
+        )
         solutions = width * max_solutions
-        claims = FirstSolutions(allocator.bytes(solutions), allocator.bytes(solutions * (2 * size - 1)))
-        scratch = tables.make_workspace(size), make_encoder_scratch(allocator, size), board, claims
+        firsts = FirstSolutions(allocator.bytes(solutions), allocator.bytes(solutions * (2 * size - 1)))
+        scratch = tables.make_workspace(size), make_encoder_scratch(allocator, size), targets_scratch, firsts
         grid = tables.make_grid(request, decides_every_row(tables.main, size))
         counts = allocator.ints(rows if with_counts else 0)
         buffers = tables.make_buffers(request, max_solutions, (rows + 1) * max_solutions)

@@ -115,11 +115,7 @@ class Staged(Method):
 
 @dataclass(frozen=True)
 class StagedSolver:
-    """A `Solver` for requests that have a house operation or a negative number.
-
-    Attributes:
-        core_solver: Only the rows that this solver finds have counts, which their ratings need.
-    """
+    """A `Solver` for requests without cores. Only the rows that `first_stage` solves get counts."""
 
     first_stage: Solver
     general_solver: GeneralSolver

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from pipeline.checker import spelling
 from pipeline.checker.lexer import Lexeme, is_number, normalize, tokenize
-from pipeline.checker.messages import Fault
+from pipeline.checker.messages import AnswerError
 from pipeline.checker.spelling import BOX, CLOSE_TAG, MAX_ANSWER, OPEN_TAG, SPACE, STARS, STOP, WORD
 
 Lexemes = list[Lexeme]
@@ -23,7 +23,7 @@ _BOXED_RESULT = re.compile(r"=\\boxed\{[0-9]+\}")
 _PUNCTUATION_OR_CHINESE = re.compile(r"[:,.;。\u4e00-\u9fff]")
 
 
-def text_of(reply: object) -> str:
+def reply_text(reply: object) -> str:
     """Return the reply if it is a string. For chat messages, return the last assistant message's text."""
     if isinstance(reply, str):
         return reply
@@ -60,14 +60,14 @@ class ExtractedAnswer(NamedTuple):
 def extract_answer(reply: str, strict: bool = False) -> ExtractedAnswer:
     """Extract the answer from a reply. If `strict`, it must be in a closed answer tag or in a box."""
     if len(reply) > spelling.MAX_TEXT:
-        raise Fault("too_long", spelling.MAX_TEXT)
+        raise AnswerError("too_long", spelling.MAX_TEXT)
     if not strict and len(reply) <= MAX_ANSWER and _BARE_ARITHMETIC.fullmatch(reply):  # the usual case
         bare = tokenize(reply.strip())
         return ExtractedAnswer([bare], bare)
     part, is_tagged = _final_part(normalize(reply))
     if strict and not is_tagged:
         if BOX not in part:
-            raise Fault("unmarked")
+            raise AnswerError("unmarked")
         return _answer_in_last_box(part)
     labelled = _after_last(part, spelling.LABELS).strip(" \n")
     whole = tokenize(labelled) if len(labelled) <= MAX_ANSWER else None
@@ -152,7 +152,7 @@ def _last_box(text: str) -> Lexemes:
             rest = rest[:end]
             break
     if len(rest) > MAX_ANSWER:
-        raise Fault("too_long", MAX_ANSWER)
+        raise AnswerError("too_long", MAX_ANSWER)
     return tokenize(rest)
 
 

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.store.files import replacing
+from pipeline.store.files import atomic_replace
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ SAVE_SECONDS = 5.0
 READ_ERRORS = (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile)
 
 
-class SavedCounts:
+class CountCheckpoint:
     """`totals` has a row per target and a column per hand. `done` flags the tasks that it includes."""
 
     def __init__(self, path: Path, scratch: Path, plan: str, shape: tuple[int, int], n_tasks: int) -> None:
@@ -58,13 +58,13 @@ class SavedCounts:
 
     def _save(self) -> None:
         start = time.monotonic()
-        with replacing(self._path, self._scratch) as temporary, temporary.open("wb") as file:
+        with atomic_replace(self._path, self._scratch) as temporary, temporary.open("wb") as file:
             np.savez(file, plan=self._plan, totals=self.totals, done=self.done, seconds=self.seconds)
         end = time.monotonic()
         self._next_save = end + SAVE_SECONDS * max(1, 4 * (end - start))
 
 
-def pieces_in(path: Path) -> tuple[int, int] | None:
+def checkpoint_progress(path: Path) -> tuple[int, int] | None:
     """Return a checkpoint's numbers of finished and total tasks, or None if it cannot be read."""
     with suppress(*READ_ERRORS), zipfile.ZipFile(path) as archive:
         done = np.load(io.BytesIO(archive.read("done.npy")))

@@ -12,10 +12,10 @@ from pathlib import Path
 from pipeline.errors import InputError, setting
 from pipeline.store.databases import describe_foreign_content
 from pipeline.store.files import check_not_in_use
-from pipeline.store.places import MANIFEST, RESULTS, check_writable
-from pipeline.store.run_writer import COUNTS, FAILED_FOLDER, LOCK_FILE, SCRATCH_FOLDER
+from pipeline.store.paths import MANIFEST, RESULTS, check_writable
+from pipeline.store.run_writer import COUNTS_FILE, FAILED_FOLDER, LOCK_FILE, SCRATCH_FOLDER
 
-RUN_FILES = (MANIFEST, RESULTS, LOCK_FILE, SCRATCH_FOLDER, COUNTS, FAILED_FOLDER)
+RUN_FILES = (MANIFEST, RESULTS, LOCK_FILE, SCRATCH_FOLDER, COUNTS_FILE, FAILED_FOLDER)
 
 
 def is_run_file(path: Path) -> bool:
@@ -43,7 +43,7 @@ def refuse_to_replace(problem: str, field: str, overwrite: bool | None) -> None:
     raise InputError(f"{problem}: {advice}", "in_the_way", field)
 
 
-def checked_destination(
+def resolve_destination(
     path: Path, source: Path | None = None, overwrite: bool | None = None, field: str = "to"
 ) -> Path:
     """Return the real path of an output file. Raise if writing it would fail, or would harm the input.

@@ -10,7 +10,7 @@ from pipeline.store.columns import MEANINGS, schema_of
 from pipeline.store.generated import FileState, inspect_file, write_generated
 from pipeline.store.run_folder import RunFolder
 
-CARD = "README.md"
+DATA_CARD = "README.md"
 
 REMEDY = (
     "move or delete it and run the job again. "
@@ -18,7 +18,7 @@ REMEDY = (
 )
 
 
-def write_card(run: RunFolder, totals: Mapping[str, int]) -> None:
+def write_data_card(run: RunFolder, totals: Mapping[str, int]) -> None:
     """Write the data card, unless the user has written or edited the README."""
     manifest = run.manifest
     meanings = MEANINGS | {column.name: column.meaning for column in COLUMNS}
@@ -27,17 +27,17 @@ def write_card(run: RunFolder, totals: Mapping[str, int]) -> None:
         manifest=manifest,
         spec=manifest.spec,
         say=Words("en", len(manifest.spec.targets) > 1),
-        config={key: json.dumps(value) for key, value in manifest.spec.written().items()},
+        config={key: json.dumps(value) for key, value in manifest.spec.to_config().items()},
         columns=[
             (field.name, field.type, meanings[field.name]) for field in schema_of(manifest.spec.columns)
         ],
         totals=totals,
-        has_old_solutions=any(map(manifest.has_old_solution_order, manifest.receipts.values())),
+        has_old_solutions=any(map(manifest.has_old_solution_order, manifest.records.values())),
     )
-    write_generated(run.path / CARD, text, REMEDY)
+    write_generated(run.path / DATA_CARD, text, REMEDY)
 
 
-def remove_card(run: RunFolder) -> None:
+def remove_data_card(run: RunFolder) -> None:
     """Delete an unedited data card, which would describe the old rows while new ones are computed."""
-    if inspect_file(run.path / CARD).state is FileState.INTACT:
-        (run.path / CARD).unlink()
+    if inspect_file(run.path / DATA_CARD).state is FileState.INTACT:
+        (run.path / DATA_CARD).unlink()

@@ -17,17 +17,17 @@ from pipeline.clock import check_time
 from pipeline.game.puzzle import Puzzle
 
 
-class Tabletop(NamedTuple):
+class TableState(NamedTuple):
     numbers: list[str]  # such as "3", "-2" and "8/3", in lowest terms. The latest result comes last
     joinable: list[str]  # the one-digit cards among them, if the rules allow joins
     history: tuple[Postfix, ...] = ()  # the left side of each step so far
 
     @classmethod
-    def of(cls, puzzle: Puzzle) -> "Tabletop":
+    def of(cls, puzzle: Puzzle) -> "TableState":
         cards = list(map(str, puzzle.hand))
         return cls(cards, [card for card in cards if len(card) == 1] if puzzle.rules.joins else [])
 
-    def take(self, side: Postfix) -> "Tabletop | str":
+    def take(self, side: Postfix) -> "TableState | str":
         """Return the table without the numbers that a side uses, or else the first number that it lacks."""
         numbers, joinable = self.numbers.copy(), self.joinable.copy()
         for number in filter(is_number, side):
@@ -39,7 +39,7 @@ class Tabletop(NamedTuple):
                 # If a card and a result are equal, use up the result, as only the card can be joined later.
                 if taken in joinable and (is_joined or joinable.count(taken) > numbers.count(taken)):
                     joinable.remove(taken)
-        return Tabletop(numbers, joinable, self.history)
+        return TableState(numbers, joinable, self.history)
 
 
 TIGHT_OPERATORS = ["/", "^", "√", SQRT_CALL]
@@ -56,14 +56,14 @@ NUMBER_FORMS = [
 
 
 def interpretations(
-    tokens: Tokens, table: Tabletop, in_step: bool, limit: int = MAX_INTERPRETATIONS
+    tokens: Tokens, table: TableState, in_step: bool, limit: int = MAX_INTERPRETATIONS
 ) -> list[Tokens]:
     """Return up to `limit` interpretations of the tokens, trying numbers that are on the table first.
 
     An interpretation keeps the value that the tokens have as written. The one exception is that in a step,
     8/1/3 may also mean 8 divided by 1/3.
 
-    >>> interpretations(["3", "-", "8", "/", "3"], Tabletop(["3", "8/3"], []), in_step=True)
+    >>> interpretations(["3", "-", "8", "/", "3"], TableState(["3", "8/3"], []), in_step=True)
     [['3', '-', '8/3'], ['3', '-', '8', '/', '3']]
     """
     if "".join(table.numbers).isdigit() and "." not in "".join(tokens):

@@ -7,8 +7,8 @@ from typing import Any
 
 from pipeline.errors import InputError, quoted, setting
 from pipeline.game.cards import ranges_text
-from pipeline.library.filters import Filter
-from pipeline.tabular.table import format_of
+from pipeline.library.filters import RowFilter
+from pipeline.tabular.table import format_from_path
 
 FORMATS = ("lua", "js", "json", "sqlite", "csv")
 SCRIPT_FORMATS = ("lua", "js")
@@ -20,21 +20,21 @@ FORMAT_BY_SUFFIX |= dict.fromkeys(DECLARATION_SUFFIXES, "js")
 
 
 @dataclass(frozen=True)
-class Export:
+class ExportOptions:
     to: Path
     format: str
-    only: Filter
+    row_filter: RowFilter
     difficulty: bool = False
     data_only: bool = False
 
     @classmethod
-    def read(cls, settings: Mapping[str, Any]) -> "Export":
+    def read(cls, settings: Mapping[str, Any]) -> "ExportOptions":
         """Parse the flags of `export`, keyed by name. A flag that is missing or None takes its default."""
         to, format, data_only = Path(settings["to"]), settings.get("format"), bool(settings.get("data_only"))
         format = (
             str(format).lower()
             if format
-            else format_of(to, FORMAT_BY_SUFFIX, "to", f", or give {setting('format')}")
+            else format_from_path(to, FORMAT_BY_SUFFIX, "to", f", or give {setting('format')}")
         )
         if format not in FORMATS:
             raise InputError(
@@ -43,23 +43,23 @@ class Export:
         if data_only and format not in SCRIPT_FORMATS:
             problem = f"an export as {format} has no code to leave out"
             raise InputError(f"{problem}: leave out {setting('data_only', True)}", "conflict", "data_only")
-        return cls(to, format, Filter.read(settings), bool(settings.get("difficulty")), data_only)
+        return cls(to, format, RowFilter.read(settings), bool(settings.get("difficulty")), data_only)
 
     def to_flags(self) -> dict[str, object]:
         """Return the flags of `export` that give these options, by name. An unneeded flag is None."""
-        only, format_by_name = self.only, FORMAT_BY_SUFFIX.get(self.to.suffix.lower())
+        row_filter, format_by_name = self.row_filter, FORMAT_BY_SUFFIX.get(self.to.suffix.lower())
         return {
             "to": self.to,
             "format": None if self.format == format_by_name else self.format,
             "data_only": self.data_only or None,
             "difficulty": self.difficulty or None,
-            "sizes": ranges_text(only.sizes) or None,
-            "targets": ranges_text(only.targets) or None,
-            "level": ",".join(only.levels) or None,
-            "solvable": only.solvable or None,
-            "unsolvable": only.solvable is False or None,
-            "needs_fractions": only.needs_fractions,
-            "unique": only.unique or None,
+            "sizes": ranges_text(row_filter.sizes) or None,
+            "targets": ranges_text(row_filter.targets) or None,
+            "level": ",".join(row_filter.levels) or None,
+            "solvable": row_filter.solvable or None,
+            "unsolvable": row_filter.solvable is False or None,
+            "needs_fractions": row_filter.needs_fractions,
+            "unique": row_filter.unique or None,
         }
 
     @property
