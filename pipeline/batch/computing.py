@@ -12,7 +12,7 @@ from pipeline.batch.cluster import Cluster
 from pipeline.batch.job import Job
 from pipeline.batch.progress import Progress, log_dated, log_time_per_hand
 from pipeline.batch.recheck import CheckTask, RowCheck, check_sample
-from pipeline.batch.resources import auto_workers, cpu_count
+from pipeline.batch.resources import Usage, auto_workers, cpu_count
 from pipeline.batch.sharding import shard_seconds
 from pipeline.batch.tasks import (
     CompileTask,
@@ -23,7 +23,6 @@ from pipeline.batch.tasks import (
     free_tables,
     run_task,
 )
-from pipeline.batch.usage import Usage
 from pipeline.batch.workers import Pool, describe_error
 from pipeline.errors import InputError, MemoryLimitError, MismatchError, WorkError
 from pipeline.game.spec import Spec

@@ -15,11 +15,10 @@ import numpy as np
 
 from pipeline.batch.computing import compile_kernels, remaining_work
 from pipeline.batch.job import Job
-from pipeline.batch.resources import cpu_count
+from pipeline.batch.resources import cpu_count, peak_bytes
 from pipeline.batch.running import plan_run
 from pipeline.batch.sharding import ShardCosts
 from pipeline.batch.tasks import WorkerContext, run_task, shard_columns
-from pipeline.batch.usage import peak_bytes
 from pipeline.batch.workers import Pool
 from pipeline.clock import time_limit
 from pipeline.errors import TimeLimitError

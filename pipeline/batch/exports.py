@@ -13,7 +13,7 @@ from pipeline.library.selection import narrow_spec
 from pipeline.report import REPORT_FILES
 from pipeline.report.data_card import DATA_CARD
 from pipeline.store.generated import FileState, WriteResult, inspect_file
-from pipeline.store.overwrite_policy import RUN_FILES, refuse_to_replace
+from pipeline.store.paths import RUN_FILES, refuse_to_replace
 from pipeline.store.run_folder import RunFolder
 
 log = logging.getLogger(__name__)

@@ -21,13 +21,13 @@ import numpy as np
 from tqdm import tqdm
 
 from pipeline.batch.audit import (
+    Row,
     compare_with_reference,
     describe_differences,
     find_column_error,
     max_recounted_size,
     row_location,
 )
-from pipeline.batch.expected_rows import Row
 from pipeline.batch.tasks import WorkerContext
 from pipeline.clock import time_limit
 from pipeline.errors import MemoryLimitError, TimeLimitError

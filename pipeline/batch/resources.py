@@ -1,4 +1,4 @@
-"""The cores and the memory that this process may use, and how many workers fit into them.
+"""The cores and the memory that a job may use, how many workers fit into them, and how much it has used.
 
 Under Docker, Kubernetes and SLURM, the operating system reports the whole host. The real limits are those of
 the process's control groups, a feature of Linux that `proclimits` reads.
@@ -7,7 +7,11 @@ the process's control groups, a feature of Linux that `proclimits` reads.
 import logging
 import os
 import sys
+import threading
+import time
+from contextlib import suppress
 from math import ceil, inf
+from typing import Self
 
 import psutil
 
@@ -18,19 +22,22 @@ if sys.platform == "linux":
 
 log = logging.getLogger(__name__)
 
+
 WORKER_BYTES = 400e6
 """The memory of a worker without any large tables: its libraries, the compiler, and one shard of rows."""
 
+SAMPLE_SECONDS = 0.5  # between two measurements of the workers
+
 
 def cpu_count() -> int:
-    """The cores that this process may use. A fractional quota is rounded up."""
+    """Return the cores that this process may use. A fractional quota is rounded up."""
     if sys.platform != "linux":
         return os.cpu_count() or 1
     return ceil(min(len(os.sched_getaffinity(0)), proclimits.get_cpu_limit() or inf))
 
 
 def available_memory() -> int:
-    """The bytes that this process and its workers can still allocate."""
+    """Return the bytes that this process and its workers can still allocate."""
     available = int(psutil.virtual_memory().available)
     if sys.platform == "linux" and (budget := proclimits.get_memory_budget()):
         return min(available, budget.available)
@@ -38,7 +45,7 @@ def available_memory() -> int:
 
 
 def auto_workers(tasks: float = inf, table_bytes: float = 0, shared_bytes: float = 0) -> int:
-    """One worker for each core, or fewer if memory is short, but at least one.
+    """Return one worker for each core, or fewer if memory is short, but at least one.
 
     Args:
         tasks: The most workers that could be kept busy.
@@ -55,3 +62,58 @@ def auto_workers(tasks: float = inf, table_bytes: float = 0, shared_bytes: float
             bytes_text(available),
         )
     return min(fitting, wanted)
+
+
+def peak_bytes() -> int:
+    """Return the peak memory of this process."""
+    if sys.platform == "win32":
+        return int(psutil.Process().memory_info().peak_wset)
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
+class Usage:
+    """Measures a `with` block. The system records no joint peak for processes, so a thread samples them."""
+
+    def __init__(self) -> None:
+        self._start, self._own_cpu_before = time.monotonic(), time.process_time()
+        self._cpu_by_worker: dict[psutil.Process, float] = {}
+        self._peak, self._ended = 0, threading.Event()
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self._watch, daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._ended.set()
+
+    def _watch(self) -> None:
+        while not self._ended.wait(SAMPLE_SECONDS):
+            self.sample()
+
+    def sample(self) -> None:
+        """On Linux, a page that processes share counts once. Elsewhere it counts once for each."""
+        with suppress(psutil.Error):
+            if workers := psutil.Process().children():
+                self._cpu_by_worker = self._cpu_by_worker | {
+                    each: sum(each.cpu_times()[:2]) for each in workers
+                }
+                together = [psutil.Process(), *workers]
+                sizes = (
+                    each.memory_full_info().pss if psutil.LINUX else each.memory_info().rss
+                    for each in together
+                )
+                self._peak = max(self._peak, sum(sizes))
+
+    @property
+    def wall_seconds(self) -> float:
+        return time.monotonic() - self._start
+
+    @property
+    def cpu_seconds(self) -> float:
+        return time.process_time() - self._own_cpu_before + sum(self._cpu_by_worker.values())
+
+    @property
+    def memory_bytes(self) -> int:
+        return max(self._peak, peak_bytes())

@@ -10,8 +10,8 @@ from pipeline.batch.computing import compute
 from pipeline.batch.exports import check_exports, update_export
 from pipeline.batch.job import Job
 from pipeline.batch.progress import bytes_text, duration, log_dated
+from pipeline.batch.resources import Usage
 from pipeline.batch.sharding import make_shards
-from pipeline.batch.usage import Usage
 from pipeline.errors import InputError, MemoryLimitError, MismatchError, WorkError, quoted, setting
 from pipeline.report import check_reports_folder, write_reports
 from pipeline.report.data_card import remove_data_card, write_data_card

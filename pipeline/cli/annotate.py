@@ -18,7 +18,7 @@ from pathlib import Path
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, add_timeout, given_rules, given_timeout
 from pipeline.datasets.annotate.annotator import SIZE_COLUMN, AnnotateOptions, annotate_file
-from pipeline.datasets.annotate.grader import ANSWER_LIST_MODES
+from pipeline.datasets.annotate.answers import ANSWER_LIST_MODES
 from pipeline.datasets.annotate.layout import CARD_NAMES, HAND_NAMES, TableLayout, as_names
 from pipeline.datasets.annotate.summary import METRICS, SummaryGroup
 from pipeline.errors import InputError, quoted
@@ -26,7 +26,7 @@ from pipeline.game.columns import OPTIONS, ColumnSelection
 from pipeline.locales import LANGUAGES
 from pipeline.startup import pandas_hidden
 from pipeline.store.files import make_folder, write_file
-from pipeline.store.overwrite_policy import resolve_destination
+from pipeline.store.paths import resolve_destination
 from pipeline.tabular.cells import escape_surrogates, json_text
 from pipeline.tabular.table import TableFile
 

@@ -16,8 +16,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from pipeline.cli.arguments import CommandParser, as_flag
-from pipeline.cli.filters import add_filters
-from pipeline.cli.options import add_rules, given_rules
+from pipeline.cli.options import add_filters, add_rules, given_rules
 from pipeline.cli.streams import output_has_ended
 from pipeline.datasets.deal.output import Deal, DealSettings, PuzzleSet
 from pipeline.datasets.deal.presentation import PUZZLES_PER_PAGE

@@ -13,7 +13,7 @@ import logging
 from pathlib import Path
 
 from pipeline.cli.arguments import CommandParser
-from pipeline.cli.filters import add_filters
+from pipeline.cli.options import add_filters
 from pipeline.cli.statuses import Status
 from pipeline.library.exporting import export, find_stale_files
 from pipeline.library.options import FORMATS, ExportOptions

@@ -6,6 +6,7 @@ from typing import Any
 from pipeline.cli.arguments import CommandParser
 from pipeline.clock import checked_timeout
 from pipeline.game.rules import RULES, SWITCHES
+from pipeline.rating import LEVELS
 
 
 def add_rules(parser: CommandParser) -> None:
@@ -35,3 +36,18 @@ def given_timeout(args: argparse.Namespace) -> float | None:
 def given_rules(args: argparse.Namespace) -> dict[str, Any]:
     """Return the rules that were set by flags, as arguments for `Rules`."""
     return {name: value for name in RULES if (value := getattr(args, name)) is not None}
+
+
+def add_filters(parser: CommandParser) -> None:
+    parser.add("--difficulty", action="store_true", help="add scores and levels, if the run has none")
+    group = parser.group("filters")
+    group.add("--sizes", "--size", action="append", help="numbers of cards, such as 4 or 4-6")
+    group.add("--targets", "--target", action="append", help="such as 24 or 1-100")
+    group.add("--level", action="append", help=f"one or more of {','.join(LEVELS)}")
+    verdict = group.one_of()
+    verdict.add("--solvable", action="store_const", const=True, help="only solvable hands")
+    verdict.add(
+        "--unsolvable", action="store_const", const=False, dest="solvable", help="only unsolvable hands"
+    )
+    group.add_switch("needs-fractions", "only hands that need fractions, or only those that do not")
+    group.add("--unique", action="store_true", help="only hands with one distinct solution")

@@ -12,8 +12,9 @@ import json
 from pipeline.cli.arguments import CommandParser
 from pipeline.cli.statuses import Status
 from pipeline.store.checkpoint import checkpoint_progress
+from pipeline.store.paths import COUNTS_FILE
 from pipeline.store.run_folder import ForbiddenShardError, RunFolder
-from pipeline.store.run_writer import COUNTS_FILE, is_running
+from pipeline.store.run_writer import is_running
 
 
 def add_arguments(parser: CommandParser) -> None:

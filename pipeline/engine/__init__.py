@@ -1,6 +1,6 @@
 """The kernels that solve and count: arrays in, arrays out.
 
-The subpackages, in reading order:
+The parts, in reading order:
 
 - `runtime`: runs a kernel compiled or interpreted, and allocates its buffers.
 - `tables`: exact arithmetic, and tables of the values that each small multiset of cards can make.

@@ -30,7 +30,7 @@ from pipeline.store.generated import (
     inspect_file,
     write_generated,
 )
-from pipeline.store.overwrite_policy import refuse_to_replace, resolve_destination
+from pipeline.store.paths import refuse_to_replace, resolve_destination
 from pipeline.store.run_folder import RunFolder
 from pipeline.tabular.cells import escape_solution, format_cell
 

@@ -16,15 +16,13 @@ from pipeline.errors import InputError
 from pipeline.report.page import render_page
 from pipeline.report.rendering import render
 from pipeline.report.stats.groups import Groups
-from pipeline.report.stats.size_stats import compute_size_stats
-from pipeline.report.stats.summary import build_summary
+from pipeline.report.stats.size_stats import build_summary, compute_size_stats
 from pipeline.report.words import Words
 from pipeline.shell import command_line
 from pipeline.store.files import check_not_in_use, make_folder
 from pipeline.store.generated import FileState, inspect_file, write_generated
 from pipeline.store.json_text import json_with_lines
-from pipeline.store.overwrite_policy import refuse_to_replace
-from pipeline.store.paths import RESULTS, check_writable
+from pipeline.store.paths import RESULTS, check_writable, refuse_to_replace
 from pipeline.store.run_folder import RunFolder
 
 REPORT_FILES = ("summary.md", "summary.json", "index.html")

@@ -11,8 +11,7 @@ from pipeline.game.spec import Spec
 from pipeline.report.figures import figures_of_size, overview_figures
 from pipeline.report.rendering import render
 from pipeline.report.script_data import listed_rows_data, script_data
-from pipeline.report.stats.groups import total
-from pipeline.report.stats.rates import share_of_hands
+from pipeline.report.stats.groups import share_of_hands, total
 from pipeline.report.stats.sample import MAX_SAMPLE_BYTES, shrink_samples
 from pipeline.report.stats.size_stats import SizeStats
 from pipeline.report.words import Words

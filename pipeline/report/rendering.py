@@ -14,7 +14,7 @@ from pipeline.checker.ports import js_source
 from pipeline.game.operations import symbols_of
 from pipeline.report import words
 from pipeline.report.figures import misses, targets
-from pipeline.report.stats import groups, rates
+from pipeline.report.stats import groups
 from pipeline.solver import js_solver_source
 from pipeline.store.generated import CHECKSUM_PLACEHOLDER
 from pipeline.version import __version__
@@ -66,8 +66,8 @@ ENVIRONMENT = Environment(
 ENVIRONMENT.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}  # for `tojson`
 ENVIRONMENT.globals.update(
     asset=_read_asset,
-    share_of_deals=rates.share_of_deals,
-    share_of_hands=rates.share_of_hands,
+    share_of_deals=groups.share_of_deals,
+    share_of_hands=groups.share_of_hands,
     checksum_comment=Markup(
         f"<!-- census24 regenerates this file unless it is edited. {CHECKSUM_PLACEHOLDER} -->"
     ),

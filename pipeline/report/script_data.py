@@ -10,8 +10,8 @@ from pipeline.game.rules import Rules
 from pipeline.game.spec import Spec
 from pipeline.limits import MAX_SIZE, MAX_VALUE
 from pipeline.rating import LEVELS
-from pipeline.report.stats.levels import assign_levels
 from pipeline.report.stats.row_chunk import IntArray
+from pipeline.report.stats.sample import assign_levels
 from pipeline.report.stats.size_stats import SizeStats
 from pipeline.report.words import Words, format_span
 from pipeline.solver import MAX_SEARCHED

@@ -11,7 +11,7 @@ from pipeline.report.rendering import render
 from pipeline.report.stats.rule_comparison import changed_rules, compare_runs
 from pipeline.report.words import Words
 from pipeline.store.generated import write_generated
-from pipeline.store.overwrite_policy import refuse_to_replace
+from pipeline.store.paths import refuse_to_replace
 from pipeline.store.run_folder import RunFolder
 
 INDEX = "index.html"

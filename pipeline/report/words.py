@@ -8,7 +8,7 @@ from pipeline.game.deck import Deck
 from pipeline.game.rules import HOUSE_RULES, Rules, irrelevant_rules
 from pipeline.game.spec import Spec
 from pipeline.locales import CATALOGUES, rules_text
-from pipeline.report.stats.rates import Measure, Rate
+from pipeline.report.stats.groups import Measure, Rate
 
 _MAX_TIED_NAMES = 3
 

@@ -18,8 +18,12 @@ from pipeline.server.api import add_api_routes
 from pipeline.server.limits import MAX_MESSAGE_BYTES
 from pipeline.server.page import add_page_route
 from pipeline.server.registry import RoomRegistry
-from pipeline.server.request_timeout import RequestTimeoutProtocol
-from pipeline.server.responses import RequestMiddleware, add_error_handlers, json_response
+from pipeline.server.responses import (
+    RequestMiddleware,
+    RequestTimeoutProtocol,
+    add_error_handlers,
+    json_response,
+)
 from pipeline.server.service import PuzzleService
 from pipeline.server.settings import ServerSettings
 from pipeline.server.sockets import add_room_routes

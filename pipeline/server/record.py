@@ -1,9 +1,14 @@
-"""The record of a game. It is independent of connections, so disconnecting cannot change it."""
+"""The record of a game, and its export to Excel. It is independent of connections, which cannot change it."""
 
+import io
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from time import monotonic
 from typing import Any
 
+from xlsxwriter import Workbook
+
+from pipeline.locales import CATALOGUES
 from pipeline.server.dealer import DealtPuzzle
 from pipeline.server.limits import MAX_RECORDED_ANSWER_LENGTH
 
@@ -121,3 +126,55 @@ def _round_json(round_record: RoundRecord) -> dict[str, Any]:
     ]
     hand, target, _ = round_record.dealt.puzzle
     return {"cards": hand, "target": target, **round_record.result(), "efforts": efforts}
+
+
+COLUMN_WIDTH = 18
+
+
+def build_workbook(record: Mapping[str, Any], lang: str) -> bytes:
+    """Convert the result of `GameRecord.to_json` to .xlsx. Unlike CSV, that keeps a name like =1+1 text."""
+    labels, file = CATALOGUES[lang].VERSUS, io.BytesIO()
+    sheets = {"by_player": _rows_by_player(record, labels), "by_answer": _rows_by_answer(record, labels)}
+    with Workbook(file, {"in_memory": True}) as book:
+        for title, rows in sheets.items():
+            sheet = book.add_worksheet(labels[title])
+            for row_index, row in enumerate(rows):
+                for column, cell in enumerate(row):
+                    (sheet.write_string if isinstance(cell, str) else sheet.write)(row_index, column, cell)
+            sheet.set_column(0, sheet.dim_colmax, COLUMN_WIDTH)
+            sheet.freeze_panes(1, 1)
+    return file.getvalue()
+
+
+def _puzzle_text(round_record: Mapping[str, Any]) -> str:
+    return f"{' '.join(map(str, round_record['cards']))} → {round_record['target']}"
+
+
+def _rows_by_player(record: Mapping[str, Any], labels: Mapping[str, str]) -> Iterator[list[Any]]:
+    """Yield a header and a row per player. A round's cell has the seconds to solve, or else the outcome."""
+    yield [labels["name"], labels["points"], *map(_puzzle_text, record["rounds"])]
+    columns = [
+        {
+            effort["id"]: effort["seconds"] if effort["outcome"] == "solved" else labels[effort["outcome"]]
+            for effort in round_record["efforts"]
+        }
+        for round_record in record["rounds"]
+    ]
+    for player in record["players"]:
+        yield [player["name"], player["score"], *(column.get(player["id"]) for column in columns)]
+
+
+def _rows_by_answer(record: Mapping[str, Any], labels: Mapping[str, str]) -> Iterator[list[Any]]:
+    headings = ("name", "round_number", "puzzle", "outcome", "seconds_taken", "wrong_answers", "last_answer")
+    yield [labels[heading] for heading in headings]
+    names = {player["id"]: player["name"] for player in record["players"]}
+    for number, round_record in enumerate(record["rounds"], 1):
+        for effort in round_record["efforts"]:
+            details = (effort[key] for key in ("seconds", "wrong_answers", "answer"))
+            yield [
+                names[effort["id"]],
+                number,
+                _puzzle_text(round_record),
+                labels[effort["outcome"]],
+                *details,
+            ]

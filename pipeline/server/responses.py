@@ -1,18 +1,24 @@
-"""JSON responses, error responses with `code`, `field` and `message`, and the request log."""
+"""The HTTP plumbing: JSON and error responses, limits on a request's size and time, and the request log."""
 
+import asyncio
 import json
 import logging
 from collections.abc import Mapping
 from time import perf_counter, strftime
 
+import h11
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from pipeline.errors import PipelineError, in_one_line, show_traceback_if_wanted
+from pipeline.server import limits
 from pipeline.server.errors import RequestError, from_validation_errors, to_request_error
 from pipeline.server.limits import MAX_BODY_BYTES
+
+log = logging.getLogger(__name__)
 
 _CODE_AND_FIELD = {
     400: ("invalid", "body"),
@@ -24,7 +30,6 @@ _CODE_AND_FIELD = {
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
-log = logging.getLogger(__name__)
 
 MAX_LOGGED_PATH_LENGTH = 200
 
@@ -101,3 +106,33 @@ def _format_log_line(scope: Scope, status: int | None, seconds: float) -> str:
     source = scope.get("state", {}).get("source", "-")
     request = f"{scope.get('method', 'WEBSOCKET')} {repr(path)[2:-1]}"
     return f"{strftime('%Y-%m-%d %H:%M:%S')} {address} {request} {status} {source} {seconds * 1000:.1f} ms"
+
+
+class RequestTimeoutProtocol(H11Protocol):
+    """Closes a connection that sends no complete request, which uvicorn would keep open forever.
+
+    It extends h11, because httptools does not limit the size of headers.
+    """
+
+    _timer: asyncio.TimerHandle
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._timer = self.loop.call_later(limits.REQUEST_TIMEOUT_SECONDS, self._close_if_incomplete)
+
+    def on_response_complete(self) -> None:
+        self._timer.cancel()
+        self._timer = self.loop.call_later(limits.REQUEST_TIMEOUT_SECONDS, self._close_if_incomplete)
+        super().on_response_complete()
+
+    def handle_websocket_upgrade(self, event: h11.Request) -> None:
+        self._timer.cancel()
+        super().handle_websocket_upgrade(event)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._timer.cancel()
+        super().connection_lost(exc)
+
+    def _close_if_incomplete(self) -> None:
+        if self.conn.their_state in (h11.IDLE, h11.SEND_BODY):
+            self.transport.close()

@@ -22,8 +22,7 @@ from pipeline.server import limits
 from pipeline.server.dealer import DealtPuzzle
 from pipeline.server.errors import RequestError
 from pipeline.server.players import Player, Roster, SendQueue
-from pipeline.server.record import GameRecord, RoundRecord
-from pipeline.server.workbook import build_workbook
+from pipeline.server.record import GameRecord, RoundRecord, build_workbook
 
 PAUSE_SECONDS = 8
 """How long a round's result is shown, unless the host advances sooner."""

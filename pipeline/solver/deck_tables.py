@@ -24,7 +24,7 @@ from pipeline.engine.tables.subsets import TOO_HIGH, DeckCards
 from pipeline.engine.tables.value_tables import COLUMNS, FIRST_FACTOR, FIRST_TERM, TableDepth, ValueTables
 from pipeline.engine.tables.values import too_high
 from pipeline.engine.tables.wide_values import WIDE_BOUNDS
-from pipeline.engine.text.postfix import MAX_BASIC_TOKENS
+from pipeline.engine.text import MAX_BASIC_TOKENS
 from pipeline.game.cards import Value
 from pipeline.game.rules import Rules
 from pipeline.solver.backend_choice import KernelLoader

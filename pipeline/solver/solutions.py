@@ -13,8 +13,7 @@ from pipeline.clock import check_time
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.search.per_hand import NEEDS_FRACTIONS, NOT_COUNTED, UNSOLVABLE, SolutionBuffers
 from pipeline.engine.tables.multisets import Array
-from pipeline.engine.text.postfix import expression_of
-from pipeline.engine.text.writer import make_symbol_table, write_solutions
+from pipeline.engine.text import expression_of, make_symbol_table, write_solutions
 from pipeline.game.cards import Value
 from pipeline.game.columns import ALL_SOLUTIONS
 from pipeline.game.expression import Expression

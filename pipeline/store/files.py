@@ -26,7 +26,7 @@ RETRY_DELAYS = (0.01, 0.03, 0.1, 0.3, 1, 3, 5)
 def atomic_replace(path: Path, scratch: Path | None = None) -> Iterator[Path]:
     """Yield a temporary path to write to. On success, fsync it and move it to `path`, keeping the old mode.
 
-    The caller must first check that `path` may be replaced: see `overwrite_policy`.
+    The caller must first check that `path` may be replaced: see `paths`.
     """
     prefix = f".{path.name[:40]}."
     temporary = (scratch or path.parent) / f"{prefix}{os.urandom(6).hex()}.{os.getpid()}.tmp"

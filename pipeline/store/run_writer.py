@@ -25,15 +25,11 @@ from pipeline.store.manifest import (
     UnreadableManifestError,
     checksum,
 )
-from pipeline.store.paths import MANIFEST, RESULTS
+from pipeline.store.paths import COUNTS_FILE, FAILED_FOLDER, LOCK_FILE, MANIFEST, RESULTS, SCRATCH_FOLDER
 from pipeline.store.run_folder import RunFolder
 
 log = logging.getLogger(__name__)
 
-LOCK_FILE = ".census24.lock"
-SCRATCH_FOLDER = ".census24.scratch"
-COUNTS_FILE = ".census24.counts"
-FAILED_FOLDER = ".census24.failed"
 
 LOCK_TIMEOUT_SECONDS = 0.5
 """How long a starting job waits for the lock, which `is_running` may be holding briefly."""

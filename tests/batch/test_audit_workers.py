@@ -10,8 +10,7 @@ from pipeline import run
 from pipeline.batch import audit as auditing
 from pipeline.batch import sharding
 from pipeline.batch import workers as pools
-from pipeline.batch.audit import audit
-from pipeline.batch.expected_rows import ExpectedRows
+from pipeline.batch.audit import ExpectedRows, audit
 from pipeline.batch.job import Job
 from pipeline.batch.workers import map_in_order
 from pipeline.store.run_folder import RunFolder

@@ -14,10 +14,9 @@ from tqdm import tqdm
 
 from pipeline.checker.judge import checked_language
 from pipeline.clock import SLOW_SECONDS
-from pipeline.datasets.annotate.answer_lists import INDEX_COLUMN, explode_table
+from pipeline.datasets.annotate.answers import INDEX_COLUMN, AnswerGrader, explode_table
 from pipeline.datasets.annotate.duplicates import DuplicateIndex, RowNumbers
 from pipeline.datasets.annotate.fields import TableField, resolve_field
-from pipeline.datasets.annotate.grader import AnswerGrader
 from pipeline.datasets.annotate.layout import PuzzleReader, TableLayout, split_names
 from pipeline.datasets.annotate.summary import AnswerSummary, SummaryGroup
 from pipeline.datasets.annotate.windows import process_in_windows
@@ -27,7 +26,7 @@ from pipeline.game.columns import COLUMNS, ColumnSelection
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
 from pipeline.solver import BatchOptions, compute_rows
-from pipeline.store.overwrite_policy import resolve_destination
+from pipeline.store.paths import resolve_destination
 from pipeline.tabular.cells import escape_solution_column, escape_surrogates, json_texts
 from pipeline.tabular.formats import check_unique_names, open_table, write_table
 from pipeline.tabular.table import (

@@ -1,4 +1,4 @@
-"""Resolves column names to fields of a table, and reads nested values from their cells.
+"""Reads values from a table's cells: by column name, from nested objects, and from the text of prompts.
 
 A dotted name, such as `metadata.numbers`, refers to a field inside a column of objects.
 """
@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from pipeline.checker.extraction import reply_text
 from pipeline.errors import InputError, quoted, setting
 from pipeline.tabular.table import StreamingTable, TableBatch, normalize_name
 
@@ -170,3 +171,35 @@ def replace_field(cell: object, keys: Sequence[str], value: object) -> object:
     candidates = (name for name in (keys[0], *parsed) if name in parsed)  # exact match first
     key = next((name for name in candidates if normalize_name(str(name)) == normalize_name(keys[0])), None)
     return cell if key is None else {**parsed, key: replace_field(parsed[key], keys[1:], value)}
+
+
+EXAMPLE_PATTERN = r"\[(?P<cards>.*)\], make (?P<target>\d+)"
+
+_AND = re.compile(r"\band\b|[和与]", re.IGNORECASE)
+
+
+def compile_pattern(regex: object) -> re.Pattern[str]:
+    try:
+        pattern = regex if isinstance(regex, re.Pattern) else re.compile(str(regex))
+        problem = "" if "cards" in pattern.groupindex else "it has no group named cards"
+    except (re.error, OverflowError, RecursionError) as error:
+        problem = f"it is not a regular expression: {error}"
+    if problem:
+        fix = f"Write one such as {EXAMPLE_PATTERN}"
+        message = f"{setting('cards_pattern')} is {quoted(regex)}, but {problem}. {fix}"
+        raise InputError(message, field="cards_pattern")
+    return pattern
+
+
+def extract_puzzle(cell: object, pattern: re.Pattern[str]) -> tuple[str, str | None]:
+    """Return the text of the cards and of any target. In a chat, the last user message is searched."""
+    value = parse_nested(cell)
+    if isinstance(value, list | tuple | np.ndarray) and len(value) and all(map(is_message, value)):
+        cell = reply_text([{"content": turn.get("content")} for turn in value if turn["role"] == "user"])
+    text = "" if cell is None else str(cell)
+    matches = {(match["cards"] or "", match.groupdict().get("target")) for match in pattern.finditer(text)}
+    if len(matches) != 1:
+        problem = f"matches {len(matches)} different puzzles in" if matches else "does not match"
+        raise InputError(f"{setting('cards_pattern')} {problem} {quoted(text)}", field="cards")
+    [(cards, target)] = matches
+    return _AND.sub(" ", cards), target

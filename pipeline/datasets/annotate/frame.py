@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from pipeline.clock import checked_timeout
 from pipeline.datasets.annotate.annotator import AnnotateOptions, Annotator, unique_names
-from pipeline.datasets.annotate.answer_lists import INDEX_COLUMN, explode_batch
+from pipeline.datasets.annotate.answers import INDEX_COLUMN, explode_batch
 from pipeline.datasets.annotate.fields import resolve_field
 from pipeline.datasets.annotate.layout import TableLayout, as_names
 from pipeline.errors import InputError, quoted

@@ -9,9 +9,15 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from pipeline.datasets.annotate.fields import TableField, dotted_names, find_default_field, resolve_field
-from pipeline.datasets.annotate.grader import ANSWER_LIST_MODES
-from pipeline.datasets.annotate.prompts import compile_pattern, extract_puzzle
+from pipeline.datasets.annotate.answers import ANSWER_LIST_MODES
+from pipeline.datasets.annotate.fields import (
+    TableField,
+    compile_pattern,
+    dotted_names,
+    extract_puzzle,
+    find_default_field,
+    resolve_field,
+)
 from pipeline.datasets.annotate.row_rules import RowRules
 from pipeline.errors import InputError, quoted, setting
 from pipeline.game.cards import Value, parse_hand, parse_number

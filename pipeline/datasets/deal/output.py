@@ -32,7 +32,7 @@ from pipeline.datasets.deal.sources import PuzzleSource
 from pipeline.errors import InputError, quoted, setting
 from pipeline.limits import MAX_ROWS
 from pipeline.store.files import make_folder, write_file
-from pipeline.store.overwrite_policy import resolve_destination
+from pipeline.store.paths import resolve_destination
 from pipeline.tabular.cells import escape_solution_column
 from pipeline.tabular.formats import write_table
 from pipeline.tabular.table import (

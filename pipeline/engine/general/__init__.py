@@ -20,5 +20,5 @@ The modules, in reading order:
 - `bitsets`: proves cheaply that a large subset makes most small whole numbers.
 - `backward_search`: decides one target. `inverses` computes the values that it requires, `matches` looks them
   up, and `house_operations` extends it to the house rules.
-- `first_miss`, `verdicts`: the kernels that only ask which whole numbers a hand makes.
+- `verdicts`: the kernels that only ask which whole numbers a hand makes.
 """

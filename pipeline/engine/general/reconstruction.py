@@ -13,8 +13,7 @@ from pipeline.engine.runtime.allocators import Allocator
 from pipeline.engine.runtime.cancellation import check_cancelled, make_cancel_flag
 from pipeline.engine.runtime.kernel import Ints, Record, inlined, kernel
 from pipeline.engine.search.per_hand import SolutionBuffers
-from pipeline.engine.text.postfix import ARITY, MAX_TOKENS, PLUS
-from pipeline.engine.text.writer import SymbolTable, write_infix
+from pipeline.engine.text import ARITY, MAX_TOKENS, PLUS, SymbolTable, write_infix
 from pipeline.game.operations import DIVIDE, JOINED
 
 

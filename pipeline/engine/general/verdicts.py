@@ -1,8 +1,11 @@
-"""Decides which of many whole targets each hand makes, without solutions. It allows no house operation.
+"""The kernels that only ask which whole numbers a hand makes, and so need no derivations.
 
-A hand whose proper subsets all have tables gets a *forward pass*: the values of each split are combined in
-every way, and the whole results are marked. That needs no lookups, so it runs on vector instructions. For any
-other hand, `bitsets` proves most of the targets, and `backward_search` decides the rest.
+`decide_solvability` gives the verdicts for many targets. It allows no house operation. A hand whose proper
+subsets all have tables gets a *forward pass*: the values of each split are combined in every way, and the
+whole results are marked. That needs no lookups, so it runs on vector instructions. For any other hand,
+`bitsets` proves most of the targets, and `backward_search` decides the rest.
+
+`find_first_misses` uses those two for 1, 2, 3 and so on, and extends the bitsets as it passes their end.
 """
 
 from typing import Any, NamedTuple
@@ -21,6 +24,10 @@ from pipeline.engine.tables.values import as_number
 from pipeline.game.operations import ADD, MULTIPLY, SUBTRACT
 
 CHUNK_SIZE = 1024
+
+# The range of the bitsets, while looking for a first miss
+INITIAL_LIMIT = 256
+GROWTH_FACTOR = 4
 
 
 class VerdictScratch(NamedTuple):
@@ -201,3 +208,35 @@ def _stamp_offset_from_doubles(n: float, d: float, low: int, discard: int) -> An
 def stamp_offset(n: float, d: float, low: int, discard: int) -> int:
     """Return the offset of n/d among the stamps, or `discard` if it is not whole or is out of range."""
     return int(n // d) - low if d and n % d == 0 and low <= n // d < low + discard else discard
+
+
+@slow_to_compile(seconds=12)
+@kernel
+def find_first_misses(
+    config: SearchConfig, puzzles: Puzzles, store: ValueStore, first: int, found: Ints, bitsets: Bitsets
+) -> tuple[int, int]:
+    """Set `found` to each hand's first miss, from the hand `first` on. Return the next hand and the status.
+
+    If a hand stops early, `found` keeps the number that it had reached, and the next call resumes there.
+    """
+    store.state[0].status = 0
+    for hand in range(first, len(found)):
+        if fill_tables_of_hand(config, puzzles, store, hand, bitsets.depth):
+            found[hand] = first_miss_from(config, puzzles, store, bitsets, max(found[hand], 1))
+        if store.state[0].status:
+            return hand, store.state[0].status
+    return len(found), 0
+
+
+@kernel
+def first_miss_from(
+    config: SearchConfig, puzzles: Puzzles, store: ValueStore, bitsets: Bitsets, miss: int
+) -> int:
+    init_bitsets(config, puzzles, store, bitsets)
+    while True:
+        if miss > bitsets.state[0].limit:
+            bitsets.state[0].limit = max(GROWTH_FACTOR * (miss - 1), INITIAL_LIMIT)
+            fill_bitsets(config, puzzles, store, bitsets)
+        if not can_make(config, puzzles, store, bitsets, miss):
+            return miss
+        miss += 1

@@ -3,7 +3,6 @@
 The modules, in reading order:
 
 - `backward_search`: counts the cores of a subset that have a given value.
-- `prefilter`: that search's inner loop, which discards most operands without a table lookup.
 - `leftovers`: decides whether the cards that a core leaves over can be spent.
 - `core_iterator`: yields the cores themselves, in a fixed order.
 - `encoder`: turns a core and its leftover into postfix tokens.

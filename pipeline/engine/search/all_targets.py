@@ -33,7 +33,7 @@ from pipeline.engine.tables.nodes import MORE, Workspace
 from pipeline.engine.tables.subsets import DeckCards, load_hand
 from pipeline.engine.tables.value_tables import ValueTables, operand_range
 from pipeline.engine.tables.values import PRODUCT, SUM, as_number
-from pipeline.engine.text.postfix import operator_token
+from pipeline.engine.text import operator_token
 
 OPERANDS_PER_LOOKUP = 8
 """Scanning this many operands of a list takes about as long as looking up one target in a table."""

@@ -16,7 +16,7 @@ from pipeline.engine.search.encoder import NO_OPERATOR, EncoderScratch, encode_c
 from pipeline.engine.tables.nodes import Workspace, begin_node
 from pipeline.engine.tables.value_tables import ValueTables, operand_range
 from pipeline.engine.tables.values import SUM
-from pipeline.engine.text.postfix import DIVIDE
+from pipeline.engine.text import DIVIDE
 
 TOKEN_BITS = DIVIDE.bit_length()
 TOKEN_VALUES = 1 << TOKEN_BITS

@@ -14,7 +14,7 @@ from pipeline.engine.search.leftovers import ABSORBING, EXACT, NO_PIECE, SearchC
 from pipeline.engine.tables.nodes import MORE, Workspace
 from pipeline.engine.tables.subsets import as_value
 from pipeline.engine.tables.values import PRODUCT
-from pipeline.engine.text.postfix import MAX_BASIC_TOKENS, PLUS, TIMES, operator_token
+from pipeline.engine.text import MAX_BASIC_TOKENS, PLUS, TIMES, operator_token
 
 NO_OPERATOR = -1
 

@@ -23,7 +23,7 @@ from pipeline.engine.search.leftovers import (
 from pipeline.engine.tables.nodes import Workspace
 from pipeline.engine.tables.subsets import DeckCards, load_hand
 from pipeline.engine.tables.values import is_whole
-from pipeline.engine.text.postfix import MAX_BASIC_TOKENS
+from pipeline.engine.text import MAX_BASIC_TOKENS
 
 # The verdicts on a row
 UNSOLVABLE = 0

@@ -44,7 +44,7 @@ class Node(Record):
 
 
 class OperandList(NamedTuple):
-    """The operands of all splits of a subset, flattened for `prefilter`. It holds several such lists."""
+    """The operands of all splits of a subset, flattened for the prefilter. It holds several such lists."""
 
     starts: Ints  # by split
     n: Numbers

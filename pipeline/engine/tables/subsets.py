@@ -20,7 +20,7 @@ TOO_DEEP = 1  # it needs tables of more cards
 TOO_HIGH = 2  # its numbers are too large for doubles
 
 LISTS_PER_SUBSET = 4
-"""A subset has an operand list (see `prefilter`) for sums and for products, with and without fractions."""
+"""A subset has an operand list for sums and one for products, with and without fractions."""
 
 
 class DeckCards(NamedTuple):

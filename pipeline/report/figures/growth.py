@@ -5,8 +5,7 @@ from itertools import cycle, groupby
 
 from pipeline.report.figures.charts import LINE_COLOURS, Axes, Mark, line_chart
 from pipeline.report.figures.figure import CaptionTable, Figure
-from pipeline.report.stats.groups import Groups, total
-from pipeline.report.stats.rates import share_of_hands
+from pipeline.report.stats.groups import Groups, share_of_hands, total
 from pipeline.report.words import Words, format_number, format_rate, truncate_text
 from pipeline.store.run_folder import RunFolder
 

@@ -6,7 +6,7 @@ from math import comb
 from pipeline.report.figures.charts import GREEN, ORANGE, RAMP, Axes, Mark, column_chart, heat_map
 from pipeline.report.figures.figure import CellValues, ColourScale, Figure
 from pipeline.report.stats.card_totals import CardRates, CardTotals
-from pipeline.report.stats.rates import Measure, Rate
+from pipeline.report.stats.groups import Measure, Rate
 from pipeline.report.stats.size_stats import SizeStats
 from pipeline.report.words import Words, format_rate, format_span
 

@@ -5,8 +5,7 @@ from itertools import takewhile
 
 from pipeline.report.figures.charts import BRONZE, GOLD, GREEN, Axes, Mark, bar_chart, line_chart
 from pipeline.report.figures.figure import CaptionTable, Figure
-from pipeline.report.stats.groups import total
-from pipeline.report.stats.rates import share_of_deals, share_of_hands
+from pipeline.report.stats.groups import share_of_deals, share_of_hands, total
 from pipeline.report.stats.size_stats import SizeStats
 from pipeline.report.words import Words, format_number, format_rate
 

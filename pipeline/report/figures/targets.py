@@ -7,8 +7,7 @@ from math import ceil
 from pipeline.report.figures.charts import DARK_GREEN, GOLD, GREEN, Axes, Mark, column_chart, dot_chart
 from pipeline.report.figures.figure import Aside, CaptionTable, Figure
 from pipeline.report.figures.geometry import Drawing
-from pipeline.report.stats.groups import Groups
-from pipeline.report.stats.rates import Measure
+from pipeline.report.stats.groups import Groups, Measure
 from pipeline.report.stats.size_stats import SizeStats
 from pipeline.report.words import Words, format_rate, format_span
 

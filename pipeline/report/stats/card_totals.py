@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.report.stats.rates import Measure, Rate
+from pipeline.report.stats.groups import Measure, Rate
 from pipeline.report.stats.row_chunk import IntArray, RowChunk
 
 MAX_BANDS = 100

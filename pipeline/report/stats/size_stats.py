@@ -1,19 +1,21 @@
 """Reads the rows of one size in a single pass, and computes every statistic that the reports need."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil
+from typing import Any
 
 import pyarrow as pa
 
 from pipeline.report.stats.card_totals import CardTotals
 from pipeline.report.stats.distribution import CountDistribution
-from pipeline.report.stats.groups import GroupCounter, Groups
+from pipeline.report.stats.groups import GroupCounter, Groups, total
 from pipeline.report.stats.misses import FirstMisses, NearMisses
 from pipeline.report.stats.notable import NotableRows
 from pipeline.report.stats.row_chunk import Row, RowChunk
 from pipeline.report.stats.sample import PageSample
 from pipeline.store.columns import schema_of
+from pipeline.store.generated import CHECKSUM_PLACEHOLDER
 from pipeline.store.run_folder import RunFolder
 
 MIN_CHUNK_BYTES = 4_000_000
@@ -85,3 +87,26 @@ def _read_chunks(run: RunFolder, size: int) -> Iterator[RowChunk]:
             table, pending = pa.concat_tables(pending).combine_chunks(), []
             yield RowChunk(table, first_row, len(spec.targets))
             first_row += len(table)
+
+
+def build_summary(
+    run: RunFolder, lang: str, groups: Groups, all_stats: Sequence[SizeStats]
+) -> dict[str, Any]:
+    """Return the job, the run's totals, and its near misses and first misses if it has them."""
+    totals = {"rows": total(groups, "hands")}
+    for key in ("solvable", "needs_fractions", "n_distinct", "n_paths"):
+        if key in groups[0]:
+            totals[key] = total(groups, key)
+    manifest = run.manifest
+    summary: dict[str, Any] = {
+        "name": manifest.name,
+        "lang": lang,
+        "job": manifest.spec.to_config(),
+        "fingerprint": manifest.fingerprint,
+        "checksum": CHECKSUM_PLACEHOLDER,
+        "totals": totals,
+    }
+    for key in ("near_misses", "first_misses"):
+        if getattr(all_stats[0], key):
+            summary[key] = [{"n_cards": each.size} | getattr(each, key).to_json() for each in all_stats]
+    return summary

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from pipeline.engine.general.first_miss import find_first_misses
+from pipeline.engine.general.verdicts import find_first_misses
 from pipeline.engine.tables.multisets import Array
 from pipeline.game.cards import Hand
 from pipeline.game.rules import Rules

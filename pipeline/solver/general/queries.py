@@ -13,12 +13,16 @@ import numpy as np
 
 from pipeline.engine.general.backward_search import solve_general_backward
 from pipeline.engine.general.bitsets import make_bitsets
-from pipeline.engine.general.first_miss import find_first_misses
 from pipeline.engine.general.forward_search import solve_general_forward
 from pipeline.engine.general.puzzles import Puzzles, SearchConfig
 from pipeline.engine.general.reconstruction import make_reconstruction_scratch, reconstruct_solutions
 from pipeline.engine.general.store import NONE, OVERFLOW, TOO_SHALLOW, ValueStore, bytes_per_value, make_store
-from pipeline.engine.general.verdicts import decide_solvability, fill_precomputed_tables, make_verdict_scratch
+from pipeline.engine.general.verdicts import (
+    decide_solvability,
+    fill_precomputed_tables,
+    find_first_misses,
+    make_verdict_scratch,
+)
 from pipeline.engine.runtime.allocators import Allocator, check_memory_limit
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.cancellation import make_cancel_flag
@@ -26,8 +30,7 @@ from pipeline.engine.runtime.kernel import Ints
 from pipeline.engine.search.per_hand import NEEDS_FRACTIONS, NOT_COUNTED, UNSOLVABLE, WHOLE, SolutionBuffers
 from pipeline.engine.tables.multisets import Array, Hands, copy_numbers
 from pipeline.engine.tables.values import MAX_HEIGHT
-from pipeline.engine.text.postfix import MAX_TOKENS
-from pipeline.engine.text.writer import make_symbol_table
+from pipeline.engine.text import MAX_TOKENS, make_symbol_table
 from pipeline.game.arithmetic import MAX_POWER
 from pipeline.game.cards import Value
 from pipeline.game.deck import Deck

@@ -12,7 +12,7 @@ from pipeline.engine.general.store import ValueStore
 from pipeline.engine.general.verdicts import decide_solvability
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.multisets import Array
-from pipeline.engine.text.postfix import expression_of
+from pipeline.engine.text import expression_of
 from pipeline.game.cards import Value
 from pipeline.game.deck import Deck
 from pipeline.game.expression import Expression

@@ -1,10 +1,15 @@
-"""Writes postfix solutions as UTF-8 infix text with minimal brackets, exactly as `Expression` prints them.
+"""The two forms of a solution: postfix tokens of one byte each, which the kernels list, and infix text.
 
-Read backwards, a postfix solution gives each operator, then its right operand, then its left. So the text is
-written backwards too, and reversed at the end. For 1 3 + 6 *, the * waits on a stack while 6 is written. Then
-+ binds less tightly than *, so it gets brackets: the text before reversal is 6*)3+1( .
+A token is a card, given by its position in the hand, or an operator. For the hand 3 3 8 8, the solution
+8/(3-8/3) is: card 2, card 0, card 3, card 1, divide, subtract, divide. Equal cards are interchangeable.
+
+The text is UTF-8 with minimal brackets, exactly as `Expression` prints it. Read backwards, postfix gives each
+operator, then its right operand, then its left. So the text is written backwards too, and then reversed. For
+1 3 + 6 *, the * waits on a stack while 6 is written. Then + binds less tightly than *, so it gets brackets,
+and the text before reversal is 6*)3+1( .
 """
 
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,9 +17,43 @@ from numpy.typing import NDArray
 
 from pipeline.engine.runtime.allocators import Allocator
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
-from pipeline.engine.text.postfix import MAX_TOKENS, PLUS
 from pipeline.game.cards import card_text
-from pipeline.game.operations import MAX_PRECEDENCE, NAMES, OPERATIONS, SIGN
+from pipeline.game.expression import Expression
+from pipeline.game.operations import MAX_PRECEDENCE, NAMES, OPERATIONS, POWER, SIGN
+from pipeline.game.rules import OPERATORS
+from pipeline.limits import MAX_SIZE
+
+PLUS, MINUS, TIMES, DIVIDE = range(MAX_SIZE, MAX_SIZE + len(OPERATORS))
+
+_OPERATIONS = list(OPERATIONS.values())
+"""In token order: the four operators above, and then those of the house rules."""
+
+MAX_BASIC_TOKENS = 2 * MAX_SIZE - 1
+"""The length of the longest solution that uses only the four operators."""
+
+MAX_TOKENS = 16 * MAX_BASIC_TOKENS
+"""The same with house operations. No best solution applies more than a few unary ones to one number."""
+
+ARITY = (0,) * PLUS + tuple(each.operands for each in _OPERATIONS)
+"""The number of operands of each token."""
+
+
+@inlined
+def operator_token(kind: int, inverse: bool) -> int:
+    """Return the operator that joins an operand to a sum (kind 0) or to a product (kind 1)."""
+    return PLUS + 2 * kind + inverse
+
+
+def expression_of(tokens: Iterable[int], cards: Sequence[Expression]) -> Expression:
+    stack: list[Expression] = []
+    for token in tokens:
+        if token < PLUS:
+            stack.append(cards[token])
+        else:
+            operation = _OPERATIONS[token - PLUS]
+            stack[-operation.operands :] = [Expression.of(operation.name, *stack[-operation.operands :])]
+    return stack[0]
+
 
 OPEN, CLOSE = b"()"
 BRACKET = len(NAMES)
@@ -23,7 +62,6 @@ BRACKET = len(NAMES)
 INFIX, PREFIX, POSTFIX = range(3)
 FIXITY = tuple(("infix", "prefix", "postfix").index(each.fixity) for each in OPERATIONS.values())
 PRECEDENCE = tuple(each.precedence for each in OPERATIONS.values())
-POWER = NAMES.index("^")
 
 
 class SymbolTable(NamedTuple):

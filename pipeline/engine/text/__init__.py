@@ -1,1 +1,0 @@
-"""The two forms of a solution: `postfix` defines its compact tokens, and `writer` turns those into text."""
