@@ -17,9 +17,8 @@ def lua_bundle(package: str, modules: Sequence[str], constants: Mapping[str, obj
     """
     *sources, last = (read_resource(package, f"lua/{name}.lua") for name in modules)
     lines = [f"local {name} = {lua_literal(value)}\n" for name, value in constants.items()]
-    lines += [
-        f"local {name} = (function()\n{text}end)()\n" for name, text in zip(modules, sources, strict=False)
-    ]
+    for name, text in zip(modules, sources, strict=False):
+        lines.append(f"local {name} = (function()\n{text}end)()\n")
     return f"local {exported} = (function()\n{''.join(lines)}{last}end)()\n"
 
 
@@ -31,9 +30,8 @@ def js_bundle(
     The statement is safe inside a `<script>` element.
     """
     lines = "".join(f"const {name} = {json.dumps(each)};\n" for name, each in constants.items())
-    body = lines.replace("<", r"\u003c") + "".join(
-        read_resource(package, f"js/{name}.js") for name in modules
-    )
+    sources = (read_resource(package, f"js/{name}.js") for name in modules)
+    body = lines.replace("<", r"\u003c") + "".join(sources)
     return f'const {exported} = (() => {{\n"use strict";\n{body}return {value};\n}})();\n'
 
 

@@ -76,6 +76,11 @@ class MemoryLimitError(WorkError):
     """The work on a hand was stopped because it needed too much memory."""
 
 
+def newer_format_error(path: object, version: int, supported: int, alternative: str) -> InputError:
+    problem = f"{path} has format version {version}, which is newer than this program reads ({supported})"
+    return InputError(f"{problem}: upgrade census24, or {alternative}", "newer_format", "path")
+
+
 def quoted(value: object, width: int = 60) -> str:
     """Format a user's value for a message: quoted, on one line, and truncated."""
     huge = isinstance(value, int) and value.bit_length() > 4 * width

@@ -73,19 +73,16 @@ def audit(run: RunFolder, sample: int, seed: int, workers: int = 1) -> AuditResu
     result = AuditResult()
     if not run.manifest.complete:
         result.errors.append(run.describe_progress())
-    result.errors += [
-        f"{run.results / name} is not a shard of this run: move it out" for name in run.stray_files()
-    ]
+    for name in run.stray_files():
+        result.errors.append(f"{run.results / name} is not a shard of this run: move it out")
     for name, reason in list(run.manifest.suspect_shards.items())[:MAX_ERRORS]:
         result.errors.append(f"{name} may be wrong, because {reason}: run the job again to recompute it")
     tasks = _make_tasks(run.manifest.shards, max_recounted_size(run.manifest.spec), sample, seed)
     seconds = sum(_seconds_for(each) for each in tasks if each.shard.name in run.manifest.records)
     workers = min(workers, int(seconds / MIN_SECONDS_PER_WORKER))
     check = partial(_audit_shard, run, ExpectedRows(run.manifest.spec))
-    with (
-        closing(map_in_order(check, tasks, workers)) as shard_results,
-        tqdm(total=run.manifest.spec.rows, unit=" rows", unit_scale=True, disable=None, leave=False) as bar,
-    ):
+    bar = tqdm(total=run.manifest.spec.rows, unit=" rows", unit_scale=True, disable=None, leave=False)
+    with bar, closing(map_in_order(check, tasks, workers)) as shard_results:
         for task, shard_result in zip(tasks, shard_results, strict=True):
             result.add(shard_result)
             bar.update(task.shard.rows)
@@ -216,9 +213,8 @@ def _find_solution_error(texts: Sequence[str], row: Row, spec: Spec) -> str | No
             return str(error)
         if value != row["target"]:
             return f"{text} makes {value}"
-        if cards != row["cards"] and (
-            spec.rules.use_all or any(cards.count(c) > row["cards"].count(c) for c in cards)
-        ):
+        overuses_a_card = cards != row["cards"] and not Counter(cards) <= Counter(row["cards"])
+        if overuses_a_card or (spec.rules.use_all and cards != row["cards"]):
             return f"{text} uses other cards"
         if (whole and row["needs_fractions"]) or not (whole or row["needs_fractions"] or index):
             return f"{text} contradicts needs_fractions"
@@ -261,9 +257,8 @@ class ExpectedRows:
         for size in range(1, largest + 1):
             for index in reversed(range(len(self._cards))):
                 choices = range(min(self._copies[index], size) + 1)
-                self._hand_counts[size][index] = sum(
-                    self._hand_counts[size - taken][index + 1] for taken in choices
-                )
+                counts = (self._hand_counts[size - taken][index + 1] for taken in choices)
+                self._hand_counts[size][index] = sum(counts)
 
     def starting_at(self, row: int) -> Iterator[tuple[Row, int]]:
         """Yield, for each row from this one on, the columns that describe its hand, and its target."""
@@ -271,12 +266,8 @@ class ExpectedRows:
         for size in self._spec.sizes:
             for hand in self._hands(size, 0, skipped_hands):
                 held, text = Counter(hand), " ".join(map(str, hand))
-                hand_columns = {
-                    "hand": text,
-                    "cards": list(hand),
-                    "n_cards": size,
-                    "deals": self._deals(held, size),
-                }
+                deals = self._deals(held, size)
+                hand_columns = {"hand": text, "cards": list(hand), "n_cards": size, "deals": deals}
                 for target in self._spec.targets[skipped_targets:]:
                     yield hand_columns, target
                 skipped_targets = 0

@@ -46,20 +46,15 @@ def connected(address: str) -> Iterator["Client"]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError(
-            f'{setting("scheduler")} needs the extra "dask": install census24[dask], '
-            'with pip install ".[dask]" in a clone',
-            "missing",
-            "scheduler",
-        ) from None
+        problem = f'{setting("scheduler")} needs the extra "dask"'
+        fix = 'install census24[dask], with pip install ".[dask]" in a clone'
+        raise InputError(f"{problem}: {fix}", "missing", "scheduler") from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise InputError(
-            f"scheduler is {quoted(address)}: cannot connect ({error}). "
-            "Start `dask scheduler`, and give its address as tcp://HOST:PORT",
-            field="scheduler",
-        ) from None
+        problem = f"scheduler is {quoted(address)}: cannot connect ({error})"
+        fix = "Start `dask scheduler`, and give its address as tcp://HOST:PORT"
+        raise InputError(f"{problem}. {fix}", field="scheduler") from None
     try:
         # A lambda is sent with its code, so it runs even on a worker that lacks this package.
         module = "pipeline.layers"
@@ -68,9 +63,8 @@ def connected(address: str) -> Iterator["Client"]:
         )
         for worker, digest in digests.items():
             if digest != worker_digest():
-                raise InputError(
-                    f"the worker {worker} {_mismatch(digest, worker_digest())}", "conflict", "scheduler"
-                )
+                message = f"the worker {worker} {_mismatch(digest, worker_digest())}"
+                raise InputError(message, "conflict", "scheduler")
         yield client
     finally:
         with suppress(OSError):
@@ -90,18 +84,14 @@ class Cluster:
         while waiting or running:
             threads = monitor.threads()
             while waiting and len(running) < 2 * threads:
-                future = client.submit(
-                    _run_task, self._plan, waiting[0], worker_digest(), self._job_id, pure=False
-                )
+                arguments = self._plan, waiting[0], worker_digest(), self._job_id
+                future = client.submit(_run_task, *arguments, pure=False)
                 future.add_done_callback(lambda _: any_done.set())
                 running[future] = waiting.popleft()
             any_done.wait(timeout=1)
             any_done.clear()
-            finished = [
-                (running.pop(future), _result_of(future, monitor))
-                for future in list(running)
-                if future.done()
-            ]
+            done = [future for future in running if future.done()]
+            finished = [(running.pop(future), _result_of(future, monitor)) for future in done]
             if any(not result.error for _, result in finished):
                 monitor.record_progress()
             yield finished
@@ -158,10 +148,8 @@ def _why_paused(paused: dict[str, Any]) -> str:
     address, worker = min(paused.items())
     others = f" and {len(paused) - 1} more" if len(paused) > 1 else ""
     limit = (worker["memory_limit"] or 0) / 2**20
-    return (
-        f"Dask has paused the worker {address}{others} for nearing its memory limit of {limit:,.0f} MiB: "
-        f"{MEMORY_ADVICE}"
-    )
+    cause = f"for nearing its memory limit of {limit:,.0f} MiB"
+    return f"Dask has paused the worker {address}{others} {cause}: {MEMORY_ADVICE}"
 
 
 def _result_of(future: Any, monitor: ClusterMonitor) -> TaskResult:
@@ -172,9 +160,8 @@ def _result_of(future: Any, monitor: ClusterMonitor) -> TaskResult:
     except Exception as error:
         monitor.workers()  # if the scheduler is gone, the task is not to blame
         show_traceback_if_wanted(error)
-        killed = (
-            f"its workers died, perhaps because Dask ends one that reaches its memory limit: {MEMORY_ADVICE}"
-        )
+        cause = "perhaps because Dask ends one that reaches its memory limit"
+        killed = f"its workers died, {cause}: {MEMORY_ADVICE}"
         return TaskResult(error=WorkError(killed) if isinstance(error, KilledWorker) else error)
 
 

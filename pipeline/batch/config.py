@@ -23,7 +23,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.reader import ReaderError
 
 from pipeline.batch.job import Job
-from pipeline.errors import InputError, quoted, setting
+from pipeline.errors import Code, InputError, quoted, setting
 from pipeline.game.cards import refuse_ambiguous_range
 from pipeline.limits import MAX_CONFIG_BYTES
 
@@ -48,10 +48,10 @@ def load_config(path: str | os.PathLike[str] | None = None, **overrides: Any) ->
     >>> load_config(cards="1-13", sizes=4).targets
     (24,)
     """
+    settings: dict[str, Any] = {}
     try:
-        settings: dict[str, Any] = (
-            {} if path is None else {"name": Path(path).stem} | _read_settings(Path(path))
-        )
+        if path is not None:
+            settings = {"name": Path(path).stem} | _read_settings(Path(path))
     except InputError as error:
         raise InputError(f"{path}: {error}", error.code, "path") from None
     if isinstance(settings.get("rules"), Mapping) and isinstance(overrides.get("rules"), Mapping):
@@ -64,14 +64,12 @@ def _read_settings(path: Path) -> dict[str, Any]:
         with path.open("rb") as file:
             data = file.read(MAX_CONFIG_BYTES + 1)
     except OSError as error:
-        raise InputError(
-            f"cannot read it ({error.strerror}): give a config, or {setting('cards')} and {setting('sizes')}",
-            "missing" if isinstance(error, FileNotFoundError) else "unreadable",
-        ) from None
+        code: Code = "missing" if isinstance(error, FileNotFoundError) else "unreadable"
+        fix = f"give a config, or {setting('cards')} and {setting('sizes')}"
+        raise InputError(f"cannot read it ({error.strerror}): {fix}", code) from None
     if len(data) > MAX_CONFIG_BYTES:
-        raise InputError(
-            f"it is past the limit of {MAX_CONFIG_BYTES:,} bytes: write ranges, such as 1-100", "past_limit"
-        )
+        message = f"it is past the limit of {MAX_CONFIG_BYTES:,} bytes: write ranges, such as 1-100"
+        raise InputError(message, "past_limit")
     settings = _parse_yaml(data)
     if not isinstance(settings, Mapping):
         raise InputError(f"it {'is empty' if settings is None else 'has no keys'}: {KEY_AND_VALUE}")
@@ -99,9 +97,8 @@ def _parse_yaml(data: bytes) -> object:
         raise InputError(f"line {error.problem_mark.line + 1}: {error.problem}: keep one of them") from None
     except MarkedYAMLError as error:
         line = (error.context_mark or error.problem_mark).line
-        raise InputError(
-            f"line {line + 1} is not valid YAML ({error.problem}): {_syntax_advice(data, line)}"
-        ) from None
+        fix = _syntax_advice(data, line)
+        raise InputError(f"line {line + 1} is not valid YAML ({error.problem}): {fix}") from None
     except InputError:
         raise
     except (YAMLError, ValueError, TypeError, RecursionError) as error:
@@ -167,8 +164,7 @@ def _normalize_keys(settings: Mapping[Any, Any]) -> dict[str, Any]:
     for written, value in settings.items():
         key = str(written).strip().lower().replace("-", "_").replace(" ", "_")
         if key in normalized:
-            raise InputError(
-                f"duplicate key {key}, as {quoted(normalized[key])} and {quoted(value)}: keep one of them"
-            )
+            values = f"{quoted(normalized[key])} and {quoted(value)}"
+            raise InputError(f"duplicate key {key}, as {values}: keep one of them")
         normalized[key] = value
     return normalized

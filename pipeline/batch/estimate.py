@@ -83,9 +83,8 @@ def estimate(job: Job, overwrite: bool = False) -> Estimate:
     solver = plan.build_solver()
     table_seconds, table_bytes = time.process_time() - start_seconds, peak_bytes() - start_bytes
     by_size = (list(shards) for _, shards in groupby(remaining.shards, lambda shard: shard.size))
-    seconds, disk_bytes = np.sum(
-        [_estimate_shards(plan, solver, shards) for shards in by_size], axis=0
-    ).tolist()
+    work = [_estimate_shards(plan, solver, shards) for shards in by_size]
+    seconds, disk_bytes = np.sum(work, axis=0).tolist()
     shard_bytes = peak_bytes() - start_bytes - table_bytes
     working_bytes: float = table_bytes + remaining.workers * shard_bytes
     temp_bytes = solver.file_bytes()
@@ -107,21 +106,15 @@ def estimate(job: Job, overwrite: bool = False) -> Estimate:
         memory = command_bytes * PRIVATE_SHARE + max(working_bytes, command_bytes + report_bytes)
     else:
         memory = start_bytes + working_bytes + report_bytes
+    parallel_seconds = seconds / min(remaining.workers, cpu_count())
+    wall_seconds = serial_seconds + (start_seconds if child_processes else 0) + parallel_seconds
     return Estimate(
         rows=sum(shard.rows for shard in remaining.shards),
         shards=len(remaining.shards),
         workers=remaining.workers,
         by_value=bool(plan.by_value),
         cpu_seconds=round(serial_seconds + child_processes * start_seconds + seconds, 1),
-        wall_seconds=round(
-            load_factor
-            * (
-                serial_seconds
-                + bool(child_processes) * start_seconds
-                + seconds / min(remaining.workers, cpu_count())
-            ),
-            1,
-        ),
+        wall_seconds=round(load_factor * wall_seconds, 1),
         memory_bytes=int(MEMORY_MARGIN * memory),
         disk_bytes=int(disk_bytes),
         temp_bytes=temp_bytes,
@@ -157,9 +150,8 @@ def _estimate_shards(plan: Plan, solver: ShardSolver, shards: Sequence[Shard]) -
         return _ShardWork(max(all_cost, max_seconds), SHARD_BYTES * len(shards) + ROW_BYTES * all_rows)
     seconds, n_bytes = np.sum(list(done.values()), axis=0)
     row_bytes = max(n_bytes - SHARD_BYTES * len(done), 0) / sum(shard.rows for shard in done)
-    return _ShardWork(
-        seconds * all_cost / sum(map(costs.seconds, done)), row_bytes * all_rows + SHARD_BYTES * len(shards)
-    )
+    scale = all_cost / sum(map(costs.seconds, done))
+    return _ShardWork(seconds * scale, row_bytes * all_rows + SHARD_BYTES * len(shards))
 
 
 def _first_part(shard: Shard, share: float, by_target: bool) -> Shard:

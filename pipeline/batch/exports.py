@@ -21,9 +21,8 @@ log = logging.getLogger(__name__)
 
 def check_exports(exports: Sequence[ExportOptions], spec: Spec, output: Path, reports: Path) -> None:
     """Raise any error that can be detected before the rows are computed."""
-    taken = [output.resolve() / name for name in (*RUN_FILES, DATA_CARD)] + [
-        reports.resolve() / name for name in REPORT_FILES
-    ]
+    taken = [output.resolve() / name for name in (*RUN_FILES, DATA_CARD)]
+    taken += [reports.resolve() / name for name in REPORT_FILES]
     for options in exports:
         with _errors_prefixed(options):
             selected = narrow_spec(spec, options.row_filter)

@@ -40,9 +40,8 @@ JOINERS = "\u200c\u200d"
 def _sizes(value: object) -> tuple[int, ...]:
     sizes = parse_numbers(value)
     if sizes[0] < 1 or sizes[-1] > limits.MAX_SIZE:
-        raise InputError(
-            f"a hand has 1 to {limits.MAX_SIZE} cards, so choose sizes within that limit", "past_limit"
-        )
+        message = f"a hand has 1 to {limits.MAX_SIZE} cards, so choose sizes within that limit"
+        raise InputError(message, "past_limit")
     return sizes
 
 
@@ -112,9 +111,8 @@ class _Settings(pydantic.BaseModel):
 def _type_of(rule: str) -> object:
     if rule in SWITCHES:
         return bool
-    return Annotated[
-        Any, _one_of(RULES[rule].choices) if RULES[rule].choices else PlainValidator(parse_operators)
-    ]
+    choices = RULES[rule].choices
+    return Annotated[Any, _one_of(choices) if choices else PlainValidator(parse_operators)]
 
 
 _RULE_KEYS: dict[str, Any] = {rule: (_type_of(rule), getattr(Rules, rule)) for rule in RULES}
@@ -153,20 +151,18 @@ class _ExportSettings(_Settings):
 def _exports(value: object) -> tuple[ExportOptions, ...]:
     """An export may be given as just a file name, and a single export need not be in a list."""
     items = value if isinstance(value, list | tuple) else [] if value is None else [value]
-    return tuple(
-        each if isinstance(each, ExportOptions) else _export(each, number)
-        for number, each in enumerate(items, 1)
-    )
+    return tuple(_export(each, number) for number, each in enumerate(items, 1))
 
 
 def _export(value: object, number: int) -> ExportOptions:
+    if isinstance(value, ExportOptions):
+        return value
     try:
         settings = _ExportSettings.model_validate(value if isinstance(value, Mapping) else {"to": value})
         if settings.overwrite or settings.check:
             key = "overwrite" if settings.overwrite else "check"
-            raise InputError(
-                f"{key} cannot be set in a config: leave it out, and give it to the command `export`"
-            )
+            fix = "leave it out, and give it to the command `export`"
+            raise InputError(f"{key} cannot be set in a config: {fix}")
         if settings.unsolvable and settings.solvable:
             raise InputError("solvable and unsolvable are both true: leave one out", "conflict")
         with settings_as_config_keys():
@@ -222,9 +218,8 @@ class Job(_OptionSettings):
 
     @property
     def spec(self) -> Spec:
-        columns = ColumnSelection(
-            self.solutions, frozenset(option for option in OPTIONS if getattr(self, option))
-        )
+        options = frozenset(option for option in OPTIONS if getattr(self, option))
+        columns = ColumnSelection(self.solutions, options)
         return Spec(self.cards, self.sizes, self.targets, self.rules, columns)
 
 
@@ -280,45 +275,31 @@ def check_spec(spec: Spec) -> None:
         message = f"with {cause}, a row has just one solution: leave out {setting('solutions')}"
         raise InputError(message, "conflict", "solutions")
     if (copies := spec.deck.copies) and spec.sizes[-1] > sum(copies):
-        raise InputError(
-            f"sizes is {ranges_text(spec.sizes)}, but the deck has only {sum(copies)} cards: "
-            "lower it, or add copies",
-            "conflict",
-            "sizes",
-        )
+        problem = f"sizes is {ranges_text(spec.sizes)}, but the deck has only {sum(copies)} cards"
+        raise InputError(f"{problem}: lower it, or add copies", "conflict", "sizes")
 
 
 def _check_limits(spec: Spec) -> None:
     largest, deck = spec.sizes[-1], spec.deck
     sizes = f"sizes is {ranges_text(spec.sizes)}"
     if spec.rows > limits.MAX_ROWS:
-        raise InputError(
-            f"{sizes} and cards is {quoted(str(deck))}, which makes {spec.rows:,} rows: "
-            f"the limit is {limits.MAX_ROWS:,}, so choose fewer cards, sizes or targets",
-            "past_limit",
-            "sizes",
-        )
+        problem = f"{sizes} and cards is {quoted(str(deck))}, which makes {spec.rows:,} rows"
+        fix = f"the limit is {limits.MAX_ROWS:,}, so choose fewer cards, sizes or targets"
+        raise InputError(f"{problem}: {fix}", "past_limit", "sizes")
     if max(deck.count_deals(size) for size in range(1, largest + 1)) * largest >= 2**63:
-        raise InputError(
-            f"cards is {quoted(str(deck))}: its deals do not fit in 64 bits, so give fewer copies",
-            "past_limit",
-            "cards",
-        )
+        message = f"cards is {quoted(str(deck))}: its deals do not fit in 64 bits, so give fewer copies"
+        raise InputError(message, "past_limit", "cards")
     rules = spec.rules
     if "nearest" in spec.columns and rules.operators == "*" and rules.use_all and not rules.house_operations:
         held = zip(deck.cards, deck.copies_up_to(largest), strict=True)  # a hand makes only its product
         highest = nlargest(largest, (abs(card) for card, copies in held if card for _ in range(copies)))
         if any(prod(highest[:size]) >= 2**63 for size in spec.sizes if size <= len(highest)):
             raise TooLargeError("nearest")
-    fixes = {
-        f"{name}: false": column.max_job_cards for name, column in OPTIONS.items() if name in spec.columns
-    }
+    selected = {name: column for name, column in OPTIONS.items() if name in spec.columns}
+    fixes = {f"{name}: false": column.max_job_cards for name, column in selected.items()}
     if spec.columns.solutions == "all":
         fixes["solutions: 1"] = limits.MAX_COUNTED_SIZE
     for fix, max_cards in fixes.items():
         if largest > max_cards:
-            raise InputError(
-                f"{sizes}, which is past the limit of {max_cards} cards: lower it, or set {fix}",
-                "past_limit",
-                "sizes",
-            )
+            message = f"{sizes}, which is past the limit of {max_cards} cards: lower it, or set {fix}"
+            raise InputError(message, "past_limit", "sizes")

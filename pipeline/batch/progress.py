@@ -26,12 +26,9 @@ class Progress:
         self._total = self._left = sum(costs.values())
         self._start: float | None = None
         self._next_line = 0.0
-        self._bar = tqdm(
-            total=100,
-            bar_format="{percentage:3.0f}%|{bar}| {elapsed}{postfix}",
-            disable=None if log.isEnabledFor(logging.INFO) else True,
-            leave=False,
-        )
+        layout = "{percentage:3.0f}%|{bar}| {elapsed}{postfix}"
+        is_hidden = None if log.isEnabledFor(logging.INFO) else True  # None hides it except on a terminal
+        self._bar = tqdm(total=100, bar_format=layout, disable=is_hidden, leave=False)
 
     def __enter__(self) -> Self:
         return self
@@ -51,9 +48,8 @@ class Progress:
             self._bar.set_postfix_str(f"{status}, last took {duration(seconds)}")
         elif now >= self._next_line:
             log_dated(f"{status}; {name} took {duration(seconds)}")
-            self._next_line = now + min(
-                max((now - self._start) / 20, LOG_INTERVAL_SECONDS[0]), LOG_INTERVAL_SECONDS[1]
-            )
+            shortest, longest = LOG_INTERVAL_SECONDS
+            self._next_line = now + min(max((now - self._start) / 20, shortest), longest)
 
 
 def log_time_per_hand(manifest: Manifest, seconds_by_value: float) -> None:

@@ -55,12 +55,8 @@ def auto_workers(tasks: float = inf, table_bytes: float = 0, shared_bytes: float
     wanted, available = int(min(cpu_count(), tasks)), available_memory()
     fitting = max(int((available - shared_bytes) / (WORKER_BYTES + table_bytes)), 1)
     if fitting < wanted:
-        log.info(
-            "Using %d of %d cores, because only %s of memory is available.",
-            fitting,
-            wanted,
-            bytes_text(available),
-        )
+        message = "Using %d of %d cores, because only %s of memory is available."
+        log.info(message, fitting, wanted, bytes_text(available))
     return min(fitting, wanted)
 
 
@@ -96,9 +92,8 @@ class Usage:
         """On Linux, a page that processes share counts once. Elsewhere it counts once for each."""
         with suppress(psutil.Error):
             if workers := psutil.Process().children():
-                self._cpu_by_worker = self._cpu_by_worker | {
-                    each: sum(each.cpu_times()[:2]) for each in workers
-                }
+                cpu = {each: sum(each.cpu_times()[:2]) for each in workers}
+                self._cpu_by_worker = self._cpu_by_worker | cpu
                 together = [psutil.Process(), *workers]
                 sizes = (
                     each.memory_full_info().pss if psutil.LINUX else each.memory_info().rss

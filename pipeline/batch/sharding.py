@@ -109,8 +109,5 @@ def _shard_ranges(plan: Plan, size: int, costs: ShardCosts, seconds: float) -> I
 
 def _check_shard_count(count: int) -> None:
     if count > MAX_SHARDS:
-        raise InputError(
-            f"the job needs {count:,} shards or more, and the limit is {MAX_SHARDS:,}: "
-            "choose fewer cards, sizes, targets or solutions",
-            "past_limit",
-        )
+        problem = f"the job needs {count:,} shards or more, and the limit is {MAX_SHARDS:,}"
+        raise InputError(f"{problem}: choose fewer cards, sizes, targets or solutions", "past_limit")

@@ -58,9 +58,8 @@ def _evaluate(side: Postfix) -> tuple[Value, list[Pair]]:
             right = stack.pop() if operation.fixity == "infix" else ()
             n, d = operation.value(*stack[-1], *right)
             if d == 0:
-                raise AnswerError(
-                    operation.undefined_key, *(truncate(str(Fraction(*x))) for x in (stack[-1], right) if x)
-                )
+                operands = (truncate(str(Fraction(*pair))) for pair in (stack[-1], right) if pair)
+                raise AnswerError(operation.undefined_key, *operands)
             common = gcd(n, d)
             stack[-1] = n // common, d // common
             results.append(stack[-1])

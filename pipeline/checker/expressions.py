@@ -32,9 +32,8 @@ def parse_answer(lexemes: list[Lexeme], puzzle: Puzzle) -> ParsedAnswer:
         return ParsedAnswer(sides[0], [])
     candidates = [side for side in sides if _count_numbers(side) > 1] or sides
     with_right_cards = (side for side in candidates if not _find_card_error(side, puzzle))
-    answer = (
-        candidates[0] if len(candidates) == 1 else next(with_right_cards, max(candidates, key=_count_numbers))
-    )
+    longest = max(candidates, key=_count_numbers)
+    answer = longest if len(candidates) == 1 else next(with_right_cards, longest)
     return ParsedAnswer(answer, [side for side in sides if side is not answer])
 
 
@@ -60,11 +59,8 @@ def _best_interpretation(tokens: Tokens, puzzle: Puzzle) -> Postfix:
     sides = list(map(to_postfix, interpretations(tokens, TableState.of(puzzle), in_step=False)))
     if len(sides) == 1:
         return sides[0]
-    valid = (
-        each
-        for each in sides
-        if not (find_operator_error(each, puzzle.rules) or _find_card_error(each, puzzle))
-    )
+    allowed = (each for each in sides if not find_operator_error(each, puzzle.rules))
+    valid = (each for each in allowed if not _find_card_error(each, puzzle))
     return next(valid, sides[0])
 
 

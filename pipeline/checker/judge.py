@@ -97,9 +97,8 @@ def check(
 
 def checked_language(lang: str) -> str:
     if lang not in LANGUAGES:
-        raise InputError(
-            f"{quoted(lang)} is not a language of the checker: choose {' or '.join(LANGUAGES)}", field="lang"
-        )
+        fix = f"choose {' or '.join(LANGUAGES)}"
+        raise InputError(f"{quoted(lang)} is not a language of the checker: {fix}", field="lang")
     return lang
 
 
@@ -121,9 +120,8 @@ def judge(
     else:
         if extracted.claims_no_solution and solvable is not None:
             has_solution = solvable() if callable(solvable) else solvable
-            judgement = _Judgement(
-                AnswerError("has_solution" if has_solution else "no_solution", puzzle.target)
-            )
+            key = "has_solution" if has_solution else "no_solution"
+            judgement = _Judgement(AnswerError(key, puzzle.target))
         else:
             judgement = _judge_extracted(extracted, puzzle)
     return _make_verdict(judgement, puzzle, lang)
@@ -134,9 +132,8 @@ def judge_steps(steps: Sequence[str], puzzle: Puzzle, lang: str) -> Verdict:
     if len(text := "\n".join(steps)) > MAX_ANSWER:
         return _make_verdict(_Judgement(AnswerError("too_long", MAX_ANSWER)), puzzle, lang)
     parsed = split_steps(tokenize(normalize(text)))
-    return _make_verdict(
-        _try_steps(parsed, puzzle) if parsed else _Judgement(AnswerError("empty")), puzzle, lang
-    )
+    judgement = _try_steps(parsed, puzzle) if parsed else _Judgement(AnswerError("empty"))
+    return _make_verdict(judgement, puzzle, lang)
 
 
 def _make_verdict(judgement: _Judgement, puzzle: Puzzle, lang: str) -> Verdict:
@@ -174,14 +171,10 @@ def _may_be_steps(extracted: ExtractedAnswer, error: AnswerError | None, puzzle:
     tokens = [token for token, _ in extracted.step_lexemes or ()]
     n_equals = tokens.count("=")
     may_have_note = n_equals == 1 and not set(OPEN_BRACKETS).isdisjoint(tokens[tokens.index("=") :])
-    is_same_text = (
-        len(extracted.candidates) == 1
-        and extracted.candidates[0] is extracted.step_lexemes
-        and not may_have_note
-    )
-    was_parsed = (
-        is_same_text and error and MESSAGES[error.key].reason not in ("syntax", "operator_not_allowed")
-    )
+    candidates = extracted.candidates
+    is_same_text = len(candidates) == 1 and candidates[0] is extracted.step_lexemes and not may_have_note
+    parse_failures = ("syntax", "operator_not_allowed")
+    was_parsed = is_same_text and error and MESSAGES[error.key].reason not in parse_failures
     return n_equals > 1 or (n_equals == 1 and not (was_parsed and puzzle.is_whole))
 
 

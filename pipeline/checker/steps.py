@@ -75,11 +75,8 @@ def _is_bracketed_note(lexemes: list[Lexeme], index: int) -> bool:
     )
     after = next(token for token, raw in rest[end + 1 :] if raw != " ")
     follows_number = bool(before) and is_number(before[-1])
-    return (
-        follows_number
-        and rest[end].token in CLOSE_BRACKETS
-        and after not in (*spelling.CALCULATION_TOKENS, "=", *CLOSE_BRACKETS)
-    )
+    continues = after in (*spelling.CALCULATION_TOKENS, "=", *CLOSE_BRACKETS)
+    return follows_number and rest[end].token in CLOSE_BRACKETS and not continues
 
 
 def _starts_new_step(clause: list[Lexeme], lexeme: Lexeme) -> bool:
@@ -93,9 +90,8 @@ def _is_equation(clause: list[Lexeme]) -> bool:
 
 
 def _strip_bullet(clause: list[Lexeme]) -> list[Lexeme]:
-    shape = "".join(
-        "n" if is_number(token) else " " if token == SPACE else token[0] for token, _ in clause[:5]
-    )
+    tokens = [token for token, _ in clause[:5]]
+    shape = "".join("n" if is_number(token) else " " if token == SPACE else token[0] for token in tokens)
     bullet = next((each for each in spelling.BULLETS if shape.startswith(each)), "")
     return clause[len(bullet.rstrip("n")) :]
 

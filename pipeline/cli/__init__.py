@@ -46,11 +46,8 @@ def command_parser(command: str, program: str = PROGRAM) -> CommandParser:
 
 
 def _chosen_command(words: Sequence[str], program: str) -> str:
-    parser = argparse.ArgumentParser(
-        prog=program,
-        description="An exact census of the 24 game.",
-        epilog=f"For a command's options: {program} COMMAND --help",
-    )
+    epilog = f"For a command's options: {program} COMMAND --help"
+    parser = argparse.ArgumentParser(program, description="An exact census of the 24 game.", epilog=epilog)
     parser.add_argument("--version", action="version", version=f"census24 {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():

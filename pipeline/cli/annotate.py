@@ -16,14 +16,13 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from pipeline.cli.arguments import CommandParser
-from pipeline.cli.options import add_rules, add_timeout, given_rules, given_timeout
+from pipeline.cli.options import add_language, add_rules, add_timeout, given_rules, given_timeout
 from pipeline.datasets.annotate.annotator import SIZE_COLUMN, AnnotateOptions, annotate_file
 from pipeline.datasets.annotate.answers import ANSWER_LIST_MODES
 from pipeline.datasets.annotate.layout import CARD_NAMES, HAND_NAMES, TableLayout, as_names
 from pipeline.datasets.annotate.summary import METRICS, SummaryGroup
 from pipeline.errors import InputError, quoted
 from pipeline.game.columns import OPTIONS, ColumnSelection
-from pipeline.locales import LANGUAGES
 from pipeline.startup import pandas_hidden
 from pipeline.store.files import make_folder, write_file
 from pipeline.store.paths import resolve_destination
@@ -59,15 +58,13 @@ def add_arguments(parser: CommandParser) -> None:
     table.add("--target-column", metavar="NAME", help="default: target, if there is one")
     table.add("--cards-pattern", metavar="REGEX", help="its groups cards and target find those in a prompt")
     table.add("--target", help="for rows that have none (default: 24, if there is no such column)")
-    table.add("--target-last", action="store_true", help="the last number of each hand is its target")
-    table.add(
-        "--no-header", action="store_true", help="the first row is data, and the columns are 1, 2, 3..."
-    )
+    table.add_flag("--target-last", "the last number of each hand is its target")
+    table.add_flag("--no-header", "the first row is data, and the columns are 1, 2, 3...")
     table.add("--sheet", metavar="NAME", help="of a workbook (default: the one that has the cards)")
     table.add("--encoding", type=str.lower, default="utf-8", help="of a text file (default: utf-8)")
     answers = parser.group("answers")
     answers.add("--answer-column", metavar="NAME", help="answers to judge (default: none)")
-    answers.add("--strict", action="store_true", help="an answer must be in the last <answer> tag or box")
+    answers.add_flag("--strict", "an answer must be in the last <answer> tag or box")
     answers.add(
         "--answer-lists",
         type=str.lower,
@@ -81,34 +78,25 @@ def add_arguments(parser: CommandParser) -> None:
     added = parser.group("columns to add")
     for option, column in OPTIONS.items():
         added.add_switch(option, f"whether to {column.help} (default: {'yes' if column.default else 'no'})")
-    added.add(
-        "--lang", type=str.lower, choices=LANGUAGES, default="en", help="of answer_message (default: en)"
-    )
+    add_language(added, "of answer_message (default: en)")
     add_rules(parser)
 
 
 def main(args: argparse.Namespace) -> int:
     layout, summary = TableLayout.from_settings(vars(args)), _summary_file(args)
     columns = ColumnSelection.of(**{option: getattr(args, option) for option in OPTIONS})
-    options = AnnotateOptions(
-        layout,
-        given_rules(args),
-        columns,
-        args.lang,
-        given_timeout(args),
-        args.strict,
-        as_names(args.group_by),
-    )
+    rules, timeout, group_by = given_rules(args), given_timeout(args), as_names(args.group_by)
+    options = AnnotateOptions(layout, rules, columns, args.lang, timeout, args.strict, group_by)
+    has_header = not args.no_header
     source = TableFile(
-        args.file, layout.card_names, args.encoding, not args.no_header, args.sheet, layout.last_position
+        args.file, layout.card_names, args.encoding, has_header, args.sheet, layout.last_position
     )
     with nullcontext() if args.file.suffix.lower() == ".parquet" else pandas_hidden():
         totals = annotate_file(source, args.to, options)
 
     tallies = {"Rows": totals.rows}
-    tallies |= {
-        label: totals.true_cells[name] for name, label in TOTAL_LABELS.items() if name in totals.true_cells
-    }
+    true_cells = totals.true_cells
+    tallies |= {label: true_cells[name] for name, label in TOTAL_LABELS.items() if name in true_cells}
     tallies["Errors"] = totals.errors
     log.info("Wrote %s. %s", args.to, " ".join(f"{label}: {count:,}." for label, count in tallies.items()))
     for cause, count in (+totals.differences).items():
@@ -118,12 +106,8 @@ def main(args: argparse.Namespace) -> int:
         log.info("Reasons: %s.", ", ".join(f"{reason} {n:,}" for reason, n in totals.reasons.most_common()))
     if summary:
         make_folder(summary.parent)
-        write_file(
-            summary,
-            (
-                "[\n" + ",\n".join(escape_surrogates(json_text(group)) for group in totals.groups) + "\n]\n"
-            ).encode(),
-        )
+        lines = ",\n".join(escape_surrogates(json_text(group)) for group in totals.groups)
+        write_file(summary, f"[\n{lines}\n]\n".encode())
     if totals.first_error:
         log.warning("The first error is in row %d: %s.", *totals.first_error)
     return 0
@@ -148,6 +132,5 @@ def _log_groups(groups: Sequence[SummaryGroup], by_size: bool) -> None:
             line += f" Puzzles: {group['puzzles']:,}, with {rates}."
         log.info("%s: %s", f"Size {group[SIZE_COLUMN]}" if by_size else ", ".join(values), line)
     if len(groups) > MAX_LOGGED_GROUPS:
-        log.info(
-            "There are %s more groups, which --summary writes too.", f"{len(groups) - MAX_LOGGED_GROUPS:,}"
-        )
+        others = len(groups) - MAX_LOGGED_GROUPS
+        log.info("There are %s more groups, which --summary writes too.", f"{others:,}")

@@ -21,6 +21,9 @@ class ArgumentGroup:
     def add(self, *names: str, **options: Any) -> None:
         self.declared.append(self._container.add_argument(*names, **options))
 
+    def add_flag(self, flag: str, meaning: str) -> None:
+        self.add(flag, action="store_true", help=meaning)
+
     def add_switch(self, name: str, meaning: str) -> None:
         """Add the flags --name and --no-name. The value is None if neither is given."""
         self.add(as_flag(name, None), action=argparse.BooleanOptionalAction, help=meaning)
@@ -32,12 +35,9 @@ class ArgumentGroup:
 
 class CommandParser(ArgumentGroup):
     def __init__(self, program: str, description: str | None) -> None:
+        formatter = argparse.RawDescriptionHelpFormatter
         self.argparser = parser = argparse.ArgumentParser(
-            program,
-            None,
-            description,
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-            allow_abbrev=False,
+            program, description=description, formatter_class=formatter, allow_abbrev=False
         )
         super().__init__(parser, [])
 
@@ -78,10 +78,8 @@ class CommandParser(ArgumentGroup):
             fix = f"did you mean --{close}?" if close else see_help
             raise InputError(f"the flag {quoted(flags[0])} is unknown: {fix}")
         if extra:
-            raise InputError(
-                f"{quoted(' '.join(extra))} is left over: put quotes around a value that has spaces, "
-                f"or {see_help}"
-            )
+            fix = f"put quotes around a value that has spaces, or {see_help}"
+            raise InputError(f"{quoted(' '.join(extra))} is left over: {fix}")
 
 
 def _as_typed(value: object, typed: dict[str, str]) -> object:

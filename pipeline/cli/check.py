@@ -14,20 +14,19 @@ from dataclasses import asdict
 
 from pipeline.checker.judge import judge
 from pipeline.cli.arguments import CommandParser
-from pipeline.cli.options import add_rules, given_rules
+from pipeline.cli.options import add_language, add_rules, given_rules
 from pipeline.cli.statuses import Status
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
-from pipeline.locales import LANGUAGES
 
 
 def add_arguments(parser: CommandParser) -> None:
     parser.add("answer", help="the answer, in quotes")
     parser.add("--cards", required=True, help='the hand, such as "3 3 8 8"')
     parser.add("--target", default="24", help="the number to make (default: 24)")
-    parser.add("--lang", type=str.lower, choices=LANGUAGES, default="en", help="of the message (default: en)")
-    parser.add("--strict", action="store_true", help="the answer must be in the last <answer> tag or box")
-    parser.add("--json", action="store_true", help="print ok, reason and message as JSON")
+    add_language(parser, "of the message (default: en)")
+    parser.add_flag("--strict", "the answer must be in the last <answer> tag or box")
+    parser.add_flag("--json", "print ok, reason and message as JSON")
     add_rules(parser)
 
 

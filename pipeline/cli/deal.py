@@ -11,12 +11,14 @@ examples:
 
 import argparse
 import logging
+from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 
 from pipeline.cli.arguments import CommandParser, as_flag
-from pipeline.cli.options import add_filters, add_rules, given_rules
+from pipeline.cli.options import add_filters, add_language, add_rules, given_rules
 from pipeline.cli.streams import output_has_ended
 from pipeline.datasets.deal.output import Deal, DealSettings, PuzzleSet
 from pipeline.datasets.deal.presentation import PUZZLES_PER_PAGE
@@ -25,7 +27,6 @@ from pipeline.datasets.deal.sources import open_source
 from pipeline.errors import InputError
 from pipeline.game.cards import hand_text
 from pipeline.library.filters import RowFilter, read_levels
-from pipeline.locales import LANGUAGES
 from pipeline.tabular.table import StreamingTable
 
 log = logging.getLogger(__name__)
@@ -33,39 +34,26 @@ log = logging.getLogger(__name__)
 
 def add_arguments(parser: CommandParser) -> None:
     parser.add("run", nargs="?", help="a run folder (default: solve puzzles as they are drawn)")
-    parser.add(
-        "--count",
-        metavar="N",
-        type=int,
-        help=f"puzzles to draw (default: 1, or {PUZZLES_PER_PAGE} on a worksheet)",
-    )
+    default_count = f"1, or {PUZZLES_PER_PAGE} on a worksheet"
+    parser.add("--count", metavar="N", type=int, help=f"puzzles to draw (default: {default_count})")
     parser.add("--seed", type=int, help="the same seed gives the same puzzles (default: a new one)")
-    parser.add("--shuffle", action="store_true", help="mix the order of each hand's cards")
+    parser.add_flag("--shuffle", "mix the order of each hand's cards")
     parser.add("--split", metavar="SHARE", help="set this share aside for testing, such as 0.1")
     parser.add(
         "--split-by", type=str.lower, choices=SPLIT_KEYS, help="what the two sets never share (default: hand)"
     )
-    parser.add("--chat", action="store_true", help="add a prompt, as chat messages")
-    parser.add("--worked", action="store_true", help="add a completion to --chat: the steps and the answer")
+    parser.add_flag("--chat", "add a prompt, as chat messages")
+    parser.add_flag("--worked", "add a completion to --chat: the steps and the answer")
     parser.add(
         "--exclude", metavar="FILE", type=Path, action="append", help="leave out the puzzles of a table"
     )
-    parser.add("--no-answers", action="store_true", help="leave out the solutions, or a worksheet's key")
-    parser.add(
-        "--lang",
-        type=str.lower,
-        choices=LANGUAGES,
-        help="of prompts and worksheets (default: the run's, or en)",
-    )
+    parser.add_flag("--no-answers", "leave out the solutions, or a worksheet's key")
+    add_language(parser, "of prompts and worksheets (default: the run's, or en)", default=None)
     parser.add("--title", metavar="TEXT", help="the heading of a worksheet")
     output = parser.one_of()
-    output.add("--json", action="store_true", help="print JSON Lines")
-    output.add(
-        "--to",
-        metavar="FILE",
-        type=Path,
-        help="write a .jsonl, .json, .parquet, .csv, .tsv or .xlsx file, or an .html worksheet",
-    )
+    output.add_flag("--json", "print JSON Lines")
+    formats = "a .jsonl, .json, .parquet, .csv, .tsv or .xlsx file, or an .html worksheet"
+    output.add("--to", metavar="FILE", type=Path, help=f"write {formats}")
     add_filters(parser)
     game = parser.group("without a run")
     game.add("--cards", help='a range, a list or a deck: 1-100, "A,2-10,K" or "{1-13: 4}" (default: A-K)')
@@ -81,20 +69,8 @@ def main(args: argparse.Namespace) -> int:
     game = {key: getattr(args, key) for key in ("cards", "sizes", "targets", "workers")}
     game["rules"] = given_rules(args) or None
     filters = RowFilter((), (), args.solvable, args.needs_fractions, args.unique, read_levels(args.level))
-    settings = DealSettings(
-        count=args.count,
-        seed=args.seed,
-        split=args.split,
-        split_by=args.split_by,
-        shuffle=args.shuffle,
-        chat=args.chat,
-        answers=not args.no_answers,
-        lang=args.lang,
-        title=args.title,
-        to=args.to,
-        worked=args.worked,
-        exclude=args.exclude or (),
-    )
+    flags: dict[str, Any] = vars(args) | {"answers": not args.no_answers, "exclude": args.exclude or ()}
+    settings = DealSettings(**{field.name: flags[field.name] for field in fields(DealSettings)})
     deal = Deal(open_source(args.run, game, filters, args.difficulty), settings)
     for puzzles in deal.sets():
         if args.to:

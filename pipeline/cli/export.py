@@ -26,17 +26,9 @@ def add_arguments(parser: CommandParser) -> None:
     parser.add("run", help="a run folder")
     parser.add("--to", metavar="FILE", type=Path, required=True, help="the file to write")
     parser.add("--format", type=str.lower, choices=FORMATS, help="default: by the file's name")
-    parser.add(
-        "--data-only", action="store_true", help="leave the checker and the solver out of Lua or JavaScript"
-    )
-    parser.add(
-        "--check", action="store_true", help="write nothing, and exit with 1 if the file is out of date"
-    )
-    parser.add(
-        "--overwrite",
-        action="store_true",
-        help="replace even an edited .d.ts, or a database with other tables",
-    )
+    parser.add_flag("--data-only", "leave the checker and the solver out of Lua or JavaScript")
+    parser.add_flag("--check", "write nothing, and exit with 1 if the file is out of date")
+    parser.add_flag("--overwrite", "replace even an edited .d.ts, or a database with other tables")
     add_filters(parser)
 
 

@@ -9,11 +9,11 @@ import argparse
 import json
 
 from pipeline.cli.arguments import CommandParser
-from pipeline.cli.options import add_rules, add_timeout, given_rules, given_timeout
+from pipeline.cli.options import add_language, add_rules, add_timeout, given_rules, given_timeout
 from pipeline.cli.statuses import Status
 from pipeline.game.cards import as_json
 from pipeline.game.rules import Rules
-from pipeline.locales import CATALOGUES, LANGUAGES
+from pipeline.locales import CATALOGUES
 from pipeline.solver import hint
 
 
@@ -21,10 +21,8 @@ def add_arguments(parser: CommandParser) -> None:
     parser.add("cards", nargs="+", help="the hand, with spaces or commas")
     parser.add("--target", default="24", help="the number to make (default: 24)")
     parser.add("--steps", metavar="TEXT", default="", help='the steps so far, such as "1+3=4, 2+4=6"')
-    parser.add(
-        "--lang", type=str.lower, choices=LANGUAGES, default="en", help="of the messages (default: en)"
-    )
-    parser.add("--json", action="store_true", help="print possible, step and left as JSON")
+    add_language(parser, "of the messages (default: en)")
+    parser.add_flag("--json", "print possible, step and left as JSON")
     add_timeout(parser, "stop with exit status 3 if the work takes longer")
     add_rules(parser)
 
@@ -33,11 +31,8 @@ def main(args: argparse.Namespace) -> int:
     rules = Rules(**given_rules(args))
     result = hint(" ".join(args.cards), args.target, rules, args.steps, args.lang, given_timeout(args))
     if args.json:
-        print(
-            json.dumps(
-                {"possible": result.possible, "step": result.step, "left": list(map(as_json, result.left))}
-            )
-        )
+        left = list(map(as_json, result.left))
+        print(json.dumps({"possible": result.possible, "step": result.step, "left": left}))
     else:
         failure = "dead_end" if args.steps.strip() else "unsolvable"
         words = CATALOGUES[args.lang].HINTS["next" if result.step else "done" if result.possible else failure]

@@ -3,9 +3,10 @@
 import argparse
 from typing import Any
 
-from pipeline.cli.arguments import CommandParser
+from pipeline.cli.arguments import ArgumentGroup, CommandParser
 from pipeline.clock import checked_timeout
 from pipeline.game.rules import RULES, SWITCHES
+from pipeline.locales import LANGUAGES
 from pipeline.rating import LEVELS
 
 
@@ -19,6 +20,10 @@ def add_rules(parser: CommandParser) -> None:
             group.add(f"--{name}", type=int, choices=rule.choices, help=rule.help)
         else:
             group.add(f"--{name}", metavar="OPS", help=rule.help)
+
+
+def add_language(group: ArgumentGroup, meaning: str, default: str | None = "en") -> None:
+    group.add("--lang", type=str.lower, choices=LANGUAGES, default=default, help=meaning)
 
 
 def add_timeout(parser: CommandParser, meaning: str) -> None:
@@ -39,7 +44,7 @@ def given_rules(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def add_filters(parser: CommandParser) -> None:
-    parser.add("--difficulty", action="store_true", help="add scores and levels, if the run has none")
+    parser.add_flag("--difficulty", "add scores and levels, if the run has none")
     group = parser.group("filters")
     group.add("--sizes", "--size", action="append", help="numbers of cards, such as 4 or 4-6")
     group.add("--targets", "--target", action="append", help="such as 24 or 1-100")
@@ -50,4 +55,4 @@ def add_filters(parser: CommandParser) -> None:
         "--unsolvable", action="store_const", const=False, dest="solvable", help="only unsolvable hands"
     )
     group.add_switch("needs-fractions", "only hands that need fractions, or only those that do not")
-    group.add("--unique", action="store_true", help="only hands with one distinct solution")
+    group.add_flag("--unique", "only hands with one distinct solution")

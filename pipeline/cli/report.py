@@ -9,7 +9,7 @@ import argparse
 from pathlib import Path
 
 from pipeline.cli.arguments import CommandParser
-from pipeline.locales import LANGUAGES
+from pipeline.cli.options import add_language
 from pipeline.report import write_reports
 from pipeline.report.site import write_site
 from pipeline.store.paths import default_folder
@@ -20,16 +20,10 @@ SITE = "compared"
 
 def add_arguments(parser: CommandParser) -> None:
     parser.add("run", nargs="+", help="a run folder, or several")
-    parser.add(
-        "--reports",
-        metavar="DIR",
-        type=Path,
-        help=f"where to write (default: reports/NAME, or reports/{SITE})",
-    )
-    parser.add("--lang", type=str.lower, choices=LANGUAGES, help="the language (default: the first job's)")
-    parser.add(
-        "--overwrite", action="store_true", help="replace even edited reports, and files that no report wrote"
-    )
+    default_folders = f"reports/NAME, or reports/{SITE}"
+    parser.add("--reports", metavar="DIR", type=Path, help=f"where to write (default: {default_folders})")
+    add_language(parser, "the language (default: the first job's)", default=None)
+    parser.add_flag("--overwrite", "replace even edited reports, and files that no report wrote")
 
 
 def main(args: argparse.Namespace) -> int:

@@ -26,9 +26,9 @@ TOTALS = {"rows": "rows", "solvable": "solvable", "n_distinct": "distinct soluti
 
 def add_arguments(parser: CommandParser) -> None:
     parser.add("config", nargs="?", help="a YAML file; not needed with --cards and --sizes")
-    parser.add("--dry-run", action="store_true", help="estimate what is left to do; write nothing")
-    parser.add("--json", action="store_true", help="print the estimate of --dry-run as JSON")
-    parser.add("--overwrite", action="store_true", help="start again, whatever run the folder holds")
+    parser.add_flag("--dry-run", "estimate what is left to do; write nothing")
+    parser.add_flag("--json", "print the estimate of --dry-run as JSON")
+    parser.add_flag("--overwrite", "start again, whatever run the folder holds")
     parser.add("--scheduler", metavar="ADDRESS", help="compute on a Dask cluster: tcp://HOST:PORT")
     job = parser.group("the job")
     job.add("--name", help="what to call it (default: the config's file name)")

@@ -31,7 +31,7 @@ def add_arguments(parser: CommandParser) -> None:
     parser.add(
         "--port", type=int, default=defaults.port, help=f"0 takes any free one (default: {defaults.port})"
     )
-    parser.add("--contest", action="store_true", help="turn off the routes that solve and hint")
+    parser.add_flag("--contest", "turn off the routes that solve and hint")
     solving = parser.group("solving")
     solving.add(
         "--timeout",
@@ -39,12 +39,8 @@ def add_arguments(parser: CommandParser) -> None:
         default=defaults.timeout,
         help=f"the time limit for one request (default: {defaults.timeout:g})",
     )
-    solving.add(
-        "--workers",
-        metavar="N",
-        type=int,
-        help=f"processes that solve (default: all cores but one, and at most {MAX_DEFAULT_WORKERS})",
-    )
+    default_workers = f"all cores but one, and at most {MAX_DEFAULT_WORKERS}"
+    solving.add("--workers", metavar="N", type=int, help=f"processes that solve (default: {default_workers})")
     solving.add(
         "--queue",
         metavar="N",

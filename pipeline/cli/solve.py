@@ -57,9 +57,9 @@ def add_arguments(parser: CommandParser) -> None:
     parser.add(
         "--target", default="24", help="the number to make, or a range or a list of them (default: 24)"
     )
-    parser.add("--all", action="store_true", help="show every distinct solution, not just one")
-    parser.add("--steps", action="store_true", help="show one operation to a line")
-    parser.add("--json", action="store_true", help="print the result as JSON")
+    parser.add_flag("--all", "show every distinct solution, not just one")
+    parser.add_flag("--steps", "show one operation to a line")
+    parser.add_flag("--json", "print the result as JSON")
     parser.add_switch("count-distinct", "whether to count distinct solutions (default: for one target)")
     parser.add_switch(
         "count-paths", f"whether to count paths (default: for one target, up to {QUICK_PATHS_SIZE} cards)"

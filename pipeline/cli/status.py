@@ -19,7 +19,7 @@ from pipeline.store.run_writer import is_running
 
 def add_arguments(parser: CommandParser) -> None:
     parser.add("run", help="a run folder")
-    parser.add("--json", action="store_true", help="print complete, shards, shards_done and running, as JSON")
+    parser.add_flag("--json", "print complete, shards, shards_done and running, as JSON")
 
 
 def main(args: argparse.Namespace) -> int:

@@ -25,27 +25,10 @@ from pipeline.store.run_folder import RunFolder
 
 def add_arguments(parser: CommandParser) -> None:
     parser.add("run", help="a run folder")
-    parser.add(
-        "--sample",
-        metavar="N",
-        type=int,
-        default=20,
-        help="small hands to recount (default: 20)",
-    )
-    parser.add(
-        "--recount",
-        metavar="N",
-        type=int,
-        default=0,
-        help="rows to recompute from scratch, in every column (default: 0)",
-    )
+    parser.add("--sample", metavar="N", type=int, default=20, help="small hands to recount (default: 20)")
+    parser.add("--recount", metavar="N", type=int, default=0, help="rows to recompute in full (default: 0)")
     parser.add("--seed", type=int, default=0, help="chooses the samples (default: 0)")
-    parser.add(
-        "--workers",
-        metavar="N",
-        default="auto",
-        help="processes (default: auto, one for each core if memory allows)",
-    )
+    parser.add("--workers", metavar="N", default="auto", help="processes (default: auto, as many as fit)")
 
 
 def _parse_workers(text: str) -> int:

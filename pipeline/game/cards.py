@@ -42,9 +42,8 @@ def _normalize(text: str) -> str:
 def _split_words(text: str, field: str | None = None) -> list[str]:
     """Split a list that is written on one line into its items."""
     if re.search(r",0\d\d", text) and (number := _THOUSANDS.search(text)):
-        raise InputError(
-            f"{quoted(number[0])} has a comma in it: write {number[0].replace(',', '')}", "ambiguous", field
-        )
+        message = f"{quoted(number[0])} has a comma in it: write {number[0].replace(',', '')}"
+        raise InputError(message, "ambiguous", field)
     words = (word.strip("'\"{}") for word in _SEPARATOR.split(text.strip("[](){}'\"")))
     return [word for word in words if word]
 
@@ -69,15 +68,13 @@ def parse_number(value: object, field: str | None = None, faces: int | None = No
     if not _NUMBER.fullmatch(text):
         if text.isascii() and text.isdigit():
             raise _too_large(value, field)
-        raise InputError(
-            f"{quoted(value)} is not a number: write one such as 8, or A, J, Q or K", "not_a_number", field
-        )
+        message = f"{quoted(value)} is not a number: write one such as 8, or A, J, Q or K"
+        raise InputError(message, "not_a_number", field)
     try:
         number = Fraction(text)
     except ZeroDivisionError:
-        raise InputError(
-            f"{quoted(value)} divides by zero: give another number", "not_a_number", field
-        ) from None
+        message = f"{quoted(value)} divides by zero: give another number"
+        raise InputError(message, "not_a_number", field) from None
     if max(abs(number.numerator), number.denominator) > MAX_VALUE:
         raise _too_large(value, field)
     return int_if_whole(number)
@@ -89,12 +86,8 @@ def int_if_whole(number: Value) -> Value:
 
 
 def _too_large(value: object, field: str | None) -> InputError:
-    return InputError(
-        f"{quoted(value)} is past the limit: a number, and each half of a fraction, "
-        f"can be at most {MAX_VALUE:,}",
-        "past_limit",
-        field,
-    )
+    limit = f"a number, and each half of a fraction, can be at most {MAX_VALUE:,}"
+    return InputError(f"{quoted(value)} is past the limit: {limit}", "past_limit", field)
 
 
 def parse_hand(value: object, faces: int | None = None) -> Hand:
@@ -108,9 +101,8 @@ def parse_hand(value: object, faces: int | None = None) -> Hand:
             return tuple(sorted(map(int, value.strip("[]").replace(",", " ").split())))
         value = _split_words(_normalize(value), "cards")
     elif not _is_list(value):
-        raise InputError(
-            f"{quoted(value)} is not a hand: give a list of cards, such as [3, 3, 8, 8]", field="cards"
-        )
+        message = f"{quoted(value)} is not a hand: give a list of cards, such as [3, 3, 8, 8]"
+        raise InputError(message, field="cards")
     cards = sorted([parse_number(card, "cards", faces) for card in islice(value, MAX_READ_SIZE + 1)])
     if not cards:
         raise InputError("the hand is empty: give its cards, such as 3 3 8 8", "missing", "cards")
@@ -131,10 +123,8 @@ def parse_whole(value: object) -> int:
     """Parse a number in a job, which must be whole."""
     number = parse_number(value)
     if number.denominator != 1:
-        raise InputError(
-            f"{quoted(value)} is not a whole number: jobs, ranges and lists take only those "
-            "(`solve` takes any one number)"
-        )
+        reason = "jobs, ranges and lists take only those (`solve` takes any one number)"
+        raise InputError(f"{quoted(value)} is not a whole number: {reason}")
     return int(number)
 
 
@@ -154,9 +144,8 @@ def parse_ranges(value: object, faces: int | None = None) -> list[range]:
         refuse_ambiguous_range(item)
         for word in _split_words(_RANGE_MARK.sub("..", _normalize(item))):
             span = _parse_range(word)
-            letters = [
-                rank for rank in FACES.values() if rank > 10 and rank in span and re.search("[JQK]", word)
-            ]
+            ranks = FACES.values() if re.search("[JQK]", word) else ()
+            letters = [rank for rank in ranks if rank > 10 and rank in span]
             if faces and letters:
                 parts = range(span.start, letters[0]), range(letters[-1] + 1, span.stop)
                 ranges += [*filter(None, parts), *[range(faces, faces + 1)] * len(letters)]

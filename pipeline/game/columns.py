@@ -58,9 +58,8 @@ def _why_no_paths(rules: Rules, signed: bool) -> str:
     """The classic solver uses every card, and knows only the four operators."""
     if not rules.use_all:
         return "with use_all off, paths are not defined"
-    cause = next(
-        iter(rules.house_operations), "signs and a negative number" if rules.signs and signed else ""
-    )
+    signs = "signs and a negative number" if rules.signs and signed else ""
+    cause = next(iter(rules.house_operations), signs)
     return cause and f"with {cause}, paths are not defined"
 
 

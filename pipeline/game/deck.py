@@ -40,9 +40,8 @@ class Deck:
         named, groups = [], []
         for cards, copies in pairs:
             if type(copies) is not int or not 1 <= copies <= MAX_COPIES:
-                raise InputError(
-                    f"{quoted(cards)} has {quoted(copies)} copies: give 1 to {MAX_COPIES}, as in {{1-13: 4}}"
-                )
+                fix = f"give 1 to {MAX_COPIES}, as in {{1-13: 4}}"
+                raise InputError(f"{quoted(cards)} has {quoted(copies)} copies: {fix}")
             named += parse_ranges(cards)
             groups += [(span, copies) for span in parse_ranges(cards, faces)]
         _refuse_repeats(named)
@@ -60,9 +59,8 @@ class Deck:
         if self.copies is None:
             return ranges_text(self.cards)
         groups = groupby(zip(self.cards, self.copies, strict=True), key=lambda pair: pair[1])
-        return {
-            span: copies for copies, pairs in groups for span in ranges_text(c for c, _ in pairs).split(", ")
-        }
+        texts = ((ranges_text(card for card, _ in pairs), copies) for copies, pairs in groups)
+        return {span: copies for text, copies in texts for span in text.split(", ")}
 
     def __str__(self) -> str:
         return str(self.to_config()).replace("'", "")
@@ -70,12 +68,10 @@ class Deck:
     def check_faces(self, faces: int | None) -> None:
         """Refuse 11, 12 and 13 under the rule `faces`. They look like J, Q and K, but it ignores them."""
         if faces and (numerals := [card for card in self.cards if 10 < card <= FACES["K"]]):
-            raise InputError(
-                f"faces is {faces}, but the cards include {ranges_text(numerals)}, and that rule changes "
-                "only the letters J, Q and K: write the cards with letters, such as A-K, or leave out faces",
-                "conflict",
-                "cards",
-            )
+            problem = f"faces is {faces}, but the cards include {ranges_text(numerals)}"
+            reason = "that rule changes only the letters J, Q and K"
+            fix = "write the cards with letters, such as A-K, or leave out faces"
+            raise InputError(f"{problem}, and {reason}: {fix}", "conflict", "cards")
 
     def without_negatives(self) -> "Deck":
         first = bisect_left(self.cards, 0)
@@ -119,7 +115,5 @@ def _pairs_in(text: str) -> list[tuple[object, object]]:
 def _refuse_repeats(spans: Iterable[range]) -> None:
     for earlier, span in pairwise(sorted(spans, key=lambda span: span.start)):
         if span.start < earlier.stop:
-            raise InputError(
-                f"the card {span.start} is given twice: name each card once, "
-                f"and give copies as a deck, such as {{{span.start}: 2}}"
-            )
+            fix = f"name each card once, and give copies as a deck, such as {{{span.start}: 2}}"
+            raise InputError(f"the card {span.start} is given twice: {fix}")

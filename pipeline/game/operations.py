@@ -103,10 +103,8 @@ def format_postfix(postfix: Iterable[str]) -> str:
         _, symbol, fixity, precedence = OPERATIONS[token][:4]
         if fixity == "infix":
             right_associative = token == "^"
-            right, left = (
-                operand(precedence + (not right_associative)),
-                operand(precedence + right_associative),
-            )
+            right = operand(precedence + (not right_associative))
+            left = operand(precedence + right_associative)
             text = left + symbol + right
         else:
             text = symbol + operand(precedence) if fixity == "prefix" else operand(precedence + 1) + symbol

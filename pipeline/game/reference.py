@@ -42,11 +42,8 @@ def distinct_solutions(cards: Iterable[int | Fraction], target: int | Fraction, 
 
 def solvable(cards: Iterable[int | Fraction], target: int | Fraction, rules: Rules) -> bool:
     """Whether some expression makes the target. It does not rely on cores."""
-    return any(
-        target in values(subset, rules)
-        for subset, leftover in subsets(as_hand(cards))
-        if not (leftover and rules.use_all)
-    )
+    usable = (subset for subset, leftover in subsets(as_hand(cards)) if not (leftover and rules.use_all))
+    return any(target in values(subset, rules) for subset in usable)
 
 
 def needs_fractions(cards: Sequence[int | Fraction], target: int | Fraction, rules: Rules) -> bool:
@@ -55,9 +52,7 @@ def needs_fractions(cards: Sequence[int | Fraction], target: int | Fraction, rul
 
 def nearest(cards: Iterable[int | Fraction], target: int | Fraction, rules: Rules) -> int | None:
     usable = [subset for subset, leftover in subsets(as_hand(cards)) if not (leftover and rules.use_all)]
-    made = sorted(
-        int(value) for subset in usable for value in values(subset, rules) if value.denominator == 1
-    )
+    made = sorted(int(each) for subset in usable for each in values(subset, rules) if each.denominator == 1)
     return min(made, key=lambda number: abs(number - Fraction(target)), default=None)
 
 

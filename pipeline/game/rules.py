@@ -33,9 +33,7 @@ class Rules:
     powers: Annotated[bool, Rule("a^b", is_house=True, max_cards=7)] = False
     factorials: Annotated[bool, Rule("a!, for a from 0 to 9", is_house=True, max_cards=6)] = False
     roots: Annotated[bool, Rule("√a, also typed sqrt(a)", is_house=True, max_cards=7)] = False
-    joins: Annotated[
-        bool, Rule("one-digit cards side by side, as one number", is_house=True, max_cards=7)
-    ] = False
+    joins: Annotated[bool, Rule("one-digit cards side by side, as in 44", is_house=True, max_cards=7)] = False
     faces: Annotated[int | None, Rule("what J, Q and K are all worth", is_house=True, choices=(10, 1))] = None
 
     def __post_init__(self) -> None:
@@ -48,9 +46,8 @@ class Rules:
                 choices = " or ".join(map(str, rule.choices))
                 raise InputError(f"{name} is {quoted(value)}: give {choices}, or leave it out", field=name)
         if self.signs and not (self.negatives and "-" in self.operators):
-            raise InputError(
-                "signs need negatives, and - among the operators: allow both", "conflict", "signs"
-            )
+            message = "signs need negatives, and - among the operators: allow both"
+            raise InputError(message, "conflict", "signs")
 
     @cached_property
     def house_operations(self) -> list[str]:
@@ -118,8 +115,6 @@ def parse_operators(value: object) -> str:
         raise InputError(f'{quoted(value)} is not a set of operators: choose from "+-*/"', field="operators")
     for inverse, plain in ("-+", "/*"):
         if inverse in symbols and plain not in symbols:
-            raise InputError(
-                f"the operators {quoted(value)} have {inverse} without {plain}: add {plain}",
-                field="operators",
-            )
+            message = f"the operators {quoted(value)} have {inverse} without {plain}: add {plain}"
+            raise InputError(message, field="operators")
     return "".join(symbol for symbol in OPERATORS if symbol in symbols)

@@ -1,5 +1,6 @@
 """The definition of a job's rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -47,6 +48,10 @@ class Spec:
         """The oldest run format that can describe it. Format 1 has no house rules or negative numbers."""
         oldest = 2 if self.signed or self.rules.house_rules else 1
         return max(oldest, *(column.first_format for column in self.columns.declared))
+
+    def sum_over_hands(self, per_hand: Callable[[int], float]) -> float:
+        """Sum a quantity over all hands, given its value for a hand of each size."""
+        return sum(self.deck.count_hands(size) * per_hand(size) for size in self.sizes)
 
     def to_config(self) -> dict[str, Any]:
         """Return the spec as config keys and values.

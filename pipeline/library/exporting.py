@@ -50,11 +50,8 @@ def write_csv(path: Path, about: LibraryMetadata, rows: Iterable[LibraryRow]) ->
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         for index, row in enumerate(rows):
-            cells = {
-                "key": row["key"],
-                "cards": f"[{row['key'].replace(',', ', ')}]",
-                "target": row["target"],
-            }
+            cards = f"[{row['key'].replace(',', ', ')}]"
+            cells = {"key": row["key"], "cards": cards, "target": row["target"]}
             cells |= _without_key_columns(row)
             solutions = [escape_solution(solution, row["target"]) for solution in cells.pop("solutions")]
             cells["solution"] = solutions[0] if solutions else None
@@ -99,10 +96,8 @@ def export(
     """
     selection, rows = Selection(run, options.row_filter, options.difficulty), 0
     path, declarations = resolve_paths(options, overwrite)
-    check_row_count(
-        selection.n_candidates if selection.all_candidates_pass else min(selection.n_candidates, 1),
-        options.format,
-    )
+    min_rows = selection.n_candidates if selection.all_candidates_pass else min(selection.n_candidates, 1)
+    check_row_count(min_rows, options.format)
     make_folder(path.parent)
 
     def write(temporary: Path) -> None:
@@ -121,9 +116,8 @@ def find_stale_files(run: RunFolder, options: ExportOptions) -> list[str]:
     """Return a message for each file that differs from what the export would write."""
     messages = []
     with tempfile.TemporaryDirectory() as folder:
-        _write_rows(
-            Selection(run, options.row_filter, options.difficulty), options, fresh := Path(folder, "fresh")
-        )
+        fresh = Path(folder, "fresh")
+        _write_rows(Selection(run, options.row_filter, options.difficulty), options, fresh)
         if not options.to.exists():
             return [f"{options.to} is missing."]
         if inspect_file(options.to) != add_checksum(fresh):
@@ -167,14 +161,10 @@ def check_row_count(rows: int, format: str) -> None:
     if not rows:
         raise InputError("no row of the run matches: loosen the filters", "no_match")
     if format in SCRIPT_FORMATS and rows > MAX_EMBEDDED_ROWS:
-        raise InputError(
-            f"at least {rows:,} rows match, "
-            f"and a library in Lua or JavaScript has a limit of {MAX_EMBEDDED_ROWS:,}: "
-            f"choose fewer with {setting('targets')}, {setting('sizes')} or {setting('solvable', True)}, "
-            f"or use {setting('format', 'sqlite')}",
-            "past_limit",
-            "format",
-        )
+        limit = f"a library in Lua or JavaScript has a limit of {MAX_EMBEDDED_ROWS:,}"
+        filters = f"{setting('targets')}, {setting('sizes')} or {setting('solvable', True)}"
+        fix = f"choose fewer with {filters}, or use {setting('format', 'sqlite')}"
+        raise InputError(f"at least {rows:,} rows match, and {limit}: {fix}", "past_limit", "format")
 
 
 def _to_library_rows(table: pa.Table) -> list[LibraryRow]:

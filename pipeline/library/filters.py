@@ -38,26 +38,20 @@ class RowFilter:
     def check(self, size: int | None, has_cores: bool) -> None:
         """Raise if the filter cannot be applied. `size` is the hand size to count solutions for, if any."""
         if self.solvable is False and (self.levels or self.unique or self.needs_fractions):
-            raise InputError(
-                "an unsolvable hand has no level and no solution: leave out one of the filters",
-                "conflict",
-                "solvable",
-            )
+            message = "an unsolvable hand has no level and no solution: leave out one of the filters"
+            raise InputError(message, "conflict", "solvable")
         advice = f"leave out {setting('unique', True)}"
         if self.unique and size and size > MAX_COUNTED_SIZE:
-            raise InputError(
-                f"solutions are not counted above {MAX_COUNTED_SIZE} cards: {advice}", "past_limit", "unique"
-            )
+            problem = f"solutions are not counted above {MAX_COUNTED_SIZE} cards"
+            raise InputError(f"{problem}: {advice}", "past_limit", "unique")
         if self.unique and not has_cores:
             problem = "solutions are not counted with a house operation or a negative number"
             raise InputError(f"{problem}: {advice}", "conflict", "unique")
 
     def restrict(self, sizes: Numbers, targets: Numbers, source_name: str) -> tuple[Numbers, Numbers]:
         """Return the sizes and targets of a run or library that pass. Raise if either would be empty."""
-        return (
-            _intersect(sizes, self.sizes, "sizes", source_name),
-            _intersect(targets, self.targets, "targets", source_name),
-        )
+        sizes = _intersect(sizes, self.sizes, "sizes", source_name)
+        return sizes, _intersect(targets, self.targets, "targets", source_name)
 
     @property
     def allowed(self) -> dict[str, Sequence[Any]]:

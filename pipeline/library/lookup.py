@@ -35,9 +35,8 @@ class Library:
         """Open a finished run, or an SQLite export."""
         location = Path(path)
         if not os.path.lexists(location):
-            raise InputError(
-                f"{path} does not exist: give a run folder or an SQLite export", "missing", "path"
-            )
+            message = f"{path} does not exist: give a run folder or an SQLite export"
+            raise InputError(message, "missing", "path")
         if location.is_file():
             export = SqliteFinder(location)
             return cls(Rules(**export.about["rules"]), export.about["coverage"], export.find, export.close)
@@ -48,9 +47,8 @@ class Library:
         run = RunFolder.open(location.absolute())
         spec = run.manifest.spec
         solution_column = "solution" if spec.columns.solutions == 1 else "solutions"
-        return cls(
-            spec.rules, describe_coverage(spec), RowFinder(run, [*RESULT_COLUMNS, solution_column]).find
-        )
+        finder = RowFinder(run, [*RESULT_COLUMNS, solution_column])
+        return cls(spec.rules, describe_coverage(spec), finder.find)
 
     def lookup(
         self, cards: str | Iterable[Number], target: Number | None = None, *, fallback: bool = False

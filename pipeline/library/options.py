@@ -31,15 +31,11 @@ class ExportOptions:
     def read(cls, settings: Mapping[str, Any]) -> "ExportOptions":
         """Parse the flags of `export`, keyed by name. A flag that is missing or None takes its default."""
         to, format, data_only = Path(settings["to"]), settings.get("format"), bool(settings.get("data_only"))
-        format = (
-            str(format).lower()
-            if format
-            else format_from_path(to, FORMAT_BY_SUFFIX, "to", f", or give {setting('format')}")
-        )
+        advice = f", or give {setting('format')}"
+        format = str(format).lower() if format else format_from_path(to, FORMAT_BY_SUFFIX, "to", advice)
         if format not in FORMATS:
-            raise InputError(
-                f"{setting('format')} is {quoted(format)}: choose from {', '.join(FORMATS)}", field="format"
-            )
+            message = f"{setting('format')} is {quoted(format)}: choose from {', '.join(FORMATS)}"
+            raise InputError(message, field="format")
         if data_only and format not in SCRIPT_FORMATS:
             problem = f"an export as {format} has no code to leave out"
             raise InputError(f"{problem}: leave out {setting('data_only', True)}", "conflict", "data_only")

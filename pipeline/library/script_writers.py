@@ -40,6 +40,7 @@ _SOLVING_FUNCTIONS = {
     "search": "(cards, target, steps, lang): a function that searches a little at each call",
     "check": "(text, cards, target, lang): { ok, reason, message }",
 }
+_NAMED_COLUMNS = ("difficulty", "nearest", "first_miss")  # a row has these as name=value
 _FIELDS = ("format_version", "lang", "rules", "coverage", "fingerprint")
 
 _HEADING = "An answer library for the 24 game."
@@ -66,9 +67,7 @@ def _format_row(row: LibraryRow) -> str:
     fraction_flag = "f" if row["needs_fractions"] else "w"
     count = "?" if row.get("n_distinct") is None else row["n_distinct"]
     fields = f"{row['key']} {row['target']} {row.get('level') or '?'} {fraction_flag} {count}"
-    named_fields = [
-        f"{name}={row[name]}" for name in ("difficulty", "nearest", "first_miss") if row.get(name) is not None
-    ]
+    named_fields = [f"{name}={row[name]}" for name in _NAMED_COLUMNS if row.get(name) is not None]
     return " ".join([f"\n{fields}", *row["solutions"], *named_fields])
 
 
@@ -94,9 +93,8 @@ def _exported_functions(options: ExportOptions) -> dict[str, str]:
 def write_lua(path: Path, about: LibraryMetadata, rows: Iterable[LibraryRow], options: ExportOptions) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write(f"-- {_HEADING} For Lua 5.1 to 5.4 and LuaJIT.\n-- {_NOTICE}\n")
-        file.writelines(
-            f"--   library.{name}{usage}\n" for name, usage in _exported_functions(options).items()
-        )
+        for name, usage in _exported_functions(options).items():
+            file.write(f"--   library.{name}{usage}\n")
         file.write("-- A function that has no answer returns nil and a message.\n")
         file.write(f"local library = {lua_literal(about)}\n\nlocal blocks = {{\n")
         file.writelines(f"[[\n{block}\n]],\n" for block in row_blocks(rows))  # Lua drops the first line break

@@ -47,9 +47,7 @@ class Selection:
         self.stored = stored = schema_of(spec.columns).names
         conditions = {name: values for name, values in allowed.items() if values}
         self._stored_conditions = {name: values for name, values in conditions.items() if name in stored}
-        self._deferred_conditions = {
-            name: values for name, values in conditions.items() if name not in stored
-        }
+        self._deferred_conditions = {name: conditions[name] for name in conditions if name not in stored}
         needed = {"solution", *conditions}
         if difficulty or row_filter.levels:
             needed |= {"difficulty", "level"}
@@ -63,9 +61,8 @@ class Selection:
     def coverage(self) -> dict[str, Any]:
         """Return the export's `coverage`: the selected hands and targets, and the filters that are set."""
         row_filter, solutions = self._filter, self._narrowed_spec.columns.solutions
-        coverage = describe_coverage(
-            replace(self._narrowed_spec, columns=ColumnSelection(solutions or 1))
-        ) | {
+        spec = replace(self._narrowed_spec, columns=ColumnSelection(solutions or 1))
+        coverage = describe_coverage(spec) | {
             "solvable": row_filter.solvable,
             "needs_fractions": row_filter.needs_fractions,
             "unique": row_filter.unique or None,
@@ -77,9 +74,8 @@ class Selection:
         """Yield each shard that has candidates, with their row indexes."""
         for shard in self.run.manifest.shards:
             if shard.size in self.sizes:
-                passes = passing_mask(
-                    self.run.read(shard, list(self._stored_conditions)), self._stored_conditions
-                )
+                table = self.run.read(shard, list(self._stored_conditions))
+                passes = passing_mask(table, self._stored_conditions)
                 if passes.any():
                     yield shard, np.flatnonzero(passes)
 
@@ -98,15 +94,12 @@ class Selection:
         """Compute the needed columns that the run lacks, and return the candidates that pass."""
         if not self._missing_columns:
             return candidates
-        columns = ColumnSelection.of(
-            count_distinct="n_distinct" in self._missing_columns,
-            difficulty="level" in self._missing_columns,
-        )
+        missing = self._missing_columns
+        columns = ColumnSelection.of(count_distinct="n_distinct" in missing, difficulty="level" in missing)
         rules = self.run.manifest.spec.rules
         hands, targets = candidates["cards"].to_pylist(), candidates["target"].to_pylist()
-        answers = compute_rows(
-            [Puzzle(tuple(hand), target, rules) for hand, target in zip(hands, targets, strict=True)], columns
-        )
+        puzzles = [Puzzle(tuple(hand), target, rules) for hand, target in zip(hands, targets, strict=True)]
+        answers = compute_rows(puzzles, columns)
         for name in self._missing_columns:
             candidates = candidates.append_column(name, answers[name])
         return candidates.filter(passing_mask(candidates, self._deferred_conditions))

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from pipeline.errors import InputError
+from pipeline.errors import InputError, newer_format_error
 from pipeline.game.columns import COLUMNS
 from pipeline.library.entries import LIBRARY_FORMAT, RESULT_COLUMNS, LibraryMetadata, LibraryRow, hand_key
 from pipeline.store.databases import APPLICATION_ID, database_uri
@@ -56,9 +56,8 @@ def write_sqlite(path: Path, about: LibraryMetadata, rows: Iterable[LibraryRow])
             for name in newer:
                 database.execute(f"ALTER TABLE answers ADD {_COLUMN_DEFINITIONS[name]}")
             records = ((*_to_record(row), *map(row.get, newer)) for row in chain([first], rows))
-            database.executemany(
-                f"INSERT INTO answers VALUES (?,?,?,{'?,' * len(_BASE_COLUMNS + newer)}?,?)", records
-            )
+            placeholders = "?," * len(_BASE_COLUMNS + newer)
+            database.executemany(f"INSERT INTO answers VALUES (?,?,?,{placeholders}?,?)", records)
             database.commit()
     except sqlite3.OperationalError as error:  # such as a full disk
         raise OSError(str(error)) from error
@@ -83,33 +82,22 @@ class SqliteFinder:
         try:
             self.about = self._read_about()
             stored = {name for _, name, *_ in self._query("PRAGMA table_info(answers)")}
-            self._result_columns = [
-                name for name in RESULT_COLUMNS if name in stored
-            ]  # an older export lacks newer columns
+            self._result_columns = [name for name in RESULT_COLUMNS if name in stored]
         except InputError:
             self.close()
             raise
 
     def _read_about(self) -> LibraryMetadata:
         if self._query("PRAGMA application_id") != [(APPLICATION_ID,)]:
-            raise InputError(
-                f"{self._path} is a database, but not an answer library: make one with `export`",
-                "unreadable",
-                "path",
-            )
+            message = f"{self._path} is a database, but not an answer library: make one with `export`"
+            raise InputError(message, "unreadable", "path")
         if (version := self._query("PRAGMA user_version")[0][0]) > LIBRARY_FORMAT:
-            raise InputError(
-                f"{self._path} has format version {version}, which is newer than this program reads "
-                f"({LIBRARY_FORMAT}): upgrade census24, or export it again",
-                "newer_format",
-                "path",
-            )
+            raise newer_format_error(self._path, version, LIBRARY_FORMAT, "export it again")
         return {name: json.loads(value) for name, value in self._query("SELECT name, value FROM about")}
 
     def find(self, hand: Sequence[int], target: int) -> LibraryRow | None:
-        query = (
-            f"SELECT {', '.join(self._result_columns)}, solutions FROM answers WHERE key = ? AND target = ?"
-        )
+        columns = ", ".join(self._result_columns)
+        query = f"SELECT {columns}, solutions FROM answers WHERE key = ? AND target = ?"
         for solvable, needs_fractions, *others, solutions in self._query(query, hand_key(hand), target):
             values = (bool(solvable), bool(needs_fractions), *others)
             return dict(zip(self._result_columns, values, strict=True), solutions=json.loads(solutions))
@@ -122,8 +110,5 @@ class SqliteFinder:
         try:
             return self._database.execute(query, values).fetchall()
         except sqlite3.Error as error:
-            raise InputError(
-                f"cannot read {self._path} ({error}): give a run folder, or a valid SQLite export",
-                "unreadable",
-                "path",
-            ) from None
+            message = f"cannot read {self._path} ({error}): give a run folder, or a valid SQLite export"
+            raise InputError(message, "unreadable", "path") from None

@@ -91,7 +91,6 @@ def _remove_idle_group(operands: list[Operand], kind: str) -> list[Operand]:
     if kind == SUM:
         matches = [kept for kept, a, b in subsets[1:] if a - b == all_plain - all_inverse]
     else:
-        matches = [
-            kept for kept, a, b in subsets if a * all_inverse == b * all_plain and not all(i for _, i in kept)
-        ]
+        equal = [kept for kept, a, b in subsets if a * all_inverse == b * all_plain]
+        matches = [kept for kept in equal if not all(inverse for _, inverse in kept)]
     return min(matches, key=len)

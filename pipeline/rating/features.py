@@ -59,9 +59,7 @@ def strides(core: FlatNode) -> float:
     """Add up the logarithm of each sum's smallest term, or smallest gap between terms of opposite sign."""
     total = 0.0
     for node in _nodes(core, SUM):
-        gaps = [
-            magnitude(added.value - subtracted.value) for added in node.plain for subtracted in node.inverse
-        ]
+        gaps = [magnitude(plus.value - minus.value) for plus in node.plain for minus in node.inverse]
         total += _clamped_log(min(gaps + [term.value for term in node.operands]))
     return total
 

@@ -77,14 +77,12 @@ def write_reports(
     make_folder(folder)
     write_generated(folder / "summary.md", markdown, remedy)
     write_generated(folder / "index.html", render_page(run.manifest.name, spec, all_stats, say), remedy)
-    write_generated(
-        folder / "summary.json", json_with_lines(summary, "groups", groups, ensure_ascii=False), remedy
-    )
+    summary_json = json_with_lines(summary, "groups", groups, ensure_ascii=False)
+    write_generated(folder / "summary.json", summary_json, remedy)
     return ReportData(groups, summary["totals"])
 
 
 def overwrite_remedy(runs: Iterable[RunFolder], folder: Path, lang: str) -> str:
     """Return the advice, with a command line, on how to overwrite the edited reports in a folder."""
-    return "run: " + command_line(
-        "report", *(run.path for run in runs), reports=folder, lang=lang, overwrite=True
-    )
+    paths = (run.path for run in runs)
+    return "run: " + command_line("report", *paths, reports=folder, lang=lang, overwrite=True)

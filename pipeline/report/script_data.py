@@ -65,12 +65,11 @@ def _sample_data(stats: SizeStats, rules: Rules, say: Words) -> dict[str, Any]:
     """Return one size's sample as columns. `hands` and `firstMisses` are per hand, and the rest per row."""
     rows = stats.sample.rows()
     first_rows = np.arange(0, len(rows), len(stats.sample.targets))
+    verdicts = _verdict_code(rows["solvable"].to_numpy(), rows["needs_fractions"].to_numpy())
     data = {
         "hands": rows["hand"].take(first_rows).to_pylist(),
         "isWhole": stats.sample.n_hands == stats.groups[0]["hands"],
-        "verdicts": _encode_digits(
-            _verdict_code(rows["solvable"].to_numpy(), rows["needs_fractions"].to_numpy())
-        ),
+        "verdicts": _encode_digits(verdicts),
     }
     if "n_distinct" in rows.column_names:
         data["counts"] = rows["n_distinct"].to_numpy().tolist()

@@ -25,9 +25,8 @@ def write_site(runs: Mapping[str, RunFolder], folder: Path, lang: str, overwrite
         check_reports_folder(folder, run.path, overwrite, [INDEX])
         check_reports_folder(folder / name, run.path, overwrite)
     remedy = None if overwrite else overwrite_remedy(runs.values(), folder, lang)
-    groups = {
-        name: write_reports(run, folder / name, lang, overwrite, remedy).groups for name, run in runs.items()
-    }
+    reports = {name: write_reports(run, folder / name, lang, overwrite, remedy) for name, run in runs.items()}
+    groups = {name: data.groups for name, data in reports.items()}
     rules = {name: run.manifest.spec.rules for name, run in runs.items()}
     say = Words(lang, many_targets=any(len(run.manifest.spec.targets) > 1 for run in runs.values()))
     page = render(

@@ -22,10 +22,8 @@ class Words:
         self.html_lang = catalogue.HTML_LANG
         noun = "puzzle" if many_targets else "hand"
         kind, unit = catalogue.REPORT[f"{noun}_kind"], catalogue.REPORT[f"{noun}_unit"]
-        self._phrases = {
-            key: text.replace("{kind}", kind).replace("{unit}", unit)
-            for key, text in (catalogue.REPORT | catalogue.SCRIPTS).items()
-        }
+        phrases = (catalogue.REPORT | catalogue.SCRIPTS).items()
+        self._phrases = {key: text.replace("{kind}", kind).replace("{unit}", unit) for key, text in phrases}
 
     def __call__(self, key: str, /, **values: object) -> str:
         return self._phrases[key].format_map({name: format_number(value) for name, value in values.items()})
@@ -54,12 +52,8 @@ class Words:
     def job(self, spec: Spec) -> str:
         """Describe a job's deck, sizes and targets in one sentence."""
         written = spec.to_config()
-        return self(
-            "job",
-            cards=self.deck(spec.deck),
-            sizes=written["sizes"],
-            targets=truncate_text(written["targets"]),
-        )
+        targets = truncate_text(written["targets"])
+        return self("job", cards=self.deck(spec.deck), sizes=written["sizes"], targets=targets)
 
     def deck(self, deck: Deck) -> str:
         written = deck.to_config()

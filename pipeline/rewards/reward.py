@@ -43,9 +43,8 @@ class Reward:
     def __post_init__(self) -> None:
         if self.rules is not None:
             checked_rules(self.rules)
-        if self.near and not (
-            isinstance(self.near, Real) and self.near > 0 and self.wrong + self.near <= self.right
-        ):
+        is_positive = isinstance(self.near, Real) and self.near > 0
+        if self.near and not (is_positive and self.wrong + self.near <= self.right):
             fix = f"give 0 to {self.right - self.wrong:g}, so that a miss scores less than a right answer"
             raise InputError(f"near is {quoted(self.near)}: {fix}", field="near")
 
@@ -65,14 +64,11 @@ class Reward:
         if columns.keys().isdisjoint(CARD_COLUMNS):
             raise InputError("the dataset has no cards: give it the column nums", "missing", "nums")
         if any(len(column) != len(completions) for column in columns.values()):
-            raise InputError(
-                "completions, nums and target differ in length: give one of each for a row", "conflict"
-            )
+            message = "completions, nums and target differ in length: give one of each for a row"
+            raise InputError(message, "conflict")
         rows = (dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True))
-        return [
-            None if _get_cards(row) is None else self._score(reply, row)
-            for reply, row in zip(completions, rows, strict=True)
-        ]
+        pairs = zip(completions, rows, strict=True)
+        return [None if _get_cards(row) is None else self._score(reply, row) for reply, row in pairs]
 
     def verl(
         self, data_source: Any, solution_str: Any, ground_truth: Any, extra_info: Any = None, **others: Any
@@ -101,9 +97,8 @@ def _get_cell(row: Mapping[str, Any], name: str) -> Any:
 
 def _get_cards(row: Mapping[str, Any]) -> Any:
     cells = (_get_cell(row, name) for name in CARD_COLUMNS)
-    return next(
-        (cell for cell in cells if cell is not None and (not isinstance(cell, Sized) or len(cell))), None
-    )
+    filled = (cell for cell in cells if cell is not None and (not isinstance(cell, Sized) or len(cell)))
+    return next(filled, None)
 
 
 def _parse_rules(mapping: Mapping[str, Any]) -> Rules:

@@ -27,9 +27,7 @@ _SOLVE_PARAMETERS = [
 def _response_docs(model: type) -> dict[str, Any]:
     """Return the decorator arguments that document a route's responses in /openapi.json."""
     errors = {"4XX": "The request is refused", "5XX": "The server is busy, or ran out of time"}
-    responses = {
-        status: {"model": schemas.ErrorReply, "description": text} for status, text in errors.items()
-    }
+    responses = {code: {"model": schemas.ErrorReply, "description": text} for code, text in errors.items()}
     return {"response_model": model, "responses": responses}
 
 
@@ -44,9 +42,8 @@ def add_api_routes(app: FastAPI, service: PuzzleService) -> None:
         # Ignoring a parameter such as `fractions=false` would silently answer a different question.
         if unknown := sorted(query.keys() - {"cards", "target"}):
             raise RequestError(f"{quoted(unknown[0])} is not a field here: leave it out", field=unknown[0])
-        result = await service.solve(
-            service.parse_puzzle(" ".join(query.getlist("cards")), query.get("target"))
-        )
+        puzzle = service.parse_puzzle(" ".join(query.getlist("cards")), query.get("target"))
+        result = await service.solve(puzzle)
         request.state.source = result["source"]
         return json_response(result | {"rules": service.rules_json})
 
@@ -72,6 +69,5 @@ def add_api_routes(app: FastAPI, service: PuzzleService) -> None:
         """Draw one puzzle. It is solvable unless an unsolvable one is asked for."""
         puzzle = await service.deal(query)
         request.state.source = "library" if service.settings.library else "solver"
-        return json_response(
-            {"nums": puzzle.hand, "target": puzzle.target}, headers={"Cache-Control": "no-store"}
-        )
+        body = {"nums": puzzle.hand, "target": puzzle.target}
+        return json_response(body, headers={"Cache-Control": "no-store"})

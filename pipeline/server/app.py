@@ -131,12 +131,8 @@ def server_urls(host: str, port: int) -> tuple[str, list[str]]:
     address = ipaddress.ip_address(host)
     if not address.is_unspecified:
         return url(host), [] if address.is_loopback else [url(host)]
-    interface_addresses = [
-        each.address
-        for interface in psutil.net_if_addrs().values()
-        for each in interface
-        if each.family == socket.AF_INET
-    ]
+    entries = (each for interface in psutil.net_if_addrs().values() for each in interface)
+    interface_addresses = [each.address for each in entries if each.family == socket.AF_INET]
     external = [name for name in interface_addresses if not ipaddress.ip_address(name).is_loopback]
     return url("localhost"), [url(name) for name in external or [socket.gethostname()]]
 

@@ -106,11 +106,8 @@ def pick_round_puzzle(
 ) -> DealtPuzzle:
     """Pick a solvable puzzle at a level, or at "any". Repeat one from `played` only if no other is left."""
     for excluded in (played, ()):
-        playable = (
-            each
-            for each in _random_candidates(game, library, Random())
-            if each.puzzle not in excluded and not _is_trivial(each.puzzle) and each.solvable
-        )
+        fresh = (each for each in _random_candidates(game, library, Random()) if each.puzzle not in excluded)
+        playable = (each for each in fresh if not _is_trivial(each.puzzle) and each.solvable)
         if level == "any":
             chosen = next(playable, None)
         elif game in CALIBRATED_GAMES:

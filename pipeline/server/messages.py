@@ -31,9 +31,8 @@ def name_key(name: str) -> str:
     True
     """
     folded = unicodedata.normalize("NFKC", name).casefold()
-    return "".join(
-        char for char in folded if not char.isspace() and char not in f"{_EMOJI_JOINER}\ufe0e\ufe0f"
-    )
+    invisible = f"{_EMOJI_JOINER}\ufe0e\ufe0f"
+    return "".join(char for char in folded if not char.isspace() and char not in invisible)
 
 
 def _validate_level(level: str) -> str:

@@ -66,14 +66,10 @@ def _choose_language(preferences: str) -> str:
 
 def _render_page(lang: str, games: Mapping[str, GameVariant], script: str) -> str:
     say, words = Words(lang, many_targets=False), CATALOGUES[lang].VERSUS
-    shared = {key: say.for_scripts()[key] for key in ("make", "so_far", *ROOM_LEVELS)} | {
-        "comma": say("comma")
-    }
-    data = {
-        "lang": lang,
-        "words": shared | words,
-        "games": {name: _game_data(game, say) for name, game in games.items()},
-    }
+    shared = {key: say.for_scripts()[key] for key in ("make", "so_far", *ROOM_LEVELS)}
+    shared["comma"] = say("comma")
+    game_data = {name: _game_data(game, say) for name, game in games.items()}
+    data = {"lang": lang, "words": shared | words, "games": game_data}
     return _TEMPLATES.get_template("versus.html.jinja").render(
         say=say,
         words=words,
@@ -90,20 +86,15 @@ def _render_page(lang: str, games: Mapping[str, GameVariant], script: str) -> st
 
 
 def _format_duration(seconds: int, words: Mapping[str, str]) -> str:
-    return (
-        words["seconds"].format(count=seconds)
-        if seconds % 60
-        else words["minutes"].format(count=seconds // 60)
-    )
+    unit, count = ("seconds", seconds) if seconds % 60 else ("minutes", seconds // 60)
+    return words[unit].format(count=count)
 
 
 def _game_data(game: GameVariant, say: Words) -> dict[str, object]:
     cards = game.deck.cards
     ranks = list(map(abs, cards))
-    size, deck, targets = (
-        truncate_text(ranges_text(numbers), _MAX_RANGES_LENGTH)
-        for numbers in (game.sizes, cards, game.targets)
-    )
+    texts = map(ranges_text, (game.sizes, cards, game.targets))
+    size, deck, targets = (truncate_text(text, _MAX_RANGES_LENGTH) for text in texts)
     description = CATALOGUES[say.lang].VERSUS["game_is"].format(size=size, deck=deck, targets=targets)
     return {
         "rules": asdict(game.rules),

@@ -66,12 +66,8 @@ class RoundRecord:
 
     def result(self) -> dict[str, Any]:
         winner = self.scorers[0] if self.scorers else None
-        return {
-            "winner": winner,
-            "answer": self.efforts[winner].answer if winner else None,
-            "solution": self.dealt.solution,
-            "scorers": self.scorers,
-        }
+        answer = self.efforts[winner].answer if winner else None
+        return {"winner": winner, "answer": answer, "solution": self.dealt.solution, "scorers": self.scorers}
 
 
 @dataclass
@@ -106,10 +102,8 @@ class GameRecord:
 
     def to_json(self) -> dict[str, Any]:
         """Return the fields of the `record` message, with the players sorted by score, highest first."""
-        players = [
-            {"id": player_id, "name": self.names[player_id], "score": self.score_of(player_id)}
-            for player_id in sorted(self.names, key=lambda player_id: -self.score_of(player_id))
-        ]
+        ids = sorted(self.names, key=lambda player_id: -self.score_of(player_id))
+        players = [{"id": each, "name": self.names[each], "score": self.score_of(each)} for each in ids]
         return {"players": players, "rounds": [_round_json(each) for each in self.rounds]}
 
 
@@ -171,10 +165,5 @@ def _rows_by_answer(record: Mapping[str, Any], labels: Mapping[str, str]) -> Ite
     for number, round_record in enumerate(record["rounds"], 1):
         for effort in round_record["efforts"]:
             details = (effort[key] for key in ("seconds", "wrong_answers", "answer"))
-            yield [
-                names[effort["id"]],
-                number,
-                _puzzle_text(round_record),
-                labels[effort["outcome"]],
-                *details,
-            ]
+            outcome = labels[effort["outcome"]]
+            yield [names[effort["id"]], number, _puzzle_text(round_record), outcome, *details]

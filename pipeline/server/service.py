@@ -80,9 +80,8 @@ class PuzzleService:
                 compiled.add_done_callback(_log_compiled)
             background += [asyncio.create_task(pool.supervise(compiled)) for pool in pools]
             try:
-                await asyncio.wait_for(
-                    asyncio.gather(*(pool.ready.wait() for pool in pools)), STARTUP_SECONDS
-                )
+                all_ready = asyncio.gather(*(pool.ready.wait() for pool in pools))
+                await asyncio.wait_for(all_ready, STARTUP_SECONDS)
             except TimeoutError:
                 raise WorkError("the server's workers could not be started") from None
             yield
@@ -124,9 +123,8 @@ class PuzzleService:
         with suppress(TimeLimitError), time_limit(QUICK_CHECK_SECONDS):
             return judge(answer, puzzle, lang, is_solvable)
         may_solve = not self.settings.contest
-        return await self._solvers.run(
-            partial(tasks.check_task, answer, puzzle, lang, may_solve, self.settings.timeout)
-        )
+        task = partial(tasks.check_task, answer, puzzle, lang, may_solve, self.settings.timeout)
+        return await self._solvers.run(task)
 
     def require_solving_enabled(self) -> None:
         if self.settings.contest:

@@ -97,9 +97,8 @@ async def _handshake(socket: WebSocket, send_queue: SendQueue, rooms: RoomRegist
     try:
         handshake = parse_message(await asyncio.wait_for(_receive(socket), HANDSHAKE_SECONDS))
     except TimeoutError:
-        raise RequestError(
-            f"the first message must come within {HANDSHAKE_SECONDS} s", "missing", "type"
-        ) from None
+        message = f"the first message must come within {HANDSHAKE_SECONDS} s"
+        raise RequestError(message, "missing", "type") from None
     code = socket.path_params.get("code")
     if isinstance(handshake, CreateMessage) and not code:
         room = await rooms.open_room(handshake, socket.client.host if socket.client else "")

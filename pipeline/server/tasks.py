@@ -30,10 +30,8 @@ def solve_task(puzzle: Puzzle, seconds: float) -> dict[str, Any]:
     result, n_distinct = solve(*puzzle), None
     with time_limit(seconds):
         solution = result.solution
-        with (
-            suppress(TimeLimitError, MemoryLimitError),
-            reminder(BACKLOG_POLL_SECONDS, _stop_if_backlogged, repeats=True),
-        ):
+        polling = reminder(BACKLOG_POLL_SECONDS, _stop_if_backlogged, repeats=True)
+        with suppress(TimeLimitError, MemoryLimitError), polling:
             n_distinct = result.n_distinct
     text = None if solution is None else str(solution)
     return {"solvable": text is not None, "solution": text, "n_distinct": n_distinct}

@@ -58,11 +58,8 @@ class KernelLoader(NamedTuple):
 
 def default_backend(options: SolverOptions) -> Backend:
     """Return the backend for work that is known to be worth compiling."""
-    return (
-        Backend.NATIVE
-        if jit_enabled() and options.backend is not Backend.INTERPRETED
-        else Backend.INTERPRETED
-    )
+    may_compile = jit_enabled() and options.backend is not Backend.INTERPRETED
+    return Backend.NATIVE if may_compile else Backend.INTERPRETED
 
 
 def choose_backend(

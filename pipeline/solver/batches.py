@@ -90,17 +90,10 @@ def _shared_batches(
         worthwhile = EXTRA_ENTRIES + len(rows) * (own_entries + EXTRA_ENTRIES_PER_HAND)
         if len(rows) > 1 and entries[min_depth] > min(worthwhile, options.max_shared_entries):
             return [batch for half in np.array_split(rows, 2) for batch in split(half)]
-        deeper = [
-            depth
-            for depth in depths
-            if is_fast
-            and entries[depth] <= options.max_shared_entries
-            and not too_high(hands[rows] + 1.0, depth, [0]).any()
-        ]
-        depth = min(
-            [min_depth, *deeper],
-            key=lambda d: entries[d] * PROBES_PER_ENTRY + len(rows) * costs.probes(size, d, rules),
-        )
+        fitting = [depth for depth in depths if is_fast and entries[depth] <= options.max_shared_entries]
+        deeper = [depth for depth in fitting if not too_high(hands[rows] + 1.0, depth, [0]).any()]
+        work = {d: entries[d] * PROBES_PER_ENTRY + len(rows) * costs.probes(size, d, rules) for d in depths}
+        depth = min([min_depth, *deeper], key=work.__getitem__)
         return [PuzzleBatch(rows, is_fast, deck, depth, backend)]
 
     return split(rows[np.argsort(hands[rows, -1], kind="stable")])

@@ -58,10 +58,8 @@ def smallest_core_size(target: int) -> int:
 
 def table_entries(deck: Deck, depth: int, rules: Rules) -> float:
     """Estimate the values in the tables of all multisets of up to `depth` cards."""
-    return sum(
-        deck.count_hands(size) * (typical_cores(size, rules) + EMPTY_TABLE_ENTRIES)
-        for size in range(1, depth + 1)
-    )
+    sizes = range(1, depth + 1)
+    return sum(deck.count_hands(size) * (typical_cores(size, rules) + EMPTY_TABLE_ENTRIES) for size in sizes)
 
 
 @lru_cache(maxsize=1024)

@@ -72,9 +72,8 @@ class DeckTables:
         fractions = rules.fractions and ("/" in rules.operators or any(card.denominator > 1 for card in deck))
         main = whole = build(not fractions, depth)
         if fractions:
-            whole = build(
-                True, depth._replace(depth=min(depth.depth, max(WHOLE_NUMBER_DEPTH, depth.list_depth)))
-            )
+            whole_depth = min(depth.depth, max(WHOLE_NUMBER_DEPTH, depth.list_depth))
+            whole = build(True, TableDepth(whole_depth, depth.list_depth))
         return cls(backend, np.array(deck), rules, cards, main, whole, max_bytes)
 
     @property
@@ -99,9 +98,8 @@ class DeckTables:
             capacity = int(np.minimum(np.where(counts < 0, solutions_per_row, counts), max_solutions).sum())
             grid = self.make_grid(request, with_counts)
             buffers, new_counts = self.make_buffers(request, max_solutions, capacity), allocator.copy(counts)
-            done = self.backend.run(
-                solve_per_hand, main, whole, self.cards, workspace, encoder, grid, new_counts, buffers
-            )
+            inputs = main, whole, self.cards, workspace, encoder, grid
+            done = self.backend.run(solve_per_hand, *inputs, new_counts, buffers)
             results.append(Solutions.from_buffers(buffers, new_counts, done * width))
             statuses.append(np.asarray(grid.statuses[:done], np.int64))
             if done == len(request.hands):

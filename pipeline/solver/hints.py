@@ -79,9 +79,8 @@ def hint(
     # Each step lowers the count of numbers or the house cost. Choosing the lowest makes hints terminate.
     with time_limit(checked_timeout(timeout)):
         for _, same_size in groupby(tables, _size):
-            candidates = [
-                (solution, table) for table in same_size if (solution := _easiest_solution(table, puzzle))
-            ]
+            solutions = [(_easiest_solution(table, puzzle), table) for table in same_size]
+            candidates = [(solution, table) for solution, table in solutions if solution]
             if candidates:
                 solution, table = min(candidates, key=lambda candidate: _house_cost(candidate[0]))
                 return Hint(True, _easiest_step(solution, puzzle), _numbers_on(table))
@@ -112,16 +111,12 @@ def _as_text(steps: object) -> str:
 
 def _easiest_solution(table: TableState, puzzle: Puzzle) -> Expression | None:
     """Return the solution with the lowest rating. A number on the table may exceed the limit for a card."""
-    numbers, target, _ = remaining = checked_puzzle(
-        puzzle._replace(hand=tuple(map(int_if_whole, _numbers_on(table))))
-    )
+    numbers, target = tuple(map(int_if_whole, _numbers_on(table))), puzzle.target
+    remaining = checked_puzzle(puzzle._replace(hand=numbers))
     results = tuple(map(Fraction, (Counter(table.numbers) - Counter(table.joinable)).elements()))
     solver = solver_for_puzzle(remaining, SolverOptions(), results)
-    max_solutions = (
-        RATED_SOLUTIONS
-        if len(numbers) <= (MAX_SIGNED_COMPARED_SIZE if remaining.signed else MAX_COMPARED_SIZE)
-        else 1
-    )
+    max_size = MAX_SIGNED_COMPARED_SIZE if remaining.signed else MAX_COMPARED_SIZE
+    max_solutions = RATED_SOLUTIONS if len(numbers) <= max_size else 1
     return min(
         solver.solve(Request.from_puzzle(remaining), max_solutions).expressions(0, numbers),
         key=lambda solution: (not solution.is_whole(), rate([solution], 1, numbers, target).score),
@@ -133,19 +128,15 @@ def _easiest_step(solution: Expression, puzzle: Puzzle) -> str:
     """Choose a step that can come first. Prefer a whole result, a simple operator and small numbers."""
 
     def effort(step: Expression) -> tuple[bool, int, Fraction]:
-        return (
-            not step.is_whole(),
-            list(OPERATIONS).index(step.operator),
-            max(abs(each.value) for each in step.walk()),
-        )
+        largest = max(abs(each.value) for each in step.walk())
+        return not step.is_whole(), list(OPERATIONS).index(step.operator), largest
 
     def format_operand(number: Expression) -> str:
         return card_text(number.value) if number.value in puzzle.hand else str(number.value)
 
     if not solution.is_step():  # the target is on the table, or is joined from it, and only has to be named
         return f"{format_operand(solution)} = {solution.value}"
-    ready = [
-        each for each in solution.walk() if each.is_step() and not any(o.is_step() for o in each.operands)
-    ]
+    steps = filter(Expression.is_step, solution.walk())
+    ready = [step for step in steps if not any(map(Expression.is_step, step.operands))]
     step = min(ready, key=effort)
     return step_text(step.operator, list(map(format_operand, step.operands)), step.value)

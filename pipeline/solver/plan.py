@@ -1,6 +1,7 @@
 """Plans a job: chooses its method and its backend. `batch/` reads the plan, and sends it to the workers."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -72,11 +73,9 @@ class Plan:
     def for_workers(self, workers: int) -> "Plan":
         """Return the plan for some local workers. It is interpreted if they would finish sooner that way."""
         spec, method = self.spec, self.method
-        seconds = method.interpreted_seconds() + sum(
-            spec.deck.count_hands(size) * calculator.interpreted_seconds(spec, size)
-            for calculator in self._calculators
-            for size in spec.sizes
-        )
+        seconds = method.interpreted_seconds()
+        for calculator in self._calculators:
+            seconds += spec.sum_over_hands(partial(calculator.interpreted_seconds, spec))
         seconds = max(seconds * method.share_left / max(workers, 1), method.interpreted_build_seconds())
         kernels = [loader.kernel for loader in self.kernels]
         return replace(self, backend=choose_backend(self.options, kernels, seconds))

@@ -5,7 +5,7 @@ that may be slow is solved by itself, so that it has a time limit of its own.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import inf
@@ -121,9 +121,9 @@ class _RowCollector:
 
     def _add_batch(self, batch: PuzzleBatch, request: Request, indexes: Array) -> None:
         solver = self._build_solver(batch, request)
-        singles = (
-            self._add_chunks(solver, request, indexes) if solver and batch.is_fast else range(request.rows)
-        )
+        singles: Iterable[int] = range(request.rows)
+        if solver and batch.is_fast:
+            singles = self._add_chunks(solver, request, indexes)
         for row in singles:
             self.add_puzzle(request.puzzle(row), int(indexes[row]), solver)
 

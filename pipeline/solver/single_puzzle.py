@@ -111,9 +111,8 @@ class Result:
             raise InputError(f"the count is {quoted(count)}: give a whole number of 0 or more", field="count")
         limit = max_shown(min(count, ALL_SOLUTIONS), self.rules)
         with time_limit(self.timeout):
-            solutions = solver_for_puzzle(self._puzzle, SolverOptions()).solve(
-                Request.from_puzzle(self._puzzle), limit
-            )
+            solver = solver_for_puzzle(self._puzzle, SolverOptions())
+            solutions = solver.solve(Request.from_puzzle(self._puzzle), limit)
             return solutions.expressions(0, self.cards, limit)
 
     @property

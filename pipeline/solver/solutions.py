@@ -61,13 +61,10 @@ class Solutions:
     @classmethod
     def from_buffers(cls, buffers: SolutionBuffers, counts: Sequence[int] | Array, rows: int) -> "Solutions":
         """Wrap the first `rows` rows that a kernel has written."""
-        return cls(
-            np.asarray(buffers.verdicts, np.int64),
-            np.asarray(counts, np.int64),
-            np.asarray(buffers.solution_ends, np.int64),
-            np.asarray(buffers.token_ends, np.int64),
-            np.asarray(buffers.tokens, np.uint8),
-        ).slice(0, rows)
+        lists = buffers.verdicts, counts, buffers.solution_ends, buffers.token_ends
+        verdicts, all_counts, solution_ends, token_ends = (np.asarray(each, np.int64) for each in lists)
+        tokens = np.asarray(buffers.tokens, np.uint8)
+        return cls(verdicts, all_counts, solution_ends, token_ends, tokens).slice(0, rows)
 
     @classmethod
     def from_tokens(cls, verdicts: Sequence[int], rows: Sequence[Sequence[Sequence[int]]]) -> "Solutions":
@@ -98,17 +95,15 @@ class Solutions:
         token_ends = self.token_ends[solution_ends[0] : solution_ends[-1] + 1]
         tokens = self.tokens[token_ends[0] : token_ends[-1]]
         verdicts, counts = self.verdicts[start:stop], self.counts[start:stop]
-        return Solutions(
-            verdicts, counts, solution_ends - solution_ends[0], token_ends - token_ends[0], tokens
-        )
+        ends = solution_ends - solution_ends[0], token_ends - token_ends[0]
+        return Solutions(verdicts, counts, *ends, tokens)
 
     def take(self, rows: Array) -> "Solutions":
         """Return the rows with these indexes, in that order."""
         solution_ends, solutions = gather_ranges(self.solution_ends[rows], np.diff(self.solution_ends)[rows])
         token_ends, tokens = gather_ranges(self.token_ends[solutions], np.diff(self.token_ends)[solutions])
-        return Solutions(
-            self.verdicts[rows], self.counts[rows], solution_ends, token_ends, self.tokens[tokens]
-        )
+        verdicts, counts = self.verdicts[rows], self.counts[rows]
+        return Solutions(verdicts, counts, solution_ends, token_ends, self.tokens[tokens])
 
     def with_rows(self, rows: Array, others: "Solutions") -> "Solutions":
         """Return a copy in which the rows with these indexes are replaced by the rows of `others`."""
@@ -153,10 +148,8 @@ class Solutions:
         symbols = make_symbol_table(allocator, hands)
         hand_ends = allocator.copy(self.solution_ends[::rows_per_hand])
         token_ends, tokens = allocator.copy(self.token_ends), allocator.copy(self.tokens, np.uint8)
-        text_ends, text = (
-            allocator.ints(len(token_ends)),
-            allocator.bytes(symbols.max_token_bytes * len(tokens)),
-        )
+        text_ends = allocator.ints(len(token_ends))
+        text = allocator.bytes(symbols.max_token_bytes * len(tokens))
         backend.run(write_solutions, symbols, hand_ends, token_ends, tokens, text_ends, text)
         return SolutionTexts(np.asarray(text_ends, np.int64), np.asarray(text[: text_ends[-1]], np.uint8))
 

@@ -55,9 +55,8 @@ class StandaloneSolver:
             if tables is None or built_with != (backend, depth, max_bytes):
                 tables = None  # free the old tables before building the next
                 cards, copies = zip(*Counter(hand).items(), strict=True)
-                tables = DeckTables.build(
-                    backend, cards, copies, rules, TableDepth(depth, depth), max_bytes=max_bytes
-                )
+                table_depth = TableDepth(depth, depth)
+                tables = DeckTables.build(backend, cards, copies, rules, table_depth, max_bytes=max_bytes)
                 if tables.n_bytes <= MAX_CACHED_BYTES:
                     cached.tables = tables
             solutions, [status] = tables.search(request, max_solutions, with_counts)

@@ -63,22 +63,17 @@ def _job_metadata(spec: Spec) -> str:
 
 def to_parquet(spec: Spec, columns: Mapping[str, pa.Array]) -> bytes:
     """Encode a shard as Parquet. The file embeds its job, so a copy of it is self-describing."""
-    schema, sink = (
-        schema_of(spec.columns).with_metadata({METADATA_KEY: _job_metadata(spec)}),
-        pa.BufferOutputStream(),
-    )
+    schema = schema_of(spec.columns).with_metadata({METADATA_KEY: _job_metadata(spec)})
+    sink = pa.BufferOutputStream()
     no_dictionary = HIGH_CARDINALITY_COLUMNS if len(spec.targets) > 1 else (*HIGH_CARDINALITY_COLUMNS, "hand")
+    paths, scalars = _leaf_paths(schema), [field.name for field in schema if not field.type.num_fields]
     pq.write_table(
         pa.Table.from_arrays([columns[name] for name in schema.names], schema=schema),
         sink,
         row_group_size=ROW_GROUP_SIZE if spec.columns.shown else ROW_GROUP_SIZE_WITHOUT_SOLUTIONS,
-        compression={
-            path: "none" if path in UNCOMPRESSED_COLUMNS else "zstd" for path in _leaf_paths(schema)
-        },
-        use_dictionary=[path for path in _leaf_paths(schema) if path not in no_dictionary],
-        write_statistics=[
-            field.name for field in schema if field.type.num_fields == 0 and field.name != "solution"
-        ],
+        compression={path: "none" if path in UNCOMPRESSED_COLUMNS else "zstd" for path in paths},
+        use_dictionary=[path for path in paths if path not in no_dictionary],
+        write_statistics=[name for name in scalars if name != "solution"],
         **COMPATIBLE_WRITER_OPTIONS,
     )
     return bytes(sink.getvalue())

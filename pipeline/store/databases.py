@@ -106,11 +106,8 @@ def _recover(path: Path) -> None:
             database.execute("BEGIN IMMEDIATE")  # this fails if another program is writing
     except sqlite3.Error as error:  # a database that is too damaged to recover can still be replaced
         if error.sqlite_errorname.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
-            raise InputError(
-                f"another program is using the database {path}: close it, or choose another name",
-                "in_the_way",
-                "to",
-            ) from None
+            message = f"another program is using the database {path}: close it, or choose another name"
+            raise InputError(message, "in_the_way", "to") from None
 
 
 def _connect_for_reading(path: Path) -> sqlite3.Connection:

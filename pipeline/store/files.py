@@ -70,9 +70,8 @@ def _is_being_written(file: Path, pid: int) -> bool:
 
     try:
         process = psutil.Process(pid)
-        return bool(
-            process.status() != psutil.STATUS_ZOMBIE and process.create_time() <= file.stat().st_mtime
-        )
+        is_alive = process.status() != psutil.STATUS_ZOMBIE
+        return bool(is_alive and process.create_time() <= file.stat().st_mtime)
     except psutil.AccessDenied:
         return True
     except psutil.NoSuchProcess:

@@ -30,10 +30,8 @@ def read_run(path: RunPath | list[RunPath], columns: str | Iterable[str] | None 
     stored = dict.fromkeys(name for run in runs.values() for name in ("run", *_stored_columns(run)))
     names = list(dict.fromkeys(["run", *_parse_columns(columns, list(stored))]))
     tables = [_read_columns(run, names) for run in runs.values()]
-    tables = [
-        table.append_column("run", pa.repeat(name, len(table)))
-        for name, table in zip(runs, tables, strict=True)
-    ]
+    named = zip(runs, tables, strict=True)
+    tables = [table.append_column("run", pa.repeat(name, len(table))) for name, table in named]
     rows = pa.concat_tables(tables, promote_options="default").select(names)
     frame = rows.to_pandas()
     for name in names:

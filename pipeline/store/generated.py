@@ -69,9 +69,8 @@ def inspect_file(path: Path) -> FileInfo:
         if path.stat().st_size == 0:
             return FileInfo(FileState.ABSENT)
         if databases.is_database(path) and not databases.is_library(path):
-            return FileInfo(
-                FileState.FOREIGN if databases.describe_foreign_content(path) else FileState.ABSENT
-            )
+            is_foreign = databases.describe_foreign_content(path) is not None
+            return FileInfo(FileState.FOREIGN if is_foreign else FileState.ABSENT)
         actual, stored, fingerprint = _scan(path)
         is_intact = actual == stored if stored else legacy_files.is_intact(path)
     except OSError:
@@ -103,9 +102,8 @@ def write_generated(path: Path, content: str | Callable[[Path], object], remedy:
             log.warning("%s. To replace it, %s", _reason_for_keeping(path, old, new, is_another_job), remedy)
             raise _KeepExistingError
         if is_another_job:
-            log.warning(
-                "Replacing %s, which belongs to a different job. Use another path to keep both.", path
-            )
+            message = "Replacing %s, which belongs to a different job. Use another path to keep both."
+            log.warning(message, path)
         return WriteResult.WRITTEN
     return WriteResult.UP_TO_DATE if old == new else WriteResult.KEPT
 

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from pipeline.errors import InputError
+from pipeline.errors import InputError, newer_format_error
 from pipeline.game.spec import Spec
 from pipeline.store.json_text import json_with_lines
 from pipeline.version import __version__
@@ -85,10 +85,8 @@ class Manifest:
         if record.revision < 1 and record.by_value and "nearest" in self.spec.columns:
             return "census24 0.1.0 could store a wrong `nearest` after a count by value"
         if self.has_old_solution_order(record) and "difficulty" in self.spec.columns:
-            return (
-                "census24 0.2.0 and earlier could store a wrong `difficulty` and `level` "
-                "in a job with a house operation or a negative number"
-            )
+            jobs = "a job with a house operation or a negative number"
+            return f"census24 0.2.0 and earlier could store a wrong `difficulty` and `level` in {jobs}"
         return None
 
     def has_old_solution_order(self, record: ShardRecord) -> bool:
@@ -121,9 +119,8 @@ class Manifest:
             **self.history,
             "job": {"name": self.name, "lang": self.lang, **self.spec.to_config()},
         }
-        return json_with_lines(
-            head, "shards", map(self._shard_entry, self.shards), ensure_ascii=True
-        ).encode()
+        entries = map(self._shard_entry, self.shards)
+        return json_with_lines(head, "shards", entries, ensure_ascii=True).encode()
 
     def _shard_entry(self, shard: Shard) -> dict[str, Any]:
         entry = {
@@ -150,15 +147,9 @@ class Manifest:
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}", "unreadable", "path") from None
         except (ValueError, LookupError, TypeError, RecursionError) as error:
-            raise UnreadableManifestError(
-                f"{path} is damaged, or is not a run's manifest ({error!r})", "unreadable", "path"
-            ) from None
-        raise InputError(
-            f"{path} has format version {version}, which is newer than this program reads "
-            f"({FORMAT_VERSION}): upgrade census24, or use another folder",
-            "newer_format",
-            "path",
-        )
+            message = f"{path} is damaged, or is not a run's manifest ({error!r})"
+            raise UnreadableManifestError(message, "unreadable", "path") from None
+        raise newer_format_error(path, version, FORMAT_VERSION, "use another folder")
 
     @classmethod
     def _parse(cls, stored: dict[str, Any]) -> "Manifest":

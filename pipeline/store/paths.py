@@ -31,9 +31,8 @@ def is_valid_folder_name(name: str) -> bool:
 
 def default_folder(key: str, name: str) -> Path:
     if not is_valid_folder_name(name):
-        raise InputError(
-            f"name is {quoted(name)}: it cannot name a folder, so give {setting(key)} too", field="name"
-        )
+        message = f"name is {quoted(name)}: it cannot name a folder, so give {setting(key)} too"
+        raise InputError(message, field="name")
     return Path(DEFAULT_PARENTS[key], name)
 
 
@@ -51,20 +50,14 @@ def check_writable(folder: Path, field: str, label: str = "") -> None:
         cause = f"file names are in {error.encoding} here, unless PYTHONUTF8=1 is set"
     except OSError as error:
         cause = str(error.strerror)
-    raise InputError(
-        f"{label or field} is {str(folder)!r}: it cannot be written ({cause}), so choose another folder",
-        "unwritable",
-        field,
-    )
+    message = f"{label or field} is {str(folder)!r}: it cannot be written ({cause}), so choose another folder"
+    raise InputError(message, "unwritable", field)
 
 
 def is_run_file(path: Path) -> bool:
     """Return whether a file written at `path` would replace part of a run, or be read as its rows."""
-    return any(
-        candidate.name in RUN_FILES
-        and all(os.path.lexists(candidate.parent / name) for name in (MANIFEST, RESULTS))
-        for candidate in (path, *path.parents)
-    )
+    folders = (each.parent for each in (path, *path.parents) if each.name in RUN_FILES)
+    return any(os.path.lexists(each / MANIFEST) and os.path.lexists(each / RESULTS) for each in folders)
 
 
 def refuse_to_replace(problem: str, field: str, overwrite: bool | None) -> None:
@@ -93,9 +86,8 @@ def resolve_destination(
     real = Path(os.path.realpath(path))
     subject = f"{setting(field)} is {str(path)!r}"
     if is_run_file(real):
-        raise InputError(
-            f"{subject}, which is among a run's own files: choose another place", "in_the_way", field
-        )
+        message = f"{subject}, which is among a run's own files: choose another place"
+        raise InputError(message, "in_the_way", field)
     check_writable(real.parent, field, f"the folder of {setting(field)}")
     if os.path.lexists(real) and not real.is_file():
         raise InputError(f"{subject}, which is not an ordinary file: give a file's name", "in_the_way", field)

@@ -22,9 +22,8 @@ class RowFinder:
         """Prepare to look up `columns`. Any that the run does not store are ignored."""
         self._run, self._spec = run, run.manifest.spec
         self._columns = [name for name in columns if name in schema_of(self._spec.columns).names]
-        self._shard_starts = [
-            (shard.size, shard.hands.start, shard.targets.start) for shard in run.manifest.shards
-        ]
+        shards = run.manifest.shards
+        self._shard_starts = [(shard.size, shard.hands.start, shard.targets.start) for shard in shards]
         self._hands = cache(lambda size: Hands(self._spec.deck.copies_up_to(size), size))
         self._footer = cache(self._read_verified_footer)
         self._row_group = lru_cache(MAX_CACHED_GROUPS)(self._read_row_group)
@@ -34,9 +33,8 @@ class RowFinder:
         rank, target_index = self._rank(hand), _index_of(target, self._spec.targets)
         if rank is None or target_index is None:
             return None
-        shard = self._run.manifest.shards[
-            bisect_right(self._shard_starts, (len(hand), rank, target_index)) - 1
-        ]
+        index = bisect_right(self._shard_starts, (len(hand), rank, target_index)) - 1
+        shard = self._run.manifest.shards[index]
         row = (rank - shard.hands.start) * len(shard.targets) + target_index - shard.targets.start
         footer = self._footer(shard, self._file_stamp(shard))
         group, row = divmod(row, footer.row_group(0).num_rows)

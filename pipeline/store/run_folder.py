@@ -50,22 +50,17 @@ class RunFolder:
         if folder.name in (MANIFEST, RESULTS) and not os.path.lexists(folder / MANIFEST):
             folder = folder.parent
         if not os.path.lexists(folder / MANIFEST):
-            raise InputError(
-                f"{path} is not a run, as it has no {MANIFEST}: give a folder such as data/n5",
-                "missing",
-                "path",
-            )
+            message = f"{path} is not a run, as it has no {MANIFEST}: give a folder such as data/n5"
+            raise InputError(message, "missing", "path")
         run = cls(folder, Manifest.read(folder / MANIFEST))
         if unchecked:
             return run
         if not run.manifest.complete:
-            raise InputError(
-                f"{run.describe_progress()}: run its job again to finish it", "unfinished", "path"
-            )
+            message = f"{run.describe_progress()}: run its job again to finish it"
+            raise InputError(message, "unfinished", "path")
         for reason in set(run.manifest.suspect_shards.values()):
-            log.warning(
-                "The run in %s may be wrong, because %s. Run its job again to fix it.", folder, reason
-            )
+            message = "The run in %s may be wrong, because %s. Run its job again to fix it."
+            log.warning(message, folder, reason)
         return run
 
     @property
@@ -83,9 +78,8 @@ class RunFolder:
         """
         planned = {shard.name for shard in self.manifest.shards}
         others = (entry for entry in self.results.glob("*") if entry.name not in planned)
-        return sorted(
-            entry.name for entry in others if not entry.name.startswith(".") or _contains_parquet(entry)
-        )
+        strays = (entry for entry in others if not entry.name.startswith(".") or _contains_parquet(entry))
+        return sorted(entry.name for entry in strays)
 
     def shard_bytes(self, shard: Shard) -> bytes:
         """Read a finished shard's file, and verify its checksum against the manifest."""
@@ -141,11 +135,8 @@ def open_runs(paths: Iterable[str | os.PathLike[str]]) -> dict[str, RunFolder]:
     name_counts, named = Counter(run.manifest.name.casefold() for run in runs), dict[str, RunFolder]()
     for run in runs:
         name = run.manifest.name
-        stem = (
-            name
-            if name_counts[name.casefold()] == 1 and is_valid_folder_name(name)
-            else run.path.resolve().name
-        )
+        is_usable = name_counts[name.casefold()] == 1 and is_valid_folder_name(name)
+        stem = name if is_usable else run.path.resolve().name
         candidates = chain([stem], (f"{stem}-{number}" for number in count(2)))
         named[next(each for each in candidates if each.casefold() not in map(str.casefold, named))] = run
     return named

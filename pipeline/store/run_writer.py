@@ -165,11 +165,8 @@ def _prepare_run(path: Path, planned: Manifest, overwrite: bool) -> RunWriter:
     run = RunWriter(path, resumed or planned)
     for shard in run.manifest.shards:
         if (file := run.results / shard.name) not in shard_files and file.exists():
-            raise InputError(
-                f"{file} is in the way, and no run wrote it: move it, {_other_output_advice()}",
-                "in_the_way",
-                "output",
-            )
+            message = f"{file} is in the way, and no run wrote it: move it, {_other_output_advice()}"
+            raise InputError(message, "in_the_way", "output")
     if resumed:
         run.invalidate_bad_shards()
         _check_same_job(run, planned)
@@ -208,19 +205,15 @@ def _find_existing_run(path: Path, overwrite: bool) -> tuple[Manifest | None, se
         raise InputError(f"{problem}: move it, {_other_output_advice()}", "in_the_way", "output")
     if shards and not overwrite:
         problem = problem or f"{path} has shards but no {MANIFEST}"
-        raise InputError(
-            f"{problem}: start again with {setting('overwrite', True)}, {_other_output_advice()}",
-            "in_the_way",
-            "output",
-        )
+        fix = f"start again with {setting('overwrite', True)}, {_other_output_advice()}"
+        raise InputError(f"{problem}: {fix}", "in_the_way", "output")
     return None, shards
 
 
 def _is_shard(file: Path) -> bool:
     with suppress(OSError, pa.ArrowException):
-        return bool(SHARD_NAME_PATTERN.fullmatch(file.name)) and METADATA_KEY in (
-            pq.read_schema(file).metadata or {}
-        )
+        if SHARD_NAME_PATTERN.fullmatch(file.name):
+            return METADATA_KEY in (pq.read_schema(file).metadata or {})
     return False
 
 
@@ -237,10 +230,7 @@ def _check_same_job(run: RunFolder, planned: Manifest) -> None:
         if new.get(key) != old.get(key)
     ]
     if differences:
-        raise InputError(
-            f"{run.path} holds a different job: {'; '.join(differences)}. "
-            f"Replace it with {setting('overwrite', True)}, or keep both with another {setting('name')}, "
-            f"or {setting('output')} and {setting('reports')}",
-            "in_the_way",
-            "output",
-        )
+        problem = f"{run.path} holds a different job: {'; '.join(differences)}"
+        others = f"{setting('name')}, or {setting('output')} and {setting('reports')}"
+        fix = f"Replace it with {setting('overwrite', True)}, or keep both with another {others}"
+        raise InputError(f"{problem}. {fix}", "in_the_way", "output")

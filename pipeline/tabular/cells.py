@@ -29,15 +29,13 @@ def python_values(column: pa.ChunkedArray) -> list[Any]:
     """
     text_type = _map_leaf_types(column.type, lambda dtype: pa.string() if dtype in _INEXACT_TYPES else dtype)
     if text_type != column.type:
-        column = column.cast(text_type).cast(
-            _map_leaf_types(column.type, lambda dtype: _INEXACT_TYPES.get(dtype, dtype))
-        )
+        exact_type = _map_leaf_types(column.type, lambda dtype: _INEXACT_TYPES.get(dtype, dtype))
+        column = column.cast(text_type).cast(exact_type)
     try:
         return list(column.to_pylist())
     except OverflowError:  # Python's dates end with the year 9999
-        text_type = _map_leaf_types(
-            column.type, lambda dtype: pa.string() if pa.types.is_temporal(dtype) else dtype
-        )
+        is_temporal = pa.types.is_temporal
+        text_type = _map_leaf_types(column.type, lambda dtype: pa.string() if is_temporal(dtype) else dtype)
         return list(column.cast(text_type).to_pylist())
 
 

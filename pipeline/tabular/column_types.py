@@ -53,18 +53,15 @@ class TypeInferrer:
         if not self._representable:
             return
         for value_type in types & {int, str, list, dict}:
-            self._add_of_type(
-                value_type,
-                values if len(types) == 1 else [value for value in values if type(value) is value_type],
-            )
+            of_type = values if len(types) == 1 else [value for value in values if type(value) is value_type]
+            self._add_of_type(value_type, of_type)
 
     def _add_of_type(self, value_type: type, values: Sequence[Any]) -> None:
         if value_type is int:
             self._max_magnitude = max(self._max_magnitude, max(values), ~min(values))
         elif value_type is str:
-            self._representable &= all(
-                escape_surrogates(text) == text for text in values if not text.isascii()
-            )
+            non_ascii = (text for text in values if not text.isascii())
+            self._representable &= all(escape_surrogates(text) == text for text in non_ascii)
         elif value_type is list:
             self._items = self._items or TypeInferrer(self._depth + 1)
             self._items.add(list(chain.from_iterable(values)))
@@ -91,8 +88,7 @@ class TypeInferrer:
             return None if item_type is None else pa.list_(item_type)
         if self.fields:
             types = {name: inferrer.arrow_type() for name, inferrer in self.fields.items()}
-            representable = all(
-                dtype is not None and escape_surrogates(name) == name for name, dtype in types.items()
-            )
+            has_valid_names = all(escape_surrogates(name) == name for name in types)
+            representable = has_valid_names and all(dtype is not None for dtype in types.values())
             return pa.struct(types) if representable else None
         return _SCALAR_TYPES.get(value_type)

@@ -47,20 +47,17 @@ def read_csv(source: TableFile, format: str) -> StreamingTable:
 
     def rows() -> Iterator[list[str]]:
         with open_text(source) as file:
-            reader, lines_read = (
-                csv.reader(islice(file, skipped_lines, None), delimiter=separator, strict=True),
-                0,
-            )
+            reader = csv.reader(islice(file, skipped_lines, None), delimiter=separator, strict=True)
+            lines_read = 0
             try:
                 for row in reader:
                     if has_text(row):
                         yield row
                     lines_read = reader.line_num
             except csv.Error as error:
-                raise InputError(
-                    f"the row on line {skipped_lines + lines_read + 1} has a stray quotation mark ({error}): "
-                    "close it, or double it"
-                ) from None
+                line = skipped_lines + lines_read + 1
+                problem = f"the row on line {line} has a stray quotation mark ({error})"
+                raise InputError(f"{problem}: close it, or double it") from None
 
     table = table_from_rows(source, rows, text_only=True)
     separators = SEPARATORS | ({format: separator} if separator in "".join(head[skipped_lines:]) else {})
@@ -99,7 +96,7 @@ def _find_separator(head: list[str], default: str, source: TableFile) -> str:
         if not plausible:
             return (False,)
         cards = sum(
-            count_cards(text) for row in rows for index, text in enumerate(row) if index in card_columns
+            count_cards(row[index]) for row in rows for index in card_columns if 0 <= index < len(row)
         )
         return True, any(len(row) >= source.min_columns for row in rows), cards
 
@@ -116,10 +113,8 @@ def write_csv(table: StreamingTable, path: Path, format: str) -> None:
             writer.writerows(zip(*columns, strict=True))
             formula = formula or _first_formula(columns)
     if formula:
-        log.warning(
-            "A spreadsheet may take a cell such as %s for a formula. In an .xlsx file it stays text.",
-            quoted(formula),
-        )
+        message = "A spreadsheet may take a cell such as %s for a formula. In an .xlsx file it stays text."
+        log.warning(message, quoted(formula))
 
 
 def _first_formula(columns: Sequence[Sequence[str]]) -> str | None:

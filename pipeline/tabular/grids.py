@@ -55,11 +55,8 @@ def score_header(rows: Iterator[Sequence[str]], card_names: Collection[str]) -> 
     names = list(map(normalize_name, next(rows)))
     below = dict(zip(names, next(filter(has_text, rows), []), strict=False))
     matching_names = [name for name in names if name in card_names]
-    return (
-        bool(matching_names),
-        any(count_cards(below.get(name, "")) for name in matching_names),
-        has_text(names),
-    )
+    has_hand_below = any(count_cards(below.get(name, "")) for name in matching_names)
+    return bool(matching_names), has_hand_below, has_text(names)
 
 
 def check_header(header: Sequence[str], above: Sequence[Sequence[str]], card_names: Collection[str]) -> None:
@@ -121,9 +118,8 @@ def table_from_rows(
         for chunk, columns in data_batches(length):  # ignore rows appended since the first pass
             errors = {}
             if text_only and len(columns) > len(header):
-                errors = {
-                    index: _TOO_MANY_CELLS for index, row in enumerate(chunk) if has_text(row[len(header) :])
-                }
+                too_long = (index for index, row in enumerate(chunk) if has_text(row[len(header) :]))
+                errors = dict.fromkeys(too_long, _TOO_MANY_CELLS)
             kept = [columns[index] if index < len(columns) else [empty] * len(chunk) for index in used]
             yield TableBatch(kept, errors, formulas={} if text_only else _find_formulas(chunk, used))
 

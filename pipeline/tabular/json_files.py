@@ -46,9 +46,8 @@ def read_json(source: TableFile, format: str) -> StreamingTable:
     if not start:
         raise InputError(f"{source.path} has no rows: give a table with a column of cards")
     is_list = _is_single_list(start, format, source.header)
-    object_records = (
-        _read_single_object(source) if format == "json" and source.header and _is_single_object(start) else []
-    )
+    is_object = format == "json" and source.header and _is_single_object(start)
+    object_records = _read_single_object(source) if is_object else []
 
     def records(max_rows: int | None = None) -> Iterator[list[_JsonRecord]]:
         if object_records:
@@ -74,9 +73,8 @@ def read_json(source: TableFile, format: str) -> StreamingTable:
         for chunk in records(length):  # ignore rows appended since the first pass
             texts, rows, errors = zip(*chunk, strict=True)
             columns = [[row.get(name) for row in rows] for name in names]
-            yield TableBatch(
-                columns, {index: error for index, error in enumerate(errors) if error}, list(texts)
-            )
+            errors_by_row = {index: error for index, error in enumerate(errors) if error}
+            yield TableBatch(columns, errors_by_row, list(texts))
 
     types = [inferrer.arrow_type() for inferrer in inferrer.fields.values()]
     return StreamingTable(names, length, batches, types, byte_order_mark=needs_byte_order_mark(source))
@@ -160,9 +158,7 @@ def _parse_list_items(file: TextIO, path: Path) -> Iterator[tuple[str, int, str,
             if not (after := _ITEM_END.match(text, end)):
                 raise ValueError("a comma or the closing bracket should follow it")
         except (ValueError, RecursionError) as error:
-            if more := file.read(
-                max(CHUNK_SIZE, len(text) - offset)
-            ):  # the item may continue in the next chunk
+            if more := file.read(max(CHUNK_SIZE, len(text) - offset)):  # the item may continue there
                 text, offset = text[offset:] + more, 0
                 continue
             cause = getattr(error, "msg", error)
@@ -186,9 +182,8 @@ def _record_from_list(unit: str, number: int, text: str, value: object) -> _Json
     """Make a record with columns named by position, from a list of cells or from a single string."""
     if not isinstance(value, list | str):
         return _invalid_record(text, f"{unit} {number} is not a JSON list")
-    fields = {
-        str(position): cell for position, cell in enumerate(value if isinstance(value, list) else [value], 1)
-    }
+    cells = value if isinstance(value, list) else [value]
+    fields = {str(position): cell for position, cell in enumerate(cells, 1)}
     return _JsonRecord(json_text(fields), fields)
 
 
@@ -207,9 +202,8 @@ def _reject_multiline_object(source: TableFile) -> None:
 def _no_rows_error(source: TableFile, is_list: bool) -> InputError:
     no_header = setting("header", False)
     if not source.header:
-        return InputError(
-            f"{source.path} has no rows that are lists: if they are objects, leave out {no_header}"
-        )
+        fix = f"if they are objects, leave out {no_header}"
+        return InputError(f"{source.path} has no rows that are lists: {fix}")
     where = "in its list" if is_list else "on a line of its own"
     return InputError(
         f"{source.path} has no JSON object {where}: save the rows as JSON Lines, or in a .json file that "

@@ -43,9 +43,8 @@ def read_parquet(source: TableFile, format: str) -> StreamingTable:
 
 def _step_rows(sample: pa.RecordBatch) -> int:
     """Choose the rows per read. Each read repeats a categorical's dictionary, so read more if it is large."""
-    dictionary_bytes = sum(
-        column.dictionary.nbytes for column in sample.columns if pa.types.is_dictionary(column.type)
-    )
+    categoricals = (column for column in sample.columns if pa.types.is_dictionary(column.type))
+    dictionary_bytes = sum(column.dictionary.nbytes for column in categoricals)
     row_bytes = (sample.nbytes - dictionary_bytes) // len(sample) + 64  # 64 allows for the added columns
     return int(max(min(BATCH_BYTES // row_bytes, MAX_STEP_ROWS), dictionary_bytes // row_bytes, 1))
 
@@ -72,9 +71,8 @@ def _int96_unit(path: Path) -> str:
         if not columns:
             return "us"
         needed = False
-        for in_us, in_ns in zip(
-            *(file.iter_batches(columns=columns) for file in (coarse, fine)), strict=True
-        ):
+        batches = (file.iter_batches(columns=columns) for file in (coarse, fine))
+        for in_us, in_ns in zip(*batches, strict=True):
             try:
                 needed |= not in_us.cast(in_ns.schema).equals(in_ns)
             except pa.ArrowInvalid:
@@ -121,7 +119,6 @@ def _to_arrow(column: Column, dtype: pa.DataType | None) -> pa.Array | pa.Chunke
     if isinstance(column, pa.ChunkedArray):
         return column
     if dtype is None:
-        return pa.array(
-            [None if value is None else escape_surrogates(json_text(value)) for value in column], pa.string()
-        )
+        texts = [None if value is None else escape_surrogates(json_text(value)) for value in column]
+        return pa.array(texts, pa.string())
     return pa.array(column, dtype)

@@ -72,11 +72,8 @@ def read_rows(path: Path, sheet: str) -> Iterator[list[Any]]:
             results = next(results for index, results in result_rows if index == number)
             for column in formula_columns:
                 text, result = str(values[column]), results[column]
-                is_calculated = (
-                    result.data_type == "str"
-                    if result.value is None
-                    else not (is_stale and result.value == 0)
-                )
+                is_placeholder = is_stale and result.value == 0
+                is_calculated = result.data_type == "str" if result.value is None else not is_placeholder
                 values[column] = Formula(text, _decode_cell(result) if is_calculated else text, is_calculated)
         yield values
 

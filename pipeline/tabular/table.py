@@ -110,9 +110,8 @@ class StreamingTable:
             for batch, extra in pairs():
                 yield replace(batch, columns=[*batch.columns, *extra.columns], added_columns=len(schema))
 
-        return replace(
-            self, names=self.names + schema.names, types=self.types + schema.types, batches=batches
-        )
+        names, types = self.names + schema.names, self.types + schema.types
+        return replace(self, names=names, types=types, batches=batches)
 
     def records(self) -> Iterator[str]:
         """Yield each row as the text of a JSON object."""
@@ -122,11 +121,8 @@ class StreamingTable:
             elif not batch.added_columns:
                 yield from batch.raw_json
             else:
-                for original, added in zip(
-                    batch.raw_json,
-                    self._encode_rows(batch, len(self.names) - batch.added_columns),
-                    strict=True,
-                ):
+                added_rows = self._encode_rows(batch, len(self.names) - batch.added_columns)
+                for original, added in zip(batch.raw_json, added_rows, strict=True):
                     yield added if original == "{}" else f"{original[:-1].rstrip()}, {added[1:]}"
 
     def _encode_rows(self, batch: TableBatch, first_column: int) -> Iterator[str]:
@@ -160,10 +156,8 @@ def format_from_path(path: Path, extensions: Mapping[str, str], field: str, advi
     """Return the format for a file's extension. If it is unknown, `advice` ends the error message."""
     if format := extensions.get(path.suffix.lower()):
         return format
-    raise InputError(
-        f"the name {str(path)!r} has no known format: use one that ends in {', '.join(extensions)}{advice}",
-        field=field,
-    )
+    fix = f"use one that ends in {', '.join(extensions)}{advice}"
+    raise InputError(f"the name {str(path)!r} has no known format: {fix}", field=field)
 
 
 @contextmanager
@@ -181,9 +175,8 @@ def open_text(source: TableFile) -> Iterator[TextIO]:
             yield file
     except UnicodeError:
         fix = f"give its {setting('encoding')}, such as utf-16, cp1252 or gbk"
-        raise InputError(
-            f"{source.path} is not {source.encoding} text: {fix}", "unreadable", "encoding"
-        ) from None
+        message = f"{source.path} is not {source.encoding} text: {fix}"
+        raise InputError(message, "unreadable", "encoding") from None
 
 
 def needs_byte_order_mark(source: TableFile) -> bool:

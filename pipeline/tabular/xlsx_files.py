@@ -45,16 +45,12 @@ def read_xlsx(source: TableFile, format: str) -> StreamingTable:
     sheet, head = _choose_sheet(source)
     skipped_rows = 0
     if source.header and head:
-        skipped_rows = max(
-            range(len(head)), key=lambda index: score_header(iter(head[index:]), source.card_names)
-        )
+        scores = [score_header(iter(head[index:]), source.card_names) for index in range(len(head))]
+        skipped_rows = scores.index(max(scores))
         check_header(head[skipped_rows], head[:skipped_rows], source.card_names)
 
-    merged = [
-        cells
-        for cells in find_merged_ranges(source.path, sheet)
-        if cells.min_row > skipped_rows + source.header
-    ]
+    ranges = find_merged_ranges(source.path, sheet)
+    merged = [cells for cells in ranges if cells.min_row > skipped_rows + source.header]
 
     def rows() -> Iterator[list[Any]]:
         below_titles = islice(fill_merged_cells(read_rows(source.path, sheet), merged), skipped_rows, None)
@@ -78,12 +74,8 @@ def _choose_sheet(source: TableFile) -> tuple[str, list[list[str]]]:
         for name in names
     }
     non_empty = [name for name in names if any(map(has_text, heads[name]))]
-    with_cards = [
-        name
-        for name in non_empty
-        if source.header
-        and any(normalize_name(text) in source.card_names for row in heads[name] for text in row)
-    ]
+    texts = {name: {normalize_name(text) for row in heads[name] for text in row} for name in non_empty}
+    with_cards = [name for name in texts if source.header and not texts[name].isdisjoint(source.card_names)]
     if len(choices := with_cards or non_empty or names[:1]) > 1:
         message = f"the sheets {quoted(choices, 300)} are all candidates: name one with {setting('sheet')}"
         raise InputError(message, "ambiguous", "sheet")
@@ -124,15 +116,10 @@ def _write_sheet(book: Any, table: StreamingTable) -> None:
             elif _fits_as_time(value):
                 time_type = next(time_type for time_type in formats if isinstance(value, time_type))
                 sheet.write_datetime(number, column, value, formats[time_type])
-            elif sheet.write_string(
-                number, column, escape_surrogates(format_cell(value))
-            ):  # nonzero if truncated
-                raise InputError(
-                    f"in row {number}, {quoted(table.names[column])} is longer than the {MAX_CELL_CHARS:,} "
-                    f"characters that a workbook's cell holds: {OTHER_FORMATS}",
-                    "past_limit",
-                    "to",
-                )
+            elif sheet.write_string(number, column, escape_surrogates(format_cell(value))):  # truncated
+                limit = f"the {MAX_CELL_CHARS:,} characters that a workbook's cell holds"
+                problem = f"in row {number}, {quoted(table.names[column])} is longer than {limit}"
+                raise InputError(f"{problem}: {OTHER_FORMATS}", "past_limit", "to")
 
 
 def _fits_as_number(value: object) -> bool:
@@ -146,8 +133,7 @@ def _fits_as_time(value: object) -> bool:
     if not isinstance(value, date | time | timedelta) or getattr(value, "tzinfo", None):
         return False
     if isinstance(value, timedelta):
-        return (
-            value >= timedelta(0) and not value.microseconds % 1000 and not getattr(value, "nanoseconds", 0)
-        )
+        sub_millisecond = value.microseconds % 1000 or getattr(value, "nanoseconds", 0)
+        return value >= timedelta(0) and not sub_millisecond
     sub_millisecond = getattr(value, "microsecond", 0) % 1000 or getattr(value, "nanosecond", 0)
     return not sub_millisecond and getattr(value, "year", 1901) > 1900

@@ -127,9 +127,8 @@ class Annotator:
         self._grader = None
         if layout.answer_column is not None:
             answers = resolve_field(table, "answer_column", layout.answer_column)
-            self._grader = AnswerGrader(
-                answers, layout.answer_lists, options.lang, options.strict, options.timeout
-            )
+            settings = layout.answer_lists, options.lang, options.strict, options.timeout
+            self._grader = AnswerGrader(answers, *settings)
         self._reader = PuzzleReader(table, layout, options.rules)
         self._progress = tqdm(total=table.length, unit="row", disable=None, delay=1)
         self._duplicates = DuplicateIndex()
@@ -181,9 +180,8 @@ class Annotator:
             try:
                 field = resolve_field(self._table, "group_by", name.strip())
             except InputError as error:
-                raise InputError(
-                    f"{error}; the added columns are {', '.join(added)}", error.code, error.field
-                ) from None
+                message = f"{error}; the added columns are {', '.join(added)}"
+                raise InputError(message, error.code, error.field) from None
             fields[field.name] = field
         return fields
 
@@ -191,15 +189,10 @@ class Annotator:
         """Add a batch's verdicts to the summary. A puzzle's id is the row in which it first appeared."""
         puzzles = pc.coalesce(added["duplicate_of"], pa.array(rows_before + 1 + np.arange(len(added))))
         added = added.append_column(SIZE_COLUMN, pc.add(pc.count_substring(added["hand"], " "), 1))
-        columns = (
-            added[source] if isinstance(source, str) else source.cells(batch)
-            for source in self._group_fields.values()
-        )
-        self._summary.add(
-            puzzles,
-            added["answer_ok"],
-            [list(map(escape_surrogates, json_texts(column))) for column in columns],
-        )
+        sources = self._group_fields.values()
+        columns = (added[each] if isinstance(each, str) else each.cells(batch) for each in sources)
+        keys = [list(map(escape_surrogates, json_texts(column))) for column in columns]
+        self._summary.add(puzzles, added["answer_ok"], keys)
 
     def _add_batch(self, batch: TableBatch) -> None:
         """Add a batch to the current window: parse its puzzles and judge its answers."""
@@ -240,13 +233,10 @@ class Annotator:
         """Solve distinct puzzles. The result also has the columns `hand`, `first_row` and `failure`."""
         hands = pa.array((hand_text(puzzle.hand) for puzzle in puzzles), pa.string())
         rule_ids = self._rule_ids
-        targets = pa.array(
-            (f"{target} {rule_ids.setdefault(rules, len(rule_ids))}" for _, target, rules in puzzles),
-            pa.string(),
-        )
-        first_rows = self._duplicates.record(
-            pc.binary_join_element_wise(hands, targets, "=").to_pylist(), rows
-        )
+        texts = (f"{target} {rule_ids.setdefault(rules, len(rule_ids))}" for _, target, rules in puzzles)
+        targets = pa.array(texts, pa.string())
+        keys = pc.binary_join_element_wise(hands, targets, "=").to_pylist()
+        first_rows = self._duplicates.record(keys, rows)
         failures: list[str | None] = [None] * len(puzzles)
 
         def on_slow(index: int) -> None:
@@ -268,9 +258,8 @@ class Annotator:
 def _warn_slow_row(row: int, puzzle: Puzzle, options: AnnotateOptions) -> None:
     advice = "" if options.timeout else f" Give {setting('timeout')} to limit the time for each row."
     cards, target = hand_text(puzzle.hand), hand_text([puzzle.target])
-    log.warning(
-        "Row %d is slow: %s for %s has taken %g s so far.%s", row, cards, target, SLOW_SECONDS, advice
-    )
+    message = "Row %d is slow: %s for %s has taken %g s so far.%s"
+    log.warning(message, row, cards, target, SLOW_SECONDS, advice)
 
 
 def _as_key(name: str) -> str:

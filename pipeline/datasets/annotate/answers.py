@@ -65,10 +65,8 @@ class AnswerGrader:
             return self._judge_cell(items[0] if items else None, puzzle)
         if not self._list_mode:
             steps, each = (setting("answer_lists", mode) for mode in ANSWER_LIST_MODES)
-            raise InputError(
-                f"the cell holds a list of {len(items)}: give {steps} if they are the steps of one answer, "
-                f"or {each} if they are several answers"
-            )
+            fix = f"give {steps} if they are the steps of one answer, or {each} if they are several answers"
+            raise InputError(f"the cell holds a list of {len(items)}: {fix}")
         return judge_steps(["" if item is None else str(item) for item in items], puzzle, self._lang)
 
     def _judge_reply(self, reply: object, puzzle: Puzzle) -> Verdict:
@@ -79,14 +77,12 @@ class AnswerGrader:
 
         verdict = judge(reply, puzzle, self._lang, is_solvable, self._strict)
         if verdict.reason == "operator_not_allowed" and (rules := with_signs(puzzle.rules)) != puzzle.rules:
-            self.differences["signs"] += judge(
-                reply, puzzle._replace(rules=rules), "en", None, self._strict
-            ).ok
+            with_unary_minus = judge(reply, puzzle._replace(rules=rules), "en", None, self._strict)
+            self.differences["signs"] += with_unary_minus.ok
         if not self._strict and (verdict.ok or "boxed" in str(reply)):
             correctly_unsolvable = verdict.ok and verdict.expression is None
-            self.differences["strict"] += (
-                judge(reply, puzzle, "en", not correctly_unsolvable, True).ok != verdict.ok
-            )
+            strict_verdict = judge(reply, puzzle, "en", not correctly_unsolvable, strict=True)
+            self.differences["strict"] += strict_verdict.ok != verdict.ok
         return verdict
 
 
@@ -96,10 +92,8 @@ def _extract_reply(cell: object) -> Any:
     if is_message(value) or isinstance(value, list | tuple | np.ndarray):
         return value
     if isinstance(cell, Mapping):
-        raise InputError(
-            f"the cell holds the fields {quoted(list(cell))}: "
-            f"add a dot and the answer's field to {setting('answer_column')}"
-        )
+        fix = f"add a dot and the answer's field to {setting('answer_column')}"
+        raise InputError(f"the cell holds the fields {quoted(list(cell))}: {fix}")
     return "" if cell is None else str(cell)
 
 
@@ -113,9 +107,8 @@ class ExplodedRows(NamedTuple):
 
 def explode_batch(batch: TableBatch, answers: TableField) -> ExplodedRows:
     rows = ExplodedRows([], [], [])
-    for source_row, (original, answer) in enumerate(
-        zip(batch.values(answers.column_index), answers.cells(batch), strict=True)
-    ):
+    cells = zip(batch.values(answers.column_index), answers.cells(batch), strict=True)
+    for source_row, (original, answer) in enumerate(cells):
         items = list_items(answer)
         for index, item in [(None, None)] if items == [] else enumerate(items or [answer], 1):
             new = original if items is None else replace_field(original, answers.keys, item)
@@ -136,33 +129,25 @@ def explode_table(table: StreamingTable, answers: TableField, index_name: str) -
         for batch in table.batches():
             rows = explode_batch(batch, answers)
             for start in range(0, len(rows.source_rows), BATCH_ROWS):
-                yield _build_batch(
-                    batch, ExplodedRows._make(values[start : start + BATCH_ROWS] for values in rows), answers
-                )
+                part = ExplodedRows._make(values[start : start + BATCH_ROWS] for values in rows)
+                yield _build_batch(batch, part, answers)
 
     types = [*table.types, pa.int64()]
     types[answers.column_index] = inferrer.arrow_type()
-    return replace(
-        table, names=[*table.names, index_name], length=length, batches=batches, types=types, schema=None
-    )
+    names = [*table.names, index_name]
+    return replace(table, names=names, length=length, batches=batches, types=types, schema=None)
 
 
 def _build_batch(batch: TableBatch, rows: ExplodedRows, answers: TableField) -> TableBatch:
     def take_rows(index: int, column: Any) -> Any:
         if index == answers.column_index:
             return rows.cells
-        return (
-            column.take(rows.source_rows)
-            if isinstance(column, pa.ChunkedArray)
-            else [column[row] for row in rows.source_rows]
-        )
+        if isinstance(column, pa.ChunkedArray):
+            return column.take(rows.source_rows)
+        return [column[row] for row in rows.source_rows]
 
     def reindex(by_row: dict[int, Any]) -> dict[int, Any]:
-        return {
-            index: by_row[source_row]
-            for index, source_row in enumerate(rows.source_rows)
-            if source_row in by_row
-        }
+        return {index: by_row[row] for index, row in enumerate(rows.source_rows) if row in by_row}
 
     columns = [*(take_rows(index, column) for index, column in enumerate(batch.columns)), rows.indexes]
     formulas = {column: reindex(by_row) for column, by_row in batch.formulas.items()}

@@ -42,23 +42,16 @@ class TableField(NamedTuple):
     def spreadsheet_errors(self, batch: TableBatch, is_answer: bool = False) -> dict[int, str]:
         """Return an error, by row index, for each cell that became a date or an unusable formula."""
         retype_advice = "format the column as text, and type it again"
-        cells = (
-            ()
-            if isinstance(batch.columns[self.column_index], pa.ChunkedArray)
-            else batch.columns[self.column_index]
-        )
+        column = batch.columns[self.column_index]
+        cells = () if isinstance(column, pa.ChunkedArray) else column
         errors = {}
         if not _TIME_TYPES.isdisjoint(map(type, cells)):
             date_message = "the cell holds the date or time {}, as a spreadsheet converts text such as 12/6: "
-            errors = {
-                row: date_message.format(cell) + retype_advice
-                for row, cell in enumerate(cells)
-                if type(cell) in _TIME_TYPES
-            }
+            times = {row: cell for row, cell in enumerate(cells) if type(cell) in _TIME_TYPES}
+            errors = {row: date_message.format(cell) + retype_advice for row, cell in times.items()}
         for row, (text, value, is_calculated) in batch.formulas.get(self.column_index, {}).items():
-            if is_answer and not (
-                is_calculated and isinstance(value, str | None) and value not in ERROR_VALUES
-            ):
+            is_text = is_calculated and isinstance(value, str | None) and value not in ERROR_VALUES
+            if is_answer and not is_text:
                 errors[row] = f"the cell is the formula {quoted(text)}, and not text: {retype_advice}"
             elif not is_calculated:
                 fix = "open the workbook in a spreadsheet, and save it"
@@ -88,16 +81,14 @@ def _get_field(cell: object, key: str) -> Any:
         return None
     if key in cell:
         return cell[key]
-    return next(
-        (value for name, value in cell.items() if normalize_name(str(name)) == normalize_name(key)), None
-    )
+    matches = (value for name, value in cell.items() if normalize_name(str(name)) == normalize_name(key))
+    return next(matches, None)
 
 
 def find_default_field(table: StreamingTable, option: str, names: Collection[str]) -> TableField | None:
     """Return the column whose normalized name is in `names`, if any. `option` is the setting for errors."""
-    return _single_column(
-        table, option, [index for index, name in enumerate(table.names) if normalize_name(name) in names]
-    )
+    indexes = [index for index, name in enumerate(table.names) if normalize_name(name) in names]
+    return _single_column(table, option, indexes)
 
 
 def resolve_field(table: StreamingTable, option: str, given: str) -> TableField:
@@ -105,9 +96,8 @@ def resolve_field(table: StreamingTable, option: str, given: str) -> TableField:
     parts = given.split(".")
     for length in range(len(parts), 0, -1):
         name, keys = ".".join(parts[:length]), tuple(parts[length:])
-        exact = _single_column(
-            table, option, [index for index, column_name in enumerate(table.names) if column_name == name]
-        )
+        indexes = [index for index, column_name in enumerate(table.names) if column_name == name]
+        exact = _single_column(table, option, indexes)
         if column := exact or find_default_field(table, option, [normalize_name(name)]):
             return _nested_field(table, option, column, keys) if keys else column
     fix = ""
@@ -134,9 +124,8 @@ def _nested_field(
         return field
     names = [name for name in dotted_names(table) if name.startswith(f"{column.name}.")]
     hint = f"the first row has {quoted(names, 300)}" if names else f"{quoted(column.name)} holds no objects"
-    raise InputError(
-        f"{setting(option)} is {quoted(field.name)}, but no row has that field: {hint}", "missing", option
-    )
+    message = f"{setting(option)} is {quoted(field.name)}, but no row has that field: {hint}"
+    raise InputError(message, "missing", option)
 
 
 def dotted_names(table: StreamingTable) -> list[str]:

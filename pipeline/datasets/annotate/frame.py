@@ -76,34 +76,21 @@ def annotate(
         if value not in (True, False):
             raise InputError(f"{name} is {quoted(value)}: give True or False", field=name)
     columns = {"cards_column": cards_column, "target_column": target_column, "answer_column": answer_column}
-    extra_settings = {
-        "answer_lists": answer_lists,
-        "cards_pattern": cards_pattern,
-        "group_by": as_names(group_by),
-    }
-    layout = TableLayout.from_settings(
-        columns | extra_settings | {"target": target, "target_last": target_last}
-    )
+    group_names = as_names(group_by)
+    others = {"answer_lists": answer_lists, "cards_pattern": cards_pattern, "group_by": group_names}
+    layout = TableLayout.from_settings(columns | others | {"target": target, "target_last": target_last})
     merged_rules = asdict(changed_rules(Rules() if rules is None else rules, rule_changes, "annotate"))
-    rule_overrides = {
-        name: value for name, value in merged_rules.items() if rules is not None or name in rule_changes
-    }
-    options = AnnotateOptions(
-        layout,
-        rule_overrides,
-        ColumnSelection.of(1, **column_flags),
-        lang,
-        checked_timeout(timeout),
-        strict,
-        as_names(group_by),
+    rule_overrides = (
+        merged_rules if rules is not None else {name: merged_rules[name] for name in rule_changes}
     )
+    selection, seconds = ColumnSelection.of(1, **column_flags), checked_timeout(timeout)
+    options = AnnotateOptions(layout, rule_overrides, selection, lang, seconds, strict, group_names)
     if answer_lists == "each":
         frame = _explode_frame(frame, str(answer_column))
 
     with Annotator(table_from_frame(frame), options) as annotator:
-        results = pa.concat_tables(
-            [annotator.schema.empty_table(), *(chunk for _, chunk in annotator.batches())]
-        )
+        chunks = [chunk for _, chunk in annotator.batches()]
+        results = pa.concat_tables([annotator.schema.empty_table(), *chunks])
     added = results.to_pandas(types_mapper=_NULLABLE.get)
     annotated = frame.assign(**{name: added[name].array for name in results.column_names})
     if answer_column is not None:
@@ -130,9 +117,8 @@ def _explode_frame(frame: pd.DataFrame, answer_column: str) -> pd.DataFrame:
     rows = explode_batch(_batch_from_frame(frame), answers)
     frame = frame.iloc[rows.source_rows].copy()
     frame.isetitem(answers.column_index, pd.Series(rows.cells, dtype=object).to_numpy())
-    return frame.assign(
-        **dict.fromkeys(unique_names([INDEX_COLUMN], table.names), pd.array(rows.indexes, "Int64"))
-    )
+    [index_name] = unique_names([INDEX_COLUMN], table.names)
+    return frame.assign(**{index_name: pd.array(rows.indexes, "Int64")})
 
 
 def _series_values(column: pd.Series) -> list[Any]:

@@ -65,21 +65,16 @@ class TableLayout:
     def from_settings(cls, settings: Mapping[str, Any]) -> "TableLayout":
         """Validate command-line flags or keyword arguments, keyed by name, and build the layout."""
         cards, target, target_last = settings["cards_column"], settings["target"], settings["target_last"]
-        target_column, answer_column, list_mode = (
-            settings["target_column"],
-            settings["answer_column"],
-            settings["answer_lists"],
-        )
+        target_column, answer_column = settings["target_column"], settings["answer_column"]
+        list_mode = settings["answer_lists"]
         pattern = None if settings["cards_pattern"] is None else compile_pattern(settings["cards_pattern"])
         if list_mode not in (None, *ANSWER_LIST_MODES):
-            raise InputError(
-                f"{setting('answer_lists')} is {quoted(list_mode)}: give steps or each", field="answer_lists"
-            )
+            message = f"{setting('answer_lists')} is {quoted(list_mode)}: give steps or each"
+            raise InputError(message, field="answer_lists")
         for name in ("answer_lists", "group_by", "summary"):
             if settings.get(name) and answer_column is None:
-                message = (
-                    f"{setting(name)} applies to answers: name their column with {setting('answer_column')}"
-                )
+                fix = f"name their column with {setting('answer_column')}"
+                message = f"{setting(name)} applies to answers: {fix}"
                 raise InputError(message, "missing", "answer_column")
         if pattern and "target" in pattern.groupindex and (target_last or target_column is not None):
             other = setting("target_last", True) if target_last else setting("target_column")
@@ -92,12 +87,10 @@ class TableLayout:
         try:
             parse_number(CLASSIC_TARGET if target is None else target)
         except InputError as error:
-            raise InputError(
-                f"{setting('target')} is {quoted(target)}: {error}", error.code, "target"
-            ) from None
-        target_name, answer_name = (
-            None if name is None else str(name) for name in (target_column, answer_column)
-        )
+            message = f"{setting('target')} is {quoted(target)}: {error}"
+            raise InputError(message, error.code, "target") from None
+        target_name = None if target_column is None else str(target_column)
+        answer_name = None if answer_column is None else str(answer_column)
         return cls(as_names(cards), target_name, answer_name, target, target_last, pattern, list_mode)
 
     @property
@@ -134,20 +127,17 @@ class PuzzleReader:
         elif is_classic:
             options = setting("target_column"), setting("target"), setting("target_last", True)
             log.warning(
-                "No column is named target, so %d is used. See %s, %s and %s.", self._default_target, *options
+                "No column is named target, so %d is used. See %s, %s and %s.", CLASSIC_TARGET, *options
             )
 
     def read(self, batch: TableBatch, rows_before: int) -> tuple[list[Puzzle | None], dict[int, str]]:
         """Return each row's puzzle or None, and an error message, by row index, for each None."""
         hands, errors = self._read_hands(batch), batch.errors.copy()
-        targets: Sequence[Any] = (
-            self._target.cells(batch) if self._target else [self._default_target] * len(batch)
-        )
+        targets = self._target.cells(batch) if self._target else [self._default_target] * len(batch)
         for name, fields in (("cards", self._cards), ("target", filter(None, [self._target]))):
             for field in fields:
-                errors = {
-                    index: f"{name}: {problem}" for index, problem in field.spreadsheet_errors(batch).items()
-                } | errors
+                problems = field.spreadsheet_errors(batch)
+                errors = {index: f"{name}: {problem}" for index, problem in problems.items()} | errors
         rules = self._rules.for_batch(batch, errors)
         needs_slow_path = errors or self._layout.target_last or self._layout.pattern
         if not needs_slow_path and _are_plain_integers(hands, targets):
@@ -209,18 +199,16 @@ def as_names(given: object) -> tuple[str, ...]:
 def split_names(given: Iterable[str], columns: Iterable[str]) -> list[str]:
     """Split comma-separated names, except those that match a column's whole name."""
     known = set(map(normalize_name, columns))
-    return [
-        name for entry in given for name in ([entry] if normalize_name(entry) in known else entry.split(","))
-    ]
+    lists = ([entry] if normalize_name(entry) in known else entry.split(",") for entry in given)
+    return list(chain.from_iterable(lists))
 
 
 def _card_fields(table: StreamingTable, layout: TableLayout) -> list[TableField]:
     known = set(map(normalize_name, table.names))
     if names := split_names(layout.cards_columns, table.names):
         if layout.pattern and len(names) > 1:
-            message = (
-                f"{setting('cards_pattern')} reads one column: give just one to {setting('cards_column')}"
-            )
+            fix = f"give just one to {setting('cards_column')}"
+            message = f"{setting('cards_pattern')} reads one column: {fix}"
             raise InputError(message, "conflict", "cards_column")
         return list(dict.fromkeys(resolve_field(table, "cards_column", name) for name in names))
     if table.names == ["1"] and not table.has_header:
@@ -234,12 +222,9 @@ def _card_fields(table: StreamingTable, layout: TableLayout) -> list[TableField]
         fix += f", and add {setting('cards_pattern')} if they are inside a prompt"
     if table.has_header and any(map(count_cards, table.names)):
         fix += f". If the file has no header, give {setting('header', False)}"
-    raise InputError(
-        f"no column is named {', '.join(CARD_NAMES + HAND_NAMES)}; "
-        f"the columns are {quoted(table.names + dotted_names(table), 300)}: {fix}",
-        "missing",
-        "cards_column",
-    )
+    expected, found = ", ".join(CARD_NAMES + HAND_NAMES), quoted(table.names + dotted_names(table), 300)
+    message = f"no column is named {expected}; the columns are {found}: {fix}"
+    raise InputError(message, "missing", "cards_column")
 
 
 def _target_field(table: StreamingTable, layout: TableLayout) -> TableField | None:
@@ -253,14 +238,8 @@ def _target_field(table: StreamingTable, layout: TableLayout) -> TableField | No
     parents = [name.rpartition(".")[0] for name in layout.cards_columns if "." in name]
     sibling_names = {normalize_name(f"{parent}.{name}") for parent in parents for name in TARGET_NAMES}
     names = [*table.names, *dotted_names(table)] if sibling_names and layout.target is None else []
-    return next(
-        (
-            resolve_field(table, "target_column", name)
-            for name in names
-            if normalize_name(name) in sibling_names
-        ),
-        None,
-    )
+    siblings = [name for name in names if normalize_name(name) in sibling_names]
+    return resolve_field(table, "target_column", siblings[0]) if siblings else None
 
 
 def _are_plain_integers(hands: Sequence[Any], targets: Sequence[Any]) -> bool:

@@ -42,18 +42,15 @@ class RowRules:
     def _merge(self, recorded: Rules | None) -> Rules:
         """Apply the overrides to a row's rules, and log the result. Runs once per distinct set of rules."""
         if recorded is None:
-            log.info(
-                "For rows whose rules are empty or are not census24's: %s", rules_text(self.default, "en")
-            )
+            text = rules_text(self.default, "en")
+            log.info("For rows whose rules are empty or are not census24's: %s", text)
             return self.default
         rules = replace(recorded, **{**self._overrides, "signs": False})
         rules = with_signs(rules) if self._overrides.get("signs", recorded.signs) else rules
         log.info("From the column rules: %s", rules_text(rules, "en"))
         differing = {name for name in self._overrides if getattr(rules, name) != getattr(recorded, name)}
         if differing := differing - self._warned_about:
-            log.warning(
-                "The rows' own rules differ in %s. Your settings take precedence.",
-                ", ".join(sorted(differing)),
-            )
+            names = ", ".join(sorted(differing))
+            log.warning("The rows' own rules differ in %s. Your settings take precedence.", names)
         self._warned_about |= differing
         return rules

@@ -90,15 +90,12 @@ class AnswerSummary:
 
         def compact() -> pa.Table:
             sums = pa.concat_tables(tables).group_by(keys).aggregate([("answers", "sum"), ("correct", "sum")])
-            return sums.select([*keys, "answers_sum", "correct_sum"]).rename_columns(
-                [*keys, "answers", "correct"]
-            )
+            ordered = sums.select([*keys, "answers_sum", "correct_sum"])
+            return ordered.rename_columns([*keys, "answers", "correct"])
 
         for batch in self._batches():
-            columns = {
-                key: _bin_by_quartile(batch[key], quartiles[key]) if key in quartiles else batch[key]
-                for key in keys
-            }
+            columns = {key: batch[key] for key in keys}
+            columns |= {key: _bin_by_quartile(batch[key], edges) for key, edges in quartiles.items()}
             counts = {"answers": pa.repeat(1, len(batch)), "correct": batch["ok"].cast(pa.int64())}
             tables.append(pa.table(columns | counts))
             if sum(map(len, tables)) > limit:
@@ -117,9 +114,8 @@ def _bin_by_quartile(texts: pa.Array, edges: list[float]) -> pa.Array:
     """Replace each number with its quartile's label. A value on a boundary goes in the lower quartile."""
     names = [json.dumps(f"Q{k} ({edges[k - 1]:.6g} to {edges[k]:.6g})") for k in range(1, 5)]
     numbers = _parse_numbers(texts)
-    return pa.array([*names, "null"]).take(
-        np.where(np.isnan(numbers), 4, np.searchsorted(edges[1:4], numbers))
-    )
+    indexes = np.where(np.isnan(numbers), 4, np.searchsorted(edges[1:4], numbers))
+    return pa.array([*names, "null"]).take(indexes)
 
 
 def _sort_key(text: str) -> tuple[bool, float, str]:

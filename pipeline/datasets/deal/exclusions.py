@@ -31,9 +31,8 @@ def load_exclusions(tables: Iterable[Path | StreamingTable], rules: Rules) -> Ex
                 excluded |= _read_puzzles(opened, rules)
         except InputError as error:
             advice = "Those settings belong to `annotate`: run it on the table, and exclude its output"
-            raise InputError(
-                f"the table to exclude cannot be read: {error}. {advice}", error.code, "exclude"
-            ) from None
+            message = f"the table to exclude cannot be read: {error}. {advice}"
+            raise InputError(message, error.code, "exclude") from None
     return excluded
 
 

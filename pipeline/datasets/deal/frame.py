@@ -69,12 +69,8 @@ def deal(
     [[[4, 6], 24, '4*6']]
     """
     switches = {"solvable": solvable, "unique": unique, "difficulty": difficulty, "shuffle": shuffle}
-    switches |= {
-        "chat": chat,
-        "worked": worked,
-        "answers": answers,
-        "needs_fractions": needs_fractions or False,
-    }
+    switches |= {"chat": chat, "worked": worked, "answers": answers}
+    switches["needs_fractions"] = needs_fractions or False
     for name, value in switches.items():
         if not isinstance(value, bool):
             raise InputError(f"{name} is {quoted(value)}: give True or False", field=name)
@@ -85,9 +81,8 @@ def deal(
         rules = changed_rules(Rules() if rules is None else rules, rule_changes, "deal")
 
     game = {"cards": cards, "sizes": sizes, "targets": targets, "rules": rules, "workers": workers}
-    filters = RowFilter(
-        solvable=solvable, needs_fractions=needs_fractions, unique=unique, levels=read_levels(level)
-    )
+    levels = read_levels(level)
+    filters = RowFilter(solvable=solvable, needs_fractions=needs_fractions, unique=unique, levels=levels)
     file = None if to is None else Path(to)
     if not isinstance(exclude, list | tuple):
         exclude = [] if exclude is None else [exclude]

@@ -66,11 +66,8 @@ def deal_from_game(
             keys = random_keys(start + np.arange(ceil(length / n_sizes) * n_sizes), f"{seed} sizes")
             stream_of_row = np.argsort(keys.reshape(-1, n_sizes), axis=1).ravel()[:length]
             counts = np.bincount(stream_of_row, minlength=n_sizes).tolist()
-            taken = [
-                stream.take(needed, progress.add)
-                for stream, needed in zip(streams, counts, strict=True)
-                if needed
-            ]
+            needs = zip(streams, counts, strict=True)
+            taken = [stream.take(needed, progress.add) for stream, needed in needs if needed]
             yield pa.concat_tables(taken).take(np.argsort(np.argsort(stream_of_row, kind="stable")))
 
 
@@ -190,9 +187,8 @@ class _PuzzleFilter:
         passes = passing_mask(answers, self.filters.allowed)
         indexes, hands, targets = (array[passes] for array in task)
         nums = pa.ListArray.from_arrays(np.arange(len(hands) + 1) * hands.shape[1], hands.ravel())
-        columns = {
-            name: answers[name].filter(passes) for name in OUTPUT_COLUMNS if name in answers.column_names
-        }
+        names = [name for name in OUTPUT_COLUMNS if name in answers.column_names]
+        columns = {name: answers[name].filter(passes) for name in names}
         return pa.table({"nums": nums, "target": targets, **columns, "index": indexes})
 
 

@@ -56,9 +56,8 @@ def _candidates_in_random_order(selection: Selection, count: int, seed: int) -> 
     while True:
         rows = np.empty(0, np.int64)
         for shard, indexes in selection.candidates():
-            rows = np.append(
-                rows, starts[shard] + indexes[random_keys(starts[shard] + indexes, seed) >= min_key]
-            )
+            candidates = starts[shard] + indexes
+            rows = np.append(rows, candidates[random_keys(candidates, seed) >= min_key])
             if len(rows) > 2 * fetch_size:
                 rows = _with_lowest_keys(rows, fetch_size, seed)
         rows = np.sort(_with_lowest_keys(rows, fetch_size, seed))
@@ -66,9 +65,7 @@ def _candidates_in_random_order(selection: Selection, count: int, seed: int) -> 
             return
         by_shard = zip(shards, np.split(rows, np.searchsorted(rows, [*starts.values()][1:])), strict=True)
         tables = [
-            run.read(shard, columns).take(shard_rows - starts[shard])
-            for shard, shard_rows in by_shard
-            if len(shard_rows)
+            run.read(shard, columns).take(each - starts[shard]) for shard, each in by_shard if len(each)
         ]
         keys = random_keys(rows, seed)
         table = pa.concat_tables(tables).take(np.argsort(keys))

@@ -83,9 +83,8 @@ class Deal:
         self._format = format_from_path(settings.to, DEAL_EXTENSIONS, "to") if settings.to else ""
         default_count = PUZZLES_PER_PAGE if self._format == "html" else 1
         self._count = default_count if settings.count is None else _require_integer(settings.count, "count")
-        self.seed = (
-            random.randrange(10**6) if settings.seed is None else _require_integer(settings.seed, "seed")
-        )
+        seed = settings.seed
+        self.seed = random.randrange(10**6) if seed is None else _require_integer(seed, "seed")
         self._validate()
         names = SPLIT_NAMES if self._test_share else ("",)
         self._given_paths = {name: _split_path(name, settings.to) for name in names if settings.to}
@@ -101,9 +100,8 @@ class Deal:
         if self._count < 1:
             raise InputError(f"{prefix}: give 1 or more", field="count")
         if self._count > limit:
-            raise InputError(
-                f"{prefix}, which is past the limit: give at most {limit:,}", "past_limit", "count"
-            )
+            message = f"{prefix}, which is past the limit: give at most {limit:,}"
+            raise InputError(message, "past_limit", "count")
         if settings.split_by not in (None, *SPLIT_KEYS):
             problem = f"{setting('split_by')} is {quoted(settings.split_by)}"
             raise InputError(f"{problem}: give {' or '.join(SPLIT_KEYS)}", field="split_by")
@@ -111,14 +109,12 @@ class Deal:
             problem = f"{setting('split_by')} needs the share of the test set"
             raise InputError(f"{problem}: add {setting('split', 0.1)}", "missing", "split")
         if settings.chat and is_worksheet:
-            raise InputError(
-                f"a worksheet has no prompts: leave out {setting('chat', True)}", "conflict", "chat"
-            )
+            message = f"a worksheet has no prompts: leave out {setting('chat', True)}"
+            raise InputError(message, "conflict", "chat")
         if settings.worked and not (settings.chat and settings.answers):
             fix = f"add {setting('chat', True)}, and keep the answers"
-            raise InputError(
-                f"{setting('worked', True)} needs a prompt and a solution: {fix}", "conflict", "worked"
-            )
+            message = f"{setting('worked', True)} needs a prompt and a solution: {fix}"
+            raise InputError(message, "conflict", "worked")
         if settings.title is not None and not is_worksheet:
             fix = f"leave out {setting('title')}, or give {setting('to', 'sheet.html')}"
             raise InputError(f"only a worksheet has a title: {fix}", "conflict", "title")
@@ -130,13 +126,10 @@ class Deal:
             tables = shuffle_cards(tables, self.seed)
         if not self._test_share:
             return [PuzzleSet("", self._count, self._output_batches(tables))]
-        subsets = split_train_test(
-            pa.concat_tables(tables), self._test_share, self._settings.split_by or "hand"
-        )
-        return [
-            PuzzleSet(name, len(subset), self._output_batches([subset]))
-            for name, subset in zip(SPLIT_NAMES, subsets, strict=True)
-        ]
+        split_by = self._settings.split_by or "hand"
+        subsets = split_train_test(pa.concat_tables(tables), self._test_share, split_by)
+        named = zip(SPLIT_NAMES, subsets, strict=True)
+        return [PuzzleSet(name, len(subset), self._output_batches([subset])) for name, subset in named]
 
     def _output_batches(self, tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
         """Yield the puzzles in batches, with the requested columns."""

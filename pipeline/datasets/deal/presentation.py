@@ -4,13 +4,13 @@ import json
 from dataclasses import dataclass
 
 import pyarrow as pa
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import PackageLoader
 
 from pipeline.checker.expressions import solution_steps
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules, irrelevant_rules
 from pipeline.locales import CATALOGUES
-from pipeline.report.words import format_solution
+from pipeline.report.rendering import ENVIRONMENT
 
 MESSAGES_TYPE = pa.list_(pa.struct({"role": pa.string(), "content": pa.string()}))
 
@@ -75,11 +75,9 @@ class Worksheet:
         """Render the page. It includes an answer key if the puzzles have a `solution` column."""
         rows, catalogue = puzzles.to_pylist(), CATALOGUES[self.lang]
         words, targets = catalogue.DEALING, {row["target"] for row in rows}
-        default_title = (
-            words["title_of_one"].format(target=_format_number(*targets))
-            if len(targets) == 1
-            else words["title"]
-        )
+        default_title = words["title"]
+        if len(targets) == 1:
+            default_title = words["title_of_one"].format(target=_with_printed_symbols(*targets))
         puzzle_numbers = [[*row["nums"], row["target"]] for row in rows]
         sentences = rule_sentences(self.rules, self.lang, printed=True)
         if min(map(min, puzzle_numbers)) >= 0 and not (self.rules.house_operations or self.rules.signs):
@@ -88,16 +86,9 @@ class Worksheet:
         if may_be_unsolvable:
             instructions.append(words["may_be_unsolvable"])
         widest = max(sum(max(len(str(number)), 2) + 2 for number in numbers) for numbers in puzzle_numbers)
-        environment = Environment(
-            loader=PackageLoader(__package__),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            keep_trailing_newline=True,
-        )
-        environment.filters.update(printed=_format_number, format_solution=format_solution)
+        environment = ENVIRONMENT.overlay(loader=PackageLoader(__package__))
         return environment.get_template("worksheet.html.jinja").render(
+            printed=_with_printed_symbols,
             html_lang=catalogue.HTML_LANG,
             words=words,
             title=self.title or default_title,
@@ -111,5 +102,5 @@ class Worksheet:
         )
 
 
-def _format_number(number: int) -> str:
-    return str(number).translate(PRINTED_SYMBOLS)
+def _with_printed_symbols(numbers: int | str) -> str:
+    return str(numbers).translate(PRINTED_SYMBOLS)

@@ -103,9 +103,8 @@ def split_train_test(puzzles: pa.Table, share: Fraction, by: str) -> tuple[pa.Ta
     counts = Counter(keys)
     if len(counts) < 2:
         fix = "deal more" if by == "hand" else "deal more, with several targets"
-        raise InputError(
-            f"{setting('split')} needs puzzles with at least two different {by}s: {fix}", "no_match", "split"
-        )
+        message = f"{setting('split')} needs puzzles with at least two different {by}s: {fix}"
+        raise InputError(message, "no_match", "split")
     remaining = min(max(round(len(keys) * share), 1), len(keys) - 1)
     test_keys = set()
     for key, count in counts.items():

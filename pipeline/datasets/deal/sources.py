@@ -30,9 +30,8 @@ class PuzzleSource:
     rules: Rules
     lang: str  # the default language
     solvable: bool
-    puzzles: Callable[
-        [ExcludedPuzzles, int, int], Iterable[pa.Table]
-    ]  # takes the exclusions, the count and the seed
+    # It takes the exclusions, the count and the seed.
+    puzzles: Callable[[ExcludedPuzzles, int, int], Iterable[pa.Table]]
 
 
 def open_source(
@@ -44,12 +43,10 @@ def open_source(
         return _game_source(given, filters, difficulty)
     for key in sorted(given.keys() & {"cards", "rules"}):
         flags = setting(key) if key == "cards" else "the rules"
-        raise InputError(
-            f"a run has its own {key}: leave out {flags}, or deal without the run", "conflict", key
-        )
-    filters = replace(
-        filters, sizes=read_numbers(game["sizes"], "sizes"), targets=read_numbers(game["targets"], "targets")
-    )
+        message = f"a run has its own {key}: leave out {flags}, or deal without the run"
+        raise InputError(message, "conflict", key)
+    sizes, targets = read_numbers(game["sizes"], "sizes"), read_numbers(game["targets"], "targets")
+    filters = replace(filters, sizes=sizes, targets=targets)
     selection = Selection(RunFolder.open(run), filters, difficulty)
     manifest = selection.run.manifest
     return PuzzleSource(
@@ -75,6 +72,5 @@ def _game_source(given: dict[str, Any], filters: RowFilter, difficulty: bool) ->
         problem = f"the cards {quoted(str(spec.deck))} make too many hands of {largest} to number in 64 bits"
         raise InputError(f"{problem}: give fewer cards, or a smaller size", "past_limit", "cards")
     workers = auto_workers(table_bytes=estimate_list_bytes(spec)) if job.workers == "auto" else job.workers
-    return PuzzleSource(
-        job.rules, job.lang, bool(filters.solvable), partial(deal_from_game, spec, filters, workers=workers)
-    )
+    puzzles = partial(deal_from_game, spec, filters, workers=workers)
+    return PuzzleSource(job.rules, job.lang, bool(filters.solvable), puzzles)

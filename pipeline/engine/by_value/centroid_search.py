@@ -131,12 +131,10 @@ def prefilter(
     shapes = shapes_between(query.min_size, query.max_size, query.cards)
     for i in range(count):  # this loop has no branch, so the compiler turns it into vector instructions
         m, e = values.postings.n[values.first + i], values.postings.d[values.first + i]
-        search.probes[2 * i] = filter_bucket(
-            kind, segment.buckets, *combine(kind, query.n, query.d, m, e, True)
-        )
-        search.probes[2 * i + 1] = filter_bucket(
-            kind, segment.buckets, *combine(kind, query.n, query.d, m, e, False)
-        )
+        n, d = combine(kind, query.n, query.d, m, e, True)
+        search.probes[2 * i] = filter_bucket(kind, segment.buckets, n, d)
+        n, d = combine(kind, query.n, query.d, m, e, False)
+        search.probes[2 * i + 1] = filter_bucket(kind, segment.buckets, n, d)
     for i in range(0, 2 * count, step):
         search.moves[top] = move + i
         top += index.filter[segment.first_bucket + search.probes[i]] & shapes != 0

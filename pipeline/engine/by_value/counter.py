@@ -7,7 +7,7 @@ can be counted separately, in any order, and added up.
 
 import threading
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -41,9 +41,7 @@ class ValueCounter:
     ) -> None:
         self._backend, self._cards, self._rules = backend, cards, rules
         self._index, self._unions = index, unions
-        self._required_values = lru_cache(1)(
-            lambda target: RequiredValues(backend, self._index, self._unions, target)
-        )
+        self._required_values = lru_cache(1)(partial(RequiredValues, backend, index, unions))
         self._spendable = [np.ones(1, np.int64)]  # by size, extended on demand
         self._spendable_lock = threading.Lock()
         self._has_zero = np.zeros(1, np.int64)  # for the largest of those sizes: 1 if some subset makes 0
@@ -52,19 +50,13 @@ class ValueCounter:
     def counts(self, target: int, units: Iterable[WorkUnit], sizes: Iterable[int]) -> dict[int, Array]:
         """Return a vector for each hand size, which counts the solutions whose cores are in these units."""
         cores = self._cores(self._required_values(target), units)
-        return {
-            size: sum(
-                (
-                    self._product(
-                        core_size, vector, size - core_size, self._can_spend(size - core_size, target)
-                    )
-                    for core_size, vector in cores.items()
-                    if core_size <= size and vector.any()
-                ),
-                self._zeros(size),
-            )
-            for size in sizes
-        }
+        counts = {size: self._zeros(size) for size in sizes}
+        for size, total in counts.items():
+            for core_size, vector in cores.items():
+                if core_size <= size and vector.any():
+                    leftover = size - core_size
+                    total += self._product(core_size, vector, leftover, self._can_spend(leftover, target))
+        return counts
 
     def _cores(self, required: RequiredValues, units: Iterable[WorkUnit]) -> dict[int, Array]:
         cores: dict[int, Array] = {}
@@ -108,9 +100,8 @@ class ValueCounter:
         remainder_cards, max_size = unit.size - unit.pivot_cards, min(max_operand_size(unit), index.depth)
         # The last operand is never expanded, and no operand before it is larger. Nor is the last of a pivot's
         # equal operands expanded.
-        lengths = [
-            max_expansion_length(index, remainder_cards - last, last) for last in range(1, max_size + 1)
-        ]
+        last_sizes = range(1, max_size + 1)
+        lengths = [max_expansion_length(index, remainder_cards - last, last) for last in last_sizes]
         max_length = max(max_expansion_length(index, unit.pivot_cards - unit.pivot_size, max_size), *lengths)
         choices = 2 * segment_of(index, max_size, PRODUCT).end_value + 2
         if unit.pivot_operands != REQUIRED_VALUE:  # required values are in the expansion, and on the stack
@@ -143,9 +134,8 @@ class ValueCounter:
             spendable = self._has_zero = np.sign(self._has_zero)
         for smaller, pieces in self._neutral.items():
             if not spendable.all():
-                spendable = spendable + self._product(
-                    smaller, pieces, size - smaller, self._spendable[size - smaller]
-                )
+                rest = size - smaller
+                spendable = spendable + self._product(smaller, pieces, rest, self._spendable[rest])
         if not spendable.all():
             self._neutral[size] = np.sign(self._all_cores(size, int("*" in operators)))
             spendable = spendable + self._neutral[size]

@@ -63,9 +63,8 @@ def max_expansion_length(index: InvertedIndex, cards: int, max_size: int) -> int
         first, end = (segment_of(index, size, SUM).first_value, segment_of(index, size, PRODUCT).end_value)
         max_postings[size] = int(np.diff(index.operands.starts[first : end + 1]).max(initial=1))
     for n_cards in range(1, cards + 1):
-        lengths.append(
-            max(lengths[n_cards - size] * count for size, count in max_postings.items() if size <= n_cards)
-        )
+        sizes = [size for size in max_postings if size <= n_cards]
+        lengths.append(max(lengths[n_cards - size] * max_postings[size] for size in sizes))
     return max(lengths)
 
 
@@ -140,9 +139,8 @@ def expand(index: InvertedIndex, unions: UnionTable, scratch: NodeScratch, up_to
         for old in range(previous.first, previous.end):
             row = row_of(unions, previous.cards, scratch.multisets[old], postings.size)
             for posting in range(scratch.latest[old] if node.n_equal > 1 else postings.first, postings.end):
-                n_equal = (
-                    scratch.n_equal[old] + 1 if node.n_equal > 1 and posting == scratch.latest[old] else 1
-                )
+                is_repeat = node.n_equal > 1 and posting == scratch.latest[old]
+                n_equal = scratch.n_equal[old] + 1 if is_repeat else 1
                 scratch.multisets[end] = unions.ids[row + postings.multisets[posting]]
                 scratch.weights[end] = next_weight(scratch.weights[old], postings.weights[posting], n_equal)
                 scratch.latest[end], scratch.n_equal[end] = posting, n_equal

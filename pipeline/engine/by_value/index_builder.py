@@ -55,9 +55,8 @@ def build_inverted_index(
     allocator = backend.allocator
     depth = index_depth_for(max_size)
     cards = make_deck_cards(allocator, deck, copies, depth)
-    tables = build_tables(
-        backend, cards, rules.operators, not rules.fractions, TableDepth(depth, depth), threads
-    )
+    table_depth = TableDepth(depth, depth)
+    tables = build_tables(backend, cards, rules.operators, not rules.fractions, table_depth, threads)
     segments = [(size, kind) for size in range(1, depth + 1) for kind in (SUM, PRODUCT)]
     lists = [_segment_operands(backend, cards, tables, size, kind) for size, kind in segments]
     lengths = np.array([(0, 0, 0), *((len(each.n), 0, 0) for each in lists)])
@@ -104,9 +103,8 @@ def _index_segment(backend: Backend, index: InvertedIndex, size: int, kind: int)
 
     def fill(keys: int, lists: int) -> tuple[SegmentIndex, int]:
         filter_ = allocator.bytes(BUCKETS_PER_VALUE[size] * max(keys, 64))
-        table = SegmentIndex(
-            allocator.ints(4 * keys + 2), filter_, *(allocator.ints(lists) for _ in range(3))
-        )
+        slots, by_list = allocator.ints(4 * keys + 2), (allocator.ints(lists) for _ in range(3))
+        table = SegmentIndex(slots, filter_, *by_list)
         return table, backend.run(index_operand_lists, index, scratch, size, kind, table)
 
     scratch, segment = make_node_scratch(allocator, size, 0), segment_of(index, size, kind)

@@ -48,14 +48,9 @@ class InvertedIndex(NamedTuple):
 @inlined
 def segment_of(index: InvertedIndex, size: int, kind: int) -> Segment:
     row, starts = 3 * (2 * (size - 1) + kind), index.starts
-    return Segment(
-        starts[row],
-        starts[row + 3],
-        starts[row + 1],
-        starts[row + 4],
-        starts[row + 2],
-        starts[row + 5] - starts[row + 2],
-    )
+    first_value, first_slot, first_bucket = starts[row], starts[row + 1], starts[row + 2]
+    end_value, end_slot, end_bucket = starts[row + 3], starts[row + 4], starts[row + 5]
+    return Segment(first_value, end_value, first_slot, end_slot, first_bucket, end_bucket - first_bucket)
 
 
 @inlined

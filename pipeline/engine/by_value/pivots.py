@@ -55,9 +55,8 @@ def work_units_of(size: int) -> Iterator[WorkUnit]:
     for kind in (SUM, PRODUCT):
         yield from (WorkUnit(size, kind, path_cards, REQUIRED_VALUE) for path_cards in range((size + 1) // 2))
         for pivot_size in range(2, size // 2 + 1):
-            yield from (
-                WorkUnit(size, kind, pivot_size, n_equal) for n_equal in range(1, size // pivot_size + 1)
-            )
+            for n_equal in range(1, size // pivot_size + 1):
+                yield WorkUnit(size, kind, pivot_size, n_equal)
 
 
 @inlined
@@ -161,9 +160,8 @@ def pivot_on_operand(
     for _ in range(n_equal - 1):
         n, d = combine(kind, n, d, m, e, False)
     # The filters ignore signs, so removing the required values from the pivot is as good as the reverse.
-    values = ValueRange(
-        required_values, context.required_starts[path_cards], context.required_starts[path_cards + 1]
-    )
+    starts = context.required_starts
+    values = ValueRange(required_values, starts[path_cards], starts[path_cards + 1])
     top = prefilter(index, search, values, FilterQuery(kind, n, d, cards_left, 1, pivot_size), 0, 0)
     for i in range(top):
         required, choice = search.moves[i] >> 1, 2 * operand + (search.moves[i] & 1)
@@ -218,9 +216,8 @@ def gather_postings(
 ) -> None:
     """Put the postings of a pivot into `context.postings`. Those of equal operands are multiplied out."""
     size, kind, pivot_size, n_equal, _ = context.unit
-    postings = postings_of(
-        context.required_values if n_equal == REQUIRED_VALUE else index.operands, pivot_size, pivot
-    )
+    values = context.required_values if n_equal == REQUIRED_VALUE else index.operands
+    postings = postings_of(values, pivot_size, pivot)
     if n_equal <= 1:
         add_postings(postings, context.postings)
         return

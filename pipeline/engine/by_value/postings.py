@@ -29,17 +29,15 @@ def make_postings(allocator: Allocator, values: int, postings: int) -> Postings:
 
 @inlined
 def postings_of(postings: Postings, size: int, value: int) -> SparseVector:
-    return SparseVector(
-        size, postings.multisets, postings.weights, postings.starts[value], postings.starts[value + 1]
-    )
+    first, end = postings.starts[value], postings.starts[value + 1]
+    return SparseVector(size, postings.multisets, postings.weights, first, end)
 
 
 def trim_postings(postings: Postings, values: int) -> Postings:
     """Return the first `values` rows, without the unused capacity."""
     n, d, starts, multisets, weights = postings
-    return Postings(
-        n[:values], d[:values], starts[: values + 1], multisets[: starts[values]], weights[: starts[values]]
-    )
+    end = starts[values]
+    return Postings(n[:values], d[:values], starts[: values + 1], multisets[:end], weights[:end])
 
 
 def concatenate_postings(allocator: Allocator, chunks: list[Postings]) -> Postings:
@@ -65,9 +63,8 @@ def merge_postings(backend: Backend, unmerged: Postings, multisets: int, fits_ta
     result = make_postings(allocator, len(firsts), len(unmerged.multisets) + 1)
     result = result._replace(n=allocator.copy(n, np.float64), d=allocator.copy(d, np.float64))
     groups = allocator.copy(np.append(firsts, len(order)))
-    backend.run(
-        merge_values, unmerged, allocator.copy(order), groups, make_vector(allocator, multisets), result
-    )
+    sums = make_vector(allocator, multisets)
+    backend.run(merge_values, unmerged, allocator.copy(order), groups, sums, result)
     return trim_postings(result, len(firsts))
 
 

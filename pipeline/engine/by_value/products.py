@@ -131,9 +131,8 @@ def flush_pairs(backend: Backend, unions: UnionTable, pairs: PairBatch, total: N
         return
     rows, columns = sorted([pairs.pivots, pairs.remainders], key=lambda side: side.size)
     n_entries = rows.starts[sparse]
-    transposed = TransposedRows(
-        allocator.ints(rows.length + 2), allocator.ints(n_entries, np.int32), allocator.numbers(n_entries)
-    )
+    entries = allocator.ints(n_entries, np.int32), allocator.numbers(n_entries)
+    transposed = TransposedRows(allocator.ints(rows.length + 2), *entries)
     backend.run(transpose, rows, sparse, transposed)
     step = min(max(BLOCK_CELLS // columns.length, MIN_BLOCK_ROWS), rows.length) if dense else rows.length
     block = allocator.numbers(columns.length * (step if dense else 1))

@@ -65,9 +65,8 @@ class RequiredValues:
         if path_cards == 0:
             return self._root(kind, partition)
         backend, index = self._backend, self._index
-        scratch = make_node_scratch(
-            allocator, path_cards, max_expansion_length(index, path_cards, path_cards)
-        )
+        max_length = max_expansion_length(index, path_cards, path_cards)
+        scratch = make_node_scratch(allocator, path_cards, max_length)
         chunks = [make_postings(allocator, 0, 0)]
         for cards in range(path_cards if index.n_ops[kind] else 0):
             shorter = self.get(cards, 1 - kind)

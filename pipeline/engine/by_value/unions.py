@@ -103,9 +103,8 @@ def _ids_with_card_added(copies: NDArray[np.int64], below: NDArray[np.int64]) ->
 @inlined
 def row_of(unions: UnionTable, size: int, multiset: int, other_size: int) -> int:
     """Return the offset in `unions.ids` of a multiset's unions with every multiset of another size."""
-    return (
-        unions.starts[size * len(unions.n_multisets) + other_size] + multiset * unions.n_multisets[other_size]
-    )
+    start = unions.starts[size * len(unions.n_multisets) + other_size]
+    return start + multiset * unions.n_multisets[other_size]
 
 
 @inlined

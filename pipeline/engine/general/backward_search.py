@@ -111,11 +111,8 @@ def search_supersets(
         # Sides of equal size are tried in one order only. Single cards are tried in both, because
         # `missing_operand` relies on that for a card 0.
         is_smaller = puzzles.sizes[x] < size + (size == 1 or puzzles.canonical[x] <= subset)
-        if (
-            is_smaller
-            and puzzles.sizes[x] > bitsets.depth - size
-            and puzzles.canonical[subset + x] == subset + x
-        ):
+        is_large = puzzles.sizes[x] + size > bitsets.depth
+        if is_smaller and is_large and puzzles.canonical[subset + x] == subset + x:
             requirements, other = store.scratch_tables[subset + x], table_of(puzzles, store, x)
             pairs = (requirements.end - requirements.first) * (other.end - other.first)
             bitsets.state[0].work_left -= WORDS_PER_PAIR * pairs
@@ -150,9 +147,8 @@ def undo_operators(
                 operation = config.binary[i]
                 for swapped in range(0 if operation == POWER else 1 if operation in (ADD, MULTIPLY) else 2):
                     a, b = missing_operand(operation, swapped, n, d, store.n[value], store.d[value])
-                    candidate = CandidateStep(
-                        operation, value if swapped else required, required if swapped else value, 0
-                    )
+                    left, right = (value, required) if swapped else (required, value)
+                    candidate = CandidateStep(operation, left, right, 0)
                     if is_legal(config, a, b) and require(store, bitsets, side, a, b, candidate):
                         return True
     return False
@@ -176,9 +172,8 @@ def solve_general_backward(
             return hand, state.status
         for column in range(width):
             row, before = hand * width + column, (state.values, state.slots, state.derivations)
-            search_backward(
-                config, puzzles, store, bitsets, puzzles.target_n[column], puzzles.target_d[column]
-            )
+            n, d = puzzles.target_n[column], puzzles.target_d[column]
+            search_backward(config, puzzles, store, bitsets, n, d)
             if state.status == STORE_FULL:
                 return hand, STORE_FULL
             found[row] = NONE - state.status if state.status else reverse_derivations(store)

@@ -54,20 +54,14 @@ class Bitsets(NamedTuple):
 
 
 def make_bitsets(allocator: Allocator, size: int, depth: int, words: int) -> Bitsets:
-    return Bitsets(
-        depth,
-        allocator.records(BitsetsState, 1),
-        allocator.records(Bitset, 1 << size),
-        allocator.ints(words, np.uint32),
-    )
+    state, by_subset = allocator.records(BitsetsState, 1), allocator.records(Bitset, 1 << size)
+    return Bitsets(depth, state, by_subset, allocator.ints(words, np.uint32))
 
 
 @inlined
 def has_bit(bitsets: Bitsets, bitset: Bitset, number: int) -> bool:
-    return (
-        0 <= number < WORD_BITS * bitset.words
-        and bitsets.words[bitset.first + (number >> 5)] >> (number & 31) & 1 == 1
-    )
+    is_in_range = 0 <= number < WORD_BITS * bitset.words
+    return is_in_range and bitsets.words[bitset.first + (number >> 5)] >> (number & 31) & 1 == 1
 
 
 @compiled_as(lambda bits: (np.float64(bits & -bits).view(np.int64) >> 52) - 1023)
@@ -124,14 +118,10 @@ def fill_bitsets(config: SearchConfig, puzzles: Puzzles, store: ValueStore, bits
             others = bitsets.of[puzzles.canonical[subset - x]]
             if puzzles.sizes[x] == 1 and not config.use_all:
                 or_shifted(bitsets, others, 0, bitset)
-            if (
-                size > bitsets.depth
-                and x == puzzles.canonical[x]
-                and puzzles.sizes[x] <= min(state.max_removed, size // 2)
-            ):
-                work += combine_with_table(
-                    config, store, table_of(puzzles, store, x), bitsets, others, bitset
-                )
+            is_removable = x == puzzles.canonical[x] and puzzles.sizes[x] <= min(state.max_removed, size // 2)
+            if size > bitsets.depth and is_removable:
+                table = table_of(puzzles, store, x)
+                work += combine_with_table(config, store, table, bitsets, others, bitset)
             x = next_submask(x, subset)
     state.work_left = REBUILD_COST_RATIO * work
 

@@ -187,9 +187,8 @@ def add_cards(
     for position in range(puzzles.size):
         if subset == 1 << position:
             card = CandidateStep(CARD, NONE, NONE, 0)
-            try_candidate(
-                config, store, table, puzzles.n[start + position], puzzles.d[start + position], card, is_top
-            )
+            n, d = puzzles.n[start + position], puzzles.d[start + position]
+            try_candidate(config, store, table, n, d, card, is_top)
         elif subset >> position & 1:
             permutations *= puzzles.joinable[start + position] * puzzles.sizes[subset >> position]
     for permutation in range(permutations if size > 1 else 0):
@@ -255,19 +254,13 @@ def try_candidate(
     is_top: bool,
 ) -> None:
     """Insert a result into a table if it is defined, is legal, and can matter."""
-    if (
-        is_top
-        and config.only_in_range
-        and d < SAFE_DENOMINATOR
-        and not config.low * d <= n <= config.high * d
-    ):
+    checks_range = is_top and config.only_in_range and d < SAFE_DENOMINATOR
+    if checks_range and not config.low * d <= n <= config.high * d:
         return
     if is_legal(config, n, d) and not (is_top and config.only_whole and d > 1 and not is_whole(n, d)):
         # A sum or a difference with a whole number is in its lowest terms already.
-        if (
-            candidate.operation not in (ADD, SUBTRACT)
-            or min(store.d[candidate.left], store.d[candidate.right]) > 1
-        ):
+        is_sum = candidate.operation in (ADD, SUBTRACT)
+        if not is_sum or min(store.d[candidate.left], store.d[candidate.right]) > 1:
             n, d = lowest_terms(n, d)
         insert_value(store, table, n, d, candidate)
 

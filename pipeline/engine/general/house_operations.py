@@ -40,9 +40,8 @@ def undo_powers(
         for value in range(other.first, other.end if max(abs(n), d) <= MAX_POWER else 0):
             m, e = store.n[value], store.d[value]
             for swapped in range(2):
-                candidate = CandidateStep(
-                    POWER, value if swapped else required, required if swapped else value, 1
-                )
+                left, right = (value, required) if swapped else (required, value)
+                candidate = CandidateStep(POWER, left, right, 1)
                 if has_many_operands(swapped, n, d, m, e):
                     if try_samples(config, puzzles, store, bitsets, side, candidate):
                         return True
@@ -108,17 +107,12 @@ def undo_house_operations(
             for i in range(len(config.unary)):
                 a, b = operand_for(config.unary[i], n, d, side.bitset.height)
                 candidate = CandidateStep(config.unary[i], required, NONE, int(config.unary[i] != NEGATE))
-                if is_within_height(config, store, side, a, b) and require_if_legal(
-                    config, store, bitsets, side, a, b, candidate
-                ):
+                is_possible = is_within_height(config, store, side, a, b)
+                if is_possible and require_if_legal(config, store, bitsets, side, a, b, candidate):
                     return True
             join = CandidateStep(JOINED, required, NONE, puzzles.sizes[side.subset] - 1)
-            if (
-                config.joins
-                and d == 1
-                and is_join_of(puzzles.digits, side.subset, n)
-                and record_match(store, NONE, join)
-            ):
+            is_join = config.joins and d == 1 and is_join_of(puzzles.digits, side.subset, n)
+            if is_join and record_match(store, NONE, join):
                 return True
             required += 1
     return False

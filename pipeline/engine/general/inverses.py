@@ -89,8 +89,6 @@ def operand_for(operation: int, n: int, d: int, height: int) -> Pair:
             if arithmetic.factorial(number, 1)[0] == n:
                 return number, 1
         return UNDEFINED
-    return (
-        (arithmetic.saturating_power(n, 2, height), arithmetic.saturating_power(d, 2, height))
-        if n >= 0
-        else UNDEFINED
-    )
+    if n < 0:
+        return UNDEFINED
+    return arithmetic.saturating_power(n, 2, height), arithmetic.saturating_power(d, 2, height)

@@ -41,14 +41,8 @@ class ReconstructionScratch(NamedTuple):
 def make_reconstruction_scratch(allocator: Allocator, symbols: SymbolTable) -> ReconstructionScratch:
     lists = allocator.ints(MAX_TOKENS), allocator.ints(2 * MAX_TOKENS)
     texts = allocator.bytes(MAX_TOKENS), allocator.bytes(MAX_TOKENS * symbols.max_token_bytes)
-    return ReconstructionScratch(
-        symbols,
-        *lists,
-        allocator.records(OperandSpan, symbols.size),
-        allocator.ints(symbols.size),
-        *texts,
-        make_cancel_flag(allocator),
-    )
+    operands, order = allocator.records(OperandSpan, symbols.size), allocator.ints(symbols.size)
+    return ReconstructionScratch(symbols, *lists, operands, order, *texts, make_cancel_flag(allocator))
 
 
 @kernel

@@ -39,9 +39,8 @@ class VerdictScratch(NamedTuple):
 
 
 def make_verdict_scratch(allocator: Allocator, config: SearchConfig, verdict: int) -> VerdictScratch:
-    return VerdictScratch(
-        verdict, allocator.ints(config.high - config.low + 2, np.int32), allocator.ints(CHUNK_SIZE, np.int32)
-    )
+    stamps = allocator.ints(config.high - config.low + 2, np.int32)
+    return VerdictScratch(verdict, stamps, allocator.ints(CHUNK_SIZE, np.int32))
 
 
 @kernel
@@ -94,9 +93,8 @@ def decide_solvability(
             for column in range(width):
                 row, target = hand * width + column, puzzles.target_n[column]
                 if is_forward:
-                    verdicts[row] += scratch.verdict * (
-                        (verdicts[row] == 0) & (scratch.stamps[target - config.low] == hand + 1)
-                    )
+                    is_made = scratch.stamps[target - config.low] == hand + 1
+                    verdicts[row] += scratch.verdict * ((verdicts[row] == 0) & is_made)
                 elif verdicts[row] == 0 and can_make(config, puzzles, store, bitsets, target):
                     verdicts[row] = scratch.verdict
         if state.status:
@@ -112,9 +110,8 @@ def forward_pass(
     full, one, zero = (1 << puzzles.size) - 1, as_number(1), as_number(0)
     for subset in range(1, 1 if config.use_all else full):
         if subset == puzzles.canonical[subset]:
-            mark_results(
-                config, store, table_of(puzzles, store, subset), (one, zero, zero, one), scratch, stamp
-            )
+            identity = one, zero, zero, one
+            mark_results(config, store, table_of(puzzles, store, subset), identity, scratch, stamp)
     x = next_split(puzzles, 0, full)
     while x:
         few, many = table_of(puzzles, store, x), table_of(puzzles, store, full - x)
@@ -127,14 +124,10 @@ def forward_pass(
             check_cancelled(config.cancel_flag)
             for i in range(len(config.binary)):
                 for swapped in range(1 if config.binary[i] in (ADD, MULTIPLY) else 2):
-                    transform = transform_of(
-                        config.binary[i], swapped, as_number(store.n[value]), as_number(store.d[value])
-                    )
-                    if (
-                        config.fractions
-                        or config.negatives
-                        or may_reach_targets(config, transform, many.height)
-                    ):
+                    m, e = as_number(store.n[value]), as_number(store.d[value])
+                    transform = transform_of(config.binary[i], swapped, m, e)
+                    can_prune = not (config.fractions or config.negatives)
+                    if not can_prune or may_reach_targets(config, transform, many.height):
                         mark_results(config, store, many, transform, scratch, stamp)
         x = next_split(puzzles, x, full)
 
@@ -186,9 +179,8 @@ def mark_results(
         count = min(end - first, CHUNK_SIZE)
         if p == 0 and q == 1 and not config.fractions:  # nothing has to be divided, which is the slow part
             for i in range(count):
-                scratch.offsets[i] = stamp_offset(
-                    a * as_number(store.n[first + i]) + b, as_number(1), config.low, discard
-                )
+                result = a * as_number(store.n[first + i]) + b
+                scratch.offsets[i] = stamp_offset(result, as_number(1), config.low, discard)
         else:
             for i in range(count):
                 n, d = as_number(store.n[first + i]), as_number(store.d[first + i])

@@ -15,6 +15,8 @@ from pipeline.layers import source_digest
 
 log = logging.getLogger(__name__)
 
+CACHE_ADVICE = "Set NUMBA_CACHE_DIR to a writable folder."
+
 
 def is_cached(kernel: Callable[..., Any], is_wide: bool = False) -> bool:
     folder = folder_for(is_wide)
@@ -38,16 +40,14 @@ def cache_folder() -> Path | None:
     kernel calls. It also mixes up the code for two kinds of processor if both save to one folder at once.
     """
     if (root := cache_root()) is None:
-        log.warning(
-            "There is no home directory, so every run compiles. Set NUMBA_CACHE_DIR to a writable folder."
-        )
+        log.warning("There is no home directory, so every run compiles. %s", CACHE_ADVICE)
         return None
     folder = root / f"{source_digest('engine')}-{sys.implementation.cache_tag}-{_compiler_digest()}"
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
         if os.access(folder, os.W_OK):
             return folder
-    log.warning("Cannot write to %s, so every run compiles. Set NUMBA_CACHE_DIR to a writable folder.", root)
+    log.warning("Cannot write to %s, so every run compiles. %s", root, CACHE_ADVICE)
     return None
 
 

@@ -186,9 +186,8 @@ def visit_subsets(
             suffix_length = 0
             if leftover:
                 spent_whole = can_spend(whole.tables, work, whole.memo, leftover, as_number(1))
-                suffix_length = encode_suffix(
-                    whole if spent_whole else cached.search, work, encoder, leftover, as_number(1)
-                )
+                search = whole if spent_whole else cached.search
+                suffix_length = encode_suffix(search, work, encoder, leftover, as_number(1))
             encode_table_solutions(cached, work, encoder, scratch, firsts, subset, n_solved, suffix_length)
 
 
@@ -243,9 +242,8 @@ def encode_table_solutions(
     for hit in range(n_solved):
         index = scratch.hits[hit]
         column = scratch.columns[clamp_result(scratch, tables.n[index], tables.d[index])]
-        end = encode_first_core(
-            tables, work, encoder, cached.cache, subset, index, firsts.tokens, column * stride
-        )
+        start = column * stride
+        end = encode_first_core(tables, work, encoder, cached.cache, subset, index, firsts.tokens, start)
         for i in range(suffix_length):
             firsts.tokens[end + i] = encoder.suffix[i]
         firsts.lengths[column] = end + suffix_length - column * stride

@@ -114,9 +114,8 @@ def try_move(
     kind = node.kind
     if not extend_node(work, node, child, x, operand_of(tables, work.subsets.of[x].table, kind, choice)):
         return 0, False
-    if role != ANY_ROLE and exceeds_height(
-        work.subsets.of[child.remaining].height, child.required_n, child.required_d
-    ):
+    height = work.subsets.of[child.remaining].height
+    if role != ANY_ROLE and exceeds_height(height, child.required_n, child.required_d):
         return 0, False
     if role == MORE:
         return 0, tables.n_ops[kind] == 2 or is_possible_without_inverse(tables, child)
@@ -137,11 +136,9 @@ def try_move(
 @inlined
 def is_possible_without_inverse(tables: ValueTables, node: Node) -> bool:
     """Return whether adding alone, or multiplying alone, might give a node its required value."""
-    return (
-        node.required_n > 0
-        if node.kind == SUM
-        else not tables.whole_only or is_whole(node.required_n, node.required_d)
-    )
+    if node.kind == SUM:
+        return node.required_n > 0
+    return not tables.whole_only or is_whole(node.required_n, node.required_d)
 
 
 @inlined

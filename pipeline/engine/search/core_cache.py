@@ -58,13 +58,11 @@ def encode_first_core(
     size = work.subsets.of[subset].size
     packed = int(cache.packed[index])
     if packed == NOT_CACHED and size > 1:  # a lone card is token 0
-        packed = cache.packed[index] = find_first_core(
-            tables, work, encoder, cache, subset, index, tokens, offset
-        )
+        packed = find_first_core(tables, work, encoder, cache, subset, index, tokens, offset)
+        cache.packed[index] = packed
     for i in range(2 * size - 1):
-        tokens[offset + i] = cache.token_map[
-            TOKEN_VALUES * subset + (packed >> TOKEN_BITS * i & TOKEN_VALUES - 1)
-        ]
+        token = packed >> TOKEN_BITS * i & TOKEN_VALUES - 1
+        tokens[offset + i] = cache.token_map[TOKEN_VALUES * subset + token]
     return offset + 2 * size - 1
 
 

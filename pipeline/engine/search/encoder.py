@@ -28,9 +28,8 @@ class EncoderScratch(NamedTuple):
 
 
 def make_encoder_scratch(allocator: Allocator, size: int) -> EncoderScratch:
-    return EncoderScratch(
-        allocator.records(Frame, size), allocator.ints(size), allocator.bytes(MAX_BASIC_TOKENS)
-    )
+    frames = allocator.records(Frame, size)
+    return EncoderScratch(frames, allocator.ints(size), allocator.bytes(MAX_BASIC_TOKENS))
 
 
 @kernel

@@ -69,11 +69,8 @@ def makes(tables: ValueTables, work: Workspace, piece: int, value: int) -> bool:
 @inlined
 def can_spend(tables: ValueTables, work: Workspace, memo: Ints, leftover: int, target_n: float) -> bool:
     """Return whether a leftover can be spent. If the target is 0, any cards can be multiplied in."""
-    return (
-        leftover == 0
-        or (target_n == 0 and tables.n_ops[PRODUCT] > 0)
-        or split_leftover(tables, work, memo, leftover)
-    )
+    is_trivial = leftover == 0 or (target_n == 0 and tables.n_ops[PRODUCT] > 0)
+    return is_trivial or split_leftover(tables, work, memo, leftover)
 
 
 @kernel

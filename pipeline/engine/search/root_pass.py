@@ -89,9 +89,8 @@ def visit_roots(tables: ValueTables, work: Workspace, scratch: TargetScratch) ->
             remaining, all_operands = node.remaining - x, node.groups + node.next_bit - 1
             m, e, inverse, _ = operand
             n, d = combine(kind, work.group_n[all_operands], work.group_d[all_operands], m, e, inverse)
-            if (level == 0 and n < 0) or misses_every_target(
-                scratch, kind, n, d, subsets.of[remaining].height
-            ):
+            height = subsets.of[remaining].height
+            if (level == 0 and n < 0) or misses_every_target(scratch, kind, n, d, height):
                 continue
             hits = find_hits(tables, scratch, subsets.of[remaining].table, kind, n, d)
             may_grow = fits_two_operands(subsets, remaining, x)

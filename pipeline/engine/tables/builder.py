@@ -126,9 +126,8 @@ def _buffer_offsets(tables: ValueTables, table: int) -> dict[str, int]:
 
 def _trim(tables: ValueTables, count: int) -> ValueTables:
     """Drop the unused capacity after the first `count` tables."""
-    return tables._replace(
-        **{name: getattr(tables, name)[:end] for name, end in _buffer_offsets(tables, count).items()}
-    )
+    ends = _buffer_offsets(tables, count)
+    return tables._replace(**{name: getattr(tables, name)[:end] for name, end in ends.items()})
 
 
 def _append_batch(allocator: Allocator, tables: ValueTables, done: int, batch: ValueTables) -> ValueTables:

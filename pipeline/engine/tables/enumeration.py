@@ -67,12 +67,8 @@ class ValueTally(NamedTuple):
 def make_tally(allocator: Allocator, size: int) -> ValueTally:
     """Allocate a tally for multisets of up to `size` cards."""
     capacity = MAX_CORES[size] + 1
-    return ValueTally(
-        slots=allocator.keys(4 * capacity),
-        filled=allocator.ints(capacity),
-        n=allocator.numbers(capacity),
-        d=allocator.numbers(capacity),
-    )
+    slots, filled = allocator.keys(4 * capacity), allocator.ints(capacity)
+    return ValueTally(slots, filled, n=allocator.numbers(capacity), d=allocator.numbers(capacity))
 
 
 @inlined
@@ -142,9 +138,8 @@ def tally_completions(tables: ValueTables, work: Workspace, tally: ValueTally, n
             n_equal = count_equal_to_last(node, n, d, inverse)
             if n_equal and not ends_idle_group(work, node, n, d, inverse):
                 m, e = combine(kind, so_far_n, so_far_d, n, d, inverse)
-                add_to_tally(
-                    tally, 1 - kind, abs(m), e, next_weight(node.weight, tables.cores[index], n_equal)
-                )
+                cores = next_weight(node.weight, tables.cores[index], n_equal)
+                add_to_tally(tally, 1 - kind, abs(m), e, cores)
 
 
 @inlined

@@ -22,9 +22,8 @@ def count_below(copies: Sequence[int], size: int) -> Array:
     below = np.zeros((size + 1, len(available) + 1), np.int64)
     below[0] = 1
     for s in range(1, size + 1):
-        with_highest = np.sum(
-            [below[s - taken, :-1] * (available >= taken) for taken in range(1, s + 1)], axis=0
-        )
+        by_copies = [below[s - taken, :-1] * (available >= taken) for taken in range(1, s + 1)]
+        with_highest = np.sum(by_copies, axis=0)
         below[s, 1:] = np.cumsum(with_highest)
     return below
 

@@ -94,9 +94,8 @@ def load_hand(subsets: Subsets, cards: DeckCards, hands: Ints, index: int, size:
             subset.mask = smaller.mask | 1 << position
             subset.first_split = UNKNOWN
             if subset.size <= cards.depth:
-                subset.multiset_id = (
-                    smaller.multiset_id + cards.below[subset.size * (len(cards.n) + 1) + card]
-                )
+                below = cards.below[subset.size * (len(cards.n) + 1) + card]
+                subset.multiset_id = smaller.multiset_id + below
                 subset.table = cards.first_table[subset.size] + subset.multiset_id
         count += stride
 

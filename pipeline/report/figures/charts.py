@@ -89,9 +89,8 @@ def bar_chart(marks: Sequence[Mark], axes: Axes) -> list[Drawing]:
         thickness = _BAR_FRACTION * drawing.plot_height / len(marks)
         for mark in marks:
             end, y = drawing.x(x_scale.position(mark.x)), drawing.y(y_scale.position(mark.y))
-            drawing.rectangles.append(
-                Rectangle(0, y - thickness / 2, end, thickness, mark.colour, mark.tooltip)
-            )
+            bar = Rectangle(0, y - thickness / 2, end, thickness, mark.colour, mark.tooltip)
+            drawing.rectangles.append(bar)
             fits_inside = end > 90
             x, style = (end - 44, "large light") if fits_inside else (end + 40, "large")
             drawing.labels.append(ValueLabel(x, y, mark.label, style))

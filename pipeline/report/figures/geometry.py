@@ -47,9 +47,8 @@ class LogScale:
         step = ceil(max(ceil(log10(high)) - self._low, 1) / max_ticks)
         powers = range(self._low, max(ceil(log10(high)), self._low + 1) + step, step)
         self._high = powers[-1]
-        self.ticks = [
-            Tick(self.position(10**power), f"10{str(power).translate(_SUPERSCRIPTS)}") for power in powers
-        ]
+        labels = {power: f"10{str(power).translate(_SUPERSCRIPTS)}" for power in powers}
+        self.ticks = [Tick(self.position(10**power), label) for power, label in labels.items()]
 
     def position(self, value: float) -> float:
         return (log10(value) - self._low) / (self._high - self._low)

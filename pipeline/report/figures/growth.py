@@ -16,43 +16,25 @@ GroupsByGame = dict[str, dict[int, Groups]]
 def growth_figures(runs: Mapping[str, RunFolder], groups: Mapping[str, Groups], say: Words) -> list[Figure]:
     games = _groups_by_game(runs, groups)
     colours = dict(zip(games, cycle(LINE_COLOURS)))
-    shares = {
-        name: [
-            Mark(
-                size,
-                share_of_hands(size_groups).value,
-                colours[name],
-                f"{name} · {say.cards(size)}: {format_rate(share_of_hands(size_groups))}",
-            )
-            for size, size_groups in sizes.items()
-        ]
-        for name, sizes in games.items()
-    }
-    counts = {
-        name: [
-            Mark(size, count, colours[name], f"{name} · {say.cards(size)}: {format_number(count)}")
-            for size, size_groups in sizes.items()
-            if "n_distinct" in size_groups[0] and (count := total(size_groups, "n_distinct"))
-        ]
-        for name, sizes in games.items()
-    }
+    shares: dict[str, list[Mark]] = {name: [] for name in games}
+    counts: dict[str, list[Mark]] = {name: [] for name in games}
+    for name, sizes in games.items():
+        for size, size_groups in sizes.items():
+            label, share = f"{name} · {say.cards(size)}", share_of_hands(size_groups)
+            shares[name].append(Mark(size, share.value, colours[name], f"{label}: {format_rate(share)}"))
+            if "n_distinct" in size_groups[0] and (count := total(size_groups, "n_distinct")):
+                counts[name].append(Mark(size, count, colours[name], f"{label}: {format_number(count)}"))
     name, sizes = max(games.items(), key=lambda game: len(game[1]))
-    rows = [
-        [size, format_number(total(size_groups, "unsolvable")), format_rate(share_of_hands(size_groups))]
-        for size, size_groups in sizes.items()
-    ]
+    rates = {size: format_rate(share_of_hands(size_groups)) for size, size_groups in sizes.items()}
+    rows = [[size, format_number(total(sizes[size], "unsolvable")), rates[size]] for size in sizes]
     table = CaptionTable([say(key) for key in ("n_cards", "unsolvable", "share_solvable")], rows)
     few, many = min(sizes), max(sizes)
-    ends = {
-        "first": format_rate(share_of_hands(sizes[few])),
-        "last": format_rate(share_of_hands(sizes[many])),
-    }
+    ends = {"first": rates[few], "last": rates[many]}
     change = say("sizes_change", few=say.cards(few), many=say.cards(many), **ends)
     sentences = [say("of_runs", names=name), change] if few < many else [say("one_size_each")]
     chart = line_chart(shares, Axes(say("cards_in_hand"), say("share_solvable")))
-    figures = [
-        Figure("sizes", sentences, chart, [say("line_is_a_game")], table=table if few < many else None)
-    ]
+    notes = [say("line_is_a_game")]
+    figures = [Figure("sizes", sentences, chart, notes, table=table if few < many else None)]
     if counts := {name: marks for name, marks in counts.items() if marks}:
         figures.append(_count_figure(counts, say))
     return figures
@@ -64,12 +46,10 @@ def _count_figure(counts: dict[str, list[Mark]], say: Words) -> Figure:
     first, last = marks[0], marks[-1]
     if len(marks) > 1:
         growth = (last.y / first.y) ** (1 / (last.x - first.x))
-        sentences.append(
-            say("counts_grow", growth=f"{growth:,.1f}", few=say.cards(first.x), many=say.cards(last.x))
-        )
-    table = CaptionTable(
-        [say("n_cards"), say("n_distinct")], [[mark.x, format_number(mark.y)] for mark in marks]
-    )
+        few, many = say.cards(first.x), say.cards(last.x)
+        sentences.append(say("counts_grow", growth=f"{growth:,.1f}", few=few, many=many))
+    rows = [[mark.x, format_number(mark.y)] for mark in marks]
+    table = CaptionTable([say("n_cards"), say("n_distinct")], rows)
     chart = line_chart(counts, Axes(say("cards_in_hand"), say("n_distinct"), percent=False))
     return Figure("growth", sentences, chart, [say("powers_of_ten")], table=table)
 
@@ -85,10 +65,8 @@ def _groups_by_game(runs: Mapping[str, RunFolder], groups: Mapping[str, Groups])
         names.sort(key=lambda name: runs[name].manifest.spec.sizes)
         sizes: dict[int, Groups] = {}
         for name in sorted(names, key=lambda name: "n_distinct" in groups[name][0]):
-            sizes |= {
-                size: list(size_groups)
-                for size, size_groups in groupby(groups[name], lambda group: group["n_cards"])
-            }
+            for size, size_groups in groupby(groups[name], lambda group: group["n_cards"]):
+                sizes[size] = list(size_groups)
         label = " … ".join(truncate_text(name, 40) for name in dict.fromkeys([names[0], names[-1]]))
         games[label if label not in games else names[0]] = dict(sorted(sizes.items()))
     return games

@@ -22,9 +22,8 @@ def card_figure(stats: SizeStats, say: Words) -> Figure | None:
     names, marks = _band_names(stats.card_totals), []
     for (band,), rate in rates.items():
         colour = ORANGE if rate.exact < overall.exact else GREEN
-        marks.append(
-            Mark(names[band], rate.value, colour, f"{names[band]}: {format_rate(rate)}", _short_label(rate))
-        )
+        tooltip = f"{names[band]}: {format_rate(rate)}"
+        marks.append(Mark(names[band], rate.value, colour, tooltip, _short_label(rate)))
     notes = [say("cards_note", value=say.rate(overall))]
     if stats.card_totals.band_width > 1:
         notes.append(say("cards_banded", width=stats.card_totals.band_width))
@@ -94,11 +93,8 @@ def _best_and_worst(kind: str, rates: CardRates, names: Sequence[str], say: Word
     """Return a sentence for each end of the ranking. `kind` is "card" or "pair"."""
     sentences = []
     for end, extreme in zip(("best", "worst"), _extremes(rates), strict=True):
-        tied = [
-            ", ".join(names[band] for band in bands)
-            for bands, rate in rates.items()
-            if rate.part * extreme.whole == extreme.part * rate.whole
-        ]
+        keys = [key for key, rate in rates.items() if rate.part * extreme.whole == extreme.part * rate.whole]
+        tied = [", ".join(names[band] for band in bands) for bands in keys]
         labels = [f"({pair})" for pair in tied] if kind == "pair" else tied
         sentences.append(say(f"{end}_{kind}", names=say.join_tied(labels), value=say.rate(extreme)))
     return sentences
@@ -107,11 +103,9 @@ def _best_and_worst(kind: str, rates: CardRates, names: Sequence[str], say: Word
 def _shades(values: list[float], overall: float) -> list[int]:
     """Return each value's index in RAMP. `overall` maps to the middle, and the extremes to the two ends."""
     middle, below, above = len(RAMP) // 2, overall - min(values), max(values) - overall
+    ranges = [(below if value < overall else above) or 1 for value in values]
     return [
-        middle
-        if value == overall
-        else middle + round(middle * (value - overall) / (below if value < overall else above))
-        for value in values
+        middle + round(middle * (value - overall) / span) for value, span in zip(values, ranges, strict=True)
     ]
 
 

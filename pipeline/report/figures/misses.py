@@ -18,13 +18,11 @@ def distance_sentences(misses: NearMisses, say: Words) -> list[str]:
     if not misses.furthest:
         return []
     count, unsolvable = int(misses.rows_by_bin[0]), misses.unsolvable
-    sentences = [
-        say("misses_by_one", count=count, unsolvable=unsolvable, share=format_share(count, unsolvable))
-    ]
+    share = format_share(count, unsolvable)
+    sentences = [say("misses_by_one", count=count, unsolvable=unsolvable, share=share)]
     if count < unsolvable:
-        sentences.append(
-            say("misses_furthest", **{key: str(value) for key, value in misses.furthest.items()})
-        )
+        furthest = {key: str(value) for key, value in misses.furthest.items()}
+        sentences.append(say("misses_furthest", **furthest))
     return sentences
 
 
@@ -56,9 +54,8 @@ def highest_first_miss_sentences(misses: FirstMisses, say: Words) -> list[str]:
 
 def _most_common_sentence(counts: Mapping[int, int], n_hands: int, say: Words) -> str:
     max_hands = max(counts.values())
-    most_common = say.join_tied(
-        [str(number) for number, hands in sorted(counts.items()) if hands == max_hands]
-    )
+    tied = [str(number) for number, hands in sorted(counts.items()) if hands == max_hands]
+    most_common = say.join_tied(tied)
     return say("first_miss_common", targets=most_common, share=format_share(max_hands, n_hands))
 
 
@@ -90,9 +87,8 @@ def first_miss_figure(stats: SizeStats, say: Words) -> Figure | None:
         return None
     targets = [target for target in misses.targets if min(counts) <= target <= max(counts)]
     chart, notes = _first_miss_chart(counts, targets, misses.n_hands, say)
-    return Figure(
-        "first_miss", lowest_missed_target_sentences(misses, say), chart, [say("first_miss_note"), *notes]
-    )
+    sentences = lowest_missed_target_sentences(misses, say)
+    return Figure("first_miss", sentences, chart, [say("first_miss_note"), *notes])
 
 
 def _first_miss_chart(

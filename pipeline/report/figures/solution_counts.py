@@ -38,7 +38,6 @@ def _marks(histogram: CountHistogram, n_rows: int) -> list[Mark]:
         is_tail = histogram.has_tail and index == len(histogram.bins) - 1
         span = f"{low}+" if is_tail else format_span(low, high)
         colour = GREY if is_tail else GREEN if low else ORANGE
-        marks.append(
-            Mark(span, 100 * rows / n_rows, colour, f"{span}: {rows:,}", format_short_share(rows, n_rows))
-        )
+        label = format_short_share(rows, n_rows)
+        marks.append(Mark(span, 100 * rows / n_rows, colour, f"{span}: {rows:,}", label))
     return marks

@@ -43,13 +43,8 @@ def size_figure(all_stats: Sequence[SizeStats], say: Words) -> Figure | None:
         sentences.append(say("sizes_sure", cards=say.cards(min(always_solvable))))
 
     unsolvable = {stats.size: total(stats.groups, "unsolvable") for stats in all_stats}
-    table = CaptionTable(
-        [say(key) for key in ("n_cards", "unsolvable", "by_hand", "by_deal")],
-        [
-            [size, format_number(unsolvable[size]), format_rate(hands[size]), format_rate(deals[size])]
-            for size in hands
-        ],
-    )
+    rows = [[n, format_number(unsolvable[n]), format_rate(hands[n]), format_rate(deals[n])] for n in hands]
+    table = CaptionTable([say(key) for key in ("n_cards", "unsolvable", "by_hand", "by_deal")], rows)
     series = {
         say(name): [
             Mark(size, rate.value, colour, f"{say.cards(size)} · {say(name)}: {format_rate(rate)}")

@@ -32,17 +32,11 @@ def target_figure(stats: SizeStats, say: Words) -> Figure | None:
     if pool_size > 1:
         notes.append(say("targets_pooled", step=pool_size))
     highlighted = {easiest[0]["target"]: DARK_GREEN, hardest[0]["target"]: DARK_GREEN, 24: GOLD}
-    return Figure(
-        "targets",
-        [
-            _targets_sentence("easiest_target", easiest, measure, say),
-            _targets_sentence("hardest_target", hardest, measure, say),
-        ],
-        _chart(groups, pool_size, highlighted, measure, say),
-        notes,
-        aside=_aside_on_24(groups, measure, say),
-        table=_table(groups, measure, say) if len(groups) >= 2 * _TABLE_ROWS else None,
-    )
+    sentences = [_targets_sentence("easiest_target", easiest, measure, say)]
+    sentences.append(_targets_sentence("hardest_target", hardest, measure, say))
+    chart = _chart(groups, pool_size, highlighted, measure, say)
+    table = _table(groups, measure, say) if len(groups) >= 2 * _TABLE_ROWS else None
+    return Figure("targets", sentences, chart, notes, _aside_on_24(groups, measure, say), table)
 
 
 def _extreme_groups(groups: Groups, key: str, extreme: Callable[[Iterable[int]], int]) -> Groups:
@@ -102,19 +96,12 @@ def _aside_on_24(groups: Groups, measure: Measure, say: Words) -> Aside | None:
         verdict = "24_best" if n_tied == 1 else "24_tied"
     else:
         verdict = "24_peak" if all(group_24[key] > group[key] for group in neighbours) else "24_plain"
+    rate_of_24, nearby_rate = say.rate(measure.rate([group_24])), say.rate(measure.rate(neighbours))
+    near = say("comma").join(str(group["target"]) for group in neighbours)
     sentences = [
         say(verdict, measure=say("by_share" if measure.percent else "by_mean"), count=n_tied),
-        say(
-            "24_rank" if n_tied == 1 else "24_rank_tied",
-            rank=rank,
-            targets=len(groups),
-            value=say.rate(measure.rate([group_24])),
-        ),
-        say(
-            "24_neighbour" if len(neighbours) == 1 else "24_neighbours",
-            near=say("comma").join(str(group["target"]) for group in neighbours),
-            value=say.rate(measure.rate(neighbours)),
-        ),
+        say("24_rank" if n_tied == 1 else "24_rank_tied", rank=rank, targets=len(groups), value=rate_of_24),
+        say("24_neighbour" if len(neighbours) == 1 else "24_neighbours", near=near, value=nearby_rate),
     ]
     if rank > 1 and larger and all(group_24[key] > group[key] for group in larger):
         sentences.append(say("24_last"))

@@ -38,10 +38,8 @@ class CardTotals:
 
     def add(self, chunk: RowChunk) -> None:
         summed = [chunk.solvable] if chunk.counts is None else [chunk.solvable, chunk.counts]
-        hand_totals = [
-            chunk.hand_lengths,
-            *(np.add.reduceat(each, chunk.hand_starts, dtype=np.int64) for each in summed),
-        ]
+        sums = [np.add.reduceat(each, chunk.hand_starts, dtype=np.int64) for each in summed]
+        hand_totals = [chunk.hand_lengths, *sums]
         hands = pc.split_pattern(chunk.table["hand"].take(chunk.hand_starts), " ")
         cards = pc.list_flatten(hands).cast(pa.int64()).to_numpy()
         # bands[i] has the band of each hand's card i.

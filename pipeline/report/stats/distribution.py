@@ -45,13 +45,11 @@ class CountDistribution:
         n_targets = len(self._rows_by_target_and_bin)
         keys, rows = np.unique(chunk.counts * n_targets + chunk.target_indices, return_counts=True)
         counts, targets = np.divmod(keys, n_targets)
-        np.add.at(
-            self._rows_by_target_and_bin, (targets, np.searchsorted(BIN_STARTS, counts, "right") - 1), rows
-        )
+        bins = np.searchsorted(BIN_STARTS, counts, "right") - 1
+        np.add.at(self._rows_by_target_and_bin, (targets, bins), rows)
         distinct, starts = np.unique(counts, return_index=True)
-        self.rows_by_count.update(
-            dict(zip(distinct.tolist(), np.add.reduceat(rows, starts).tolist(), strict=True))
-        )
+        totals = np.add.reduceat(rows, starts)
+        self.rows_by_count.update(dict(zip(distinct.tolist(), totals.tolist(), strict=True)))
 
     def bins(self) -> list[CountBin]:
         """Return the summary's non-empty bins, summed over all targets."""
@@ -91,6 +89,5 @@ class CountDistribution:
 
 
 def _nonempty_bins(rows: IntArray) -> list[CountBin]:
-    return [
-        CountBin(int(BIN_STARTS[i]), int(BIN_STARTS[i + 1]) - 1, int(rows[i])) for i in np.flatnonzero(rows)
-    ]
+    indexes = np.flatnonzero(rows)
+    return [CountBin(int(BIN_STARTS[i]), int(BIN_STARTS[i + 1]) - 1, int(rows[i])) for i in indexes]

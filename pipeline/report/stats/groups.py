@@ -29,9 +29,8 @@ class GroupCounter:
     def __init__(self, spec: Spec, size: int) -> None:
         self._spec = spec
         self._size = size
-        self._list_length = min(
-            max(MAX_LISTED_HANDS // (len(spec.targets) * len(spec.sizes)), 1), MAX_LIST_LENGTH
-        )
+        n_groups = len(spec.targets) * len(spec.sizes)
+        self._list_length = min(max(MAX_LISTED_HANDS // n_groups, 1), MAX_LIST_LENGTH)
         self._sums: dict[str, NDArray[Any]] = {}
         self._top_rows: dict[str, TopRows] = {}
 
@@ -46,9 +45,8 @@ class GroupCounter:
             length = self._list_length
             if key == "most_solutions":
                 length = min(length, MOST_SOLUTIONS_LIST_LENGTH)
-            self._top_rows.setdefault(key, TopRows(n_targets, length)).add(
-                columns, chunk.target_indices, scores
-            )
+            top_rows = self._top_rows.setdefault(key, TopRows(n_targets, length))
+            top_rows.add(columns, chunk.target_indices, scores)
 
     def groups(self, distribution: CountDistribution) -> Iterator[Group]:
         listed = {key: top_rows.by_target() for key, top_rows in self._top_rows.items()}
@@ -107,11 +105,8 @@ def total(groups: Iterable[Group], key: str) -> int:
 
 def listed_rows(groups: Groups, key: str) -> list[Row]:
     """Concatenate the list `key` of several groups, adding each group's target to its rows."""
-    return [
-        ({"hand": row} if isinstance(row, str) else row) | {"target": group["target"]}
-        for group in groups
-        for row in group[key]
-    ]
+    pairs = ((row, group["target"]) for group in groups for row in group[key])
+    return [({"hand": row} if isinstance(row, str) else row) | {"target": target} for row, target in pairs]
 
 
 NEARLY_ALL = Fraction(97, 100)

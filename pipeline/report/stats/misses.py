@@ -63,10 +63,8 @@ class NearMisses:
             return
         target_indices = chunk.target_indices[first_missed]
         self.hands_by_first_miss += np.bincount(target_indices, minlength=len(self.targets))
-        if (
-            not self.latest_first_miss
-            or self.targets[target_indices.max()] > self.latest_first_miss["target"]
-        ):
+        latest = self.latest_first_miss
+        if not latest or self.targets[target_indices.max()] > latest["target"]:
             self.latest_first_miss = chunk.row(first_missed[target_indices.argmax()], ("hand", "target"))
 
     @property

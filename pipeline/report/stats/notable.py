@@ -34,11 +34,8 @@ class NotableRows:
     """The lists of one size, over all targets. A sampled list keeps the rows with the highest random keys."""
 
     def __init__(self, limit_divisor: int, lists_every_target: bool) -> None:
-        lengths = (
-            ({"every_target": MAX_LISTED_TARGETS} if lists_every_target else {})
-            | RANKED_LIST_LENGTHS
-            | SAMPLED_LIST_LENGTHS
-        )
+        lengths = {"every_target": MAX_LISTED_TARGETS} if lists_every_target else {}
+        lengths |= RANKED_LIST_LENGTHS | SAMPLED_LIST_LENGTHS
         self._lengths = {name: length // limit_divisor for name, length in lengths.items()}
         self._top_rows = {name: TopRows(1, length) for name, length in self._lengths.items()}
 

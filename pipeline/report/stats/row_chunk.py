@@ -33,14 +33,12 @@ class RowChunk:
         self.hand_ranks: IntArray = np.arange(first_row // n_targets, self.row_indices[-1] // n_targets + 1)
         self.hand_starts: IntArray = np.maximum(self.hand_ranks * n_targets - first_row, 0)
         self.hand_lengths: IntArray = np.diff(self.hand_starts, append=len(table))
-        self.target_indices: IntArray = self.row_indices - (self.hand_ranks * n_targets).repeat(
-            self.hand_lengths
-        )
+        first_rows = (self.hand_ranks * n_targets).repeat(self.hand_lengths)
+        self.target_indices: IntArray = self.row_indices - first_rows
         self.solvable: NDArray[np.bool_] = table["solvable"].to_numpy()
         self.needs_fractions: NDArray[np.bool_] = table["needs_fractions"].to_numpy()
-        self.counts: IntArray | None = (
-            table["n_distinct"].to_numpy() if self.has_column("n_distinct") else None
-        )
+        is_counted = self.has_column("n_distinct")
+        self.counts: IntArray | None = table["n_distinct"].to_numpy() if is_counted else None
 
     def has_column(self, column: str) -> bool:
         return column in self.table.column_names

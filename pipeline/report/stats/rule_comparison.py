@@ -63,14 +63,8 @@ def compare_runs(runs: Mapping[str, RunFolder]) -> Iterator[RuleComparison]:
                 targets = np.intersect1d(spec.targets, specs[base].targets)
                 now, before = (_read_solvable(runs[each], size, targets) for each in (name, base))
                 rescued = _changed_puzzles(runs[name], size, targets, now & ~before)
-                yield RuleComparison(
-                    name,
-                    base,
-                    size,
-                    now.size,
-                    rescued,
-                    _changed_puzzles(runs[base], size, targets, before & ~now),
-                )
+                lost = _changed_puzzles(runs[base], size, targets, before & ~now)
+                yield RuleComparison(name, base, size, now.size, rescued, lost)
 
 
 def _read_solvable(run: RunFolder, size: int, targets: IntArray) -> NDArray[np.bool_]:
@@ -90,11 +84,8 @@ def _changed_puzzles(
     for number in range(n_examples):
         rank, column = divmod(int(indices[number * len(indices) // n_examples]), len(targets))
         target_index = spec.targets.index(targets[column])
-        shard = next(
-            each
-            for each in run.manifest.shards
-            if each.size == size and rank in each.hands and target_index in each.targets
-        )
+        shards = (each for each in run.manifest.shards if each.size == size)
+        shard = next(each for each in shards if rank in each.hands and target_index in each.targets)
         row = shard.hands.index(rank) * len(shard.targets) + shard.targets.index(target_index)
         examples += run.read(shard, columns).slice(row, 1).to_pylist()
     return ChangedPuzzles(len(indices), examples)

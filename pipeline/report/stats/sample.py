@@ -153,9 +153,8 @@ class LevelAssignment(NamedTuple):
 def assign_levels(rows: pa.Table, distribution: CountDistribution, rules: Rules) -> LevelAssignment:
     """Assign levels to the rows of a sample. `distribution` covers all the rows of their size."""
     if "level" in rows.column_names:
-        return LevelAssignment(
-            pc.index_in(rows["level"], pa.array(LEVELS)).fill_null(_EASY).to_numpy(), "model"
-        )
+        indices = pc.index_in(rows["level"], pa.array(LEVELS)).fill_null(_EASY).to_numpy()
+        return LevelAssignment(indices, "model")
     if distribution.solvable_counts:
         return _levels_by_count(rows["n_distinct"].to_numpy(), distribution)
     fractions = rows["needs_fractions"].to_numpy()

@@ -33,9 +33,8 @@ class TopRows:
         """Add candidate rows under target index 0, to rank all targets in a single list."""
         candidates = np.flatnonzero(scores > self._score_to_beat[0])
         if len(candidates) > self._limit:
-            candidates = candidates[
-                scores[candidates] >= np.partition(scores[candidates], -self._limit)[-self._limit]
-            ]
+            cutoff = np.partition(scores[candidates], -self._limit)[-self._limit]
+            candidates = candidates[scores[candidates] >= cutoff]
         self._merge(rows, candidates, np.zeros_like(candidates), scores[candidates])
 
     def _merge(self, rows: pa.Table, candidates: IntArray, targets: IntArray, scores: NDArray[Any]) -> None:

@@ -6,6 +6,7 @@ Each function prepares a kernel call, passes it to `run_in_chunks`, and decodes 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from math import ceil, floor
 from typing import Any
 
@@ -69,9 +70,8 @@ def all_solutions(attempt: Attempt) -> Solutions:
 
 def nearest_numbers(attempt: Attempt) -> list[int | None]:
     """Return, for each row, the whole number nearest to the target that the hand makes."""
-    chunks = run_in_chunks(
-        attempt, lambda each: _prepare_forward_search(each, Derivations.BEST, nearest=True)
-    )
+    prepare = partial(_prepare_forward_search, derivations=Derivations.BEST, nearest=True)
+    chunks = run_in_chunks(attempt, prepare)
     return [None if index == NONE else int(store.n[index]) for _, store, output in chunks for index in output]
 
 
@@ -104,9 +104,8 @@ def verdicts(attempt: Attempt, known: Array) -> Array:
 
         def run(store: ValueStore, first: int, output: Ints, bitset_words: int) -> tuple[int, int]:
             bitsets = make_bitsets(backend.allocator, request.size, depth, bitset_words)
-            scratch = make_verdict_scratch(
-                backend.allocator, config, NEEDS_FRACTIONS if config.fractions else WHOLE
-            )
+            verdict = NEEDS_FRACTIONS if config.fractions else WHOLE
+            scratch = make_verdict_scratch(backend.allocator, config, verdict)
             return backend.run(decide_solvability, config, puzzles, store, first, output, bitsets, scratch)
 
         return KernelCall(run, Derivations.NONE, depth)
@@ -185,9 +184,8 @@ def _extract_solutions(chunk: ChunkResult, with_tokens: bool) -> Solutions:
         tokens = 2 * request.size * capacity + MAX_TOKENS
         check_memory_limit(tokens * allocator.item_bytes, attempt.options.max_hand_bytes)
         solution_ends, token_ends = allocator.ints(request.rows + 1), allocator.ints(capacity + 1)
-        buffers = SolutionBuffers(
-            0, allocator.copy(verdicts), solution_ends, token_ends, allocator.bytes(tokens)
-        )
+        ends = solution_ends, token_ends
+        buffers = SolutionBuffers(0, allocator.copy(verdicts), *ends, allocator.bytes(tokens))
         if attempt.backend.run(reconstruct_solutions, puzzles, store, scratch, output, buffers):
             return Solutions.from_buffers(buffers, np.full(request.rows, NOT_COUNTED), request.rows)
         capacity *= 8

@@ -77,9 +77,8 @@ class Attempt:
         """Return the next attempt: with deeper tables, or in the interpreter after an overflow."""
         if status == TOO_SHALLOW:
             return replace(self, request=request, min_depth=self.depth + 1)
-        return replace(
-            self, request=request, backend=Backend.INTERPRETED, precomputed=None, emulate_compiled=False
-        )
+        unbounded = replace(self, backend=Backend.INTERPRETED, precomputed=None, emulate_compiled=False)
+        return replace(unbounded, request=request)
 
 
 class KernelCall(NamedTuple):

@@ -77,9 +77,8 @@ class GeneralSolver:
 
     def _verdicts(self, request: Request) -> Array:
         seconds = costs.interpreted_verdict_seconds(request.size, request.rows_per_hand, request.rules)
-        backend = self.backend or choose_backend(
-            self.options, [decide_solvability], len(request.hands) * seconds
-        )
+        seconds *= len(request.hands)
+        backend = self.backend or choose_backend(self.options, [decide_solvability], seconds)
         verdicts = np.zeros(request.rows, np.int64)
         for rules in _verdict_passes(request.rules, request.signed):
             precomputed = self.precomputed.get(rules)

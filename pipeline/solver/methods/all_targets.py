@@ -91,10 +91,8 @@ class AllTargets(PerHand):
 
     def _sizes_with_pass(self) -> list[bool]:
         spec, needs_counts = self.spec, self.must_count or self.spec.columns.listed > 1
-        return [
-            _uses_pass(self.options, size, len(spec.targets), self.table_depth, needs_counts)
-            for size in spec.sizes
-        ]
+        targets, depth = len(spec.targets), self.table_depth
+        return [_uses_pass(self.options, size, targets, depth, needs_counts) for size in spec.sizes]
 
     def _uses_complete_pass(self, size: int, depth: TableDepth) -> bool:
         return _uses_pass(self.options, size, len(self.spec.targets), depth, needs_counts=True)
@@ -142,12 +140,10 @@ class AllTargetsSolver(PerHandSolver):
             for each, cache in zip((tables.main, tables.whole), self._first_core_caches, strict=True)
         )
         targets = list(map(int, request.targets))
-        targets_scratch = make_target_scratch(
-            allocator, size, targets, self._max_operands, max_solutions == 1
-        )
+        by_target = make_target_scratch(allocator, size, targets, self._max_operands, max_solutions == 1)
         solutions = width * max_solutions
         firsts = FirstSolutions(allocator.bytes(solutions), allocator.bytes(solutions * (2 * size - 1)))
-        scratch = tables.make_workspace(size), make_encoder_scratch(allocator, size), targets_scratch, firsts
+        scratch = tables.make_workspace(size), make_encoder_scratch(allocator, size), by_target, firsts
         grid = tables.make_grid(request, decides_every_row(tables.main, size))
         counts = allocator.ints(rows if with_counts else 0)
         buffers = tables.make_buffers(request, max_solutions, (rows + 1) * max_solutions)

@@ -137,9 +137,8 @@ class ByValue(Method):
         partitions: list[tuple[WorkUnit, float]] = []
         for unit, seconds in self._work_unit_seconds().items():
             if (count := ceil(seconds / task_seconds)) > 1:
-                partitions += [
-                    (unit._replace(partition=Partition(i, count)), seconds / count) for i in range(count)
-                ]
+                parts = [unit._replace(partition=Partition(i, count)) for i in range(count)]
+                partitions += [(part, seconds / count) for part in parts]
             elif groups[-1][1] + seconds <= task_seconds:
                 groups[-1] = [*groups[-1][0], unit], groups[-1][1] + seconds
             else:
@@ -173,9 +172,8 @@ class ByValue(Method):
         """Return the ratio of real time to estimated time, from counting smaller hands of the same deck."""
         spec = replace(self.spec, targets=self.spec.targets[-1:])
         smaller = [ByValue(replace(spec, sizes=(size,))) for size in range(1, spec.sizes[-1] + 1)]
-        quick = [
-            each for each in smaller if each.costs.fits_doubles and each.costs.total_seconds < max_seconds
-        ]
+        compiled = [each for each in smaller if each.costs.fits_doubles]
+        quick = [each for each in compiled if each.costs.total_seconds < max_seconds]
         if not self.costs.fits_doubles or len(quick) < 3:
             return 1
         start = time.process_time()
@@ -246,9 +244,8 @@ def _three_card_values(deck: Deck, rules: Rules) -> float:
         made = np.unique(np.round([each for symbol in rules.operators for each in results[symbol]], 9))
         return made if rules.fractions else made[made % 1 == 0]
 
-    sampled = len(with_one_more_card(with_one_more_card(cards))) * (
-        1 if rules.fractions else WHOLE_VALUE_WEIGHT
-    )
+    weight = 1 if rules.fractions else WHOLE_VALUE_WEIGHT
+    sampled = len(with_one_more_card(with_one_more_card(cards))) * weight
     return max(sampled, 10) * comb(len(deck.cards) + 2, 3) / comb(len(cards) + 2, 3)
 
 

@@ -4,7 +4,7 @@ All hands share the value tables of their deck, so the values of a small multise
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from math import comb, prod
 
 import numpy as np
@@ -57,11 +57,8 @@ class PerHand(Method):
     def _build_tables(self, context: BuildContext) -> DeckTables:
         deck, rules, depth = self.spec.deck, self.spec.rules, self.table_depth
         copies = deck.copies_up_to(depth.depth)
-        tables: DeckTables = context.build_shared(
-            tables=lambda storage: DeckTables.build(
-                context.backend, deck.cards, copies, rules, depth, context.threads, storage
-            )
-        )[0]
+        build = partial(DeckTables.build, context.backend, deck.cards, copies, rules, depth, context.threads)
+        tables: DeckTables = context.build_shared(tables=build)[0]
         return tables
 
     @cached_property
@@ -70,9 +67,8 @@ class PerHand(Method):
         largest = self.spec.sizes[-1]
         depths = range(1, min(largest, MAX_DEPTH) + 1)
         candidates = [TableDepth(depth, listed) for depth in depths for listed in {max(depth - 1, 1), depth}]
-        fitting = [
-            each for each in candidates if each.depth == 1 or self._table_bytes(each) <= costs.MAX_TABLE_BYTES
-        ]
+        max_bytes = costs.MAX_TABLE_BYTES
+        fitting = [each for each in candidates if each.depth == 1 or self._table_bytes(each) <= max_bytes]
         min_listed = min(largest // 2, MAX_DEPTH if self.must_count else 4 if self.counts_known else 3)
 
         def sort_key(depth: TableDepth) -> tuple[int, int, float, TableDepth]:
@@ -86,10 +82,7 @@ class PerHand(Method):
     def _seconds_at(self, depth: TableDepth) -> float:
         """Estimate the time to build tables of some depth, and to search all hands with them."""
         core_size = max(LARGE_CORE, costs.smallest_core_size(self.spec.targets[-1]))
-        searching = sum(
-            self.spec.deck.count_hands(size) * self._search_seconds(size, depth, core_size)
-            for size in self.spec.sizes
-        )
+        searching = self.spec.sum_over_hands(lambda size: self._search_seconds(size, depth, core_size))
         share = 1 if self.must_count else UNCOUNTED_SHARE
         return BYTE_SECONDS * self._table_bytes(depth) + share * searching
 

@@ -129,19 +129,13 @@ class StagedSolver:
             return self.general_solver.solve(request, max_solutions)
         basic, signed = replace(request, rules=request.rules.basic), request.signed_rows
         solutions = Solutions.from_verdicts(np.full(request.rows, UNSOLVABLE))
-        solutions = _fill_rows(
-            solutions,
-            basic,
-            ~signed,
-            partial(self.first_stage.solve, max_solutions=max_solutions, with_counts=with_counts),
-        )
+        solve_unsigned = partial(self.first_stage.solve, max_solutions=max_solutions, with_counts=with_counts)
+        solutions = _fill_rows(solutions, basic, ~signed, solve_unsigned)
         # For the largest hands under a house operation, the second stage would cost more than the third.
-        if costs.uses_backward_search(request.size, request.rules) == costs.uses_backward_search(
-            request.size, basic.rules
-        ):
-            solutions = _fill_rows(
-                solutions, basic, signed, partial(self.general_solver.solve, max_solutions=max_solutions)
-            )
+        is_backward = partial(costs.uses_backward_search, request.size)
+        if is_backward(request.rules) == is_backward(basic.rules):
+            solve_signed = partial(self.general_solver.solve, max_solutions=max_solutions)
+            solutions = _fill_rows(solutions, basic, signed, solve_signed)
         return self._apply_house_rules(request, solutions)
 
     def _apply_house_rules(self, request: Request, solutions: Solutions) -> Solutions:

@@ -37,11 +37,8 @@ class ValueSets(Method):
         if not self._precomputes:
             return GeneralSolver(context.options)
         spec = self.spec
-        solver: Solver = context.build_shared(
-            sets=lambda _: GeneralSolver.for_deck(
-                context.options, context.backend, spec.deck, spec.sizes[-1], spec.rules
-            )
-        )[0]
+        arguments = context.options, context.backend, spec.deck, spec.sizes[-1], spec.rules
+        solver: Solver = context.build_shared(sets=lambda _: GeneralSolver.for_deck(*arguments))[0]
         return solver
 
     def hand_seconds(self, hands: Array) -> Seconds:
@@ -54,11 +51,8 @@ class ValueSets(Method):
 
     def interpreted_seconds(self) -> float:
         spec = self.spec
-        return sum(
-            spec.deck.count_hands(size)
-            * costs.interpreted_verdict_seconds(size, len(spec.targets), spec.rules)
-            for size in spec.sizes
-        )
+        targets = len(spec.targets)
+        return spec.sum_over_hands(lambda size: costs.interpreted_verdict_seconds(size, targets, spec.rules))
 
     def memory(self) -> MemoryEstimate:
         per_worker = costs.verdict_bytes(self.spec.sizes[-1], self.spec.rules, self.options.max_hand_bytes)
