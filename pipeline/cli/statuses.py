@@ -9,15 +9,9 @@ from contextlib import contextmanager
 from enum import IntEnum
 from typing import Any
 
+from pipeline import errors
 from pipeline.cli.streams import guarded_streams
-from pipeline.errors import (
-    TRACEBACK_VARIABLE,
-    InputError,
-    PipelineError,
-    in_one_line,
-    show_traceback_if_wanted,
-    tracebacks_wanted,
-)
+from pipeline.errors import TRACEBACK_VARIABLE, InputError, PipelineError
 
 
 class Status(IntEnum):
@@ -35,11 +29,11 @@ def status_of(command: Callable[[], int]) -> int:
             status = command()
             output.flush()
         except KeyboardInterrupt as interrupt:
-            show_traceback_if_wanted(interrupt)
+            errors.show_traceback_if_wanted(interrupt)
             print("\nInterrupted.", *getattr(interrupt, "__notes__", ()), file=sys.stderr, flush=True)
             os._exit(Status.INTERRUPTED)  # a thread may be compiling, or in a kernel with no cancel flag
         except (Exception, SystemExit) as error:
-            show_traceback_if_wanted(error)
+            errors.show_traceback_if_wanted(error)
             _print_error(_message_for(error))
             return Status.BAD_INPUT if isinstance(error, InputError) else Status.FAILED
         if output.error:
@@ -57,8 +51,8 @@ def _message_for(error: BaseException) -> str:
         return str(error)
     if isinstance(error, MemoryError):
         return "the command ran out of memory: give it more, or ask for less at once"
-    advice = "" if tracebacks_wanted() else f". To see where, set {TRACEBACK_VARIABLE}=1 and try again"
-    return f"something unforeseen went wrong ({in_one_line(error)}){advice}"
+    advice = "" if errors.tracebacks_wanted() else f". To see where, set {TRACEBACK_VARIABLE}=1 and try again"
+    return f"something unforeseen went wrong ({errors.in_one_line(error)}){advice}"
 
 
 @contextmanager
@@ -75,7 +69,7 @@ def _without_stray_tracebacks() -> Iterator[None]:
         if event.exc_value and not isinstance(event.exc_value, SystemExit):
             print(f"warning: {_message_for(event.exc_value)}", file=sys.stderr)
 
-    if not tracebacks_wanted():
+    if not errors.tracebacks_wanted():
         logging.setLogRecordFactory(record_without_traceback)
         threading.excepthook = sys.unraisablehook = warn
     try:

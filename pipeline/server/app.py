@@ -14,16 +14,11 @@ from starlette.middleware.cors import CORSMiddleware
 
 from pipeline.errors import InputError, quoted, setting
 from pipeline.library.lookup import Library
+from pipeline.server import responses
 from pipeline.server.api import add_api_routes
 from pipeline.server.limits import MAX_MESSAGE_BYTES
 from pipeline.server.page import add_page_route
 from pipeline.server.registry import RoomRegistry
-from pipeline.server.responses import (
-    RequestMiddleware,
-    RequestTimeoutProtocol,
-    add_error_handlers,
-    json_response,
-)
 from pipeline.server.service import PuzzleService
 from pipeline.server.settings import ServerSettings
 from pipeline.server.sockets import add_room_routes
@@ -54,7 +49,7 @@ async def _run(service: PuzzleService, listener: socket.socket, announce: Announ
     rooms = RoomRegistry(service)
     config = uvicorn.Config(
         create_app(service, rooms),
-        http=RequestTimeoutProtocol,
+        http=responses.RequestTimeoutProtocol,
         lifespan="off",
         log_config=None,
         access_log=False,
@@ -80,13 +75,13 @@ def create_app(service: PuzzleService, rooms: RoomRegistry) -> FastAPI:
         redoc_url=None,
         strict_content_type=False,
     )
-    add_error_handlers(app)
+    responses.add_error_handlers(app)
 
     @app.head("/healthz", include_in_schema=False)
     @app.get("/healthz")
     async def health() -> Response:
         """It answers as long as the server runs, however busy the workers are."""
-        return json_response({"status": "ok"})
+        return responses.json_response({"status": "ok"})
 
     add_api_routes(app, service)
     add_room_routes(app, rooms, service.settings.origins)
@@ -100,7 +95,7 @@ def create_app(service: PuzzleService, rooms: RoomRegistry) -> FastAPI:
         allow_private_network=True,
         expose_headers=["Retry-After"],
     )
-    app.add_middleware(RequestMiddleware)
+    app.add_middleware(responses.RequestMiddleware)
     return app
 
 

@@ -7,18 +7,9 @@ from time import thread_time
 
 from fastapi import FastAPI, WebSocket, WebSocketDisconnect
 
+from pipeline.server import messages
 from pipeline.server.errors import RequestError
 from pipeline.server.limits import HANDSHAKE_SECONDS
-from pipeline.server.messages import (
-    AnswerMessage,
-    CreateMessage,
-    JoinMessage,
-    PassMessage,
-    RemoveMessage,
-    ResumeMessage,
-    SimpleMessage,
-    parse_message,
-)
 from pipeline.server.players import Player, SendQueue
 from pipeline.server.registry import RoomRegistry
 from pipeline.server.room import Room
@@ -95,18 +86,18 @@ async def _handle_messages(socket: WebSocket, send_queue: SendQueue, rooms: Room
 
 async def _handshake(socket: WebSocket, send_queue: SendQueue, rooms: RoomRegistry) -> tuple[Room, Player]:
     try:
-        handshake = parse_message(await asyncio.wait_for(_receive(socket), HANDSHAKE_SECONDS))
+        handshake = messages.parse_message(await asyncio.wait_for(_receive(socket), HANDSHAKE_SECONDS))
     except TimeoutError:
         message = f"the first message must come within {HANDSHAKE_SECONDS} s"
         raise RequestError(message, "missing", "type") from None
     code = socket.path_params.get("code")
-    if isinstance(handshake, CreateMessage) and not code:
+    if isinstance(handshake, messages.CreateMessage) and not code:
         room = await rooms.open_room(handshake, socket.client.host if socket.client else "")
-    elif isinstance(handshake, JoinMessage | ResumeMessage) and code:
+    elif isinstance(handshake, messages.JoinMessage | messages.ResumeMessage) and code:
         room = rooms.find(code)
     else:
         raise RequestError("send create to /rooms, or join or resume to /rooms/CODE", field="type")
-    if isinstance(handshake, ResumeMessage):
+    if isinstance(handshake, messages.ResumeMessage):
         player = room.roster.find_by_token(handshake.token)
     else:
         player = room.admit(handshake.name, handshake.key)
@@ -116,20 +107,20 @@ async def _handshake(socket: WebSocket, send_queue: SendQueue, rooms: RoomRegist
 
 
 def _dispatch(room: Room, player: Player, send_queue: SendQueue, text: str | bytes) -> None:
-    match message := parse_message(text):
-        case AnswerMessage():
+    match message := messages.parse_message(text):
+        case messages.AnswerMessage():
             room.answer(player, message.round, message.text)
-        case PassMessage():
+        case messages.PassMessage():
             room.pass_round(player, message.round)
-        case RemoveMessage():
+        case messages.RemoveMessage():
             room.kick(player, message.id)
-        case SimpleMessage(type="record"):
+        case messages.SimpleMessage(type="record"):
             room.send_record(player)
-        case SimpleMessage(type="ping"):
+        case messages.SimpleMessage(type="ping"):
             send_queue.send({"type": "pong"})
-        case SimpleMessage(type="leave"):
+        case messages.SimpleMessage(type="leave"):
             room.remove(player)
-        case SimpleMessage():
+        case messages.SimpleMessage():
             room.advance(player, message.type)
         case _:
             raise RequestError("this connection is in a room already", "wrong_phase", "type")

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from pipeline.checker.judge import checked_language
+from pipeline.datasets.deal import randomness
 from pipeline.datasets.deal.exclusions import load_exclusions
 from pipeline.datasets.deal.presentation import (
     MAX_WORKSHEET_PUZZLES,
@@ -20,13 +21,6 @@ from pipeline.datasets.deal.presentation import (
     Worksheet,
     build_completions,
     build_prompts,
-)
-from pipeline.datasets.deal.randomness import (
-    SPLIT_KEYS,
-    SPLIT_NAMES,
-    parse_test_share,
-    shuffle_cards,
-    split_train_test,
 )
 from pipeline.datasets.deal.sources import PuzzleSource
 from pipeline.errors import InputError, quoted, setting
@@ -78,7 +72,7 @@ class Deal:
 
     def __init__(self, source: PuzzleSource, settings: DealSettings) -> None:
         self._source, self._settings = source, settings
-        self._test_share = None if settings.split is None else parse_test_share(settings.split)
+        self._test_share = None if settings.split is None else randomness.parse_test_share(settings.split)
         self._lang = checked_language(settings.lang or source.lang)
         self._format = format_from_path(settings.to, DEAL_EXTENSIONS, "to") if settings.to else ""
         default_count = PUZZLES_PER_PAGE if self._format == "html" else 1
@@ -86,7 +80,7 @@ class Deal:
         seed = settings.seed
         self.seed = random.randrange(10**6) if seed is None else _require_integer(seed, "seed")
         self._validate()
-        names = SPLIT_NAMES if self._test_share else ("",)
+        names = randomness.SPLIT_NAMES if self._test_share else ("",)
         self._given_paths = {name: _split_path(name, settings.to) for name in names if settings.to}
         self._real_paths = {name: resolve_destination(path) for name, path in self._given_paths.items()}
         for path, table in product(self._given_paths.values(), settings.exclude):
@@ -102,9 +96,9 @@ class Deal:
         if self._count > limit:
             message = f"{prefix}, which is past the limit: give at most {limit:,}"
             raise InputError(message, "past_limit", "count")
-        if settings.split_by not in (None, *SPLIT_KEYS):
+        if settings.split_by not in (None, *randomness.SPLIT_KEYS):
             problem = f"{setting('split_by')} is {quoted(settings.split_by)}"
-            raise InputError(f"{problem}: give {' or '.join(SPLIT_KEYS)}", field="split_by")
+            raise InputError(f"{problem}: give {' or '.join(randomness.SPLIT_KEYS)}", field="split_by")
         if settings.split_by and not self._test_share:
             problem = f"{setting('split_by')} needs the share of the test set"
             raise InputError(f"{problem}: add {setting('split', 0.1)}", "missing", "split")
@@ -123,12 +117,12 @@ class Deal:
         """Return the train and test sets, or one unnamed set. Only the unnamed set can be drawn lazily."""
         tables = self._source.puzzles(self._excluded, self._count, self.seed)
         if self._settings.shuffle:
-            tables = shuffle_cards(tables, self.seed)
+            tables = randomness.shuffle_cards(tables, self.seed)
         if not self._test_share:
             return [PuzzleSet("", self._count, self._output_batches(tables))]
         split_by = self._settings.split_by or "hand"
-        subsets = split_train_test(pa.concat_tables(tables), self._test_share, split_by)
-        named = zip(SPLIT_NAMES, subsets, strict=True)
+        subsets = randomness.split_train_test(pa.concat_tables(tables), self._test_share, split_by)
+        named = zip(randomness.SPLIT_NAMES, subsets, strict=True)
         return [PuzzleSet(name, len(subset), self._output_batches([subset])) for name, subset in named]
 
     def _output_batches(self, tables: Iterable[pa.Table]) -> Iterator[pa.Table]:

@@ -39,24 +39,14 @@ from pipeline.engine.general.store import (
 )
 from pipeline.engine.runtime.cancellation import check_cancelled
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel, slow_to_compile
-from pipeline.game import arithmetic
-from pipeline.game.operations import (
-    ADD,
-    DIVIDE,
-    JOINED,
-    MULTIPLY,
-    NAMES,
-    NEGATE,
-    SUBTRACT,
-    binary_value,
-    unary_value,
-)
+from pipeline.game import arithmetic, operations
+from pipeline.game.operations import ADD, DIVIDE, JOINED, MULTIPLY, NAMES, NEGATE, SUBTRACT
 from pipeline.limits import MAX_VALUE
 
 for _, _function in inspect.getmembers(arithmetic, inspect.isfunction):
     kernel(_function)
-inlined(binary_value)
-inlined(unary_value)
+inlined(operations.binary_value)
+inlined(operations.unary_value)
 
 CARD, SAME = len(NAMES), len(NAMES) + 1
 """A derivation's operation is an index into NAMES, or CARD, or SAME for the value of a smaller subset."""
@@ -220,7 +210,7 @@ def add_split(
                 operation = config.binary[i]
                 for swapped in range(1 if operation in (ADD, MULTIPLY) else 2):
                     left, right = (b, a) if swapped else (a, b)
-                    n, d = binary_value(
+                    n, d = operations.binary_value(
                         operation, store.n[left], store.d[left], store.n[right], store.d[right]
                     )
                     candidate = CandidateStep(operation, left, right, int(operation > DIVIDE))
@@ -237,7 +227,7 @@ def add_unary(config: SearchConfig, store: ValueStore, table: StoreTable) -> Non
         while value < state.values:
             check_cancelled(config.cancel_flag)
             for i in range(len(config.unary)):
-                n, d = unary_value(config.unary[i], store.n[value], store.d[value])
+                n, d = operations.unary_value(config.unary[i], store.n[value], store.d[value])
                 candidate = CandidateStep(config.unary[i], value, NONE, int(config.unary[i] != NEGATE))
                 try_candidate(config, store, table, n, d, candidate, False)
             value += 1

@@ -11,21 +11,13 @@ nine whole cards with any whole target. A hand that exceeds it is interpreted.
 import numpy as np
 
 from pipeline.engine.runtime.kernel import inlined, kernel, wide_version_of
-from pipeline.engine.tables.values import (
-    HeightBounds,
-    bucket_of,
-    common_factor,
-    is_exact,
-    is_whole,
-    key_of,
-    quotient,
-)
+from pipeline.engine.tables import values
 
 DIGITS = 4
 BASE = 2**50
 """Doubles can estimate a digit in this base, and a remainder times the base still fits in a wide number."""
 
-WIDE_BOUNDS = HeightBounds(hand=BASE**DIGITS, table=BASE ** (DIGITS // 2))
+WIDE_BOUNDS = values.HeightBounds(hand=BASE**DIGITS, table=BASE ** (DIGITS // 2))
 
 
 @inlined
@@ -68,34 +60,34 @@ def wide_gcd(n: float, d: float) -> float:
     return n
 
 
-@wide_version_of(key_of)
+@wide_version_of(values.key_of)
 def _key_of(n: float, d: float) -> float:
     return long_division_key(n, d)
 
 
-@wide_version_of(bucket_of)
+@wide_version_of(values.bucket_of)
 def _bucket_of(key: float, buckets: int) -> int:
     """Mix the key's high bits in, because the low bits of a key such as that of 1/2 are nearly all 0."""
-    return bucket_of(int(key) ^ int(np.float64(float(key)).view(np.int64)), buckets)
+    return values.bucket_of(int(key) ^ int(np.float64(float(key)).view(np.int64)), buckets)
 
 
-@wide_version_of(common_factor)
+@wide_version_of(values.common_factor)
 def _common_factor(n: float, d: float) -> float:
     return wide_gcd(abs(n), d)
 
 
-@wide_version_of(is_whole)
+@wide_version_of(values.is_whole)
 def _is_whole(n: float, d: float) -> bool:
     return remainder(abs(n), d) == 0
 
 
-@wide_version_of(quotient)
+@wide_version_of(values.quotient)
 def _quotient(n: float, d: float) -> float:
     """Return a quotient that is whole and small, which is the only kind that wide kernels need."""
     return short_division(n, d)[0]
 
 
-@wide_version_of(is_exact)
+@wide_version_of(values.is_exact)
 def _is_exact(height: float) -> bool:
     """Return True. The height itself could overflow, so callers check the bounds before they run a kernel."""
     return True

@@ -39,16 +39,8 @@ from pipeline.game.operations import JOIN, NAMES, OPERATIONS
 from pipeline.game.rules import RULES, Rules
 from pipeline.limits import MAX_VALUE
 from pipeline.solver.costs import MAX_TABLE_BYTES
-from pipeline.solver.general import costs
-from pipeline.solver.general.retries import (
-    INTERPRETED_CAPACITY,
-    MAX_INTEGER,
-    Attempt,
-    ChunkResult,
-    Derivations,
-    KernelCall,
-    run_in_chunks,
-)
+from pipeline.solver.general import costs, retries
+from pipeline.solver.general.retries import Attempt, ChunkResult, Derivations, KernelCall
 from pipeline.solver.request import HandArray
 from pipeline.solver.solutions import Solutions
 
@@ -58,20 +50,20 @@ def best_solutions(attempt: Attempt, with_tokens: bool) -> Solutions:
     if costs.uses_backward_search(attempt.request.size, attempt.request.rules):
         # The overflow checks and the table depth affect which solution that search finds first.
         return _search_backward(replace(attempt, emulate_compiled=True), with_tokens)
-    chunks = run_in_chunks(attempt, lambda each: _prepare_forward_search(each, Derivations.BEST))
+    chunks = retries.run_in_chunks(attempt, lambda each: _prepare_forward_search(each, Derivations.BEST))
     return Solutions.concatenate([_extract_solutions(chunk, with_tokens) for chunk in chunks])
 
 
 def all_solutions(attempt: Attempt) -> Solutions:
     """Return each row's verdict, and a solution for every derivation of its target."""
-    chunks = run_in_chunks(attempt, lambda each: _prepare_forward_search(each, Derivations.ALL))
+    chunks = retries.run_in_chunks(attempt, lambda each: _prepare_forward_search(each, Derivations.ALL))
     return Solutions.concatenate([_extract_solutions(chunk, with_tokens=True) for chunk in chunks])
 
 
 def nearest_numbers(attempt: Attempt) -> list[int | None]:
     """Return, for each row, the whole number nearest to the target that the hand makes."""
     prepare = partial(_prepare_forward_search, derivations=Derivations.BEST, nearest=True)
-    chunks = run_in_chunks(attempt, prepare)
+    chunks = retries.run_in_chunks(attempt, prepare)
     return [None if index == NONE else int(store.n[index]) for _, store, output in chunks for index in output]
 
 
@@ -88,7 +80,7 @@ def first_misses(attempt: Attempt) -> list[int]:
 
         return KernelCall(run, Derivations.NONE, depth)
 
-    return [int(miss) for chunk in run_in_chunks(attempt, prepare) for miss in chunk.output]
+    return [int(miss) for chunk in retries.run_in_chunks(attempt, prepare) for miss in chunk.output]
 
 
 def verdicts(attempt: Attempt, known: Array) -> Array:
@@ -99,7 +91,7 @@ def verdicts(attempt: Attempt, known: Array) -> Array:
         is_forward = attempt.precomputed or costs.uses_forward_pass(request.size, request.rows_per_hand)
         depth = request.size - 1 if is_forward else attempt.depth
         # At that depth, the kernel enumerates the hand's values, and computes them in doubles.
-        max_height = MAX_HEIGHT if depth == request.size - 1 else MAX_INTEGER
+        max_height = MAX_HEIGHT if depth == request.size - 1 else retries.MAX_INTEGER
         config, puzzles = _kernel_inputs(attempt, request.targets, max_height)
 
         def run(store: ValueStore, first: int, output: Ints, bitset_words: int) -> tuple[int, int]:
@@ -110,19 +102,19 @@ def verdicts(attempt: Attempt, known: Array) -> Array:
 
         return KernelCall(run, Derivations.NONE, depth)
 
-    return np.concatenate([chunk.output for chunk in run_in_chunks(attempt, prepare, known)])
+    return np.concatenate([chunk.output for chunk in retries.run_in_chunks(attempt, prepare, known)])
 
 
 def precompute_tables(backend: Backend, deck: Deck, depth: int, rules: Rules) -> ValueStore | None:
     """Return a store with every multiset of up to `depth` cards, or None if they overflow or do not fit."""
     allocator, hands = backend.allocator, Hands(deck.copies_up_to(depth), depth)
-    config = _make_config(allocator, rules, [], MAX_INTEGER if backend.compiled else 0)
+    config = _make_config(allocator, rules, [], retries.MAX_INTEGER if backend.compiled else 0)
     puzzles = _make_puzzles(allocator, np.asarray(deck.cards)[hands.at(np.arange(len(hands)))], [])
     multisets = sum(deck.count_hands(size) for size in range(1, depth + 1))
     capacity = int(MAX_TABLE_BYTES / bytes_per_value(allocator, with_derivations=False))
     if not backend.compiled:
         expected = int(multisets * costs.table_values(depth + 1, depth, rules))
-        capacity = min(capacity, expected + INTERPRETED_CAPACITY)
+        capacity = min(capacity, expected + retries.INTERPRETED_CAPACITY)
     store = make_store(allocator, capacity, multisets, 0, with_derivations=False, keeps_all=False)
     if backend.run(fill_precomputed_tables, config, puzzles, store):
         return None
@@ -155,7 +147,7 @@ def _prepare_backward_search(attempt: Attempt) -> KernelCall:
 def _search_backward(attempt: Attempt, with_tokens: bool) -> Solutions:
     """Retry only the rows that were inconclusive, because a retry can find a different solution."""
     results = []
-    for chunk in run_in_chunks(attempt, _prepare_backward_search):
+    for chunk in retries.run_in_chunks(attempt, _prepare_backward_search):
         solutions, request = _extract_solutions(chunk, with_tokens), chunk.attempt.request
         hand_of_row = np.arange(request.rows) // request.rows_per_hand
         for status in (OVERFLOW, TOO_SHALLOW):
@@ -192,7 +184,7 @@ def _extract_solutions(chunk: ChunkResult, with_tokens: bool) -> Solutions:
 
 
 def _kernel_inputs(
-    attempt: Attempt, targets: Sequence[Value], max_height: int = MAX_INTEGER, nearest: bool = False
+    attempt: Attempt, targets: Sequence[Value], max_height: int = retries.MAX_INTEGER, nearest: bool = False
 ) -> tuple[SearchConfig, Puzzles]:
     allocator, request = attempt.backend.allocator, attempt.request
     config = _make_config(allocator, request.rules, targets, max_height if attempt.is_bounded else 0, nearest)
