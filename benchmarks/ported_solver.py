@@ -11,7 +11,7 @@ from dataclasses import asdict
 
 from pipeline.checker.ports import js_source
 from pipeline.game.rules import Rules
-from pipeline.solver import js_solver_source
+from pipeline.solver import solver_source
 
 TILES = [*range(1, 11), *range(1, 11), 25, 50, 75, 100]
 COUNTDOWN = Rules(fractions=False, negatives=False, use_all=False)
@@ -28,7 +28,7 @@ console.log(JSON.stringify(puzzles.map(([cards, target]) => {
 
 def measure_milliseconds(puzzles: list[tuple[list[int], int]], rules: Rules) -> list[float]:
     data = f"const puzzles = {json.dumps(puzzles)}, rules = {json.dumps(asdict(rules))};"
-    script = js_source() + js_solver_source() + data + TIMING_SCRIPT
+    script = js_source() + solver_source("js") + data + TIMING_SCRIPT
     times: list[float] = json.loads(subprocess.check_output(["node"], input=script, text=True))
     return times
 

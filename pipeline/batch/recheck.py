@@ -1,6 +1,6 @@
 """Recomputes some stored rows from scratch, in every column. Unlike the audit, it uses the solver.
 
-A job recomputes a few rows before it marks its run complete, and `verify --recount` any number of them.
+A job recomputes a few rows before it marks its run complete, and `verify` can recompute any number of them.
 Only the count of distinct solutions has a second method. For the other columns, this repeats the job's code
 with new tables, which detects corrupted tables, faulty hardware and rows that depend on their job.
 """

@@ -14,7 +14,7 @@ from pipeline.checker.ports import js_cards_source, js_source, lua_source
 from pipeline.game.rules import RULES, SWITCHES
 from pipeline.library.entries import LibraryMetadata, LibraryRow
 from pipeline.library.options import ExportOptions
-from pipeline.solver import js_solver_source, lua_solver_source
+from pipeline.solver import solver_source
 from pipeline.store.generated import CHECKSUM_PLACEHOLDER
 
 MAX_EMBEDDED_ROWS = 1_000_000
@@ -82,7 +82,7 @@ def _runtime_source(options: ExportOptions) -> str:
     if options.data_only:
         lines = map(str.strip, (scripts if is_lua else js_cards_source() + scripts).splitlines())
         return "".join(f"{line}\n" for line in lines if line and not line.startswith(("--", "//")))
-    checker, solver = (lua_source(), lua_solver_source()) if is_lua else (js_source(), js_solver_source())
+    checker, solver = (lua_source(), solver_source("lua")) if is_lua else (js_source(), solver_source("js"))
     return f"{checker}\n{solver}\n{scripts}"
 
 

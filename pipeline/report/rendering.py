@@ -15,7 +15,7 @@ from pipeline.game.operations import symbols_of
 from pipeline.report import words
 from pipeline.report.figures import misses, targets
 from pipeline.report.stats import groups
-from pipeline.solver import js_solver_source
+from pipeline.solver import solver_source
 from pipeline.store.generated import CHECKSUM_PLACEHOLDER
 from pipeline.version import __version__
 
@@ -77,7 +77,7 @@ ENVIRONMENT.globals.update(
     highest_first_miss_sentences=misses.highest_first_miss_sentences,
     listed_rows=groups.listed_rows,
     format_share=words.format_share,
-    solver_script=lambda: Markup(js_solver_source()),
+    solver_script=lambda: Markup(solver_source("js")),
     format_span=words.format_span,
     symbols_of=symbols_of,
     target_figure=targets.target_figure,

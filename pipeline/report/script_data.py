@@ -8,13 +8,12 @@ import numpy as np
 from pipeline.game.cards import FACES, parse_number
 from pipeline.game.rules import Rules
 from pipeline.game.spec import Spec
-from pipeline.limits import MAX_SIZE, MAX_VALUE
+from pipeline.limits import MAX_PORTED_SIZE, MAX_SIZE, MAX_VALUE
 from pipeline.rating import LEVELS
 from pipeline.report.stats.row_chunk import IntArray
 from pipeline.report.stats.sample import assign_levels
 from pipeline.report.stats.size_stats import SizeStats
 from pipeline.report.words import Words, format_span
-from pipeline.solver import MAX_SEARCHED
 
 _MAX_EXACT_JS_INTEGER = 2**53
 """JavaScript would round a larger integer, so it is embedded as a string."""
@@ -27,7 +26,7 @@ def script_data(spec: Spec, all_stats: Sequence[SizeStats], initial: SizeStats, 
         "lang": say.lang,
         "rules": spec.rules.to_config(),
         "usualRules": Rules().to_config(),
-        "limits": {"size": MAX_SIZE, "value": MAX_VALUE, "searched": MAX_SEARCHED},
+        "limits": {"size": MAX_SIZE, "value": MAX_VALUE, "searched": MAX_PORTED_SIZE},
         "deck": say.deck(spec.deck),
         "faces": {letter: parse_number(letter, faces=spec.rules.faces) for letter in FACES},
         "playingCards": min(ranks) >= 1 and max(ranks) == FACES["K"] and not spec.rules.faces,

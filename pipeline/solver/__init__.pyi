@@ -5,9 +5,7 @@ from .options import SolverOptions as SolverOptions
 from .plan import Plan as Plan
 from .plan import ShardSolver as ShardSolver
 from .plan import make_plan as make_plan
-from .ports import MAX_SEARCHED as MAX_SEARCHED
-from .ports import js_solver_source as js_solver_source
-from .ports import lua_solver_source as lua_solver_source
+from .ports import solver_source as solver_source
 from .puzzle_lists import BatchOptions as BatchOptions
 from .puzzle_lists import compute_paired_rows as compute_paired_rows
 from .puzzle_lists import compute_rows as compute_rows

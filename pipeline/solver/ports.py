@@ -4,20 +4,18 @@ Each bundle must come after the checker's source (see `checker/ports.py`). It de
 `search(cards, target, rules, steps, lang)`, which js/solver.js describes. Both find the same solutions.
 """
 
+from typing import Literal
+
 from pipeline.bundling import js_bundle, lua_bundle
 from pipeline.game.rules import HOUSE_OPERATIONS
+from pipeline.limits import MAX_PORTED_SIZE
 
-MAX_SEARCHED = 6
-"""The most numbers that the ports will search. Each extra number multiplies the work by about thirty."""
-
-_CONSTANTS = {"MAX_SEARCHED": MAX_SEARCHED, "HOUSE_OPERATIONS": HOUSE_OPERATIONS}
+_CONSTANTS = {"MAX_SEARCHED": MAX_PORTED_SIZE, "HOUSE_OPERATIONS": HOUSE_OPERATIONS}
 
 _MODULES = ("numbers", "expressions", "backward_search", "solver")
 
 
-def lua_solver_source() -> str:
-    return lua_bundle(__package__, _MODULES, _CONSTANTS, "search")
-
-
-def js_solver_source() -> str:
+def solver_source(language: Literal["lua", "js"]) -> str:
+    if language == "lua":
+        return lua_bundle(__package__, _MODULES, _CONSTANTS, "search")
     return js_bundle(__package__, _MODULES, _CONSTANTS, "search", "search")

@@ -103,7 +103,7 @@ def test_a_job_starts_only_the_workers_that_fit(limit, make_job, caplog, version
 
 @pytest.mark.parametrize(("limits", "workers"), [({"cores": 3}, 3), ({"memory": GB}, 2)])
 def test_verify_and_deal_respect_the_limits_too(limit, tiles, monkeypatch, limits, workers):
-    given, audit, draw = [], verify.audit, sources.draw
+    given, audit, draw = [], verify.audit, sources.deal_from_game
     monkeypatch.setattr(verify, "audit", lambda *words: given.append(words[-1]) or audit(words[0], 0, 0))
     monkeypatch.setattr(
         sources, "deal_from_game", lambda *words, workers: given.append(workers) or draw(*words, 1)

@@ -222,7 +222,7 @@ def _random_expression(rng: random.Random) -> Expression:
     ]
     while len(pool) > 1:
         left, right = pool.pop(rng.randrange(len(pool))), pool.pop(rng.randrange(len(pool)))
-        pool.append(left.join(rng.choice("+-*/" if right.value else "+-*"), right))
+        pool.append(Expression.of(rng.choice("+-*/" if right.value else "+-*"), left, right))
     return pool[0]
 
 

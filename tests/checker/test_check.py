@@ -113,7 +113,7 @@ def test_printed_expressions_of_any_cards_are_accepted():
         cards = [Fraction(rng.choice([-3, -2, -1, 1, 2, 3]), rng.randint(1, 3)) for _ in range(4)]
         expression = Expression(cards[0])
         for card in cards[1:]:
-            expression = expression.join(rng.choice("+-*/"), Expression(card))
+            expression = Expression.of(rng.choice("+-*/"), expression, Expression(card))
         assert check(str(expression), cards, expression.value), (expression, cards)
 
 

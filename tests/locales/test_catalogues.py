@@ -54,8 +54,8 @@ def test_rules_text():
     )
 
 
-def test_the_catalogues_import_nothing_else():
-    script = "import sys, pipeline; before = set(sys.modules); import pipeline.locales; "
+def test_the_catalogues_import_only_the_rules():
+    script = "import sys, pipeline.game.rules; before = set(sys.modules); import pipeline.locales; "
     script += "print(*set(sys.modules) - before)"
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=ROOT, capture_output=True, check=True, text=True

@@ -7,7 +7,7 @@ import pytest
 
 from pipeline import InputError, run
 from pipeline.batch import running
-from pipeline.report import FILES
+from pipeline.report import REPORT_FILES
 from tests.commands import ROOT, command
 
 FIXTURES = ROOT / "tests/fixtures/format-1"
@@ -27,7 +27,7 @@ def read_files(folder):
 
 
 @pytest.mark.parametrize("beside_a_report", [False, True])
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("name", REPORT_FILES)
 def test_a_users_file_is_replaced_only_on_request(tmp_path, name, beside_a_report):
     if beside_a_report:
         report(tmp_path)
@@ -37,7 +37,7 @@ def test_a_users_file_is_replaced_only_on_request(tmp_path, name, beside_a_repor
     assert result.status == 2 and f"did not generate {name}:" in result.err and "--overwrite" in result.err
     assert read_files(tmp_path) == before
     assert report(tmp_path, "--overwrite").status == 0
-    assert read_files(tmp_path).keys() == set(FILES) and read_files(tmp_path)[name] != USER_FILES[name]
+    assert read_files(tmp_path).keys() == set(REPORT_FILES) and read_files(tmp_path)[name] != USER_FILES[name]
     assert stat.S_IMODE((tmp_path / name).stat().st_mode) == 0o600
 
 
@@ -75,7 +75,7 @@ def test_a_folder_with_a_reports_name_is_refused_even_on_request(tmp_path):
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
 @pytest.mark.parametrize("writer", ["the first release", "this code"])
-@pytest.mark.parametrize("file_name", FILES)
+@pytest.mark.parametrize("file_name", REPORT_FILES)
 def test_each_report_file_is_recognised_as_generated_on_its_own(tmp_path, lang, writer, file_name):
     """This holds even if Git has changed its line endings and a full disk has truncated it."""
     if writer == "this code":

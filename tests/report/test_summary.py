@@ -2,7 +2,7 @@
 
 import pytest
 
-from pipeline.report import FILES
+from pipeline.report import REPORT_FILES
 from pipeline.report.stats import size_stats
 
 
@@ -92,4 +92,4 @@ def test_the_reports_depend_only_on_the_rows(get_run, key, tmp_path, monkeypatch
     monkeypatch.setattr(size_stats, "MIN_CHUNK_BYTES", 0)  # a shard at a time, not all at once
     run = get_run(key)
     rewrite_reports = run.rewrite_reports(tmp_path)
-    assert [rewrite_reports.text(name) == run.text(name) for name in FILES] == [True] * 3
+    assert [rewrite_reports.text(name) == run.text(name) for name in REPORT_FILES] == [True] * 3

@@ -17,7 +17,7 @@ from pipeline.game import reference
 from pipeline.game.columns import ColumnSelection
 from pipeline.game.operations import OPERATIONS
 from pipeline.game.puzzle import Puzzle
-from pipeline.game.reference import house_results, joined_numbers, results_of_one
+from pipeline.game.reference import house_results, joined_numbers, unary_results
 from pipeline.game.rules import HOUSE_OPERATIONS
 from pipeline.solver import SolverOptions, compute_row
 from pipeline.solver.columns.nearest import nearest_solution
@@ -65,7 +65,7 @@ def fewest_house_operations(hand, rules):
         if len(hand) == 1
         else [(n, len(hand) - 1) for n in joined_numbers(hand) if rules.joins]
     )
-    for left, right in reference.parts(hand):
+    for left, right in reference.subsets(hand):
         sides = (fewest_house_operations(side, rules).items() for side in (left, right))
         for (a, i), (b, k) in product(*sides) if right else ():
             offers += [(value, i + k) for value in reference.results(a, b, rules)]
@@ -74,7 +74,7 @@ def fewest_house_operations(hand, rules):
     for value, count in offers:
         if reference.is_legal(value, rules) and count < fewest.get(value, count + 1):
             fewest[value] = count
-            offers += [(result, count + 1) for result in results_of_one(value, replace(rules, signs=False))]
+            offers += [(result, count + 1) for result in unary_results(value, replace(rules, signs=False))]
             offers += [(-value, count)] * rules.signs
     return fewest
 

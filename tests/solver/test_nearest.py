@@ -15,7 +15,7 @@ def test_the_nearest_whole_number_agrees_with_the_reference():
         rules, hand = random_rules(rng), rng.choices(range(8), k=size)
         target = rng.choice([24, 97, 499, 10**6, Fraction(35, 2), -7])
         parts = [
-            part for part, rest in reference.parts(reference.as_hand(hand)) if not (rest and rules.use_all)
+            part for part, rest in reference.subsets(reference.as_hand(hand)) if not (rest and rules.use_all)
         ]
         made = sorted({v for part in parts for v in reference.values(part, rules) if v.denominator == 1})
         expected = min(made, key=lambda value: abs(value - target))

@@ -41,6 +41,6 @@ def test_a_second_counter_maps_the_dictionary_and_the_unions_of_the_first(tmp_pa
     expected = count_census(census).tolist()
     method, context = ByValue(census), BuildContext(Backend.NATIVE, folder=tmp_path)
     method.build_counter(context)
-    monkeypatch.delattr("pipeline.solver.methods.by_value.make_dictionary")
-    monkeypatch.delattr("pipeline.solver.methods.by_value.make_unions")
+    monkeypatch.delattr("pipeline.solver.methods.by_value.build_inverted_index")
+    monkeypatch.delattr("pipeline.solver.methods.by_value.make_union_table")
     assert sum(map(method.build_counter(context).count, method.split_work())).tolist() == expected

@@ -13,7 +13,7 @@ from pipeline import InputError, check, hint, solve
 from pipeline.checker.ports import js_source, lua_source
 from pipeline.game.expression import parse_expression
 from pipeline.game.rules import Rules
-from pipeline.solver import js_solver_source, lua_solver_source
+from pipeline.solver import solver_source
 from tests.interpreters import LUAS, Raised, lua_calls, node_calls
 
 FUZZ = int(os.environ.get("FUZZ", 1))
@@ -55,7 +55,7 @@ class Port:
 
 @pytest.fixture(scope="module")
 def node():
-    with node_calls(js_source() + js_solver_source() + JS_FINISH) as call:
+    with node_calls(js_source() + solver_source("js") + JS_FINISH) as call:
         yield Port(call)
 
 
@@ -63,7 +63,7 @@ def node():
 def port(request):
     if request.param == "node":
         return request.getfixturevalue("node")
-    return Port(lua_calls(request.param, lua_source() + lua_solver_source() + LUA_FINISH))
+    return Port(lua_calls(request.param, lua_source() + solver_source("lua") + LUA_FINISH))
 
 
 def random_rules(rng):
@@ -267,5 +267,5 @@ def test_bad_arguments_are_refused(port, args):
 
 
 def test_javascript_is_safe_in_a_script_element():
-    assert js_solver_source().isascii()
-    assert not re.search("</|<!--", js_solver_source())
+    assert solver_source("js").isascii()
+    assert not re.search("</|<!--", solver_source("js"))

@@ -123,11 +123,11 @@ def test_tables_are_built_once_for_a_result(builds, hand, order):
 def test_a_slow_solve_blocks_no_other_thread(monkeypatch):
     stuck, freed, build = threading.Event(), threading.Event(), DeckTables.build
 
-    def stalling(backend, deck, *others):
+    def stalling(backend, deck, *others, **keywords):
         if 997 in deck:
             stuck.set()
             assert freed.wait(PATIENCE)
-        return build(backend, deck, *others)
+        return build(backend, deck, *others, **keywords)
 
     monkeypatch.setattr(DeckTables, "build", stalling)
     with ThreadPoolExecutor(2) as pool:
