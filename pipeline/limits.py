@@ -22,7 +22,7 @@ MAX_SIZE_WITH_SEVERAL = 5
 """Cards in a hand under more than one house operation. Each rule declares the limit for itself alone."""
 
 MAX_PORTED_SIZE = 6
-"""Cards in a hand that the Lua and JavaScript solvers search. Each further card takes thirty times as long."""
+"""Cards in a hand that the Lua and JavaScript solvers search. One more takes thirty times as long."""
 
 MAX_HAND_BYTES = 2_000_000_000
 """Memory for the tables and the scratch space of one hand. A search that needs more is stopped."""

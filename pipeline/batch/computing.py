@@ -182,7 +182,7 @@ def _compute_shards(
 
 def _check_run(executor: Cluster | Pool, folder: RunWriter, counting_seconds: float, workers: int) -> None:
     """Mark the run as complete if a sample of its rows is right. Otherwise none of it can be trusted."""
-    seconds = counting_seconds + sum(receipt.seconds for receipt in folder.manifest.records.values())
+    seconds = counting_seconds + sum(record.seconds for record in folder.manifest.records.values())
 
     def run_checks(tasks: list[CheckTask]) -> list[RowCheck]:
         outputs = chain.from_iterable(_run_with_retries(executor, tasks))

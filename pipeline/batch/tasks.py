@@ -89,7 +89,7 @@ class CountingTask:
 
 @dataclass(frozen=True, eq=False)
 class ShardTask:
-    """Computes one Parquet file. If the job was counted by value, it has the counts by hand and target."""
+    """Computes one Parquet file. If the job was counted by value, it has each hand's count per target."""
 
     shard: Shard
     counts: Array | None = None

@@ -1,4 +1,4 @@
-"""AuditResult a run folder without trusting the engine, and say what was not checked.
+"""Audit a run folder without trusting the engine, and say what was not checked.
 
 It checks each shard's checksum, that every hand is there exactly once, and every stored solution.
 Then the reference solver recounts a sample of the rows that have up to five cards.

@@ -107,7 +107,10 @@ REPORT = {
     "totals": "Of {rows} rows, {solvable} are solvable.",
     "total_distinct": " They have {n_distinct} distinct solutions in all.",
     "solvability": "Solvability",
-    "deals_note": "By hand, each hand counts once. By deal, it counts as often as it can be dealt.",
+    "deals_note": (
+        "In the share of hands, each hand counts once. In the share of deals, it counts as "
+        "often as it can be dealt."
+    ),
     "table_capped": "The table has the first {shown} of the {count} targets. summary.json has them all.",
     "size": "Hands of {size}",
     "n_cards": "Cards",
@@ -118,8 +121,8 @@ REPORT = {
     "share": "Share",
     "solvable": "Solvable",
     "unsolvable": "Unsolvable",
-    "by_hand": "By hand",
-    "by_deal": "By deal",
+    "of_hands": "Of hands",
+    "of_deals": "Of deals",
     "needs_fractions": "Fractions only",
     "one_solution": "One solution",
     "n_distinct": "Distinct solutions",
@@ -149,8 +152,8 @@ REPORT = {
     "lead": "Of {rows} {unit}, exactly {solvable} can be solved.",
     "lead_all": "Everything can be solved: {rows} out of {rows}.",
     "lead_none": "Nothing can be solved: 0 out of {rows}.",
-    "tile_by_hand": "Solvable, by hand",
-    "tile_by_deal": "Solvable, by deal",
+    "tile_of_hands": "Share of hands solvable",
+    "tile_of_deals": "Share of deals solvable",
     "findings": "What the census shows",
     "nav_findings": "Findings",
     "nav_rules": "Rules",
@@ -162,12 +165,12 @@ REPORT = {
     "ask_solvable": "How much is solvable?",
     "counted": "Counted",
     "deals_help": (
-        "{by_hand} of the {kind} are solvable. By deal it rises to {by_deal}: common hands do better."
+        "{of_hands} of the {kind} are solvable. Of the deals, {of_deals} are: common hands do better."
     ),
     "deals_hurt": (
-        "{by_hand} of the {kind} are solvable. By deal it falls to {by_deal}: rare hands do better."
+        "{of_hands} of the {kind} are solvable. Of the deals, {of_deals} are: rare hands do better."
     ),
-    "deals_same": "{by_hand} of the {kind} are solvable, by hand and by deal alike.",
+    "deals_same": "{of_hands} of the {kind} are solvable, and so is the same share of deals.",
     "ask_sizes": "Do more cards help?",
     "cards_in_hand": "Cards in the hand",
     "sizes_change": "With {few}, {first} of the {kind} are solvable. With {many}, {last} are.",

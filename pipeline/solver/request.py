@@ -21,7 +21,7 @@ RowMask = NDArray[np.bool_]
 
 @dataclass(frozen=True, eq=False)
 class Request:
-    """Asks for one row per hand and target, ordered by hand. Several targets must be whole and ascending.
+    """Asks for one row per hand and target, hand after hand. Several targets must be whole and ascending.
 
     Kernels do not check their indexes, so the shapes are checked here. Derive other requests only with the
     methods below, which keep each count with its row.

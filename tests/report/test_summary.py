@@ -74,10 +74,10 @@ def test_statistics_that_the_run_lacks_are_omitted(get_run):
 def test_the_markdown_has_a_line_for_each_size_and_target(get_run):
     run = get_run("mixed")
     lines = run.text("summary.md").splitlines()
-    for size, target, hands, solvable, by_deal in run.query("""
+    for size, target, hands, solvable, of_deals in run.query("""
         SELECT n_cards, target, count(*), sum(solvable::int), sum(deals * solvable::int) / sum(deals)
         FROM results GROUP BY ALL"""):
-        start = f"| {size} | {target} | {hands} | {solvable} | {solvable / hands:.2%} | {by_deal:.2%} |"
+        start = f"| {size} | {target} | {hands} | {solvable} | {solvable / hands:.2%} | {of_deals:.2%} |"
         assert sum(line.startswith(start) for line in lines) == 1
     [(unsolvable,)] = run.query("SELECT count(*) FROM results WHERE n_cards = 4 AND NOT solvable")
     assert f"{unsolvable:,} in all, of which 100 are shown." in lines

@@ -57,7 +57,7 @@ def candidates(hand, rules):
     elif rules.joins:
         for number in sorted(reference.joined_numbers(hand)):
             digits = [Expression(Fraction(digit)) for digit in str(number)]
-            yield reduce(lambda left, right: left.join(JOIN, right), digits)
+            yield reduce(lambda left, right: Expression.of(JOIN, left, right), digits)
     names = [name for name in "+-*/^" if OPERATIONS[name].is_allowed(rules)]
     for sides in splits_of(hand):
         for a, b in product(*(first_solutions(side, rules).values() for side in sides)):

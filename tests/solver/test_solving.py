@@ -102,12 +102,12 @@ def builds(monkeypatch):
     warm_up()
     depths, build = [], DeckTables.build
 
-    def noted(backend, deck, copies, rules, reach):
-        depths.append(reach.depth)
-        return build(backend, deck, copies, rules, reach)
+    def recording(backend, deck, copies, rules, depth, **keywords):
+        depths.append(depth.depth)
+        return build(backend, deck, copies, rules, depth, **keywords)
 
-    monkeypatch.setattr(DeckTables, "build", noted)
-    standalone._kept_for.cache_clear()
+    monkeypatch.setattr(DeckTables, "build", recording)
+    standalone._cache_entry.cache_clear()
     return depths
 
 

@@ -41,7 +41,7 @@ MIN_MATCHES_TO_ESTIMATE = 30
 MAX_ROUND_TRIES = {1: 1_000_000, 2: 1_000_000, 3: 1_000_000, 4: 1_000_000, 5: 200_000, 6: 50_000}
 MAX_SLOW_ROUND_TRIES = 2_000
 SLOWDOWN_WITHOUT_CORES = 20
-"""The maximum candidates per round, by hand size. Larger hands and games without cores solve more slowly."""
+"""The maximum candidates per round, for each size. Larger hands and games without cores solve more slowly."""
 
 MAX_EMPTY_ROUNDS = 5
 """The search fails after this many maximum-size rounds' worth of candidates in a row without a match."""

@@ -21,11 +21,11 @@ def hand_and_deal_figure(stats: SizeStats, say: Words) -> Figure | None:
     else:
         phrase = "deals_help" if deals.exact > hands.exact else "deals_hurt"
     marks = [
-        Mark(hands.value, say("by_hand"), GREEN, label=hands_text),
-        Mark(deals.value, say("by_deal"), BRONZE, label=deals_text),
+        Mark(hands.value, say("of_hands"), GREEN, label=hands_text),
+        Mark(deals.value, say("of_deals"), BRONZE, label=deals_text),
     ]
     chart = bar_chart(marks, Axes(say("share_solvable"), say("counted")))
-    sentence = say(phrase, by_hand=hands_text, by_deal=deals_text)
+    sentence = say(phrase, of_hands=hands_text, of_deals=deals_text)
     return Figure("solvable", [sentence], chart, [say("deals_note")])
 
 
@@ -44,13 +44,13 @@ def size_figure(all_stats: Sequence[SizeStats], say: Words) -> Figure | None:
 
     unsolvable = {stats.size: total(stats.groups, "unsolvable") for stats in all_stats}
     rows = [[n, format_number(unsolvable[n]), format_rate(hands[n]), format_rate(deals[n])] for n in hands]
-    table = CaptionTable([say(key) for key in ("n_cards", "unsolvable", "by_hand", "by_deal")], rows)
+    table = CaptionTable([say(key) for key in ("n_cards", "unsolvable", "of_hands", "of_deals")], rows)
     series = {
         say(name): [
             Mark(size, rate.value, colour, f"{say.cards(size)} · {say(name)}: {format_rate(rate)}")
             for size, rate in rates.items()
         ]
-        for name, colour, rates in (("by_deal", GOLD, deals), ("by_hand", GREEN, hands))
+        for name, colour, rates in (("of_deals", GOLD, deals), ("of_hands", GREEN, hands))
     }
     chart = line_chart(series, Axes(say("cards_in_hand"), say("share_solvable")))
     return Figure("sizes", sentences, chart, [say("deals_note")], table=table)

@@ -93,7 +93,7 @@ def search_radii(request: Request) -> tuple[int, ...]:
 
 
 def _search_nearby(solver: Solver, request: Request, solvable: Mask | None) -> tuple[Array, Mask]:
-    """Return the nearest numbers by hand and target, and a mask of those that are still unknown."""
+    """Return the nearest numbers for each hand and target, and a mask of those that are still unknown."""
     floors, doubles = np.array([(floor(target), ceil(2 * target)) for target in request.targets]).T
     nearest = np.tile(floors, (len(request.hands), 1))
     unknown = np.ones(nearest.shape, bool)
