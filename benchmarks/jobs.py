@@ -8,13 +8,10 @@ example:
 
 import argparse
 import random
-import re
 import shlex
-import subprocess
 import sys
 import tempfile
-import time
-from itertools import combinations_with_replacement, islice
+from itertools import combinations_with_replacement
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,51 +20,52 @@ from benchmarks.measuring import ROOT, Usage, census24, measure
 
 class Case(NamedTuple):
     command: str  # {configs} and {inputs} stand for folders
-    tries: int = 1
+    repeats: int = 1
     peer_sample: int = 0  # how many hands the peer is given
     size: int = 0  # of the hands in that sample
     is_new: bool = False  # whether an earlier version cannot do it, or would take too long
     cold: bool = False  # whether the compile cache is empty
-    sampled_pieces: int = 0  # if not 0, the release's time is projected from so many pieces of its count
 
 
-ONE = "--workers 1"
+ONE_WORKER = "--workers 1"
 UNCOUNTED = "--no-count-distinct"
-BARE = f"{UNCOUNTED} --solutions 0 {ONE}"
-ANY_PART = "--no-fractions --no-use-all"
+VERDICTS_ONLY = f"{UNCOUNTED} --solutions 0 {ONE_WORKER}"
+ANY_SUBSET = "--no-fractions --no-use-all"
 CASES = {
-    "n5": Case(f"run {{configs}}/n5.yaml {ONE}", 5, peer_sample=6188, size=5),
-    "n6": Case(f"run {{configs}}/n6.yaml {ONE}", 5, peer_sample=2000, size=6),
-    "n7": Case(f"run {{configs}}/n7.yaml {ONE}", 3, peer_sample=300, size=7),
-    "n8": Case(f"run {{configs}}/n8.yaml {ONE}", 3, peer_sample=30, size=8),
-    "n9": Case(f"run {{configs}}/n9.yaml {ONE}"),
+    "n5": Case(f"run {{configs}}/n5.yaml {ONE_WORKER}", 5, peer_sample=6188, size=5),
+    "n6": Case(f"run {{configs}}/n6.yaml {ONE_WORKER}", 5, peer_sample=2000, size=6),
+    "n7": Case(f"run {{configs}}/n7.yaml {ONE_WORKER}", 3, peer_sample=300, size=7),
+    "n8": Case(f"run {{configs}}/n8.yaml {ONE_WORKER}", 3, peer_sample=30, size=8),
+    "n9": Case(f"run {{configs}}/n9.yaml {ONE_WORKER}"),
     "n9x2": Case("run {configs}/n9.yaml --workers 2"),
-    "n10": Case(f"run {{configs}}/n10.yaml {ONE}", sampled_pieces=30),
+    "n10": Case(f"run {{configs}}/n10.yaml {ONE_WORKER}"),
     **{
-        f"{name}-cold": Case(f"run {{configs}}/{name}.yaml {ONE}", cold=True)
+        f"{name}-cold": Case(f"run {{configs}}/{name}.yaml {ONE_WORKER}", cold=True)
         for name in ("n4", "n5", "sweep")
     },
-    "countdown": Case(f"run {{configs}}/countdown.yaml {ONE}"),
-    "countdown-bare": Case(f"run {{configs}}/countdown.yaml {BARE}"),
-    "countdown-nearest": Case(f"run {{configs}}/countdown.yaml --nearest {ONE}"),
-    "sweep": Case(f"run {{configs}}/sweep.yaml {ONE}", 5),
-    "cards-100": Case(f"run --cards 1-100 --sizes 4 {ONE}"),
-    "uncounted": Case(f"run --cards 1-13 --sizes 1-12 {UNCOUNTED} {ONE}"),
-    "targets-3000": Case(f"run --cards 1-20 --sizes 4 --targets 1-3000 {ONE}"),
-    "six-bare": Case(f"run --cards 1-13 --sizes 6 --targets 1-1000 {BARE}"),
+    "countdown": Case(f"run {{configs}}/countdown.yaml {ONE_WORKER}"),
+    "countdown-bare": Case(f"run {{configs}}/countdown.yaml {VERDICTS_ONLY}"),
+    "countdown-nearest": Case(f"run {{configs}}/countdown.yaml --nearest {ONE_WORKER}"),
+    "sweep": Case(f"run {{configs}}/sweep.yaml {ONE_WORKER}", 5),
+    "cards-100": Case(f"run --cards 1-100 --sizes 4 {ONE_WORKER}"),
+    "uncounted": Case(f"run --cards 1-13 --sizes 1-12 {UNCOUNTED} {ONE_WORKER}"),
+    "targets-3000": Case(f"run --cards 1-20 --sizes 4 --targets 1-3000 {ONE_WORKER}"),
+    "six-bare": Case(f"run --cards 1-13 --sizes 6 --targets 1-1000 {VERDICTS_ONLY}"),
     "nine-bare": Case(
-        f"run --cards '{{{{1-9: 1}}}}' --sizes 9 --targets 1-40000 {ANY_PART} {BARE}", 3, is_new=True
+        f"run --cards '{{{{1-9: 1}}}}' --sizes 9 --targets 1-40000 {ANY_SUBSET} {VERDICTS_ONLY}",
+        3,
+        is_new=True,
     ),
-    "first-miss-11": Case(f"solve 1,2,3,4,5,6,7,8,9,10,11 --first-miss {ANY_PART}", 3, is_new=True),
-    "first-miss-12": Case(f"solve 1,2,3,4,5,6,7,8,9,10,11,12 --first-miss {ANY_PART}", is_new=True),
+    "first-miss-11": Case(f"solve 1,2,3,4,5,6,7,8,9,10,11 --first-miss {ANY_SUBSET}", 3, is_new=True),
+    "first-miss-12": Case(f"solve 1,2,3,4,5,6,7,8,9,10,11,12 --first-miss {ANY_SUBSET}", is_new=True),
     "solve-7": Case("solve 2 3 4 6 8 10 12", 5),
     "solve-12": Case("solve 2 3 4 5 6 7 8 9 10 11 12 13", 5),
     "annotate-4": Case("annotate {inputs}/4.csv --to out.csv", 3),
     "annotate-9": Case(f"annotate {{inputs}}/9.csv --to out.csv {UNCOUNTED}", 3),
     "annotate-12": Case(f"annotate {{inputs}}/12.csv --to out.csv {UNCOUNTED}", 3),
     **{
-        name: Case(f"run {words} {ONE}", tries)
-        for name, words, tries in (
+        name: Case(f"run {words} {ONE_WORKER}", repeats)
+        for name, words, repeats in (
             ("powers", "--cards 1-13 --sizes 4 --powers", 3),
             ("roots", "--cards 1-13 --sizes 4 --roots", 3),
             ("factorials", "--cards 1-13 --sizes 4 --factorials", 3),
@@ -79,8 +77,8 @@ CASES = {
     },
 }
 
-WARMING_UP = ("n7", "countdown", "annotate-4", "negative-4", "nine-bare", "first-miss-11")
-"""Between them, these compile every kernel that the cases use."""
+WARMUP_CASES = ("n7", "countdown", "annotate-4", "negative-4", "nine-bare", "first-miss-11")
+"""Together, these compile every kernel that the cases use."""
 
 
 def write_inputs(folder: Path) -> None:
@@ -92,26 +90,15 @@ def write_inputs(folder: Path) -> None:
         (folder / f"{size}.csv").write_text(f"nums,target\n{rows}")
 
 
-def words_of(case: Case, inputs: Path) -> list[str]:
+def arguments_of(case: Case, inputs: Path) -> list[str]:
     return [word.format(configs=ROOT / "configs", inputs=inputs) for word in shlex.split(case.command)]
 
 
 def median_usage(case: Case, inputs: Path, python: object = sys.executable) -> Usage:
-    usages = (census24(*words_of(case, inputs), python=python, cold=case.cold) for _ in range(case.tries))
-    return sorted(usages)[case.tries // 2]
-
-
-def release_seconds(case: Case, inputs: Path, python: Path) -> float:
-    """A projection reads the log of the first pieces. It leaves out all else, in the release's favour."""
-    if not case.sampled_pieces:
-        return median_usage(case, inputs, python).cpu
-    command = [str(python), "-m", "pipeline", *words_of(case, inputs)]
-    with subprocess.Popen(command, cwd=inputs, stderr=subprocess.PIPE, text=True) as process:
-        lines = (re.search(r"\d+/(\d+) pieces", line) for line in process.stderr or ())
-        ends = [(time.perf_counter(), line) for line in islice(filter(None, lines), case.sampled_pieces + 1)]
-        process.kill()
-    (start, line), (end, _) = ends[0], ends[-1]
-    return (end - start) / case.sampled_pieces * int(line[1])
+    usages = (
+        census24(*arguments_of(case, inputs), python=python, cold=case.cold) for _ in range(case.repeats)
+    )
+    return sorted(usages)[case.repeats // 2]
 
 
 def peer_seconds(case: Case, peer: Path) -> float:
@@ -146,17 +133,17 @@ def main() -> None:
 
     print("| case | CPU s | peak MB | times as fast as the release | times as fast as the peer |")
     print("|---|--:|--:|--:|--:|")
-    found = {}
+    measured = {}
     with tempfile.TemporaryDirectory() as folder:
         write_inputs(inputs := Path(folder))
-        for name in WARMING_UP:
+        for name in WARMUP_CASES:
             for python in filter(None, (sys.executable, not CASES[name].is_new and args.release)):
-                median_usage(CASES[name]._replace(tries=1), inputs, python)
+                median_usage(CASES[name]._replace(repeats=1), inputs, python)
         for name in args.only:
             case, release, peer = CASES[name], "", ""
-            ours = found[name] = median_usage(case, inputs)
+            ours = measured[name] = median_usage(case, inputs)
             if args.release and not case.is_new:
-                release = ratio_text(release_seconds(case, inputs, args.release) / ours.cpu)
+                release = ratio_text(median_usage(case, inputs, args.release).cpu / ours.cpu)
             if name in rivals:
                 peer = ratio_text(measure(shlex.split(rivals[name]))[0].cpu / ours.cpu)
             elif args.peer and case.peer_sample:
@@ -164,8 +151,8 @@ def main() -> None:
             print(
                 f"| `{name}` | {ours.cpu:,.1f} | {ours.memory / 1e6:,.0f} | {release} | {peer} |", flush=True
             )
-    if "n9" in found and "n9x2" in found:
-        one, two = found["n9"], found["n9x2"]
+    if "n9" in measured and "n9x2" in measured:
+        one, two = measured["n9"], measured["n9x2"]
         speed, memory = one.wall / two.wall, two.memory / one.memory
         print(f"\nTwo workers are {speed:.2f} times as fast as one, in {memory:.2f} times the memory.")
 

@@ -26,7 +26,7 @@ class Usage(NamedTuple):
 
 
 def measure(command: Sequence[object], text: str = "", cold: bool = False) -> tuple[Usage, str]:
-    """What a command and all its processes use, and what it prints. It runs in an empty folder.
+    """Run a command in an empty folder. Return the resources that all its processes use, and its output.
 
     If it is `cold`, its compile cache is empty too.
     """
@@ -64,5 +64,5 @@ def _watch_memory(process: psutil.Process, peaks: list[int], ended: threading.Ev
 
 
 def census24(*words: object, python: object = sys.executable, cold: bool = False) -> Usage:
-    """What a command uses in the census24 that some Python has installed."""
+    """Measure a command of the census24 that some Python has installed."""
     return measure([python, "-m", "pipeline", *words], cold=cold)[0]

@@ -1,7 +1,8 @@
-"""Proves a first miss of the cards 1 to n, in whole numbers and with any part, without the engine.
+"""Proves a first miss of the cards 1 to n, in whole numbers and with any subset, without the engine.
 
-It finds an answer for every smaller number and checks each by working it out. Then it searches in vain for
-the miss. Zero and negative steps are left out, as any part will do and any answer can be rearranged.
+It finds a solution for every smaller number, and checks each by evaluating it. An exhaustive search then
+shows that the miss has none. Steps that are zero or negative are never needed, because a solution may leave
+cards out and can be rearranged.
 
 example:
   python -m benchmarks.prove_first_miss 11 1765186
@@ -18,15 +19,15 @@ from tqdm import trange
 Function = TypeVar("Function")
 
 EXACT = 6
-"""Of a part with up to so many cards, every value is known. The smaller side of any split is such a part."""
+"""Every value is listed for a subset of up to this many cards, and so for the smaller side of any split."""
 
-MOST_ADDED = 3
+MAX_ADDED = 3
 LARGEST_MULTIPLIED = 11
 HIGH = 8
-"""A larger part has only hints: sums and products with a few cards, and products with high values."""
+"""A larger subset lists only its sums and products with a few cards, and its products with high values."""
 
 TIMES, PLUS, MINUS, OVER, SUBTRACTED_FROM, DIVIDING = range(6)
-"""What is done to the larger side with the smaller. In an answer, each is a negative token after both."""
+"""The operations on the larger side of a split. In a postfix solution, each is a negative token."""
 
 BATCH = 100_000
 CACHE_SLOTS = 4_000_037
@@ -37,39 +38,39 @@ def compiled(function: Function) -> Function:
     return cast(Function, numba.njit(_nrt=False, error_model="numpy")(function))
 
 
-class Parts(NamedTuple):
-    """A part is a set of cards, in which the card c is the bit c - 1. `_ends` cut up an array by part."""
+class Subsets(NamedTuple):
+    """A subset is a bit mask, with bit c - 1 for the card c. `_ends` are offsets into an array, by subset."""
 
     sizes: Any
-    largest: Any  # no value of the part is larger
+    largest: Any  # no value of the subset is larger
     sides: Any  # the subsets with at most half of its cards, the smallest first
     side_ends: Any
-    values: Any  # that it makes, and no smaller part does
+    values: Any  # that it makes, and no smaller subset does
     value_ends: Any
     bits: Any  # set for numbers that it is known to make
     bit_ends: Any
-    keys: Any  # a cache of the parts and numbers that were searched for
-    answers: Any  # for each of those, the length of its answer and then its tokens
+    keys: Any  # a cache of the subsets and numbers that were searched for
+    solutions: Any  # for each of those, the length of its solution and then its tokens
 
 
-def make_parts(cards: int, miss: int) -> Parts:
+def make_subsets(cards: int, miss: int) -> Subsets:
     every = np.arange(1 << cards)
     sizes, largest = np.bitwise_count(every).astype(np.int64), np.zeros_like(every)
     none = np.zeros(0, np.int64)
     made, own, sides = [none], [none], [none]
-    for part in every[1:]:
-        inside = every[(every & part == every) & (every > 0) & (2 * sizes <= sizes[part])]
+    for subset in every[1:]:
+        inside = every[(every & subset == every) & (every > 0) & (2 * sizes <= sizes[subset])]
         sides.append(inside[np.argsort(sizes[inside], kind="stable")])
-        one, other = largest[inside], largest[part - inside]
-        largest[part] = np.maximum(one * other, one + other).max(initial=int(part).bit_length())
-        inherited, results = [none], [np.array([int(part).bit_length()])]
-        for side in inside if sizes[part] <= EXACT else ():
-            a, b = np.meshgrid(made[side], made[part - side])
+        one, other = largest[inside], largest[subset - inside]
+        largest[subset] = np.maximum(one * other, one + other).max(initial=int(subset).bit_length())
+        inherited, results = [none], [np.array([int(subset).bit_length()])]
+        for side in inside if sizes[subset] <= EXACT else ():
+            a, b = np.meshgrid(made[side], made[subset - side])
             high, low = np.maximum(a, b).ravel(), np.minimum(a, b).ravel()
             results += [high + low, high * low, (high - low)[high > low], (high // low)[high % low == 0]]
-            inherited += [made[side], made[part - side]]
+            inherited += [made[side], made[subset - side]]
         made.append(np.unique(np.concatenate(results + inherited)))
-        own.append(np.setdiff1d(made[part], np.concatenate(inherited)))
+        own.append(np.setdiff1d(made[subset], np.concatenate(inherited)))
     words = np.where(sizes <= EXACT, largest, np.minimum(largest, miss)) // 64 + 1
 
     def ends(lengths: Any) -> Any:
@@ -78,57 +79,57 @@ def make_parts(cards: int, miss: int) -> Parts:
     lists = (each for items in (sides, own) for each in (np.concatenate(items), ends(list(map(len, items)))))
     bits = np.zeros(words.sum(), np.uint64)
     cache = np.zeros(CACHE_SLOTS, np.int64), np.zeros((CACHE_SLOTS, 2 * cards), np.int8)
-    parts = Parts._make([sizes, largest, *lists, bits, ends(words), *cache])
-    for part in trange(1, 1 << cards, desc="hints", disable=None):
-        if sizes[part] <= EXACT:
-            ones = np.uint64(1) << (made[part] % 64).astype(np.uint64)
-            np.bitwise_or.at(bits, parts.bit_ends[part] + made[part] // 64, ones)
+    subsets = Subsets._make([sizes, largest, *lists, bits, ends(words), *cache])
+    for subset in trange(1, 1 << cards, desc="bitsets", disable=None):
+        if sizes[subset] <= EXACT:
+            ones = np.uint64(1) << (made[subset] % 64).astype(np.uint64)
+            np.bitwise_or.at(bits, subsets.bit_ends[subset] + made[subset] // 64, ones)
         else:
-            add_hints(parts, part)
-    return parts
+            add_known_values(subsets, subset)
+    return subsets
 
 
 @compiled
-def add_hints(parts: Parts, part: int) -> None:
-    to = parts.bits[parts.bit_ends[part] : parts.bit_ends[part + 1]]
-    for side in parts.sides[parts.side_ends[part] : parts.side_ends[part + 1]]:
-        rest = parts.bits[parts.bit_ends[part - side] : parts.bit_ends[part - side + 1]]
-        if parts.sizes[side] == 1:
-            shift(rest, 0, to)
-        for value in parts.values[parts.value_ends[side] : parts.value_ends[side + 1]]:
-            if parts.sizes[side] <= MOST_ADDED - (parts.sizes[part] > LARGEST_MULTIPLIED):
-                shift(rest, value, to)
-                shift(rest, -value, to)
-            is_high = parts.sizes[part] <= LARGEST_MULTIPLIED and HIGH * value >= parts.largest[side]
-            if value > 1 and (parts.sizes[side] <= 2 or is_high):
-                stretch(rest, value, to)
+def add_known_values(subsets: Subsets, subset: int) -> None:
+    dest = subsets.bits[subsets.bit_ends[subset] : subsets.bit_ends[subset + 1]]
+    for side in subsets.sides[subsets.side_ends[subset] : subsets.side_ends[subset + 1]]:
+        rest = subsets.bits[subsets.bit_ends[subset - side] : subsets.bit_ends[subset - side + 1]]
+        if subsets.sizes[side] == 1:
+            or_shifted(rest, 0, dest)
+        for value in subsets.values[subsets.value_ends[side] : subsets.value_ends[side + 1]]:
+            if subsets.sizes[side] <= MAX_ADDED - (subsets.sizes[subset] > LARGEST_MULTIPLIED):
+                or_shifted(rest, value, dest)
+                or_shifted(rest, -value, dest)
+            is_high = subsets.sizes[subset] <= LARGEST_MULTIPLIED and HIGH * value >= subsets.largest[side]
+            if value > 1 and (subsets.sizes[side] <= 2 or is_high):
+                or_scaled(rest, value, dest)
 
 
 @compiled
-def shift(source: Any, by: int, to: Any) -> None:
+def or_shifted(source: Any, by: int, dest: Any) -> None:
     words, bits = by >> 6, np.uint64(by & 63)
-    into, moved = to[max(words, 0) :], source[max(-words, 0) :]
+    into, moved = dest[max(words, 0) :], source[max(-words, 0) :]
     for i in range(min(len(into), len(moved))):
         into[i] |= moved[i] << bits
-    into, moved = to[max(words + 1, 0) :], source[max(-words - 1, 0) :]
+    into, moved = dest[max(words + 1, 0) :], source[max(-words - 1, 0) :]
     for i in range(min(len(into), len(moved)) if bits else 0):
         into[i] |= moved[i] >> np.uint64(64) - bits
 
 
 @compiled
-def stretch(source: Any, factor: int, to: Any) -> None:
-    for word in range(min(len(source), len(to) // factor + 1)):
+def or_scaled(source: Any, factor: int, dest: Any) -> None:
+    for word in range(min(len(source), len(dest) // factor + 1)):
         bits = np.int64(source[word])
         while bits:
             lowest = (np.float64(bits & -bits).view(np.int64) >> 52 & 2047) - 1023
             product, bits = (64 * word + lowest) * factor, bits & bits - 1
-            if product >> 6 < len(to):
-                to[product >> 6] |= np.uint64(1) << np.uint64(product & 63)
+            if product >> 6 < len(dest):
+                dest[product >> 6] |= np.uint64(1) << np.uint64(product & 63)
 
 
 @compiled
-def other_side(operation: int, number: int, value: int) -> int:
-    """What the larger side must be worth. It is not above 0 if nothing would do."""
+def required_value(operation: int, number: int, value: int) -> int:
+    """Return the value required of the larger side, or at most 0 if there is none."""
     if operation in (PLUS, MINUS):
         return number - value if operation == PLUS else number + value
     if operation in (OVER, SUBTRACTED_FROM):
@@ -139,52 +140,54 @@ def other_side(operation: int, number: int, value: int) -> int:
 
 
 @compiled
-def search(parts: Parts, part: int, number: int, answer: Any, end: int) -> int:
-    """Write an answer from a place on, and return its end. If there is none, return 0.
+def search(subsets: Subsets, subset: int, number: int, solution: Any, end: int) -> int:
+    """Write a solution from an offset on, and return its end. If there is none, return 0.
 
-    It first follows only what is known. If that fails, it follows everything, which takes far longer.
+    It first tries only the values in the bitsets. If that fails, it tries every value, which is far slower.
     """
-    if number < 64 and part >> number - 1 & 1:
-        answer[end] = number
+    if number < 64 and subset >> number - 1 & 1:
+        solution[end] = number
         return end + 1
-    key = number << 16 | part
+    key = number << 16 | subset
     slot = key % CACHE_SLOTS
-    if parts.keys[slot] == key:
-        for i in range(parts.answers[slot, 0]):
-            answer[end + i] = parts.answers[slot, i + 1]
-        return end + int(parts.answers[slot, 0]) if parts.answers[slot, 0] else 0
-    for is_thorough in (False, True):
-        for i in range(parts.side_ends[part], parts.side_ends[part + 1]):
-            side, rest = parts.sides[i], part - parts.sides[i]
-            largest, first, words = parts.largest[rest], parts.bit_ends[rest], parts.bit_ends[rest + 1]
-            is_too_small = number > (largest + 1) * (parts.largest[side] + 1)
-            if is_too_small or (is_thorough and parts.sizes[rest] <= EXACT):
+    if subsets.keys[slot] == key:
+        for i in range(subsets.solutions[slot, 0]):
+            solution[end + i] = subsets.solutions[slot, i + 1]
+        return end + int(subsets.solutions[slot, 0]) if subsets.solutions[slot, 0] else 0
+    for is_exhaustive in (False, True):
+        for i in range(subsets.side_ends[subset], subsets.side_ends[subset + 1]):
+            side, rest = subsets.sides[i], subset - subsets.sides[i]
+            largest, first, words = subsets.largest[rest], subsets.bit_ends[rest], subsets.bit_ends[rest + 1]
+            is_too_small = number > (largest + 1) * (subsets.largest[side] + 1)
+            if is_too_small or (is_exhaustive and subsets.sizes[rest] <= EXACT):
                 continue
-            for k in range(parts.value_ends[side], parts.value_ends[side + 1]):
+            for k in range(subsets.value_ends[side], subsets.value_ends[side + 1]):
                 for operation in range(6):
-                    need = other_side(operation, number, parts.values[k])
-                    if not 0 < need <= largest:
+                    required = required_value(operation, number, subsets.values[k])
+                    if not 0 < required <= largest:
                         continue
-                    word = first + (need >> 6)
-                    is_known = word < words and np.int64(parts.bits[word]) >> (need & 63) & 1 == 1
-                    middle = search(parts, rest, need, answer, end) if is_thorough or is_known else 0
+                    word = first + (required >> 6)
+                    is_known = word < words and np.int64(subsets.bits[word]) >> (required & 63) & 1 == 1
+                    middle = (
+                        search(subsets, rest, required, solution, end) if is_exhaustive or is_known else 0
+                    )
                     if middle:
-                        last = search(parts, side, parts.values[k], answer, middle)
-                        answer[last] = ~operation
-                        if parts.sizes[part] <= LARGEST_CACHED:
-                            parts.keys[slot], parts.answers[slot, 0] = key, last + 1 - end
+                        last = search(subsets, side, subsets.values[k], solution, middle)
+                        solution[last] = ~operation
+                        if subsets.sizes[subset] <= LARGEST_CACHED:
+                            subsets.keys[slot], subsets.solutions[slot, 0] = key, last + 1 - end
                             for at in range(end, last + 1):
-                                parts.answers[slot, at - end + 1] = answer[at]
+                                subsets.solutions[slot, at - end + 1] = solution[at]
                         return last + 1
-    parts.keys[slot], parts.answers[slot, 0] = key, 0
+    subsets.keys[slot], subsets.solutions[slot, 0] = key, 0
     return 0
 
 
 @compiled
-def is_right(answer: Any, cards: int, number: int, stack: Any) -> bool:
-    """Whether an answer uses each card once at most, has only whole steps, and makes the number."""
+def is_right(solution: Any, cards: int, number: int, stack: Any) -> bool:
+    """Whether a solution uses each card once at most, has only whole steps, and makes the number."""
     used = top = 0
-    for token in answer:
+    for token in solution:
         if token > 0:
             if token > cards or used >> token & 1:
                 return False
@@ -205,21 +208,21 @@ def is_right(answer: Any, cards: int, number: int, stack: Any) -> bool:
 
 
 @compiled
-def first_without_answer(parts: Parts, cards: int, start: int, stop: int, answer: Any, stack: Any) -> int:
-    """The first number of a range that gets no answer, or 0 if all do."""
+def first_unsolved(subsets: Subsets, cards: int, start: int, stop: int, solution: Any, stack: Any) -> int:
+    """The first number of a range that gets no solution, or 0 if all do."""
     for number in range(start, stop):
-        end = search(parts, (1 << cards) - 1, number, answer, 0)
+        end = search(subsets, (1 << cards) - 1, number, solution, 0)
         if not end:
             return number
-        if not is_right(answer[:end], cards, number, stack):
-            raise AssertionError("an answer is wrong")
+        if not is_right(solution[:end], cards, number, stack):
+            raise AssertionError("a solution is wrong")
     return 0
 
 
-def first_miss_up_to(cards: int, most: int) -> int | None:
-    parts, scratch = make_parts(cards, most), np.zeros((2, 2 * cards), np.int64)
-    for start in trange(1, most + 1, BATCH, desc="answers", disable=None):
-        if miss := first_without_answer(parts, cards, start, min(start + BATCH, most + 1), *scratch):
+def first_miss_up_to(cards: int, limit: int) -> int | None:
+    subsets, scratch = make_subsets(cards, limit), np.zeros((2, 2 * cards), np.int64)
+    for start in trange(1, limit + 1, BATCH, desc="solutions", disable=None):
+        if miss := first_unsolved(subsets, cards, start, min(start + BATCH, limit + 1), *scratch):
             return int(miss)
     return None
 
@@ -232,7 +235,7 @@ def main() -> None:
     found = first_miss_up_to(args.cards, args.miss)
     if found != args.miss:
         sys.exit(f"No: the first miss is {found or 'higher'}.")
-    print(f"Every number below {found:,} has a checked answer, and it has none.")
+    print(f"Every number below {found:,} has a checked solution, and it has none.")
 
 
 if __name__ == "__main__":

@@ -20,11 +20,11 @@ from pipeline.cli import main
 
 ROOT = Path(__file__).parents[1]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
-PATIENCE = 120
+HANG_SECONDS = 120
 """Seconds after which a process is taken to hang. It may have to compile first."""
 
 
-class Said(NamedTuple):
+class CommandResult(NamedTuple):
     status: int
     out: str
     err: str
@@ -40,11 +40,11 @@ def command(*words):
         status = exit.code
     finally:
         logging.getLogger("pipeline").removeHandler(handler)
-    return Said(status, out.getvalue(), err.getvalue())
+    return CommandResult(status, out.getvalue(), err.getvalue())
 
 
 @contextmanager
-def started(*words, module="pipeline", env=None, **options):
+def start_process(*words, module="pipeline", env=None, **options):
     """A real process in a group of its own. Whatever is left of it is killed afterwards."""
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
     process = psutil.Popen(
@@ -63,18 +63,18 @@ def started(*words, module="pipeline", env=None, **options):
         process.communicate()
 
 
-def ended(process):
-    out, err = process.communicate(timeout=PATIENCE)
-    return Said(process.returncode, out, err)
+def wait_for_exit(process):
+    out, err = process.communicate(timeout=HANG_SECONDS)
+    return CommandResult(process.returncode, out, err)
 
 
-def real_command(*words, **options):
-    with started(*words, **options) as process:
-        return ended(process)
+def subprocess_command(*words, **options):
+    with start_process(*words, **options) as process:
+        return wait_for_exit(process)
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + HANG_SECONDS
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.005)
@@ -97,11 +97,11 @@ def rows_of(folder):
     return pq.read_table(folder / "results")
 
 
-def lacking(reason):
+def skip_or_fail(reason):
     """Skip a test that lacks a program. In CI, where every program is installed, fail it."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 def program(*names):
-    """The path of a program that goes by one of some names."""
-    return next(filter(None, map(shutil.which, names)), None) or lacking(f"{names[0]} is not installed")
+    """The path of a program that has any of these names."""
+    return next(filter(None, map(shutil.which, names)), None) or skip_or_fail(f"{names[0]} is not installed")

@@ -17,7 +17,7 @@ from pipeline.solver.methods.all_targets import ALL_TARGETS_KERNEL
 from pipeline.solver.methods.by_value import COUNTING_KERNEL
 
 # Each of these compiles some kernels, unless they are in the cache. Most tests need the first few.
-FIRST_USES = [
+KERNEL_LOADERS = [
     SEARCH_KERNEL.load,
     TABLE_BUILDER_KERNEL.load,
     ALL_TARGETS_KERNEL.load,
@@ -36,10 +36,13 @@ def compiled_kernels(tmp_path_factory):
     if "PYTEST_XDIST_WORKER" not in os.environ:
         return
     folder = tmp_path_factory.getbasetemp().parent
-    locks = [FileLock(folder / f"compiling-{number}.lock") for number in range(len(FIRST_USES))]
-    for lock, first_use in zip(locks, FIRST_USES, strict=True):
-        with suppress(Timeout), lock.acquire(blocking=False):  # it is skipped if another worker is at it
-            first_use()
+    locks = [FileLock(folder / f"compiling-{number}.lock") for number in range(len(KERNEL_LOADERS))]
+    for lock, load in zip(locks, KERNEL_LOADERS, strict=True):
+        with (
+            suppress(Timeout),
+            lock.acquire(blocking=False),
+        ):  # it is skipped if another worker is compiling it
+            load()
     for lock in locks[:4]:
         with lock:
             pass

@@ -19,8 +19,8 @@ def make_job(tmp_path):
     """A job that writes under the test's own folder, with one worker unless told otherwise."""
 
     def make(folder="run", **settings):
-        places = {"output": tmp_path / folder, "reports": tmp_path / f"{folder}-reports"}
-        return Job.parse({"cards": "1-13", "sizes": 4, "workers": 1, **places, **settings})
+        folders = {"output": tmp_path / folder, "reports": tmp_path / f"{folder}-reports"}
+        return Job.parse({"cards": "1-13", "sizes": 4, "workers": 1, **folders, **settings})
 
     return make
 

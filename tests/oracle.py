@@ -20,7 +20,7 @@ def backend_for(compiled):
     return Backend.NATIVE if compiled else Backend.INTERPRETED
 
 
-def every_hand_solved_backwards():
+def backward_search_forced():
     """In a `with` block, small hands take the search that is otherwise only for the largest ones."""
     return patch("pipeline.solver.general.costs.uses_backward_search", lambda size, rules: size >= 2)
 
@@ -40,7 +40,7 @@ def random_puzzles(seed, count, sizes, cards):
 
 
 def assert_legal(solution, hand, target, rules):
-    """The solution is a whole answer under the rules."""
+    """Assert that the solution is a complete answer under the rules."""
     assert solution.value == target
     used, held = Counter(solution.cards()), Counter(hand)
     assert used == held if rules.use_all else used <= held
@@ -55,7 +55,7 @@ def is_whole(solution):
 
 
 def assert_agrees(answers, row, hand, target, rules):
-    """A row of the engine's answers, with all its solutions, is what the reference solver finds."""
+    """Assert that a row from the engine, with all its solutions, is what the reference solver finds."""
     puzzle = f"{hand} -> {target} ({rules})"
     cores = reference.distinct_solutions(hand, target, rules)
     texts = answers[row]["solutions"]

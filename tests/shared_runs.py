@@ -43,8 +43,8 @@ def rows():
 @pytest.fixture
 def export(tmp_path):
     def export(folder, name, *flags):
-        said = command("export", folder, "--to", tmp_path / name, *flags)
-        assert said.status == 0, said.err
+        completed = command("export", folder, "--to", tmp_path / name, *flags)
+        assert completed.status == 0, completed.err
         return tmp_path / name
 
     return export

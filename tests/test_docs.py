@@ -42,7 +42,7 @@ def test_the_commands_and_examples_of_a_page_work(page, checkout, tmp_path, monk
     """A later command may need what an earlier one wrote. All are run, and every failure is shown."""
     monkeypatch.chdir(shutil.copytree(checkout, tmp_path / "checkout"))
     commands = commands_in("\n".join(re.findall(r"```sh\n(.*?)```", page.read_text("utf-8"), re.S)))
-    failures = [(words, said.err) for words in commands if (said := command(*words)).status]
+    failures = [(words, completed.err) for words in commands if (completed := command(*words)).status]
     assert failures == []
     assert doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed == 0
 

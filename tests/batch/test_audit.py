@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from tests.commands import command, manifest_of, real_command
+from tests.commands import command, manifest_of, subprocess_command
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def done(make_run):
     return make_run(cards=[1, 3, 4, 8], solutions=2, count_paths=True).output
 
 
-def forge(folder, change):
+def tamper(folder, change):
     file = folder / "results/part-00000.parquet"
     table = pq.read_table(file)
     rows = {row["hand"]: row for row in table.to_pylist()}
@@ -31,7 +31,7 @@ def solved_by(text):
 
 
 @pytest.mark.parametrize(
-    ("values", "fault"),
+    ("values", "message"),
     [
         (solved_by("8+8+3+3"), "makes 22"),
         (solved_by("8*3"), "uses other cards"),
@@ -53,15 +53,15 @@ def solved_by(text):
         ),
     ],
 )
-def test_a_wrong_row_fails(done, values, fault):
-    forge(done, lambda rows: rows["3 3 8 8"].update(values))
-    said = command("verify", done, "--sample", 35)
-    assert said.status == 1
-    assert fault in said.out and "part-00000.parquet" in said.out
+def test_a_wrong_row_fails(done, values, message):
+    tamper(done, lambda rows: rows["3 3 8 8"].update(values))
+    completed = command("verify", done, "--sample", 35)
+    assert completed.status == 1
+    assert message in completed.out and "part-00000.parquet" in completed.out
 
 
 def test_a_lost_row_fails(done):
-    forge(done, lambda rows: rows.pop("3 3 8 8"))
+    tamper(done, lambda rows: rows.pop("3 3 8 8"))
     assert "has 34 rows, not 35" in command("verify", done).out
 
 
@@ -82,7 +82,9 @@ def test_a_hidden_file_fails_only_if_it_is_parquet(done, name):
     assert command("verify", done, "--sample", 0).status == 1
 
 
-def test_a_sound_run_passes_without_the_engine(done):
-    said = real_command("-X", "importtime", "-m", "pipeline", "verify", done, "--sample", 99, module=None)
-    assert said.status == 0 and "agrees on 35 sampled rows" in said.out
-    assert "pipeline.game.reference" in said.err and "pipeline.engine" not in said.err
+def test_a_correct_run_passes_without_the_engine(done):
+    completed = subprocess_command(
+        "-X", "importtime", "-m", "pipeline", "verify", done, "--sample", 99, module=None
+    )
+    assert completed.status == 0 and "agrees on 35 sampled rows" in completed.out
+    assert "pipeline.game.reference" in completed.err and "pipeline.engine" not in completed.err

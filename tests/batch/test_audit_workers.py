@@ -14,9 +14,9 @@ from pipeline.batch.audit import ExpectedRows, audit
 from pipeline.batch.job import Job
 from pipeline.batch.workers import map_in_order
 from pipeline.store.run_folder import RunFolder
-from tests.batch.test_audit import forge
+from tests.batch.test_audit import tamper
 from tests.batch.test_faults import is_gone, workers_of
-from tests.commands import command, ended, started, wait_until
+from tests.commands import command, start_process, wait_for_exit, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -30,20 +30,20 @@ def slow_to_recount(tmp_path_factory):
 
 
 @pytest.mark.parametrize("cards", ["1-4", {0: 1, 2: 3, 5: 1, 7: 2}], ids=["endless", "limited"])
-def test_the_due_rows_can_start_anywhere(make_job, cards):
+def test_the_expected_rows_can_start_anywhere(make_job, cards):
     spec = make_job(cards=cards, sizes=[1, 3, 4], targets="5-7").spec
-    due = ExpectedRows(spec)
-    everything = list(due.starting_at(0))
+    expected = ExpectedRows(spec)
+    everything = list(expected.starting_at(0))
     assert len(everything) == spec.rows
     for row in range(spec.rows + 1):
-        assert list(islice(due.starting_at(row), 7)) == everything[row : row + 7]
+        assert list(islice(expected.starting_at(row), 7)) == everything[row : row + 7]
 
 
 def test_the_findings_do_not_depend_on_the_workers(make_run, monkeypatch):
     monkeypatch.setattr(sharding, "MAX_ROWS", 20)
     monkeypatch.setattr(auditing, "MIN_SECONDS_PER_WORKER", 1e-9)
     folder = make_run(cards="1-6", sizes=3, targets="1-10").output
-    forge(folder, lambda rows: None)  # which keeps one row of each hand
+    tamper(folder, lambda rows: None)  # which keeps one row of each hand
     shards = sorted((folder / "results").iterdir())
     for lost in (shards[3::5], shards[:24]):
         for file in lost:
@@ -61,11 +61,11 @@ def test_a_small_run_starts_no_worker(make_run, monkeypatch):
 
 @pytest.mark.parametrize("workers", ["0", "-1", "many", "1025"])
 def test_a_bad_worker_count_is_refused(slow_to_recount, workers):
-    said = command("verify", slow_to_recount, f"--workers={workers}")
-    assert said.status == 2 and "--workers" in said.err
+    completed = command("verify", slow_to_recount, f"--workers={workers}")
+    assert completed.status == 2 and "--workers" in completed.err
 
 
-def test_a_workers_error_is_raised_in_its_turn():
+def test_a_workers_error_is_raised_in_task_order():
     answers = map_in_order(int, ["1", "2", "three", "4"], 2)
     assert [next(answers), next(answers)] == [1, 2]
     with pytest.raises(ValueError, match="three"):
@@ -82,14 +82,14 @@ def test_a_workers_error_is_raised_in_its_turn():
     ids=["ctrl-c", "parent killed", "worker killed"],
 )
 def test_a_stopped_audit_leaves_no_worker(slow_to_recount, stop, status, words):
-    with started("verify", slow_to_recount, "--sample", 5000, "--workers", 2) as process:
+    with start_process("verify", slow_to_recount, "--sample", 5000, "--workers", 2) as process:
         # A worker has started once it has the thread that watches its parent.
         wait_until(lambda: sum(worker.num_threads() > 1 for worker in workers_of(process)) == 2)
         workers = workers_of(process)
         stop(process)
-        said = ended(process)
+        completed = wait_for_exit(process)
         wait_until(lambda: all(map(is_gone, workers)))
-    assert said.status == status and words in said.err and "Traceback" not in said.err
+    assert completed.status == status and words in completed.err and "Traceback" not in completed.err
 
 
 def test_a_worker_imports_no_engine():

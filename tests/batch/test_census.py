@@ -11,7 +11,7 @@ import pytest
 from pipeline import Rules, difficulty, load_config, run, solve
 from pipeline.game import reference
 from pipeline.game.expression import parse_expression
-from tests.commands import ROOT, manifest_of, real_command, rows_of
+from tests.commands import ROOT, manifest_of, rows_of, subprocess_command
 from tests.oracle import assert_legal, is_whole
 
 
@@ -52,10 +52,10 @@ def test_known_deals(make_run, settings, solvable, deals):
 
 
 def test_the_main_job(tmp_path):
-    said = real_command("run", ROOT / "configs/n5.yaml", "--workers", 2, cwd=tmp_path)
-    assert said.status == 0
-    assert "6,188 rows, 6,104 solvable, 88,503 distinct solutions" in said.out
-    assert "on 2 workers" in said.err and "per hand" in said.err and "\r" not in said.err
+    completed = subprocess_command("run", ROOT / "configs/n5.yaml", "--workers", 2, cwd=tmp_path)
+    assert completed.status == 0
+    assert "6,188 rows, 6,104 solvable, 88,503 distinct solutions" in completed.out
+    assert "on 2 workers" in completed.err and "per hand" in completed.err and "\r" not in completed.err
 
     results = tmp_path / "data/n5/results"
     table = pd.read_parquet(results)
@@ -72,7 +72,7 @@ def test_the_main_job(tmp_path):
     for name in ("summary.md", "summary.json"):
         assert (tmp_path / "reports/n5" / name).read_bytes() == (ROOT / "reports/n5" / name).read_bytes()
 
-    again = real_command("run", ROOT / "configs/n5.yaml", "--overwrite", cwd=tmp_path)
+    again = subprocess_command("run", ROOT / "configs/n5.yaml", "--overwrite", cwd=tmp_path)
     assert again.status == 0 and "Compiling" not in again.err
 
 
@@ -118,8 +118,10 @@ def test_rows_do_not_depend_on_the_workers_or_the_jit(make_run, tmp_path):
     job = {"cards": "0-4", "sizes": "2-4", "targets": "0-30", "solutions": "all"}
     one, three = make_run("one", **job).output, make_run("three", workers=3, **job).output
     flags = [word for key, value in job.items() for word in (f"--{key}", value)]
-    said = real_command("run", *flags, "--output", "plain", cwd=tmp_path, env={"NUMBA_DISABLE_JIT": "1"})
-    assert said.status == 0
+    completed = subprocess_command(
+        "run", *flags, "--output", "plain", cwd=tmp_path, env={"NUMBA_DISABLE_JIT": "1"}
+    )
+    assert completed.status == 0
     checksums = [
         [s["sha256"] for s in manifest_of(run)["shards"]] for run in (one, three, tmp_path / "plain")
     ]
@@ -131,11 +133,11 @@ def test_a_script_needs_no_main_guard(tmp_path):
     (tmp_path / "job.yaml").write_text("cards: 1-9\nsizes: 3-4\nworkers: 2")
     script = "from pipeline import load_config, run\nprint(run(load_config('job.yaml')).rows)"
     (tmp_path / "script.py").write_text(script)
-    assert real_command("script.py", module=None, cwd=tmp_path)[:2] == (0, "660\n")
+    assert subprocess_command("script.py", module=None, cwd=tmp_path)[:2] == (0, "660\n")
     assert json.loads((tmp_path / "reports/job/summary.json").read_text())["totals"]["rows"] == 660
 
 
-def test_seven_cards_match_another_programs_counts_hand_by_hand(make_run):
+def test_seven_cards_match_another_programs_counts_for_every_hand(make_run):
     """The digest is of the counts of all 50,388 hands, in row order, from a program that shares no code."""
     counts = rows_of(make_run(sizes=7, solutions=0).output)["n_distinct"].to_pylist()
     assert sum(counts) == 112_004_977

@@ -6,7 +6,7 @@ import pytest
 
 from pipeline import Rules, load_config
 from pipeline.batch.job import Job
-from tests.commands import ROOT, command, real_command
+from tests.commands import ROOT, command, subprocess_command
 
 CLEAN = 'cards: 1-13\nsizes: 4\nrules: {operators: "+-*/", use_all: false}\n'
 
@@ -111,9 +111,9 @@ def test_shipped_configs_load(path):
 )
 def test_bad_input_gets_one_message_and_starts_nothing(tmp_path, monkeypatch, text, words):
     monkeypatch.chdir(tmp_path)
-    said = command("run", config(tmp_path, text))
-    assert (said.status, said.out, said.err.count("\n")) == (2, "", 1), said.err
-    assert all(word in said.err for word in words), said.err
+    completed = command("run", config(tmp_path, text))
+    assert (completed.status, completed.out, completed.err.count("\n")) == (2, "", 1), completed.err
+    assert all(word in completed.err for word in words), completed.err
     assert [path.name for path in tmp_path.iterdir()] == ["job.yaml"]
 
 
@@ -133,8 +133,10 @@ def test_a_name_or_a_folder_stays_as_it_was_typed(tmp_path, name):
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, file names do not follow the locale")
 def test_a_name_that_the_system_cannot_give_a_folder_is_refused(tmp_path):
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    said = real_command("run", config(tmp_path, CLEAN + "name: 二十四"), cwd=tmp_path, env=ascii_only)
-    assert said.status == 2 and "PYTHONUTF8=1" in said.err
+    completed = subprocess_command(
+        "run", config(tmp_path, CLEAN + "name: 二十四"), cwd=tmp_path, env=ascii_only
+    )
+    assert completed.status == 2 and "PYTHONUTF8=1" in completed.err
 
 
 def test_a_comma_that_may_mark_thousands_gets_a_warning(tmp_path, caplog):

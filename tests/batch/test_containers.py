@@ -17,7 +17,7 @@ from pipeline.batch.workers import map_in_order
 from pipeline.cli import verify
 from pipeline.datasets.deal import sources
 from pipeline.solver import make_plan
-from tests.commands import command, manifest_of, real_command
+from tests.commands import command, manifest_of, subprocess_command
 
 proclimits = pytest.importorskip("proclimits", reason="control groups exist only on Linux")
 
@@ -138,7 +138,7 @@ def command_after(setup, tmp_path, *words, **env):
     (folder := tmp_path / "setup").mkdir(exist_ok=True)
     (folder / "sitecustomize.py").write_text(setup)
     env["PYTHONPATH"] = os.pathsep.join([str(folder), *sys.path])
-    return real_command(*words, env=env, cwd=tmp_path)
+    return subprocess_command(*words, env=env, cwd=tmp_path)
 
 
 @pytest.mark.parametrize("code", [errno.ENOLCK, errno.ENOSYS])
@@ -162,8 +162,8 @@ def test_a_kernel_is_compiled_and_cached_without_a_lock(tmp_path, monkeypatch, c
 def test_a_job_on_two_workers_needs_no_flock(tmp_path, code):
     words = "run", "--cards", "1-13", "--sizes", 6, "--name", "job", "--workers", 2
     cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")} if code == errno.ENOLCK else {}
-    said = command_after(fail_flock(code), tmp_path, *words, **cache)
-    assert said.status == 0 and "18,554 solvable" in said.out and "Warning" not in said.err
+    completed = command_after(fail_flock(code), tmp_path, *words, **cache)
+    assert completed.status == 0 and "18,554 solvable" in completed.out and "Warning" not in completed.err
     assert not (tmp_path / "data/job/.census24.lock").exists()
 
 
@@ -176,9 +176,9 @@ def test_a_lock_that_another_host_left_is_named_with_its_owner(make_job, monkeyp
     job = make_job(sizes=2)
     job.output.mkdir()
     (lock := job.output / ".census24.lock").write_text(content)
-    with pytest.raises(InputError, match="delete that file") as refusal:
+    with pytest.raises(InputError, match="delete that file") as raised:
         run(job)
-    assert f"{lock} belongs to {owner}" in str(refusal.value)
+    assert f"{lock} belongs to {owner}" in str(raised.value)
     lock.unlink()
     assert manifest_of(run(job).output)["complete"]
 
@@ -191,8 +191,10 @@ def test_a_job_runs_without_a_home_directory(tmp_path):
         "def getpwuid(uid):\n    raise KeyError(uid)\n"
         "pwd.getpwuid = getpwuid\n"
     )
-    said = command_after(setup, tmp_path, "run", "--cards", "1-13", "--sizes", 4, "--workers", 1)
-    assert said.status == 0 and "1,362 solvable" in said.out and "no home directory" in said.err
+    completed = command_after(setup, tmp_path, "run", "--cards", "1-13", "--sizes", 4, "--workers", 1)
+    assert (
+        completed.status == 0 and "1,362 solvable" in completed.out and "no home directory" in completed.err
+    )
     assert {file.name for file in tmp_path.iterdir()} == {"setup", "data", "reports"}
 
 

@@ -15,14 +15,14 @@ from pipeline.solver import make_plan
 from pipeline.solver.options import SolverOptions
 from pipeline.store import checkpoint
 from pipeline.store.checkpoint import CountCheckpoint
-from tests.commands import ROOT, command, manifest_of, rows_of, started, wait_until
+from tests.commands import ROOT, command, manifest_of, rows_of, start_process, wait_until
 
 JOB = {"cards": "1-9", "sizes": "6-7", "targets": "23-24"}
 FLAGS = [word for key, value in JOB.items() for word in (f"--{key}", value)]
 COUNTS_FILE = ".census24.counts"
 
 
-BY_HAND, BY_VALUE = SolverOptions("per_hand"), SolverOptions("by_value")
+PER_HAND, BY_VALUE = SolverOptions("per_hand"), SolverOptions("by_value")
 
 
 def methods_of(folder):
@@ -63,13 +63,13 @@ def test_a_job_picks_its_method(make_job, settings, by_value):
 def test_both_methods_give_the_same_rows(make_run, settings):
     rows = []
     for by_value in (False, True):
-        folder = make_run(str(by_value), BY_VALUE if by_value else BY_HAND, **settings).output
+        folder = make_run(str(by_value), BY_VALUE if by_value else PER_HAND, **settings).output
         assert methods_of(folder) == {by_value} and not (folder / COUNTS_FILE).exists()
         rows.append(rows_of(folder))
     assert rows[0] == rows[1]
 
 
-def test_a_run_that_the_release_began_by_hand_can_end_by_value(tmp_path):
+def test_a_run_that_the_release_began_per_hand_can_end_by_value(tmp_path):
     folder = shutil.copytree(ROOT / "tests/fixtures/format-1/half-finished", tmp_path / "run")
     job = {"cards": "1-4", "sizes": "3-7", "workers": 1, "reports": tmp_path}
     clean = run(load_config(**job, output=tmp_path / "clean")).output
@@ -83,9 +83,9 @@ def test_a_run_that_the_release_began_by_hand_can_end_by_value(tmp_path):
 
 
 @pytest.mark.slow
-def test_seeded_random_kills_lose_little_and_add_no_piece_twice(tmp_path, monkeypatch, make_run):
-    """The pieces are made small, and each is saved, so that kills land before, in and after the saves."""
-    clean = rows_of(make_run("clean", BY_HAND, **JOB).output)
+def test_seeded_random_kills_lose_little_and_add_no_task_twice(tmp_path, monkeypatch, make_run):
+    """The tasks are made small, and each is saved, so that kills land before, in and after the saves."""
+    clean = rows_of(make_run("clean", PER_HAND, **JOB).output)
     monkeypatch.chdir(tmp_path)
     script = (
         "import sys; from pipeline.batch import running; from pipeline.store import checkpoint;"
@@ -95,24 +95,24 @@ def test_seeded_random_kills_lose_little_and_add_no_piece_twice(tmp_path, monkey
     )
     rng, folder, kept = random.Random(10), tmp_path / "data/killed", [0]
 
-    def pieces_done():
+    def tasks_done():
         with np.load(folder / COUNTS_FILE) as saved:
             return int(saved["done"].sum())
 
     for workers in (1, 2, 1, 1):
-        with started(
+        with start_process(
             "-c", script, "run", *FLAGS, "--name", "killed", "--workers", workers, module=None
         ) as process:
             goal = kept[-1] + rng.randint(1, 8)
-            wait_until(lambda goal=goal: (folder / COUNTS_FILE).exists() and pieces_done() >= goal)
+            wait_until(lambda goal=goal: (folder / COUNTS_FILE).exists() and tasks_done() >= goal)
             time.sleep(rng.random() / 100)
             process.kill()
-        kept.append(pieces_done())
+        kept.append(tasks_done())
         assert kept[-1] >= goal
-    with started("-c", script, "run", *FLAGS, "--name", "killed", module=None) as process:
-        said = process.communicate()[1]
-    left, pieces = map(int, said.split(" counting tasks")[0].split("with ")[1].split(" of "))
-    assert "Resuming" in said.splitlines()[0] and 0 < left == pieces - kept[-1]
+    with start_process("-c", script, "run", *FLAGS, "--name", "killed", module=None) as process:
+        log = process.communicate()[1]
+    left, total = map(int, log.split(" counting tasks")[0].split("with ")[1].split(" of "))
+    assert "Resuming" in log.splitlines()[0] and 0 < left == total - kept[-1]
     assert rows_of(folder) == clean
 
 
@@ -161,9 +161,9 @@ def test_no_flipped_bit_changes_the_saved_counts(tmp_path):
 
     counts = np.arange(1, 2001)
     opened().add(0, 0, counts, 0.5)
-    sound, restarts = (tmp_path / COUNTS_FILE).read_bytes(), 0
+    intact, restarts = (tmp_path / COUNTS_FILE).read_bytes(), 0
     for place, bit in product([*range(700), *range(-900, 0)], (1, 16)):
-        flipped = bytearray(sound)
+        flipped = bytearray(intact)
         flipped[place] ^= bit
         (tmp_path / COUNTS_FILE).write_bytes(flipped)
         saved = opened()

@@ -38,8 +38,12 @@ def test_a_finished_run_writes_only_what_is_missing_or_stale(tmp_path):
     for file in (tmp_path / "app").iterdir():
         os.utime(file, (0, 0))
     (tmp_path / "app/b.json").unlink()
-    said = run_config(tmp_path, exports + "    Needs-Fractions: false\n    size: 4\n")
-    assert (said.status, said.err.count("is up to date"), "already complete" in said.err) == (0, 3, True)
+    completed = run_config(tmp_path, exports + "    Needs-Fractions: false\n    size: 4\n")
+    assert (completed.status, completed.err.count("is up to date"), "already complete" in completed.err) == (
+        0,
+        3,
+        True,
+    )
     assert {file.name for file in (tmp_path / "app").iterdir() if file.stat().st_mtime} == {"b.json", "e.js"}
 
 
@@ -67,8 +71,8 @@ def test_a_finished_run_writes_only_what_is_missing_or_stale(tmp_path):
     ],
 )
 def test_a_mistake_is_refused_before_any_solving(tmp_path, exports, words):
-    said = run_config(tmp_path, exports)
-    assert said.status == 2 and words in said.err
+    completed = run_config(tmp_path, exports)
+    assert completed.status == 2 and words in completed.err
     assert list(tmp_path.iterdir()) == [tmp_path / "job.yaml"]
 
 

@@ -1,4 +1,4 @@
-"""Real processes, killed and starved."""
+"""Kills and interrupts real processes, and makes their writes fail."""
 
 import os
 import resource
@@ -12,12 +12,12 @@ from pipeline import run
 from pipeline.batch.job import Job
 from tests.commands import (
     command,
-    ended,
     manifest_of,
-    real_command,
     rows_of,
     shards_done,
-    started,
+    start_process,
+    subprocess_command,
+    wait_for_exit,
     wait_until,
 )
 
@@ -70,7 +70,7 @@ def assert_resumes(folder, clean_rows):
 
 @pytest.mark.parametrize("after", [0, 5], ids=["starting", "working"])
 def test_killing_the_parent_leaves_no_worker_and_no_lock(folder, clean_rows, after):
-    with started("run", *FLAGS, "--workers", 2) as process:
+    with start_process("run", *FLAGS, "--workers", 2) as process:
         wait_until(lambda: len(workers_of(process)) == 2 and shards_done(folder) >= after)
         children = process.children()
         process.kill()
@@ -79,11 +79,11 @@ def test_killing_the_parent_leaves_no_worker_and_no_lock(folder, clean_rows, aft
 
 
 def test_a_killed_workers_shard_is_retried(folder, clean_rows):
-    with started("run", *FLAGS, "--workers", 2) as process:
+    with start_process("run", *FLAGS, "--workers", 2) as process:
         wait_until(lambda: shards_done(folder))
         workers_of(process)[0].kill()
-        said = ended(process)
-    assert said.status == 0 and "will be retried" in said.err
+        completed = wait_for_exit(process)
+    assert completed.status == 0 and "will be retried" in completed.err
     assert rows_of(folder) == clean_rows
 
 
@@ -94,31 +94,31 @@ def test_a_shard_that_keeps_failing_ends_the_run(folder):
                 worker.kill()
         return is_gone(process)
 
-    with started("run", *FLAGS, "--workers", 2) as process:
+    with start_process("run", *FLAGS, "--workers", 2) as process:
         wait_until(kill_workers)
-        said = ended(process)
-    assert said.status == 3
-    assert ".parquet failed 3 times" in said.err and "Traceback" not in said.err
+        completed = wait_for_exit(process)
+    assert completed.status == 3
+    assert ".parquet failed 3 times" in completed.err and "Traceback" not in completed.err
 
 
 @pytest.mark.parametrize(
     ("stop", "workers", "after"), [(signal.SIGINT, 2, 0), (signal.SIGINT, 1, 2), (signal.SIGTERM, 2, 2)]
 )
 def test_an_interrupt_says_how_to_resume(folder, clean_rows, stop, workers, after):
-    with started("run", *FLAGS, "--workers", workers) as process:
+    with start_process("run", *FLAGS, "--workers", workers) as process:
         wait_until(lambda: shards_done(folder) >= after and (workers == 1 or workers_of(process)))
         children = process.children()
         os.killpg(process.pid, stop) if stop == signal.SIGINT else process.send_signal(stop)
-        said = ended(process)
-    assert said.status == 130
-    assert "same command again" in said.err and "Traceback" not in said.err
+        completed = wait_for_exit(process)
+    assert completed.status == 130
+    assert "same command again" in completed.err and "Traceback" not in completed.err
     wait_until(lambda: all(map(is_gone, children)))
     assert_resumes(folder, clean_rows)
 
 
 @pytest.mark.parametrize("method", ["per_hand", "by_value"])
 def test_an_interrupt_does_not_wait_for_a_kernel(folder, clean_rows, method):
-    """The work is not cut up, so that one call of a kernel would outlast the test's patience."""
+    """The work is not divided, so that one call of a kernel would take longer than HANG_SECONDS."""
     script = (
         "from pipeline.batch import sharding, running; from pipeline.cli import main;"
         "from pipeline.solver.options import SolverOptions;"
@@ -126,38 +126,45 @@ def test_an_interrupt_does_not_wait_for_a_kernel(folder, clean_rows, method):
         f"running.SolverOptions = lambda: SolverOptions({method!r}, counting_task_seconds=(10**6, 10**6));"
         "main('run --cards 1-12 --sizes 9 --name faults --workers 1'.split())"
     )
-    with started("-c", script, module=None) as process:
+    with start_process("-c", script, module=None) as process:
         wait_until(lambda: sum(process.cpu_times()[:2]) > 5)
         process.send_signal(signal.SIGINT)
-        assert ended(process).status == 130
+        assert wait_for_exit(process).status == 130
     assert {shard["sha256"] for shard in manifest_of(folder)["shards"]} == {None}
 
 
 def test_a_second_process_is_refused(folder):
-    with started("run", *FLAGS, "--workers", 1) as first:
+    with start_process("run", *FLAGS, "--workers", 1) as first:
         wait_until((folder / "manifest.json").exists)
         first.suspend()
-        said = command("run", *FLAGS, "--overwrite")
-    assert said.status == 2 and "another process" in said.err
+        completed = command("run", *FLAGS, "--overwrite")
+    assert completed.status == 2 and "another process" in completed.err
 
 
 def test_a_failed_write_keeps_finished_shards_whole(folder):
     """A limit on file size fails writes as a full disk does, and needs no privileges."""
     job = ["run", "--cards", "1-13", "--sizes", "1-5", "--name", "faults", "--workers", 1]
     command(*job, "--output", "warm")
-    said = real_command(*job, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (12_000, 12_000)))
-    assert said.status == 3
-    assert "cannot write" in said.err and "Traceback" not in said.err
+    completed = subprocess_command(
+        *job, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (12_000, 12_000))
+    )
+    assert completed.status == 3
+    assert "cannot write" in completed.err and "Traceback" not in completed.err
     assert len(list((folder / "results").iterdir())) == shards_done(folder) == 3
     assert "recomputed" not in command(*job).err
     assert rows_of(folder) == rows_of(folder.parents[1] / "warm")
 
 
-def test_a_disk_with_no_room_for_the_shared_tables_is_a_clear_error(folder):
+def test_a_disk_with_no_space_for_the_shared_tables_is_a_clear_error(folder):
     job = ["run", "--cards", "1-13", "--sizes", "1-5", "--name", "faults", "--workers", 2]
     command(*job, "--output", "warm")
-    said = real_command(*job, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (12_000, 12_000)))
-    assert said.status == 3
-    assert "cannot write the shared tables" in said.err.splitlines()[-1] and "Traceback" not in said.err
+    completed = subprocess_command(
+        *job, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (12_000, 12_000))
+    )
+    assert completed.status == 3
+    assert (
+        "cannot write the shared tables" in completed.err.splitlines()[-1]
+        and "Traceback" not in completed.err
+    )
     assert command(*job).status == 0
     assert rows_of(folder) == rows_of(folder.parents[1] / "warm")

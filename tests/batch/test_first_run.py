@@ -1,4 +1,4 @@
-"""A job weighs compiling like any other cost."""
+"""A job compiles only if that is faster than interpreting."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from pipeline import load_config
 from pipeline.engine.runtime import cache
 from pipeline.engine.runtime.backend import Backend
 from pipeline.solver import backend_choice, make_plan
-from tests.commands import ROOT, real_command, rows_of
+from tests.commands import ROOT, rows_of, subprocess_command
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def compiled_for(config, workers=1):
         ("red-cards", 1, ["solve_general_forward", "solve_per_hand", "fill_value_tables"]),
     ],
 )
-def test_a_first_run_compiles_only_what_it_earns_back(empty_cache, config, workers, kernels):
+def test_a_first_run_compiles_only_if_that_saves_time(empty_cache, config, workers, kernels):
     assert compiled_for(config, workers) == kernels
 
 
@@ -52,8 +52,8 @@ def test_a_job_that_one_process_runs_often_ends_up_compiled(empty_cache, config)
 
 def test_a_dry_run_compiles_nothing_that_the_job_would_not(tmp_path):
     env = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    said = real_command("run", ROOT / "configs/make10.yaml", "--dry-run", cwd=tmp_path, env=env)
-    assert said.status == 0 and "Compiling" not in said.err
+    completed = subprocess_command("run", ROOT / "configs/make10.yaml", "--dry-run", cwd=tmp_path, env=env)
+    assert completed.status == 0 and "Compiling" not in completed.err
     assert not list((tmp_path / "cache").rglob("*.nbi"))
 
 
@@ -63,7 +63,7 @@ def test_a_small_first_run_does_not_even_import_numba(tmp_path, make_run):
         "run(load_config(cards='1-10', sizes=4, workers=1, output='first')); print('numba' in sys.modules)"
     )
     env = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    assert real_command("-c", script, module=None, cwd=tmp_path, env=env).out == "False\n"
+    assert subprocess_command("-c", script, module=None, cwd=tmp_path, env=env).out == "False\n"
     assert rows_of(tmp_path / "first") == rows_of(make_run(cards="1-10", sizes=4).output)
 
 
@@ -73,9 +73,9 @@ def test_workers_compile_side_by_side_and_another_installation_uses_their_work(t
     def log_of_a_run(**env):
         env["NUMBA_CACHE_DIR"] = str(tmp_path / "cache")
         job = ROOT / "configs/n7.yaml"
-        said = real_command("run", job, "--workers", 2, "--overwrite", cwd=tmp_path, env=env)
-        assert "112,004,977 distinct solutions" in said.out, said.err
-        return said.err
+        completed = subprocess_command("run", job, "--workers", 2, "--overwrite", cwd=tmp_path, env=env)
+        assert "112,004,977 distinct solutions" in completed.out, completed.err
+        return completed.err
 
     log = log_of_a_run()
     steps = re.findall(r"Compiling the kernel \w+|\d/3 kernels|1/1 counting tasks", log)

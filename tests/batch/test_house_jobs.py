@@ -115,9 +115,9 @@ def test_a_range_may_be_negative(written):
     ids=str,
 )
 def test_what_is_not_defined_is_refused(make_job, settings, field):
-    with pytest.raises(InputError) as refusal:
+    with pytest.raises(InputError) as raised:
         make_job(**settings)
-    assert refusal.value.field == field
+    assert raised.value.field == field
 
 
 @pytest.mark.parametrize(
@@ -146,6 +146,6 @@ def test_a_nearest_number_past_64_bits_is_refused_and_not_tried_again(
     tmp_path, monkeypatch, cards, operators
 ):
     monkeypatch.chdir(tmp_path)
-    said = command("run", "--cards", cards, "--sizes", 4, "--operators", operators, "--nearest")
-    assert said.status == 2 and "limit of 64 bits" in said.err and "retried" not in said.err
+    completed = command("run", "--cards", cards, "--sizes", 4, "--operators", operators, "--nearest")
+    assert completed.status == 2 and "limit of 64 bits" in completed.err and "retried" not in completed.err
     assert (tmp_path / "data").exists() == (operators != "*")

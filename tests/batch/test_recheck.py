@@ -1,4 +1,4 @@
-"""Errors are planted in a job's rows, and must be found by working the rows out again."""
+"""Injects errors into a job's rows, which recomputing the rows must detect."""
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -23,7 +23,7 @@ JOB = {
 }
 
 
-def spoiled(columns, name):
+def corrupted(columns, name):
     values = columns[name]
     if name == "nearest":
         return pc.if_else(columns["solvable"], values, pc.add(values, 10_000))
@@ -35,24 +35,24 @@ def spoiled(columns, name):
 
 
 @pytest.fixture
-def plant(monkeypatch):
-    """Has every shard get wrong values in one column."""
+def inject_error(monkeypatch):
+    """Makes every shard store wrong values in one column."""
     shard_columns = tasks.shard_columns
 
-    def plant(name):
+    def inject_error(name):
         def with_an_error(*arguments):
             columns = shard_columns(*arguments)
-            return columns | {name: spoiled(columns, name)} if name else columns
+            return columns | {name: corrupted(columns, name)} if name else columns
 
         monkeypatch.setattr(tasks, "shard_columns", with_an_error)
 
-    return plant
+    return inject_error
 
 
 @pytest.mark.parametrize("name", [*(column.name for column in COLUMNS), "solution"])
-def test_a_job_with_a_wrong_column_stops_and_says_so(make_job, make_run, plant, monkeypatch, name):
+def test_a_job_with_a_wrong_column_stops_and_says_so(make_job, make_run, inject_error, monkeypatch, name):
     monkeypatch.setattr(recheck, "STARTUP_SECONDS", 10**5)  # so that no busy machine cuts the check short
-    plant(name)
+    inject_error(name)
     with pytest.raises(PipelineError, match=f"failed its own check.* {name} is .* but recomputing it finds"):
         make_run(**JOB)
     job = make_job(**JOB)
@@ -60,7 +60,7 @@ def test_a_job_with_a_wrong_column_stops_and_says_so(make_job, make_run, plant, 
     assert list((job.output / "results").iterdir()) == [] and list(
         job.output.glob(".census24.failed/*.parquet")
     )
-    plant(None)
+    inject_error(None)
     monkeypatch.setattr(recheck, "STARTUP_SECONDS", 1)
     assert rows_of(make_run(**JOB).output) == rows_of(make_run("clean", **JOB).output)
     assert not (job.output / ".census24.failed").exists()
@@ -80,22 +80,22 @@ def test_a_run_that_is_stopped_during_its_check_is_not_complete(make_job, make_r
 @pytest.mark.parametrize("method", ["per_hand", "by_value"])
 @pytest.mark.parametrize("name", ["n_distinct", "n_paths", "nearest", "difficulty", "level", "solution"])
 def test_a_recount_finds_what_the_audit_says_that_it_did_not_check(
-    make_run, plant, monkeypatch, method, name
+    make_run, inject_error, monkeypatch, method, name
 ):
     monkeypatch.setattr(computing, "check_sample", lambda *_: None)
-    plant(name)
+    inject_error(name)
     folder = make_run(options=SolverOptions(method), **JOB).output
-    said = command("verify", folder)
-    assert said.status == 0 and name in said.out.partition("Not checked in any row:")[2]
-    said = command("verify", folder, "--recount", 6)
-    assert said.status == 1 and f": {name} is " in said.out
+    completed = command("verify", folder)
+    assert completed.status == 0 and name in completed.out.partition("Not checked in any row:")[2]
+    completed = command("verify", folder, "--recount", 6)
+    assert completed.status == 1 and f": {name} is " in completed.out
 
 
 def test_a_recount_takes_a_run_without_cores(make_run):
     folder = make_run(cards="-2..2", sizes=3, nearest=True).output
-    said = command("verify", folder, "--recount", 35)
-    assert "Recomputed 35 sampled rows" in said.out and "Not checked" not in said.out
-    assert "not an independent check" in said.out and "Another method" not in said.out
+    completed = command("verify", folder, "--recount", 35)
+    assert "Recomputed 35 sampled rows" in completed.out and "Not checked" not in completed.out
+    assert "not an independent check" in completed.out and "Another method" not in completed.out
 
 
 def test_only_a_count_is_said_to_be_confirmed_by_another_method(make_run, caplog, monkeypatch):

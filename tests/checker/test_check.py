@@ -15,7 +15,7 @@ from pipeline.errors import InputError
 from pipeline.game.expression import Expression
 from pipeline.game.rules import Rules
 from tests.checker.cases import Case, examples, mutated_answers, random_answers
-from tests.commands import real_command
+from tests.commands import subprocess_command
 
 
 def check_case(case: Case):
@@ -159,14 +159,16 @@ def test_a_verdict_is_frozen():
 
 
 def test_the_checker_loads_no_numeric_library():
-    loaded = real_command("-c", "import sys, pipeline.checker; print(*sys.modules)", module=None).out.split()
+    loaded = subprocess_command(
+        "-c", "import sys, pipeline.checker; print(*sys.modules)", module=None
+    ).out.split()
     assert "pipeline.checker" in loaded
     assert not {"numpy", "numba"} & set(loaded)
 
 
 def test_the_check_command():
     def command(*words):
-        return real_command("check", *words)
+        return subprocess_command("check", *words)
 
     right = command("25*4", "--cards", "3 4 25", "--target", "100", "--no-use-all")
     assert (right.status, right.out) == (0, "ok: Correct: that makes 100.\n")

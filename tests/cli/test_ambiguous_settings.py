@@ -26,8 +26,8 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     ],
 )
 def test_a_range_with_a_thousands_separator_is_refused_by_every_command(words):
-    said = command(*words, "1-2,500")
-    assert said.status == 2 and "write 1-2500 for one range, or '1-2, 500' with a space" in said.err
+    completed = command(*words, "1-2,500")
+    assert completed.status == 2 and "write 1-2500 for one range, or '1-2, 500' with a space" in completed.err
     assert list(Path().iterdir()) == []
 
 
@@ -36,9 +36,9 @@ def test_a_range_with_a_thousands_separator_is_refused_by_every_command(words):
 )
 def test_it_is_refused_in_a_config(targets):
     Path("job.yaml").write_text(f"cards: 1-4\nsizes: 2\ntargets: {targets}\n", "utf-8")
-    with pytest.raises(InputError) as refusal:
+    with pytest.raises(InputError) as raised:
         load_config("job.yaml")
-    assert refusal.value.code == "ambiguous"
+    assert raised.value.code == "ambiguous"
 
 
 @pytest.mark.parametrize(
@@ -61,8 +61,8 @@ def test_lists_stay_lists(targets, count, form):
 @pytest.mark.parametrize("cards", ["1-13", "{1-13: 4}", "2-10, 12"])
 @pytest.mark.parametrize("name", ["run", "deal"])
 def test_faces_are_refused_with_numerals_that_the_rule_would_not_change(name, cards):
-    said = command(name, "--cards", cards, "--sizes", 2, "--faces", 10)
-    assert said.status == 2 and "such as A-K" in said.err
+    completed = command(name, "--cards", cards, "--sizes", 2, "--faces", 10)
+    assert completed.status == 2 and "such as A-K" in completed.err
 
 
 def test_faces_work_with_letters_and_with_the_deck_that_a_run_stores():

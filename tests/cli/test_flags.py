@@ -1,7 +1,7 @@
 import pytest
 
 from pipeline.cli import command_parser
-from tests.commands import command, real_command
+from tests.commands import command, subprocess_command
 
 
 @pytest.mark.parametrize(
@@ -15,10 +15,10 @@ from tests.commands import command, real_command
         ("check 4*6*1 --cards 4 6 1", "'6 1' is left over: put quotes around a value that has spaces"),
     ],
 )
-def test_a_slip_is_named_with_its_fix(line, message):
-    said = command(*line.split())
-    assert (said.status, said.out) == (2, "")
-    assert message in said.err
+def test_a_typo_is_named_with_its_fix(line, message):
+    completed = command(*line.split())
+    assert (completed.status, completed.out) == (2, "")
+    assert message in completed.err
 
 
 def test_a_flag_may_have_a_value_that_starts_with_a_minus_sign():
@@ -32,5 +32,7 @@ def test_a_flag_may_have_a_value_that_starts_with_a_minus_sign():
 )
 def test_commands_do_not_wait_for_pandas(tmp_path, words):
     (tmp_path / "in.csv").write_text("cards\n3 3 8 8\n")
-    said = real_command("-X", "importtime", "-m", "pipeline", *words.split(), module=None, cwd=tmp_path)
-    assert said.status == 0 and "pyarrow.lib" in said.err and "pandas.core" not in said.err
+    completed = subprocess_command(
+        "-X", "importtime", "-m", "pipeline", *words.split(), module=None, cwd=tmp_path
+    )
+    assert completed.status == 0 and "pyarrow.lib" in completed.err and "pandas.core" not in completed.err

@@ -4,7 +4,7 @@ import pytest
 
 from pipeline import clock
 from pipeline.solver import Result
-from tests.commands import command, real_command
+from tests.commands import command, subprocess_command
 
 
 def test_steps():
@@ -24,15 +24,15 @@ def test_json():
 
 
 def test_an_unsolvable_hand_shows_the_nearest_number():
-    said = command("solve", 1, 1, 1, 1)
-    assert said.status == 1
-    assert said.out.endswith("The nearest whole number that it makes is 4:\n1+1+1+1 = 4\n")
+    completed = command("solve", 1, 1, 1, 1)
+    assert completed.status == 1
+    assert completed.out.endswith("The nearest whole number that it makes is 4:\n1+1+1+1 = 4\n")
 
 
 def test_negative_numbers_are_not_flags():
-    said = command("solve", "-1/2", "-3", "--target", "-3.5")
-    assert said.status == 0
-    assert "1 path. n_distinct isn't defined" in said.out
+    completed = command("solve", "-1/2", "-3", "--target", "-3.5")
+    assert completed.status == 0
+    assert "1 path. n_distinct isn't defined" in completed.out
 
 
 def test_rules():
@@ -44,14 +44,14 @@ def test_rules():
     "words", [["x"], [1, "--target", "1/0"], [1] * 13, [1] * 10 + ["--all"], [1, "--operators", "-"], []]
 )
 def test_bad_input(words):
-    said = command("solve", *words)
-    assert (said.status, said.out) == (2, "")
+    completed = command("solve", *words)
+    assert (completed.status, completed.out) == (2, "")
 
 
 @pytest.mark.parametrize("hand", ["2 3 4 6 12", "1 2 3 4 5 6 7 8 9 10 11 12"])
 def test_small_hands_and_small_cores_need_no_compiler(hand):
-    said = real_command("-X", "importtime", "-m", "pipeline", "solve", hand, module=None)
-    assert said.status == 0 and "numba" not in said.err
+    completed = subprocess_command("-X", "importtime", "-m", "pipeline", "solve", hand, module=None)
+    assert completed.status == 0 and "numba" not in completed.err
 
 
 def test_digits_that_were_read_as_one_card_are_pointed_out():
@@ -86,29 +86,29 @@ def test_what_is_known_is_printed_and_what_is_slow_is_named(monkeypatch, attribu
 
     monkeypatch.setattr(clock, "monotonic", lambda: now[0])
     monkeypatch.setattr(Result, attribute, property(endless))
-    said = command("solve", *words.split(), "--timeout", 10)
-    assert (said.status, said.out, said.err.count(notice)) == (3, known, 1)
-    assert said.err.endswith("error: the time limit of 10 s has passed: raise --timeout\n")
+    completed = command("solve", *words.split(), "--timeout", 10)
+    assert (completed.status, completed.out, completed.err.count(notice)) == (3, known, 1)
+    assert completed.err.endswith("error: the time limit of 10 s has passed: raise --timeout\n")
 
 
 @pytest.mark.parametrize("timeout", ["0", "-1", "nan", "soon"])
 def test_a_bad_timeout(timeout):
-    said = command("solve", 4, 6, "--timeout", timeout)
-    assert (said.status, said.out) == (2, "") and "--timeout is" in said.err
+    completed = command("solve", 4, 6, "--timeout", timeout)
+    assert (completed.status, completed.out) == (2, "") and "--timeout is" in completed.err
 
 
 @pytest.mark.parametrize("targets", ["3-5", "3..5", "3,4,5", "5, 3-4", "3 4 5"])
 def test_several_targets_get_a_line_each(targets):
-    said = command("solve", "1 1 1 1", "--target", targets)
-    three, four, five = said.out.splitlines()
-    assert said.status == 1 and three.endswith(" = 3") and four == "1+1+1+1 = 4"
+    completed = command("solve", "1 1 1 1", "--target", targets)
+    three, four, five = completed.out.splitlines()
+    assert completed.status == 1 and three.endswith(" = 3") and four == "1+1+1+1 = 4"
     assert five == "1 1 1 1 is unsolvable: it cannot make 5."
 
 
 def test_several_targets_in_json_and_with_counts():
-    said = command("solve", "1 2 5 8", "--target=-2..51", "--json", "--first-miss")
-    rows = list(map(json.loads, said.out.splitlines()))
-    assert said.status == 0 and [(row["target"], row["first_miss"]) for row in rows] == [
+    completed = command("solve", "1 2 5 8", "--target=-2..51", "--json", "--first-miss")
+    rows = list(map(json.loads, completed.out.splitlines()))
+    assert completed.status == 0 and [(row["target"], row["first_miss"]) for row in rows] == [
         (n, 52) for n in range(-2, 52)
     ]
     assert (
@@ -128,5 +128,5 @@ def test_several_targets_in_json_and_with_counts():
     ],
 )
 def test_bad_targets_are_refused(targets, words):
-    said = command("solve", "1 2", "--target", targets)
-    assert (said.status, said.out) == (2, "") and words in said.err
+    completed = command("solve", "1 2", "--target", targets)
+    assert (completed.status, completed.out) == (2, "") and words in completed.err

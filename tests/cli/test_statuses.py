@@ -14,7 +14,7 @@ from pipeline.batch import tasks
 from pipeline.batch.workers import Worker
 from pipeline.cli import check
 from pipeline.store.run_folder import RunFolder
-from tests.commands import ROOT, command, real_command
+from tests.commands import ROOT, command, subprocess_command
 
 RIGHT = ["check", "3*8", "--cards", "3 8"]
 WRONG = ["check", "3+8", "--cards", "3 8"]
@@ -47,9 +47,9 @@ def raising(error):
 @pytest.mark.parametrize(
     ("words", "unbuffered", "status"), [(["solve", "1 1 1"], "", 1), (WRONG, "1", 1), (RIGHT, "", 0)]
 )
-def test_a_reader_that_leaves_changes_no_status(pipe_without_a_reader, words, unbuffered, status):
-    said = real_command(*words, stdout=pipe_without_a_reader, env={"PYTHONUNBUFFERED": unbuffered})
-    assert (said.status, said.err) == (status, "")
+def test_a_closed_pipe_changes_no_status(pipe_without_a_reader, words, unbuffered, status):
+    completed = subprocess_command(*words, stdout=pipe_without_a_reader, env={"PYTHONUNBUFFERED": unbuffered})
+    assert (completed.status, completed.err) == (status, "")
 
 
 @needs_a_full_device
@@ -58,30 +58,30 @@ def test_a_reader_that_leaves_changes_no_status(pipe_without_a_reader, words, un
 )
 def test_lost_output_is_a_failure_but_hides_no_negative_verdict(words, unbuffered, status):
     with FULL.open("w") as full:
-        said = real_command(*words, stdout=full, env={"PYTHONUNBUFFERED": unbuffered})
-    assert said.status == status
-    assert said.err == "error: cannot write to standard output: No space left on device\n"
+        completed = subprocess_command(*words, stdout=full, env={"PYTHONUNBUFFERED": unbuffered})
+    assert completed.status == status
+    assert completed.err == "error: cannot write to standard output: No space left on device\n"
 
 
 @needs_a_full_device
 def test_a_lost_message_changes_no_status():
     with FULL.open("w") as full:
-        assert real_command("check", "3*8", "--cards", "x", stderr=full).status == 2
+        assert subprocess_command("check", "3*8", "--cards", "x", stderr=full).status == 2
 
 
 def test_closed_streams_change_no_status():
-    assert real_command(*RIGHT, preexec_fn=lambda: os.closerange(1, 3)).status == 0
+    assert subprocess_command(*RIGHT, preexec_fn=lambda: os.closerange(1, 3)).status == 0
 
 
 def test_output_to_a_pipe_is_utf8_whatever_the_locale():
     ascii_locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
-    assert real_command(*RIGHT, "--lang", "zh", env=ascii_locale).out == "ok: 正确：结果是 24。\n"
+    assert subprocess_command(*RIGHT, "--lang", "zh", env=ascii_locale).out == "ok: 正确：结果是 24。\n"
 
 
 def test_characters_that_the_encoding_lacks_are_escaped():
-    said = real_command(*RIGHT, "--lang", "zh", env={"PYTHONIOENCODING": "cp1252"})
-    assert (said.status, said.err) == (0, "")
-    assert said.out.encode().decode("unicode_escape") == "ok: 正确：结果是 24。\n"
+    completed = subprocess_command(*RIGHT, "--lang", "zh", env={"PYTHONIOENCODING": "cp1252"})
+    assert (completed.status, completed.err) == (0, "")
+    assert completed.out.encode().decode("unicode_escape") == "ok: 正确：结果是 24。\n"
 
 
 @pytest.mark.parametrize(
@@ -97,8 +97,8 @@ def test_characters_that_the_encoding_lacks_are_escaped():
 )
 def test_an_unforeseen_error_is_one_line_and_a_failure(monkeypatch, error, words):
     monkeypatch.setattr(check, "judge", raising(error))
-    said = command(*RIGHT)
-    assert (said.status, said.err.count("\n")) == (3, 1) and words in said.err
+    completed = command(*RIGHT)
+    assert (completed.status, completed.err.count("\n")) == (3, 1) and words in completed.err
 
 
 def fail_in_a_thread(*_):
@@ -124,8 +124,12 @@ def test_one_switch_asks_for_tracebacks(monkeypatch, main, status, switch):
     monkeypatch.setenv("CENSUS24_TRACEBACK", switch)
     monkeypatch.setattr(threading, "excepthook", threading.__excepthook__)
     monkeypatch.setattr(check, "main", main)
-    said = command(*RIGHT)
-    assert (said.status, "KeyError" in said.err, "Traceback" in said.err) == (status, True, switch == "1")
+    completed = command(*RIGHT)
+    assert (completed.status, "KeyError" in completed.err, "Traceback" in completed.err) == (
+        status,
+        True,
+        switch == "1",
+    )
 
 
 @pytest.mark.parametrize("switch", ["", "1"])
@@ -133,9 +137,9 @@ def test_the_switch_covers_a_task_that_fails(tmp_path, monkeypatch, switch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("CENSUS24_TRACEBACK", switch)
     monkeypatch.setattr(tasks.ShardTask, "run", raising(KeyError("rows")))
-    said = command("run", "--cards", 1, "--sizes", 1, "--workers", 1)
-    assert said.status == 3 and "failed 3 times: KeyError: 'rows'" in said.err
-    assert ("in fail\n" in said.err) == bool(switch)
+    completed = command("run", "--cards", 1, "--sizes", 1, "--workers", 1)
+    assert completed.status == 3 and "failed 3 times: KeyError: 'rows'" in completed.err
+    assert ("in fail\n" in completed.err) == bool(switch)
 
 
 @pytest.mark.parametrize("switch", ["", "1"])
@@ -176,5 +180,5 @@ def test_an_audit_that_may_not_read_a_shard_gives_no_verdict(monkeypatch):
     monkeypatch.setattr(
         Path, "read_bytes", lambda path: (forbid if path.suffix == ".parquet" else read_bytes)(path)
     )
-    said = command("verify", FINISHED)
-    assert (said.status, said.out) == (2, "") and "Permission denied" in said.err
+    completed = command("verify", FINISHED)
+    assert (completed.status, completed.out) == (2, "") and "Permission denied" in completed.err

@@ -12,7 +12,7 @@ from pipeline import InputError, Rules, check, deal, solve
 from pipeline.datasets.deal import from_game
 from pipeline.datasets.deal.randomness import RandomPermutation
 from pipeline.rewards import trl_reward
-from tests.commands import PATIENCE, command, started
+from tests.commands import HANG_SECONDS, command, start_process
 
 SMALL_GAME = {"cards": "1-9", "sizes": "3-4", "targets": "10-14", "seed": 1}
 
@@ -182,11 +182,11 @@ def test_every_file_records_its_rules(tiles, tmp_path, monkeypatch, ending):
 
 def test_puzzles_are_streamed_until_stdout_is_closed():
     flags = ["--cards", "1-200", "--targets", "1-100", "--unsolvable", "--count", 10**9, "--seed", 1]
-    with started("deal", *flags) as process:
+    with start_process("deal", *flags) as process:
         assert process.stdout.readline().endswith("unsolvable\n")
         process.stdout.close()
         process.stdout = None
-        assert process.wait(PATIENCE) == 0
+        assert process.wait(HANG_SECONDS) == 0
 
 
 def test_command_and_function_deal_the_same_puzzles():

@@ -8,7 +8,7 @@ from numba.core.caching import IndexDataCacheFile
 from pipeline.engine.runtime import cache as compile_cache
 from pipeline.engine.runtime import compiler
 from pipeline.engine.runtime.kernel import kernel
-from tests.commands import real_command
+from tests.commands import subprocess_command
 
 pytestmark = pytest.mark.skipif(compiler.numba.config.DISABLE_JIT, reason="nothing is compiled")
 
@@ -55,7 +55,7 @@ def test_kernel_runs_uncached_when_the_disk_is_full(cache, caplog, monkeypatch):
 def test_cache_folder_depends_on_processor_and_python(tmp_path):
     def folder(before="", **env):
         script = f"{before}from pipeline.engine.runtime import cache; print(cache.cache_folder())"
-        result = real_command("-c", script, module=None, env={"NUMBA_CACHE_DIR": str(tmp_path), **env})
+        result = subprocess_command("-c", script, module=None, env={"NUMBA_CACHE_DIR": str(tmp_path), **env})
         assert result.out.startswith(str(tmp_path)), result.err
         return result.out
 

@@ -54,6 +54,6 @@ def test_a_deck_counts_its_hands_and_deals(copies, size):
     ("operators", "message"), [("-*", "- without +"), ("+/", "/ without *"), ("+^", "choose"), ("", "choose")]
 )
 def test_operators_must_be_a_closed_set(operators, message):
-    with pytest.raises(PipelineError) as refusal:
+    with pytest.raises(PipelineError) as raised:
         Rules(operators)
-    assert message in str(refusal.value)
+    assert message in str(raised.value)

@@ -23,7 +23,7 @@ def test_the_cores_of_known_hands(hand, target, cores):
     assert reference.distinct_solutions(hand, target, Rules()) == expected
 
 
-def test_a_sum_worth_zero_is_the_same_core_as_its_negation():
+def test_a_sum_equal_to_zero_is_the_same_core_as_its_negation():
     assert len(reference.distinct_solutions([1, 2, 3, 7], 0, Rules())) == 4
 
 

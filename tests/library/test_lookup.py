@@ -9,7 +9,7 @@ import pytest
 from pipeline import Library, PipelineError, check
 from pipeline.batch import sharding
 from pipeline.store import columns
-from tests.commands import ROOT, command, manifest_of, real_command
+from tests.commands import ROOT, command, manifest_of, subprocess_command
 
 FORMAT_1_LIBRARY = ROOT / "tests/fixtures/format-1/finished.sqlite"
 
@@ -76,7 +76,7 @@ def test_a_lookup_does_not_import_numba(classic):
         "for path in sys.argv[1:]: print(pipeline.Library.open(path).lookup([8, 3, 8, 3]).solution)\n"
         "print('numba' in sys.modules)"
     )
-    result = real_command("-c", script, classic, FORMAT_1_LIBRARY, module=None)
+    result = subprocess_command("-c", script, classic, FORMAT_1_LIBRARY, module=None)
     assert result.out.split() == ["8/(3-8/3)", "8/(3-8/3)", "False"], result.err
 
 

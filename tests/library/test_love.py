@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 from pipeline import check, solve
-from tests.commands import PATIENCE, ROOT, program
+from tests.commands import HANG_SECONDS, ROOT, program
 from tests.interpreters import lua_calls
 
 
@@ -31,7 +31,7 @@ def test_a_hand_is_played_with_the_mouse(make_run, export, tmp_path):
         env=os.environ | xdg_folders,
         capture_output=True,
         text=True,
-        timeout=PATIENCE,
+        timeout=HANG_SECONDS,
     )
 
     assert played.returncode == 0, played.stdout + played.stderr

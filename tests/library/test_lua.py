@@ -10,7 +10,7 @@ import pytest
 
 from pipeline import Rules, check, solve
 from tests.checker.cases import examples, random_answers
-from tests.commands import ROOT, command, lacking, program
+from tests.commands import ROOT, command, program, skip_or_fail
 from tests.interpreters import LUAS
 
 
@@ -125,7 +125,7 @@ def test_the_documented_cpp_program_runs(modules, tmp_path):
         [program("pkg-config"), "--cflags", "--libs", "lua5.4"], capture_output=True, text=True
     )
     if flags.returncode:
-        lacking("Lua's headers are not installed (liblua5.4-dev on Debian)")
+        skip_or_fail("Lua's headers are not installed (liblua5.4-dev on Debian)")
     [source] = re.findall(r"```cpp\n(.*?)```", (ROOT / "docs" / "libraries.md").read_text("utf-8"), re.S)
     (tmp_path / "embed.cpp").write_text(source)
     subprocess.run([compiler, "embed.cpp", "-o", "embed", *flags.stdout.split()], cwd=tmp_path, check=True)

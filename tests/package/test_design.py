@@ -9,7 +9,7 @@ import pytest
 
 from pipeline import solver
 from pipeline.layers import LAYERS, PACKAGE
-from tests.commands import ROOT, real_command
+from tests.commands import ROOT, subprocess_command
 
 SOURCES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(
@@ -17,7 +17,7 @@ SOURCES = {
     )
     for path in PACKAGE.rglob("*.py")
 }
-ENTRANCES = {"pipeline", "pipeline.__main__"}
+ENTRY_POINTS = {"pipeline", "pipeline.__main__"}
 
 
 def imports_of(module):
@@ -39,7 +39,7 @@ def layer_of(module):
 
 
 def depth_of(module):
-    if module in ENTRANCES:
+    if module in ENTRY_POINTS:
         return -1
     return LAYERS.index(layer_of(module)) if layer_of(module) in LAYERS else len(LAYERS)
 
@@ -59,7 +59,7 @@ def test_no_modules_import_one_another_in_a_circle():
     assert len(list(graphlib.TopologicalSorter(OWN_IMPORTS).static_order())) == len(SOURCES)
 
 
-def test_only_the_answers_layer_calls_the_engine():
+def test_only_the_solver_calls_the_engine():
     """The numbering of hands is the exception: it solves nothing, and shards are cut by it."""
     used = {
         imported
@@ -71,7 +71,7 @@ def test_only_the_answers_layer_calls_the_engine():
     assert used == {"pipeline.engine.tables.multisets"}
 
 
-def test_other_layers_reach_the_answers_through_the_door():
+def test_other_layers_import_only_the_solvers_public_names():
     outside = [module for module in SOURCES if layer_of(module) != "solver"]
     inside = [(a, b) for a in outside for b in OWN_IMPORTS[a] if b.startswith("pipeline.solver.")]
     assert inside == []
@@ -117,7 +117,7 @@ def test_the_compile_cache_and_the_clusters_digest_follow_their_sources(tmp_path
             "print(cache.cache_folder().name, cluster.worker_digest())"
         )
         env = {"PYTHONPATH": str(tmp_path), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-        return real_command("-c", script, module=None, cwd=tmp_path, env=env).out.split()
+        return subprocess_command("-c", script, module=None, cwd=tmp_path, env=env).out.split()
 
     file = shutil.copytree(PACKAGE, tmp_path / "pipeline") / changed
     before = names()

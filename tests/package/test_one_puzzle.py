@@ -79,10 +79,10 @@ def test_what_one_function_takes_all_take(cards):
 )
 def test_what_one_function_refuses_all_refuse(cards, code):
     for function in (solve, look_up, difficulty, lambda cards: check("3*8", cards)):
-        with pytest.raises(InputError) as refusal:
+        with pytest.raises(InputError) as raised:
             function(cards)
-        assert (refusal.value.code, refusal.value.field) == (code, "cards")
-    assert annotated(cards).error == f"cards: {refusal.value}"
+        assert (raised.value.code, raised.value.field) == (code, "cards")
+    assert annotated(cards).error == f"cards: {raised.value}"
 
 
 def test_each_function_has_its_own_limit_of_size():
@@ -130,9 +130,9 @@ def test_an_answer_that_uses_a_card_against_the_rules_gets_a_verdict(text, cards
     ],
 )
 def test_an_error_has_a_code_and_a_field_and_names_no_flag(call, code, field):
-    with pytest.raises(InputError) as refusal:
+    with pytest.raises(InputError) as raised:
         call()
-    for error in (refusal.value, pickle.loads(pickle.dumps(refusal.value))):
+    for error in (raised.value, pickle.loads(pickle.dumps(raised.value))):
         assert (error.code, error.field) == (code, field)
         assert "--" not in str(error)
 

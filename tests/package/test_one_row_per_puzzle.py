@@ -19,7 +19,7 @@ from pipeline.solver.general import retries
 from pipeline.solver.general.solver import GeneralSolver
 from pipeline.solver.request import Request
 from tests.commands import rows_of
-from tests.oracle import every_hand_solved_backwards
+from tests.oracle import backward_search_forced
 
 COLUMNS = ("solvable", "needs_fractions", "solution", "difficulty", "level", "nearest", "first_miss")
 COMPILED, INTERPRETED = (
@@ -36,7 +36,7 @@ GAMES = {
 }
 
 
-class RowBuilder:
+class RowCollector:
     """Collects rows from many sources, and requires every source to agree with the earlier ones."""
 
     def __init__(self):
@@ -51,7 +51,7 @@ class RowBuilder:
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_job_and_command_gives_the_same_values(game, make_run, monkeypatch):
-    (rules, size), rng, rows = GAMES[game], random.Random(game), RowBuilder()
+    (rules, size), rng, rows = GAMES[game], random.Random(game), RowCollector()
     cards, targets = sorted(rng.sample(range(1, 8), 2)), sorted([0, *rng.sample(range(1, 30), 3)])
     more_cards, more_targets = [-rng.randint(1, 4), *cards], [-rng.randint(1, 9), *targets, 31, 32]
     jobs = {
@@ -119,7 +119,7 @@ def test_a_backward_search_does_not_depend_on_the_backend_or_on_the_other_target
     for rules, cards in games:
         targets = sorted({-1, 0, 1, *rng.sample(range(2, 100), 5)})
         request = Request(np.array([sorted(cards)]), targets, rules)
-        with every_hand_solved_backwards():
+        with backward_search_forced():
             together = GeneralSolver(COMPILED).solve(request, 1)
             for options, (row, target) in product([COMPILED, INTERPRETED], enumerate(targets)):
                 alone = GeneralSolver(options).solve(replace(request, targets=[target]), 1)

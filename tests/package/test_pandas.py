@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from pipeline import InputError, Rules, annotate, read_run
-from tests.commands import ROOT, real_command
+from tests.commands import ROOT, subprocess_command
 
 STORED = ROOT / "tests/fixtures/format-1"
 
@@ -84,8 +84,8 @@ library = Library.open(sys.argv[1])
 print(solve("1 2 3 4 5 6").n_distinct, check("4*6", "4 6").ok, difficulty("4 6").level)
 print(library.lookup("3 3 8 8").solution, library.lookup("4 6", fallback=True).solution)
 print({"pandas", "pyarrow"} & set(sys.modules))"""
-    said = real_command("-c", script, STORED / "finished.sqlite", module=None)
-    assert said.out.split()[1:] == ["True", "easy", "8/(3-8/3)", "4*6", "set()"], said.err
+    completed = subprocess_command("-c", script, STORED / "finished.sqlite", module=None)
+    assert completed.out.split()[1:] == ["True", "easy", "8/(3-8/3)", "4*6", "set()"], completed.err
 
 
 def test_census24_is_another_name_for_the_command():

@@ -63,8 +63,10 @@ def test_a_half_finished_run_resumes(copy_of, workers):
     with pytest.raises(PipelineError, match="unfinished"):
         Library.open(folder)
     kept = {file: file.stat().st_mtime_ns for file in (folder / "results").iterdir()}
-    said = command("run", "--name", "half-finished", "--cards", "1-4", "--sizes", "3-7", "--workers", workers)
-    assert said.status == 0 and "Resuming" in said.err
+    completed = command(
+        "run", "--name", "half-finished", "--cards", "1-4", "--sizes", "3-7", "--workers", workers
+    )
+    assert completed.status == 0 and "Resuming" in completed.err
     assert {file: file.stat().st_mtime_ns for file in kept} == kept
     assert manifest_of(folder)["fingerprint"] == manifest_of(STORED / "half-finished")["fingerprint"]
     assert digest_of(folder) == "f82667c5276f23c5"

@@ -95,9 +95,9 @@ def test_library():
     "call", [lambda: solve([]), lambda: check("", "x"), lambda: load_config("none.yaml")]
 )
 def test_bad_input_raises_a_pipeline_error_that_is_also_a_value_error(call):
-    with pytest.raises(PipelineError) as refusal:
+    with pytest.raises(PipelineError) as raised:
         call()
-    assert isinstance(refusal.value, ValueError)
+    assert isinstance(raised.value, ValueError)
 
 
 def test_every_config_key():
@@ -133,8 +133,8 @@ def test_every_config_key():
     ],
 )
 def test_every_flag(line):
-    said = command(*(FINISHED if word == "RUN" else word for word in line.split()))
-    assert said.status == 0, said.err
+    completed = command(*(FINISHED if word == "RUN" else word for word in line.split()))
+    assert completed.status == 0, completed.err
 
 
 def test_every_flag_of_annotate():

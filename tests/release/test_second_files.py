@@ -29,8 +29,8 @@ def test_every_row_can_be_looked_up(name):
 def test_a_finished_run_is_reported_and_gets_new_ratings_once(copy_of):
     folder = copy_of("finished")
     assert command("report", folder).status == 0
-    faults = command("verify", folder, "--sample", 100).out.splitlines()
-    assert len(faults) == 5 and all("wrong `difficulty` and `level`" in fault for fault in faults)
+    problems = command("verify", folder, "--sample", 100).out.splitlines()
+    assert len(problems) == 5 and all("wrong `difficulty` and `level`" in problem for problem in problems)
     assert command("run", "job.yaml").status == command("verify", folder, "--sample", 100).status == 0
     assert digest_of(folder, CHOSEN_COLUMNS) == digest_of(STORED / "finished", CHOSEN_COLUMNS)
     assert "already complete" in command("run", "job.yaml").err
@@ -78,26 +78,26 @@ def test_a_job_without_cores_differs_from_the_release_only_in_its_valid_solution
     assert command("verify", tmp_path, "--sample", 0).status == 0
 
 
-def test_a_run_that_may_have_a_wrong_nearest_opens_with_a_warning_and_is_mended(copy_of, caplog):
+def test_a_run_that_may_have_a_wrong_nearest_opens_with_a_warning_and_is_recomputed(copy_of, caplog):
     def nearest():
         rows = read_run(folder).set_index("hand").nearest
         return rows["1 1 1 7 13 13"], rows["1 1 2 2 2 3"]
 
     folder = copy_of("wrong-nearest")
     manifest = manifest_of(folder)
-    *suspect_shards, sound = manifest["shards"]
-    del sound["by_value"]  # as if it had been counted by hand
+    *suspect_shards, intact = manifest["shards"]
+    del intact["by_value"]  # as if it had been counted per hand
     (folder / "manifest.json").write_text(json.dumps(manifest))
-    written = (folder / "results" / sound["name"]).stat().st_mtime_ns
+    written = (folder / "results" / intact["name"]).stat().st_mtime_ns
 
     assert nearest() == (51, 54) and "may be wrong" in caplog.text
-    said = command("verify", folder)
-    assert said.status == 1
-    assert re.findall(r"(\S+) may be wrong", said.out) == [shard["name"] for shard in suspect_shards]
+    completed = command("verify", folder)
+    assert completed.status == 1
+    assert re.findall(r"(\S+) may be wrong", completed.out) == [shard["name"] for shard in suspect_shards]
 
     assert " 3 of 4 shards to do" in command("run", "job.yaml").err
     caplog.clear()
     assert nearest() == (49, 48) and not caplog.text
-    assert (folder / "results" / sound["name"]).stat().st_mtime_ns == written
+    assert (folder / "results" / intact["name"]).stat().st_mtime_ns == written
     assert command("verify", folder).status == 0
     assert "already complete" in command("run", "job.yaml").err

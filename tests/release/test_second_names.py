@@ -61,11 +61,11 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(("name", "released"), ARGUMENTS.items())
-def test_every_argument_is_still_taken_in_its_place(name, released):
+def test_every_argument_is_still_accepted_in_its_position(name, released):
     arguments = inspect.signature(getattr(pipeline, name)).parameters
-    by_place = [key for key, each in arguments.items() if each.kind is each.POSITIONAL_OR_KEYWORD]
+    positional = [key for key, each in arguments.items() if each.kind is each.POSITIONAL_OR_KEYWORD]
     assert set(released.split()) <= arguments.keys()
-    assert all(old == new for old, new in zip(released.split(), by_place, strict=False))
+    assert all(old == new for old, new in zip(released.split(), positional, strict=False))
 
 
 @pytest.mark.parametrize(("name", "released"), FLAGS.items())
@@ -76,9 +76,9 @@ def test_every_flag_is_still_known(name, released):
 
 
 def test_errors():
-    with pytest.raises(InputError) as refusal:
+    with pytest.raises(InputError) as raised:
         solve("3 3 8 8", target="ten")
-    assert (refusal.value.code, refusal.value.field) == ("not_a_number", "target")
+    assert (raised.value.code, raised.value.field) == ("not_a_number", "target")
     assert issubclass(TimeLimitError, PipelineError) and not issubclass(TimeLimitError, InputError)
 
 

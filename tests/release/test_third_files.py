@@ -37,8 +37,8 @@ def test_the_job_gives_the_same_rows_and_fingerprint(copy_of):
 
 def test_the_card_reports_and_exports_are_regenerated_without_complaint(copy_of, caplog):
     folder = copy_of("finished")
-    said = command("run", STORED / "finished.yaml")
-    assert said.status == 0 and "already complete" in said.err
+    completed = command("run", STORED / "finished.yaml")
+    assert completed.status == 0 and "already complete" in completed.err
     assert (
         command("report", folder, ROOT / "tests/fixtures/format-1/finished", "--reports", "site").status == 0
     )
@@ -63,8 +63,8 @@ def test_ratings_that_may_be_wrong_are_reported_and_recomputed(copy_of, caplog):
 
     folder = copy_of("house")
     assert level() == "hard" and "may be wrong" in caplog.text
-    said = command("verify", folder)
-    assert said.status == 1 and said.out.count("wrong `difficulty` and `level`") == 7
+    completed = command("verify", folder)
+    assert completed.status == 1 and completed.out.count("wrong `difficulty` and `level`") == 7
 
     assert " 7 of 7 shards to do" in command("run", "job.yaml").err
     caplog.clear()

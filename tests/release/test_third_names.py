@@ -51,9 +51,9 @@ def test_the_version():
 
 def test_first_misses_and_several_targets():
     assert solve([1, 2, 5, 8]).first_miss == 52
-    said = command("solve", 1, 1, "--target", "2-3", "--first-miss", "--json")
-    made, missed = map(json.loads, said.out.splitlines())
-    assert said.status == 1
+    completed = command("solve", 1, 1, "--target", "2-3", "--first-miss", "--json")
+    made, missed = map(json.loads, completed.out.splitlines())
+    assert completed.status == 1
     assert_has(made, hand="1 1", cards=[1, 1], target=2, solvable=True, solution="1+1", first_miss=3)
     assert_has(missed, target=3, solvable=False, solutions=[], first_miss=3)
 

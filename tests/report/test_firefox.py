@@ -8,7 +8,7 @@ import pytest
 from pypdf import PdfReader
 
 from pipeline import Rules, check, deal
-from tests.commands import lacking, program, wait_until
+from tests.commands import program, skip_or_fail, wait_until
 from tests.report.runs import COUNTDOWN_RULES
 from tests.report.visiting import IN_VIEW, MISMATCHED_CONTROLS
 
@@ -43,7 +43,7 @@ class Firefox:
 def firefox(tmp_path_factory):
     binary = program("firefox-esr", "firefox")
     if not find_spec("marionette_driver"):
-        lacking("marionette-driver is not installed")
+        skip_or_fail("marionette-driver is not installed")
     from marionette_driver.marionette import Marionette
 
     folder = tmp_path_factory.mktemp("firefox")

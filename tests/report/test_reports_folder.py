@@ -59,9 +59,9 @@ def test_a_file_that_appears_during_a_run_is_kept_and_so_are_the_results(make_jo
         compute(*arguments)
 
     monkeypatch.setattr(running, "compute", compute_while_the_user_writes)
-    with pytest.raises(InputError) as refusal:
+    with pytest.raises(InputError) as raised:
         run(job)
-    assert (refusal.value.code, refusal.value.field) == ("in_the_way", "reports")
+    assert (raised.value.code, raised.value.field) == ("in_the_way", "reports")
     assert read_files(job.reports) == {"summary.md": "mine"}
     assert command("verify", job.output).status == 0
 

@@ -8,7 +8,7 @@ import pytest
 from pipeline import InputError, Rules, rewards
 from pipeline.rewards import Reward, trl_reward, verl_score
 from tests.checker.cases import mutated_answers
-from tests.commands import real_command
+from tests.commands import subprocess_command
 
 SCORES = {
     "<think>4+6 is 10.</think><answer>4*6</answer>": 1.0,
@@ -77,7 +77,9 @@ def test_a_bad_dataset_raises():
 
 def test_rewards_can_be_pickled_and_load_no_numeric_library():
     assert pickle.loads(pickle.dumps((trl_reward, verl_score))) == (trl_reward, verl_score)
-    loaded = real_command("-c", "import sys, pipeline.rewards; print(*sys.modules)", module=None).out.split()
+    loaded = subprocess_command(
+        "-c", "import sys, pipeline.rewards; print(*sys.modules)", module=None
+    ).out.split()
     assert not {"numpy", "numba"} & set(loaded)
 
 

@@ -3,7 +3,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.commands import PATIENCE, program
+from tests.commands import HANG_SECONDS, program
 from tests.report.visiting import LAPTOP
 from tests.server.serving import INTERPRETED, Client, serving
 
@@ -68,7 +68,7 @@ def open_page(chromium):
 
     def open_url(url, **options):
         pages.append(page := chromium.new_context(**{"viewport": LAPTOP} | options).new_page())
-        page.set_default_timeout(PATIENCE * 1000)
+        page.set_default_timeout(HANG_SECONDS * 1000)
         page.on("console", lambda message: logged.append(message.text))
         page.on("pageerror", lambda error: logged.append(error))
         page.goto(url)

@@ -12,7 +12,7 @@ import psutil
 from websockets.sync.client import connect
 
 from pipeline import Rules, solve
-from tests.commands import PATIENCE, started
+from tests.commands import HANG_SECONDS, start_process
 
 INTERPRETED = {"NUMBA_DISABLE_JIT": "1"}
 """A server starts sooner without the kernels, and small hands do not need them."""
@@ -39,7 +39,7 @@ class RunningServer(NamedTuple):
         return f"http://127.0.0.1:{self.port}"
 
     def ask(self, method, path, body=None, headers=None):
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=HANG_SECONDS)
         try:
             connection.request(method, path, body, headers or {})
             response = connection.getresponse()
@@ -64,7 +64,7 @@ class RunningServer(NamedTuple):
 def serving(folder, *flags, env=None):
     log = folder / "server.log"
     args = ("serve", "--port", 0, "--workers", 1, *flags)
-    with log.open("w") as log_file, started(*args, stderr=log_file, env=env) as process:
+    with log.open("w") as log_file, start_process(*args, stderr=log_file, env=env) as process:
         announced = re.fullmatch(r"Serving on http://127\.0\.0\.1:(\d+)/\n", process.stdout.readline())
         assert announced, log.read_text()
         yield RunningServer(int(announced[1]), process, log)
@@ -80,7 +80,7 @@ class Client:
     @contextmanager
     def opened(cls, server, code=None, **options):
         address = f"ws://127.0.0.1:{server.port}/rooms" + (f"/{code}" if code else "")
-        with connect(address, proxy=None, max_queue=None, open_timeout=PATIENCE, **options) as connection:
+        with connect(address, proxy=None, max_queue=None, open_timeout=HANG_SECONDS, **options) as connection:
             yield cls(connection)
 
     def send(self, kind, **fields):
@@ -90,7 +90,7 @@ class Client:
     def until(self, kind, where=lambda _: True, **fields):
         """Return the next message of this type that matches `fields` and `where`. Fail on any other error."""
         while True:
-            self.received.append(message := json.loads(self.connection.recv(PATIENCE)))
+            self.received.append(message := json.loads(self.connection.recv(HANG_SECONDS)))
             if message["type"] == kind and fields.items() <= message.items() and where(message):
                 return message
             assert message["type"] != "error", message

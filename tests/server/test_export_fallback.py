@@ -10,7 +10,7 @@ import pytest
 
 from pipeline import Rules, check
 from pipeline.bundling import lua_literal
-from tests.commands import PATIENCE, command, lacking, program
+from tests.commands import HANG_SECONDS, command, program, skip_or_fail
 from tests.interpreters import lua_calls
 from tests.shared_runs import finished
 
@@ -65,9 +65,9 @@ def call_export(request, exports):
         else:
             library = f"dofile({lua_literal(str(exports / f'{name}.lua'))})"
             args = ["-e", f"local LIBRARY, CALLS = {library}, {lua_literal(calls)}{LUA}"]
-        process = subprocess.run([program(request.param), *args], capture_output=True, timeout=PATIENCE)
+        process = subprocess.run([program(request.param), *args], capture_output=True, timeout=HANG_SECONDS)
         if process.returncode == 9:
-            lacking("LuaSocket is not installed")
+            skip_or_fail("LuaSocket is not installed")
         assert process.returncode == 0, process.stderr
         return json.loads(process.stdout)
 
@@ -75,7 +75,7 @@ def call_export(request, exports):
 
 
 def test_the_server_answers_what_the_export_cannot(server, call_export):
-    options = {"server": server.url + "/", "timeout": PATIENCE}
+    options = {"server": server.url + "/", "timeout": HANG_SECONDS}
     server_only = options | {"max_steps": 0}
     [large], unsolvable, hinted = call_export(
         "classic",
@@ -95,7 +95,7 @@ def test_the_server_answers_what_the_export_cannot(server, call_export):
 
 
 def test_only_a_server_with_the_same_rules_is_trusted(server, house_server, call_export):
-    classic, house = ({"server": each.url, "timeout": PATIENCE} for each in (server, house_server))
+    classic, house = ({"server": each.url, "timeout": HANG_SECONDS} for each in (server, house_server))
     [solution], hinted, refused = call_export(
         "house",
         ["solve", [-2, -2], 24, house],

@@ -20,7 +20,7 @@ from pipeline.server.games import CLASSIC, PRESETS, GameVariant
 from pipeline.server.messages import CreateMessage
 from pipeline.server.players import RateLimiter, SendQueue
 from pipeline.server.registry import RoomRegistry
-from tests.commands import PATIENCE
+from tests.commands import HANG_SECONDS
 from tests.server.serving import scores
 
 
@@ -209,7 +209,7 @@ def test_the_next_round_starts_automatically(monkeypatch):
                 new_room.answer(bo, message["round"], "6*4")
         assert scores(message) == {"Bo": 2}
 
-    asyncio.run(asyncio.wait_for(scenario(), PATIENCE))
+    asyncio.run(asyncio.wait_for(scenario(), HANG_SECONDS))
 
 
 def test_a_round_waits_only_briefly_for_a_player_whose_connection_has_closed(monkeypatch):
@@ -249,7 +249,7 @@ def test_slow_judging_times_out_and_cpu_time_counts_against_the_rate_limit(monke
             new_room.answer(ann, 1, "4*6-1-(-1)")
 
     asyncio.run(scenario())
-    (rate_limiter := RateLimiter()).charge_cpu_time(PATIENCE)
+    (rate_limiter := RateLimiter()).charge_cpu_time(HANG_SECONDS)
     with pytest.raises(RequestError, match="messages a second"):
         rate_limiter.charge_message()
 
@@ -274,7 +274,7 @@ def test_the_classic_game_uses_the_difficulty_models_levels(level):
 
 
 def test_a_small_game_ranks_its_hands_and_repeats_one_only_when_it_must(monkeypatch):
-    monkeypatch.setattr(dealer, "RANKING_SECONDS", PATIENCE)
+    monkeypatch.setattr(dealer, "RANKING_SECONDS", HANG_SECONDS)
     game = GameVariant(Deck.parse("3: 2, 8: 2"), (4,), (22, 24), Rules())
     easy, expert = (pick_round_puzzle(game, None, level, ()).puzzle for level in ("easy", "expert"))
     assert (easy.target, expert.target) == (22, 24)

@@ -22,7 +22,7 @@ from pipeline.server import workers as worker_pool
 from pipeline.server.app import server_urls
 from pipeline.server.errors import RequestError
 from pipeline.solver import Result
-from tests.commands import PATIENCE, command, wait_until
+from tests.commands import HANG_SECONDS, command, wait_until
 from tests.server.serving import INTERPRETED, serving
 
 pytestmark = pytest.mark.slow
@@ -86,11 +86,13 @@ def test_a_pool_survives_tasks_that_hang_crash_or_fail(monkeypatch):
     monkeypatch.setattr(worker_pool, "GRACE_SECONDS", 0)
 
     async def outcomes():
-        pool = worker_pool.WorkerPool(1, max_queued=0, timeout=0.5, max_wait=PATIENCE, initializer=os.getpid)
+        pool = worker_pool.WorkerPool(
+            1, max_queued=0, timeout=0.5, max_wait=HANG_SECONDS, initializer=os.getpid
+        )
         (compiled := asyncio.Future()).set_result(None)
         supervisor = asyncio.create_task(pool.supervise(compiled))
         for task in (
-            partial(time.sleep, PATIENCE),
+            partial(time.sleep, HANG_SECONDS),
             partial(os._exit, 1),
             partial(int, "x"),
             partial(abs, -24),
@@ -113,11 +115,11 @@ def test_workers_are_interpreted_until_the_kernels_are_compiled(monkeypatch):
     is_interpreted = partial(os.getenv, "NUMBA_DISABLE_JIT")
 
     async def compile_meanwhile():
-        pool = worker_pool.WorkerPool(1, 0, PATIENCE, PATIENCE, initializer=os.getpid)
+        pool = worker_pool.WorkerPool(1, 0, HANG_SECONDS, HANG_SECONDS, initializer=os.getpid)
         supervisor = asyncio.create_task(pool.supervise(compiled := asyncio.Future()))
         assert await pool.run(is_interpreted) == "1"
         compiled.set_result(None)
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(HANG_SECONDS):
             assert await pool.run(is_interpreted) == "0"
         supervisor.cancel()
         await asyncio.wait([supervisor])
@@ -128,7 +130,7 @@ def test_workers_are_interpreted_until_the_kernels_are_compiled(monkeypatch):
 def stops_cleanly(served, stop):
     workers = served.process.children(recursive=True)
     stop()
-    assert served.process.wait(PATIENCE) == 130
+    assert served.process.wait(HANG_SECONDS) == 130
     wait_until(lambda: not any(map(is_alive, workers)))
     return len(workers) >= 2 and "Traceback" not in served.log.read_text()
 
@@ -221,7 +223,7 @@ def test_incomplete_requests_time_out_but_a_websocket_stays_open(server, make_ro
     ]
     with ExitStack() as stack:
         connections = [
-            stack.enter_context(socket.create_connection(("127.0.0.1", server.port), PATIENCE))
+            stack.enter_context(socket.create_connection(("127.0.0.1", server.port), HANG_SECONDS))
             for _ in payloads
         ]
         for connection, payload in zip(connections, payloads, strict=True):

@@ -1,4 +1,4 @@
-"""Counting by value, held against the reference solver and against the walk by hand."""
+"""Compares counting by value with the reference solver, and with counting per hand."""
 
 import random
 from math import comb, prod
@@ -30,12 +30,12 @@ from tests.oracle import backend_for, random_rules
 SLOW = pytest.mark.slow
 
 
-def census_of(deck, sizes, targets, rules=Rules()):
+def spec_of(deck, sizes, targets, rules=Rules()):
     return Spec(Deck.parse(deck), tuple(sizes), tuple(targets), rules, ColumnSelection.of())
 
 
-def count_census(census, options=SolverOptions()):
-    return ByValue(census, options).count_all(default_backend(options))
+def counts_by_value(spec, options=SolverOptions()):
+    return ByValue(spec, options).count_all(default_backend(options))
 
 
 def hands_of(deck, size):
@@ -43,11 +43,11 @@ def hands_of(deck, size):
     return np.array(deck.cards)[hands.at(np.arange(len(hands)))]
 
 
-def by_hand(census):
-    solver = PerHand(census).build(
+def counts_per_hand(spec):
+    solver = PerHand(spec).build(
         BuildContext(default_backend(SolverOptions()), SolverOptions(backend=Backend.NATIVE))
     )
-    requests = (Request(hands_of(census.deck, size), census.targets, census.rules) for size in census.sizes)
+    requests = (Request(hands_of(spec.deck, size), spec.targets, spec.rules) for size in spec.sizes)
     return np.concatenate([solver.solve(request, 0, with_counts=True).counts for request in requests])
 
 
@@ -72,11 +72,11 @@ def test_small_hands_agree_with_the_reference(compiled):
     for _ in range(25):
         deck, rules = Deck.parse(random_deck(rng, range(7), 3, 4)), random_rules(rng)
         backend, copies = backend_for(compiled), deck.copies_up_to(4)
-        dictionary = build_inverted_index(backend, deck.cards, copies, rules, 4, threads=1)
-        counter = ValueCounter(backend, deck.cards, rules, dictionary, make_union_table(backend, copies, 4))
-        below, stints = count_below(copies, 4), [s for size in range(1, 5) for s in work_units_of(size)]
+        index = build_inverted_index(backend, deck.cards, copies, rules, 4, threads=1)
+        counter = ValueCounter(backend, deck.cards, rules, index, make_union_table(backend, copies, 4))
+        below, units = count_below(copies, 4), [s for size in range(1, 5) for s in work_units_of(size)]
         for target in (0, 1, rng.randint(2, 12)):
-            for size, counts in counter.counts(target, stints, range(1, 5)).items():
+            for size, counts in counter.counts(target, units, range(1, 5)).items():
                 hands = np.array(deck.cards)[multisets_from_ids(below, size, np.arange(len(counts)))].tolist()
                 expected = [len(reference.distinct_solutions(hand, target, rules)) for hand in hands]
                 assert counts.tolist() == expected, (deck, rules, target)
@@ -92,42 +92,41 @@ def test_small_hands_agree_with_the_reference(compiled):
         pytest.param(9, 3, 3, marks=SLOW),
     ],
 )
-def test_large_hands_agree_with_the_walk_by_hand(size, different, tries):
+def test_large_hands_agree_with_the_per_hand_count(size, different, tries):
     rng = random.Random(size)
     for _ in range(tries):
         deck, targets = (
             random_deck(rng, range(9), different, size),
             sorted({0, 1, rng.choice([2, 6, 24, 97])}),
         )
-        census = census_of(deck, [size - 2, size], targets, random_rules(rng))
-        assert count_census(census).tolist() == by_hand(census).tolist(), census
+        spec = spec_of(deck, [size - 2, size], targets, random_rules(rng))
+        assert counts_by_value(spec).tolist() == counts_per_hand(spec).tolist(), spec
 
 
 @SLOW
 @pytest.mark.parametrize("size", [10, 11])
-def test_the_largest_hands_agree_with_the_walk_by_hand(size):
-    census = census_of({1: 4, 2: 4, 3: 3, 5: 1}, [size], [24])
-    assert count_census(census).tolist() == by_hand(census).tolist()
+def test_the_largest_hands_agree_with_the_per_hand_count(size):
+    spec = spec_of({1: 4, 2: 4, 3: 3, 5: 1}, [size], [24])
+    assert counts_by_value(spec).tolist() == counts_per_hand(spec).tolist()
 
 
 @pytest.mark.slow
-def test_the_counts_do_not_depend_on_how_the_work_is_cut():
-    census = census_of("1-6", [7], [24])
-    whole = count_census(census)
-    options = SolverOptions(counting_task_seconds=(0, ByValue(census).costs.search_seconds[7] / 300))
+def test_the_counts_do_not_depend_on_how_the_work_is_divided():
+    spec = spec_of("1-6", [7], [24])
+    whole = counts_by_value(spec)
+    options = SolverOptions(counting_task_seconds=(0, ByValue(spec).costs.search_seconds[7] / 300))
     assert (
-        max(unit.partition.total for work in ByValue(census, options).split_work() for unit in work.units)
-        > 30
+        max(unit.partition.total for work in ByValue(spec, options).split_work() for unit in work.units) > 30
     )
-    assert count_census(census, options).tolist() == whole.tolist() == by_hand(census).tolist()
+    assert counts_by_value(spec, options).tolist() == whole.tolist() == counts_per_hand(spec).tolist()
 
 
 def test_seven_cards_are_counted_without_the_compiler(monkeypatch):
-    census = census_of({1: 2, 2: 3, 3: 2, 4: 1}, [7], [24])
-    expected = by_hand(census).tolist()
+    spec = spec_of({1: 2, 2: 3, 3: 2, 4: 1}, [7], [24])
+    expected = counts_per_hand(spec).tolist()
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
     assert not default_backend(SolverOptions()).compiled
-    assert count_census(census).tolist() == expected
+    assert counts_by_value(spec).tolist() == expected
 
 
 @pytest.mark.parametrize(
@@ -145,25 +144,25 @@ def test_seven_cards_are_counted_without_the_compiler(monkeypatch):
     ],
 )
 def test_large_numbers_are_exact(deck, size, target, compiled):
-    census = census_of(deck, [size], [target])
-    assert ByValue(census).costs.fits_doubles == compiled
-    assert count_census(census).tolist() == by_hand(census).tolist()
+    spec = spec_of(deck, [size], [target])
+    assert ByValue(spec).costs.fits_doubles == compiled
+    assert counts_by_value(spec).tolist() == counts_per_hand(spec).tolist()
 
 
 def test_no_count_of_the_largest_hand_can_round_in_a_double():
-    """The bound is the one that the opening of `by_value` derives."""
+    """The bound is the one that the docstring of `engine.by_value` derives."""
 
-    def most_cores(cards):
+    def max_cores(cards):
         return prod(range(1, 2 * cards - 2, 2)) * 5 ** (cards - 1)
 
-    assert all(MAX_CORES[cards] <= most_cores(cards) for cards in range(1, len(MAX_CORES)))
+    assert all(MAX_CORES[cards] <= max_cores(cards) for cards in range(1, len(MAX_CORES)))
     size = MAX_JOB_COUNTED_SIZE
-    assert sum(comb(size, cards) * most_cores(cards) for cards in range(1, size + 1)) < 2**53
+    assert sum(comb(size, cards) * max_cores(cards) for cards in range(1, size + 1)) < 2**53
 
 
 def test_compiled_and_interpreted_workers_can_share_a_count():
-    census = census_of("1-4", [5], [24])
-    method = ByValue(census, SolverOptions(counting_task_seconds=(0, 1e-3)))
+    spec = spec_of("1-4", [5], [24])
+    method = ByValue(spec, SolverOptions(counting_task_seconds=(0, 1e-3)))
     counters = [method.build_counter(BuildContext(each)) for each in (Backend.NATIVE, Backend.INTERPRETED)]
     tasks = method.split_work()
     assert any(

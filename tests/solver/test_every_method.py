@@ -1,4 +1,4 @@
-"""Every method, arithmetic and entrance, with every column, against the reference solver.
+"""Every method, backend and entry point, with every column, against the reference solver.
 
 Nothing here lists the methods, the columns or the rules: they come from their declarations. The last tests
 make sure that no kernel and no column has slipped through, and that a wrong row would be noticed.
@@ -32,7 +32,7 @@ from pipeline.solver.methods.staged import Staged
 from pipeline.solver.plan import METHODS
 from pipeline.solver.request import Request
 from tests.commands import rows_of
-from tests.oracle import OPERATOR_SETS, assert_agrees, every_hand_solved_backwards
+from tests.oracle import OPERATOR_SETS, assert_agrees, backward_search_forced
 
 RATED = {"difficulty", "level"}
 """No solver defines these columns. They must be the rating of solutions that are themselves checked."""
@@ -72,7 +72,7 @@ def games(kind, family):
         yield [1, 3], 5, [0, 24, 44, 50, 70], rules
 
 
-def wishes(rules, signed):
+def selections(rules, signed):
     """Every column that is defined, with every solution and with one. Then each option with nothing else."""
     switches = frozenset(name for name, column in OPTIONS.items() if not column.why_undefined(rules, signed))
     every = "all" if "count_distinct" in switches else 1
@@ -90,7 +90,7 @@ def by_reference(puzzle):
 
 
 @cache
-def due(puzzle, uses_backward_search):
+def expected_row(puzzle, uses_backward_search):
     """The whole row, for every column that is defined. The caller has set `uses_backward_search` already."""
     (hand, target, rules), row = puzzle, by_reference(puzzle)
 
@@ -106,9 +106,9 @@ def due(puzzle, uses_backward_search):
     return row | {name: listed[name] for name in RATED} | {"solution": listed["solution"], "solutions": texts}
 
 
-def assert_rows_are_due(rows, puzzles, wanted, how):
+def assert_rows_as_expected(rows, puzzles, wanted, how):
     for row, puzzle in zip(rows, puzzles, strict=True):
-        whole_row = due(puzzle, costs.uses_backward_search(len(puzzle.hand), puzzle.rules))
+        whole_row = expected_row(puzzle, costs.uses_backward_search(len(puzzle.hand), puzzle.rules))
         expected = {name: whole_row.get(name) for name in wanted.types}
         assert {name: row[name] for name in expected} == expected, (puzzle, wanted, how)
 
@@ -126,15 +126,15 @@ def check_puzzles_and_lists(kind, family, backends=Backend):
     rng = random.Random(kind + family)
     for deck, size, targets, rules in games(kind, family):
         puzzles = list(filter(fits_a_row, puzzles_of(deck, size, targets, rules)))
-        for backend, columns in product(backends, wishes(rules, min(*deck, *targets) < 0)):
+        for backend, columns in product(backends, selections(rules, min(*deck, *targets) < 0)):
             some = rng.sample(puzzles, min(len(puzzles), 8))
             unshared = SolverOptions(backend=backend, max_shared_entries=0)
             rows = [compute_row(puzzle, columns, unshared) for puzzle in some[:3]]
-            assert_rows_are_due(rows, some[:3], columns, ("one", backend))
+            assert_rows_as_expected(rows, some[:3], columns, ("one", backend))
             for options in (unshared, SolverOptions("per_hand", backend)):
                 if options is unshared or backend in JOB_BACKENDS:
                     rows = compute_rows(some, columns, options=options).to_pylist()
-                    assert_rows_are_due(rows, some, columns, ("list", options))
+                    assert_rows_as_expected(rows, some, columns, ("list", options))
 
 
 def check_jobs(kind, family, folder, methods=METHODS, backends=JOB_BACKENDS):
@@ -142,29 +142,29 @@ def check_jobs(kind, family, folder, methods=METHODS, backends=JOB_BACKENDS):
         puzzles = puzzles_of(deck, size, targets, rules)
         if kind == "fractions" or not all(map(fits_a_row, puzzles)):
             continue
-        for columns in wishes(rules, min(*deck, *targets) < 0):
+        for columns in selections(rules, min(*deck, *targets) < 0):
             keys = {name: name in columns for name in OPTIONS} | {"solutions": columns.solutions}
             job = load_config(cards=deck, sizes=size, targets=targets, rules=rules, workers=1, **keys)
             job = job.model_copy(update={"output": folder / "run", "reports": folder / "reports"})
-            # A method that cannot solve the job gives way to another, which need not be run twice.
+            # A method that cannot solve the job is replaced by another, which need not be run twice.
             chosen = {
                 name: make_plan(job.spec, SolverOptions(name)).method for name in (m.name for m in methods)
             }
             distinct = {(method.name, *method.kernels()): name for name, method in chosen.items()}
             for options in starmap(SolverOptions, product(distinct.values(), backends)):
                 rows = rows_of(run_with_options(options, job, overwrite=True).output).to_pylist()
-                assert_rows_are_due(rows, puzzles, columns, ("job", options))
+                assert_rows_as_expected(rows, puzzles, columns, ("job", options))
 
 
 def check_backward_search(kind, family, folder):
-    with every_hand_solved_backwards():
+    with backward_search_forced():
         check_puzzles_and_lists(kind, family, JOB_BACKENDS)
         check_jobs(kind, family, folder, [Staged])
 
 
 @pytest.fixture(autouse=True)
 def without_reports(monkeypatch):
-    """Reports and syncing would take most of the time. A job's own check must not be what finds a fault."""
+    """Reports and syncing would take most of the time. A job's own check must not be what finds a bug."""
     monkeypatch.setattr("pipeline.batch.running.write_reports", lambda *_: ReportData([], {}))
     monkeypatch.setattr("pipeline.batch.running.write_data_card", lambda *_: None)
     monkeypatch.setattr("pipeline.batch.computing.check_sample", lambda *_: None)
@@ -185,13 +185,13 @@ def test_whole_rows_are_those_of_the_reference_solver(kind, family, tmp_path):
         check_backward_search(kind, family, tmp_path)
 
 
-def test_every_column_has_something_to_be_held_against():
+def test_every_column_has_a_reference_to_compare_with():
     assert {column.name for column in COLUMNS} == CALCULATORS.keys() == reference.COLUMNS.keys() | RATED
 
 
 @pytest.mark.slow
 def test_every_kernel_is_run_both_compiled_and_interpreted(tmp_path, monkeypatch):
-    """Kernels are found by the calls of `runner` in the source, so a new method cannot stay out."""
+    """Kernels are found by the calls of `Backend.run` in the source, so a new one cannot be missed."""
     calls = (node for path in PACKAGE.rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes())))
     kernels = {
         call.args[0].id
@@ -202,26 +202,26 @@ def test_every_kernel_is_run_both_compiled_and_interpreted(tmp_path, monkeypatch
     }
     run, runner = set(), Backend.run
 
-    def noted(backend, kernel, *arguments):
+    def recording(backend, kernel, *arguments):
         run.add((kernel.__name__, backend.compiled))
         return runner(backend, kernel, *arguments)
 
-    monkeypatch.setattr(Backend, "run", noted)
+    monkeypatch.setattr(Backend, "run", recording)
     for kind in ("small", "negative"):
         check_jobs(kind, "classic", tmp_path)
     check_backward_search("negative", "classic", tmp_path)
     assert run == set(product(kernels, (True, False)))
 
 
-def test_counts_that_are_handed_to_a_search_for_other_targets_are_caught(tmp_path, monkeypatch):
-    """This is the fault that stored a wrong `nearest`, with the counts stretched to fit the other rows."""
+def test_stale_counts_in_a_request_for_other_targets_are_caught(tmp_path, monkeypatch):
+    """Reintroduces a bug that once stored a wrong `nearest`: the counts are reused for other rows."""
 
-    def keeping_the_counts(request, targets):
+    def for_targets_with_stale_counts(request, targets):
         if request.counts is None:
             return Request(request.hands, targets, request.rules)
         counts = request.counts.take(range(len(request.hands) * len(targets)), mode="wrap")
         return replace(request, targets=targets, counts=counts)
 
-    monkeypatch.setattr(Request, "for_targets", keeping_the_counts)
+    monkeypatch.setattr(Request, "for_targets", for_targets_with_stale_counts)
     with pytest.raises(AssertionError, match="nearest"):
         check_jobs("small", "classic", tmp_path, [ByValue], [Backend.NATIVE])

@@ -18,7 +18,7 @@ from pipeline.solver.columns.first_miss import first_misses
 from tests.commands import command, manifest_of
 from tests.oracle import random_rules
 
-CLASSIC, ANY_PART = Rules(), Rules(fractions=False, use_all=False)
+CLASSIC, ANY_SUBSET = Rules(), Rules(fractions=False, use_all=False)
 NATIVE = SolverOptions(backend=Backend.NATIVE)
 
 
@@ -27,13 +27,13 @@ def first_miss(cards, rules=CLASSIC, options=NATIVE):
 
 
 def test_the_cards_1_to_n_give_oeis_a060315():
-    found = [first_miss(range(1, n + 1), ANY_PART) for n in range(1, 11)]
+    found = [first_miss(range(1, n + 1), ANY_SUBSET) for n in range(1, 11)]
     assert found == [2, 4, 10, 29, 76, 284, 1413, 7187, 38_103, 231_051]
 
 
 @pytest.mark.slow
 def test_eleven_and_twelve_cards_pass_the_limit_on_targets():
-    assert [first_miss(range(1, n + 1), ANY_PART) for n in (11, 12)] == [1_765_186, 10_539_427]
+    assert [first_miss(range(1, n + 1), ANY_SUBSET) for n in (11, 12)] == [1_765_186, 10_539_427]
 
 
 def test_n_cards_that_are_all_n_give_oeis_a182002():
@@ -73,7 +73,7 @@ def test_a_hand_that_overflows_64_bits_is_exact():
 
 
 def test_a_job_past_the_limit_on_memory_is_not_tried_again(make_run, caplog):
-    options, rules = SolverOptions(backend=Backend.NATIVE, max_hand_bytes=1e6), ANY_PART.to_config()
+    options, rules = SolverOptions(backend=Backend.NATIVE, max_hand_bytes=1e6), ANY_SUBSET.to_config()
     with pytest.raises(MemoryLimitError, match=r"give fewer cards, or try `first_miss=False`$"):
         make_run(
             options=options, cards={"1-9": 1}, sizes=9, rules=rules, count_distinct=False, first_miss=True
@@ -83,9 +83,9 @@ def test_a_job_past_the_limit_on_memory_is_not_tried_again(make_run, caplog):
 
 def test_limits_on_time_and_memory_hold():
     with pytest.raises(MemoryLimitError):
-        first_miss(range(1, 10), ANY_PART, SolverOptions(backend=Backend.NATIVE, max_hand_bytes=1e6))
+        first_miss(range(1, 10), ANY_SUBSET, SolverOptions(backend=Backend.NATIVE, max_hand_bytes=1e6))
     with pytest.raises(TimeLimitError):
-        _ = solve(range(1, 13), rules=ANY_PART, timeout=0.2).first_miss
+        _ = solve(range(1, 13), rules=ANY_SUBSET, timeout=0.2).first_miss
 
 
 @pytest.mark.parametrize(

@@ -23,11 +23,11 @@ from pipeline.solver import SolverOptions, compute_row
 from pipeline.solver.columns.nearest import nearest_solution
 from pipeline.solver.general.solver import GeneralSolver
 from pipeline.solver.request import Request
-from tests.oracle import every_hand_solved_backwards, random_rules, rows_from
+from tests.oracle import backward_search_forced, random_rules, rows_from
 
 
 @pytest.fixture(params=[Backend.NATIVE, Backend.INTERPRETED], ids=["compiled", "interpreted"])
-def either_way(request):
+def search_mode(request):
     return SolverOptions(backend=request.param)
 
 
@@ -42,12 +42,12 @@ def random_games(seed, count):
 
 
 @pytest.mark.parametrize("uses_backward_search", [False, True], ids=["top table", "needs"])
-def test_rows_agree_with_the_reference(either_way, uses_backward_search):
+def test_rows_agree_with_the_reference(search_mode, uses_backward_search):
     targets = [-6, -1, 0, 1, 2, 5, 9, 24, 64, 720]
     for hand, rules in random_games(1, 70):
-        with every_hand_solved_backwards() if uses_backward_search else nullcontext():
+        with backward_search_forced() if uses_backward_search else nullcontext():
             rows = rows_from(
-                GeneralSolver(either_way), [hand], targets, rules, ColumnSelection.of(nearest=True)
+                GeneralSolver(search_mode), [hand], targets, rules, ColumnSelection.of(nearest=True)
             )
         for place, target in enumerate(targets):
             row, puzzle = rows[place], (hand, target, rules)
@@ -59,8 +59,8 @@ def test_rows_agree_with_the_reference(either_way, uses_backward_search):
 
 @cache
 def fewest_house_operations(hand, rules):
-    """By value, for exactly these cards. It is the reference solver with a count beside each value."""
-    offers = (
+    """Map each value of exactly these cards to its fewest house operations, like the reference solver."""
+    candidates = (
         [(hand[0], 0)]
         if len(hand) == 1
         else [(n, len(hand) - 1) for n in joined_numbers(hand) if rules.joins]
@@ -68,14 +68,16 @@ def fewest_house_operations(hand, rules):
     for left, right in reference.subsets(hand):
         sides = (fewest_house_operations(side, rules).items() for side in (left, right))
         for (a, i), (b, k) in product(*sides) if right else ():
-            offers += [(value, i + k) for value in reference.results(a, b, rules)]
-            offers += [(value, i + k + 1) for value in house_results(a, b, rules)]
+            candidates += [(value, i + k) for value in reference.results(a, b, rules)]
+            candidates += [(value, i + k + 1) for value in house_results(a, b, rules)]
     fewest = {}
-    for value, count in offers:
+    for value, count in candidates:
         if reference.is_legal(value, rules) and count < fewest.get(value, count + 1):
             fewest[value] = count
-            offers += [(result, count + 1) for result in unary_results(value, replace(rules, signs=False))]
-            offers += [(-value, count)] * rules.signs
+            candidates += [
+                (result, count + 1) for result in unary_results(value, replace(rules, signs=False))
+            ]
+            candidates += [(-value, count)] * rules.signs
     return fewest
 
 
@@ -95,8 +97,8 @@ def house_operations_in(solution):
     return sum(step.house_rule in HOUSE_OPERATIONS for step in steps)
 
 
-def assert_needs_agree_with_a_top_table(seed, games, options):
-    """Cards near 0 are frequent, as they make the powers that endless numbers would do for."""
+def assert_backward_search_agrees_with_forward(seed, games, options):
+    """Cards near 0 are frequent, as they make the powers that infinitely many operands satisfy."""
     rng = random.Random(seed)
     for _, rules in random_games(seed, games):
         cards = [*range(-2 * rules.negatives, 5), 0, 1, 1, 8, 9, 27, *[Fraction(1, 2)] * rules.fractions]
@@ -104,19 +106,19 @@ def assert_needs_agree_with_a_top_table(seed, games, options):
         hand = sorted(rng.choices(cards, k=size))
         targets = sorted({-8, -1, 0, 1, 2, 3, 720, 40320, 2**18, *rng.sample(range(-50, 1500), 20)})
         request = Request(np.array([hand]), targets, rules)
-        due = GeneralSolver(options).solve(request, 1)
-        with every_hand_solved_backwards():
+        expected_row = GeneralSolver(options).solve(request, 1)
+        with backward_search_forced():
             found = GeneralSolver(options).solve(request, 1)
-        assert found.verdicts.tolist() == due.verdicts.tolist(), (hand, rules)
-        for row in np.flatnonzero(due.solvable):
-            [best], [solution] = due.expressions(row, hand), found.expressions(row, hand)
+        assert found.verdicts.tolist() == expected_row.verdicts.tolist(), (hand, rules)
+        for row in np.flatnonzero(expected_row.solvable):
+            [best], [solution] = expected_row.expressions(row, hand), found.expressions(row, hand)
             assert check(str(solution), hand, targets[row], rules).ok, (hand, rules, str(solution))
             assert house_operations_in(solution) == house_operations_in(best), (hand, rules, str(best))
             assert solution.is_whole() == best.is_whole(), (hand, rules, str(best))
 
 
-def test_working_back_finds_solutions_as_plain_as_those_of_a_top_table():
-    assert_needs_agree_with_a_top_table(4, 150, SolverOptions(backend=Backend.NATIVE))
+def test_the_backward_search_finds_solutions_as_simple_as_the_forward_search():
+    assert_backward_search_agrees_with_forward(4, 150, SolverOptions(backend=Backend.NATIVE))
 
 
 @pytest.mark.parametrize(
@@ -141,17 +143,17 @@ def test_a_fraction_is_shown_if_it_saves_a_house_operation_but_is_not_needed():
     assert (str(result.solution), result.needs_fractions, result.n_distinct) == ("6/(1-3/4)", False, None)
 
 
-def test_numbers_past_64_bits_are_exact(either_way):
+def test_numbers_past_64_bits_are_exact(search_mode):
     hand, rules = [999_983] * 4, Rules("*", roots=True)
-    rows = rows_from(GeneralSolver(either_way), [hand], [999_983, 999_984], rules, ColumnSelection())
+    rows = rows_from(GeneralSolver(search_mode), [hand], [999_983, 999_984], rules, ColumnSelection())
     assert [row["solution"] for row in rows] == ["√√(999983*999983*999983*999983)", None]
-    assert nearest_solution(Puzzle.read(hand, 24, Rules("*")), either_way).value == 999_983**4
+    assert nearest_solution(Puzzle.read(hand, 24, Rules("*")), search_mode).value == 999_983**4
 
 
-def test_a_store_that_fills_up_changes_nothing(either_way):
+def test_a_store_that_fills_up_changes_nothing(search_mode):
     request = Request(np.array([[1, 2, k] for k in range(2, 12)]), range(90, 100), Rules(factorials=True))
-    cramped = replace(either_way, initial_store_capacity=2)
-    assert GeneralSolver(cramped).nearest(request) == GeneralSolver(either_way).nearest(request)
+    tiny_store = replace(search_mode, initial_store_capacity=2)
+    assert GeneralSolver(tiny_store).nearest(request) == GeneralSolver(search_mode).nearest(request)
 
 
 def test_hints_end_in_a_right_answer():
@@ -197,15 +199,15 @@ def test_a_hand_past_the_limit_of_a_rule_is_refused(rules, size):
     "keywords", [{"faces": 11}, {"faces": True}, {"powers": 1}, {"signs": True, "negatives": False}]
 )
 def test_bad_rules_are_refused(keywords):
-    with pytest.raises(InputError) as refusal:
+    with pytest.raises(InputError) as raised:
         Rules(**keywords)
-    assert refusal.value.field == next(iter(keywords))
+    assert raised.value.field == next(iter(keywords))
 
 
-def test_it_stops_on_time(either_way):
+def test_a_time_limit_stops_the_general_solver(search_mode):
     with pytest.raises(TimeLimitError), time_limit(0.01):
         compute_row(
-            Puzzle.read([3, 4, 5, 6, 7, 9], 999_983, Rules(powers=True)), ColumnSelection(), either_way
+            Puzzle.read([3, 4, 5, 6, 7, 9], 999_983, Rules(powers=True)), ColumnSelection(), search_mode
         )
 
 

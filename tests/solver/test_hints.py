@@ -69,9 +69,9 @@ def test_hints_follow_an_easy_solution():
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_an_illegal_step_gets_the_checkers_message(lang):
     steps = "1+3=4, 4*6=24"
-    with pytest.raises(InputError) as refusal:
+    with pytest.raises(InputError) as raised:
         hint([1, 2, 3, 4], steps=steps, lang=lang)
-    assert (str(refusal.value), refusal.value.field) == (
+    assert (str(raised.value), raised.value.field) == (
         check(steps, [1, 2, 3, 4], lang=lang).message,
         "steps",
     )
@@ -91,8 +91,8 @@ def test_a_slow_hint_is_stopped():
 
 
 def test_the_command():
-    said = command("hint", 3, 3, 8, 8, "--steps", "8/3 = 8/3", "--json")
-    assert json.loads(said.out) == {"possible": True, "step": "3 - 8/3 = 1/3", "left": ["8/3", 3, 8]}
+    completed = command("hint", 3, 3, 8, 8, "--steps", "8/3 = 8/3", "--json")
+    assert json.loads(completed.out) == {"possible": True, "step": "3 - 8/3 = 1/3", "left": ["8/3", 3, 8]}
     assert command("hint", "4,6")[:2] == (0, "On the table: 4 6. Next: 4 * 6 = 24\n")
     assert command("hint", 3, 3, 8, 8, "--steps", "8+3=11")[:2] == (
         1,

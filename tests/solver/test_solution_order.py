@@ -32,13 +32,13 @@ def rank(solution, ignoring_negative_steps):
     return house_operations, rules.count("signs"), not solution.is_whole(), has_negative_step
 
 
-def parts_of(hand, size):
+def subsets_of(hand, size):
     """Those with the lower highest card come first."""
     return sorted(set(combinations(hand, size)), key=lambda part: part[::-1])
 
 
 def splits_of(hand):
-    parts = (part for size in range(1, len(hand)) for part in parts_of(hand, size))
+    parts = (part for size in range(1, len(hand)) for part in subsets_of(hand, size))
     splits = [(part, reference.as_hand(without(hand, part))) for part in parts]
     splits = [(first, second) for first, second in splits if first[::-1] <= second[::-1]]
     return sorted(splits, key=lambda split: (max(map(len, split)), split[0][::-1]))
@@ -76,7 +76,7 @@ def first_solutions(hand, rules, is_whole_hand=False):
     """The first solution for each value of the cards."""
     first, signed = {}, is_whole_hand and hand[0] < 0
 
-    def offer(solution):
+    def consider(solution):
         known = first.get(solution.value)
         is_better = known is None or rank(solution, signed) < rank(known, signed)
         if is_kept := is_better and reference.is_legal(solution.value, rules):
@@ -84,17 +84,17 @@ def first_solutions(hand, rules, is_whole_hand=False):
         return is_kept
 
     for size in range(1, len(hand) if is_whole_hand and not rules.use_all else 1):
-        for part in parts_of(hand, size):
+        for part in subsets_of(hand, size):
             for solution in first_solutions(part, rules).values():
-                offer(solution)
+                consider(solution)
     for solution in candidates(hand, rules):
-        offer(solution)
+        consider(solution)
     names, changed = [name for name in ("!", "√", SIGN) if OPERATIONS[name].is_allowed(rules)], True
     while changed:
         changed, index = False, 0
         while index < len(first):
             operand, index = list(first.values())[index], index + 1
-            changed |= any([offer(each) for name in names for each in results(name, operand)])  # noqa: C419
+            changed |= any([consider(each) for name in names for each in results(name, operand)])  # noqa: C419
     return first
 
 

@@ -93,9 +93,9 @@ def test_a_result_that_ran_out_of_time_is_still_a_result():
 
 @pytest.mark.parametrize("timeout", [0, -1, float("nan"), "2", True, [1], 1j, 10**400], ids=type)
 def test_a_bad_timeout_is_refused(timeout):
-    with pytest.raises(InputError, match="seconds above 0") as refusal:
+    with pytest.raises(InputError, match="seconds above 0") as raised:
         solve([4, 6], timeout=timeout)
-    assert refusal.value.field == "timeout"
+    assert raised.value.field == "timeout"
 
 
 @pytest.mark.parametrize("timeout", [None, 600, Fraction(1201, 2), np.float32(600), 1e300, float("inf")])
@@ -103,15 +103,15 @@ def test_a_generous_timeout_changes_nothing(timeout):
     assert solve([1, 2, 3, 4, 5, 6], timeout=timeout).n_distinct == solve([1, 2, 3, 4, 5, 6]).n_distinct
 
 
-def test_limits_nest_and_reminders_come_once_and_neither_counts_time_off_the_clock(monkeypatch):
-    now, said = [0.0], []
+def test_limits_nest_and_reminders_come_once_and_neither_counts_paused_time(monkeypatch):
+    now, completed = [0.0], []
     monkeypatch.setattr(clock, "monotonic", lambda: now[0])
-    with clock.time_limit(5), clock.time_limit(50), clock.reminder(2, lambda: said.append(now[0])):
+    with clock.time_limit(5), clock.time_limit(50), clock.reminder(2, lambda: completed.append(now[0])):
         with clock.timers_paused():
             now[0] = 100
         for now[0] in (101, 103, 104):
             clock.check_time()
-        assert (said, clock.seconds_until_due()) == ([103], 1)
+        assert (completed, clock.seconds_until_due()) == ([103], 1)
         now[0] = 105
         with pytest.raises(TimeLimitError, match="of 5 s"):
             clock.check_time()

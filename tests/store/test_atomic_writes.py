@@ -9,7 +9,7 @@ import pytest
 
 from pipeline.errors import WorkError
 from pipeline.store.files import atomic_replace, write_file
-from tests.commands import ROOT, command, real_command
+from tests.commands import ROOT, command, subprocess_command
 
 
 def mode_of(path):
@@ -43,7 +43,7 @@ def test_exporting_to_dev_stdout_does_not_replace_a_redirected_log(tmp_path):
     (log := tmp_path / "log").write_text("earlier\n")
     run = ROOT / "tests/fixtures/format-1/finished"
     with log.open("a") as output:
-        result = real_command("export", run, "--format", "json", "--to", "/dev/stdout", stdout=output)
+        result = subprocess_command("export", run, "--format", "json", "--to", "/dev/stdout", stdout=output)
     assert (result.status, log.read_text()) == (2, "earlier\n")
 
 

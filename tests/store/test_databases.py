@@ -9,7 +9,7 @@ import pytest
 
 from pipeline import Library
 from pipeline.store import databases
-from tests.commands import ROOT, command, real_command
+from tests.commands import ROOT, command, subprocess_command
 
 FORMAT_1_FIXTURES = ROOT / "tests/fixtures/format-1"
 
@@ -35,7 +35,7 @@ def execute(path, script):
 
 def execute_and_crash(path, script):
     """Run SQL in a process that exits without closing the database, so its journal remains."""
-    assert real_command("-c", CRASHING_WRITER, path, script, module=None).status == 0
+    assert subprocess_command("-c", CRASHING_WRITER, path, script, module=None).status == 0
 
 
 def contents(folder):

@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from pipeline import Library
-from tests.commands import ENVIRONMENT, ROOT, lacking, program, shards_done, wait_until
+from tests.commands import ENVIRONMENT, ROOT, program, shards_done, skip_or_fail, wait_until
 
 pytestmark = pytest.mark.windows
 
@@ -29,10 +29,10 @@ write_file(Path("held.csv"), b"new")
 
 @pytest.fixture(scope="module")
 def windows(tmp_path_factory):
-    """Starts Python with some words. The locale is Chinese, and so the code page is 936."""
+    """Starts Python with some arguments. The locale is Chinese, and so the code page is 936."""
     wine, wineserver = program("wine"), program("wineserver")
     if not PYTHON.exists():
-        lacking("Python for Windows is not installed: run make test-windows")
+        skip_or_fail("Python for Windows is not installed: run make test-windows")
     locales = tmp_path_factory.mktemp("locales")
     (locales / "zh_CN.UTF-8").symlink_to("/usr/lib/locale/C.utf8")  # Wine goes only by the name
     env = ENVIRONMENT | {
@@ -80,7 +80,7 @@ def test_a_job_on_two_workers_is_killed_resumed_and_exported(windows, census24, 
         assert library.lookup("3 3 8 8").solution == "8/(3-8/3)"
 
 
-def test_solving_marking_and_dealing_in_chinese(windows, census24, tmp_path):
+def test_solving_annotating_and_dealing_in_chinese(windows, census24, tmp_path):
     assert (
         windows(tmp_path, "-c", "import locale; print(locale.getencoding())").communicate()[0].strip()
         == b"cp936"
@@ -94,7 +94,7 @@ def test_solving_marking_and_dealing_in_chinese(windows, census24, tmp_path):
     assert "算出 24" in json.loads(dealt)["prompt"][0]["content"]
 
 
-def test_a_file_that_is_held_open_is_refused_at_first_and_waited_for_at_last(windows, tmp_path):
+def test_a_file_that_is_held_open_is_refused_at_the_start_and_waited_for_at_the_end(windows, tmp_path):
     out, err = windows(tmp_path, "-c", HOLDING).communicate(timeout=LONGEST_SECONDS)
     assert (out.strip(), (tmp_path / "held.csv").read_bytes()) == (b"2", b"new"), err
     assert b"open in another program" in err

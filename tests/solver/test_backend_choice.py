@@ -1,4 +1,4 @@
-"""The one decision to compile or to interpret."""
+"""The choice between compiling and interpreting."""
 
 from collections import Counter
 
@@ -58,8 +58,8 @@ def test_verdicts_that_would_take_longer_than_compiling_are_compiled(
     cache, make_job, size, targets, fractions, compiled
 ):
     bare = {"count_distinct": False, "solutions": 0, "rules": {"fractions": fractions, "use_all": False}}
-    census = make_job(cards={f"1-{size}": 1}, sizes=size, targets=f"1-{targets}", **bare).spec
-    assert make_plan(census).for_workers(1).backend.compiled == compiled
+    spec = make_job(cards={f"1-{size}": 1}, sizes=size, targets=f"1-{targets}", **bare).spec
+    assert make_plan(spec).for_workers(1).backend.compiled == compiled
 
 
 def test_a_time_limit_is_not_spent_on_interpreting(cache):

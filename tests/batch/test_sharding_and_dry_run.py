@@ -40,8 +40,8 @@ def test_shards_tile_the_job_in_row_order(make_job, settings):
 
 
 @pytest.mark.parametrize(("size", "least", "most"), [(4, 1, 2), (9, 64, 256)])
-def test_a_small_job_has_few_shards_and_a_large_one_enough_for_many_workers(make_job, size, least, most):
-    assert least <= len(make_shards(make_plan(make_job(sizes=size).spec))) <= most
+def test_a_small_job_has_few_shards_and_a_large_one_enough_for_many_workers(make_job, size, low, high):
+    assert low <= len(make_shards(make_plan(make_job(sizes=size).spec))) <= high
 
 
 def test_a_shard_of_cheaper_hands_holds_more_of_them(make_run):
@@ -68,8 +68,8 @@ def test_rows_are_the_same_when_a_hand_is_split_between_shards(make_job, monkeyp
 
 def test_a_dry_run_estimates_and_writes_nothing(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    said = command("run", "--cards", "1-13", "--sizes", "4-5", "--dry-run")
-    figures = dict(line.split(":") for line in said.out.splitlines())
+    completed = command("run", "--cards", "1-13", "--sizes", "4-5", "--dry-run")
+    figures = dict(line.split(":") for line in completed.out.splitlines())
     assert list(figures) == ["rows", "shards", "workers", "counts", "time", "memory", "disk"]
     assert figures["rows"].strip() == "8,008"
     assert not list(tmp_path.iterdir())
@@ -79,11 +79,11 @@ def test_a_dry_run_scales_its_sample_up_to_the_whole_job(make_job, monkeypatch):
     """The clock is one that charges each hand a millisecond, so the true time is known without timing."""
     job, hands_done, compute = make_job(sizes="4-6"), [0], estimate.shard_columns
 
-    def charged(solver, shard, counts):
+    def compute_on_fake_clock(solver, shard, counts):
         hands_done[0] += len(shard.hands)
         return compute(solver, shard, counts)
 
-    monkeypatch.setattr(estimate, "shard_columns", charged)
+    monkeypatch.setattr(estimate, "shard_columns", compute_on_fake_clock)
     monkeypatch.setattr(
         estimate, "time", SimpleNamespace(process_time=lambda: hands_done[0] / 1000, monotonic=lambda: 0)
     )
@@ -104,7 +104,7 @@ def test_a_dry_run_scales_its_sample_up_to_the_whole_job(make_job, monkeypatch):
     ],
     ids=str,
 )
-def test_one_hand_with_many_targets_is_cut_into_pieces(make_job, settings):
+def test_one_hand_with_many_targets_is_divided_among_shards(make_job, settings):
     spec = make_job(**settings).spec
     shards = make_shards(make_plan(spec))
     assert len(shards) >= 8

@@ -1,4 +1,4 @@
-"""Verdicts from bare sets of values, held against the search for each target."""
+"""Compares the verdicts from value sets with those from a search for each target."""
 
 import random
 from dataclasses import replace
@@ -33,7 +33,7 @@ def test_verdicts_are_those_that_come_with_solutions(backend, targets):
 
 
 @pytest.mark.parametrize("options", [NATIVE, SolverOptions(backend=Backend.INTERPRETED)])
-def test_a_sweep_skips_nothing_that_reaches_a_narrow_span_of_targets(options, monkeypatch):
+def test_a_forward_pass_prunes_nothing_that_reaches_a_narrow_range_of_targets(options, monkeypatch):
     monkeypatch.setattr("pipeline.solver.general.costs.has_many_targets", lambda size, targets: True)
     rng = random.Random(1)
     for _ in range(150):
@@ -53,8 +53,10 @@ def test_large_hands_and_large_numbers():
         for rules in (Rules(), Rules(fractions=False, use_all=False)):
             targets = sorted({0, *rng.sample(range(3000), 150), 999_967, 999_985, 10**6})
             request = Request(np.array([hand]), targets, rules)
-            found, due = (each(NATIVE).solve(request, 0) for each in (GeneralSolver, StandaloneSolver))
-            assert found.verdicts.tolist() == due.verdicts.tolist(), (hand, rules)
+            found, expected_row = (
+                each(NATIVE).solve(request, 0) for each in (GeneralSolver, StandaloneSolver)
+            )
+            assert found.verdicts.tolist() == expected_row.verdicts.tolist(), (hand, rules)
 
 
 @pytest.mark.parametrize(
@@ -68,12 +70,12 @@ def test_large_hands_and_large_numbers():
     ],
     ids=str,
 )
-def test_a_job_takes_sets_for_the_bare_verdicts_of_many_targets(make_job, settings, uses_sets):
+def test_a_job_uses_value_sets_for_only_verdicts_and_many_targets(make_job, settings, uses_sets):
     spec = make_job(**{"count_distinct": False, "solutions": 0, **settings}).spec
     assert (make_plan(spec).method.name == "value_sets") == uses_sets
 
 
-def test_workers_share_the_sets_of_a_deck(make_run):
+def test_workers_share_the_value_sets_of_a_deck(make_run):
     job = {
         "cards": {"1-4": 2, 25: 1},
         "sizes": "1-5",
@@ -81,9 +83,9 @@ def test_workers_share_the_sets_of_a_deck(make_run):
         "count_distinct": False,
         "solutions": 0,
     }
-    by_hand = make_run("by-hand", SolverOptions("per_hand"), **job, nearest=True)
+    counts_per_hand = make_run("by-hand", SolverOptions("per_hand"), **job, nearest=True)
     by_sets = make_run("sets", SolverOptions("value_sets", Backend.NATIVE), **job, nearest=True, workers=2)
-    assert rows_of(by_sets.output) == rows_of(by_hand.output)
+    assert rows_of(by_sets.output) == rows_of(counts_per_hand.output)
 
 
 @pytest.mark.parametrize("size", [2, 3, 7])

@@ -9,11 +9,11 @@ from pipeline.solver.deck_tables import DeckTables
 from pipeline.solver.methods.base import BuildContext
 from pipeline.solver.methods.by_value import ByValue
 from pipeline.solver.shared_tables import build_once
-from tests.solver.test_by_value import census_of, count_census
+from tests.solver.test_by_value import counts_by_value, spec_of
 
 
 @pytest.mark.parametrize("rules", [Rules(), Rules("+-*")], ids=["two sets", "one set"])
-def test_tables_are_the_same_in_files_on_threads_and_when_they_outgrow_their_room(
+def test_tables_are_the_same_in_files_on_threads_and_when_they_outgrow_their_capacity(
     tmp_path, monkeypatch, rules
 ):
     deck = range(7), [4] * 7, rules, TableDepth(4, 3)
@@ -36,10 +36,10 @@ def test_only_a_finished_build_is_shared(tmp_path):
     assert build_once(tmp_path, some=lambda _: np.arange(9))[0].tolist() == [0, 1, 2]
 
 
-def test_a_second_counter_maps_the_dictionary_and_the_unions_of_the_first(tmp_path, monkeypatch):
-    census = census_of("1-5", [6, 7], [24])
-    expected = count_census(census).tolist()
-    method, context = ByValue(census), BuildContext(Backend.NATIVE, folder=tmp_path)
+def test_a_second_counter_maps_the_index_and_the_unions_of_the_first(tmp_path, monkeypatch):
+    spec = spec_of("1-5", [6, 7], [24])
+    expected = counts_by_value(spec).tolist()
+    method, context = ByValue(spec), BuildContext(Backend.NATIVE, folder=tmp_path)
     method.build_counter(context)
     monkeypatch.delattr("pipeline.solver.methods.by_value.build_inverted_index")
     monkeypatch.delattr("pipeline.solver.methods.by_value.make_union_table")

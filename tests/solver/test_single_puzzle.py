@@ -11,7 +11,7 @@ from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import Puzzle
 from pipeline.solver import compute_row, standalone, warm_up
 from pipeline.solver.deck_tables import DeckTables
-from tests.commands import PATIENCE
+from tests.commands import HANG_SECONDS
 from tests.oracle import assert_legal, is_whole, random_rules
 
 
@@ -68,7 +68,7 @@ def test_large_hands_get_a_solution_and_no_count(hand):
     assert (result.n_distinct, result.n_paths, result.solutions) == (None, None, [result.solution])
 
 
-def test_the_richest_seven_card_hand():
+def test_the_seven_card_hand_with_the_most_solutions():
     assert solve([2, 3, 4, 6, 8, 10, 12]).n_distinct == 26_175
 
 
@@ -126,15 +126,15 @@ def test_a_slow_solve_blocks_no_other_thread(monkeypatch):
     def stalling(backend, deck, *others, **keywords):
         if 997 in deck:
             stuck.set()
-            assert freed.wait(PATIENCE)
+            assert freed.wait(HANG_SECONDS)
         return build(backend, deck, *others, **keywords)
 
     monkeypatch.setattr(DeckTables, "build", stalling)
     with ThreadPoolExecutor(2) as pool:
         slow = pool.submit(lambda: solve([997, 973]).n_distinct)
         try:
-            assert stuck.wait(PATIENCE)
-            assert pool.submit(lambda: solve([1, 2, 3, 4]).n_distinct).result(PATIENCE) == 3
+            assert stuck.wait(HANG_SECONDS)
+            assert pool.submit(lambda: solve([1, 2, 3, 4]).n_distinct).result(HANG_SECONDS) == 3
             assert not slow.done()
         finally:
             freed.set()

@@ -1,4 +1,4 @@
-"""A list of puzzles gets the rows that each would get alone, however it is cut into batches."""
+"""A list of puzzles gets the rows that each would get alone, however it is divided into batches."""
 
 import random
 
@@ -12,13 +12,15 @@ from pipeline.game.puzzle import Puzzle
 from pipeline.solver import SolverOptions, compute_paired_rows, compute_rows
 from pipeline.solver.request import Request
 
-ALONE = SolverOptions(backend=Backend.NATIVE, max_shared_entries=0)
+UNSHARED = SolverOptions(backend=Backend.NATIVE, max_shared_entries=0)
 SHARED = SolverOptions(backend=Backend.NATIVE)
 
 
-def assert_as_alone(hands, targets, wanted, options=SHARED):
+def assert_same_as_standalone(hands, targets, wanted, options=SHARED):
     request = Request(hands, targets.tolist(), Rules(), paired=True)
-    expected = compute_rows(list(map(request.puzzle, range(request.rows))), wanted, options=ALONE).to_pylist()
+    expected = compute_rows(
+        list(map(request.puzzle, range(request.rows))), wanted, options=UNSHARED
+    ).to_pylist()
     assert compute_paired_rows(hands, targets, Rules(), wanted, options).to_pylist() == expected
     return expected
 
@@ -27,7 +29,7 @@ def assert_as_alone(hands, targets, wanted, options=SHARED):
 @pytest.mark.slow
 def test_hands_that_each_have_a_target_of_their_own(size, targets):
     rng = np.random.default_rng(1)
-    rows = assert_as_alone(
+    rows = assert_same_as_standalone(
         np.sort(rng.integers(0, 14, (600, size))), rng.choice(targets, 600), ColumnSelection()
     )
     assert len({(row["solvable"], row["needs_fractions"]) for row in rows}) == 3
@@ -36,7 +38,7 @@ def test_hands_that_each_have_a_target_of_their_own(size, targets):
 @pytest.mark.parametrize("wanted", [ColumnSelection.of(), ColumnSelection.of(difficulty=True)])
 def test_cards_that_are_too_high_for_the_tables_are_answered_too(wanted):
     hands = np.array([[2, 3, 4, 5]] * 41 + [[999_997, 999_998, 999_999, 1_000_000]] * 3)
-    assert assert_as_alone(hands, np.arange(44) % 41, wanted)[-1]["solvable"]
+    assert assert_same_as_standalone(hands, np.arange(44) % 41, wanted)[-1]["solvable"]
 
 
 @pytest.mark.parametrize("rules", [Rules(), Rules("+-*"), Rules(fractions=False, use_all=False)])
@@ -47,7 +49,7 @@ def test_tables_of_pairs_give_the_solutions_that_a_hands_own_tables_do(rules):
         for size in [9, 10, 11, 12] * 8
     ]
     assert compute_rows(puzzles, ColumnSelection(), options=SHARED) == compute_rows(
-        puzzles, ColumnSelection(), options=ALONE
+        puzzles, ColumnSelection(), options=UNSHARED
     )
 
 

@@ -26,7 +26,7 @@ from tests.oracle import (
     rows_from,
 )
 
-both_ways = pytest.mark.parametrize("compiled", [True, False], ids=["jit", "no-jit"])
+on_both_backends = pytest.mark.parametrize("compiled", [True, False], ids=["jit", "no-jit"])
 
 
 def answer(hand, targets, rules, compiled=True, depth=None, counted=True, wanted="all"):
@@ -44,7 +44,7 @@ def answer(hand, targets, rules, compiled=True, depth=None, counted=True, wanted
     )
 
 
-@both_ways
+@on_both_backends
 @pytest.mark.parametrize("cards", [range(4), range(14)], ids=["0-3", "0-13"])
 @pytest.mark.parametrize(("sizes", "count"), [((1, 2, 3, 4, 4), 150), ((5,), 8)], ids=["small", "five"])
 def test_kernels_agree_with_the_reference(compiled, cards, sizes, count):
@@ -62,7 +62,7 @@ def test_equal_operands_made_in_several_ways_are_counted_once(hand, target):
     assert_agrees(answer(hand, [target], Rules()), 0, hand, target, Rules())
 
 
-@both_ways
+@on_both_backends
 def test_the_forward_path_agrees_with_the_reference(compiled):
     targets = list(range(40))
     for hand, _, rules in random_puzzles(3, 25, (2, 3, 4, 4), range(10)):
@@ -80,12 +80,12 @@ def test_large_numbers_are_exact():
 
 
 @pytest.mark.slow
-def test_a_search_without_counts_turns_wide_only_when_it_must():
+def test_a_search_without_counts_uses_wide_numbers_only_when_it_must():
     cards = [1, 2, 5, 9001, 10_007, 11_003]
     for hand, target, rules in random_puzzles(6, 40, (5,), cards):
         found = answer(hand, [target], rules, counted=False, wanted=2)
         assert found[0]["solutions"] == answer(hand, [target], rules, compiled=False)[0]["solutions"][:2]
-    near_miss = [1, 480, 491, 499, 500, 503, 505]  # 505 + 1/(the others' product) is as near as doubles tell
+    near_miss = [1, 480, 491, 499, 500, 503, 505]  # 505 + 1/(the others' product) rounds to 505 in doubles
     wide = answer(near_miss, [505], Rules("+*/"), compiled=False)[0]["solutions"]
     assert answer(near_miss, [505], Rules("+*/"), counted=False)[0]["solutions"] == wide
 
@@ -96,7 +96,7 @@ def test_a_near_miss_is_not_a_solution():
 
 
 @pytest.mark.slow
-def test_fast_and_wide_hands_can_alternate_in_a_batch():
+def test_native_and_wide_hands_can_alternate_in_a_batch():
     deck, targets = [1, 2, 12, 999_999, 10**6], [1, 24]
     hands = Hands([4] * 5, 4).at(np.arange(70))
     solver = PerHandSolver(DeckTables.build(Backend.NATIVE, deck, [4] * 5, Rules(), TableDepth(3, 2)))
