@@ -1,4 +1,4 @@
-"""Sets up a process of our own: a command, or a worker."""
+"""Start-up settings for the processes that census24 owns: commands and workers."""
 
 import os
 import sys
@@ -23,9 +23,10 @@ class _NoPandas:
 
 @contextmanager
 def pandas_hidden() -> Iterator[None]:
-    """Save the fifth of a second that Arrow takes to import pandas, only to see if a list is a Series.
+    """Stop Arrow from importing pandas, which it does only to test whether a list is a Series.
 
-    Without pandas, Arrow cannot give Python a time in nanoseconds, so this is not for a user's Parquet.
+    That import would add a fifth to the time of the main job. Without pandas, Arrow cannot convert times in
+    nanoseconds, so do not use this while reading a user's Parquet file.
     """
     sys.meta_path.insert(0, finder := _NoPandas())
     try:

@@ -24,7 +24,7 @@ class Reply(NamedTuple):
     headers: http.client.HTTPMessage
 
     @property
-    def fault(self):
+    def error_code(self):
         assert set(self.body) == {"code", "field", "message"}
         return self.status, self.body["code"], self.body["field"]
 

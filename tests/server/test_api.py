@@ -98,8 +98,8 @@ def test_every_route_follows_the_house_rules(house_server):
     dealt = house_server.get("/api/deal", cards="-3..3", sizes=3, targets="20-30").body
     assert len(dealt["nums"]) == 3 and max(map(abs, dealt["nums"])) <= 3 and 20 <= dealt["target"] <= 30
     assert solve(dealt["nums"], dealt["target"], rules).solvable
-    assert house_server.get("/api/deal", cards="1", sizes=1).fault == (400, "no_match", "sizes")
-    assert house_server.get("/api/deal", sizes=7).fault == (400, "past_limit", "sizes")
+    assert house_server.get("/api/deal", cards="1", sizes=1).error_code == (400, "no_match", "sizes")
+    assert house_server.get("/api/deal", sizes=7).error_code == (400, "past_limit", "sizes")
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def test_every_route_follows_the_house_rules(house_server):
     ids=lambda value: value[:40],
 )
 def test_a_bad_query_names_its_field(server, path, code, field):
-    assert server.ask("GET", f"/api/{path}").fault == (400, code, field)
+    assert server.ask("GET", f"/api/{path}").error_code == (400, code, field)
 
 
 @pytest.mark.parametrize(
@@ -147,15 +147,19 @@ def test_a_bad_query_names_its_field(server, path, code, field):
     ids=lambda value: ascii(value)[:40],
 )
 def test_a_bad_body_names_its_field(server, route, body, code, field):
-    assert server.ask("POST", f"/api/{route}", body).fault == (400, code, field)
+    assert server.ask("POST", f"/api/{route}", body).error_code == (400, code, field)
 
 
 def test_other_errors_have_the_same_form(server):
     too_long = b" " * (MAX_BODY_BYTES + 1)
-    assert server.ask("POST", "/api/check", too_long).fault == (413, "past_limit", "body")
-    assert server.ask("POST", "/api/check", iter([too_long])).fault == (413, "past_limit", "body")  # chunked
-    assert server.get("/api/nothing").fault == (404, "not_found", "path")
-    assert server.get("/api/check").fault == (405, "invalid", "method")
+    assert server.ask("POST", "/api/check", too_long).error_code == (413, "past_limit", "body")
+    assert server.ask("POST", "/api/check", iter([too_long])).error_code == (
+        413,
+        "past_limit",
+        "body",
+    )  # chunked
+    assert server.get("/api/nothing").error_code == (404, "not_found", "path")
+    assert server.get("/api/check").error_code == (405, "invalid", "method")
 
 
 def test_the_health_check_and_the_openapi_schema(server):

@@ -56,7 +56,7 @@ def test_a_stuck_solver_delays_nothing_else_and_is_replaced_when_it_dies(server,
         with ThreadPoolExecutor(4) as threads:
             requests = [threads.submit(server.get, "/api/solve", cards="3 8") for _ in range(4)]
             rejected = next(as_completed(requests)).result()
-            assert (*rejected.fault, rejected.headers["retry-after"]) == (503, "busy", None, "2")
+            assert (*rejected.error_code, rejected.headers["retry-after"]) == (503, "busy", None, "2")
 
             assert server.get("/api/solve", cards="1 2 3 4").body["source"] == "library"
             assert server.get("/api/deal").status == 200
@@ -145,9 +145,9 @@ def is_alive(process):
 def test_contest_mode_disables_solving_and_ctrl_c_leaves_no_process(tmp_path, classic, export, make_room):
     with serving(tmp_path, export(classic, "n4.sqlite"), "--contest", env=INTERPRETED) as served:
         turned_off = (403, "turned_off", None)
-        assert served.get("/api/solve", cards="3 3 8 8").fault == turned_off
-        assert served.post("/api/hint", cards="3 3 8 8").fault == turned_off
-        assert served.post("/api/check", cards="3 3 8 8", answer="no solution").fault == turned_off
+        assert served.get("/api/solve", cards="3 3 8 8").error_code == turned_off
+        assert served.post("/api/hint", cards="3 3 8 8").error_code == turned_off
+        assert served.post("/api/check", cards="3 3 8 8", answer="no solution").error_code == turned_off
         assert served.post("/api/check", cards="4 6", answer="4*6").body["ok"]
         assert set(served.get("/api/deal", level="easy").body) == {"nums", "target"}
         ann, bo = make_room(served)
@@ -158,7 +158,7 @@ def test_contest_mode_disables_solving_and_ctrl_c_leaves_no_process(tmp_path, cl
 def test_a_hard_hand_runs_out_of_time_and_sigterm_leaves_no_process(tmp_path):
     with serving(tmp_path, "--timeout", 0.2, env=INTERPRETED) as served:
         hard = {"cards": "2 3 5 7 11 13 17 19 23 29 31 37", "target": "999983/999979"}
-        assert served.get("/api/solve", **hard).fault == (504, "time_limit", None)
+        assert served.get("/api/solve", **hard).error_code == (504, "time_limit", None)
         solution = wait_until(lambda: served.get("/api/solve", cards="4 6").body.get("solution"))
         assert check(solution, [4, 6]).ok
         assert stops_cleanly(served, served.process.terminate)

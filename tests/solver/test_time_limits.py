@@ -104,14 +104,14 @@ def test_a_generous_timeout_changes_nothing(timeout):
 
 
 def test_limits_nest_and_reminders_come_once_and_neither_counts_paused_time(monkeypatch):
-    now, completed = [0.0], []
+    now, reminders = [0.0], []
     monkeypatch.setattr(clock, "monotonic", lambda: now[0])
-    with clock.time_limit(5), clock.time_limit(50), clock.reminder(2, lambda: completed.append(now[0])):
+    with clock.time_limit(5), clock.time_limit(50), clock.reminder(2, lambda: reminders.append(now[0])):
         with clock.timers_paused():
             now[0] = 100
         for now[0] in (101, 103, 104):
             clock.check_time()
-        assert (completed, clock.seconds_until_due()) == ([103], 1)
+        assert (reminders, clock.seconds_until_due()) == ([103], 1)
         now[0] = 105
         with pytest.raises(TimeLimitError, match="of 5 s"):
             clock.check_time()

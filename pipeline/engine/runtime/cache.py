@@ -10,7 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pipeline.caches import cache_root
+import platformdirs
+
 from pipeline.layers import source_digest
 
 log = logging.getLogger(__name__)
@@ -39,7 +40,9 @@ def cache_folder() -> Path | None:
     Numba checks only a kernel's own file, so it would reuse stale code after a change to a function that the
     kernel calls. It also mixes up the code for two kinds of processor if both save to one folder at once.
     """
-    if (root := cache_root()) is None:
+    try:
+        root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("census24"))
+    except RuntimeError:  # as in a container that runs under an arbitrary user id
         log.warning("There is no home directory, so every run compiles. %s", CACHE_ADVICE)
         return None
     folder = root / f"{source_digest('engine')}-{sys.implementation.cache_tag}-{_compiler_digest()}"
