@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 from filelock import FileLock, Timeout
 
-from pipeline.engine.runtime.backend import Backend
+from pipeline.engine.runtime.backend import Backend, jit_enabled
 from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import Puzzle
 from pipeline.solver import SolverOptions, compute_row
@@ -33,7 +33,7 @@ KERNEL_LOADERS = [
 @pytest.fixture(scope="session", autouse=True)
 def compiled_kernels(tmp_path_factory):
     """pytest's workers share the work."""
-    if "PYTEST_XDIST_WORKER" not in os.environ:
+    if "PYTEST_XDIST_WORKER" not in os.environ or not jit_enabled():
         return
     folder = tmp_path_factory.getbasetemp().parent
     locks = [FileLock(folder / f"compiling-{number}.lock") for number in range(len(KERNEL_LOADERS))]

@@ -8,6 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from tests.commands import command, manifest_of, subprocess_command
+from tests.tables import parquet
 
 
 @pytest.fixture
@@ -21,7 +22,11 @@ def tamper(folder, change):
     rows = {row["hand"]: row for row in table.to_pylist()}
     change(rows)
     pq.write_table(pa.Table.from_pylist(list(rows.values()), table.schema), file)
-    manifest = manifest_of(folder)
+    update_checksum(folder)
+
+
+def update_checksum(folder):
+    file, manifest = folder / "results/part-00000.parquet", manifest_of(folder)
     manifest["shards"][0]["sha256"] = hashlib.sha256(file.read_bytes()).hexdigest()
     (folder / "manifest.json").write_text(json.dumps(manifest))
 
@@ -58,6 +63,44 @@ def test_a_wrong_row_fails(done, values, message):
     completed = command("verify", done, "--sample", 35)
     assert completed.status == 1
     assert message in completed.out and "part-00000.parquet" in completed.out
+
+
+@pytest.mark.parametrize(
+    ("settings", "values", "message"),
+    [
+        ({"nearest": True}, {"nearest": 23}, "nearest is 23, but solvable is True"),
+        ({"first_miss": True}, {"first_miss": 24}, "first_miss is 24, but solvable is True"),
+        (
+            {"rules": {"fractions": False}},
+            {"needs_fractions": True},
+            "needs_fractions is set where it cannot",
+        ),
+        ({"rules": {"powers": True}}, {"solution": "3*4+1+8"}, "3*4+1+8 is refused"),
+        ({"rules": {"powers": True}}, {"needs_fractions": True}, "contradicts needs_fractions"),
+        (
+            {"rules": {"fractions": False}, "solutions": 2},
+            {"solution": "8+4*(1+3)", "solutions": ["8+4*(1+3)", "8/(4/3-1)"]},
+            "8/(4/3-1) has a fraction",
+        ),
+    ],
+)
+def test_a_wrong_row_fails_with_other_columns_and_rules(make_run, settings, values, message):
+    folder = make_run(cards={1: 1, 3: 1, 4: 1, 8: 1}, **settings).output
+    tamper(folder, lambda rows: rows["1 3 4 8"].update(values))
+    completed = command("verify", folder, "--sample", 0)
+    assert completed.status == 1 and message in completed.out
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(b"text", "is not Parquet"), (parquet(pa.table({"hand": ["1"]})), "does not have the job's columns")],
+    ids=["text", "other columns"],
+)
+def test_a_shard_that_is_another_file_fails(done, content, message):
+    (done / "results/part-00000.parquet").write_bytes(content)
+    update_checksum(done)
+    completed = command("verify", done)
+    assert completed.status == 1 and message in completed.out
 
 
 def test_a_lost_row_fails(done):

@@ -82,8 +82,8 @@ def test_a_run_that_the_release_began_per_hand_can_end_by_value(tmp_path):
     )
 
 
-@pytest.mark.slow
-def test_seeded_random_kills_lose_little_and_add_no_task_twice(tmp_path, monkeypatch, make_run):
+@pytest.mark.parametrize("killed_runs", [(1,), pytest.param((1, 2, 1, 1), marks=pytest.mark.slow)], ids=str)
+def test_seeded_random_kills_lose_little_and_add_no_task_twice(tmp_path, monkeypatch, make_run, killed_runs):
     """The tasks are made small, and each is saved, so that kills land before, in and after the saves."""
     clean = rows_of(make_run("clean", PER_HAND, **JOB).output)
     monkeypatch.chdir(tmp_path)
@@ -99,7 +99,7 @@ def test_seeded_random_kills_lose_little_and_add_no_task_twice(tmp_path, monkeyp
         with np.load(folder / COUNTS_FILE) as saved:
             return int(saved["done"].sum())
 
-    for workers in (1, 2, 1, 1):
+    for workers in killed_runs:
         with start_process(
             "-c", script, "run", *FLAGS, "--name", "killed", "--workers", workers, module=None
         ) as process:
@@ -109,6 +109,7 @@ def test_seeded_random_kills_lose_little_and_add_no_task_twice(tmp_path, monkeyp
             process.kill()
         kept.append(tasks_done())
         assert kept[-1] >= goal
+        assert f"counting: {kept[-1]:,} of " in command("status", folder).out
     with start_process("-c", script, "run", *FLAGS, "--name", "killed", module=None) as process:
         log = process.communicate()[1]
     left, total = map(int, log.split(" counting tasks")[0].split("with ")[1].split(" of "))

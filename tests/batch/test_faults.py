@@ -21,8 +21,6 @@ from tests.commands import (
     wait_until,
 )
 
-pytestmark = pytest.mark.slow
-
 JOB = {"cards": "1-13", "sizes": 4, "targets": "1-500", "name": "faults"}
 FLAGS = [word for key, value in JOB.items() for word in (f"--{key}", value)]
 
@@ -68,7 +66,7 @@ def assert_resumes(folder, clean_rows):
     }
 
 
-@pytest.mark.parametrize("after", [0, 5], ids=["starting", "working"])
+@pytest.mark.parametrize("after", [pytest.param(0, marks=pytest.mark.slow), 5], ids=["starting", "working"])
 def test_killing_the_parent_leaves_no_worker_and_no_lock(folder, clean_rows, after):
     with start_process("run", *FLAGS, "--workers", 2) as process:
         wait_until(lambda: len(workers_of(process)) == 2 and shards_done(folder) >= after)
@@ -87,6 +85,7 @@ def test_a_killed_workers_shard_is_retried(folder, clean_rows):
     assert rows_of(folder) == clean_rows
 
 
+@pytest.mark.slow
 def test_a_shard_that_keeps_failing_ends_the_run(folder):
     def kill_workers():
         for worker in workers_of(process):
@@ -102,7 +101,12 @@ def test_a_shard_that_keeps_failing_ends_the_run(folder):
 
 
 @pytest.mark.parametrize(
-    ("stop", "workers", "after"), [(signal.SIGINT, 2, 0), (signal.SIGINT, 1, 2), (signal.SIGTERM, 2, 2)]
+    ("stop", "workers", "after"),
+    [
+        (signal.SIGINT, 1, 2),
+        pytest.param(signal.SIGINT, 2, 0, marks=pytest.mark.slow),
+        pytest.param(signal.SIGTERM, 2, 2, marks=pytest.mark.slow),
+    ],
 )
 def test_an_interrupt_says_how_to_resume(folder, clean_rows, stop, workers, after):
     with start_process("run", *FLAGS, "--workers", workers) as process:
@@ -116,6 +120,7 @@ def test_an_interrupt_says_how_to_resume(folder, clean_rows, stop, workers, afte
     assert_resumes(folder, clean_rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["per_hand", "by_value"])
 def test_an_interrupt_does_not_wait_for_a_kernel(folder, clean_rows, method):
     """The work is not divided, so that one call of a kernel would take longer than HANG_SECONDS."""
@@ -133,6 +138,7 @@ def test_an_interrupt_does_not_wait_for_a_kernel(folder, clean_rows, method):
     assert {shard["sha256"] for shard in manifest_of(folder)["shards"]} == {None}
 
 
+@pytest.mark.slow
 def test_a_second_process_is_refused(folder):
     with start_process("run", *FLAGS, "--workers", 1) as first:
         wait_until((folder / "manifest.json").exists)
@@ -155,6 +161,7 @@ def test_a_failed_write_keeps_finished_shards_whole(folder):
     assert rows_of(folder) == rows_of(folder.parents[1] / "warm")
 
 
+@pytest.mark.slow
 def test_a_disk_with_no_space_for_the_shared_tables_is_a_clear_error(folder):
     job = ["run", "--cards", "1-13", "--sizes", "1-5", "--name", "faults", "--workers", 2]
     command(*job, "--output", "warm")

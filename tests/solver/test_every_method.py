@@ -15,7 +15,7 @@ import pytest
 
 from pipeline import Rules, check, load_config
 from pipeline.batch.running import run_with_options
-from pipeline.engine.runtime.backend import Backend
+from pipeline.engine.runtime.backend import Backend, jit_enabled
 from pipeline.game import reference
 from pipeline.game.columns import COLUMNS, OPTIONS, RATED_SOLUTIONS, ColumnSelection
 from pipeline.game.expression import parse_expression
@@ -49,15 +49,24 @@ FAMILIES = {
 # Each kind of number has cards to draw from, and targets: 0, some that are often made, and some seldom.
 KINDS = {
     "small": ([0, 1, 2, 3, 4, 6, 8], [0, 1, 6, 24, 59, 250]),
+    "five cards": ([1, 3], [0, 24, 44, 50, 70]),  # they have splits with two large sides
     "past doubles": ([1, 2, 11_003, 999_983, 10**6], [0, 17, 10**6]),
     "negative": ([-4, -1, 0, 2, 3], [-6, 0, 5, 31]),
     "fractions": ([Fraction(1, 2), Fraction(5, 3), 1, 3], [0, Fraction(10, 3), 6]),
 }
 
-ALWAYS = {*product(KINDS, ["countdown"]), ("small", "negatives"), ("negative", "every house rule")}
-"""The other pairs of a kind and a family are among the slow tests."""
+CASES = [each for each in product(KINDS, FAMILIES) if each[0] != "five cards" or each[1] == "classic"]
 
-JOB_BACKENDS = Backend.NATIVE, Backend.INTERPRETED
+ALWAYS = {
+    *product(KINDS.keys() - {"five cards"}, ["classic", "countdown"]),
+    ("small", "negatives"),
+    ("negative", "every house rule"),
+}
+"""The other cases are among the slow tests."""
+
+BACKENDS = list(Backend) if jit_enabled() else [Backend.INTERPRETED]
+
+JOB_BACKENDS = [backend for backend in BACKENDS if backend is not Backend.WIDE]
 """Only the tables of a single hand are ever wide."""
 
 
@@ -67,9 +76,10 @@ def games(kind, family):
     if (min(cards) < 0 and not rules.negatives) or (kind == "fractions" and not rules.fractions):
         return
     size = 3 if rules.house_operations or (kind != "small" and family != "classic") else 4
-    yield sorted(rng.sample(cards, 2 + (family == "classic"))), size, targets, rules
-    if (kind, family) == ("small", "classic"):  # five cards have splits with two large sides, and wider gaps
-        yield [1, 3], 5, [0, 24, 44, 50, 70], rules
+    if kind == "five cards":
+        yield cards, 5, targets, rules
+    else:
+        yield sorted(rng.sample(cards, 2 + (family == "classic"))), size, targets, rules
 
 
 def selections(rules, signed):
@@ -122,7 +132,7 @@ def fits_a_row(puzzle):
     return abs(by_reference(puzzle)["nearest"] or 0) < 2**63
 
 
-def check_puzzles_and_lists(kind, family, backends=Backend):
+def check_puzzles_and_lists(kind, family, backends=BACKENDS):
     rng = random.Random(kind + family)
     for deck, size, targets, rules in games(kind, family):
         puzzles = list(filter(fits_a_row, puzzles_of(deck, size, targets, rules)))
@@ -175,7 +185,7 @@ def without_reports(monkeypatch):
     ("kind", "family"),
     [
         pytest.param(kind, family, marks=[] if (kind, family) in ALWAYS else pytest.mark.slow)
-        for kind, family in product(KINDS, FAMILIES)
+        for kind, family in CASES
     ],
 )
 def test_whole_rows_are_those_of_the_reference_solver(kind, family, tmp_path):
@@ -207,7 +217,7 @@ def test_every_kernel_is_run_both_compiled_and_interpreted(tmp_path, monkeypatch
         return runner(backend, kernel, *arguments)
 
     monkeypatch.setattr(Backend, "run", recording)
-    for kind in ("small", "negative"):
+    for kind in ("small", "five cards", "negative"):
         check_jobs(kind, "classic", tmp_path)
     check_backward_search("negative", "classic", tmp_path)
     assert run == set(product(kernels, (True, False)))
