@@ -1,7 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run serve test test-slow test-bounds test-windows lint bench
+# Tests that are fast in the interpreter. `pipeline` stands for its doctests.
+QUICK_TESTS := pipeline tests/cli tests/game tests/locales tests/rewards tests/tabular \
+	tests/batch/test_audit.py tests/batch/test_config.py tests/batch/test_exports.py \
+	tests/checker/test_check.py tests/checker/test_extraction.py tests/checker/test_house_rules.py \
+	tests/datasets/test_layout.py tests/package/test_design.py tests/package/test_one_puzzle.py \
+	tests/solver/test_backend_choice.py tests/solver/test_every_method.py tests/solver/test_hints.py \
+	tests/store/test_atomic_writes.py tests/store/test_resume.py
+
+.PHONY: run serve test test-quick test-slow test-bounds test-windows lint bench
 
 run: .venv/.installed  ## the main job
 	$(BIN)/python -m pipeline run configs/n5.yaml
@@ -12,7 +20,10 @@ serve: .venv/.installed-server  ## flags go in ARGS: see docs/server.md
 test: .venv/.installed-dev
 	$(BIN)/python -m pytest -n 2 --dist worksteal -m "not slow and not windows"
 
-test-slow: .venv/.installed-dev  ## the rest: more rules, larger hands, kills, a Dask cluster, and the longer uses of a browser
+test-quick: .venv/.installed-dev  ## part of `make test`, with the kernels interpreted, so nothing is compiled
+	NUMBA_DISABLE_JIT=1 $(BIN)/python -m pytest -n 2 --dist worksteal -m "not slow" $(QUICK_TESTS)
+
+test-slow: .venv/.installed-dev  ## the rest: more rules, larger hands, more crashes, a Dask cluster, and most browser tests
 	$(BIN)/python -m pytest -n 2 --dist worksteal -m slow
 
 test-bounds: .venv/.installed-dev  ## the test of all methods, with every index in the kernels checked

@@ -39,7 +39,7 @@ def test_shards_tile_the_job_in_row_order(make_job, settings):
         assert row == spec.deck.count_hands(size) * len(spec.targets)
 
 
-@pytest.mark.parametrize(("size", "least", "most"), [(4, 1, 2), (9, 64, 256)])
+@pytest.mark.parametrize(("size", "low", "high"), [(4, 1, 2), (9, 64, 256)])
 def test_a_small_job_has_few_shards_and_a_large_one_enough_for_many_workers(make_job, size, low, high):
     assert low <= len(make_shards(make_plan(make_job(sizes=size).spec))) <= high
 

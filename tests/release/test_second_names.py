@@ -173,7 +173,7 @@ def test_the_routes(served):
         served.get("/api/deal", cards="1-6", sizes=2, targets=24, **filters).body, nums=[4, 6], target=24
     )
     assert_has(served.get("/api/deal", size=4, target=24, unsolvable=True, seed=1).body, nums=[1, 2, 8, 11])
-    assert served.get("/api/solve", cards="x").fault == (400, "not_a_number", "cards")
+    assert served.get("/api/solve", cards="x").error_code == (400, "not_a_number", "cards")
 
 
 def test_the_messages_of_a_room(served):
