@@ -1,7 +1,8 @@
 """Times each method and backend on a job that suits it, against the next best way to do that job.
 
-docs/architecture.md has the results. A time is the CPU time of a whole job on one worker, including its
-Parquet files and reports, with its kernels already loaded.
+docs/architecture.md has the results. For a method, a time is the CPU time of a whole job on one worker,
+including its Parquet files and reports. For a backend, it is the time to count the solutions of one hand, as
+only a single hand's tables can be wide. Neither includes loading the kernels.
 
 example:
   python -m benchmarks.methods --only by_value
@@ -16,61 +17,81 @@ from typing import Any, NamedTuple
 from pipeline.batch.config import load_config
 from pipeline.batch.running import run_with_options
 from pipeline.engine.runtime.backend import Backend
-from pipeline.solver import SolverOptions, make_plan
+from pipeline.game.columns import ColumnSelection
+from pipeline.game.puzzle import Puzzle
+from pipeline.solver import SolverOptions, compute_row, make_plan
 
 
-class Comparison(NamedTuple):
+class MethodCase(NamedTuple):
     job: dict[str, Any]  # config keys
-    alternatives: dict[str, SolverOptions]  # the job's default plan is timed against each of these
+    alternatives: tuple[str, ...]  # the names of other methods
 
 
-def _methods(*names: str) -> dict[str, SolverOptions]:
-    return {name: SolverOptions(method=name) for name in names}
+class BackendCase(NamedTuple):
+    cards: str
+    alternative: str  # the name of another backend
 
 
 VERDICTS_ONLY = {"count_distinct": False, "solutions": 0}
 WHOLE_NUMBERS = {"fractions": False, "negatives": False, "use_all": False}
 
-COMPARISONS = {
-    "by_value": Comparison({"cards": "1-13", "sizes": 7}, _methods("per_hand")),
-    "all_targets": Comparison(
-        {"cards": "1-13", "sizes": 5, "targets": "1-300"}, _methods("per_hand", "by_value")
-    ),
-    "value_sets": Comparison(
+METHOD_CASES = {
+    "by_value": MethodCase({"cards": "1-13", "sizes": 7}, ("per_hand",)),
+    "value_sets": MethodCase(
         {"cards": {"1-8": 1}, "sizes": 8, "targets": "1-20000", "rules": WHOLE_NUMBERS, **VERDICTS_ONLY},
-        _methods("per_hand", "all_targets"),
+        ("per_hand", "all_targets"),
     ),
-    "per_hand": Comparison({"cards": {"2-9": 1}, "sizes": 7, "targets": "1-7"}, _methods("by_value")),
-    "native": Comparison({"cards": "1-13", "sizes": 6}, {"wide": SolverOptions(backend=Backend.WIDE)}),
-    "wide": Comparison(
-        {"cards": {"999991-999998": 1}, "sizes": 6},
-        {"interpreted": SolverOptions(backend=Backend.INTERPRETED)},
-    ),
+    "all_targets": MethodCase({"cards": "1-13", "sizes": 5, "targets": "1-300"}, ("per_hand", "by_value")),
+    "per_hand": MethodCase({"cards": {"2-9": 1}, "sizes": 7, "targets": "1-7"}, ("by_value",)),
+}
+
+BACKEND_CASES = {
+    "native": BackendCase("2 3 4 5 6 8 10 12", "wide"),
+    "wide": BackendCase("999991 999992 999993 999994 999995 999996 999997", "interpreted"),
 }
 
 
-def cpu_seconds(settings: dict[str, Any], options: SolverOptions) -> float:
+def job_seconds(settings: dict[str, Any], method: str) -> float:
+    options = SolverOptions(method)
     with tempfile.TemporaryDirectory() as folder:
         job = load_config(**settings, workers=1, output=Path(folder, "run"), reports=Path(folder, "reports"))
-        for kernel in make_plan(job.spec, options).kernels:
+        plan = make_plan(job.spec, options)
+        assert plan.method.name == method, f"{method} cannot solve this job"
+        for kernel in plan.kernels:
             kernel.load()
         start = time.process_time()
         run_with_options(options, job)
         return time.process_time() - start
 
 
+def hand_seconds(cards: str, backend: str) -> float:
+    options = SolverOptions(backend=Backend[backend.upper()])
+    with_count = ColumnSelection.of(count_distinct=True)
+    compute_row(Puzzle.read("1 2 3 4"), with_count, options)  # this loads the kernels
+    start = time.process_time()
+    compute_row(Puzzle.read(cards), with_count, options)
+    return time.process_time() - start
+
+
+def print_row(name: str, seconds: float, alternative: str, alternative_seconds: float) -> None:
+    ratio = alternative_seconds / seconds
+    print(f"| {name} | {seconds:.2f} | {alternative} | {alternative_seconds:.2f} | {ratio:.1f} |", flush=True)
+
+
 def main() -> None:
+    names = [*METHOD_CASES, *BACKEND_CASES]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--only", nargs="+", choices=COMPARISONS, default=list(COMPARISONS), metavar="NAME")
-    print("| name | planned method | CPU s | alternative | its CPU s | ratio |\n|---|---|--:|---|--:|--:|")
+    parser.add_argument("--only", nargs="+", choices=names, default=names, metavar="NAME")
+    print("| name | CPU s | alternative | its CPU s | ratio |\n|---|--:|---|--:|--:|")
     for name in parser.parse_args().only:
-        settings, alternatives = COMPARISONS[name]
-        method = make_plan(load_config(**settings).spec).method.name
-        seconds = min(cpu_seconds(settings, SolverOptions()) for _ in range(2))  # the first may compile
-        for other, options in alternatives.items():
-            others = cpu_seconds(settings, options)
-            cells = name, method, f"{seconds:.2f}", other, f"{others:.2f}", f"{others / seconds:.1f}"
-            print(f"| {' | '.join(cells)} |", flush=True)
+        if name in METHOD_CASES:
+            job, alternatives = METHOD_CASES[name]
+            seconds = min(job_seconds(job, name) for _ in range(2))  # the first also imports modules
+            for alternative in alternatives:
+                print_row(name, seconds, alternative, job_seconds(job, alternative))
+        else:
+            cards, alternative = BACKEND_CASES[name]
+            print_row(name, hand_seconds(cards, name), alternative, hand_seconds(cards, alternative))
 
 
 if __name__ == "__main__":
