@@ -25,7 +25,7 @@ Results go to standard output. Progress and messages go to standard error.
 | 3 | The work failed |
 | 130 | Interrupted |
 
-Nothing but a negative verdict gives 1, and a fault in the output never hides it. If the reader of a pipe
+Nothing but a negative verdict gives 1, and an output error never hides it. If the reader of a pipe
 stops early, as `head` does, the status is what it would have been. If the output cannot be written, a
 message says so, and 0 becomes 3. Output to a file or a pipe is UTF-8, unless `PYTHONIOENCODING` names another
 encoding. A character that the encoding lacks is written as an escape, such as `\\u6b63`.

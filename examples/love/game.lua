@@ -36,9 +36,9 @@ local function combine(first, second)
   cards[first], cards[second] = false, result
   -- The brackets tell a division, (8) / (3), from a card, (8/3).
   table.insert(steps, string.format("(%s) %s (%s) = %s", x.text, game.operator, y.text, result.text))
-  local can_search, fault, reason = answers.search(game.puzzle.cards, game.puzzle.target, steps)
+  local can_search, message, reason = answers.search(game.puzzle.cards, game.puzzle.target, steps)
   if not can_search and reason ~= "cannot_tell" then
-    game.message = fault
+    game.message = message
     return
   end
   table.insert(earlier, { game.cards, game.steps })
