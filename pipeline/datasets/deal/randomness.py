@@ -34,7 +34,7 @@ def random_keys(numbers: Array, seed: int | str) -> NDArray[np.uint64]:
     start = np.uint64(int.from_bytes(hashlib.sha256(str(seed).encode()).digest()[:8]))
     mixed = numbers.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + start
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-        mixed = (mixed ^ mixed >> np.uint64(shift)) * np.uint64(factor)
+        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
     return mixed
 
 

@@ -89,7 +89,7 @@ def push_operands(
     for size in range(max(node.last_cards, 1), min(node.remaining // 2, limit.size) + 1):
         segment, cards_left = segment_of(index, size, node.kind), node.remaining - size
         first = max(segment.first_value, scratch.levels[level].choice >> 1)
-        values = ValueRange(index.operands, first, min(segment.end_value, limit.choice + 1 >> 1))
+        values = ValueRange(index.operands, first, min(segment.end_value, (limit.choice + 1) >> 1))
         query = FilterQuery(node.kind, node.required_n, node.required_d, cards_left, size, limit.size)
         top = prefilter(index, search, values, query, pack_index_move(level, size, 0), top)
     return top
@@ -137,7 +137,7 @@ def prefilter(
         search.probes[2 * i + 1] = filter_bucket(kind, segment.buckets, n, d)
     for i in range(0, 2 * count, step):
         search.moves[top] = move + i
-        top += index.filter[segment.first_bucket + search.probes[i]] & shapes != 0
+        top += (index.filter[segment.first_bucket + search.probes[i]] & shapes) != 0
     return top
 
 

@@ -84,7 +84,7 @@ def add_operand(index: InvertedIndex, scratch: NodeScratch, level: int, size: in
     n, d = index.operands.n[choice >> 1], index.operands.d[choice >> 1]
     scratch.levels[level + 1].choice, scratch.levels[level + 1].is_expanded = choice, False
     node, child = scratch.work.nodes[level], scratch.work.nodes[level + 1]
-    return extend_node(scratch.work, node, child, size, (n, d, choice & 1 == 1, 1))
+    return extend_node(scratch.work, node, child, size, (n, d, (choice & 1) == 1, 1))
 
 
 @kernel

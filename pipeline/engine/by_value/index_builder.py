@@ -147,8 +147,8 @@ def index_operand_lists(
                 table.first_operands[lists] = pack_index_move(0, work.nodes[1].last_cards, first ^ (n < 0))
                 table.entries[lists] = entry_of(slot, n, d)
                 table.last_operands[lists] = scratch.levels[level].choice >> 1
-            elif first & 1 == 0:  # a lone operand, which goes in its half of the slot
-                table.slots[2 * slot + 1] += (first >> 1) + 1 << (32 if n > d else 0)
+            elif (first & 1) == 0:  # a lone operand, which goes in its half of the slot
+                table.slots[2 * slot + 1] += ((first >> 1) + 1) << (32 if n > d else 0)
         lists += level > 1
         level = next_operand_list(index, scratch, level)
     return lists

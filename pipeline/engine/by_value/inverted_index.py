@@ -84,7 +84,7 @@ def shape_of(first_size: int, last_size: int) -> int:
 
     The shapes of up to five cards fit in a byte.
     """
-    return 1 << last_size - 1 if first_size == 1 else 1 << last_size + 2
+    return 1 << (last_size - 1) if first_size == 1 else 1 << (last_size + 2)
 
 
 @inlined
@@ -104,4 +104,4 @@ def pack_index_move(level: int, size: int, choice: int) -> int:
 
 @inlined
 def unpack_index_move(move: int) -> tuple[int, int, int]:
-    return move >> 40, move >> 32 & 0xFF, move & 0xFFFFFFFF
+    return move >> 40, (move >> 32) & 0xFF, move & 0xFFFFFFFF

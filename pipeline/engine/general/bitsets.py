@@ -61,7 +61,7 @@ def make_bitsets(allocator: Allocator, size: int, depth: int, words: int) -> Bit
 @inlined
 def has_bit(bitsets: Bitsets, bitset: Bitset, number: int) -> bool:
     is_in_range = 0 <= number < WORD_BITS * bitset.words
-    return is_in_range and bitsets.words[bitset.first + (number >> 5)] >> (number & 31) & 1 == 1
+    return is_in_range and ((bitsets.words[bitset.first + (number >> 5)] >> (number & 31)) & 1) == 1
 
 
 @compiled_as(lambda bits: (np.float64(bits & -bits).view(np.int64) >> 52) - 1023)
@@ -157,9 +157,9 @@ def or_shifted(bitsets: Bitsets, source: Bitset, amount: int, dest: Bitset) -> N
     words, bits, buffer = amount >> 5, amount & 31, bitsets.words
     gap = source.first - dest.first - words
     for word in range(dest.first + max(words, 0), dest.first + min(source.words + words, dest.words)):
-        buffer[word] |= buffer[word + gap] << bits & ALL_BITS
+        buffer[word] |= (buffer[word + gap] << bits) & ALL_BITS
     for word in range(dest.first + max(words + 1, 0), dest.first + min(source.words + words + 1, dest.words)):
-        buffer[word] |= buffer[word + gap - 1] >> WORD_BITS - bits
+        buffer[word] |= buffer[word + gap - 1] >> (WORD_BITS - bits)
 
 
 @kernel

@@ -175,18 +175,18 @@ def add_cards(
     """Add a lone card, or each number that the subset's cards make when joined, in ascending order."""
     size, start, permutations = puzzles.sizes[subset], hand * puzzles.size, int(config.joins)
     for position in range(puzzles.size):
-        if subset == 1 << position:
+        if subset == (1 << position):
             card = CandidateStep(CARD, NONE, NONE, 0)
             n, d = puzzles.n[start + position], puzzles.d[start + position]
             try_candidate(config, store, table, n, d, card, is_top)
-        elif subset >> position & 1:
+        elif (subset >> position) & 1:
             permutations *= puzzles.joinable[start + position] * puzzles.sizes[subset >> position]
     for permutation in range(permutations if size > 1 else 0):
         number, unused, weight = 0, subset, permutations
         for n_unused in range(size, 0, -1):  # each digit of the Lehmer code picks an unused card
             weight //= n_unused
             position, skipped = 0, permutation // weight % n_unused
-            while not (unused >> position & 1 and puzzles.sizes[unused >> position] == n_unused - skipped):
+            while not ((unused >> position) & 1 and puzzles.sizes[unused >> position] == n_unused - skipped):
                 position += 1
             number, unused = 10 * number + puzzles.n[start + position], unused - (1 << position)
         if number >= 10 ** (size - 1):  # it has no leading 0

@@ -81,7 +81,7 @@ def try_samples(
     for value in range(table_of(puzzles, store, inner).first, table_of(puzzles, store, inner).end):
         a, b, rest = store.n[value], store.d[value], side.subset - inner
         while rest:
-            card, rest = table_of(puzzles, store, rest & -rest).first, rest & rest - 1
+            card, rest = table_of(puzzles, store, rest & -rest).first, rest & (rest - 1)
             a, b = lowest_terms(*binary_value(config.binary[0], a, b, store.n[card], store.d[card]))
         if is_power(swapped, store.n[required], store.d[required], store.n[other], store.d[other], a, b):
             is_final = require_if_legal(config, store, bitsets, side, a, b, candidate)
@@ -123,7 +123,7 @@ def is_join_of(digits: Ints, subset: int, number: int) -> bool:
     """Return whether the digits of a number are exactly the cards of a subset."""
     while number > 0:
         position = 0
-        while position < len(digits) and not (subset >> position & 1 and digits[position] == number % 10):
+        while position < len(digits) and not ((subset >> position) & 1 and digits[position] == number % 10):
             position += 1
         if position == len(digits):
             return False

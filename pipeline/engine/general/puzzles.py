@@ -73,7 +73,7 @@ def load_puzzle(puzzles: Puzzles, store: ValueStore, hand: int, depth: int) -> N
 @inlined
 def next_submask(x: int, subset: int) -> int:
     """Return the next higher submask of `subset`. Start from 0. After `subset` itself, it returns 0."""
-    return x - subset & subset
+    return (x - subset) & subset
 
 
 @inlined

@@ -135,7 +135,7 @@ def encode_join(puzzles: Puzzles, hand: int, number: int, tokens: Ints, end: int
 @kernel
 def sort_operands(scratch: ReconstructionScratch, hand: int, tokens: Ints, end: int) -> None:
     """Sort the operands of the sum or product whose tokens end at `end`. Each side is sorted already."""
-    plain, middle = PLUS + (tokens[end - 1] - PLUS & ~1), start_of(tokens, end - 1)
+    plain, middle = PLUS + ((tokens[end - 1] - PLUS) & ~1), start_of(tokens, end - 1)
     count = collect_operands(scratch, tokens, middle, plain, 0, 0)
     count = collect_operands(scratch, tokens, end - 1, plain, tokens[end - 1] - plain, count)
     text_length = length = 0
@@ -165,7 +165,7 @@ def collect_operands(
     """Append the operands of the side that ends at `end` to `scratch.operands`. Return their new count."""
     while True:
         has_more, operand = plain <= tokens[end - 1] <= plain + 1, scratch.operands[count]
-        operand.inverse = inverse ^ (tokens[end - 1] - plain) * has_more
+        operand.inverse = inverse ^ ((tokens[end - 1] - plain) * has_more)
         operand.end, count = end - has_more, count + 1
         operand.first = end = start_of(tokens, operand.end)
         if not has_more:

@@ -117,7 +117,7 @@ def make_store(
 @inlined
 def table_index(store: ValueStore, smaller: int, card_n: int, card_d: int) -> int:
     """Return the index of a multiset's table. A new multiset gets an empty one, unless the store is full."""
-    index = bucket_of(card_n ^ (card_d & 0xFFF) << 20 ^ smaller << 32, len(store.tables))
+    index = bucket_of(card_n ^ ((card_d & 0xFFF) << 20) ^ (smaller << 32), len(store.tables))
     while store.tables[index].card_d:
         table = store.tables[index]
         if table.smaller == smaller and table.card_n == card_n and table.card_d == card_d:
@@ -170,12 +170,12 @@ def rehash(store: ValueStore, table: StoreTable, slots: int) -> None:
 @inlined
 def slot_of(store: ValueStore, table: StoreTable, n: int, d: int) -> int:
     """Return the slot of a table that holds n/d, or else the empty slot where it belongs."""
-    bucket = bucket_of(n ^ (d & 0xFFFFFFF) << 32, table.slots)
+    bucket = bucket_of(n ^ ((d & 0xFFFFFFF) << 32), table.slots)
     while store.slots[table.first_slot + bucket]:
         value = store.slots[table.first_slot + bucket] - 1
         if store.n[value] == n and store.d[value] == d:
             break
-        bucket = bucket + 1 & table.slots - 1
+        bucket = (bucket + 1) & (table.slots - 1)
     return table.first_slot + bucket
 
 
@@ -231,7 +231,7 @@ def add_derivation(store: ValueStore, value: int, candidate: CandidateStep, cost
     cost += HOUSE_OPERATION * candidate.house_operations + LONE_SIGN * (candidate.operation == NEGATE)
     for operand in (candidate.left, candidate.right):
         if operand != NONE:
-            cost = cost + (derivations.cost[operand] & ~FLAGS) | derivations.cost[operand] & FLAGS
+            cost = (cost + (derivations.cost[operand] & ~FLAGS)) | (derivations.cost[operand] & FLAGS)
             whole &= derivations.whole[operand] == 1
     if whole and not derivations.whole[value]:
         derivations.whole[value], state.improved = 1, True

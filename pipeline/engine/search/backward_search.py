@@ -212,7 +212,7 @@ def push_filtered_moves(tables: ValueTables, work: Workspace, level: int, split:
     bottom = top
     for i in range(0, 2 * count, choice_step(tables.n_ops[kind])):
         work.moves[top] = i
-        top += tables.filter[work.probes[i] >> 8] & work.probes[i] != 0
+        top += (tables.filter[work.probes[i] >> 8] & work.probes[i]) != 0
     for offset in range(top - 1, bottom - 1, -1):
         i = work.moves[offset]
         prefetch(tables.slots, 2 * ((work.probes[i] >> 8) // FILTER_BYTES))
@@ -232,5 +232,5 @@ def probe_for(kind: int, packed_filter: int, n: float, d: float) -> int:
     kinds = packed_filter & 3
     above = kinds << 2  # the fields for values above 1. For a factor, the reciprocal would do too.
     fields = kinds | above if kind == PRODUCT else above if abs(n) > d else kinds
-    byte, bits = filter_bits(packed_filter >> 32, packed_filter >> 2 & 0xFFFFFFF, key_of(n, d), fields)
+    byte, bits = filter_bits(packed_filter >> 32, (packed_filter >> 2) & 0xFFFFFFF, key_of(n, d), fields)
     return byte << 8 | bits

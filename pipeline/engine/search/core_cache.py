@@ -38,7 +38,7 @@ def fill_token_map(tables: ValueTables, work: Workspace, cache: FirstCoreCache) 
             cache.token_map[TOKEN_VALUES * subset + token] = token
         offset = TOKEN_VALUES * subset
         for position in range(work.subsets.hand[0].size):
-            if work.subsets.of[subset].mask >> position & 1:
+            if (work.subsets.of[subset].mask >> position) & 1:
                 cache.token_map[offset] = position
                 offset += 1
 
@@ -61,7 +61,7 @@ def encode_first_core(
         packed = find_first_core(tables, work, encoder, cache, subset, index, tokens, offset)
         cache.packed[index] = packed
     for i in range(2 * size - 1):
-        token = packed >> TOKEN_BITS * i & TOKEN_VALUES - 1
+        token = (packed >> (TOKEN_BITS * i)) & (TOKEN_VALUES - 1)
         tokens[offset + i] = cache.token_map[TOKEN_VALUES * subset + token]
     return offset + 2 * size - 1
 

@@ -116,6 +116,6 @@ def lowest_card(work: Workspace, subset: int) -> int:
     """Return the subset that holds just the lowest card of another subset."""
     mask = work.subsets.of[subset].mask
     order = 1
-    while work.subsets.of[work.subsets.ordered[order]].mask & mask == 0:
+    while (work.subsets.of[work.subsets.ordered[order]].mask & mask) == 0:
         order += 1
     return work.subsets.ordered[order]

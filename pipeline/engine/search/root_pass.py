@@ -72,7 +72,7 @@ def pack_key_item(kind: int, order: int, index: int, inverse: int, role: int) ->
 
 @inlined
 def unpack_key_item(item: int) -> tuple[int, int, int, int, int]:
-    return item >> 60, item >> 44 & 0xFFFF, item >> 3 & (1 << 41) - 1, item >> 2 & 1, item & 3
+    return item >> 60, (item >> 44) & 0xFFFF, (item >> 3) & ((1 << 41) - 1), (item >> 2) & 1, item & 3
 
 
 @kernel
@@ -138,7 +138,7 @@ def count_hits(
     first, _ = operand_range(tables, work.subsets.of[node.remaining].table, node.kind)
     for hit in range(hits):
         choice = scratch.hits[hit]
-        index, inverse = first + (choice >> 1), choice & 1 == 1
+        index, inverse = first + (choice >> 1), (choice & 1) == 1
         m, e = tables.n[index], tables.d[index]
         n_equal = count_equal_to_last(node, m, e, inverse)
         if n_equal and not ends_idle_group(work, node, m, e, inverse):
@@ -167,7 +167,7 @@ def build_key(
         _, x, _, choice = unpack_move(scratch.moves[i])
         index = operand_range(tables, subsets.of[x].table, kind)[0] + (choice >> 1)
         role = last_role if i == level - 1 else MORE
-        scratch.key[i] = pack_key_item(kind, subsets.of[x].order, index, choice & 1 != is_negative, role)
+        scratch.key[i] = pack_key_item(kind, subsets.of[x].order, index, (choice & 1) != is_negative, role)
     order = subsets.of[work.nodes[level].remaining].order
     scratch.key[level] = pack_key_item(kind, order, last, inverse != is_negative, LAST)
 

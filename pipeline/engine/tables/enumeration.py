@@ -82,7 +82,7 @@ def add_to_tally(tally: ValueTally, kind: int, n: float, d: float, cores: int) -
         entry = tally.filled[0]
         tally.filled[entry], tally.n[entry], tally.d[entry] = slot, n, d
     counts, shift = int(tally.slots[2 * slot + 1]), field_shift(kind, n, d)
-    tally.slots[2 * slot + 1] = counts + (min(cores, FIELD_MAX - (counts >> shift & FIELD_MAX)) << shift)
+    tally.slots[2 * slot + 1] = counts + (min(cores, FIELD_MAX - ((counts >> shift) & FIELD_MAX)) << shift)
 
 
 @kernel
@@ -221,7 +221,7 @@ def write_hash_table(tables: ValueTables, tally: ValueTally, row: int) -> None:
         tables.slots[2 * new], tables.slots[2 * new + 1] = key, counts
         fields = 0
         for field in range(FIELDS):
-            fields |= (counts >> FIELD_BITS * field & FIELD_MAX != 0) << field
+            fields |= (((counts >> (FIELD_BITS * field)) & FIELD_MAX) != 0) << field
         byte, bits = filter_bits(first, end - first, key, fields)
         tables.filter[byte] |= bits
     tally.filled[0] = 0

@@ -83,8 +83,8 @@ def make_workspace(
     return Workspace(
         subsets=subsets,
         nodes=allocator.records(Node, size + 1),
-        group_n=allocator.numbers(size + 1 << size),
-        group_d=allocator.numbers(size + 1 << size),
+        group_n=allocator.numbers((size + 1) << size),
+        group_d=allocator.numbers((size + 1) << size),
         moves=allocator.ints(moves),
         operand_list=OperandList(
             allocator.ints(LISTS_PER_SUBSET * len(subsets.splits)),
@@ -114,14 +114,14 @@ def pack_move(level: int, subset: int, role: int) -> int:
 
 @inlined
 def unpack_move(move: int) -> tuple[int, int, int, int]:
-    return move >> 48, move >> 32 & 0xFFFF, move >> 30 & 3, move & 0x3FFFFFFF
+    return move >> 48, (move >> 32) & 0xFFFF, (move >> 30) & 3, move & 0x3FFFFFFF
 
 
 @inlined
 def operand_of(tables: ValueTables, table: int, kind: int, choice: int) -> tuple[float, float, bool, int]:
     """Return the operand that a choice selects: n, d, whether it is inverse, and its number of cores."""
     index = operand_range(tables, table, kind)[0] + (choice >> 1)
-    return tables.n[index], tables.d[index], choice & 1 == 1, tables.cores[index]
+    return tables.n[index], tables.d[index], (choice & 1) == 1, tables.cores[index]
 
 
 @inlined

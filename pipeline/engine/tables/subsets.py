@@ -136,7 +136,7 @@ def as_value(subsets: Subsets, number: int) -> tuple[float, float]:
 
 @inlined
 def contains(subsets: Subsets, subset: int, other: int) -> bool:
-    return subsets.of[other].mask & ~subsets.of[subset].mask == 0
+    return (subsets.of[other].mask & ~subsets.of[subset].mask) == 0
 
 
 @inlined

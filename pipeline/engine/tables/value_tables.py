@@ -85,7 +85,7 @@ def find_slot(slots: Ints, first: int, end: int, key: int) -> int:
 def filter_bits(first_slot: int, slots: int, key: int, fields: int) -> tuple[int, int]:
     """Return the index of a key's filter byte, and the bits in it that represent the given fields."""
     bucket = bucket_of(key, 2 * FILTER_BYTES * slots)
-    return FILTER_BYTES * first_slot + (bucket >> 1), fields << FIELDS * (bucket & 1)
+    return FILTER_BYTES * first_slot + (bucket >> 1), fields << (FIELDS * (bucket & 1))
 
 
 @inlined
@@ -103,10 +103,10 @@ def field_shift(kind: int, n: float, d: float) -> int:
 @inlined
 def cores_in(counts: int, kind: int, n: float, d: float) -> int:
     """Return how many cores with the value |n/d| can be an operand of this kind of node."""
-    return counts >> field_shift(kind, n, d) & FIELD_MAX
+    return (counts >> field_shift(kind, n, d)) & FIELD_MAX
 
 
 @inlined
 def has_value_or_reciprocal(counts: int, kind: int) -> bool:
     """Return whether the value or its reciprocal can be an operand of this kind of node."""
-    return (counts | counts >> 2 * FIELD_BITS) >> FIELD_BITS * kind & FIELD_MAX != 0
+    return (((counts | (counts >> (2 * FIELD_BITS))) >> (FIELD_BITS * kind)) & FIELD_MAX) != 0
