@@ -15,7 +15,7 @@ from pipeline.engine.tables.value_tables import MAX_CORES
 from pipeline.game.deck import Deck
 from pipeline.game.rules import Rules
 
-Seconds = NDArray[np.float64]
+SecondsArray = NDArray[np.float64]
 
 MAX_TABLE_BYTES = 10**9
 """The memory that the tables of a job's deck may take."""

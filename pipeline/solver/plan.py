@@ -12,10 +12,10 @@ from pipeline.solver import costs
 from pipeline.solver.backend_choice import KernelLoader, choose_backend, default_backend
 from pipeline.solver.columns.base import Calculator
 from pipeline.solver.columns.rows import RowBuilder, calculators_for
-from pipeline.solver.costs import Seconds
+from pipeline.solver.costs import SecondsArray
 from pipeline.solver.methods.all_targets import AllTargets
 from pipeline.solver.methods.base import BuildContext, MemoryEstimate, Method, choose_method, sample_hands
-from pipeline.solver.methods.by_value import ByValue, HandCounter
+from pipeline.solver.methods.by_value import ByValue, CountingTaskRunner
 from pipeline.solver.methods.per_hand import PerHand
 from pipeline.solver.methods.staged import Staged
 from pipeline.solver.methods.value_sets import ValueSets
@@ -90,13 +90,13 @@ class Plan:
 
     # Estimates
 
-    def hand_seconds(self, size: int) -> tuple[Array, Seconds]:
+    def hand_seconds(self, size: int) -> tuple[Array, SecondsArray]:
         """Return the `ranks` of a `HandSample`, and the estimated time of each of its hands."""
         ranks, hands = sample_hands(self.spec.deck, size)
         column_seconds = sum(calculator.seconds(self.spec, size) for calculator in self._calculators)
         return ranks, self.method.hand_seconds(hands) + column_seconds
 
-    def target_seconds(self, size: int) -> Seconds:
+    def target_seconds(self, size: int) -> SecondsArray:
         """Return `Method.target_seconds`, for an average hand of the deck."""
         share = costs.distinct_subset_share(sample_hands(self.spec.deck, size).hands).mean()
         return self.method.target_seconds(size) * float(share)
@@ -117,7 +117,7 @@ class Plan:
             loader.load()
         return ShardSolver(self.spec, self.method.build(self._context(folder, threads)))
 
-    def build_counter(self, folder: Path | None = None, threads: int = 1) -> HandCounter:
+    def build_counter(self, folder: Path | None = None, threads: int = 1) -> CountingTaskRunner:
         """Like `build_solver`, for the counting phase."""
         assert self.by_value
         return self.by_value.build_counter(self._context(folder, threads))

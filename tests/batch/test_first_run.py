@@ -35,7 +35,7 @@ def compiled_for(config, workers=1):
         ("four-fours", 1, []),
         ("n5", 1, ["solve_per_hand", "fill_value_tables"]),
         ("n5", 16, []),
-        ("n7", 1, ["solve_per_hand", "count_cores_by_value", "fill_value_tables"]),
+        ("n7", 1, ["solve_per_hand", "compute_remainders", "fill_value_tables"]),
         ("countdown", 1, ["solve_all_targets", "fill_value_tables"]),
         ("red-cards", 1, ["solve_general_forward", "solve_per_hand", "fill_value_tables"]),
     ],
@@ -81,7 +81,7 @@ def test_workers_compile_side_by_side_and_another_installation_uses_their_work(t
     steps = re.findall(r"Compiling the kernel \w+|\d/3 kernels|1/1 counting tasks", log)
     assert {*steps[:2]} <= {
         f"Compiling the kernel {name}"
-        for name in ("solve_per_hand", "fill_value_tables", "count_cores_by_value")
+        for name in ("solve_per_hand", "fill_value_tables", "compute_remainders")
     }
     assert sum(step.startswith("Compiling") for step in steps) == 3 and steps[-1] == "1/1 counting tasks"
 

@@ -1,6 +1,6 @@
 """A depth-first search that completes a centroid in every way, and sums its cores by multiset.
 
-Take a sum whose last four cards have the required value 3, and an index of up to two cards. The next operand
+Take a sum whose last four cards must make 3, and an index of up to two cards. The next operand
 may be the card 1, which leaves three cards to make 2. They are too many for the index, so they must be
 several operands. The next may be -10, which leaves two cards to make 12. The index has the term 12, with the
 postings {2 6} and {3 4}. So {1 2 6 10} and {1 3 4 10} each gain a core. The same lookup gives the first

@@ -12,20 +12,20 @@ from functools import lru_cache, partial
 import numpy as np
 
 from pipeline.engine.by_value.centroid_search import CentroidScratch
+from pipeline.engine.by_value.centroid_values import CentroidValues
 from pipeline.engine.by_value.expansions import NodeScratch, make_node_scratch, max_expansion_length
 from pipeline.engine.by_value.inverted_index import InvertedIndex, segment_of
 from pipeline.engine.by_value.pivots import (
     REQUIRED_VALUE,
     PivotContext,
     WorkUnit,
-    count_cores_by_value,
+    compute_remainders,
     max_operand_size,
-    non_pivot_required_sizes,
+    path_sizes_beside,
     work_units_of,
 )
 from pipeline.engine.by_value.postings import concatenate_postings
 from pipeline.engine.by_value.products import flush_pairs, make_pair_batch
-from pipeline.engine.by_value.required_values import RequiredValues
 from pipeline.engine.by_value.unions import SparseVector, UnionTable, add_product, make_vector
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.multisets import Array
@@ -41,7 +41,7 @@ class ValueCounter:
     ) -> None:
         self._backend, self._cards, self._rules = backend, cards, rules
         self._index, self._unions = index, unions
-        self._required_values = lru_cache(1)(partial(RequiredValues, backend, index, unions))
+        self._centroid_values = lru_cache(1)(partial(CentroidValues, backend, index, unions))
         self._spendable = [np.ones(1, np.int64)]  # by size, extended on demand
         self._spendable_lock = threading.Lock()
         self._has_zero = np.zeros(1, np.int64)  # for the largest of those sizes: 1 if some subset makes 0
@@ -49,7 +49,7 @@ class ValueCounter:
 
     def counts(self, target: int, units: Iterable[WorkUnit], sizes: Iterable[int]) -> dict[int, Array]:
         """Return a vector for each hand size, which counts the solutions whose cores are in these units."""
-        cores = self._cores(self._required_values(target), units)
+        cores = self._cores(self._centroid_values(target), units)
         counts = {size: self._zeros(size) for size in sizes}
         for size, total in counts.items():
             for core_size, vector in cores.items():
@@ -58,17 +58,17 @@ class ValueCounter:
                     total += self._product(core_size, vector, leftover, self._can_spend(leftover, target))
         return counts
 
-    def _cores(self, required: RequiredValues, units: Iterable[WorkUnit]) -> dict[int, Array]:
+    def _cores(self, values: CentroidValues, units: Iterable[WorkUnit]) -> dict[int, Array]:
         cores: dict[int, Array] = {}
         for unit in units:
-            cores[unit.size] = cores.get(unit.size, 0) + self._cores_of(required, unit)
+            cores[unit.size] = cores.get(unit.size, 0) + self._cores_of(values, unit)
         return cores
 
-    def _cores_of(self, required: RequiredValues, unit: WorkUnit) -> Array:
+    def _cores_of(self, values: CentroidValues, unit: WorkUnit) -> Array:
         if unit.size == 1:
-            return np.equal(self._cards, required.target) * np.int64(unit.partition.number == 0)
+            return np.equal(self._cards, values.target) * np.int64(unit.partition.number == 0)
         backend, unions = self._backend, self._unions
-        context, candidates = self._pivots(required, unit)
+        context, candidates = self._pivots(values, unit)
         if not candidates:
             return self._zeros(unit.size)
         scratch, search = self._scratch_space(context)
@@ -76,19 +76,19 @@ class ValueCounter:
         total = backend.allocator.numbers(unions.n_multisets[unit.size] + 1)
         while candidates:
             args = self._index, unions, scratch, search, context, backend.allocator.copy(candidates), pairs
-            done = backend.run(count_cores_by_value, *args)
+            done = backend.run(compute_remainders, *args)
             flush_pairs(backend, unions, pairs, total)
             candidates = candidates[done:]
         return np.asarray(total[:-1], np.int64)
 
-    def _pivots(self, required: RequiredValues, unit: WorkUnit) -> tuple[PivotContext, range]:
-        """Return the kernel's context for a unit, and the required values or operands to try as its pivot."""
+    def _pivots(self, values: CentroidValues, unit: WorkUnit) -> tuple[PivotContext, range]:
+        """Return the kernel's context for a unit, and the centroid values or operands to try as its pivot."""
         allocator, (_, kind, pivot_size, pivot_operands, partition) = self._backend.allocator, unit
         if pivot_operands == REQUIRED_VALUE:
-            lists = [required.partition_of(pivot_size, kind, partition)]
+            lists = [values.partition_of(pivot_size, kind, partition)]
             candidates = range(len(lists[0].n))
         else:
-            lists = [required.get(path_cards, kind) for path_cards in non_pivot_required_sizes(unit)]
+            lists = [values.get(path_cards, kind) for path_cards in path_sizes_beside(unit)]
             segment = segment_of(self._index, pivot_size, kind)
             candidates = range(segment.first_value + partition.number, segment.end_value, partition.total)
         starts = allocator.copy(np.cumsum([0, *(len(each.n) for each in lists)]))
@@ -104,9 +104,9 @@ class ValueCounter:
         lengths = [max_expansion_length(index, remainder_cards - last, last) for last in last_sizes]
         max_length = max(max_expansion_length(index, unit.pivot_cards - unit.pivot_size, max_size), *lengths)
         choices = 2 * segment_of(index, max_size, PRODUCT).end_value + 2
-        if unit.pivot_operands != REQUIRED_VALUE:  # required values are in the expansion, and on the stack
-            max_length *= int(np.diff(context.required_values.starts).max(initial=1))
-            choices += 2 * len(context.required_values.n)
+        if unit.pivot_operands != REQUIRED_VALUE:  # centroid values are in the expansion, and on the stack
+            max_length *= int(np.diff(context.centroid_values.starts).max(initial=1))
+            choices += 2 * len(context.centroid_values.n)
         vector = make_vector(allocator, self._unions.n_multisets[remainder_cards])
         search = CentroidScratch(allocator.ints(unit.size * choices), allocator.ints(choices), vector)
         return make_node_scratch(allocator, unit.size, max_length), search
@@ -142,8 +142,8 @@ class ValueCounter:
         return np.asarray(np.sign(spendable))
 
     def _all_cores(self, size: int, value: int) -> Array:
-        required = RequiredValues(self._backend, self._index, self._unions, value)
-        return self._cores(required, work_units_of(size))[size]
+        values = CentroidValues(self._backend, self._index, self._unions, value)
+        return self._cores(values, work_units_of(size))[size]
 
     def _product(self, size: int, vector: Array, other_size: int, other: Array) -> Array:
         total = make_vector(self._backend.allocator, self._unions.n_multisets[size + other_size])

@@ -3,8 +3,8 @@
 Multiplying postings is most of the work, and the value with the most cards has by far the most postings. So
 everything that can go with a pivot is summed first, and the pivot's own postings are multiplied in only once.
 
-If a core's pivot is its required value, the remainder is the whole centroid. If the pivot is an operand, the
-remainder is the required value and the lower operands. Equal operands form one pivot together.
+If a core's pivot is its centroid value, the remainder is the whole centroid. If the pivot is an operand, the
+remainder is the centroid value and the lower operands. Equal operands form one pivot together.
 """
 
 from collections.abc import Iterator
@@ -18,11 +18,11 @@ from pipeline.engine.by_value.centroid_search import (
     complete_node,
     prefilter,
 )
+from pipeline.engine.by_value.centroid_values import Partition
 from pipeline.engine.by_value.expansions import NodeScratch, add_completions, add_operand, reset_node
 from pipeline.engine.by_value.inverted_index import InvertedIndex, segment_of
 from pipeline.engine.by_value.postings import Postings, postings_of
 from pipeline.engine.by_value.products import PairBatch, add_pair, is_full
-from pipeline.engine.by_value.required_values import Partition
 from pipeline.engine.by_value.unions import DenseVector, SparseVector, UnionTable, add_weight, is_empty
 from pipeline.engine.runtime.cancellation import check_cancelled
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel, slow_to_compile
@@ -30,7 +30,7 @@ from pipeline.engine.tables.nodes import LAST, last_operand
 from pipeline.engine.tables.values import PRODUCT, SUM, as_number, combine
 
 REQUIRED_VALUE = 0
-"""The value of `WorkUnit.pivot_operands` when the pivot is the required value, and not an operand."""
+"""The value of `WorkUnit.pivot_operands` when the pivot is the centroid value, and not an operand."""
 
 
 class WorkUnit(NamedTuple):
@@ -61,9 +61,9 @@ def work_units_of(size: int) -> Iterator[WorkUnit]:
 
 @inlined
 def is_always_pivot(size: int, path_cards: int) -> bool:
-    """Return whether a required value is so large that it is the pivot even beside a larger operand.
+    """Return whether a centroid value is so large that it is the pivot even beside a larger operand.
 
-    Trying each such pair of an operand and a required value would take too long.
+    Trying each such pair of an operand and a centroid value would take too long.
     """
     return 2 * path_cards + size // 2 > size
 
@@ -75,24 +75,24 @@ def max_operand_size(unit: WorkUnit) -> int:
     return unit.size // 2 if is_unlimited else max(unit.pivot_size, 1)
 
 
-def non_pivot_required_sizes(unit: WorkUnit) -> list[int]:
+def path_sizes_beside(unit: WorkUnit) -> list[int]:
     """Return the numbers of path cards that can go with a unit whose pivot is an operand."""
     sizes = range(min(unit.pivot_size, unit.size - unit.pivot_cards + 1))
     return [path_cards for path_cards in sizes if not is_always_pivot(unit.size, path_cards)]
 
 
 class PivotContext(NamedTuple):
-    """A work unit, the required values that it uses, and a buffer for the postings of one pivot."""
+    """A work unit, the centroid values that it uses, and a buffer for the postings of one pivot."""
 
     unit: WorkUnit
-    required_values: Postings
-    required_starts: Ints  # by number of path cards, if the pivot is an operand
+    centroid_values: Postings
+    centroid_starts: Ints  # by number of path cards, if the pivot is an operand
     postings: DenseVector
 
 
 @slow_to_compile(seconds=6)
 @kernel
-def count_cores_by_value(
+def compute_remainders(
     index: InvertedIndex,
     unions: UnionTable,
     scratch: NodeScratch,
@@ -112,9 +112,9 @@ def count_cores_by_value(
             return done
         pivot = candidates[done]
         if unit.pivot_operands == REQUIRED_VALUE:
-            pivot_on_required_value(index, unions, scratch, search, context, pivot)
+            pivot_on_centroid_value(index, unions, scratch, search, context, pivot)
         else:
-            for path_cards in range(len(context.required_starts) - 1):
+            for path_cards in range(len(context.centroid_starts) - 1):
                 pivot_on_operand(index, unions, scratch, search, context, pivot, path_cards)
         if not is_empty(search.remainder):
             gather_postings(index, unions, scratch, context, pivot)
@@ -123,18 +123,18 @@ def count_cores_by_value(
 
 
 @inlined
-def pivot_on_required_value(
+def pivot_on_centroid_value(
     index: InvertedIndex,
     unions: UnionTable,
     scratch: NodeScratch,
     search: CentroidScratch,
     context: PivotContext,
-    required: int,
+    value: int,
 ) -> None:
-    """Add every centroid that has this required value to the remainder."""
+    """Add every centroid that has this centroid value to the remainder."""
     size, kind, path_cards, _, _ = context.unit
     max_size = max_operand_size(context.unit)
-    n, d = context.required_values.n[required], context.required_values.d[required]
+    n, d = context.centroid_values.n[value], context.centroid_values.d[value]
     reset_node(scratch, size - path_cards, kind, n, d)
     limit = OperandLimit(max_size, 2 * segment_of(index, max_size, kind).end_value)
     complete_node(index, unions, scratch, search, 0, limit, 0)
@@ -155,24 +155,24 @@ def pivot_on_operand(
     The pivot goes into the node first, although it is the highest operand.
     """
     size, kind, pivot_size, n_equal, _ = context.unit
-    cards_left, required_values = size - path_cards - n_equal * pivot_size, context.required_values
+    cards_left, centroid_values = size - path_cards - n_equal * pivot_size, context.centroid_values
     n, d = m, e = index.operands.n[operand], index.operands.d[operand]
     for _ in range(n_equal - 1):
         n, d = combine(kind, n, d, m, e, False)
-    # The filters ignore signs, so removing the required values from the pivot is as good as the reverse.
-    starts = context.required_starts
-    values = ValueRange(required_values, starts[path_cards], starts[path_cards + 1])
+    # The filters ignore signs, so removing the centroid values from the pivot is as good as the reverse.
+    starts = context.centroid_starts
+    values = ValueRange(centroid_values, starts[path_cards], starts[path_cards + 1])
     top = prefilter(index, search, values, FilterQuery(kind, n, d, cards_left, 1, pivot_size), 0, 0)
     for i in range(top):
-        required, choice = search.moves[i] >> 1, 2 * operand + (search.moves[i] & 1)
-        reset_node(scratch, size - path_cards, kind, required_values.n[required], required_values.d[required])
+        value, choice = search.moves[i] >> 1, 2 * operand + (search.moves[i] & 1)
+        reset_node(scratch, size - path_cards, kind, centroid_values.n[value], centroid_values.d[value])
         if not add_equal_operands(index, scratch, pivot_size, choice, n_equal - (cards_left == 0)):
             continue
         if cards_left:
-            restart_after_pivot(scratch, n_equal, postings_of(required_values, path_cards, required))
+            restart_after_pivot(scratch, n_equal, postings_of(centroid_values, path_cards, value))
             complete_node(index, unions, scratch, search, n_equal, OperandLimit(pivot_size, choice), top)
         elif ends_with_equal_operand(index, scratch, n_equal - 1):
-            add_postings(postings_of(required_values, path_cards, required), search.remainder)
+            add_postings(postings_of(centroid_values, path_cards, value), search.remainder)
 
 
 @kernel
@@ -186,15 +186,15 @@ def add_equal_operands(
 
 
 @inlined
-def restart_after_pivot(scratch: NodeScratch, level: int, required: SparseVector) -> None:
-    """Let operands start again from the lowest, and start the expansion from the required value."""
+def restart_after_pivot(scratch: NodeScratch, level: int, paths: SparseVector) -> None:
+    """Let operands start again from the lowest, and start the expansion from the postings of the path."""
     state = scratch.levels[level]
     scratch.work.nodes[level].last_cards = 0
-    state.choice, state.cards, state.is_expanded = 0, required.size, True
-    state.first, state.end = 0, required.end - required.first
+    state.choice, state.cards, state.is_expanded = 0, paths.size, True
+    state.first, state.end = 0, paths.end - paths.first
     for i in range(state.end):
-        scratch.multisets[i] = required.multisets[required.first + i]
-        scratch.weights[i] = required.weights[required.first + i]
+        scratch.multisets[i] = paths.multisets[paths.first + i]
+        scratch.weights[i] = paths.weights[paths.first + i]
 
 
 @inlined
@@ -216,7 +216,7 @@ def gather_postings(
 ) -> None:
     """Put the postings of a pivot into `context.postings`. Those of equal operands are multiplied out."""
     size, kind, pivot_size, n_equal, _ = context.unit
-    values = context.required_values if n_equal == REQUIRED_VALUE else index.operands
+    values = context.centroid_values if n_equal == REQUIRED_VALUE else index.operands
     postings = postings_of(values, pivot_size, pivot)
     if n_equal <= 1:
         add_postings(postings, context.postings)

@@ -34,7 +34,7 @@ BLOCK_CELLS = 2**19
 thread_pools = cache(ThreadpoolController)
 
 
-class SparseRows(NamedTuple):
+class BatchSide(NamedTuple):
     """One side of a batch of pairs: a CSR matrix with a row per sparse pair, and `matrix` for dense pairs."""
 
     size: int  # the cards in each multiset
@@ -50,8 +50,8 @@ class PairBatch(NamedTuple):
     capacity: int  # for postings on each side
     max_dense: int
     dense_threshold: float  # a pair is dense if its outer product has this many nonzero cells
-    pivots: SparseRows
-    remainders: SparseRows
+    pivots: BatchSide
+    remainders: BatchSide
 
 
 def make_pair_batch(
@@ -65,7 +65,7 @@ def make_pair_batch(
     capacity = cells // CELLS_PER_POSTING + 1
     max_dense = min(capacity // sum(lengths) + 1, max_pairs)
     sides = (
-        SparseRows(
+        BatchSide(
             size=cards,
             length=length,
             starts=allocator.ints(min(max_pairs, capacity) + 2),
@@ -101,13 +101,13 @@ def add_pair(pairs: PairBatch, pivot: DenseVector, remainder: DenseVector) -> No
 
 
 @inlined
-def append_sparse_row(side: SparseRows, pair: int, vector: DenseVector) -> int:
+def append_sparse_row(side: BatchSide, pair: int, vector: DenseVector) -> int:
     side.starts[pair + 1] = drain_vector(vector, side.multisets, side.weights, side.starts[pair])
     return side.starts[pair + 1] - side.starts[pair]
 
 
 @inlined
-def copy_to_dense_row(side: SparseRows, pair: int, row: int) -> None:
+def copy_to_dense_row(side: BatchSide, pair: int, row: int) -> None:
     for multiset in range(side.length):
         side.matrix[row * side.length + multiset] = 0
     for i in range(side.starts[pair], side.starts[pair + 1]):
@@ -146,7 +146,7 @@ def flush_pairs(backend: Backend, unions: UnionTable, pairs: PairBatch, total: N
 
 
 @kernel
-def transpose(rows: SparseRows, pairs: int, transposed: TransposedRows) -> None:
+def transpose(rows: BatchSide, pairs: int, transposed: TransposedRows) -> None:
     """Transpose the first `pairs` rows, by a counting sort on the multiset."""
     for i in range(rows.starts[pairs]):
         transposed.starts[rows.multisets[i] + 2] += 1
@@ -166,7 +166,7 @@ def add_rows(
     size: int,
     first: int,
     end: int,
-    columns: SparseRows,
+    columns: BatchSide,
     block: Numbers,
     has_dense: bool,
     total: Numbers,

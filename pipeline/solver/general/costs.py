@@ -10,7 +10,7 @@ from pipeline.engine.general.store import bytes_per_value
 from pipeline.engine.runtime.backend import Backend
 from pipeline.game.puzzle import is_at_size_limit
 from pipeline.game.rules import Rules
-from pipeline.solver.costs import INTERPRETED_SLOWDOWN, Seconds, search_seconds, typical_span
+from pipeline.solver.costs import INTERPRETED_SLOWDOWN, SecondsArray, search_seconds, typical_span
 
 MAX_FORWARD_PASS_SIZE = 6
 """The largest hand whose verdicts may come from enumerating all its values."""
@@ -93,7 +93,7 @@ def verdict_seconds(size: int, targets: int, rules: Rules) -> float:
     return STORED_VALUE_SECONDS * table_values(size, table_depth(size, whole, compiled=True), whole)
 
 
-def target_search_seconds(size: int, targets: Sequence[int], rules: Rules) -> Seconds:
+def target_search_seconds(size: int, targets: Sequence[int], rules: Rules) -> SecondsArray:
     """Estimate the time that each target adds to `verdict_seconds`. Only a missed target needs a search."""
     if uses_forward_pass(size, len(targets)):
         return np.zeros(len(targets))

@@ -26,7 +26,7 @@ from pipeline.engine.tables.value_tables import COLUMNS, TableDepth
 from pipeline.game.rules import Rules
 from pipeline.solver import costs
 from pipeline.solver.backend_choice import KernelLoader
-from pipeline.solver.costs import Seconds
+from pipeline.solver.costs import SecondsArray
 from pipeline.solver.deck_tables import SEARCH_KERNEL, TABLE_BUILDER_KERNEL, minimal_tables
 from pipeline.solver.methods.base import BuildContext
 from pipeline.solver.methods.per_hand import SOLUTION_SECONDS, PerHand, PerHandSolver
@@ -67,14 +67,14 @@ class AllTargets(PerHand):
     def build(self, context: BuildContext) -> Solver:
         return AllTargetsSolver(self._build_tables(context), context.options)
 
-    def hand_seconds(self, hands: Array) -> Seconds:
+    def hand_seconds(self, hands: Array) -> SecondsArray:
         size = hands.shape[1]
         if not self._uses_complete_pass(size, self.table_depth):
             return super().hand_seconds(hands)
         solution_seconds = CACHED_SOLUTION_SECONDS if self.spec.columns.listed == 1 else SOLUTION_SECONDS
         return self._hand_seconds(hands, self._search_seconds(size, self.table_depth, size), solution_seconds)
 
-    def target_seconds(self, size: int) -> Seconds:
+    def target_seconds(self, size: int) -> SecondsArray:
         if self._uses_complete_pass(size, self.table_depth):
             return np.zeros(len(self.spec.targets))
         return super().target_seconds(size)

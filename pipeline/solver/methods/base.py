@@ -16,7 +16,7 @@ from pipeline.game.deck import Deck
 from pipeline.game.spec import Spec
 from pipeline.limits import MAX_SIZE
 from pipeline.solver.backend_choice import KernelLoader
-from pipeline.solver.costs import INTERPRETED_SLOWDOWN, Seconds
+from pipeline.solver.costs import INTERPRETED_SLOWDOWN, SecondsArray
 from pipeline.solver.options import SolverOptions
 from pipeline.solver.solutions import Solver
 
@@ -83,7 +83,7 @@ class Method(ABC):
         """Return whether it should be faster than the fallbacks. This is asked only if it `can_solve`."""
 
     @abstractmethod
-    def hand_seconds(self, hands: Array) -> Seconds:
+    def hand_seconds(self, hands: Array) -> SecondsArray:
         """Estimate the time for all the rows of each of some hands of one size. Shards are cut by this."""
 
     @abstractmethod
@@ -94,7 +94,7 @@ class Method(ABC):
     def build(self, context: BuildContext) -> Solver:
         """Build the solver. Each worker does this once, and uses the solver for all its shards."""
 
-    def target_seconds(self, size: int) -> Seconds:
+    def target_seconds(self, size: int) -> SecondsArray:
         """Estimate the time that each target adds for a hand. It is 0 if targets are not solved one by one.
 
         A job with few hands uses this to divide one hand among several shards.

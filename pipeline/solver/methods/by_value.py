@@ -2,8 +2,8 @@
 
 `engine.by_value` explains the algorithm. Such a job has two phases:
 
-1. The count is divided into tasks. A worker's `HandCounter` computes what one task adds to each hand's count,
-   and the command sums the results.
+1. The count is divided into tasks. A worker's `CountingTaskRunner` computes what one task adds to each
+   hand's count, and the command sums the results.
 2. The shards are computed by one of the other methods. Each request carries its counts, so that method only
    has to find the solutions that are stored.
 """
@@ -16,10 +16,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pipeline.engine.by_value.centroid_values import Partition
 from pipeline.engine.by_value.counter import ValueCounter
 from pipeline.engine.by_value.index_builder import build_inverted_index, index_depth_for
-from pipeline.engine.by_value.pivots import WorkUnit, count_cores_by_value, work_units_of
-from pipeline.engine.by_value.required_values import Partition
+from pipeline.engine.by_value.pivots import WorkUnit, compute_remainders, work_units_of
 from pipeline.engine.by_value.unions import make_union_table
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.multisets import Array, ids_by_rank
@@ -29,7 +29,7 @@ from pipeline.game.deck import Deck
 from pipeline.game.rules import Rules
 from pipeline.game.spec import Spec
 from pipeline.solver.backend_choice import KernelLoader, default_backend
-from pipeline.solver.costs import INTERPRETED_SLOWDOWN, Seconds, typical_cores
+from pipeline.solver.costs import INTERPRETED_SLOWDOWN, SecondsArray, typical_cores
 from pipeline.solver.methods.base import BuildContext, MemoryEstimate, Method, choose_method
 from pipeline.solver.solutions import Solver
 
@@ -111,10 +111,10 @@ class ByValue(Method):
     def build(self, context: BuildContext) -> Solver:
         return self.row_method.build(context)
 
-    def hand_seconds(self, hands: Array) -> Seconds:
+    def hand_seconds(self, hands: Array) -> SecondsArray:
         return self.row_method.hand_seconds(hands)
 
-    def target_seconds(self, size: int) -> Seconds:
+    def target_seconds(self, size: int) -> SecondsArray:
         return self.row_method.target_seconds(size)
 
     def interpreted_seconds(self) -> float:
@@ -124,10 +124,10 @@ class ByValue(Method):
         counting, rows = self.costs.memory, self.row_method.memory()
         return MemoryEstimate(counting.shared + rows.shared, max(counting.per_worker, rows.per_worker))
 
-    def build_counter(self, context: BuildContext) -> "HandCounter":
+    def build_counter(self, context: BuildContext) -> "CountingTaskRunner":
         if not self.costs.fits_doubles:
             context = replace(context, backend=Backend.INTERPRETED)
-        return HandCounter(self.spec, context)
+        return CountingTaskRunner(self.spec, context)
 
     def split_work(self) -> list[CountingWork]:
         """Divide the count into tasks of similar cost, grouping short work units and splitting long ones."""
@@ -181,7 +181,7 @@ class ByValue(Method):
         return (time.process_time() - start + KERNEL_LOAD_SECONDS) / quick[-1].costs.total_seconds
 
 
-class HandCounter:
+class CountingTaskRunner:
     """Holds the inverted index of a deck, and runs counting tasks on it. Threads may share it."""
 
     def __init__(self, spec: Spec, context: BuildContext) -> None:
@@ -253,4 +253,4 @@ def _load_kernel() -> None:
     ByValue(Spec(Deck((1, 2)), (3,), (1,), Rules(), ColumnSelection())).count_all(Backend.NATIVE)
 
 
-COUNTING_KERNEL = KernelLoader(count_cores_by_value, _load_kernel)
+COUNTING_KERNEL = KernelLoader(compute_remainders, _load_kernel)

@@ -15,7 +15,7 @@ from pipeline.engine.tables.value_tables import TableDepth
 from pipeline.engine.tables.values import MAX_TABLE_HEIGHT, too_high
 from pipeline.solver import costs
 from pipeline.solver.backend_choice import COMPILED_CALL_SECONDS, KernelLoader
-from pipeline.solver.costs import Seconds
+from pipeline.solver.costs import SecondsArray
 from pipeline.solver.deck_tables import SEARCH_KERNEL, TABLE_BUILDER_KERNEL, DeckTables
 from pipeline.solver.methods.base import BuildContext, MemoryEstimate, Method
 from pipeline.solver.options import SolverOptions
@@ -91,13 +91,13 @@ class PerHand(Method):
         searched = size if self.must_count else min(size, core_size)
         return len(self.spec.targets) * costs.search_seconds(searched, depth.depth, self.spec.rules)
 
-    def hand_seconds(self, hands: Array) -> Seconds:
+    def hand_seconds(self, hands: Array) -> SecondsArray:
         search = self._search_seconds(hands.shape[1], self.table_depth, costs.SMALL_CORE)
         if self.counts_known and hands.shape[1] <= costs.SMALL_CORE:
             search *= KNOWN_COUNT_SHARE
         return self._hand_seconds(hands, search, SOLUTION_SECONDS)
 
-    def _hand_seconds(self, hands: Array, search_seconds: float, solution_seconds: float) -> Seconds:
+    def _hand_seconds(self, hands: Array, search_seconds: float, solution_seconds: float) -> SecondsArray:
         spec, size, targets = self.spec, hands.shape[1], len(self.spec.targets)
         distinct = costs.distinct_subset_share(hands)
         solutions = min(spec.columns.listed, costs.solutions_per_row(size, spec.rules) / 4)
@@ -111,7 +111,7 @@ class PerHand(Method):
         is_too_high = too_high(hands + 1.0, self.table_depth.depth, spec.targets)
         return np.asarray(seconds + np.where(is_too_high, fallback, 0))
 
-    def target_seconds(self, size: int) -> Seconds:
+    def target_seconds(self, size: int) -> SecondsArray:
         spec, depth = self.spec, self.table_depth.depth
         sizes = [size if self.must_count else min(size, costs.smallest_core_size(t)) for t in spec.targets]
         return np.array([costs.search_seconds(searched, depth, spec.rules) for searched in sizes])

@@ -22,7 +22,7 @@ from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.spec import Spec
 from pipeline.solver.backend_choice import COMPILED_CALL_SECONDS, KernelLoader
-from pipeline.solver.costs import Seconds, distinct_subset_share, search_seconds
+from pipeline.solver.costs import SecondsArray, distinct_subset_share, search_seconds
 from pipeline.solver.general import costs
 from pipeline.solver.general.solver import VERDICTS_KERNEL, GeneralSolver, can_use_value_sets, solving_kernel
 from pipeline.solver.methods.base import BuildContext, MemoryEstimate, Method, choose_method
@@ -72,7 +72,7 @@ class Staged(Method):
         first = self.first_stage.build(context) if self.first_stage else StandaloneSolver(context.options)
         return StagedSolver(first, GeneralSolver(context.options))
 
-    def hand_seconds(self, hands: Array) -> Seconds:
+    def hand_seconds(self, hands: Array) -> SecondsArray:
         size, rules, targets = hands.shape[1], self.spec.rules, len(self.spec.targets)
         if costs.uses_backward_search(size, rules):
             searches = self.target_seconds(size).sum() * distinct_subset_share(hands).mean()
@@ -87,7 +87,7 @@ class Staged(Method):
             seconds[unsigned] += self.first_stage.hand_seconds(hands[unsigned])
         return seconds
 
-    def target_seconds(self, size: int) -> Seconds:
+    def target_seconds(self, size: int) -> SecondsArray:
         spec, rules = self.spec, self.spec.rules
         if not (spec.columns.listed or rules.house_operations or rules.signs):
             return costs.target_search_seconds(size, spec.targets, rules)

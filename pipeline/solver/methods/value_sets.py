@@ -8,7 +8,7 @@ import numpy as np
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.tables.values import DOUBLE_BOUNDS
 from pipeline.solver.backend_choice import KernelLoader
-from pipeline.solver.costs import MAX_TABLE_BYTES, ROW_SECONDS, Seconds
+from pipeline.solver.costs import MAX_TABLE_BYTES, ROW_SECONDS, SecondsArray
 from pipeline.solver.general import costs
 from pipeline.solver.general.solver import VERDICTS_KERNEL, GeneralSolver
 from pipeline.solver.methods.base import BuildContext, MemoryEstimate, Method
@@ -41,12 +41,12 @@ class ValueSets(Method):
         solver: Solver = context.build_shared(sets=lambda _: GeneralSolver.for_deck(*arguments))[0]
         return solver
 
-    def hand_seconds(self, hands: Array) -> Seconds:
+    def hand_seconds(self, hands: Array) -> SecondsArray:
         targets = len(self.spec.targets)
         seconds = costs.verdict_seconds(hands.shape[1], targets, self.spec.rules) + targets * ROW_SECONDS
         return np.full(len(hands), seconds)
 
-    def target_seconds(self, size: int) -> Seconds:
+    def target_seconds(self, size: int) -> SecondsArray:
         return costs.target_search_seconds(size, self.spec.targets, self.spec.rules)
 
     def interpreted_seconds(self) -> float:

@@ -1,9 +1,9 @@
 """Lists the values that a centroid may be required to have, with the path cards that lead to each.
 
-With no path cards, the required values are a sum and a product, each equal to the target. A longer path
+With no path cards, the centroid values are a sum and a product, each equal to the target. A longer path
 extends a shorter one through one more node, in which some small operands accompany the large one. From the
 product 24, the card 8 leads to the sums 3 (8*3), 192 (192/8) and 1/3 (8/(1/3)). The two cards of 1+7 lead to
-the same three sums, among the required values for two path cards.
+the same three sums, among the centroid values for two path cards.
 """
 
 from typing import NamedTuple
@@ -39,15 +39,15 @@ class Partition(NamedTuple):
     total: int
 
 
-class RequiredValues:
-    """The required values of one target. Each complete list is computed on first use, and then cached."""
+class CentroidValues:
+    """The centroid values of one target. Each complete list is computed on first use, and then cached."""
 
     def __init__(self, backend: Backend, index: InvertedIndex, unions: UnionTable, target: int) -> None:
         self._backend, self._index, self._unions, self.target = backend, index, unions, target
         self._lists: dict[tuple[int, int], Postings] = {}
 
     def get(self, path_cards: int, kind: int) -> Postings:
-        """Return the required values for a centroid of this kind, with this many path cards."""
+        """Return the centroid values for a centroid of this kind, with this many path cards."""
         if (path_cards, kind) not in self._lists:
             self._lists[path_cards, kind] = self.partition_of(path_cards, kind, Partition(0, 1))
         return self._lists[path_cards, kind]
@@ -60,7 +60,7 @@ class RequiredValues:
         return root
 
     def partition_of(self, path_cards: int, kind: int, partition: Partition) -> Postings:
-        """Return the required values that hash to one partition. For five cards, all would take many GB."""
+        """Return the centroid values that hash to one partition. For five cards, all would take many GB."""
         allocator = self._backend.allocator
         if path_cards == 0:
             return self._root(kind, partition)
@@ -96,9 +96,9 @@ def extend_paths(
     are upper bounds.
     """
     values = end = 0
-    for required in range(len(shorter.n)):
-        postings = postings_of(shorter, cards, required)
-        reset_node(scratch, path_cards - cards, outer_kind, shorter.n[required], shorter.d[required])
+    for value in range(len(shorter.n)):
+        postings = postings_of(shorter, cards, value)
+        reset_node(scratch, path_cards - cards, outer_kind, shorter.n[value], shorter.d[value])
         level = next_operand_list(index, scratch, 0)
         while level:
             for role in range(LAST, LAST + outer_kind + 1):
