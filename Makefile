@@ -6,8 +6,8 @@ QUICK_TESTS := pipeline tests/cli tests/game tests/locales tests/rewards tests/t
 	tests/batch/test_audit.py tests/batch/test_config.py tests/batch/test_exports.py \
 	tests/checker/test_check.py tests/checker/test_extraction.py tests/checker/test_house_rules.py \
 	tests/datasets/test_layout.py tests/package/test_design.py tests/package/test_one_puzzle.py \
-	tests/solver/test_backend_choice.py tests/solver/test_every_method.py tests/solver/test_hints.py \
-	tests/store/test_atomic_writes.py tests/store/test_resume.py
+	tests/solver/test_backend_choice.py tests/solver/test_every_method.py tests/solver/test_example_method.py \
+	tests/solver/test_hints.py tests/store/test_atomic_writes.py tests/store/test_resume.py
 
 .PHONY: run serve test test-quick test-slow test-bounds test-windows lint bench
 

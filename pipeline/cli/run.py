@@ -74,8 +74,7 @@ def _print_estimate(job: Job, args: argparse.Namespace) -> None:
     print(f"rows:    {estimated.rows:,}{of_total}")
     print(f"shards:  {estimated.shards:,}")
     print(f"workers: {estimated.workers}")
-    if job.spec.counted:
-        print(f"counts:  {'by value' if estimated.by_value else 'per hand'}")
+    print(f"method:  {estimated.method.replace('_', ' ')}")
     wall, cpu = duration(estimated.wall_seconds), duration(estimated.cpu_seconds)
     print(f"time:    about {wall} of wall time, and {cpu} of CPU time")
     print(f"memory:  at most about {bytes_text(estimated.memory_bytes)}")

@@ -30,15 +30,19 @@ if TYPE_CHECKING:
 METHODS: tuple[type[Method], ...] = (ByValue, Staged, ValueSets, AllTargets, PerHand)
 """In order of preference. A job uses the first that can solve it and is worthwhile.
 
-A method may delegate to later ones. `ByValue` must stay first, as only a whole job can have a counting phase.
+A method may delegate to later ones. `ByValue` must stay first, so that none delegates to it: `batch/` runs
+the counting phase only if it is the plan's own method.
 """
 
 
 def make_plan(spec: Spec, options: SolverOptions = SolverOptions(), share_left: float = 1) -> "Plan":
     """Plan a job, or the share of its rows that a resumed run lacks.
 
-    The plan uses compiled code. `Plan.for_workers` reconsiders that once the number of workers is known.
+    The plan assumes that compiling is worthwhile. `Plan.for_workers` checks that, once the workers are known.
     """
+    names = [method.name for method in METHODS]
+    if options.method and options.method not in names:
+        raise ValueError(f"there is no method {options.method!r}: choose from {', '.join(names)}")
     return Plan(choose_method(METHODS, spec, options, share_left), default_backend(options))
 
 

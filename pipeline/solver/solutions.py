@@ -29,24 +29,30 @@ INTERPRETED_TOKEN_SECONDS = 2e-6
 
 
 class Solver(Protocol):
-    """Every solver gives the same result for the same request.
+    """Every solver gives the same result for the same request, down to the order and tokens of the solutions.
 
-    A job sends its solver further requests for some columns, such as `nearest`, with other targets.
+    `StandaloneSolver` defines that result for a puzzle with cores, and `StagedSolver` for any other. A job
+    sends its solver further requests for some columns, such as `nearest`, with other targets.
     """
 
     @property
     def options(self) -> SolverOptions: ...
 
     def solve(self, request: Request, max_solutions: int, with_counts: bool = False) -> "Solutions":
-        """Return each row's verdict, its first solutions, and its count if that is asked for or known."""
+        """Return each row's verdict and its first `max_solutions` solutions, which may be 0.
+
+        The result must have counts if `with_counts` is true, or if the request has them already.
+        """
 
     def format_solutions(self, solutions: "Solutions", hands: HandArray) -> "SolutionTexts":
-        """Return the text of each solution."""
+        """Return the text of each solution, by calling `Solutions.to_texts` with a backend."""
 
 
 @dataclass(frozen=True)
 class Solutions:
     """A list of solutions for each row, where a solution is a list of postfix tokens.
+
+    `engine.text` defines the tokens, and `engine.search.per_hand` the verdicts.
 
     The nested lists are flattened as in Arrow. Row r has the solutions from `solution_ends[r]` up to
     `solution_ends[r + 1]`, and solution s has the tokens from `token_ends[s]` up to `token_ends[s + 1]`.
@@ -67,11 +73,15 @@ class Solutions:
         return cls(verdicts, all_counts, solution_ends, token_ends, tokens).slice(0, rows)
 
     @classmethod
-    def from_tokens(cls, verdicts: Sequence[int], rows: Sequence[Sequence[Sequence[int]]]) -> "Solutions":
+    def from_tokens(
+        cls, verdicts: Sequence[int], rows: Sequence[Sequence[Sequence[int]]], counts: Sequence[int] = ()
+    ) -> "Solutions":
+        """Build the result from Python lists. `rows[r][s]` has the tokens of solution s of row r."""
         solutions = [solution for row in rows for solution in row]
         tokens = np.array([token for solution in solutions for token in solution], np.uint8)
         solution_ends, token_ends = _offsets(list(map(len, rows))), _offsets(list(map(len, solutions)))
-        return cls(np.array(verdicts), np.full(len(rows), NOT_COUNTED), solution_ends, token_ends, tokens)
+        all_counts = np.array(counts or [NOT_COUNTED] * len(rows), np.int64)
+        return cls(np.array(verdicts), all_counts, solution_ends, token_ends, tokens)
 
     @classmethod
     def from_verdicts(cls, verdicts: Array) -> "Solutions":

@@ -137,3 +137,9 @@ def test_a_log_has_a_dated_line_now_and_then_and_totals(tmp_path, monkeypatch):
 def test_only_a_close_flag_is_suggested(typed, meant):
     suggested = re.search(r"did you mean --(\w+)", command("run", f"--{typed}").err)
     assert (suggested and suggested[1]) == meant
+
+
+def test_the_dry_run_of_a_finished_job_has_nothing_left(make_run):
+    output = make_run(sizes=2).output
+    completed = command("run", "--cards", "1-13", "--sizes", "2", "--output", output, "--dry-run")
+    assert "rows:    0, left of 91" in completed.out and "method:  per hand" in completed.out

@@ -8,7 +8,7 @@ import pytest
 
 from pipeline.engine.by_value.counter import ValueCounter
 from pipeline.engine.by_value.index_builder import build_inverted_index
-from pipeline.engine.by_value.pivots import REQUIRED_VALUE, work_units_of
+from pipeline.engine.by_value.pivots import pivot_is_operand, work_units_of
 from pipeline.engine.by_value.unions import make_union_table, row_of
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.multisets import Hands, count_below, multisets_from_ids
@@ -166,9 +166,7 @@ def test_compiled_and_interpreted_workers_can_share_a_count():
     counters = [method.build_counter(BuildContext(each)) for each in (Backend.NATIVE, Backend.INTERPRETED)]
     tasks = method.split_work()
     assert any(
-        unit.pivot_operands == REQUIRED_VALUE and unit.partition.total > 2
-        for work in tasks
-        for unit in work.units
+        not pivot_is_operand(unit) and unit.partition.total > 2 for work in tasks for unit in work.units
     )
     for work in tasks:
         assert counters[0].count(work).tolist() == counters[1].count(work).tolist()

@@ -1,7 +1,7 @@
 """Every method, backend and entry point, with every column, against the reference solver.
 
 Nothing here lists the methods, the columns or the rules: they come from their declarations. The last tests
-make sure that no kernel and no column has slipped through, and that a wrong row would be noticed.
+make sure that no method, kernel or column has been missed, and that a wrong row would be noticed.
 """
 
 import ast
@@ -49,16 +49,21 @@ FAMILIES = {
 # Each kind of number has cards to draw from, and targets: 0, some that are often made, and some seldom.
 KINDS = {
     "small": ([0, 1, 2, 3, 4, 6, 8], [0, 1, 6, 24, 59, 250]),
+    "few cards": ([0, 1, 2, 6], [0, 1, 3, 6]),
     "five cards": ([1, 3], [0, 24, 44, 50, 70]),  # they have splits with two large sides
     "past doubles": ([1, 2, 11_003, 999_983, 10**6], [0, 17, 10**6]),
     "negative": ([-4, -1, 0, 2, 3], [-6, 0, 5, 31]),
     "fractions": ([Fraction(1, 2), Fraction(5, 3), 1, 3], [0, Fraction(10, 3), 6]),
 }
 
-CASES = [each for each in product(KINDS, FAMILIES) if each[0] != "five cards" or each[1] == "classic"]
+FIXED_SIZES = {"few cards": (1, 2), "five cards": (5,)}
+"""These kinds use all their cards, under the classic rules only. The others have hands of three or four."""
+
+CASES = [each for each in product(KINDS, FAMILIES) if each[0] not in FIXED_SIZES or each[1] == "classic"]
 
 ALWAYS = {
-    *product(KINDS.keys() - {"five cards"}, ["classic", "countdown"]),
+    *product(KINDS.keys() - FIXED_SIZES.keys(), ["classic", "countdown"]),
+    ("few cards", "classic"),
     ("small", "negatives"),
     ("negative", "every house rule"),
 }
@@ -76,8 +81,8 @@ def games(kind, family):
     if (min(cards) < 0 and not rules.negatives) or (kind == "fractions" and not rules.fractions):
         return
     size = 3 if rules.house_operations or (kind != "small" and family != "classic") else 4
-    if kind == "five cards":
-        yield cards, 5, targets, rules
+    if kind in FIXED_SIZES:
+        yield from ((cards, fixed_size, targets, rules) for fixed_size in FIXED_SIZES[kind])
     else:
         yield sorted(rng.sample(cards, 2 + (family == "classic"))), size, targets, rules
 
@@ -147,7 +152,8 @@ def check_puzzles_and_lists(kind, family, backends=BACKENDS):
                     assert_rows_as_expected(rows, some, columns, ("list", options))
 
 
-def check_jobs(kind, family, folder, methods=METHODS, backends=JOB_BACKENDS):
+def jobs(kind, family):
+    """Yield each job of a case, with its puzzles and its columns."""
     for deck, size, targets, rules in games(kind, family):
         puzzles = puzzles_of(deck, size, targets, rules)
         if kind == "fractions" or not all(map(fits_a_row, puzzles)):
@@ -155,15 +161,18 @@ def check_jobs(kind, family, folder, methods=METHODS, backends=JOB_BACKENDS):
         for columns in selections(rules, min(*deck, *targets) < 0):
             keys = {name: name in columns for name in OPTIONS} | {"solutions": columns.solutions}
             job = load_config(cards=deck, sizes=size, targets=targets, rules=rules, workers=1, **keys)
-            job = job.model_copy(update={"output": folder / "run", "reports": folder / "reports"})
-            # A method that cannot solve the job is replaced by another, which need not be run twice.
-            chosen = {
-                name: make_plan(job.spec, SolverOptions(name)).method for name in (m.name for m in methods)
-            }
-            distinct = {(method.name, *method.kernels()): name for name, method in chosen.items()}
-            for options in starmap(SolverOptions, product(distinct.values(), backends)):
-                rows = rows_of(run_with_options(options, job, overwrite=True).output).to_pylist()
-                assert_rows_as_expected(rows, puzzles, columns, ("job", options))
+            yield job, puzzles, columns
+
+
+def check_jobs(kind, family, folder, methods=METHODS, backends=JOB_BACKENDS):
+    for job, puzzles, columns in jobs(kind, family):
+        job = job.model_copy(update={"output": folder / "run", "reports": folder / "reports"})
+        # A method that cannot solve the job is replaced by another, which need not be run twice.
+        chosen = {each.name: make_plan(job.spec, SolverOptions(each.name)).method for each in methods}
+        distinct = {(method.name, *method.kernels()): name for name, method in chosen.items()}
+        for options in starmap(SolverOptions, product(distinct.values(), backends)):
+            rows = rows_of(run_with_options(options, job, overwrite=True).output).to_pylist()
+            assert_rows_as_expected(rows, puzzles, columns, ("job", options))
 
 
 def check_backward_search(kind, family, folder):
@@ -193,6 +202,12 @@ def test_whole_rows_are_those_of_the_reference_solver(kind, family, tmp_path):
     check_jobs(kind, family, tmp_path)
     if kind == "negative" or FAMILIES[family].house_operations:
         check_backward_search(kind, family, tmp_path)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_can_solve_one_of_those_jobs(method):
+    specs = (job.spec for case in sorted(ALWAYS) for job, _, _ in jobs(*case))
+    assert any(method(spec).can_solve() for spec in specs), "add a game that suits it to KINDS and ALWAYS"
 
 
 def test_every_column_has_a_reference_to_compare_with():

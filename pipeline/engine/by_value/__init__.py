@@ -1,32 +1,44 @@
-"""Counts the cores of all multisets of a size at once, by querying each value only once.
+r"""Counts the cores of all hands of a size at once, by searching over values instead of over cards.
 
 **Why it is fast.** The per-hand search asks thousands of tables the same question, such as "can you make 6?",
-and most say no. Here an *inverted index* answers that question once for the whole deck. The answer is a list
-of *postings*: each multiset that makes the value, with its number of cores as a weight. So the search runs
-over values alone, and is shared by all hands. Multisets come in only when it has found operands that fit
-together. Their postings are then multiplied like polynomials, because any multiset for one operand goes with
-any multiset for the other, provided that the deck has the cards.
+and most say no. Here one look-up in an *inverted index* answers that question for the whole deck. The answer
+is a list of *postings*: each multiset that makes the value, with its number of cores as a weight. So a single
+search over values serves all hands. When some values fit together, their postings are multiplied like
+polynomials: any multiset for one value goes with any multiset for another, if the deck has the cards.
 
-**The method.** Take five cards, the target 24, and an index of up to two cards, which is its *depth*.
+That multiplication is then most of the work, and the distributive law shortens it. If a long list of postings
+P goes with each of a, b and c, the code computes P*(a + b + c) instead of P*a + P*b + P*c.
 
-1. The index says that one card makes 3 as {3}, and that two cards make 3 as a factor with {1 2}, {1 4}, {2 5}
-   and so on.
-2. A node has at most one operand with more than half of the core's cards. Follow such operands from the root
-   until a node has none. That node is the *centroid*, and each of its operands is small enough for the index.
-   The *path cards*, in the other operands along the way, only determine the value that it must have. In
-   8*(1-10+2*6), the card 8 leaves the other four to make the sum 3. That is a *required value*, and {8} is
-   one of its postings.
-3. So a core is a required value and the centroid's operands, each of which is a value with postings. The one
-   with the most cards is the *pivot*, here the term 12. The required value wins a tie, and of two operands
-   the higher wins. The required value is also the pivot if it has many cards, or if every operand is a lone
-   card.
-4. For each pivot, a search finds all the values that can go with it. The required value 3 and the term 12
-   leave two cards to make -9, and the index says that the card 1 can be their first operand. The postings of
-   those values give {1 8 10}, which is added to the pivot's *remainder*: a vector of counts over the
-   multisets of three cards.
-5. The pivot's postings are multiplied by its remainder, so {1 8 10} joins {2 6} and {3 4}. The pivot has by
-   far the most postings, and this way they are multiplied once, rather than once for each combination of
-   values.
+**The shape of a core.** A core is a tree whose leaves are cards. Each *node* is a sum or a product, and its
+children are its *operands*: the *terms* of a sum, or the *factors* of a product. Sums and products alternate,
+so a term is a card or a product, and a factor is a card or a sum. This is 8*(1-10+2*6), for the target 24:
+
+          product = 24
+          /         \
+         8         sum = 3              8 is a path card, this sum is the centroid, and 3 is its value
+                  /   |   \
+                 1  -10   product = 12       this operand is the pivot
+                           /    \
+                          2      6
+
+At most one operand of a node has more than half of the core's cards. Follow such operands down from the root
+until a node has none: that node is the *centroid*. Each of its operands has at most half of the cards, so an
+index of multisets of up to that size, its *depth*, covers them all. The cards outside the centroid are the
+*path cards*. All that they do is fix the *centroid value*, which is the value that the centroid must have.
+
+**The method**, for five cards, the target 24, and an index of depth two:
+
+1. Build the index. For example, the postings of the term 12 with two cards are {2 6} and {3 4}.
+2. List the centroid values, with the path cards that lead to each as its postings. The sum 3 has the posting
+   {8}, because 8*3 is 24. A core is now a centroid value and some operands, all of which have postings.
+3. One of those values is the core's *pivot*, which is the P above. It is normally the one with the most
+   cards, here the term 12. `pivots` has the exact rule.
+4. For each pivot, find all the values that can go with it. To make the sum 3 with the term 12, the two
+   remaining cards must add -9, and the index leads to the terms 1 and -10. The postings of 3, 1 and 10
+   multiply to {1 8 10}. That is added to the pivot's *remainder*, which is the a + b + c above: a vector of
+   counts over the multisets of three cards.
+5. Multiply the pivot's postings by its remainder. So {1 8 10} joins {2 6} and {3 4}, and each of the two
+   resulting multisets of five cards gains a core.
 6. A hand's count is the sum of the cores of each subset whose leftover can be spent. That is one more product
    of vectors.
 
@@ -46,11 +58,12 @@ cards.
 
 The modules, in reading order:
 
+- `../tables/nodes`: the rules for building a node, which this package shares with the per-hand search.
 - `unions`, `postings`: vectors over multisets, their product, and values with postings.
 - `inverted_index`: the layout of the index (step 1).
 - `expansions`: builds a node from the index's operands, and multiplies out their postings.
 - `index_builder`: builds the index from the value tables.
-- `required_values`: lists the required values of a target (step 2).
+- `centroid_values`: lists the centroid values of a target (step 2).
 - `pivots`: the work units, and the main kernel, which loops over pivots (step 3).
 - `centroid_search`: computes a pivot's remainder (step 4).
 - `products`: multiplies pivots by remainders, as sparse or dense matrices (step 5).

@@ -27,7 +27,7 @@ from pipeline.engine.by_value.postings import Postings, postings_of
 from pipeline.engine.by_value.unions import DenseVector, UnionTable
 from pipeline.engine.runtime.cancellation import check_cancelled
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel
-from pipeline.engine.tables.nodes import LAST, last_operand
+from pipeline.engine.tables.nodes import LAST, count_last_roles, last_operand
 from pipeline.engine.tables.values import choice_step, combine
 
 
@@ -89,7 +89,8 @@ def push_operands(
     for size in range(max(node.last_cards, 1), min(node.remaining // 2, limit.size) + 1):
         segment, cards_left = segment_of(index, size, node.kind), node.remaining - size
         first = max(segment.first_value, scratch.levels[level].choice >> 1)
-        values = ValueRange(index.operands, first, min(segment.end_value, (limit.choice + 1) >> 1))
+        end = min(segment.end_value, (limit.choice + 1) >> 1)  # each value has two choices
+        values = ValueRange(index.operands, first, end)
         query = FilterQuery(node.kind, node.required_n, node.required_d, cards_left, size, limit.size)
         top = prefilter(index, search, values, query, pack_index_move(level, size, 0), top)
     return top
@@ -135,9 +136,10 @@ def prefilter(
         search.probes[2 * i] = filter_bucket(kind, segment.buckets, n, d)
         n, d = combine(kind, query.n, query.d, m, e, False)
         search.probes[2 * i + 1] = filter_bucket(kind, segment.buckets, n, d)
-    for i in range(0, 2 * count, step):
+    for i in range(0, 2 * count, step):  # to avoid a branch, every move is written, but only some are kept
         search.moves[top] = move + i
-        top += (index.filter[segment.first_bucket + search.probes[i]] & shapes) != 0
+        passes = (index.filter[segment.first_bucket + search.probes[i]] & shapes) != 0
+        top += passes
     return top
 
 
@@ -175,7 +177,7 @@ def add_last_operands(
 ) -> None:
     """Count the cores in which the node's remaining cards are one operand."""
     node = scratch.work.nodes[level]
-    for role in range(LAST, LAST + node.kind + 1):
+    for role in range(count_last_roles(node.kind)):
         n, d, n_equal = last_operand(index.n_ops[node.kind], index.whole_only, node, role)
         operand, is_inverse = operand_in(index, slot, n, d), role != LAST or node.required_n < 0
         if n_equal and operand != NO_OPERAND and 2 * operand + is_inverse < limit.choice:

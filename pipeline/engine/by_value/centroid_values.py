@@ -28,7 +28,7 @@ from pipeline.engine.by_value.postings import (
 from pipeline.engine.by_value.unions import SparseVector, UnionTable, row_of
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.kernel import inlined, kernel
-from pipeline.engine.tables.nodes import LAST, last_operand
+from pipeline.engine.tables.nodes import count_last_roles, last_operand
 from pipeline.engine.tables.values import SUM, bucket_of
 
 
@@ -60,7 +60,7 @@ class CentroidValues:
         return root
 
     def partition_of(self, path_cards: int, kind: int, partition: Partition) -> Postings:
-        """Return the centroid values that hash to one partition. For five cards, all would take many GB."""
+        """Return the centroid values that hash to one partition. A whole list can take many gigabytes."""
         allocator = self._backend.allocator
         if path_cards == 0:
             return self._root(kind, partition)
@@ -101,7 +101,7 @@ def extend_paths(
         reset_node(scratch, path_cards - cards, outer_kind, shorter.n[value], shorter.d[value])
         level = next_operand_list(index, scratch, 0)
         while level:
-            for role in range(LAST, LAST + outer_kind + 1):
+            for role in range(count_last_roles(outer_kind)):
                 n_ops, node = index.n_ops[outer_kind], scratch.work.nodes[level]
                 n, d, n_equal = last_operand(n_ops, index.whole_only, node, role)
                 if n_equal == 0 or not is_in_partition(n, d, partition):

@@ -16,12 +16,12 @@ from pipeline.engine.by_value.centroid_values import CentroidValues
 from pipeline.engine.by_value.expansions import NodeScratch, make_node_scratch, max_expansion_length
 from pipeline.engine.by_value.inverted_index import InvertedIndex, segment_of
 from pipeline.engine.by_value.pivots import (
-    REQUIRED_VALUE,
     PivotContext,
     WorkUnit,
     compute_remainders,
     max_operand_size,
     path_sizes_beside,
+    pivot_is_operand,
     work_units_of,
 )
 from pipeline.engine.by_value.postings import concatenate_postings
@@ -45,7 +45,7 @@ class ValueCounter:
         self._spendable = [np.ones(1, np.int64)]  # by size, extended on demand
         self._spendable_lock = threading.Lock()
         self._has_zero = np.zeros(1, np.int64)  # for the largest of those sizes: 1 if some subset makes 0
-        self._neutral: dict[int, Array] = {}  # by size: 1 for each multiset that can be a piece of a leftover
+        self._neutral: dict[int, Array] = {}  # by size: 1 for each multiset that makes 1, or 0 without `*`
 
     def counts(self, target: int, units: Iterable[WorkUnit], sizes: Iterable[int]) -> dict[int, Array]:
         """Return a vector for each hand size, which counts the solutions whose cores are in these units."""
@@ -83,14 +83,14 @@ class ValueCounter:
 
     def _pivots(self, values: CentroidValues, unit: WorkUnit) -> tuple[PivotContext, range]:
         """Return the kernel's context for a unit, and the centroid values or operands to try as its pivot."""
-        allocator, (_, kind, pivot_size, pivot_operands, partition) = self._backend.allocator, unit
-        if pivot_operands == REQUIRED_VALUE:
-            lists = [values.partition_of(pivot_size, kind, partition)]
-            candidates = range(len(lists[0].n))
-        else:
+        allocator, (_, kind, pivot_size, _, partition) = self._backend.allocator, unit
+        if pivot_is_operand(unit):
             lists = [values.get(path_cards, kind) for path_cards in path_sizes_beside(unit)]
             segment = segment_of(self._index, pivot_size, kind)
             candidates = range(segment.first_value + partition.number, segment.end_value, partition.total)
+        else:
+            lists = [values.partition_of(pivot_size, kind, partition)]
+            candidates = range(len(lists[0].n))
         starts = allocator.copy(np.cumsum([0, *(len(each.n) for each in lists)]))
         postings = make_vector(allocator, self._unions.n_multisets[unit.pivot_cards])
         return PivotContext(unit, concatenate_postings(allocator, lists), starts, postings), candidates
@@ -104,7 +104,7 @@ class ValueCounter:
         lengths = [max_expansion_length(index, remainder_cards - last, last) for last in last_sizes]
         max_length = max(max_expansion_length(index, unit.pivot_cards - unit.pivot_size, max_size), *lengths)
         choices = 2 * segment_of(index, max_size, PRODUCT).end_value + 2
-        if unit.pivot_operands != REQUIRED_VALUE:  # centroid values are in the expansion, and on the stack
+        if pivot_is_operand(unit):  # centroid values are in the expansion, and on the stack
             max_length *= int(np.diff(context.centroid_values.starts).max(initial=1))
             choices += 2 * len(context.centroid_values.n)
         vector = make_vector(allocator, self._unions.n_multisets[remainder_cards])
@@ -123,21 +123,23 @@ class ValueCounter:
     def _next_spendable(self, size: int) -> Array:
         """Compute `_can_spend` for the next size, by the rules in `search.leftovers`.
 
-        Either a piece that makes 0 absorbs the other cards, or every piece makes 1 (0 if there is no `*`).
-        Large leftovers nearly always have a small piece that makes 0, so their own cores are seldom counted.
+        Counting the cores of a large size is slow, so the cheap cases come first, and nearly always suffice.
         """
         operators, spendable = self._rules.operators, self._zeros(size)
+        # A piece that makes 0 absorbs any other cards, as in +(5-5)*9.
         if "+" in operators and "*" in operators:
-            self._has_zero = self._product(size - 1, self._has_zero, 1, self._zeros(1) + 1)
-            if not self._has_zero.all():
-                self._has_zero += self._all_cores(size, 0)
-            spendable = self._has_zero = np.sign(self._has_zero)
-        for smaller, pieces in self._neutral.items():
+            with_any_card = self._product(size - 1, self._has_zero, 1, self._zeros(1) + 1)
+            makes_zero = 0 if with_any_card.all() else self._all_cores(size, 0)
+            spendable = self._has_zero = np.sign(with_any_card + makes_zero)
+        # Otherwise every piece must be neutral. So the leftover is such a piece and a smaller leftover,
+        for piece_size, pieces in self._neutral.items():
             if not spendable.all():
-                rest = size - smaller
-                spendable = spendable + self._product(smaller, pieces, rest, self._spendable[rest])
+                rest = size - piece_size
+                spendable = spendable + self._product(piece_size, pieces, rest, self._spendable[rest])
+        # or it is a single piece.
         if not spendable.all():
-            self._neutral[size] = np.sign(self._all_cores(size, int("*" in operators)))
+            neutral_value = 1 if "*" in operators else 0
+            self._neutral[size] = np.sign(self._all_cores(size, neutral_value))
             spendable = spendable + self._neutral[size]
         return np.asarray(np.sign(spendable))
 

@@ -3,8 +3,12 @@
 Multiplying postings is most of the work, and the value with the most cards has by far the most postings. So
 everything that can go with a pivot is summed first, and the pivot's own postings are multiplied in only once.
 
-If a core's pivot is its centroid value, the remainder is the whole centroid. If the pivot is an operand, the
-remainder is the centroid value and the lower operands. Equal operands form one pivot together.
+Each core has exactly one pivot:
+
+- The centroid value is the pivot if it has at least as many cards as every operand, if every operand is a
+  lone card, or if `is_always_pivot` says so. The remainder then has all the operands.
+- Otherwise the pivot is the operand with the most cards, and among those the one with the highest value.
+  Equal operands form one pivot together. The remainder has the centroid value and the other operands.
 """
 
 from collections.abc import Iterator
@@ -29,17 +33,14 @@ from pipeline.engine.runtime.kernel import Ints, inlined, kernel, slow_to_compil
 from pipeline.engine.tables.nodes import LAST, last_operand
 from pipeline.engine.tables.values import PRODUCT, SUM, as_number, combine
 
-REQUIRED_VALUE = 0
-"""The value of `WorkUnit.pivot_operands` when the pivot is the centroid value, and not an operand."""
-
 
 class WorkUnit(NamedTuple):
     """One partition of the cores that have the same size, kind of centroid and type of pivot."""
 
     size: int
     kind: int
-    pivot_size: int
-    pivot_operands: int  # how many equal operands of that size form the pivot, or REQUIRED_VALUE
+    pivot_size: int  # the cards in each of the pivot's operands, or else the path cards
+    pivot_operands: int  # how many equal operands form the pivot, which is 0 if it is the centroid value
     partition: Partition = Partition(0, 1)
 
     @property
@@ -53,17 +54,23 @@ def work_units_of(size: int) -> Iterator[WorkUnit]:
         yield WorkUnit(1, SUM, 1, 1)
         return
     for kind in (SUM, PRODUCT):
-        yield from (WorkUnit(size, kind, path_cards, REQUIRED_VALUE) for path_cards in range((size + 1) // 2))
+        for path_cards in range((size + 1) // 2):
+            yield WorkUnit(size, kind, path_cards, pivot_operands=0)
         for pivot_size in range(2, size // 2 + 1):
             for n_equal in range(1, size // pivot_size + 1):
                 yield WorkUnit(size, kind, pivot_size, n_equal)
 
 
 @inlined
-def is_always_pivot(size: int, path_cards: int) -> bool:
-    """Return whether a centroid value is so large that it is the pivot even beside a larger operand.
+def pivot_is_operand(unit: WorkUnit) -> bool:
+    return unit.pivot_operands > 0
 
-    Trying each such pair of an operand and a centroid value would take too long.
+
+@inlined
+def is_always_pivot(size: int, path_cards: int) -> bool:
+    """Return whether the path has over about a quarter of the cards, which makes its value the pivot.
+
+    An operand pivot is tried with every centroid value in turn, and a path that long has too many values.
     """
     return 2 * path_cards + size // 2 > size
 
@@ -71,7 +78,7 @@ def is_always_pivot(size: int, path_cards: int) -> bool:
 @inlined
 def max_operand_size(unit: WorkUnit) -> int:
     """Return the most cards that an operand can have in a unit's cores. A lone card is never the pivot."""
-    is_unlimited = unit.pivot_operands == REQUIRED_VALUE and is_always_pivot(unit.size, unit.pivot_size)
+    is_unlimited = not pivot_is_operand(unit) and is_always_pivot(unit.size, unit.pivot_size)
     return unit.size // 2 if is_unlimited else max(unit.pivot_size, 1)
 
 
@@ -103,7 +110,7 @@ def compute_remainders(
 ) -> int:
     """Append one (pivot, remainder) pair of vectors per candidate pivot, until `pairs` is full.
 
-    Return how many candidates are done.
+    Return how many candidates are done. `products.flush_pairs` then turns the pairs into counts.
     """
     unit = context.unit
     for done in range(len(candidates)):
@@ -111,11 +118,11 @@ def compute_remainders(
         if is_full(pairs):
             return done
         pivot = candidates[done]
-        if unit.pivot_operands == REQUIRED_VALUE:
-            pivot_on_centroid_value(index, unions, scratch, search, context, pivot)
-        else:
+        if pivot_is_operand(unit):
             for path_cards in range(len(context.centroid_starts) - 1):
                 pivot_on_operand(index, unions, scratch, search, context, pivot, path_cards)
+        else:
+            pivot_on_centroid_value(index, unions, scratch, search, context, pivot)
         if not is_empty(search.remainder):
             gather_postings(index, unions, scratch, context, pivot)
             add_pair(pairs, context.postings, search.remainder)
@@ -131,7 +138,7 @@ def pivot_on_centroid_value(
     context: PivotContext,
     value: int,
 ) -> None:
-    """Add every centroid that has this centroid value to the remainder."""
+    """Add every centroid that has this value to the remainder."""
     size, kind, path_cards, _, _ = context.unit
     max_size = max_operand_size(context.unit)
     n, d = context.centroid_values.n[value], context.centroid_values.d[value]
@@ -166,7 +173,8 @@ def pivot_on_operand(
     for i in range(top):
         value, choice = search.moves[i] >> 1, 2 * operand + (search.moves[i] & 1)
         reset_node(scratch, size - path_cards, kind, centroid_values.n[value], centroid_values.d[value])
-        if not add_equal_operands(index, scratch, pivot_size, choice, n_equal - (cards_left == 0)):
+        n_added = n_equal if cards_left else n_equal - 1  # a node's last operand is checked, but never added
+        if not add_equal_operands(index, scratch, pivot_size, choice, n_added):
             continue
         if cards_left:
             restart_after_pivot(scratch, n_equal, postings_of(centroid_values, path_cards, value))
@@ -201,7 +209,8 @@ def restart_after_pivot(scratch: NodeScratch, level: int, paths: SparseVector) -
 def ends_with_equal_operand(index: InvertedIndex, scratch: NodeScratch, level: int) -> bool:
     """Return whether repeating the latest operand completes a node. Equal factors cannot all be divisors."""
     node = scratch.work.nodes[level]
-    return last_operand(index.n_ops[node.kind], index.whole_only, node, LAST)[2] > 1
+    _, _, n_equal = last_operand(index.n_ops[node.kind], index.whole_only, node, LAST)
+    return n_equal > 1
 
 
 @inlined
@@ -216,7 +225,7 @@ def gather_postings(
 ) -> None:
     """Put the postings of a pivot into `context.postings`. Those of equal operands are multiplied out."""
     size, kind, pivot_size, n_equal, _ = context.unit
-    values = context.centroid_values if n_equal == REQUIRED_VALUE else index.operands
+    values = index.operands if pivot_is_operand(context.unit) else context.centroid_values
     postings = postings_of(values, pivot_size, pivot)
     if n_equal <= 1:
         add_postings(postings, context.postings)

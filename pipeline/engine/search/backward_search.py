@@ -21,6 +21,7 @@ from pipeline.engine.tables.nodes import (
     Node,
     Workspace,
     begin_node,
+    count_last_roles,
     extend_node,
     fits_two_operands,
     last_operand,
@@ -126,7 +127,7 @@ def try_move(
 
     counts = look_up(tables, work.subsets.of[child.remaining].table, child.required_n, child.required_d)
     found = 0
-    for last in range(LAST, LAST + kind + 1):
+    for last in range(count_last_roles(kind)):
         n, d, n_equal = last_operand(tables.n_ops[kind], tables.whole_only, child, last)
         cores = cores_in(counts, kind, n, d)
         found += next_weight(child.weight, cores, n_equal) if cores else 0
@@ -157,7 +158,7 @@ def push_moves(tables: ValueTables, work: Workspace, level: int, top: int) -> in
         check_time_if_interpreted()
         first, end = operand_range(tables, subsets.of[x].table, kind)
         for role in range(LAST, MORE + fits_two_operands(subsets, y, x)):
-            if role == MORE or role <= LAST + kind:
+            if role == MORE or role < count_last_roles(kind):
                 for choice in range(0, 2 * (end - first), choice_step(n_ops)):
                     work.moves[top] = pack_move(level, x, role) + choice
                     top += 1

@@ -82,7 +82,8 @@ def add_to_tally(tally: ValueTally, kind: int, n: float, d: float, cores: int) -
         entry = tally.filled[0]
         tally.filled[entry], tally.n[entry], tally.d[entry] = slot, n, d
     counts, shift = int(tally.slots[2 * slot + 1]), field_shift(kind, n, d)
-    tally.slots[2 * slot + 1] = counts + (min(cores, FIELD_MAX - ((counts >> shift) & FIELD_MAX)) << shift)
+    headroom = FIELD_MAX - ((counts >> shift) & FIELD_MAX)
+    tally.slots[2 * slot + 1] = counts + (min(cores, headroom) << shift)
 
 
 @kernel

@@ -107,6 +107,12 @@ ANY_ROLE = 3  # they have a table, so one lookup covers all three roles
 
 
 @inlined
+def count_last_roles(kind: int) -> int:
+    """Return how many roles a last operand can have: LAST in a sum, and also LAST_DIVIDED in a product."""
+    return 1 if kind == SUM else 2
+
+
+@inlined
 def pack_move(level: int, subset: int, role: int) -> int:
     """Return a move whose choice is 0. The choice is in the lowest bits, so callers add theirs to it."""
     return level << 48 | subset << 32 | role << 30

@@ -109,4 +109,5 @@ def cores_in(counts: int, kind: int, n: float, d: float) -> int:
 @inlined
 def has_value_or_reciprocal(counts: int, kind: int) -> bool:
     """Return whether the value or its reciprocal can be an operand of this kind of node."""
-    return (((counts | (counts >> (2 * FIELD_BITS))) >> (FIELD_BITS * kind)) & FIELD_MAX) != 0
+    either = counts | (counts >> (2 * FIELD_BITS))
+    return ((either >> (FIELD_BITS * kind)) & FIELD_MAX) != 0

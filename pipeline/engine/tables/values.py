@@ -154,4 +154,5 @@ def _bucket_in_64_bits(key: int, buckets: int) -> Any:
 @compiled_as(_bucket_in_64_bits)
 def bucket_of(key: int, buckets: int) -> int:
     """Hash a key to an index below `buckets` (Fibonacci hashing)."""
-    return ((((key * GOLDEN) >> 32) & 0xFFFFFFFF) * buckets) >> 32
+    mixed = ((key * GOLDEN) >> 32) & 0xFFFFFFFF
+    return (mixed * buckets) >> 32

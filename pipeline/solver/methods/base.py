@@ -24,7 +24,7 @@ MAX_SAMPLED_HANDS = 20_000
 
 
 class MemoryEstimate(NamedTuple):
-    """In bytes. Estimates are high on purpose: a worker too few costs time, but one too many ends the job."""
+    """In bytes. Estimates err on the high side, because too many workers would exhaust the memory."""
 
     shared: float = 0  # once on each machine
     per_worker: float = 0
@@ -66,7 +66,7 @@ class Method(ABC):
         counts_known: Whether each request will come with its counts, so that the solver need not count.
     """
 
-    name: ClassVar[str]
+    name: ClassVar[str]  # in snake case, for the dry run and for `SolverOptions.method`
 
     spec: Spec
     options: SolverOptions = SolverOptions()
