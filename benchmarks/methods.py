@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pipeline.batch.config import load_config
-from pipeline.batch.running import run_with_options
+from pipeline.batch.running import run_with_totals
 from pipeline.engine.runtime.backend import Backend
 from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import Puzzle
@@ -60,7 +60,7 @@ def job_seconds(settings: dict[str, Any], method: str) -> float:
         for kernel in plan.kernels:
             kernel.load()
         start = time.process_time()
-        run_with_options(options, job)
+        run_with_totals(job, options=options)
         return time.process_time() - start
 
 

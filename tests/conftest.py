@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 from pipeline.batch.job import Job
-from pipeline.batch.running import run_with_options
+from pipeline.batch.running import run_with_totals
 from pipeline.solver import SolverOptions
 from tests.commands import program
 
@@ -34,9 +34,11 @@ def make_job(tmp_path):
 
 @pytest.fixture
 def make_run(make_job):
-    return lambda folder="run", options=SolverOptions(), **settings: run_with_options(
-        options, make_job(folder, **settings)
-    )
+    def make(folder="run", options=SolverOptions(), **settings):
+        result, _ = run_with_totals(make_job(folder, **settings), options=options)
+        return result
+
+    return make
 
 
 @pytest.fixture(scope="module")

@@ -43,19 +43,13 @@ def run(job: Job, *, overwrite: bool = False, scheduler: str | None = None) -> R
     """
     if not isinstance(job, Job):
         raise InputError(f"the job is {quoted(job)}: give what load_config returns", field="job")
-    return run_with_options(SolverOptions(), job, overwrite, scheduler)
-
-
-def run_with_options(
-    options: SolverOptions, job: Job, overwrite: bool = False, scheduler: str | None = None
-) -> RunResult:
-    return run_with_totals(job, overwrite, scheduler, options)[0]
+    return run_with_totals(job, overwrite, scheduler)[0]
 
 
 def run_with_totals(
-    job: Job, overwrite: bool, scheduler: str | None, options: SolverOptions | None = None
+    job: Job, overwrite: bool = False, scheduler: str | None = None, options: SolverOptions | None = None
 ) -> tuple[RunResult, dict[str, int]]:
-    """Like `run`, and also return the totals. They are not read from summary.json, which may be edited."""
+    """Like `run`, but also return the totals for the command to print. Tests can pass `options`."""
     plan, new_manifest = plan_run(job, options or SolverOptions())
     with ExitStack() as stack:
         client = stack.enter_context(connected(scheduler)) if scheduler else None

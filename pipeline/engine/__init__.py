@@ -7,7 +7,7 @@ The parts, in reading order:
 - `search`: counts and lists the solutions of one hand at a time, using those tables.
 - `by_value`: counts the solutions of all hands of a size at once.
 - `general`: solves games that have no cores, because of house operations or negative numbers.
-- `text`: solutions as postfix tokens and as text.
+- `output`, `text`: the verdicts and counts that solvers return, and solutions as postfix tokens and as text.
 
 docs/game.md defines core, idle group and leftover. Throughout the engine, `n, d` and `m, e` are the numerator
 and denominator of a value, and `first` and `end` bound a half-open range.

@@ -11,11 +11,12 @@ from math import comb, inf
 
 import numpy as np
 
+from pipeline.engine.output import NOT_COUNTED, TO_COUNT, SolutionBuffers
 from pipeline.engine.runtime.allocators import Allocator, total_bytes
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.search.encoder import make_encoder_scratch
 from pipeline.engine.search.leftovers import SearchContext
-from pipeline.engine.search.per_hand import NOT_COUNTED, TO_COUNT, PuzzleGrid, SolutionBuffers, solve_per_hand
+from pipeline.engine.search.per_hand import PuzzleGrid, solve_per_hand
 from pipeline.engine.tables.builder import build_tables, make_deck_cards
 from pipeline.engine.tables.enumeration import fill_value_tables
 from pipeline.engine.tables.multisets import Array

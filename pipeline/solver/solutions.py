@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.clock import check_time
+from pipeline.engine.output import NEEDS_FRACTIONS, NOT_COUNTED, UNSOLVABLE, SolutionBuffers
 from pipeline.engine.runtime.backend import Backend
-from pipeline.engine.search.per_hand import NEEDS_FRACTIONS, NOT_COUNTED, UNSOLVABLE, SolutionBuffers
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.text import expression_of, make_symbol_table, write_solutions
 from pipeline.game.cards import Value

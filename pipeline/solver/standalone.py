@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from math import comb
 
+from pipeline.engine.output import NEEDS_FRACTIONS
 from pipeline.engine.runtime.backend import Backend, numba_is_loaded
-from pipeline.engine.search.per_hand import NEEDS_FRACTIONS
 from pipeline.engine.tables.subsets import TOO_HIGH
 from pipeline.engine.tables.value_tables import TableDepth
 from pipeline.engine.tables.values import DOUBLE_BOUNDS

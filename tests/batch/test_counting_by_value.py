@@ -10,7 +10,7 @@ import pytest
 
 from pipeline import load_config, run
 from pipeline.batch import tasks
-from pipeline.batch.running import run_with_options
+from pipeline.batch.running import run_with_totals
 from pipeline.solver import make_plan
 from pipeline.solver.options import SolverOptions
 from pipeline.store import checkpoint
@@ -73,7 +73,7 @@ def test_a_run_that_the_release_began_per_hand_can_end_by_value(tmp_path):
     folder = shutil.copytree(ROOT / "tests/fixtures/format-1/half-finished", tmp_path / "run")
     job = {"cards": "1-4", "sizes": "3-7", "workers": 1, "reports": tmp_path}
     clean = run(load_config(**job, output=tmp_path / "clean")).output
-    run_with_options(BY_VALUE, load_config(**job, output=folder))
+    run_with_totals(load_config(**job, output=folder), options=BY_VALUE)
     assert methods_of(folder) == {False, True}
     assert rows_of(folder) == rows_of(clean)
     assert (
@@ -127,7 +127,7 @@ def test_overwriting_throws_saved_counts_away(make_job, monkeypatch, caplog):
         for overwrite, to_count in ((False, 1), (False, 0), (True, 1)):
             caplog.clear()
             with pytest.raises(KeyboardInterrupt), caplog.at_level("INFO", "pipeline"):
-                run_with_options(BY_VALUE, job, overwrite)
+                run_with_totals(job, overwrite, options=BY_VALUE)
             assert f"with {to_count} of 1 counting tasks" in caplog.text
 
 

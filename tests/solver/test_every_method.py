@@ -14,7 +14,7 @@ from itertools import combinations_with_replacement, product, starmap
 import pytest
 
 from pipeline import Rules, check, load_config
-from pipeline.batch.running import run_with_options
+from pipeline.batch.running import run_with_totals
 from pipeline.engine.runtime.backend import Backend, jit_enabled
 from pipeline.game import reference
 from pipeline.game.columns import COLUMNS, OPTIONS, RATED_SOLUTIONS, ColumnSelection
@@ -171,7 +171,8 @@ def check_jobs(kind, family, folder, methods=METHODS, backends=JOB_BACKENDS):
         chosen = {each.name: make_plan(job.spec, SolverOptions(each.name)).method for each in methods}
         distinct = {(method.name, *method.kernels()): name for name, method in chosen.items()}
         for options in starmap(SolverOptions, product(distinct.values(), backends)):
-            rows = rows_of(run_with_options(options, job, overwrite=True).output).to_pylist()
+            run_with_totals(job, overwrite=True, options=options)
+            rows = rows_of(job.output).to_pylist()
             assert_rows_as_expected(rows, puzzles, columns, ("job", options))
 
 

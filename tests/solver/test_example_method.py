@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
+from pipeline.engine.output import UNSOLVABLE, WHOLE
 from pipeline.engine.runtime.backend import Backend
-from pipeline.engine.search.per_hand import UNSOLVABLE, WHOLE
 from pipeline.solver import SolverOptions, make_plan, plan
 from pipeline.solver.costs import ROW_SECONDS
 from pipeline.solver.methods.base import Method

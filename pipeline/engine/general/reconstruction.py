@@ -9,10 +9,10 @@ from typing import NamedTuple
 from pipeline.engine.general.forward_search import CARD, SAME
 from pipeline.engine.general.puzzles import Puzzles
 from pipeline.engine.general.store import NONE, ValueStore
+from pipeline.engine.output import SolutionBuffers
 from pipeline.engine.runtime.allocators import Allocator
 from pipeline.engine.runtime.cancellation import check_cancelled, make_cancel_flag
 from pipeline.engine.runtime.kernel import Ints, Record, inlined, kernel
-from pipeline.engine.search.per_hand import SolutionBuffers
 from pipeline.engine.text import ARITY, MAX_TOKENS, PLUS, SymbolTable, write_infix
 from pipeline.game.operations import DIVIDE, JOINED
 

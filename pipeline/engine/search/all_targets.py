@@ -14,20 +14,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pipeline.engine.output import NEEDS_FRACTIONS, UNSOLVABLE, WHOLE, SolutionBuffers
 from pipeline.engine.runtime.allocators import Allocator
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel, slow_to_compile
 from pipeline.engine.search.core_cache import FirstCoreCache, encode_first_core, fill_token_map
 from pipeline.engine.search.encoder import EncoderScratch, encode_suffix
 from pipeline.engine.search.leftovers import SearchContext, can_spend, clear_memo, leftover_of
-from pipeline.engine.search.per_hand import (
-    NEEDS_FRACTIONS,
-    UNSOLVABLE,
-    WHOLE,
-    PuzzleGrid,
-    SolutionBuffers,
-    count_solutions,
-    list_row,
-)
+from pipeline.engine.search.per_hand import PuzzleGrid, count_solutions, list_row
 from pipeline.engine.search.root_pass import NO_KEY, TargetScratch, clamp_result, unpack_key_item, visit_roots
 from pipeline.engine.tables.nodes import MORE, Workspace
 from pipeline.engine.tables.subsets import DeckCards, load_hand

@@ -9,6 +9,7 @@ first subset that makes 24 is {2 3 4}. Its core 2*3*4 is listed, followed by *1 
 
 from typing import NamedTuple
 
+from pipeline.engine.output import NEEDS_FRACTIONS, TO_COUNT, UNSOLVABLE, WHOLE, SolutionBuffers
 from pipeline.engine.runtime.kernel import Ints, Numbers, inlined, kernel, slow_to_compile
 from pipeline.engine.search.backward_search import NO_LIMIT
 from pipeline.engine.search.core_iterator import all_whole, next_core
@@ -25,17 +26,8 @@ from pipeline.engine.tables.subsets import DeckCards, load_hand
 from pipeline.engine.tables.values import is_whole
 from pipeline.engine.text import MAX_BASIC_TOKENS
 
-# The verdicts on a row
-UNSOLVABLE = 0
-WHOLE = 1
-NEEDS_FRACTIONS = 2
-
 BUFFERS_FULL = -1
 """Returned instead of a verdict when the solution buffers are full."""
-
-# Placeholders for a row's count
-NOT_COUNTED = -1
-TO_COUNT = -2
 
 
 class PuzzleGrid(NamedTuple):
@@ -48,16 +40,6 @@ class PuzzleGrid(NamedTuple):
     use_all: bool
     statuses: Ints  # one per hand. A kernel skips a hand with a nonzero status, and stores any new status
     paired: bool  # if true, hand i has just one row, with target i
-
-
-class SolutionBuffers(NamedTuple):
-    """The output of a search. Both lists of ends start with a 0."""
-
-    max_solutions: int  # per row
-    verdicts: Ints  # by row
-    solution_ends: Ints  # by row
-    token_ends: Ints  # by solution
-    tokens: Ints
 
 
 @slow_to_compile(seconds=6)

@@ -24,11 +24,11 @@ from pipeline.engine.general.verdicts import (
     find_first_misses,
     make_verdict_scratch,
 )
+from pipeline.engine.output import NEEDS_FRACTIONS, NOT_COUNTED, UNSOLVABLE, WHOLE, SolutionBuffers
 from pipeline.engine.runtime.allocators import Allocator, check_memory_limit
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.cancellation import make_cancel_flag
 from pipeline.engine.runtime.kernel import Ints
-from pipeline.engine.search.per_hand import NEEDS_FRACTIONS, NOT_COUNTED, UNSOLVABLE, WHOLE, SolutionBuffers
 from pipeline.engine.tables.multisets import Array, Hands, copy_numbers
 from pipeline.engine.tables.values import MAX_HEIGHT
 from pipeline.engine.text import MAX_TOKENS, make_symbol_table

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from pipeline.engine.output import NOT_COUNTED
 from pipeline.engine.search.all_targets import (
     CachedSearch,
     FirstSolutions,
@@ -20,7 +21,6 @@ from pipeline.engine.search.all_targets import (
 from pipeline.engine.search.core_cache import TOKEN_VALUES, FirstCoreCache
 from pipeline.engine.search.encoder import make_encoder_scratch
 from pipeline.engine.search.leftovers import SearchContext
-from pipeline.engine.search.per_hand import NOT_COUNTED
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.tables.value_tables import COLUMNS, TableDepth
 from pipeline.game.rules import Rules

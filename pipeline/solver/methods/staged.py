@@ -15,7 +15,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from pipeline.engine.search.per_hand import UNSOLVABLE, WHOLE
+from pipeline.engine.output import UNSOLVABLE, WHOLE
 from pipeline.engine.tables.multisets import Array
 from pipeline.game.cards import Value
 from pipeline.game.columns import ColumnSelection
