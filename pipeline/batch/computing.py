@@ -99,7 +99,8 @@ def _log_start(job: Job, remaining: RemainingWork, total_shards: int, on_cluster
         tasks = f"{len(counting_tasks):,} of {len(checkpoint.done):,} counting tasks and {tasks}"
     where = "the cluster" if on_cluster else "1 worker" if workers == 1 else f"{workers} workers"
     verb = "Resuming" if is_resumed else "Running"
-    log_dated(f"{verb} {job.name}: {plan.spec.rows:,} rows, with {tasks} to do on {where}.")
+    work = f"{plan.spec.rows:,} rows, with {tasks} to do on {where}"
+    log_dated(f"{verb} {job.name}: {work}. Method: {plan.method.label}.")
 
 
 def worker_count(job: Job, plan: Plan, tasks: int) -> int:

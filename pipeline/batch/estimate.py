@@ -70,7 +70,7 @@ def estimate(job: Job, overwrite: bool = False) -> Estimate:
     plan, planned = plan_run(job)
     folder = RunWriter(job.output, planned) if overwrite else run_to_resume(job.output, planned)
     if not folder.pending():
-        return Estimate(0, 0, 0, plan.method.name, 0, 0, 0, 0, 0)
+        return Estimate(0, 0, 0, plan.method.label, 0, 0, 0, 0, 0)
     remaining = remaining_work(job, plan, folder)
     plan, command_bytes = remaining.plan, peak_bytes()
     # Compile in other processes, so that the compiler's memory does not count towards this one's peak.
@@ -112,7 +112,7 @@ def estimate(job: Job, overwrite: bool = False) -> Estimate:
         rows=sum(shard.rows for shard in remaining.shards),
         shards=len(remaining.shards),
         workers=remaining.workers,
-        method=plan.method.name,
+        method=plan.method.label,
         cpu_seconds=round(serial_seconds + child_processes * start_seconds + seconds, 1),
         wall_seconds=round(load_factor * wall_seconds, 1),
         memory_bytes=int(MEMORY_MARGIN * memory),

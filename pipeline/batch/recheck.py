@@ -85,7 +85,7 @@ def describe_checks(checks: Sequence[RowCheck]) -> str:
     recomputed = f"Recomputed {_rows_text(len(checks))} from scratch, with the same results."
     if recounted := sum(check.by_other_method for check in checks):
         return f"{recomputed} Another method agrees on the counts of {_rows_text(recounted)}."
-    return f"{recomputed} No second method was used, so that is not an independent check."
+    return f"{recomputed} That uses the same engine as the job, so it is not an independent check."
 
 
 def _rows_text(count: int) -> str:

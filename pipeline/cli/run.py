@@ -26,7 +26,7 @@ TOTALS = {"rows": "rows", "solvable": "solvable", "n_distinct": "distinct soluti
 
 def add_arguments(parser: CommandParser) -> None:
     parser.add("config", nargs="?", help="a YAML file; not needed with --cards and --sizes")
-    parser.add_flag("--dry-run", "estimate what is left to do; write nothing")
+    parser.add_flag("--dry-run", "only estimate the time and memory of what is left to do")
     parser.add_flag("--json", "print the estimate of --dry-run as JSON")
     parser.add_flag("--overwrite", "start again, whatever run the folder holds")
     parser.add("--scheduler", metavar="ADDRESS", help="compute on a Dask cluster: tcp://HOST:PORT")
@@ -74,7 +74,7 @@ def _print_estimate(job: Job, args: argparse.Namespace) -> None:
     print(f"rows:    {estimated.rows:,}{of_total}")
     print(f"shards:  {estimated.shards:,}")
     print(f"workers: {estimated.workers}")
-    print(f"method:  {estimated.method.replace('_', ' ')}")
+    print(f"method:  {estimated.method}")
     wall, cpu = duration(estimated.wall_seconds), duration(estimated.cpu_seconds)
     print(f"time:    about {wall} of wall time, and {cpu} of CPU time")
     print(f"memory:  at most about {bytes_text(estimated.memory_bytes)}")

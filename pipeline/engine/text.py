@@ -1,7 +1,8 @@
 """The two forms of a solution: postfix tokens of one byte each, which the kernels list, and infix text.
 
 A token is a card, given by its position in the hand, or an operator. For the hand 3 3 8 8, the solution
-8/(3-8/3) is: card 2, card 0, card 3, card 1, divide, subtract, divide. Equal cards are interchangeable.
+8/(3-8/3) is: card 2, card 0, card 3, card 1, divide, subtract, divide. Only the text matters, so equal cards
+are interchangeable: the kernels usually write the first one's position for all of them.
 
 The text is UTF-8 with minimal brackets, exactly as `Expression` prints it. Read backwards, postfix gives each
 operator, then its right operand, then its left. So the text is written backwards too, and then reversed. For

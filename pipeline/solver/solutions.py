@@ -29,9 +29,9 @@ INTERPRETED_TOKEN_SECONDS = 2e-6
 
 
 class Solver(Protocol):
-    """Every solver gives the same result for the same request, down to the order and tokens of the solutions.
+    """Every solver gives the same result for the same request, down to the order and text of the solutions.
 
-    `StandaloneSolver` defines that result for a puzzle with cores, and `StagedSolver` for any other. A job
+    `engine.search.per_hand` gives that order for a puzzle with cores, and docs/game.md for any other. A job
     sends its solver further requests for some columns, such as `nearest`, with other targets.
     """
 
@@ -52,7 +52,7 @@ class Solver(Protocol):
 class Solutions:
     """A list of solutions for each row, where a solution is a list of postfix tokens.
 
-    `engine.text` defines the tokens, and `engine.search.per_hand` the verdicts.
+    `engine.text` defines the tokens, and `engine.output` the verdicts.
 
     The nested lists are flattened as in Arrow. Row r has the solutions from `solution_ends[r]` up to
     `solution_ends[r + 1]`, and solution s has the tokens from `token_ends[s]` up to `token_ends[s + 1]`.

@@ -127,7 +127,8 @@ def test_a_log_has_a_dated_line_now_and_then_and_totals(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     lines = command("run", "--cards", "1-13", "--sizes", "1-6", "--workers", 1).err.splitlines()
     dated = [line for line in lines if re.match(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d ", line)]
-    assert "Running" in dated[0] and 1 <= sum(" left; " in line for line in dated) < 8
+    assert "Running" in dated[0] and "Method: by value." in dated[0]
+    assert 1 <= sum(" left; " in line for line in dated) < 8
     assert re.search(r"Finished in .*, with .* of CPU time and a peak memory of [\d.]+[MG]B", dated[-1])
 
 

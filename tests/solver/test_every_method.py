@@ -49,7 +49,7 @@ FAMILIES = {
 # Each kind of number has cards to draw from, and targets: 0, some that are often made, and some seldom.
 KINDS = {
     "small": ([0, 1, 2, 3, 4, 6, 8], [0, 1, 6, 24, 59, 250]),
-    "few cards": ([0, 1, 2, 6], [0, 1, 3, 6]),
+    "few cards": ([0, 1, 2, 3, 5, 6], [0, 1, 2, 3, 6, 10]),
     "five cards": ([1, 3], [0, 24, 44, 50, 70]),  # they have splits with two large sides
     "past doubles": ([1, 2, 11_003, 999_983, 10**6], [0, 17, 10**6]),
     "negative": ([-4, -1, 0, 2, 3], [-6, 0, 5, 31]),
@@ -57,13 +57,12 @@ KINDS = {
 }
 
 FIXED_SIZES = {"few cards": (1, 2), "five cards": (5,)}
-"""These kinds use all their cards, under the classic rules only. The others have hands of three or four."""
+"""These kinds have these sizes, and use all their cards. The others have hands of three or four."""
 
-CASES = [each for each in product(KINDS, FAMILIES) if each[0] not in FIXED_SIZES or each[1] == "classic"]
+CASES = [each for each in product(KINDS, FAMILIES) if each[0] != "five cards" or each[1] == "classic"]
 
 ALWAYS = {
-    *product(KINDS.keys() - FIXED_SIZES.keys(), ["classic", "countdown"]),
-    ("few cards", "classic"),
+    *product(KINDS.keys() - {"five cards"}, ["classic", "countdown"]),
     ("small", "negatives"),
     ("negative", "every house rule"),
 }

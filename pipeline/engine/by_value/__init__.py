@@ -6,8 +6,8 @@ is a list of *postings*: each multiset that makes the value, with its number of 
 search over values serves all hands. When some values fit together, their postings are multiplied like
 polynomials: any multiset for one value goes with any multiset for another, if the deck has the cards.
 
-That multiplication is then most of the work, and the distributive law shortens it. If a long list of postings
-P goes with each of a, b and c, the code computes P*(a + b + c) instead of P*a + P*b + P*c.
+Multiplying out every combination would take far longer than the search, so the distributive law is used. If a
+long list of postings P goes with each of a, b and c, the code computes P*(a + b + c), not P*a + P*b + P*c.
 
 **The shape of a core.** A core is a tree whose leaves are cards. Each *node* is a sum or a product, and its
 children are its *operands*: the *terms* of a sum, or the *factors* of a product. Sums and products alternate,
@@ -29,12 +29,18 @@ index of multisets of up to that size, its *depth*, covers them all. The cards o
 **The method**, for five cards, the target 24, and an index of depth two:
 
 1. Build the index. For example, the postings of the term 12 with two cards are {2 6} and {3 4}.
-2. List the centroid values, with the path cards that lead to each as its postings. The sum 3 has the posting
-   {8}, because 8*3 is 24. A core is now a centroid value and some operands, all of which have postings.
-3. One of those values is the core's *pivot*, which is the P above. It is normally the one with the most
-   cards, here the term 12. `pivots` has the exact rule.
+2. List the centroid values. The postings of one are the path cards that lead to it, so the sum 3 has the
+   posting {8}, because 8*3 is 24. The core above is now four values, each with its postings:
+
+       the centroid value 3    {8}
+       the term 1              {1}
+       the term -10            {10}
+       the term 12             {2 6}, {3 4}
+
+3. One of those values is the core's *pivot*, which is the P above. It is normally the one whose postings have
+   the most cards, here the term 12. `pivots` has the exact rule.
 4. For each pivot, find all the values that can go with it. To make the sum 3 with the term 12, the two
-   remaining cards must add -9, and the index leads to the terms 1 and -10. The postings of 3, 1 and 10
+   remaining cards must add -9, and the index leads to the terms 1 and -10. The postings {8}, {1} and {10}
    multiply to {1 8 10}. That is added to the pivot's *remainder*, which is the a + b + c above: a vector of
    counts over the multisets of three cards.
 5. Multiply the pivot's postings by its remainder. So {1 8 10} joins {2 6} and {3 4}, and each of the two
@@ -42,8 +48,8 @@ index of multisets of up to that size, its *depth*, covers them all. The cards o
 6. A hand's count is the sum of the cores of each subset whose leftover can be spent. That is one more product
    of vectors.
 
-The cores with one type of pivot are a *work unit*, which can be split into *partitions*. Their counts add up,
-so a job can give them to its workers in any order.
+A *work unit* has the cores of one size whose pivots have the same role and the same number of cards. It can
+be split into *partitions*. Their counts add up, so a job can give them to its workers in any order.
 
 **Why it is exact.** Each core has exactly one centroid and one pivot, and `nodes` adds operands in a fixed
 order, so each core is counted once. Values are compared exactly, within the bounds in `values`. The index's

@@ -1,9 +1,9 @@
 """Builds the inverted index of a deck from its value tables.
 
 The table of {2 6} has the term 12, and so has that of {3 4}. In the segment for two cards they become one
-operand with two postings. Then every list of operands that has two cards is indexed under its value. The list
-of just that operand gives 12 its operand. The list -1, +13 gives it the first operand -1. So does the list
-+1, -13 once its signs are flipped, because a negative sum is indexed as its negation.
+operand with two postings. The segment's hash table then records each way in which two cards can add 12 to a
+sum: as that one operand, or as several, such as -1 and +13. For several, it records only the first, here -1.
+A negative total is indexed as its negation, so +1 and -13 are recorded in the same way.
 """
 
 from collections.abc import Sequence
@@ -17,6 +17,7 @@ from pipeline.engine.by_value.inverted_index import (
     entry_of,
     filter_bucket,
     pack_index_move,
+    pack_slot_operand,
     segment_of,
     shape_of,
 )
@@ -62,15 +63,15 @@ def build_inverted_index(
     lengths = np.array([(0, 0, 0), *((len(each.n), 0, 0) for each in lists)])
     starts, empty = allocator.copy(lengths.cumsum(axis=0)), allocator.ints(0)
     operands = concatenate_postings(allocator, lists)
-    partial = InvertedIndex(
+    unhashed = InvertedIndex(
         depth, tables.whole_only, tables.n_ops, starts, operands, empty, allocator.bytes(0), empty, empty
     )
     del tables, lists  # they take more memory than all that follows
 
-    hashed = [_index_segment(backend, partial, size, kind) for size, kind in segments]
+    hashed = [_index_segment(backend, unhashed, size, kind) for size, kind in segments]
     lengths[1:, 1:] = [(len(each.slots) // 2, len(each.filter)) for each in hashed]
     counts, first_operands = zip(*map(_group_by_entry, hashed), strict=True)
-    return partial._replace(
+    return unhashed._replace(
         starts=allocator.copy(lengths.cumsum(axis=0)),
         slots=allocator.concatenate([each.slots for each in hashed]),
         filter=allocator.concatenate([each.filter for each in hashed]),
@@ -143,12 +144,13 @@ def index_operand_lists(
             table.filter[filter_bucket(kind, len(table.filter), n, d)] |= shape
             slot = find_slot(table.slots, 0, slots, key_of(n, d))
             table.slots[2 * slot] = key_of(n, d)
-            if level > 1:  # flipping every sign makes a negative sum positive
-                table.first_operands[lists] = pack_index_move(0, work.nodes[1].last_cards, first ^ (n < 0))
+            if level > 1:
+                choice = first ^ (n < 0)  # a negative sum is negated, which flips the inverse bit
+                table.first_operands[lists] = pack_index_move(0, work.nodes[1].last_cards, choice)
                 table.entries[lists] = entry_of(slot, n, d)
                 table.last_operands[lists] = scratch.levels[level].choice >> 1
-            elif (first & 1) == 0:  # a lone operand, which goes in its half of the slot
-                table.slots[2 * slot + 1] += ((first >> 1) + 1) << (32 if n > d else 0)
+            elif (first & 1) == 0:  # a lone plain operand
+                table.slots[2 * slot + 1] += pack_slot_operand(first >> 1, n, d)
         lists += level > 1
         level = next_operand_list(index, scratch, level)
     return lists

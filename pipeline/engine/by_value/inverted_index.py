@@ -1,9 +1,9 @@
 """The inverted index: every value that the deck makes with a few cards, mapped to the multisets that do.
 
 There is a *segment* for each size and kind of node: the terms of two cards, the factors of two cards, and so
-on. A segment has its operands in ascending order, and a hash table. For a value, the hash table gives the
-operand with that value. It also gives the value's *first operands*: the first of each list of several
-operands with which that many cards make the value.
+on. A segment has its operands in ascending order, and a hash table that says how that many cards can add a
+value to a sum, or multiply a product by it. They may do so as one operand, which the table then names. They
+may also do so as several, and the table then lists the possible *first operands*, for the search to try.
 
 A segment's filter is read before its hash table, and most queries end there. It gives the *shapes* in which
 the cards might make a value: the sizes of the first and the last operand. A false positive only wastes a
@@ -66,6 +66,12 @@ def entry_of(slot: int, n: float, d: float) -> int:
 
 
 @inlined
+def pack_slot_operand(operand: int, n: float, d: float) -> int:
+    """Return an operand as its slot holds it: plus 1, and in the upper 32 bits if its value is above 1."""
+    return (operand + 1) << (32 if n > d else 0)
+
+
+@inlined
 def operand_in(index: InvertedIndex, slot: int, n: float, d: float) -> int:
     """Return the operand with the value |n/d|, or NO_OPERAND."""
     both = index.slots[2 * slot + 1]
@@ -82,7 +88,8 @@ def filter_bucket(kind: int, buckets: int, n: float, d: float) -> int:
 def shape_of(first_size: int, last_size: int) -> int:
     """Return the filter bit for a list of operands with these first and last sizes.
 
-    The shapes of up to five cards fit in a byte.
+    Only whether the first is a lone card is recorded. If it is, the last has 1 to 4 cards, for the bits 0 to
+    3. If not, the last has 2 to 5 cards, for the bits 4 to 7. So the shapes of five cards fit in a byte.
     """
     return 1 << (last_size - 1) if first_size == 1 else 1 << (last_size + 2)
 

@@ -1,7 +1,7 @@
 """The main kernel of counting by value: it takes one pivot after another, and computes its remainder.
 
-Multiplying postings is most of the work, and the value with the most cards has by far the most postings. So
-everything that can go with a pivot is summed first, and the pivot's own postings are multiplied in only once.
+The value with the most cards has by far the most postings. So everything that can go with that pivot is
+summed first, and the pivot's own postings are multiplied in only once, by `products`.
 
 Each core has exactly one pivot:
 

@@ -3,8 +3,15 @@
 The count for 4 5 5 6 and 24 is a sum over the subsets of the hand. The subset {4 6} has one core that makes
 24, and its leftover {5 5} can be spent, so it adds 1. No other subset has a core that makes 24.
 
-Solutions in whole numbers come first, and among them those with the smallest core. For 1 2 3 4 and 24, the
-first subset that makes 24 is {2 3 4}. Its core 2*3*4 is listed, followed by *1 to spend the leftover.
+Every solver of puzzles with cores must list solutions in the order of this one:
+
+1. Solutions in whole numbers come first.
+2. Then smaller cores come first, and among subsets of one size, those with the lower highest card.
+3. Within a subset, sums come before products, and `core_iterator` orders the rest.
+
+A node's plain operands are written before its inverse ones, and operands with fewer or lower cards first. A
+leftover is added as 0 if it can make 0, and is otherwise multiplied in as 1. For 1 2 3 4 and 24, the first
+subset that makes 24 is {2 3 4}, so the first solution is 2*3*4*1.
 """
 
 from typing import NamedTuple

@@ -19,12 +19,12 @@ from pipeline.engine.tables.values import SUM, combine, is_idle, is_whole
 
 
 class Node(Record):
-    """A node under construction. `by_value` stores numbers of cards in the two fields that hold subsets."""
+    """A node under construction."""
 
     kind: int
     target_n: float  # the value that the complete node must have
     target_d: float
-    remaining: int  # the subset of cards that are not in an operand yet
+    remaining: int  # the subset of cards that are not in an operand yet. In `by_value`, their number
     required_n: float  # the *required value*: what the remaining cards must contribute
     required_d: float
     weight: int
@@ -36,7 +36,7 @@ class Node(Record):
     plain_mask: int
     # After 2*3/6, a further multiplied factor would make those three idle, so only division may follow.
     divide_only: bool
-    last_cards: int  # the subset of the latest operand
+    last_cards: int  # the subset of the latest operand. In `by_value`, its number of cards
     last_n: float
     last_d: float
     last_inverse: bool

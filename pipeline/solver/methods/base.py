@@ -66,7 +66,7 @@ class Method(ABC):
         counts_known: Whether each request will come with its counts, so that the solver need not count.
     """
 
-    name: ClassVar[str]  # in snake case, for the dry run and for `SolverOptions.method`
+    name: ClassVar[str]  # in snake case. `SolverOptions.method` takes it
 
     spec: Spec
     options: SolverOptions = SolverOptions()
@@ -84,7 +84,7 @@ class Method(ABC):
 
     @abstractmethod
     def hand_seconds(self, hands: Array) -> SecondsArray:
-        """Estimate the time for all the rows of each of some hands of one size. Shards are cut by this."""
+        """Estimate the compiled time for the rows of each of some hands of one size. This sizes shards."""
 
     @abstractmethod
     def kernels(self) -> list[KernelLoader]:
@@ -106,7 +106,10 @@ class Method(ABC):
         return MemoryEstimate()
 
     def interpreted_seconds(self) -> float:
-        """Estimate the time for all rows in the interpreter, which decides whether the job is compiled."""
+        """Estimate the time for all rows in the interpreter, which decides whether the job is compiled.
+
+        It does not matter for a method without kernels.
+        """
         return INTERPRETED_SLOWDOWN * self.total_seconds()
 
     def interpreted_build_seconds(self) -> float:
@@ -117,6 +120,11 @@ class Method(ABC):
         """Return the sum of `hand_seconds` over the job, extrapolated from a sample."""
         samples = (sample_hands(self.spec.deck, size) for size in self.spec.sizes)
         return sum(float(self.hand_seconds(hands) @ np.diff(ranks)) for ranks, hands in samples)
+
+    @property
+    def label(self) -> str:
+        """The name as the log and the dry run show it."""
+        return self.name.replace("_", " ")
 
     @property
     def must_count(self) -> bool:

@@ -82,6 +82,8 @@ class CountingCosts:
 
 
 class ByValue(Method):
+    """Counts in the first phase, and delegates the rest of the `Method` interface to `row_method`."""
+
     name = "by_value"
 
     def can_solve(self) -> bool:
@@ -89,8 +91,8 @@ class ByValue(Method):
 
     def is_worthwhile(self) -> bool:
         """A count by value always covers the whole job, even if a resumed run lacks only a few shards."""
-        per_hand = choose_method(self.fallbacks, self.spec, self.options)
-        seconds_saved = self.share_left * (per_hand.total_seconds() - self.row_method.total_seconds())
+        alternative = choose_method(self.fallbacks, self.spec, self.options)
+        seconds_saved = self.share_left * (alternative.total_seconds() - self.row_method.total_seconds())
         if seconds_saved <= KERNEL_LOAD_SECONDS:
             return False
         return sum(self.costs.memory) <= MAX_BYTES and self.costs.total_seconds < seconds_saved
