@@ -23,7 +23,6 @@ class Case(NamedTuple):
     repeats: int = 1
     peer_sample: int = 0  # how many hands the peer is given
     size: int = 0  # of the hands in that sample
-    is_new: bool = False  # whether an earlier version cannot do it, or would take too long
     cold: bool = False  # whether the compile cache is empty
 
 
@@ -52,12 +51,10 @@ CASES = {
     "targets-3000": Case(f"run --cards 1-20 --sizes 4 --targets 1-3000 {ONE_WORKER}"),
     "six-bare": Case(f"run --cards 1-13 --sizes 6 --targets 1-1000 {VERDICTS_ONLY}"),
     "nine-bare": Case(
-        f"run --cards '{{{{1-9: 1}}}}' --sizes 9 --targets 1-40000 {ANY_SUBSET} {VERDICTS_ONLY}",
-        3,
-        is_new=True,
+        f"run --cards '{{{{1-9: 1}}}}' --sizes 9 --targets 1-40000 {ANY_SUBSET} {VERDICTS_ONLY}", 3
     ),
-    "first-miss-11": Case(f"solve 1,2,3,4,5,6,7,8,9,10,11 --first-miss {ANY_SUBSET}", 3, is_new=True),
-    "first-miss-12": Case(f"solve 1,2,3,4,5,6,7,8,9,10,11,12 --first-miss {ANY_SUBSET}", is_new=True),
+    "first-miss-11": Case(f"solve 1,2,3,4,5,6,7,8,9,10,11 --first-miss {ANY_SUBSET}", 3),
+    "first-miss-12": Case(f"solve 1,2,3,4,5,6,7,8,9,10,11,12 --first-miss {ANY_SUBSET}"),
     "solve-7": Case("solve 2 3 4 6 8 10 12", 5),
     "solve-12": Case("solve 2 3 4 5 6 7 8 9 10 11 12 13", 5),
     "annotate-4": Case("annotate {inputs}/4.csv --to out.csv", 3),
@@ -137,12 +134,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_inputs(inputs := Path(folder))
         for name in WARMUP_CASES:
-            for python in filter(None, (sys.executable, not CASES[name].is_new and args.release)):
+            for python in filter(None, (sys.executable, args.release)):
                 median_usage(CASES[name]._replace(repeats=1), inputs, python)
         for name in args.only:
             case, release, peer = CASES[name], "", ""
             ours = measured[name] = median_usage(case, inputs)
-            if args.release and not case.is_new:
+            if args.release:
                 release = ratio_text(median_usage(case, inputs, args.release).cpu / ours.cpu)
             if name in rivals:
                 peer = ratio_text(measure(shlex.split(rivals[name]))[0].cpu / ours.cpu)
