@@ -1,11 +1,15 @@
 """Renders the Jinja2 templates, and registers the functions and filters that they can use."""
 
 import re
+from contextlib import suppress
+from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from markupsafe import Markup
 
 from pipeline.bundling import read_resource
+from pipeline.caches import cache_root
 from pipeline.checker.ports import js_source
 from pipeline.game.operations import symbols_of
 from pipeline.report import words
@@ -13,6 +17,7 @@ from pipeline.report.figures import misses, targets
 from pipeline.report.stats import groups
 from pipeline.solver import solver_source
 from pipeline.store.generated import CHECKSUM_PLACEHOLDER
+from pipeline.version import __version__
 
 
 def render(template: str, /, **values: object) -> str:
@@ -29,7 +34,26 @@ def _escape_markdown(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>&#|~!$]", lambda mark: f"&#{ord(mark[0])};", text)
 
 
+class _TemplateCache(FileSystemBytecodeCache):
+    """A bytecode cache that ignores errors. Without it, compiling templates is a tenth of a small job."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            Path(self.directory).mkdir(parents=True, exist_ok=True)
+            super().dump_bytecode(bucket)
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(Exception):
+            super().load_bytecode(bucket)
+
+
+def _template_cache() -> _TemplateCache | None:
+    root = cache_root()
+    return _TemplateCache(str(root / f"templates-{__version__}")) if root else None
+
+
 ENVIRONMENT = Environment(
+    bytecode_cache=_template_cache(),
     loader=PackageLoader(__package__),
     # HTML escaping is on, except in the Markdown templates, which use `escape_markdown`.
     autoescape=select_autoescape(disabled_extensions=["md.jinja"], default=True),

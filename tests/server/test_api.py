@@ -153,11 +153,8 @@ def test_a_bad_body_names_its_field(server, route, body, code, field):
 def test_other_errors_have_the_same_form(server):
     too_long = b" " * (MAX_BODY_BYTES + 1)
     assert server.ask("POST", "/api/check", too_long).error_code == (413, "past_limit", "body")
-    assert server.ask("POST", "/api/check", iter([too_long])).error_code == (
-        413,
-        "past_limit",
-        "body",
-    )  # chunked
+    chunked = iter([too_long])
+    assert server.ask("POST", "/api/check", chunked).error_code == (413, "past_limit", "body")
     assert server.get("/api/nothing").error_code == (404, "not_found", "path")
     assert server.get("/api/check").error_code == (405, "invalid", "method")
 

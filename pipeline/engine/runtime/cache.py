@@ -10,8 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import platformdirs
-
+from pipeline.caches import cache_root
 from pipeline.layers import source_digest
 
 log = logging.getLogger(__name__)
@@ -40,9 +39,7 @@ def cache_folder() -> Path | None:
     Numba checks only a kernel's own file, so it would reuse stale code after a change to a function that the
     kernel calls. It also mixes up the code for two kinds of processor if both save to one folder at once.
     """
-    try:
-        root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("census24"))
-    except RuntimeError:  # as in a container that runs under an arbitrary user id
+    if (root := cache_root()) is None:
         log.warning("There is no home directory, so every run compiles. %s", CACHE_ADVICE)
         return None
     folder = root / f"{source_digest('engine')}-{sys.implementation.cache_tag}-{_compiler_digest()}"
