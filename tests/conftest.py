@@ -1,9 +1,11 @@
+import gc
 import os
 import signal
 
 import pytest
 from hypothesis import settings
 
+from pipeline.__main__ import GC_THRESHOLD
 from pipeline.batch.job import Job
 from pipeline.batch.running import run_with_totals
 from pipeline.solver import SolverOptions
@@ -16,7 +18,8 @@ settings.load_profile("seeded")
 
 
 def pytest_configure():
-    """A shell starts a background job with Ctrl-C ignored, which the tests of interrupts would inherit."""
+    gc.set_threshold(GC_THRESHOLD)  # as in a command, for speed
+    # A shell starts a background job with Ctrl-C ignored, which the tests of interrupts would inherit.
     if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
