@@ -49,7 +49,10 @@ def run(job: Job, *, overwrite: bool = False, scheduler: str | None = None) -> R
 def run_with_totals(
     job: Job, overwrite: bool = False, scheduler: str | None = None, options: SolverOptions | None = None
 ) -> tuple[RunResult, dict[str, int]]:
-    """Like `run`, but also return the totals for the command to print. Tests can pass `options`."""
+    """Like `run`, but also return the totals for the command to print. Tests can pass `options`.
+
+    The command cannot read the totals from summary.json, because the user may have edited that.
+    """
     plan, new_manifest = plan_run(job, options or SolverOptions())
     with ExitStack() as stack:
         client = stack.enter_context(connected(scheduler)) if scheduler else None

@@ -45,7 +45,8 @@ class ValueCounter:
         self._spendable = [np.ones(1, np.int64)]  # by size, extended on demand
         self._spendable_lock = threading.Lock()
         self._has_zero = np.zeros(1, np.int64)  # for the largest of those sizes: 1 if some subset makes 0
-        self._neutral: dict[int, Array] = {}  # by size: 1 for each multiset that makes 1, or 0 without `*`
+        # By size, a flag for each multiset that makes the neutral value, which is 1 with `*` and 0 without.
+        self._neutral: dict[int, Array] = {}
 
     def counts(self, target: int, units: Iterable[WorkUnit], sizes: Iterable[int]) -> dict[int, Array]:
         """Return a vector for each hand size, which counts the solutions whose cores are in these units."""

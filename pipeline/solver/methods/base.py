@@ -108,7 +108,7 @@ class Method(ABC):
     def interpreted_seconds(self) -> float:
         """Estimate the time for all rows in the interpreter, which decides whether the job is compiled.
 
-        It does not matter for a method without kernels.
+        A method that is plain Python has no slowdown, so it should return `total_seconds` instead.
         """
         return INTERPRETED_SLOWDOWN * self.total_seconds()
 
