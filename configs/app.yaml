@@ -1,15 +1,16 @@
-# A puzzle app's own game, and the files that it ships. `run` writes whichever are missing or out of date.
+# Answer libraries for a puzzle app, in Lua, SQLite and JavaScript.
+# `run` writes any file under `exports` that is missing or out of date.
 cards: 1-10
 sizes: 4
 rules:
   fractions: false
 solutions: all
-difficulty: true      # for levels, and for packs in order
-lang: zh              # of the library's messages and of the reports
+difficulty: true      # rate each hand from easy to expert
+lang: zh              # the language of messages and reports: zh or en
 
-exports:              # each takes any flag of `export` as a key
+exports:              # each entry takes the flags of `census24 export` as keys
   - to: app/answers.lua           # every hand, with the checker, the solver and hints
   - to: app/answers.sqlite
-  - to: app/hard.js               # a level pack
+  - to: app/hard.js               # a level pack: only the harder hands, and no checker or solver
     level: [hard, expert]
     data_only: true

@@ -1,4 +1,4 @@
-# The four fours: make each number from 1 to 100 with exactly four 4s.
+# Four fours: make each number from 1 to 100 with exactly four 4s.
 cards: {4: 4}
 sizes: 4
 targets: 1-100

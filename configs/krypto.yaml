@@ -1,4 +1,5 @@
-# Krypto: five cards make a sixth, in whole numbers. Every hand of 1 to 25 is here, however rare in its deck.
+# Krypto: five cards make a sixth, in whole numbers.
+# Every hand of 1 to 25 is included, however rare it is in a Krypto deck.
 cards: 1-25
 sizes: 5
 targets: 1-25

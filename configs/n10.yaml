@@ -1,4 +1,4 @@
-# Every ten-card hand, for 24. Add --dry-run to see how long it will take on your machine.
-# If it is stopped, the same command carries on.
+# Every ten-card hand, for 24.
+# Add --dry-run to estimate the time on your machine. To resume, run the same command again.
 cards: 1-13
 sizes: 10

@@ -1,4 +1,5 @@
-# The classic game, with everything that an app or a teacher needs. configs/n5.yaml explains each key.
+# The classic game: four cards for 24, with all solutions and difficulty levels.
+# The example n5 explains every key.
 cards: A-K          # the same as 1-13; a range has as many copies of each card as a hand can hold
 sizes: 4
 solutions: all      # adds the column `solutions`: one answer for each distinct solution

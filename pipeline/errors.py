@@ -88,6 +88,15 @@ def quoted(value: object, width: int = 60) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
+def counted(count: int, noun: str) -> str:
+    """Format a count with a regular noun for a message.
+
+    >>> counted(1, "hand"), counted(1820, "hand")
+    ('1 hand', '1,820 hands')
+    """
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def _as_keyword(name: str, value: object) -> str:
     return f"`{name}`" if value is None else f"`{name}={value!r}`"
 

@@ -1,6 +1,6 @@
 -- The 24 game for LÖVE 11. It needs an answer library beside it:
---   python -m pipeline run configs/n4.yaml
---   python -m pipeline export data/n4 --to examples/love/answers.lua
+--   census24 run configs/n4.yaml
+--   census24 export data/n4 --to examples/love/answers.lua
 --   love examples/love
 -- A number after the folder's name is a seed, which fixes the order of the hands.
 local game = require "game"

@@ -5,12 +5,12 @@ from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
-from itertools import chain
+from itertools import chain, compress
 from typing import Any, NamedTuple, TypeVar
 
 from pipeline.batch.cluster import Cluster
 from pipeline.batch.job import Job
-from pipeline.batch.progress import Progress, log_dated, log_time_per_hand
+from pipeline.batch.progress import Progress, describe_job, log_dated, log_time_per_hand, rows_text
 from pipeline.batch.recheck import CheckTask, RowCheck, check_sample
 from pipeline.batch.resources import Usage, auto_workers, cpu_count
 from pipeline.batch.sharding import shard_seconds
@@ -24,7 +24,7 @@ from pipeline.batch.tasks import (
     run_task,
 )
 from pipeline.batch.workers import Pool, describe_error
-from pipeline.errors import InputError, MemoryLimitError, MismatchError, WorkError
+from pipeline.errors import InputError, MemoryLimitError, MismatchError, WorkError, counted
 from pipeline.game.spec import Spec
 from pipeline.layers import source_digest
 from pipeline.solver import CountingWork, Plan, make_plan
@@ -71,7 +71,7 @@ def compute(job: Job, plan: Plan, folder: RunWriter, client: Any, usage: Usage) 
     """Compute whatever the run lacks. `client` is that of a Dask cluster, or None to use this machine."""
     remaining = remaining_work(job, plan, folder, is_local=not client)
     plan, shards, checkpoint, counting_tasks, workers = remaining
-    _log_start(job, remaining, len(folder.manifest.shards), on_cluster=bool(client))
+    _log_start(job, remaining, on_cluster=bool(client))
     costs = {task.name: task.work.seconds for task in counting_tasks} | shard_seconds(plan, shards)
     folder.manifest.record_work(finished=False)
     folder.save()
@@ -79,8 +79,8 @@ def compute(job: Job, plan: Plan, folder: RunWriter, client: Any, usage: Usage) 
         stack.callback(free_tables)
         executor = stack.enter_context(closing(_make_executor(plan, folder, client, workers)))
         if not client:
-            compile_kernels(executor, plan)
-        with Progress(costs) as progress:
+            compile_kernels(executor, plan, workers)
+        with Progress(costs, _finished_cost(plan, folder, checkpoint)) as progress:
             if checkpoint:
                 _count_by_value(executor, plan.spec, counting_tasks, checkpoint, progress)
             shard_tasks = [_shard_task(plan.spec, shard, checkpoint) for shard in shards]
@@ -91,16 +91,27 @@ def compute(job: Job, plan: Plan, folder: RunWriter, client: Any, usage: Usage) 
     log_time_per_hand(folder.manifest, counting_seconds)
 
 
-def _log_start(job: Job, remaining: RemainingWork, total_shards: int, on_cluster: bool) -> None:
-    plan, shards, checkpoint, counting_tasks, workers = remaining
-    is_resumed = len(shards) < total_shards or (checkpoint and checkpoint.done.any())
-    tasks = f"{len(shards)} of {total_shards} shards"
-    if checkpoint:
-        tasks = f"{len(counting_tasks):,} of {len(checkpoint.done):,} counting tasks and {tasks}"
-    where = "the cluster" if on_cluster else "1 worker" if workers == 1 else f"{workers} workers"
-    verb = "Resuming" if is_resumed else "Running"
-    work = f"{plan.spec.rows:,} rows, with {tasks} to do on {where}"
-    log_dated(f"{verb} {job.name}: {work}. Method: {plan.method.label}.")
+def _log_start(job: Job, remaining: RemainingWork, on_cluster: bool) -> None:
+    plan, shards, checkpoint, _, workers = remaining
+    earlier_work = ""
+    if written := plan.spec.rows - sum(shard.rows for shard in shards):
+        earlier_work += f" Already written: {rows_text(written, plan.spec)}."
+    if checkpoint and checkpoint.done.any():
+        percent = 100 * checkpoint.done.sum() // len(checkpoint.done)
+        earlier_work += f" Counting is {percent}% done."
+    verb = "Resuming" if earlier_work else "Running"
+    where = "the cluster" if on_cluster else counted(workers, "worker")
+    work = describe_job(plan.spec)
+    log_dated(f"{verb} {job.name}: {work}, on {where}. Method: {plan.method.label}.{earlier_work}")
+
+
+def _finished_cost(plan: Plan, folder: RunWriter, checkpoint: CountCheckpoint | None) -> float:
+    """Return the estimated time of the tasks that a resumed run has finished already."""
+    shards = [shard for shard in folder.manifest.shards if shard.name in folder.manifest.records]
+    seconds = sum(shard_seconds(plan, shards).values()) if shards else 0
+    if plan.by_value and checkpoint and checkpoint.done.any():
+        seconds += sum(work.seconds for work in compress(plan.by_value.split_work(), checkpoint.done))
+    return seconds
 
 
 def worker_count(job: Job, plan: Plan, tasks: int) -> int:
@@ -134,13 +145,11 @@ def _run_with_retries(executor: Cluster | Pool, tasks: Sequence[Task[Output]]) -
                 waiting.appendleft(task)
 
 
-def compile_kernels(executor: Cluster | Pool, plan: Plan) -> None:
+def compile_kernels(executor: Cluster | Pool, plan: Plan, workers: int) -> None:
     """Compile those of the plan's kernels that are not in the cache."""
-    missing = {f"the kernel {kernel.name}": kernel for kernel in plan.kernels if not kernel.is_cached()}
-    tasks = [CompileTask(name, kernel.load) for name, kernel in missing.items()]
-    with Progress({name: kernel.compile_seconds for name, kernel in missing.items()}) as progress:
-        for done, (name, seconds) in enumerate(chain.from_iterable(_run_with_retries(executor, tasks)), 1):
-            progress.add(name, seconds, f"{done}/{len(tasks)} kernels")
+    plan.announce_compiling(min(workers, cpu_count()))
+    missing = [kernel for kernel in plan.kernels if not kernel.is_cached()]
+    list(_run_with_retries(executor, [CompileTask(f"compiling {each.name}", each.load) for each in missing]))
 
 
 def _open_checkpoint(folder: RunWriter, work: Sequence[CountingWork]) -> CountCheckpoint:
@@ -160,7 +169,7 @@ def _count_by_value(
 ) -> None:
     for task, counts, seconds in chain.from_iterable(_run_with_retries(executor, tasks)):
         checkpoint.add(task.index, spec.targets.index(task.work.target), counts, seconds)
-        progress.add(task.name, seconds, f"{checkpoint.done.sum()}/{len(checkpoint.done)} counting tasks")
+        progress.add(task.name, seconds, "Counting solutions")
 
 
 def _shard_task(spec: Spec, shard: Shard, checkpoint: CountCheckpoint | None) -> ShardTask:
@@ -174,11 +183,13 @@ def _shard_task(spec: Spec, shard: Shard, checkpoint: CountCheckpoint | None) ->
 def _compute_shards(
     executor: Cluster | Pool, tasks: Sequence[ShardTask], folder: RunWriter, progress: Progress
 ) -> None:
+    spec = folder.manifest.spec
+    written = spec.rows - sum(task.shard.rows for task in tasks)
     for finished in _run_with_retries(executor, tasks):
         folder.add(finished)
-        status = f"{len(folder.manifest.records)}/{len(folder.manifest.shards)} shards"
         for each in finished:
-            progress.add(each.shard.name, each.seconds, status)
+            written += each.shard.rows
+            progress.add(each.shard.name, each.seconds, f"Wrote {rows_text(written, spec)}")
 
 
 def _check_run(executor: Cluster | Pool, folder: RunWriter, counting_seconds: float, workers: int) -> None:

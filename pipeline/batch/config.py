@@ -22,10 +22,12 @@ from ruamel.yaml.constructor import DuplicateKeyError
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.reader import ReaderError
 
+from pipeline.batch.examples import example_files, example_name
 from pipeline.batch.job import Job
 from pipeline.errors import Code, InputError, quoted, setting
 from pipeline.game.cards import refuse_ambiguous_range
 from pipeline.limits import MAX_CONFIG_BYTES
+from pipeline.shell import command_line
 
 log = logging.getLogger(__name__)
 
@@ -59,14 +61,24 @@ def load_config(path: str | os.PathLike[str] | None = None, **overrides: Any) ->
     return Job.parse(settings | overrides)
 
 
+def how_to_get_a_config(missing: Path | None = None) -> str:
+    """Return advice for a user who has named no config, or one that cannot be read."""
+    name = example_name(str(missing or ""))
+    if name not in example_files():
+        flags = f"{setting('cards')} and {setting('sizes')}"
+        return f"give a YAML file, or {flags}. `{command_line('init')}` lists the example configs"
+    if (copy := Path(f"{name}.yaml")).is_file():
+        return "check its permissions" if copy == missing else f"did you mean {copy}?"
+    return f"`{command_line('init', name)}` writes the example of that name to {name}.yaml"
+
+
 def _read_settings(path: Path) -> dict[str, Any]:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_CONFIG_BYTES + 1)
     except OSError as error:
         code: Code = "missing" if isinstance(error, FileNotFoundError) else "unreadable"
-        fix = f"give a config, or {setting('cards')} and {setting('sizes')}"
-        raise InputError(f"cannot read it ({error.strerror}): {fix}", code) from None
+        raise InputError(f"cannot read it ({error.strerror}): {how_to_get_a_config(path)}", code) from None
     if len(data) > MAX_CONFIG_BYTES:
         message = f"it is past the limit of {MAX_CONFIG_BYTES:,} bytes: write ranges, such as 1-100"
         raise InputError(message, "past_limit")

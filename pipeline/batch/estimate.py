@@ -31,6 +31,8 @@ SAMPLE_SECONDS = 1.5
 MAX_SAMPLE_SECONDS = 6
 SAMPLED_SHARDS = 12
 
+COMPILING_WORKERS = 2
+
 SHARD_BYTES = 3000
 ROW_BYTES = 15
 """The size on disk of a shard that could not be sampled, and of each of its rows."""
@@ -74,8 +76,8 @@ def estimate(job: Job, overwrite: bool = False) -> Estimate:
     remaining = remaining_work(job, plan, folder)
     plan, command_bytes = remaining.plan, peak_bytes()
     # Compile in other processes, so that the compiler's memory does not count towards this one's peak.
-    with closing(Pool(partial(run_task, WorkerContext(plan)), 2)) as pool:
-        compile_kernels(pool, plan)
+    with closing(Pool(partial(run_task, WorkerContext(plan)), COMPILING_WORKERS)) as pool:
+        compile_kernels(pool, plan, COMPILING_WORKERS)
     for kernel in plan.kernels:
         kernel.load()
     start_seconds, start_bytes, start_time = time.process_time(), peak_bytes(), time.monotonic()

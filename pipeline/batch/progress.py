@@ -6,6 +6,8 @@ from typing import Self
 
 from tqdm import tqdm
 
+from pipeline.errors import counted
+from pipeline.game.spec import Spec
 from pipeline.store.manifest import Manifest
 
 log = logging.getLogger(__name__)
@@ -18,17 +20,34 @@ def log_dated(message: str) -> None:
     log.info("%s %s", time.strftime("%Y-%m-%d %H:%M:%S"), message)
 
 
+def describe_job(spec: Spec) -> str:
+    """Describe what a job solves, as in "6,188 hands of 5 cards, for the target 24"."""
+    hands = counted(spec.rows // len(spec.targets), "hand")
+    cards = counted(spec.sizes[0], "card") if len(spec.sizes) == 1 else f"{spec.to_config()['sizes']} cards"
+    targets = f"the target {spec.targets[0]}" if len(spec.targets) == 1 else f"{len(spec.targets):,} targets"
+    return f"{hands} of {cards}, for {targets}"
+
+
+def rows_text(rows: int, spec: Spec) -> str:
+    return f"{rows:,} of {counted(spec.rows, 'row')}"
+
+
 class Progress:
     """Weights each task by its estimated cost, so that the time left allows for slower tasks to come."""
 
-    def __init__(self, costs: dict[str, float]) -> None:
-        self._costs = costs
+    def __init__(self, costs: dict[str, float], finished_cost: float = 0) -> None:
+        """`costs` has each task that is left. `finished_cost` is the total of those that are already done."""
+        self._costs, self._finished_cost = dict(costs), finished_cost
         self._total = self._left = sum(costs.values())
         self._start: float | None = None
         self._next_line = 0.0
         layout = "{percentage:3.0f}%|{bar}| {elapsed}{postfix}"
         is_hidden = None if log.isEnabledFor(logging.INFO) else True  # None hides it except on a terminal
-        self._bar = tqdm(total=100, bar_format=layout, disable=is_hidden, leave=False)
+        self._bar = tqdm(total=100, initial=self._percent, bar_format=layout, disable=is_hidden, leave=False)
+
+    @property
+    def _percent(self) -> int:
+        return int(100 * (1 - self._left / (self._total + self._finished_cost))) if self._total else 100
 
     def __enter__(self) -> Self:
         return self
@@ -36,18 +55,18 @@ class Progress:
     def __exit__(self, *_: object) -> None:
         self._bar.close()
 
-    def add(self, name: str, seconds: float, status: str) -> None:
-        """Report a finished task, with its time and a `status` such as "3/64 shards"."""
+    def add(self, name: str, seconds: float, activity: str) -> None:
+        """Report a finished task, with its time and an `activity` such as "Counting solutions"."""
         now = time.monotonic()
         self._start = self._start or now - seconds  # leaves out compiling and building tables
-        self._left = max(self._left - self._costs[name], 0)
+        self._left = max(self._left - self._costs.pop(name), 0)
         left = (now - self._start) * self._left / (self._total - self._left)
-        status += f", about {duration(left)} left"
+        time_left = f"about {duration(max(left, 1))} left"
         if not self._bar.disable:
-            self._bar.n = 100 * (1 - self._left / self._total)
-            self._bar.set_postfix_str(f"{status}, last took {duration(seconds)}")
-        elif now >= self._next_line:
-            log_dated(f"{status}; {name} took {duration(seconds)}")
+            self._bar.n = self._percent
+            self._bar.set_postfix_str(f"{time_left}. {activity}")
+        elif self._costs and now >= self._next_line:
+            log_dated(f"{activity}. The job is {self._percent}% done, with {time_left}.")
             shortest, longest = LOG_INTERVAL_SECONDS
             self._next_line = now + min(max((now - self._start) / 20, shortest), longest)
 
@@ -59,8 +78,8 @@ def log_time_per_hand(manifest: Manifest, seconds_by_value: float) -> None:
         if size == manifest.spec.sizes[-1]:
             seconds += seconds_by_value
         hands = manifest.spec.deck.count_hands(size)
-        noun = "hand" if hands == 1 else "hands"
-        log.info("Size %d: %s %s, %s per hand", size, f"{hands:,}", noun, duration(seconds / hands))
+        work = f"{counted(hands, 'hand')} of {counted(size, 'card')}"
+        log.info("Solved %s, at %s per hand.", work, duration(seconds / hands))
 
 
 def duration(seconds: float) -> str:

@@ -30,7 +30,7 @@ from pipeline.batch.audit import (
 )
 from pipeline.batch.tasks import WorkerContext
 from pipeline.clock import time_limit
-from pipeline.errors import MemoryLimitError, TimeLimitError
+from pipeline.errors import MemoryLimitError, TimeLimitError, counted
 from pipeline.game.spec import Spec
 from pipeline.solver import SolverOptions, recompute_row
 from pipeline.store.manifest import Shard
@@ -82,14 +82,10 @@ def _stored(run: RunFolder, shard: Shard, rows: Sequence[Row]) -> list[StoredRow
 
 def describe_checks(checks: Sequence[RowCheck]) -> str:
     """Describe what some successful checks have shown."""
-    recomputed = f"Recomputed {_rows_text(len(checks))} from scratch, with the same results."
+    recomputed = f"Spot check: recomputing {counted(len(checks), 'sampled row')} gave the same results."
     if recounted := sum(check.by_other_method for check in checks):
-        return f"{recomputed} Another method agrees on the counts of {_rows_text(recounted)}."
-    return f"{recomputed} That uses the same engine as the job, so it is not an independent check."
-
-
-def _rows_text(count: int) -> str:
-    return "1 sampled row" if count == 1 else f"{count:,} sampled rows"
+        return f"{recomputed} Another method agrees on the counts of {counted(recounted, 'sampled row')}."
+    return f"{recomputed} It used the same code, so it is not an independent check."
 
 
 def recount(run: RunFolder, sample: int, seed: int, threads: int) -> list[RowCheck]:
@@ -148,7 +144,7 @@ def check_sample(
     if checks:
         log.info(describe_checks(checks))
     else:
-        log.info("The job was too short to recompute any of its rows as a check. `verify` can do that.")
+        log.info("The job was too short for a spot check. `census24 verify` can check its rows.")
 
     audits = [(find_column_error, each) for each in rows]
     audits += [(compare_with_reference, each) for each in rows if each.row["n_cards"] <= MAX_REFERENCE_SIZE]

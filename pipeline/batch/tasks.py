@@ -55,10 +55,9 @@ class CompileTask:
     name: str
     load_kernel: Callable[[], object]
 
-    def run(self, context: WorkerContext) -> tuple[str, float]:
-        start = time.perf_counter()
+    def run(self, context: WorkerContext) -> None:
+        context.plan.mark_announced()
         self.load_kernel()
-        return self.name, time.perf_counter() - start
 
 
 class PartialCounts(NamedTuple):

@@ -21,18 +21,32 @@ from pipeline.version import __version__
 
 PROGRAM = "python -m pipeline"
 COMMANDS = {
-    "run": "compute or resume a job, then write its reports",
+    "init": "list the example configs, or copy one to this folder",
+    "run": "solve every hand of a game, and write Parquet and reports",
     "solve": "solve one hand",
-    "check": "judge one answer",
-    "hint": "give one next step",
-    "status": "say how far a run has got",
-    "verify": "audit a run folder",
+    "check": "say whether a player's answer is correct",
+    "hint": "suggest the next step for a hand",
+    "status": "show the progress of a run",
+    "verify": "check a run's files and solutions",
     "report": "rebuild a run's reports, or compare several runs",
-    "export": "write a run as an answer library",
-    "deal": "draw puzzles, for a dataset or a worksheet",
-    "annotate": "add the census's columns to your own table",
-    "serve": "serve an API for apps, and a versus game",
+    "export": "write a run as one file for an app or a spreadsheet",
+    "deal": "draw random puzzles for a worksheet or a dataset",
+    "annotate": "solve a table of your own puzzles, or mark its answers",
+    "serve": "start an HTTP API and a multiplayer game",
 }
+
+DESCRIPTION = """\
+An exact census of the 24 game: which hands of cards can be combined with
++ - * / to make a target, and in how many different ways.
+
+A job describes a game, and is usually a YAML config. A run is the folder
+that holds a job's results.
+
+to get started:
+  census24 solve 3 3 8 8
+  census24 init n4
+  census24 run n4.yaml
+"""
 
 
 def _module_of(command: str) -> ModuleType:
@@ -47,11 +61,15 @@ def command_parser(command: str, program: str = PROGRAM) -> CommandParser:
 
 def _chosen_command(words: Sequence[str], program: str) -> str:
     epilog = f"For a command's options: {program} COMMAND --help"
-    parser = argparse.ArgumentParser(program, description="An exact census of the 24 game.", epilog=epilog)
+    parser = argparse.ArgumentParser(
+        program, description=DESCRIPTION, epilog=epilog, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--version", action="version", version=f"census24 {__version__}")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         commands.add_parser(name, help=summary)
+    if not words:
+        parser.exit(Status.BAD_INPUT, parser.format_help())
     return str(parser.parse_args(words[:1]).command)
 
 

@@ -1,12 +1,13 @@
-"""Add the census's columns to your own table of puzzles: CSV, TSV, JSON, JSON Lines, xlsx or Parquet.
+"""Solve your own table of puzzles, and write a copy with the results added.
 
-Every row and column is kept. A row that cannot be read or solved gets a message in the column `error`.
+With --answer-column it also marks answers, such as a model's replies. Every
+row and column is kept. A row that cannot be read or solved gets a message in
+the column `error`.
 
 examples:
-  python -m pipeline annotate puzzles.csv --to annotated.csv --difficulty
-  python -m pipeline annotate replies.jsonl --to marked.parquet --answer-column reply --no-fractions
-  python -m pipeline annotate replies.jsonl --to marked.csv --answer-column reply --group-by model
-  python -m pipeline annotate hands.txt --to hands.xlsx --no-header --cards-column 2 --target-last
+  census24 annotate puzzles.csv --to annotated.csv --difficulty
+  census24 annotate replies.jsonl --to marked.csv --answer-column reply --group-by model
+  census24 annotate hands.txt --to hands.xlsx --no-header --cards-column 2 --target-last
 """
 
 import argparse
@@ -16,7 +17,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from pipeline.cli.arguments import CommandParser
-from pipeline.cli.options import add_language, add_rules, add_timeout, given_rules, given_timeout
+from pipeline.cli.options import add_columns, add_language, add_rules, add_timeout, given_rules, given_timeout
 from pipeline.datasets.annotate.annotator import SIZE_COLUMN, AnnotateOptions, annotate_file
 from pipeline.datasets.annotate.answers import ANSWER_LIST_MODES
 from pipeline.datasets.annotate.layout import CARD_NAMES, HAND_NAMES, TableLayout, as_names
@@ -45,40 +46,53 @@ DIFFERENCE_MESSAGES = {
 
 def add_arguments(parser: CommandParser) -> None:
     parser.add("file", type=Path, help="a .csv, .tsv, .json, .jsonl, .xlsx or .parquet file")
-    parser.add("--to", metavar="FILE", type=Path, required=True, help="a file of any of those kinds")
-    add_timeout(parser, "give a row an error if it takes longer")
+    parser.add(
+        "--to", metavar="FILE", type=Path, required=True, help="the file to write, in any of those formats"
+    )
+    add_timeout(parser, "give up on a row after this long")
     table = parser.group("the table")
     table.add(
         "--cards-column",
         metavar="NAME",
         action="append",
-        help="or a,b,c,d with a card in each, or a field such as metadata.numbers "
+        help="the column with the cards, or a,b,c,d for one card per column, or a nested field such as "
+        "metadata.numbers "
         f"(default: one of {', '.join(CARD_NAMES + HAND_NAMES)})",
     )
-    table.add("--target-column", metavar="NAME", help="default: target, if there is one")
-    table.add("--cards-pattern", metavar="REGEX", help="its groups cards and target find those in a prompt")
-    table.add("--target", help="for rows that have none (default: 24, if there is no such column)")
+    table.add("--target-column", metavar="NAME", help="the column with the target (default: target)")
+    table.add(
+        "--cards-pattern",
+        metavar="REGEX",
+        help="find the puzzle in a prompt, with groups named cards and target",
+    )
+    table.add("--target", help="the target for rows without one (default: 24, if there is no target column)")
     table.add_flag("--target-last", "the last number of each hand is its target")
-    table.add_flag("--no-header", "the first row is data, and the columns are 1, 2, 3...")
-    table.add("--sheet", metavar="NAME", help="of a workbook (default: the one that has the cards)")
-    table.add("--encoding", type=str.lower, default="utf-8", help="of a text file (default: utf-8)")
+    table.add_flag("--no-header", "the first row is data, and the columns are named 1, 2, 3 and so on")
+    table.add("--sheet", metavar="NAME", help="the Excel sheet to read (default: the one with the cards)")
+    table.add(
+        "--encoding", type=str.lower, default="utf-8", help="the encoding of a text file (default: utf-8)"
+    )
     answers = parser.group("answers")
-    answers.add("--answer-column", metavar="NAME", help="answers to judge (default: none)")
-    answers.add_flag("--strict", "an answer must be in the last <answer> tag or box")
+    answers.add("--answer-column", metavar="NAME", help="the column with answers to mark")
+    answers.add_flag("--strict", r"accept an answer only in an <answer> tag or \boxed{}")
     answers.add(
         "--answer-lists",
         type=str.lower,
         choices=ANSWER_LIST_MODES,
-        help="a list is the steps of one answer, or each item is one",
+        help="read a list as the steps of one answer, or each item as an answer",
     )
     answers.add(
-        "--group-by", metavar="COLUMN,...", action="append", help="for the summary (default: the size)"
+        "--group-by",
+        metavar="COLUMN,...",
+        action="append",
+        help="report accuracy for each value of these columns (default: n_cards)",
     )
-    answers.add("--summary", metavar="FILE", type=Path, help="write the summary as JSON too")
+    answers.add(
+        "--summary", metavar="FILE", type=Path, help="also write the accuracy figures to this JSON file"
+    )
     added = parser.group("columns to add")
-    for option, column in OPTIONS.items():
-        added.add_switch(option, f"whether to {column.help} (default: {'yes' if column.default else 'no'})")
-    add_language(added, "of answer_message (default: en)")
+    add_columns(added)
+    add_language(added, "the language of the column answer_message (default: en)")
     add_rules(parser)
 
 

@@ -54,6 +54,7 @@ class CommandParser(ArgumentGroup):
 
         After a flag, such a value is joined to it, as in --target=-1/2. Elsewhere it gets a leading space.
         """
+        self.argparser.usage = self._usage()
         with_values = {flag for each in self.declared if each.nargs != 0 for flag in each.option_strings}
         marked: list[str] = []
         typed = {}
@@ -68,6 +69,17 @@ class CommandParser(ArgumentGroup):
         args, extra = self.argparser.parse_known_intermixed_args(marked)
         self._refuse_extra([word.strip() for word in extra])
         return argparse.Namespace(**{name: _as_typed(value, typed) for name, value in vars(args).items()})
+
+    def _usage(self) -> str:
+        """Name only the positional and required arguments. argparse's list of every flag fills a screen."""
+        words = ["%(prog)s"]
+        for argument in self.declared:
+            name = str(argument.metavar or argument.dest)
+            if not argument.option_strings:
+                words.append({"?": f"[{name}]", "+": f"{name}..."}.get(str(argument.nargs), name))
+            elif argument.required:
+                words += [argument.option_strings[0], name.upper()]
+        return " ".join([*words, "[options]"])
 
     def _refuse_extra(self, extra: Sequence[str]) -> None:
         see_help = f"see {self.argparser.prog} --help"

@@ -1,11 +1,12 @@
-"""Judge one answer: an expression, steps, or "no solution".
+"""Say whether an answer is correct, and if not, why.
 
+The answer may be one expression, a list of steps, or "no solution".
 The exit status is 0 if it is correct, and 1 if it is not.
 
 examples:
-  python -m pipeline check "8/(3-8/3)" --cards "3 3 8 8"
-  python -m pipeline check "1+3=4, 2+4=6, 4*6=24" --cards "1 2 3 4"
-  python -m pipeline check "25*4 = 100" --cards "3 4 25" --target 100 --no-use-all --json
+  census24 check "8/(3-8/3)" --cards "3 3 8 8"
+  census24 check "1+3=4, 2+4=6, 4*6=24" --cards "1 2 3 4"
+  census24 check "25*4 = 100" --cards "3 4 25" --target 100 --no-use-all --json
 """
 
 import argparse
@@ -24,9 +25,9 @@ def add_arguments(parser: CommandParser) -> None:
     parser.add("answer", help="the answer, in quotes")
     parser.add("--cards", required=True, help='the hand, such as "3 3 8 8"')
     parser.add("--target", default="24", help="the number to make (default: 24)")
-    add_language(parser, "of the message (default: en)")
-    parser.add_flag("--strict", "the answer must be in the last <answer> tag or box")
-    parser.add_flag("--json", "print ok, reason and message as JSON")
+    add_language(parser, "the language of the message (default: en)")
+    parser.add_flag("--strict", r"accept an answer only in an <answer> tag or \boxed{}")
+    parser.add_flag("--json", "print the verdict as JSON")
     add_rules(parser)
 
 

@@ -1,12 +1,14 @@
-"""Draw puzzles without repeats, from a run or from any game. They are solvable unless you ask otherwise.
+"""Draw random puzzles, without repeats, for a worksheet or a dataset.
 
-Without a run, the game is --cards A-K --sizes 4 --targets 24 unless you give others.
+They come from a run, or from the game that --cards, --sizes and --targets
+describe, which by default is four cards of A-K for 24. They are solvable
+unless you give --unsolvable.
 
 examples:
-  python -m pipeline deal data/n4 --count 10 --level hard --seed 1
-  python -m pipeline deal data/n4 --count 5 --unique --needs-fractions --json
-  python -m pipeline deal --cards 1-100 --sizes 3-6 --targets 1-1000 --count 100000 --chat --to set.parquet
-  python -m pipeline deal --cards 1-10 --sizes 3 --targets 10-20 --operators +- --to sheet.html
+  census24 deal --count 10 --level hard --seed 1
+  census24 deal data/n4 --count 5 --unique --needs-fractions --json
+  census24 deal --cards 1-100 --sizes 3-6 --targets 1-1000 --count 1000 --chat --to set.parquet
+  census24 deal --cards 1-10 --sizes 3 --targets 10-20 --operators +- --to sheet.html
 """
 
 import argparse
@@ -33,22 +35,25 @@ log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: CommandParser) -> None:
-    parser.add("run", nargs="?", help="a run folder (default: solve puzzles as they are drawn)")
+    parser.add("run", nargs="?", help="a run folder to draw from (optional)")
     default_count = f"1, or {PUZZLES_PER_PAGE} on a worksheet"
-    parser.add("--count", metavar="N", type=int, help=f"puzzles to draw (default: {default_count})")
-    parser.add("--seed", type=int, help="the same seed gives the same puzzles (default: a new one)")
-    parser.add_flag("--shuffle", "mix the order of each hand's cards")
-    parser.add("--split", metavar="SHARE", help="set this share aside for testing, such as 0.1")
+    parser.add("--count", metavar="N", type=int, help=f"how many puzzles to draw (default: {default_count})")
+    parser.add("--seed", type=int, help="the random seed, which makes a deal repeatable (default: a new one)")
+    parser.add_flag("--shuffle", "shuffle each hand's cards, instead of sorting them")
+    parser.add("--split", metavar="SHARE", help="put this share, such as 0.1, in a separate test set")
     parser.add(
-        "--split-by", type=str.lower, choices=SPLIT_KEYS, help="what the two sets never share (default: hand)"
+        "--split-by",
+        type=str.lower,
+        choices=SPLIT_KEYS,
+        help="what the training and test sets must not share (default: hand)",
     )
-    parser.add_flag("--chat", "add a prompt, as chat messages")
-    parser.add_flag("--worked", "add a completion to --chat: the steps and the answer")
+    parser.add_flag("--chat", "add a prompt for a language model, as chat messages")
+    parser.add_flag("--worked", "with --chat, add a model answer with its steps")
     parser.add(
-        "--exclude", metavar="FILE", type=Path, action="append", help="leave out the puzzles of a table"
+        "--exclude", metavar="FILE", type=Path, action="append", help="leave out the puzzles in this file"
     )
-    parser.add_flag("--no-answers", "leave out the solutions, or a worksheet's key")
-    add_language(parser, "of prompts and worksheets (default: the run's, or en)", default=None)
+    parser.add_flag("--no-answers", "leave out the solutions, or a worksheet's answer key")
+    add_language(parser, "the language of prompts and worksheets (default: the run's, or en)", default=None)
     parser.add("--title", metavar="TEXT", help="the heading of a worksheet")
     output = parser.one_of()
     output.add_flag("--json", "print JSON Lines")
@@ -56,8 +61,8 @@ def add_arguments(parser: CommandParser) -> None:
     output.add("--to", metavar="FILE", type=Path, help=f"write {formats}")
     add_filters(parser)
     game = parser.group("without a run")
-    game.add("--cards", help='a range, a list or a deck: 1-100, "A,2-10,K" or "{1-13: 4}" (default: A-K)')
-    game.add("--workers", metavar="N", help="processes, or auto for as many as fit (default: 1)")
+    game.add("--cards", help='the cards to draw from: 1-100, "A,2-10,K" or "{1-13: 4}" (default: A-K)')
+    game.add("--workers", metavar="N", help="worker processes, or auto (default: 1)")
     add_rules(parser)
     parser.argparser.set_defaults(solvable=True)
 

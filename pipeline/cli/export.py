@@ -1,11 +1,10 @@
-"""Write a run as an answer library, for an app or a spreadsheet.
+"""Write a run as an answer library: one file in which an app can look up hands.
 
 examples:
-  python -m pipeline export data/n4 --format lua --to answers.lua
-  python -m pipeline export data/n4 --to answers.lua --check
-  python -m pipeline export data/n4 --to levels.js --data-only --unique
-  python -m pipeline export data/n5 --to hard.csv --level hard,expert
-  python -m pipeline export data/countdown --to countdown.sqlite --targets 100-199
+  census24 export data/n4 --to answers.lua
+  census24 export data/n4 --to answers.lua --check
+  census24 export data/n4 --to levels.js --data-only --unique
+  census24 export data/n4 --to hard.csv --level hard,expert
 """
 
 import argparse
@@ -13,7 +12,7 @@ import logging
 from pathlib import Path
 
 from pipeline.cli.arguments import CommandParser
-from pipeline.cli.options import add_filters
+from pipeline.cli.options import add_filters, add_run_folder
 from pipeline.cli.statuses import Status
 from pipeline.library.exporting import export, find_stale_files
 from pipeline.library.options import FORMATS, ExportOptions
@@ -23,12 +22,14 @@ log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: CommandParser) -> None:
-    parser.add("run", help="a run folder")
+    add_run_folder(parser)
     parser.add("--to", metavar="FILE", type=Path, required=True, help="the file to write")
-    parser.add("--format", type=str.lower, choices=FORMATS, help="default: by the file's name")
+    parser.add(
+        "--format", type=str.lower, choices=FORMATS, help="the format (default: from the file's extension)"
+    )
     parser.add_flag("--data-only", "leave the checker and the solver out of Lua or JavaScript")
     parser.add_flag("--check", "write nothing, and exit with 1 if the file is out of date")
-    parser.add_flag("--overwrite", "replace even an edited .d.ts, or a database with other tables")
+    parser.add_flag("--overwrite", "also replace an edited .d.ts file, or a database that has other tables")
     add_filters(parser)
 
 

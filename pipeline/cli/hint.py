@@ -1,8 +1,10 @@
-"""Give one next step for a hand. The exit status is 1 if the attempt can no longer succeed.
+"""Suggest the next step for a hand, after the steps that a player has taken.
+
+The exit status is 1 if the target can no longer be made.
 
 examples:
-  python -m pipeline hint 3 3 8 8
-  python -m pipeline hint 3 3 8 8 --steps "8/3 = 8/3" --json
+  census24 hint 3 3 8 8
+  census24 hint 3 3 8 8 --steps "8/3 = 8/3" --json
 """
 
 import argparse
@@ -18,11 +20,11 @@ from pipeline.solver import hint
 
 
 def add_arguments(parser: CommandParser) -> None:
-    parser.add("cards", nargs="+", help="the hand, with spaces or commas")
+    parser.add("cards", nargs="+", help="the cards, separated by spaces or commas")
     parser.add("--target", default="24", help="the number to make (default: 24)")
     parser.add("--steps", metavar="TEXT", default="", help='the steps so far, such as "1+3=4, 2+4=6"')
-    add_language(parser, "of the messages (default: en)")
-    parser.add_flag("--json", "print possible, step and left as JSON")
+    add_language(parser, "the language of the messages (default: en)")
+    parser.add_flag("--json", "print the hint as JSON")
     add_timeout(parser, "stop with exit status 3 if the work takes longer")
     add_rules(parser)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from pipeline.cli.arguments import ArgumentGroup, CommandParser
 from pipeline.clock import checked_timeout
+from pipeline.game.columns import OPTIONS
 from pipeline.game.rules import RULES, SWITCHES
 from pipeline.locales import LANGUAGES
 from pipeline.rating import LEVELS
@@ -20,6 +21,15 @@ def add_rules(parser: CommandParser) -> None:
             group.add(f"--{name}", type=int, choices=rule.choices, help=rule.help)
         else:
             group.add(f"--{name}", metavar="OPS", help=rule.help)
+
+
+def add_columns(group: ArgumentGroup) -> None:
+    for option, column in OPTIONS.items():
+        group.add_switch(option, f"{column.help} (default: {'yes' if column.default else 'no'})")
+
+
+def add_run_folder(parser: CommandParser) -> None:
+    parser.add("run", help="the folder that `run` wrote, such as data/n4")
 
 
 def add_language(group: ArgumentGroup, meaning: str, default: str | None = "en") -> None:
@@ -44,15 +54,15 @@ def given_rules(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def add_filters(parser: CommandParser) -> None:
-    parser.add_flag("--difficulty", "add scores and levels, if the run has none")
+    parser.add_flag("--difficulty", "add difficulty scores and levels, if they are missing")
     group = parser.group("filters")
-    group.add("--sizes", "--size", action="append", help="numbers of cards, such as 4 or 4-6")
-    group.add("--targets", "--target", action="append", help="such as 24 or 1-100")
-    group.add("--level", action="append", help=f"one or more of {','.join(LEVELS)}")
+    group.add("--sizes", "--size", action="append", help="only hands with this many cards: 4 or 4-6")
+    group.add("--targets", "--target", action="append", help="only these targets: 24 or 1-100")
+    group.add("--level", action="append", help=f"only these difficulty levels: {','.join(LEVELS)}")
     verdict = group.one_of()
     verdict.add("--solvable", action="store_const", const=True, help="only solvable hands")
     verdict.add(
         "--unsolvable", action="store_const", const=False, dest="solvable", help="only unsolvable hands"
     )
     group.add_switch("needs-fractions", "only hands that need fractions, or only those that do not")
-    group.add_flag("--unique", "only hands with one distinct solution")
+    group.add_flag("--unique", "only hands with exactly one distinct solution")

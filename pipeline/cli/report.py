@@ -1,8 +1,8 @@
-"""Rebuild a finished run's reports from its Parquet. For several runs, write a site that compares them.
+"""Rebuild a finished run's reports, or write a site that compares several runs.
 
 examples:
-  python -m pipeline report data/n5 --lang zh --reports reports/n5-zh
-  python -m pipeline report data/n4 data/n5 data/n6 --reports site
+  census24 report data/n4 --lang zh --reports reports/n4-zh
+  census24 report data/n4 data/n5 data/n6 --reports site
 """
 
 import argparse
@@ -19,11 +19,11 @@ SITE = "compared"
 
 
 def add_arguments(parser: CommandParser) -> None:
-    parser.add("run", nargs="+", help="a run folder, or several")
-    default_folders = f"reports/NAME, or reports/{SITE}"
+    parser.add("run", nargs="+", help="one or more folders that `run` wrote, such as data/n4")
+    default_folders = f"reports/NAME, or reports/{SITE} for several runs"
     parser.add("--reports", metavar="DIR", type=Path, help=f"where to write (default: {default_folders})")
     add_language(parser, "the language (default: the first job's)", default=None)
-    parser.add_flag("--overwrite", "replace even edited reports, and files that no report wrote")
+    parser.add_flag("--overwrite", "also replace edited reports, and your own files of the same names")
 
 
 def main(args: argparse.Namespace) -> int:

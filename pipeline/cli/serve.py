@@ -1,9 +1,12 @@
-"""Serve an HTTP API for apps, and a versus game for browsers, until Ctrl-C. It needs the extra `server`.
+"""Start an HTTP API for apps, and a multiplayer game for browsers.
+
+It runs until you press Ctrl-C. It needs the optional dependencies `server`:
+in a clone of the repository, run pip install ".[server]".
 
 examples:
-  python -m pipeline serve
-  python -m pipeline serve data/n5 --timeout 5
-  python -m pipeline serve --host 0.0.0.0 --contest
+  census24 serve
+  census24 serve data/n5 --timeout 5
+  census24 serve --host 0.0.0.0 --contest
 """
 
 import argparse
@@ -26,12 +29,17 @@ def add_arguments(parser: CommandParser) -> None:
     defaults = ServerSettings()
     parser.add("run", nargs="?", type=Path, help="a run folder or an SQLite export, to look hands up in")
     parser.add(
-        "--host", default=defaults.host, help=f"0.0.0.0 lets other machines in (default: {defaults.host})"
+        "--host",
+        default=defaults.host,
+        help=f"the address to listen on: 0.0.0.0 admits other machines (default: {defaults.host})",
     )
     parser.add(
-        "--port", type=int, default=defaults.port, help=f"0 takes any free one (default: {defaults.port})"
+        "--port",
+        type=int,
+        default=defaults.port,
+        help=f"the port, or 0 for any free one (default: {defaults.port})",
     )
-    parser.add_flag("--contest", "turn off the routes that solve and hint")
+    parser.add_flag("--contest", "turn off the API's solutions and hints, so that players cannot cheat")
     solving = parser.group("solving")
     solving.add(
         "--timeout",
@@ -46,16 +54,21 @@ def add_arguments(parser: CommandParser) -> None:
         metavar="N",
         type=int,
         default=defaults.queue,
-        help=f"requests that may wait for a worker (default: {defaults.queue})",
+        help=f"how many requests may wait for a worker (default: {defaults.queue})",
     )
-    rooms = parser.group("rooms")
+    rooms = parser.group("game rooms")
     rooms.add(
         "--allow-origin",
         metavar="ORIGIN",
         action="append",
-        help="another site whose pages may use the rooms, such as https://example.org",
+        help="let the pages of another site, such as https://example.org, join games",
     )
-    rooms.add("--room-prefix", metavar="LETTERS", default="", help="what every room's code starts with")
+    rooms.add(
+        "--room-prefix",
+        metavar="LETTERS",
+        default="",
+        help="start every room code with these letters, so that a proxy can route by it",
+    )
     add_rules(parser)
 
 

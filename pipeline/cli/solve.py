@@ -1,10 +1,13 @@
-"""Solve one hand, exactly. Cards may be A, J, Q, K, negative numbers, decimals or fractions.
+"""Solve one hand, and count its distinct solutions.
+
+A card is a whole number, a decimal, a fraction, or one of A, J, Q and K.
+The exit status is 1 if the hand is unsolvable.
 
 examples:
-  python -m pipeline solve 3 3 8 8 --steps
-  python -m pipeline solve A,5,5,5 --all
-  python -m pipeline solve 1 3 3 5 25 100 --target 917 --no-use-all --no-fractions
-  python -m pipeline solve 1 2 5 8 --target 1-60 --first-miss
+  census24 solve 3 3 8 8 --steps
+  census24 solve A,5,5,5 --all
+  census24 solve 1 3 3 5 25 100 --target 917 --no-use-all --no-fractions
+  census24 solve 1 2 5 8 --target 1-60 --first-miss
 """
 
 import argparse
@@ -20,7 +23,7 @@ from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_rules, add_timeout, given_rules, given_timeout
 from pipeline.cli.statuses import Status
 from pipeline.clock import SLOW_SECONDS, reminder, time_limit
-from pipeline.errors import InputError, quoted
+from pipeline.errors import InputError, counted, quoted
 from pipeline.game.cards import Value, as_json, card_text, hand_text, parse_number, parse_numbers
 from pipeline.game.expression import Expression
 from pipeline.game.puzzle import is_at_size_limit
@@ -53,22 +56,22 @@ MIN_NOTICE_SECONDS = 0.3
 
 
 def add_arguments(parser: CommandParser) -> None:
-    parser.add("cards", nargs="+", help="the hand, with spaces or commas")
-    parser.add(
-        "--target", default="24", help="the number to make, or a range or a list of them (default: 24)"
-    )
+    parser.add("cards", nargs="+", help="the cards, separated by spaces or commas")
+    parser.add("--target", default="24", help="the number to make, or a range or list (default: 24)")
     parser.add_flag("--all", "show every distinct solution, not just one")
-    parser.add_flag("--steps", "show one operation to a line")
+    parser.add_flag("--steps", "also show each solution one operation at a time")
     parser.add_flag("--json", "print the result as JSON")
-    parser.add_switch("count-distinct", "whether to count distinct solutions (default: for one target)")
+    parser.add_switch("count-distinct", "count the distinct solutions (default: yes, for a single target)")
     parser.add_switch(
-        "count-paths", f"whether to count paths (default: for one target, up to {QUICK_PATHS_SIZE} cards)"
+        "count-paths",
+        "count the ways in which a brute-force search reaches the target "
+        f"(default: only with --json, for a single target and up to {QUICK_PATHS_SIZE} cards)",
     )
     parser.add_switch(
-        "nearest", "whether an unsolvable hand gets its nearest number (default: unless that is very slow)"
+        "nearest", "if there is no solution, show the closest whole number (default: yes, unless it is slow)"
     )
     parser.add_switch(
-        "first-miss", "whether to give the least number that the hand cannot make (default: no)"
+        "first-miss", "show the smallest positive whole number that the hand cannot make (default: no)"
     )
     add_timeout(parser, "stop with exit status 3 if the work takes longer")
     add_rules(parser)
@@ -95,7 +98,8 @@ def main(args: argparse.Namespace) -> int:
                 _print_text(reader, args, with_verdict=len(targets) == 1 or bool(reader.counts))
             all_solvable &= reader.result.solvable
         if args.first_miss and not args.json:
-            print(f"The first miss of {hand_text(result.cards)} is {first.read('first_miss')}.")
+            hand, missed = hand_text(result.cards), first.read("first_miss")
+            print(f"The smallest positive whole number that {hand} cannot make is {missed}.")
     return Status.SUCCESS if all_solvable else Status.NEGATIVE_VERDICT
 
 
@@ -130,7 +134,7 @@ class _ResultReader:
         has_quick_paths = is_quick and (len(result.cards) <= QUICK_PATHS_SIZE or result.signed)
         flags = {
             "n_distinct": (args.count_distinct, targets == 1),
-            "n_paths": (args.count_paths, has_quick_paths),
+            "n_paths": (args.count_paths, has_quick_paths and args.json),
         }
         self.counts = [name for name, (flag, default) in flags.items() if (default if flag is None else flag)]
         self.with_nearest = is_quick if args.nearest is None else args.nearest
@@ -179,14 +183,16 @@ def _verdict(result: Result, counts: dict[str, int | None]) -> str:
         if len(result.cards) == 1 and len(hand) > 1 and hand.isdigit():
             verdict += f" It was read as one card: for several, write {' '.join(hand)}."
         return verdict
-    words = {"n_distinct": "distinct solution", "n_paths": "path"}
-    figures = [f"{n:,} {words[key]}{'' if n == 1 else 's'}" for key, n in counts.items() if n is not None]
     verdict = f"{hand} makes {target}{', but only with fractions' if result.needs_fractions else ''}"
-    verdict += f": {', '.join(figures)}." if figures else "."
+    n_distinct, n_paths = counts.get("n_distinct"), counts.get("n_paths")
+    verdict += "." if n_distinct is None else f": {counted(n_distinct, 'distinct solution')}."
+    if n_paths is not None:
+        paths = counted(n_paths, "path")
+        verdict += f" A brute-force search, combining two numbers at a time, reaches {target} by {paths}."
     if result.signed:
-        return f"{verdict} n_distinct isn't defined where a number is negative."
+        return f"{verdict} Distinct solutions are not counted when a number is negative."
     if house := result.rules.house_operations:
-        return f"{verdict} n_distinct isn't defined with {house[0]}."
+        return f"{verdict} Distinct solutions are not counted with {house[0]}."
     if len(result.cards) > MAX_COUNTED_SIZE:
         return f"{verdict} Solutions are not counted above {MAX_COUNTED_SIZE} cards."
     return verdict

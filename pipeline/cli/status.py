@@ -1,15 +1,16 @@
-"""Say how far a run has got, and whether its job is running. It is safe to use on a running job.
+"""Show the progress of a run. It is safe to use while the job is running.
 
-The exit status is 0 if the run is complete and every shard matches its checksum, and 1 if not.
+The exit status is 0 if the run is complete and undamaged, and 1 if not.
 
 example:
-  python -m pipeline status data/n5 --json
+  census24 status data/n4 --json
 """
 
 import argparse
 import json
 
 from pipeline.cli.arguments import CommandParser
+from pipeline.cli.options import add_run_folder
 from pipeline.cli.statuses import Status
 from pipeline.store.checkpoint import checkpoint_progress
 from pipeline.store.paths import COUNTS_FILE
@@ -18,8 +19,8 @@ from pipeline.store.run_writer import is_running
 
 
 def add_arguments(parser: CommandParser) -> None:
-    parser.add("run", help="a run folder")
-    parser.add_flag("--json", "print complete, shards, shards_done and running, as JSON")
+    add_run_folder(parser)
+    parser.add_flag("--json", "print the status as JSON")
 
 
 def main(args: argparse.Namespace) -> int:
@@ -38,8 +39,8 @@ def main(args: argparse.Namespace) -> int:
         state = "incomplete: run its job again to repair it" if problems else unfinished[running]
         print(f"{manifest.name} is {'complete' if complete else state}.")
         if tasks := checkpoint_progress(run.path / COUNTS_FILE):
-            print(f"counting: {tasks[0]:,} of {tasks[1]:,} tasks, which come before the shards")
-        print(f"shards:   {done:,} of {len(manifest.shards):,}")
+            print(f"counting: {tasks[0]:,} of {tasks[1]:,} tasks done. Rows are written once all are done")
+        print(f"shards:   {done:,} of {len(manifest.shards):,} Parquet files written")
         if problems:
             print(f"damaged:  {len(problems):,}. For example, {problems[0]}")
         for reason in set(manifest.suspect_shards.values()):

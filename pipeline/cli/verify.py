@@ -1,11 +1,12 @@
-"""Audit a run folder without trusting the engine, and say what was not checked.
+"""Check a run's files and solutions, independently of the code that computed it.
 
-It checks each shard's checksum, that every hand is there exactly once, and every stored solution.
-Then the reference solver recounts a sample of the rows that have up to five cards.
+It checks each file's checksum, that every hand appears exactly once, and that
+every stored solution is correct. A separate, simple solver then recounts some
+rows of up to five cards. The exit status is 1 if anything is wrong.
 
 examples:
-  python -m pipeline verify data/n5 --sample 100 --seed 7
-  python -m pipeline verify data/n8 --recount 50
+  census24 verify data/n4 --sample 100 --seed 7
+  census24 verify data/n8 --recount 50
 """
 
 import argparse
@@ -14,6 +15,7 @@ from contextlib import suppress
 from pipeline.batch.audit import AuditResult, audit
 from pipeline.batch.resources import auto_workers
 from pipeline.cli.arguments import CommandParser
+from pipeline.cli.options import add_run_folder
 from pipeline.cli.statuses import Status
 from pipeline.errors import InputError, quoted
 from pipeline.game import reference
@@ -24,11 +26,28 @@ from pipeline.store.run_folder import RunFolder
 
 
 def add_arguments(parser: CommandParser) -> None:
-    parser.add("run", help="a run folder")
-    parser.add("--sample", metavar="N", type=int, default=20, help="small hands to recount (default: 20)")
-    parser.add("--recount", metavar="N", type=int, default=0, help="rows to recompute in full (default: 0)")
-    parser.add("--seed", type=int, default=0, help="chooses the samples (default: 0)")
-    parser.add("--workers", metavar="N", default="auto", help="processes (default: auto, as many as fit)")
+    add_run_folder(parser)
+    parser.add(
+        "--sample",
+        metavar="N",
+        type=int,
+        default=20,
+        help="rows for the simple solver to recount (default: 20)",
+    )
+    parser.add(
+        "--recount",
+        metavar="N",
+        type=int,
+        default=0,
+        help="rows of any size to recompute with the main solver (default: 0)",
+    )
+    parser.add("--seed", type=int, default=0, help="the random seed for choosing rows (default: 0)")
+    parser.add(
+        "--workers",
+        metavar="N",
+        default="auto",
+        help="worker processes (default: auto, one per core if memory allows)",
+    )
 
 
 def _parse_workers(text: str) -> int:

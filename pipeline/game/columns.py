@@ -66,22 +66,22 @@ def _why_no_paths(rules: Rules, signed: bool) -> str:
 _DIFFICULTY = Column(
     "difficulty",
     "float64",
-    "A score, which is higher for a harder puzzle. Null if it is unsolvable",
+    "An estimate of how hard the puzzle is for a person. Higher is harder. Null if it is unsolvable",
     option="difficulty",
-    help="rate each row, with a score and a level",
+    help="add a difficulty score, and a level from easy to expert",
     max_job_cards=limits.MAX_COUNTED_SIZE,
 )
 
 COLUMNS = (
-    Column("solvable", "bool", "Whether the hand makes the target"),
-    Column("needs_fractions", "bool", "Whether it does so, but never with whole numbers at every step"),
+    Column("solvable", "bool", "Whether the hand can make the target"),
+    Column("needs_fractions", "bool", "Whether it is solvable, but only with a fraction at some step"),
     Column(
         "n_distinct",
         "int64",
-        "How many really different solutions it has",
+        "The number of distinct solutions, as defined above",
         option="count_distinct",
         default=True,
-        help="count distinct solutions",
+        help="add n_distinct, the number of distinct solutions",
         max_cards=limits.MAX_COUNTED_SIZE,
         max_job_cards=limits.MAX_JOB_COUNTED_SIZE,
         why_undefined=_why_no_cores,
@@ -89,9 +89,9 @@ COLUMNS = (
     Column(
         "n_paths",
         "int64",
-        "How many of the classic recursive solver's sequences of steps end on the target",
+        "The number of ways to reach the target in a brute-force search that combines two numbers at a time",
         option="count_paths",
-        help="count the classic solver's paths",
+        help="add n_paths, the number of ways in which a brute-force search reaches the target",
         max_cards=limits.MAX_PATHS_SIZE,
         max_job_cards=limits.MAX_PATHS_SIZE,
         why_undefined=_why_no_paths,
@@ -99,23 +99,23 @@ COLUMNS = (
     Column(
         "nearest",
         "int64",
-        "The nearest whole number to the target that the hand makes",
+        "The whole number closest to the target that the hand can make",
         option="nearest",
-        help="give each row the nearest whole number that its hand makes",
+        help="add nearest, the whole number closest to the target that the hand makes",
         is_memory_intensive=True,
         first_format=2,
     ),
     Column(
         "first_miss",
         "int64",
-        "The least whole number above 0 that the hand cannot make",
+        "The smallest positive whole number that the hand cannot make",
         option="first_miss",
-        help="give each row the least whole number above 0 that its hand cannot make",
+        help="add first_miss, the smallest positive whole number that the hand cannot make",
         is_memory_intensive=True,
         first_format=3,
     ),
     _DIFFICULTY,
-    replace(_DIFFICULTY, name="level", type="string", meaning="The score as easy, medium, hard or expert"),
+    replace(_DIFFICULTY, name="level", type="string", meaning="The difficulty: easy, medium, hard or expert"),
 )
 """In the order in which a shard stores them."""
 

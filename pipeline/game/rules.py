@@ -26,15 +26,19 @@ class Rules:
     """The rules of a game, which docs/game.md defines. The defaults are those of the classic 24 game."""
 
     operators: Annotated[str, Rule('the operators allowed (default: "+-*/")')] = OPERATORS
-    fractions: Annotated[bool, Rule("whether a step may be a fraction (default: yes)")] = True
-    negatives: Annotated[bool, Rule("whether a step may be below zero (default: yes)")] = True
-    use_all: Annotated[bool, Rule("whether every card must be used (default: yes)")] = True
-    signs: Annotated[bool, Rule("a minus sign on its own, as in -1+25", is_house=True)] = False
-    powers: Annotated[bool, Rule("a^b", is_house=True, max_cards=7)] = False
-    factorials: Annotated[bool, Rule("a!, for a from 0 to 9", is_house=True, max_cards=6)] = False
-    roots: Annotated[bool, Rule("√a, also typed sqrt(a)", is_house=True, max_cards=7)] = False
-    joins: Annotated[bool, Rule("one-digit cards side by side, as in 44", is_house=True, max_cards=7)] = False
-    faces: Annotated[int | None, Rule("what J, Q and K are all worth", is_house=True, choices=(10, 1))] = None
+    fractions: Annotated[bool, Rule("allow fractions as intermediate results (default: yes)")] = True
+    negatives: Annotated[bool, Rule("allow negative intermediate results (default: yes)")] = True
+    use_all: Annotated[bool, Rule("require every card to be used (default: yes)")] = True
+    signs: Annotated[bool, Rule("allow a unary minus, as in -1+25", is_house=True)] = False
+    powers: Annotated[bool, Rule("allow a^b", is_house=True, max_cards=7)] = False
+    factorials: Annotated[bool, Rule("allow a!, for a from 0 to 9", is_house=True, max_cards=6)] = False
+    roots: Annotated[bool, Rule("allow √a, also written sqrt(a)", is_house=True, max_cards=7)] = False
+    joins: Annotated[bool, Rule("allow joining one-digit cards, as in 44", is_house=True, max_cards=7)] = (
+        False
+    )
+    faces: Annotated[int | None, Rule("count J, Q and K as this number", is_house=True, choices=(10, 1))] = (
+        None
+    )
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "operators", parse_operators(self.operators))

@@ -11,7 +11,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from pipeline.clock import seconds_left
-from pipeline.engine.runtime import cache
+from pipeline.engine.runtime import cache, notices
 from pipeline.engine.runtime.backend import Backend, jit_enabled, numba_is_loaded
 from pipeline.engine.runtime.kernel import COMPILE_SECONDS
 from pipeline.solver.options import SolverOptions
@@ -75,6 +75,7 @@ def choose_backend(
     compiled = Backend.WIDE if needs_wide else Backend.NATIVE
     if not default_backend(options).compiled:
         return Backend.INTERPRETED
+    notices.group_kernels(kernels)
     if options.backend in (compiled, Backend.WIDE):
         return compiled
     seconds = interpreted_seconds - COMPILED_CALL_SECONDS
@@ -101,5 +102,5 @@ def _is_worth_compiling(backend: Backend, kernels: Sequence[Kernel], seconds: fl
         elif is_wide and seconds_left() < MIN_TIME_LIMIT_FOR_WIDE:
             return False
         else:
-            wait += COMPILE_SECONDS.get(kernel, 1) * (2 if is_wide else 1)
+            wait += notices.compile_seconds(kernel, is_wide)
     return wait <= acceptable_wait

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pipeline.engine.runtime import notices
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.multisets import Array
 from pipeline.game.spec import Spec
@@ -91,6 +92,14 @@ class Plan:
             return []
         kernels = self.method.kernels() + [each.kernel for each in self._calculators if each.kernel]
         return sorted(dict.fromkeys(kernels), key=lambda loader: -loader.compile_seconds)
+
+    def announce_compiling(self, workers: int) -> None:
+        """Tell the user how long some workers will take to compile the kernels, unless all are cached."""
+        notices.announce([loader.kernel for loader in self.kernels], workers=workers)
+
+    def mark_announced(self) -> None:
+        """In a worker, record that the command has announced the compiling, so that it is said only once."""
+        notices.mark_announced([loader.kernel for loader in self.kernels])
 
     # Estimates
 

@@ -40,13 +40,13 @@ _PUZZLE_COLUMN_TYPES = {
 
 
 MEANINGS = {
-    "hand": "The cards, ascending, as text",
-    "cards": "The same, as numbers",
-    "n_cards": "How many they are",
+    "hand": "The cards in ascending order, separated by spaces",
+    "cards": "The same cards, as a list of numbers",
+    "n_cards": "The number of cards in the hand",
     "target": "The number to make",
-    "deals": "How many deals give this hand",
-    "solution": "One answer. Null if there is none",
-    "solutions": "An answer for each distinct solution, up to the number that the job stores",
+    "deals": "The number of ways to deal this hand. Weight rows by it to get probabilities",
+    "solution": "One expression that makes the target. Null if there is none",
+    "solutions": "An expression for each distinct solution, up to the limit `solutions` in the config below",
 }
 """Descriptions of the columns that are not declared in `game.columns`."""
 

@@ -50,7 +50,8 @@ class RunFolder:
         if folder.name in (MANIFEST, RESULTS) and not os.path.lexists(folder / MANIFEST):
             folder = folder.parent
         if not os.path.lexists(folder / MANIFEST):
-            message = f"{path} is not a run, as it has no {MANIFEST}: give a folder such as data/n5"
+            fix = "give a folder that `census24 run` has written, such as data/n5"
+            message = f"{path} is not a run, as it has no {MANIFEST}: {fix}"
             raise InputError(message, "missing", "path")
         run = cls(folder, Manifest.read(folder / MANIFEST))
         if unchecked:

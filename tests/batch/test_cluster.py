@@ -96,7 +96,7 @@ def test_a_count_by_value_is_shared_among_the_workers(scheduler, tmp_path):
         completed = command(
             "run", "--cards", "1-13", "--sizes", 7, "--name", "n7", "--scheduler", scheduler.address
         )
-    assert completed.status == 0 and "counting tasks" in completed.err
+    assert completed.status == 0 and "Counting solutions" in completed.err
     assert (tmp_path / "reports/n7/summary.json").read_bytes() == (
         ROOT / "reports/n7/summary.json"
     ).read_bytes()

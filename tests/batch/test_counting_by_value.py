@@ -14,8 +14,8 @@ from pipeline.batch.running import run_with_totals
 from pipeline.solver import make_plan
 from pipeline.solver.options import SolverOptions
 from pipeline.store import checkpoint
-from pipeline.store.checkpoint import CountCheckpoint
-from tests.commands import ROOT, command, manifest_of, rows_of, start_process, wait_until
+from pipeline.store.checkpoint import CountCheckpoint, checkpoint_progress
+from tests.commands import ROOT, command, manifest_of, rows_of, start_process, subprocess_command, wait_until
 
 JOB = {"cards": "1-9", "sizes": "6-7", "targets": "23-24"}
 FLAGS = [word for key, value in JOB.items() for word in (f"--{key}", value)]
@@ -110,10 +110,17 @@ def test_seeded_random_kills_lose_little_and_add_no_task_twice(tmp_path, monkeyp
         kept.append(tasks_done())
         assert kept[-1] >= goal
         assert f"counting: {kept[-1]:,} of " in command("status", folder).out
-    with start_process("-c", script, "run", *FLAGS, "--name", "killed", module=None) as process:
-        log = process.communicate()[1]
-    left, total = map(int, log.split(" counting tasks")[0].split("with ")[1].split(" of "))
-    assert "Resuming" in log.splitlines()[0] and 0 < left == total - kept[-1]
+    _, total = checkpoint_progress(folder / COUNTS_FILE)
+    print_each_task = (
+        "from pipeline.store.checkpoint import CountCheckpoint as C; add = C.add;"
+        "C.add = lambda *arguments: print('added') or add(*arguments);"
+    )
+    completed = subprocess_command(
+        "-c", print_each_task + script, "run", *FLAGS, "--name", "killed", module=None
+    )
+    assert 0 < completed.out.count("added") == total - kept[-1]
+    first_line = completed.err.splitlines()[0]
+    assert "Resuming" in first_line and f"Counting is {100 * kept[-1] // total}% done" in first_line
     assert rows_of(folder) == clean
 
 
@@ -124,11 +131,12 @@ def test_overwriting_throws_saved_counts_away(make_job, monkeypatch, caplog):
     job = make_job(cards="1-3", sizes=5)
     with monkeypatch.context() as patch:
         patch.setattr(tasks.ShardTask, "run", interrupt)
-        for overwrite, to_count in ((False, 1), (False, 0), (True, 1)):
+        for overwrite, counts in ((False, True), (False, False), (True, True)):
             caplog.clear()
             with pytest.raises(KeyboardInterrupt), caplog.at_level("INFO", "pipeline"):
                 run_with_totals(job, overwrite, options=BY_VALUE)
-            assert f"with {to_count} of 1 counting tasks" in caplog.text
+            assert ("Counting solutions" in caplog.text) == counts
+            assert ("Counting is 100% done" in caplog.text) != counts
 
 
 @pytest.mark.parametrize(

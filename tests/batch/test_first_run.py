@@ -8,9 +8,10 @@ from collections import Counter
 import pytest
 
 from pipeline import load_config
-from pipeline.engine.runtime import cache
+from pipeline.engine.runtime import cache, notices
 from pipeline.engine.runtime.backend import Backend
-from pipeline.solver import backend_choice, make_plan
+from pipeline.solver import SolverOptions, backend_choice, make_plan
+from pipeline.solver.deck_tables import SEARCH_KERNELS
 from tests.commands import ROOT, rows_of, subprocess_command
 
 
@@ -19,6 +20,7 @@ def empty_cache(monkeypatch, tmp_path):
     monkeypatch.delenv("NUMBA_DISABLE_JIT", raising=False)
     monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
     monkeypatch.setattr(backend_choice, "_seconds_interpreted", Counter())
+    monkeypatch.setattr(notices, "_announced", set())
     monkeypatch.setattr(Backend, "has_loaded", lambda backend, kernel: False)
 
 
@@ -50,6 +52,26 @@ def test_a_job_that_one_process_runs_often_ends_up_compiled(empty_cache, config)
     assert compiled == sorted(compiled) and not compiled[0] and compiled[-1]
 
 
+@pytest.mark.parametrize(("workers", "seconds"), [(1, 15), (3, 10)])
+def test_a_job_announces_all_its_compiling_once(empty_cache, caplog, workers, seconds):
+    plan = make_plan(load_config(ROOT / "configs/n7.yaml").spec)
+    with caplog.at_level("INFO", "pipeline"):
+        plan.announce_compiling(workers)
+        for loader in plan.kernels:
+            notices.announce_group_of(loader.kernel, is_wide=False)
+    [message] = caplog.messages
+    assert f"Compiling the solver for this kind of work, which takes about {seconds} s" in message
+
+
+def test_one_hand_announces_all_its_compiling_once(empty_cache, caplog):
+    assert backend_choice.choose_backend(SolverOptions(), SEARCH_KERNELS, interpreted_seconds=60).compiled
+    with caplog.at_level("INFO", "pipeline"):
+        for kernel in SEARCH_KERNELS:
+            notices.announce_group_of(kernel, is_wide=False)
+    [message] = caplog.messages
+    assert "about 10 s" in message
+
+
 def test_a_dry_run_compiles_nothing_that_the_job_would_not(tmp_path):
     env = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     completed = subprocess_command("run", ROOT / "configs/make10.yaml", "--dry-run", cwd=tmp_path, env=env)
@@ -69,7 +91,7 @@ def test_a_small_first_run_does_not_even_import_numba(tmp_path, make_run):
 
 @pytest.mark.slow
 @pytest.mark.skipif("NUMBA_DISABLE_JIT" in os.environ, reason="nothing is compiled")
-def test_workers_compile_side_by_side_and_another_installation_uses_their_work(tmp_path):
+def test_several_workers_announce_compiling_once_and_another_installation_uses_their_work(tmp_path):
     def log_of_a_run(**env):
         env["NUMBA_CACHE_DIR"] = str(tmp_path / "cache")
         job = ROOT / "configs/n7.yaml"
@@ -78,12 +100,8 @@ def test_workers_compile_side_by_side_and_another_installation_uses_their_work(t
         return completed.err
 
     log = log_of_a_run()
-    steps = re.findall(r"Compiling the kernel \w+|\d/3 kernels|1/1 counting tasks", log)
-    assert {*steps[:2]} <= {
-        f"Compiling the kernel {name}"
-        for name in ("solve_per_hand", "fill_value_tables", "compute_remainders")
-    }
-    assert sum(step.startswith("Compiling") for step in steps) == 3 and steps[-1] == "1/1 counting tasks"
+    assert re.findall("Running|Compiling|Counting", log) == ["Running", "Compiling", "Counting"]
+    assert "which takes about 10 s" in log and "kernel" not in log
 
     cached = {file: file.stat().st_mtime_ns for file in (tmp_path / "cache").rglob("*.nbc")}
     shutil.copytree(ROOT / "pipeline", tmp_path / "elsewhere/pipeline", copy_function=shutil.copyfile)

@@ -7,6 +7,7 @@ import pytest
 
 from pipeline import run
 from pipeline.batch import estimate, sharding
+from pipeline.batch.progress import Progress
 from pipeline.batch.sharding import MAX_ROWS, make_shards
 from pipeline.solver import make_plan
 from pipeline.solver.options import SolverOptions
@@ -127,9 +128,22 @@ def test_a_log_has_a_dated_line_now_and_then_and_totals(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     lines = command("run", "--cards", "1-13", "--sizes", "1-6", "--workers", 1).err.splitlines()
     dated = [line for line in lines if re.match(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d ", line)]
-    assert "Running" in dated[0] and "Method: by value." in dated[0]
-    assert 1 <= sum(" left; " in line for line in dated) < 8
+    assert dated[0].endswith(": 27,131 hands of 1-6 cards, for the target 24, on 1 worker. Method: by value.")
+    assert 1 <= sum(bool(re.search(r"The job is \d+% done, with about .* left", line)) for line in dated) < 8
+    assert [line for line in lines if re.search("kernel|shard|task|parquet", line)] == []
     assert re.search(r"Finished in .*, with .* of CPU time and a peak memory of [\d.]+[MG]B", dated[-1])
+
+
+def test_the_progress_of_a_resumed_run_includes_its_earlier_work(make_job, caplog):
+    job = make_job(sizes="2-3")
+    min(run(job).results.iterdir()).unlink()
+    with caplog.at_level("INFO", "pipeline"):
+        run(job)
+    assert "Already written: 455 of 546 rows." in caplog.text
+
+    with caplog.at_level("INFO", "pipeline"), Progress({"a": 1, "b": 1}, finished_cost=2) as progress:
+        progress.add("a", seconds=30, activity="Counting solutions")
+    assert caplog.messages[-1].endswith("Counting solutions. The job is 75% done, with about 30 s left.")
 
 
 @pytest.mark.parametrize(

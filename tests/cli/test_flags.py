@@ -5,6 +5,14 @@ from tests.commands import command, subprocess_command
 
 
 @pytest.mark.parametrize(
+    "usage", ["run [config]", "solve cards...", "check answer --cards CARDS", "export run --to FILE"]
+)
+def test_help_opens_with_one_line_of_usage(usage):
+    first, second, *_ = command(usage.split()[0], "--help").out.splitlines()
+    assert first.endswith(f" {usage} [options]") and second == ""
+
+
+@pytest.mark.parametrize(
     ("line", "message"),
     [
         ("solve 1 2 3 4 --taget 10", "the flag '--taget' is unknown: did you mean --target?"),

@@ -51,7 +51,7 @@ def test_a_command_refuses_bad_input(line, message):
     ("line", "message"),
     [
         ("solve 4 4 --roots --all --target 6", "With roots, only one solution is shown."),
-        ("solve 4 4 --roots --target 6", "n_distinct isn't defined with roots."),
+        ("solve 4 4 --roots --target 6", "Distinct solutions are not counted with roots."),
         ("deal --exclude mixed.csv", "Rows with no puzzle to exclude: 1."),
         ("deal --count 10 --split 0.5 --seed 1", "test:\n"),
     ],

@@ -13,7 +13,7 @@ def test_steps():
         "  8 / 3 = 8/3",
         "  3 - 8/3 = 1/3",
         "  8 / (1/3) = 24",
-        "3 3 8 8 makes 24, but only with fractions: 1 distinct solution, 4 paths.",
+        "3 3 8 8 makes 24, but only with fractions: 1 distinct solution.",
     ]
 
 
@@ -32,7 +32,13 @@ def test_an_unsolvable_hand_shows_the_nearest_number():
 def test_negative_numbers_are_not_flags():
     completed = command("solve", "-1/2", "-3", "--target", "-3.5")
     assert completed.status == 0
-    assert "1 path. n_distinct isn't defined" in completed.out
+    assert completed.out.endswith("Distinct solutions are not counted when a number is negative.\n")
+
+
+def test_paths_are_explained_when_they_are_asked_for():
+    assert command("solve", 3, 3, 8, 8, "--count-paths").out.endswith(
+        "1 distinct solution. A brute-force search, combining two numbers at a time, reaches 24 by 4 paths.\n"
+    )
 
 
 def test_rules():
@@ -69,7 +75,12 @@ def test_the_nearest_number_can_be_skipped():
     ("attribute", "words", "known", "notice"),
     [
         ("n_distinct", "4 6", "4*6 = 24\n4 6 makes 24.\n", "--no-count-distinct skips"),
-        ("n_paths", "4 6", "4*6 = 24\n4 6 makes 24: 1 distinct solution.\n", "--no-count-paths skips"),
+        (
+            "n_paths",
+            "4 6 --count-paths",
+            "4*6 = 24\n4 6 makes 24: 1 distinct solution.\n",
+            "--no-count-paths skips",
+        ),
         ("solutions", "4 6 --all", "4*6 = 24\n4 6 makes 24.\n", "Leave out --all"),
         ("nearest", "1 1", "1 1 is unsolvable: it cannot make 24.\n", "--no-nearest skips"),
         ("solution", "1 1", "", "Still looking for a solution"),

@@ -49,7 +49,7 @@ def test_kernel_runs_uncached_when_the_disk_is_full(cache, caplog, monkeypatch):
 
     monkeypatch.setattr(IndexDataCacheFile, "save", save)
     assert not run_and_check_cache_hit()
-    assert "Cannot save a compiled kernel" in caplog.text
+    assert "Cannot save compiled code" in caplog.text
 
 
 def test_cache_folder_depends_on_processor_and_python(tmp_path):

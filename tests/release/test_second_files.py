@@ -95,7 +95,7 @@ def test_a_run_that_may_have_a_wrong_nearest_opens_with_a_warning_and_is_recompu
     assert completed.status == 1
     assert re.findall(r"(\S+) may be wrong", completed.out) == [shard["name"] for shard in suspect_shards]
 
-    assert " 3 of 4 shards to do" in command("run", "job.yaml").err
+    assert f"Already written: {intact['rows']:,} of " in command("run", "job.yaml").err
     caplog.clear()
     assert nearest() == (49, 48) and not caplog.text
     assert (folder / "results" / intact["name"]).stat().st_mtime_ns == written

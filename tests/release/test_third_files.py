@@ -1,6 +1,7 @@
 """What commit cab6fb4 (version 0.2.0) stored still opens, and its jobs still give the same rows."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -66,7 +67,8 @@ def test_ratings_that_may_be_wrong_are_reported_and_recomputed(copy_of, caplog):
     completed = command("verify", folder)
     assert completed.status == 1 and completed.out.count("wrong `difficulty` and `level`") == 7
 
-    assert " 7 of 7 shards to do" in command("run", "job.yaml").err
+    log = command("run", "job.yaml").err
+    assert re.search(r"Shards to recompute in .*: 7, because", log) and "Already written" not in log
     caplog.clear()
     assert level() == "easy" and not caplog.text
     assert manifest_of(folder)["fingerprint"] == manifest_of(STORED / "house")["fingerprint"]

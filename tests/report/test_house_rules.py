@@ -112,7 +112,7 @@ def test_letters_are_worth_what_the_rules_say(visit, get_run):
 def test_a_puzzle_that_the_solver_cannot_handle_is_never_called_unsolvable(visit, get_run):
     page = visit(get_run("house"))
     assert "无解" not in look_up(page, "-4 1", -24)
-    result = json.loads(command(*shlex.split(page.inner_text(".command"))[3:], "--json").out)
+    result = json.loads(command(*shlex.split(page.inner_text(".command"))[1:], "--json").out)
     assert (result["hand"], result["target"], result["solvable"]) == ("-4 1", -24, True)
     assert Rules(**result["rules"]) == HOUSE
 

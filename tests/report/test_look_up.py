@@ -92,8 +92,8 @@ def test_a_larger_hand_gets_a_command_that_has_the_rules(visit, get_run):
     page = visit(get_run("tiles"))
     assert "unsolvable" not in look_up(page, "1 2 3 4 5 6 7", 100).lower()
     words = shlex.split(page.inner_text(".command"))
-    assert words[:3] == ["python", "-m", "pipeline"]
-    result = json.loads(command(*words[3:], "--json", "--no-count-distinct").out)
+    assert words[0] == "census24"
+    result = json.loads(command(*words[1:], "--json", "--no-count-distinct").out)
     assert (result["hand"], result["target"]) == ("1 2 3 4 5 6 7", 100)
     assert Rules(**result["rules"]) == Rules(**COUNTDOWN_RULES)
 

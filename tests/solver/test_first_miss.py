@@ -106,7 +106,7 @@ def test_a_job_has_the_column_on_every_row_and_names_the_best_hand(make_run, car
 def test_annotate_and_solve_have_it_too(tmp_path):
     table = pd.DataFrame({"cards": ["8 5 2 1", "4 4 4 4", "5", "-1 2", "0.5 2"]})
     assert annotate(table, first_miss=True).first_miss.tolist() == [52, 10, 1, 2, 2]
-    assert command("solve", "1 1 1 1", "--first-miss").out.endswith("The first miss of 1 1 1 1 is 5.\n")
+    assert command("solve", "1 1 1 1", "--first-miss").out.endswith("that 1 1 1 1 cannot make is 5.\n")
     assert json.loads(command("solve", "1 1 1 1", "--first-miss", "--json").out)["first_miss"] == 5
 
 

@@ -63,10 +63,13 @@ def test_every_snippet_in_the_card_runs(make_run, tmp_path, monkeypatch):
 
 
 def test_the_card_has_the_totals_and_a_config_that_gives_the_same_job(tiles, tmp_path):
+    from huggingface_hub import DatasetCard
+
     card = (tiles / "README.md").read_text("utf-8")
     (tmp_path / "job.yaml").write_text(re.search(r"```yaml\n(.*?)```", card, re.S)[1])
     job = load_config(tmp_path / "job.yaml")
     assert plan_run(job)[1].fingerprint == manifest_of(tiles)["fingerprint"]
+    assert DatasetCard(card).data.size_categories == ["10K<n<100K"] and 10**4 < len(read_run(tiles)) < 10**5
     assert f"| Solvable | {read_run(tiles).solvable.sum():,} |" in card
     assert all(f"| `{name}` |" in card for name in read_run(tiles).columns)
 

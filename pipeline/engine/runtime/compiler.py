@@ -18,8 +18,9 @@ from numba.extending import overload, register_jitable
 from pipeline.clock import check_time, seconds_until_due, timers_paused
 from pipeline.engine.runtime.cache import folder_for, is_cached
 from pipeline.engine.runtime.cancellation import CancelFlag
-from pipeline.engine.runtime.kernel import COMPILE_SECONDS, KERNELS, REPLACEMENTS, WIDE_REPLACEMENTS
+from pipeline.engine.runtime.kernel import KERNELS, REPLACEMENTS, WIDE_REPLACEMENTS
 from pipeline.engine.runtime.linking import CalleeCompiler
+from pipeline.engine.runtime.notices import announce_group_of
 from pipeline.engine.runtime.spans import with_spans
 from pipeline.engine.runtime.wide_type import wide
 from pipeline.errors import in_one_line
@@ -71,7 +72,7 @@ class _BestEffortCache(FunctionCache):  # type: ignore[misc]
         except MemoryError:
             raise
         except Exception:  # unpickling a damaged file can raise almost anything
-            log.warning("A file in %s is damaged, so its kernel is compiled again.", self._folder)
+            log.warning("A file in the compile cache %s is damaged, so it is compiled again.", self._folder)
             with suppress(OSError):
                 self.flush()
             return None
@@ -80,7 +81,7 @@ class _BestEffortCache(FunctionCache):  # type: ignore[misc]
         try:
             super().save_overload(signature, code)
         except Exception as error:
-            log.warning("Cannot save a compiled kernel in %s (%s).", self._folder, in_one_line(error))
+            log.warning("Cannot save compiled code in %s (%s).", self._folder, in_one_line(error))
 
 
 def is_loaded(function: Callable[..., Any], is_wide: bool) -> bool:
@@ -128,9 +129,7 @@ def _compile_lock(function: Callable[..., Any], is_wide: bool) -> Iterator[None]
                 folder.mkdir(exist_ok=True)
                 if supports_system_locks(folder):  # a dead process's marker file would block for ever
                     stack.enter_context(filelock.FileLock(folder / f"{name}.lock"))
-        if function in COMPILE_SECONDS and not is_cached(function, is_wide):
-            seconds = COMPILE_SECONDS[function]
-            log.info("Compiling the kernel %s, for about %d s. Later runs skip it.", name, seconds)
+        announce_group_of(function, is_wide)
         yield
 
 

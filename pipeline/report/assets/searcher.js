@@ -41,6 +41,6 @@ function solveCommandView(cards, target) {
     const name = rule.replace(/_/g, "-");
     return typeof value === "boolean" ? `--${value ? "" : "no-"}${name}` : `--${name}="${value}"`;
   });
-  const words = ["python -m pipeline solve", ...cards, `--target ${target}`, ...flags];
+  const words = ["census24 solve", ...cards, `--target ${target}`, ...flags];
   return element("code.command", ...words.flatMap((word) => [" ", element("span", word)]).slice(1));
 }
