@@ -1,45 +1,65 @@
 """Writes docs/commands.md from the commands' own help: python -m tests.reference_page"""
 
 import inspect
+import re
 from dataclasses import fields
 from pathlib import Path
 
 from pipeline import Rules
 from pipeline.cli import COMMANDS, command_parser
+from pipeline.game.columns import OPTIONS
 
 PAGE = Path(__file__).parents[1] / "docs/commands.md"
-
-RULE_NAMES = {rule.name for rule in fields(Rules)}
 
 HEAD = """\
 # Commands
 
-Each is run as `python -m pipeline COMMAND` or as `census24 COMMAND`. This page is generated from `--help`.
-Results go to standard output. Progress and messages go to standard error.
+This page lists every command and flag. It has the same text as `census24 COMMAND --help`.
+
+```sh
+census24 solve 3 3 8 8 --steps
+```
+```text
+8/(3-8/3) = 24
+  8 / 3 = 8/3
+  3 - 8/3 = 1/3
+  8 / (1/3) = 24
+3 3 8 8 makes 24, but only with fractions: 1 distinct solution.
+```
+
+Results go to standard output, and progress and messages go to standard error. Redirected output is UTF-8,
+unless `PYTHONIOENCODING` names another encoding.
 
 | exit status | meaning |
 |--:|---|
 | 0 | Success |
-| 1 | A negative verdict: unsolvable, a wrong answer, an attempt that cannot succeed, or a failed audit |
+| 1 | A negative verdict, such as an unsolvable hand, a wrong answer or a failed check |
 | 2 | Bad input or usage |
-| 3 | The work failed |
+| 3 | The work failed, or its output could not be written |
 | 130 | Interrupted |
 
-Nothing but a negative verdict gives 1, and an output error never hides it. If the reader of a pipe
-stops early, as `head` does, the status is what it would have been. If the output cannot be written, a
-message says so, and 0 becomes 3. Output to a file or a pipe is UTF-8, unless `PYTHONIOENCODING` names another
-encoding. A character that the encoding lacks is written as an escape, such as `\\u6b63`.
+A pipe that closes early, as with `head`, does not change the status. An unexpected error gives a one-line
+message. To see its traceback, set the environment variable `CENSUS24_TRACEBACK=1`.
 
-Running out of memory, or any unforeseen error, gives a message of one line and status 3. To get tracebacks
-as well, from the command and from its workers, set the environment variable `CENSUS24_TRACEBACK=1`.
-Under a very low `ulimit -v`, a native library may end the process by itself, with a status of its own.
-
-A command replaces a file only if census24 wrote it and you have not edited it, or if you named that very
-file with `--to`. The names
-that `--split` derives from it count as named. A run's own files are always refused, and so is a database
-that has other tables, unless `export` has `--overwrite`. The old file stays until the new one is whole,
-which then gets its mode.
+A command replaces a file only if you named it with `--to`, or if census24 wrote it and you have not edited
+it. The old file stays until the new one is complete, and the new one inherits its permissions. `--to`
+can never name one of a run's own files.
 """
+
+SHARED_FLAGS = {
+    "Column flags": ("run", set(OPTIONS), "Each adds [a column](columns.md)."),
+    "Filter flags": (
+        "export",
+        {"sizes", "targets", "level", "solvable", "needs_fractions", "unique"},
+        "A row must pass every filter that you give.",
+    ),
+    "Rule flags": (
+        "solve",
+        {rule.name for rule in fields(Rules)},
+        "[The game](game.md) explains each rule. The house rules, from `--signs` on, are off by default.",
+    ),
+}
+"""Flags that are listed once: a command that has them, their names, and an introduction."""
 
 
 def row(action):
@@ -47,26 +67,37 @@ def row(action):
     value = "|".join(map(str, action.choices)) if action.choices else action.metavar or action.dest.upper()
     written = " ".join([", ".join(action.option_strings), value if action.nargs != 0 else ""]).strip()
     meaning = (action.help or "").replace("%%", "%").replace("*", "\\*")
+    meaning = re.sub(r"<answer>|\\boxed\{\}", r"`\g<0>`", meaning)
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in (f"`{written}`", meaning)) + " |"
+
+
+def shared_rows(title):
+    command, names, _ = SHARED_FLAGS[title]
+    return [row(action) for action in command_parser(command).declared if action.dest in names]
 
 
 def section(name):
     parser = command_parser(name)
     text, _, examples = inspect.cleandoc(parser.argparser.description).partition("\n\nexample")
     examples = "\n".join(line.strip() for line in examples.splitlines()[1:])
-    own = [action for action in parser.declared if action.dest not in RULE_NAMES]
-    rules = "\nIt takes the [rule flags](#rule-flags) too.\n" * (len(own) < len(parser.declared))
-    return f"## {name}\n\n{text}\n\n```text\n{examples}\n```\n\n{table(own)}{rules}"
+    rows, links = list(map(row, parser.declared)), []
+    for title in SHARED_FLAGS:
+        if set(shared := shared_rows(title)) <= set(rows):
+            rows = [each for each in rows if each not in shared]
+            links.append(f"the [{title.lower()}](#{title.lower().replace(' ', '-')})")
+    also = f"\nIt also takes {' and '.join(links)}.\n" if links else ""
+    return f"## {name}\n\n{text}\n\n```text\n{examples}\n```\n\n{table(rows)}{also}"
 
 
-def table(actions):
-    return "\n".join(["| argument | meaning |", "|---|---|", *map(row, actions), ""])
+def table(rows):
+    return "\n".join(["| argument | meaning |", "|---|---|", *rows, ""])
 
 
 def page():
-    rules = table(action for action in command_parser("solve").declared if action.dest in RULE_NAMES)
-    about = "[The game](game.md) explains each. The house rules, from `--signs` on, are off by default."
-    return "\n".join([HEAD, *map(section, COMMANDS), f"## Rule flags\n\n{about}\n\n{rules}"])
+    shared = (
+        f"## {title}\n\n{about}\n\n{table(shared_rows(title))}" for title, (*_, about) in SHARED_FLAGS.items()
+    )
+    return "\n".join([HEAD, *map(section, COMMANDS), *shared])
 
 
 if __name__ == "__main__":
