@@ -41,9 +41,10 @@ unless `PYTHONIOENCODING` names another encoding.
 A pipe that closes early, as with `head`, does not change the status. An unexpected error gives a one-line
 message. To see its traceback, set the environment variable `CENSUS24_TRACEBACK=1`.
 
-A command replaces a file only if you named it with `--to`, or if census24 wrote it and you have not edited
-it. The old file stays until the new one is complete, and the new one inherits its permissions. `--to`
-can never name one of a run's own files.
+A file that you name with `--to` or `--summary` is replaced if it exists, and so are the two files that
+`--split` derives from that name. Any other file is replaced only if census24 wrote it and you have not edited
+it. The old file stays until the new one is complete, and the new one inherits its permissions. `--to` can
+never name one of a run's own files.
 """
 
 SHARED_FLAGS = {

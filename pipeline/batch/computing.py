@@ -25,6 +25,7 @@ from pipeline.batch.tasks import (
 )
 from pipeline.batch.workers import Pool, describe_error
 from pipeline.errors import InputError, MemoryLimitError, MismatchError, WorkError, counted
+from pipeline.game.columns import OPTIONS
 from pipeline.game.spec import Spec
 from pipeline.layers import source_digest
 from pipeline.solver import CountingWork, Plan, make_plan
@@ -103,6 +104,8 @@ def _log_start(job: Job, remaining: RemainingWork, on_cluster: bool) -> None:
     where = "the cluster" if on_cluster else counted(workers, "worker")
     work = describe_job(plan.spec)
     log_dated(f"{verb} {job.name}: {work}, on {where}. Method: {plan.method.label}.{earlier_work}")
+    if reason := OPTIONS["count_distinct"].why_undefined(plan.spec.rules, plan.spec.signed):
+        log.info("The results will have no column n_distinct: %s.", reason)
 
 
 def _finished_cost(plan: Plan, folder: RunWriter, checkpoint: CountCheckpoint | None) -> float:

@@ -47,7 +47,9 @@ class Progress:
 
     @property
     def _percent(self) -> int:
-        return int(100 * (1 - self._left / (self._total + self._finished_cost))) if self._total else 100
+        if not self._costs:
+            return 100
+        return min(round(100 * (1 - self._left / (self._total + self._finished_cost))), 99)
 
     def __enter__(self) -> Self:
         return self
@@ -86,7 +88,7 @@ def duration(seconds: float) -> str:
     """Format a time in a suitable unit.
 
     >>> [duration(seconds) for seconds in (0, 0.0000123, 0.25, 61, 600, 40_000)]
-    ['0 s', '12 us', '250 ms', '61 s', '10 min', '11 h']
+    ['0 s', '12 microseconds', '250 ms', '61 s', '10 min', '11 h']
     """
     for unit, length, minimum in (
         ("days", 86_400, 3),
@@ -94,7 +96,7 @@ def duration(seconds: float) -> str:
         ("min", 60, 2),
         ("s", 1, 1),
         ("ms", 1e-3, 1),
-        ("us", 1e-6, 0.05),
+        ("microseconds", 1e-6, 0.05),
     ):
         if (amount := seconds / length) >= minimum:
             return f"{amount:,.{int(amount < 10)}f} {unit}"

@@ -142,7 +142,10 @@ def check_sample(
     if problem := next((check.problem for check in checks if check.problem), None):
         return problem
     if checks:
-        log.info(describe_checks(checks))
+        is_independent = any(check.by_other_method for check in checks)
+        log.info(
+            "%s%s", describe_checks(checks), "" if is_independent else " For one, use `census24 verify`."
+        )
     else:
         log.info("The job was too short for a spot check. `census24 verify` can check its rows.")
 

@@ -47,7 +47,11 @@ DIFFERENCE_MESSAGES = {
 def add_arguments(parser: CommandParser) -> None:
     parser.add("file", type=Path, help="a .csv, .tsv, .json, .jsonl, .xlsx or .parquet file")
     parser.add(
-        "--to", metavar="FILE", type=Path, required=True, help="the file to write, in any of those formats"
+        "--to",
+        metavar="FILE",
+        type=Path,
+        required=True,
+        help="the file to write or replace, in any of those formats",
     )
     add_timeout(parser, "give up on a row after this long")
     table = parser.group("the table")

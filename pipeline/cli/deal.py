@@ -58,7 +58,7 @@ def add_arguments(parser: CommandParser) -> None:
     output = parser.one_of()
     output.add_flag("--json", "print JSON Lines")
     formats = "a .jsonl, .json, .parquet, .csv, .tsv or .xlsx file, or an .html worksheet"
-    output.add("--to", metavar="FILE", type=Path, help=f"write {formats}")
+    output.add("--to", metavar="FILE", type=Path, help=f"write or replace {formats}")
     add_filters(parser)
     game = parser.group("without a run")
     game.add("--cards", help='the cards to draw from: 1-100, "A,2-10,K" or "{1-13: 4}" (default: A-K)')

@@ -23,7 +23,13 @@ log = logging.getLogger(__name__)
 
 def add_arguments(parser: CommandParser) -> None:
     add_run_folder(parser)
-    parser.add("--to", metavar="FILE", type=Path, required=True, help="the file to write")
+    parser.add(
+        "--to",
+        metavar="FILE",
+        type=Path,
+        required=True,
+        help="the file to write, which is replaced if it exists",
+    )
     parser.add(
         "--format", type=str.lower, choices=FORMATS, help="the format (default: from the file's extension)"
     )

@@ -4,7 +4,7 @@ The exit status is 1 if the target can no longer be made.
 
 examples:
   census24 hint 3 3 8 8
-  census24 hint 3 3 8 8 --steps "8/3 = 8/3" --json
+  census24 hint 1 2 3 4 --steps "1+3=4" --json
 """
 
 import argparse

@@ -82,8 +82,7 @@ def _print_estimate(job: Job, args: argparse.Namespace) -> None:
     wall, cpu = duration(estimated.wall_seconds), duration(estimated.cpu_seconds)
     print(f"time:    about {wall} of wall time, and {cpu} of CPU time")
     print(f"memory:  at most about {bytes_text(estimated.memory_bytes)}")
-    disk = f"about {bytes_text(estimated.disk_bytes)} of results"
+    print(f"disk:    about {bytes_text(estimated.disk_bytes)} of results")
     if estimated.temp_bytes:
         temp = bytes_text(estimated.temp_bytes)
-        disk += f". Several workers, or Dask, also need {temp} of temporary tables on each machine"
-    print(f"disk:    {disk}")
+        print(f"temp:    about {temp} of disk per machine, if you use several workers or a cluster")

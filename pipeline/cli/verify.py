@@ -1,8 +1,8 @@
 """Check a run's files and solutions, independently of the code that computed it.
 
 It checks each file's checksum, that every hand appears exactly once, and that
-every stored solution is correct. A separate, simple solver then recounts some
-rows of up to five cards. The exit status is 1 if anything is wrong.
+every stored solution is correct. It then compares some rows of up to five cards
+with a simple reference solver. The exit status is 1 if anything is wrong.
 
 examples:
   census24 verify data/n4 --sample 100 --seed 7
@@ -32,7 +32,7 @@ def add_arguments(parser: CommandParser) -> None:
         metavar="N",
         type=int,
         default=20,
-        help="rows for the simple solver to recount (default: 20)",
+        help="rows to compare with the reference solver (default: 20)",
     )
     parser.add(
         "--recount",
@@ -97,13 +97,13 @@ def _print_unchecked(spec: Spec, result: AuditResult, recounted: int) -> None:
     if result.recounted == result.rows:
         names = [name for name in names if name not in reference.COLUMNS]
     elif spec.columns.shown:
-        names[0] = "that an unsolvable row has no solution"
+        names[0] = "whether unsolvable rows really have no solution"
     if spec.columns.shown:
-        names.append("which solutions are shown")
+        names.append("the choice of stored solutions")
     if names:
         where = " outside the samples" if result.recounted or recounted else " in any row"
-        print(f"Not checked{where}: {', '.join(names)}.")
-        print("--recount N recomputes N rows, in every column, with hands of any size.")
+        print(f"Not checked{where}: {'; '.join(names)}.")
+        print("To check those too, --recount N recomputes N rows in full.")
 
 
 def _failed(errors: list[str]) -> int:

@@ -81,7 +81,7 @@ COLUMNS = (
         "The number of distinct solutions, as defined above",
         option="count_distinct",
         default=True,
-        help="add n_distinct, the number of distinct solutions",
+        help="add n_distinct, the number of distinct solutions, if the rules define it",
         max_cards=limits.MAX_COUNTED_SIZE,
         max_job_cards=limits.MAX_JOB_COUNTED_SIZE,
         why_undefined=_why_no_cores,

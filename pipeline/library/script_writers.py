@@ -28,16 +28,16 @@ _SOLVING_SCRIPTS = ("server_client", "solver_api")
 
 _FUNCTIONS = {
     "lookup": "(cards, target): a list of the stored solutions",
-    "entry": "(cards, target): all that is stored of a hand",
-    "rows": "(options): a list of the puzzles, easiest first",
-    "deal": "(options): one of them, as { cards, target, solution, ... }",
+    "entry": "(cards, target): the hand's whole row, as { cards, target, solutions, level, ... }",
+    "rows": "(options): a list of the matching puzzles, easiest first",
+    "deal": "(options): a random puzzle. The options include size, target, level and seed",
     "dealer": "(options): a function that deals without repeats",
-    "daily": "(day, options): the puzzle of a day",
+    "daily": "(day, options): the puzzle for a day, which is a count of days",
 }
 _SOLVING_FUNCTIONS = {
-    "solve": "(cards, target, options): a list of one solution, or of none",
-    "hint": "(cards, target, steps, options): { possible, step, left }",
-    "search": "(cards, target, steps, lang): a function that searches a little at each call",
+    "solve": "(cards, target, options): a list with one solution, or an empty list",
+    "hint": "(cards, target, steps, options): { possible, step, left }, after steps such as '1+3=4'",
+    "search": "(cards, target, steps, lang): a function that spreads a search over many calls",
     "check": "(text, cards, target, lang): { ok, reason, message }",
 }
 _NAMED_COLUMNS = ("difficulty", "nearest", "first_miss")  # a row has these as name=value

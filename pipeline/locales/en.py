@@ -321,12 +321,13 @@ REPORT = {
         "does not matter."
     ),
     "no_division_by_zero": "Nothing is divided by zero.",
-    "without_signs": "A minus sign cannot be put on a lone number.",
+    "without_signs": "A minus sign can only subtract, so −1 + 25 is not allowed.",
     "without_joins": "Digits cannot be joined.",
     "without_faces": "A is 1, J is 11, Q is 12 and K is 13.",
     "with_signs": "A minus sign may stand alone, as in −1 + 25.",
     "with_powers": (
-        "A power, a^b, must come out as a whole number or a fraction, with no part over a million."
+        "A power, a^b, must come out as a whole number or a fraction, with a numerator and a denominator of "
+        "at most a million."
     ),
     "with_factorials": "A factorial, a!, can be taken of a whole number from 0 to 9.",
     "with_roots": "A square root, √a or sqrt(a), must come out as a whole number or a fraction.",

@@ -102,8 +102,7 @@ def write_generated(path: Path, content: str | Callable[[Path], object], remedy:
             log.warning("%s. To replace it, %s", _reason_for_keeping(path, old, new, is_another_job), remedy)
             raise _KeepExistingError
         if is_another_job:
-            message = "Replacing %s, which belongs to a different job. Use another path to keep both."
-            log.warning(message, path)
+            log.warning("Replacing %s, which belongs to a different job or to earlier settings.", path)
         return WriteResult.WRITTEN
     return WriteResult.UP_TO_DATE if old == new else WriteResult.KEPT
 

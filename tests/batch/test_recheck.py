@@ -94,7 +94,7 @@ def test_a_recount_finds_what_the_audit_says_that_it_did_not_check(
 def test_a_recount_takes_a_run_without_cores(make_run):
     folder = make_run(cards="-2..2", sizes=3, nearest=True).output
     completed = command("verify", folder, "--recount", 35)
-    assert "Recomputed 35 sampled rows" in completed.out and "Not checked" not in completed.out
+    assert "recomputing 35 sampled rows" in completed.out and "Not checked" not in completed.out
     assert "not an independent check" in completed.out and "Another method" not in completed.out
 
 

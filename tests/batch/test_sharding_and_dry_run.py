@@ -134,6 +134,18 @@ def test_a_log_has_a_dated_line_now_and_then_and_totals(tmp_path, monkeypatch):
     assert re.search(r"Finished in .*, with .* of CPU time and a peak memory of [\d.]+[MG]B", dated[-1])
 
 
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [({"rules": {"powers": True}}, "powers"), ({"cards": "-2..2"}, "a negative number")],
+)
+def test_the_log_says_why_solutions_are_not_counted(make_run, caplog, settings, cause):
+    with caplog.at_level("INFO", "pipeline"):
+        make_run("counted", sizes=2)
+        assert "n_distinct" not in caplog.text
+        make_run(sizes=2, **settings)
+    assert f"no column n_distinct: with {cause}, distinct solutions are not defined." in caplog.text
+
+
 def test_the_progress_of_a_resumed_run_includes_its_earlier_work(make_job, caplog):
     job = make_job(sizes="2-3")
     min(run(job).results.iterdir()).unlink()

@@ -70,6 +70,7 @@ def test_the_card_has_the_totals_and_a_config_that_gives_the_same_job(tiles, tmp
     job = load_config(tmp_path / "job.yaml")
     assert plan_run(job)[1].fingerprint == manifest_of(tiles)["fingerprint"]
     assert DatasetCard(card).data.size_categories == ["10K<n<100K"] and 10**4 < len(read_run(tiles)) < 10**5
+    assert "from the deck without replacement" in card
     assert f"| Solvable | {read_run(tiles).solvable.sum():,} |" in card
     assert all(f"| `{name}` |" in card for name in read_run(tiles).columns)
 
@@ -77,7 +78,7 @@ def test_the_card_has_the_totals_and_a_config_that_gives_the_same_job(tiles, tmp
 def test_the_card_is_updated_unless_the_user_wrote_or_edited_it(make_job):
     card = run(make_job(sizes=2)).output / "README.md"
     run(make_job(sizes=3), overwrite=True)
-    assert "sizes 3" in card.read_text("utf-8")
+    assert "sizes 3" in card.read_text("utf-8") and "with replacement" in card.read_text("utf-8")
     for mine in (card.read_text("utf-8").replace("## Cite", "My notes\n## Cite"), "Mine"):
         card.write_text(mine, "utf-8")
         run(make_job(sizes=2), overwrite=True)

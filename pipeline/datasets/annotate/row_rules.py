@@ -47,7 +47,7 @@ class RowRules:
             return self.default
         rules = replace(recorded, **{**self._overrides, "signs": False})
         rules = with_signs(rules) if self._overrides.get("signs", recorded.signs) else rules
-        log.info("From the column rules: %s", rules_text(rules, "en"))
+        log.info("The table's column `rules` is used. %s", rules_text(rules, "en"))
         differing = {name for name in self._overrides if getattr(rules, name) != getattr(recorded, name)}
         if differing := differing - self._warned_about:
             names = ", ".join(sorted(differing))
