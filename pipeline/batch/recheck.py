@@ -143,9 +143,8 @@ def check_sample(
         return problem
     if checks:
         is_independent = any(check.by_other_method for check in checks)
-        log.info(
-            "%s%s", describe_checks(checks), "" if is_independent else " For one, use `census24 verify`."
-        )
+        advice = "" if is_independent else " For one, use `census24 verify`."
+        log.info("%s%s", describe_checks(checks), advice)
     else:
         log.info("The job was too short for a spot check. `census24 verify` can check its rows.")
 

@@ -52,7 +52,7 @@ def test_a_job_that_one_process_runs_often_ends_up_compiled(empty_cache, config)
     assert compiled == sorted(compiled) and not compiled[0] and compiled[-1]
 
 
-@pytest.mark.parametrize(("workers", "seconds"), [(1, 15), (3, 10)])
+@pytest.mark.parametrize(("workers", "seconds"), [(0, 15), (1, 15), (3, 10)])
 def test_a_job_announces_all_its_compiling_once(empty_cache, caplog, workers, seconds):
     plan = make_plan(load_config(ROOT / "configs/n7.yaml").spec)
     with caplog.at_level("INFO", "pipeline"):

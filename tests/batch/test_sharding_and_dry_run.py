@@ -71,7 +71,7 @@ def test_a_dry_run_estimates_and_writes_nothing(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     completed = command("run", "--cards", "1-13", "--sizes", "4-5", "--dry-run")
     figures = dict(line.split(":") for line in completed.out.splitlines())
-    assert list(figures) == ["rows", "shards", "workers", "method", "time", "memory", "disk"]
+    assert list(figures) == ["rows", "shards", "workers", "method", "time", "memory", "disk", "temp"]
     assert figures["rows"].strip() == "8,008"
     assert not list(tmp_path.iterdir())
 

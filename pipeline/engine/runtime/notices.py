@@ -48,7 +48,7 @@ def announce(kernels: Sequence[Kernel], is_wide: bool = False, workers: int = 1)
         return
     mark_announced(missing, is_wide)
     times = [compile_seconds(kernel, is_wide) for kernel in missing]
-    seconds = OVERHEAD_SECONDS + max(*times, sum(times) / workers)
+    seconds = OVERHEAD_SECONDS + max(*times, sum(times) / max(workers, 1))
     log.info(
         "Compiling the solver for this kind of work, which takes about %d s. Later runs reuse the result.",
         ROUNDING_SECONDS * round(seconds / ROUNDING_SECONDS),
