@@ -26,7 +26,7 @@ def test_negative_cards_have_their_own_columns(get_run):
 
 def test_the_rules_section_describes_the_jobs_rules(get_run, tmp_path):
     usual, house = get_run("classic").html, get_run("house").rewrite_reports(tmp_path).html
-    for phrase in ("Digits cannot be joined", "cannot be put on a lone", "K is 13", "census counts cores"):
+    for phrase in ("Digits cannot be joined", "can only subtract", "K is 13", "census counts cores"):
         assert (phrase in usual, phrase in house) == (True, False)
     for phrase in ("A factorial, a!", "K are all 10", "A negative card", "solutions are not counted"):
         assert (phrase in usual, phrase in house) == (False, True)
