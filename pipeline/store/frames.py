@@ -1,7 +1,9 @@
 """`read_run`: the rows of one run or of several, as a DataFrame."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 import pandas as pd
 import pyarrow as pa
@@ -10,23 +12,35 @@ from pipeline.errors import InputError, quoted
 from pipeline.store.columns import schema_of
 from pipeline.store.run_folder import RunFolder, open_runs
 
-RunPath = str | os.PathLike[str]
+
+@runtime_checkable
+class HasOutput(Protocol):
+    """A job, or the result of `run`. Both are defined in a higher layer."""
+
+    @property
+    def output(self) -> Path: ...
 
 
-def read_run(path: RunPath | list[RunPath], columns: str | Iterable[str] | None = None) -> pd.DataFrame:
+RunSource = str | os.PathLike[str] | HasOutput
+
+
+def read_run(
+    path: RunSource | Sequence[RunSource], columns: str | Iterable[str] | None = None
+) -> pd.DataFrame:
     """Return the rows of a finished run, in order. Raise if it is unfinished or has a damaged shard.
 
     Args:
-        path: A run folder, such as "data/n5", or a list of them. With a list, the first column is `run`,
-            which has the name of each row's run. A column that a run lacks is null in its rows.
+        path: A run folder, such as "data/n5", a job, the result of `run`, or a list of any of these. With a
+            list, the first column is `run`, which has the name of each row's run. A column that a run lacks
+            is null in its rows.
         columns: The columns to read, in the order wanted. By default, all.
     """
     frame: pd.DataFrame
     if not isinstance(path, list | tuple):
-        run = RunFolder.open(path)
+        run = RunFolder.open(_folder_of(path))
         frame = _read_columns(run, _parse_columns(columns, _stored_columns(run))).to_pandas()
         return frame
-    runs = open_runs(path)
+    runs = open_runs(map(_folder_of, path))
     stored = dict.fromkeys(name for run in runs.values() for name in ("run", *_stored_columns(run)))
     names = list(dict.fromkeys(["run", *_parse_columns(columns, list(stored))]))
     tables = [_read_columns(run, names) for run in runs.values()]
@@ -38,6 +52,20 @@ def read_run(path: RunPath | list[RunPath], columns: str | Iterable[str] | None 
         if rows[name].null_count and pa.types.is_integer(rows[name].type):  # floats would round a large count
             frame[name] = rows[name].to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
     return frame
+
+
+def _folder_of(source: object) -> str | os.PathLike[str]:
+    """Return the folder of a run. For a job, check that the run there is of that job."""
+    if isinstance(source, str | os.PathLike):
+        return source
+    if not isinstance(source, HasOutput):
+        fix = "give a run folder, such as data/n5, a job, or the result of run"
+        raise InputError(f"the path is {quoted(source)}: {fix}", field="path")
+    spec = getattr(source, "spec", None)
+    if spec and spec != RunFolder.open(source.output, unchecked=True).manifest.spec:
+        fix = "run this job first, or give the folder to read the run that is there"
+        raise InputError(f"{source.output} holds a run with other settings: {fix}", "conflict", "path")
+    return source.output
 
 
 def _stored_columns(run: RunFolder) -> list[str]:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pipeline import InputError, Rules, annotate, read_run
+from pipeline import InputError, Rules, annotate, read_run, run
 from tests.commands import ROOT, subprocess_command
 
 STORED = ROOT / "tests/fixtures/format-1"
@@ -21,6 +21,25 @@ def test_read_run_gives_what_pandas_reads(tiles):
     assert list(read_run(tiles, columns="cards")) == ["cards"]
     with pytest.raises(InputError, match="no column 'level': choose from hand, cards"):
         read_run(tiles, ["level"])
+
+
+def test_read_run_takes_a_job_or_the_result_of_run(make_job):
+    job, other = make_job("one", sizes=1, name="one"), make_job("two", sizes=2, name="two")
+    with pytest.raises(InputError, match="is not a run"):
+        read_run(job)
+    result, other_result = run(job), run(other)
+    for source in (job, result):
+        pd.testing.assert_frame_equal(read_run(source), read_run(job.output))
+    pd.testing.assert_frame_equal(read_run([job, other_result]), read_run([job.output, other.output]))
+    with pytest.raises(InputError, match="holds a run with other settings"):
+        read_run(make_job("one", sizes=1, targets=10))
+
+
+@pytest.mark.parametrize("source", [None, 3, {"output": "data/n4"}, [3], [["data/n4"]]], ids=repr)
+def test_read_run_says_what_it_takes(source):
+    with pytest.raises(InputError, match="a job, or the result of run") as raised:
+        read_run(source)
+    assert raised.value.field == "path"
 
 
 def test_read_run_refuses_a_damaged_shard(tmp_path):
