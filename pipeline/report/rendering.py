@@ -13,7 +13,7 @@ from pipeline.caches import cache_root
 from pipeline.checker.ports import js_source
 from pipeline.game.operations import symbols_of
 from pipeline.report import words
-from pipeline.report.figures import misses, targets
+from pipeline.report.figures import misses, targets, targets_made
 from pipeline.report.stats import groups
 from pipeline.solver import solver_source
 from pipeline.store.generated import CHECKSUM_PLACEHOLDER
@@ -81,6 +81,7 @@ ENVIRONMENT.globals.update(
     format_span=words.format_span,
     symbols_of=symbols_of,
     target_figure=targets.target_figure,
+    targets_made_figure=targets_made.targets_made_figure,
     total=groups.total,
 )
 ENVIRONMENT.filters.update(

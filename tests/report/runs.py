@@ -35,6 +35,7 @@ JOBS = {
     "bare": {"cards": "1-8", "sizes": 4, "count_distinct": False, "solutions": 0},
     "nothing_to_list": {"cards": 6, "sizes": 4, "count_distinct": False, "solutions": 0},
     "hopeless": {"cards": "1-2", "sizes": 2, "difficulty": True},
+    "out_of_reach": {"cards": "1-5", "sizes": 2, "targets": "30-32"},
     "tiles": {"cards": COUNTDOWN_TILES, "sizes": 3, "targets": "100-103", "rules": COUNTDOWN_RULES},
     "six": {"cards": {"3, 6, 25, 50, 75, 100": 1}, "sizes": 6, "targets": 952, "rules": COUNTDOWN_RULES},
     "seven": {"cards": {"1-7": 1}, "sizes": 7, "count_distinct": False},

@@ -75,5 +75,5 @@ def test_four_fours_lists_every_target(get_run):
     assert "<h1>Making 1–100 from 4 4 4 4</h1>" in run.html.replace("\N{NO-BREAK SPACE}", " ")
     assert "<dt>First miss</dt><dd>33</dd>" in run.html
     assert "The first miss of 4 4 4 4 is 33." in run.text("summary.md")
-    assert run.charts() == ["first_miss", "misses"]
+    assert run.charts() == ["targets_made", "first_miss", "misses"]
     assert run.listed("every_target") == [("4 4 4 4", target) for target in range(1, 101)]

@@ -36,8 +36,8 @@ def stored_rows(run, texts="coalesce(solution, '')", level="NULL"):
     ("key", "charts"),
     [
         ("classic", {"solvable", "counts", "cards", "pairs"}),
-        ("mixed", {"sizes", "targets", "counts", "cards", "pairs"}),
-        ("deck", {"solvable", "targets", "counts", "cards", "pairs"}),
+        ("mixed", {"sizes", "targets", "targets_made", "counts", "cards", "pairs"}),
+        ("deck", {"solvable", "targets", "targets_made", "counts", "cards", "pairs"}),
         ("bare", {"solvable", "cards", "pairs"}),
         ("hopeless", set()),
         ("lone", set()),

@@ -12,6 +12,7 @@ from pipeline.report.figures.misses import distance_figure, first_miss_figure
 from pipeline.report.figures.solution_counts import count_figure
 from pipeline.report.figures.solvability import hand_and_deal_figure, size_figure
 from pipeline.report.figures.targets import target_figure
+from pipeline.report.figures.targets_made import targets_made_figure
 from pipeline.report.stats.size_stats import SizeStats
 from pipeline.report.words import Words
 
@@ -24,5 +25,13 @@ def overview_figures(all_stats: Sequence[SizeStats], say: Words) -> list[Figure]
 
 def figures_of_size(stats: SizeStats, say: Words) -> list[Figure]:
     """Return the figures about one size, in page order."""
-    builders = (target_figure, first_miss_figure, distance_figure, count_figure, card_figure, pair_figure)
+    builders = (
+        target_figure,
+        targets_made_figure,
+        first_miss_figure,
+        distance_figure,
+        count_figure,
+        card_figure,
+        pair_figure,
+    )
     return [figure for build in builders if (figure := build(stats, say))]

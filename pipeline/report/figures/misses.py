@@ -1,17 +1,13 @@
 """Figures on near misses and first misses. summary.md reuses their sentences."""
 
-from collections.abc import Mapping, Sequence
-from math import ceil
+from collections.abc import Mapping
 
-from pipeline.report.figures.charts import GREEN, Axes, Mark, column_chart
+from pipeline.report.figures.charts import Axes, column_chart
 from pipeline.report.figures.figure import CaptionTable, Figure
-from pipeline.report.figures.geometry import Drawing
+from pipeline.report.figures.histograms import hand_share_chart, share_column
 from pipeline.report.stats.misses import BIN_NAMES, FirstMisses, NearMisses
 from pipeline.report.stats.size_stats import SizeStats
-from pipeline.report.words import Words, format_share, format_short_share, format_span
-
-MAX_COLUMNS = 40
-"""If the first misses span more targets than this, each column pools several targets."""
+from pipeline.report.words import Words, format_share
 
 
 def distance_sentences(misses: NearMisses, say: Words) -> list[str]:
@@ -67,7 +63,7 @@ def distance_figure(stats: SizeStats, say: Words) -> Figure | None:
     if len(rows) < 2:
         return Figure("misses", sentences, [], [say("misses_note")])
     names = BIN_NAMES[: BIN_NAMES.index([*rows][-1]) + 1]
-    marks = [_column(name.replace("-", "–"), rows.get(name, 0), misses.unsolvable) for name in names]
+    marks = [share_column(name.replace("-", "–"), rows.get(name, 0), misses.unsolvable) for name in names]
     chart = column_chart(marks, Axes(say("distance"), say("share_of_unsolvable")))
     return Figure("misses", sentences, chart, [say("misses_note")])
 
@@ -77,7 +73,7 @@ def first_miss_figure(stats: SizeStats, say: Words) -> Figure | None:
     if first_misses := stats.first_misses:
         counts: Mapping[int, int] = first_misses.hands_by_miss
         numbers = range(min(counts), max(counts) + 1)
-        chart, notes = _first_miss_chart(counts, numbers, sum(counts.values()), say)
+        chart, notes = hand_share_chart(counts, numbers, sum(counts.values()), say("first_miss"), say)
         rows = [(row["hand"], row["first_miss"]) for row in first_misses.furthest]
         table = CaptionTable([say("hand"), say("first_miss")], rows, [1]) if len(counts) > 1 else None
         sentences = highest_first_miss_sentences(first_misses, say)
@@ -86,25 +82,6 @@ def first_miss_figure(stats: SizeStats, say: Words) -> Figure | None:
     if not misses or not (counts := misses.first_misses()):
         return None
     targets = [target for target in misses.targets if min(counts) <= target <= max(counts)]
-    chart, notes = _first_miss_chart(counts, targets, misses.n_hands, say)
+    chart, notes = hand_share_chart(counts, targets, misses.n_hands, say("first_miss"), say)
     sentences = lowest_missed_target_sentences(misses, say)
     return Figure("first_miss", sentences, chart, [say("first_miss_note"), *notes])
-
-
-def _first_miss_chart(
-    counts: Mapping[int, int], numbers: Sequence[int], n_hands: int, say: Words
-) -> tuple[list[Drawing], list[str]]:
-    """Return the chart, and a note if its columns are pooled."""
-    if len(counts) < 2:
-        return [], []
-    width = ceil(len(numbers) / MAX_COLUMNS)
-    marks = [
-        _column(format_span(pool[0], pool[-1]), sum(counts.get(number, 0) for number in pool), n_hands)
-        for pool in (numbers[start : start + width] for start in range(0, len(numbers), width))
-    ]
-    notes = [say("misses_pooled", step=width)] if width > 1 else []
-    return column_chart(marks, Axes(say("first_miss"), say("share_of_hands"))), notes
-
-
-def _column(name: str, count: int, whole: int) -> Mark:
-    return Mark(name, 100 * count / whole, GREEN, f"{name}: {count:,}", format_short_share(count, whole))

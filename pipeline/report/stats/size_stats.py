@@ -14,6 +14,7 @@ from pipeline.report.stats.misses import FirstMisses, NearMisses
 from pipeline.report.stats.notable import NotableRows
 from pipeline.report.stats.row_chunk import Row, RowChunk
 from pipeline.report.stats.sample import PageSample
+from pipeline.report.stats.targets_made import TargetsMade
 from pipeline.store.columns import schema_of
 from pipeline.store.generated import CHECKSUM_PLACEHOLDER
 from pipeline.store.run_folder import RunFolder
@@ -33,6 +34,7 @@ class SizeStats:
         groups: The groups of summary.json, one for each target.
         lists: The notable rows that the page lists, by the name of the list.
         sample: The rows that the page embeds.
+        targets_made: None if the job has one target.
         near_misses: None if the run has no column `nearest`.
         first_misses: None if it has no column `first_miss`.
         limit_divisor: 1 for a job of up to four sizes, 2 for up to eight, and so on. To keep the page
@@ -45,6 +47,7 @@ class SizeStats:
     card_totals: CardTotals
     lists: dict[str, list[Row]]
     sample: PageSample
+    targets_made: TargetsMade | None
     near_misses: NearMisses | None
     first_misses: FirstMisses | None
     limit_divisor: int
@@ -62,17 +65,17 @@ def compute_size_stats(run: RunFolder, size: int) -> SizeStats:
     n_hands = spec.deck.count_hands(size)
     notable = NotableRows(limit_divisor, lists_every_target=n_hands == 1 and len(spec.targets) > 1)
     card_totals, sample = CardTotals(spec.deck.cards, size), PageSample(spec.targets, n_hands)
+    targets_made = TargetsMade(len(spec.targets)) if len(spec.targets) > 1 else None
     near_misses = NearMisses(spec.targets, n_hands) if "nearest" in spec.columns else None
     first_misses = FirstMisses() if "first_miss" in spec.columns else None
+    optional = (targets_made, near_misses, first_misses)
     for chunk in _read_chunks(run, size):
-        for statistic in (counter, distribution, card_totals, notable, sample, near_misses, first_misses):
+        for statistic in (counter, distribution, card_totals, notable, sample, *optional):
             if statistic:
                 statistic.add(chunk)
     groups = list(counter.groups(distribution))
     lists = notable.lists(distribution.solvable_counts)
-    return SizeStats(
-        size, groups, distribution, card_totals, lists, sample, near_misses, first_misses, limit_divisor
-    )
+    return SizeStats(size, groups, distribution, card_totals, lists, sample, *optional, limit_divisor)
 
 
 def _read_chunks(run: RunFolder, size: int) -> Iterator[RowChunk]:
@@ -92,7 +95,7 @@ def _read_chunks(run: RunFolder, size: int) -> Iterator[RowChunk]:
 def build_summary(
     run: RunFolder, lang: str, groups: Groups, all_stats: Sequence[SizeStats]
 ) -> dict[str, Any]:
-    """Return the job, the run's totals, and its near misses and first misses if it has them."""
+    """Return the job, the run's totals, and whichever of the optional statistics it has."""
     totals = {"rows": total(groups, "hands")}
     for key in ("solvable", "needs_fractions", "n_distinct", "n_paths"):
         if key in groups[0]:
@@ -106,7 +109,7 @@ def build_summary(
         "checksum": CHECKSUM_PLACEHOLDER,
         "totals": totals,
     }
-    for key in ("near_misses", "first_misses"):
+    for key in ("targets_made", "near_misses", "first_misses"):
         if getattr(all_stats[0], key):
             summary[key] = [{"n_cards": each.size} | getattr(each, key).to_json() for each in all_stats]
     return summary
