@@ -60,6 +60,17 @@ def test_the_page_and_the_markdown_have_the_figures(get_run):
     assert columns == entry["distribution"]
 
 
+def test_pooled_columns_hold_every_hand_and_the_highest_is_whole(get_run):
+    run = get_run("deck")
+    [entry] = run.summary["targets_made"]
+    columns = tooltips(run.figure("targets_made"))
+    pools = [range(int(span.split("–")[0]), int(span.split("–")[-1]) + 1) for span in columns]
+    assert len(pools[-1]) == len(pools[-2]) > 1 and pools[-1][-1] == entry["best"][0]["targets"]
+    expected = [sum(hands for made, hands in entry["distribution"] if made in pool) for pool in pools]
+    assert list(map(int, columns.values())) == expected
+    assert sum(expected) == run.summary["groups"][0]["hands"]
+
+
 @pytest.mark.parametrize(
     ("settings", "lang", "finding"),
     [

@@ -32,7 +32,8 @@ def targets_made_figure(stats: SizeStats, say: Words) -> Figure | None:
     else:
         sentences = [describe_extreme("made_most", made.best[0])]
     sentences.append(describe_extreme("made_fewest", made.worst[0]))
-    chart, notes = hand_share_chart(counts, range(fewest, most + 1), n_hands, say("targets_made"), say)
+    numbers = range(most, fewest - 1, -1)  # descending, as a smaller pool at the top would look like a dip
+    chart, notes = hand_share_chart(counts, numbers, n_hands, say("targets_made"), say)
     return Figure("targets_made", sentences, chart, [say("made_note"), *notes], table=_table(made, say))
 
 
