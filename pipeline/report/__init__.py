@@ -56,12 +56,18 @@ class ReportData(NamedTuple):
 
 
 def write_reports(
-    run: RunFolder, folder: Path, lang: str, overwrite: bool | None = None, remedy: str | None = None
+    run: RunFolder,
+    folder: Path,
+    lang: str,
+    overwrite: bool | None = None,
+    remedy: str | None = None,
+    index_url: str | None = None,
 ) -> ReportData:
     """Write or update the three report files, if `check_reports_folder` allows it.
 
     Unless `overwrite` is true, a file that the user has edited is kept, with a warning. `remedy` replaces
-    that warning's default advice on how to overwrite the file.
+    that warning's default advice on how to overwrite the file. If the page is part of a site, it links to
+    `index_url`.
     """
     check_reports_folder(folder, run.path, overwrite)
     spec = run.manifest.spec
@@ -76,7 +82,8 @@ def write_reports(
     remedy = None if overwrite else remedy or overwrite_remedy([run], folder, lang)
     make_folder(folder)
     write_generated(folder / "summary.md", markdown, remedy)
-    write_generated(folder / "index.html", render_page(run.manifest.name, spec, all_stats, say), remedy)
+    page = render_page(run.manifest.name, spec, all_stats, say, index_url)
+    write_generated(folder / "index.html", page, remedy)
     summary_json = json_with_lines(summary, "groups", groups, ensure_ascii=False)
     write_generated(folder / "summary.json", summary_json, remedy)
     return ReportData(groups, summary["totals"])

@@ -25,7 +25,9 @@ _MAX_HEADLINE_TARGETS_LENGTH = 20
 """If listing the targets takes more characters than this, the headline gives only their number."""
 
 
-def render_page(name: str, spec: Spec, all_stats: Sequence[SizeStats], say: Words) -> str:
+def render_page(
+    name: str, spec: Spec, all_stats: Sequence[SizeStats], say: Words, index_url: str | None
+) -> str:
     """Render the page. The findings come first, so that the samples can shrink to the bytes that remain."""
     initial = _initial_stats(all_stats)
     findings = render(
@@ -42,6 +44,7 @@ def render_page(name: str, spec: Spec, all_stats: Sequence[SizeStats], say: Word
         "page.html.jinja",
         say=say,
         name=name,
+        index_url=index_url,
         spec=spec,
         groups=[group for stats in all_stats for group in stats.groups],
         headline=_headline(spec, initial, say),

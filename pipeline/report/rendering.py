@@ -86,6 +86,7 @@ ENVIRONMENT.globals.update(
 )
 ENVIRONMENT.filters.update(
     truncate_text=words.truncate_text,
+    format_mean=words.format_mean,
     format_number=words.format_number,
     escape_markdown=_escape_markdown,
     px=lambda length: f"{round(length, 2):g}",

@@ -112,6 +112,16 @@ def format_rate(rate: Rate) -> str:
     return format_share(rate.part, rate.whole) if rate.percent else f"{rate.value:,.1f}"
 
 
+def format_mean(mean: Rate) -> str:
+    """Format a mean that may be of any magnitude. It reads 0 only if it is exactly that.
+
+    >>> [format_mean(Rate(part, 1000, percent=False)) for part in (0, 1, 1658, 2_345_678)]
+    ['0.00', '<0.01', '1.66', '2,346']
+    """
+    text = f"{mean.value:,.{2 if mean.value < 100 else 0}f}"
+    return "<0.01" if text == "0.00" and mean.part else text
+
+
 def truncate_text(text: str, max_length: int = 300) -> str:
     """Truncate a job's name, cards or targets if they are too long to display."""
     return text if len(text) <= max_length else text[:max_length] + "…"

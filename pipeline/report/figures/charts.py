@@ -1,4 +1,4 @@
-"""Lays out the five kinds of chart. Each function returns a wide drawing and a narrow one."""
+"""Lays out the six kinds of chart. Each function returns a wide drawing and a narrow one."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from pipeline.report.figures.geometry import (
     DIGIT_WIDTH,
+    WIDTHS,
     CategoryScale,
     CellPatch,
     Circle,
@@ -18,6 +19,7 @@ from pipeline.report.figures.geometry import (
     fit_labels,
     thin_labels,
 )
+from pipeline.report.words import truncate_text
 
 # Colours that tell marks apart also differ in lightness, so that nobody needs to tell red from green.
 GREEN, DARK_GREEN, GREY = "#1f7a5c", "#0a4036", "#a9b0a6"
@@ -33,6 +35,10 @@ _DEFAULT_HEIGHTS = {"wide": 276, "narrow": 309}
 _BAR_HEIGHTS = {"wide": 166, "narrow": 199}
 _LINE_HEIGHTS = {"wide": 296, "narrow": 329}
 _HEAT_MAP_HEIGHTS = {"wide": 536, "narrow": 379}
+
+_RANKING_SLOT = 50  # the height of a bar and its name
+_RANKING_MARGINS = 80  # the height of the x axis and the padding
+_WIDE_CHARACTER_WIDTH = 13
 
 _BAR_FRACTION = 0.9
 """The fraction of its category's slot that a column or a bar fills."""
@@ -89,13 +95,33 @@ def bar_chart(marks: Sequence[Mark], axes: Axes) -> list[Drawing]:
         thickness = _BAR_FRACTION * drawing.plot_height / len(marks)
         for mark in marks:
             end, y = drawing.x(x_scale.position(mark.x)), drawing.y(y_scale.position(mark.y))
-            bar = Rectangle(0, y - thickness / 2, end, thickness, mark.colour, mark.tooltip)
-            drawing.rectangles.append(bar)
-            fits_inside = end > 90
-            x, style = (end - 44, "large light") if fits_inside else (end + 40, "large")
-            drawing.labels.append(ValueLabel(x, y, mark.label, style))
+            _add_bar(drawing, mark, end, y, thickness)
         drawings.append(drawing)
     return drawings
+
+
+def ranking_chart(marks: Sequence[Mark], axes: Axes) -> list[Drawing]:
+    """Like `bar_chart`, for any number of marks. Names may be long, so they go above the bars."""
+    x_scale = NumberScale(0, 100, percent=True)
+    drawings = []
+    for screen in WIDTHS:
+        height = _RANKING_MARGINS + _RANKING_SLOT * len(marks)
+        drawing = Drawing(screen, height, axes.x_name, axes.y_name, x_scale.ticks, [])
+        for index, mark in enumerate(marks):
+            top = index * _RANKING_SLOT
+            character_width = DIGIT_WIDTH if mark.y.isascii() else _WIDE_CHARACTER_WIDTH
+            name = truncate_text(mark.y, int(drawing.plot_width / character_width))
+            drawing.labels.append(ValueLabel(0, top + 10, name, "name"))
+            _add_bar(drawing, mark, drawing.x(x_scale.position(mark.x)), top + 32, thickness=24)
+        drawings.append(drawing)
+    return drawings
+
+
+def _add_bar(drawing: Drawing, mark: Mark, end: float, y: float, thickness: float) -> None:
+    drawing.rectangles.append(Rectangle(0, y - thickness / 2, end, thickness, mark.colour, mark.tooltip))
+    fits_inside = end > 90
+    x, style = (end - 44, "large light") if fits_inside else (end + 40, "large")
+    drawing.labels.append(ValueLabel(x, y, mark.label, style))
 
 
 def dot_chart(marks: Sequence[Mark], axes: Axes) -> list[Drawing]:
@@ -116,7 +142,7 @@ def dot_chart(marks: Sequence[Mark], axes: Axes) -> list[Drawing]:
 
 
 def line_chart(series: dict[str, list[Mark]], axes: Axes) -> list[Drawing]:
-    """Draw a line for each named series. A mark's x is an integer, and its y a percentage or a count."""
+    """Draw a line for each named series. A mark's x is an integer, and its y a percentage or a mean."""
     xs = sorted({mark.x for marks in series.values() for mark in marks})
     x_scale = CategoryScale([str(x) for x in range(xs[0], xs[-1] + 1)], [str(x) for x in xs])
     ys = [mark.y for marks in series.values() for mark in marks]

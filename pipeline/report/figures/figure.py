@@ -44,7 +44,7 @@ class Figure:
     """A chart with its caption. All the text is plain, and the template escapes it.
 
     Attributes:
-        name: The figure's title is the phrase `ask_<name>`.
+        name: The figure's title is the phrase `ask_<name>`, unless `title` is given.
         sentences: The answer to the question.
         drawings: The chart, once for each screen width. Empty if it would have only one mark.
         notes: Sentences on how to read the chart.
@@ -58,3 +58,4 @@ class Figure:
     table: CaptionTable | None = None
     colour_scale: ColourScale | None = None
     cell_values: CellValues | None = None
+    title: str = ""

@@ -11,7 +11,7 @@ WIDTHS = {"wide": 676, "narrow": 379}
 DIGIT_WIDTH = 7.5
 
 _PADDING = 14
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _BOTTOM_AXIS_HEIGHT = 52
 _NAME_INSETS = {"wide": 36, "narrow": 18}  # from the left edge to the baseline of the y axis title
 _NAME_GAP = 24  # from that baseline to the y axis, not counting the tick labels
@@ -40,14 +40,17 @@ class NumberScale:
 
 
 class LogScale:
-    """A logarithmic axis for counts, with ticks at powers of ten."""
+    """A logarithmic axis for positive numbers, with ticks at powers of ten."""
 
-    def __init__(self, low: int, high: int, max_ticks: int = 6) -> None:
+    def __init__(self, low: float, high: float, max_ticks: int = 6) -> None:
         self._low = floor(log10(low))
         step = ceil(max(ceil(log10(high)) - self._low, 1) / max_ticks)
         powers = range(self._low, max(ceil(log10(high)), self._low + 1) + step, step)
         self._high = powers[-1]
-        labels = {power: f"10{str(power).translate(_SUPERSCRIPTS)}" for power in powers}
+        if powers[0] >= -3 and powers[-1] <= 4:
+            labels = {power: _tick_label(10**power, percent=False) for power in powers}
+        else:
+            labels = {power: f"10{str(power).translate(_SUPERSCRIPTS)}" for power in powers}
         self.ticks = [Tick(self.position(10**power), label) for power, label in labels.items()]
 
     def position(self, value: float) -> float:
@@ -126,7 +129,7 @@ class Drawing:
     labels: list[ValueLabel] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        longest_label = max(len(tick.label) for tick in self.y_ticks)
+        longest_label = max((len(tick.label) for tick in self.y_ticks), default=0)
         self.width = WIDTHS[self.screen]
         self.name_inset = _NAME_INSETS[self.screen]
         self.left = self.name_inset + _NAME_GAP + longest_label * _LABEL_CHARACTER_WIDTH
