@@ -26,6 +26,7 @@ CONNECT_SECONDS = 10
 
 log = logging.getLogger(__name__)
 
+MIN_CAPACITY = 8
 POLL_SECONDS = 0.5  # the minimum time between two queries for the state of the workers
 WARNING_SECONDS = 30  # the time between two warnings about a stall
 
@@ -77,12 +78,14 @@ class Cluster:
     def __init__(self, client: "Client", plan: Plan) -> None:
         self._client, self._plan, self._job_id = client, plan, uuid.uuid4().hex
         self._running: dict[Any, Task[Any]] = {}
+        self.capacity = MIN_CAPACITY  # the tasks that it can take at once, which follows the cluster's size
 
     def run_tasks(self, waiting: deque[Task[Any]]) -> Iterator[list[tuple[Task[Any], TaskResult]]]:
         client, running = self._client, self._running
         monitor, any_done = ClusterMonitor(client), threading.Event()
         while waiting or running:
             threads = monitor.threads()
+            self.capacity = max(2 * threads, MIN_CAPACITY)
             while waiting and len(running) < 2 * threads:
                 arguments = self._plan, waiting[0], worker_digest(), self._job_id
                 future = client.submit(_run_task, *arguments, pure=False)

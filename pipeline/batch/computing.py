@@ -2,21 +2,22 @@
 
 import logging
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from functools import partial
-from itertools import chain, compress
+from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
 from pipeline.batch.cluster import Cluster
+from pipeline.batch.counting import Counting
 from pipeline.batch.job import Job
 from pipeline.batch.progress import Progress, describe_job, log_dated, log_time_per_hand, rows_text
 from pipeline.batch.recheck import CheckTask, RowCheck, check_sample
 from pipeline.batch.resources import Usage, auto_workers, cpu_count
+from pipeline.batch.reuse import Reuse
 from pipeline.batch.sharding import shard_seconds
 from pipeline.batch.tasks import (
     CompileTask,
-    CountingTask,
     ShardTask,
     Task,
     WorkerContext,
@@ -26,11 +27,8 @@ from pipeline.batch.tasks import (
 from pipeline.batch.workers import Pool, describe_error
 from pipeline.errors import InputError, MemoryLimitError, MismatchError, WorkError, counted
 from pipeline.game.columns import OPTIONS
-from pipeline.game.spec import Spec
-from pipeline.layers import source_digest
-from pipeline.solver import CountingWork, Plan, make_plan
-from pipeline.store.checkpoint import CountCheckpoint
-from pipeline.store.manifest import Shard, checksum
+from pipeline.solver import KnownResults, Plan, make_plan
+from pipeline.store.manifest import Shard
 from pipeline.store.run_writer import RunWriter
 
 log = logging.getLogger(__name__)
@@ -45,34 +43,35 @@ class RemainingWork(NamedTuple):
 
     plan: Plan
     shards: list[Shard]
-    checkpoint: CountCheckpoint | None  # if the plan counts by value
-    counting_tasks: list[CountingTask]
+    counting: Counting | None  # if the plan counts by value
     workers: int
 
 
-def remaining_work(job: Job, plan: Plan, folder: RunWriter, is_local: bool = True) -> RemainingWork:
+def remaining_work(
+    job: Job, plan: Plan, folder: RunWriter, reuse: Reuse, is_local: bool = True
+) -> RemainingWork:
     """Compare the run folder with the plan for the whole job, and fit the plan to what is missing."""
-    shards = folder.pending()
+    shards, (uncounted, share_left) = folder.pending(), reuse.uncounted()
     missing_rows = sum(shard.rows for shard in shards)
     # A few shards may be faster to count per hand, unless a count by value has been started already.
-    if missing_rows < plan.spec.rows and not (missing_rows and folder.counts_file.exists()):
-        plan = make_plan(plan.spec, plan.options, share_left=missing_rows / plan.spec.rows)
-    checkpoint, counting_tasks = None, []
-    if plan.by_value:
-        work = plan.by_value.split_work()
-        checkpoint = _open_checkpoint(folder, work)
-        counting_tasks = [CountingTask(i, each) for i, each in enumerate(work) if not checkpoint.done[i]]
-    workers = worker_count(job, plan, max(len(shards), len(counting_tasks)))
+    if not (missing_rows and folder.counts_folder.exists()):
+        share_left *= missing_rows / plan.spec.rows
+    if share_left < 1 or reuse.sources:
+        plan = make_plan(plan.spec, plan.options, share_left, uncounted)
+    counting = Counting(folder, plan.by_value.split_work()) if plan.by_value else None
+    workers = worker_count(job, plan, max(len(shards), len(counting.tasks(done=False)) if counting else 0))
     if is_local:  # a cluster's workers have compile caches of their own, and always compile
         plan = plan.for_workers(workers)
-    return RemainingWork(plan, shards, checkpoint, counting_tasks, workers)
+    return RemainingWork(plan, shards, counting, workers)
 
 
-def compute(job: Job, plan: Plan, folder: RunWriter, client: Any, usage: Usage) -> None:
+def compute(job: Job, plan: Plan, folder: RunWriter, reuse: Reuse, client: Any, usage: Usage) -> None:
     """Compute whatever the run lacks. `client` is that of a Dask cluster, or None to use this machine."""
-    remaining = remaining_work(job, plan, folder, is_local=not client)
-    plan, shards, checkpoint, counting_tasks, workers = remaining
+    remaining = remaining_work(job, plan, folder, reuse, is_local=not client)
+    plan, shards, counting, workers = remaining
     _log_start(job, remaining, on_cluster=bool(client))
+    reuse.log_sources()
+    counting_tasks = counting.tasks(done=False) if counting else []
     costs = {task.name: task.work.seconds for task in counting_tasks} | shard_seconds(plan, shards)
     folder.manifest.record_work(finished=False)
     folder.save()
@@ -81,25 +80,24 @@ def compute(job: Job, plan: Plan, folder: RunWriter, client: Any, usage: Usage) 
         executor = stack.enter_context(closing(_make_executor(plan, folder, client, workers)))
         if not client:
             compile_kernels(executor, plan, workers)
-        with Progress(costs, _finished_cost(plan, folder, checkpoint)) as progress:
-            if checkpoint:
-                _count_by_value(executor, plan.spec, counting_tasks, checkpoint, progress)
-            shard_tasks = [_shard_task(plan.spec, shard, checkpoint) for shard in shards]
+        with Progress(costs, _finished_cost(plan, folder, counting)) as progress:
+            if counting:
+                _count_by_value(executor, counting, progress)
+            shard_tasks = (_shard_task(shard, counting, reuse) for shard in shards)
             _compute_shards(executor, shard_tasks, folder, progress)
-        counting_seconds = checkpoint.seconds if checkpoint else 0
+        counting_seconds = counting.seconds if counting else 0
         _check_run(executor, folder, counting_seconds, workers)
         usage.sample()  # before the workers are stopped
     log_time_per_hand(folder.manifest, counting_seconds)
 
 
 def _log_start(job: Job, remaining: RemainingWork, on_cluster: bool) -> None:
-    plan, shards, checkpoint, _, workers = remaining
+    plan, shards, counting, workers = remaining
     earlier_work = ""
     if written := plan.spec.rows - sum(shard.rows for shard in shards):
         earlier_work += f" Already written: {rows_text(written, plan.spec)}."
-    if checkpoint and checkpoint.done.any():
-        percent = 100 * checkpoint.done.sum() // len(checkpoint.done)
-        earlier_work += f" Counting is {percent}% done."
+    if counting and (done := counting.checkpoint.done).any():
+        earlier_work += f" Counting is {100 * done.sum() // len(done)}% done."
     verb = "Resuming" if earlier_work else "Running"
     where = "the cluster" if on_cluster else counted(workers, "worker")
     work = describe_job(plan.spec)
@@ -108,13 +106,11 @@ def _log_start(job: Job, remaining: RemainingWork, on_cluster: bool) -> None:
         log.info("The results will have no column n_distinct: %s.", reason)
 
 
-def _finished_cost(plan: Plan, folder: RunWriter, checkpoint: CountCheckpoint | None) -> float:
+def _finished_cost(plan: Plan, folder: RunWriter, counting: Counting | None) -> float:
     """Return the estimated time of the tasks that a resumed run has finished already."""
     shards = [shard for shard in folder.manifest.shards if shard.name in folder.manifest.records]
     seconds = sum(shard_seconds(plan, shards).values()) if shards else 0
-    if plan.by_value and checkpoint and checkpoint.done.any():
-        seconds += sum(work.seconds for work in compress(plan.by_value.split_work(), checkpoint.done))
-    return seconds
+    return seconds + (sum(task.work.seconds for task in counting.tasks(done=True)) if counting else 0)
 
 
 def worker_count(job: Job, plan: Plan, tasks: int) -> int:
@@ -131,9 +127,13 @@ def _make_executor(plan: Plan, folder: RunWriter, client: Any, workers: int) -> 
     return Pool(partial(run_task, WorkerContext(plan, tables_folder, min(workers, cpu_count()))), workers)
 
 
-def _run_with_retries(executor: Cluster | Pool, tasks: Sequence[Task[Output]]) -> Iterator[list[Output]]:
-    """Yield the outputs of the tasks, a few at a time as they finish."""
-    waiting, failures = deque(tasks), Counter[str]()
+def _run_with_retries(executor: Cluster | Pool, tasks: Iterable[Task[Output]]) -> Iterator[list[Output]]:
+    """Yield the outputs of the tasks, a few at a time as they finish.
+
+    A task may carry many rows, so each is taken from `tasks` only shortly before it is needed.
+    """
+    tasks = iter(tasks)
+    waiting, failures = deque(islice(tasks, executor.capacity)), Counter[str]()
     for finished in executor.run_tasks(waiting):
         if outputs := [result.value for _, result in finished if not result.error]:
             yield outputs
@@ -146,6 +146,7 @@ def _run_with_retries(executor: Cluster | Pool, tasks: Sequence[Task[Output]]) -
                     raise WorkError(f"{task.name} failed {MAX_ATTEMPTS} times: {describe_error(error)}")
                 log.warning("%s will be retried: %s.", task.name, describe_error(error))
                 waiting.appendleft(task)
+        waiting.extend(islice(tasks, max(executor.capacity - len(waiting), 0)))
 
 
 def compile_kernels(executor: Cluster | Pool, plan: Plan, workers: int) -> None:
@@ -155,39 +156,21 @@ def compile_kernels(executor: Cluster | Pool, plan: Plan, workers: int) -> None:
     list(_run_with_retries(executor, [CompileTask(f"compiling {each.name}", each.load) for each in missing]))
 
 
-def _open_checkpoint(folder: RunWriter, work: Sequence[CountingWork]) -> CountCheckpoint:
-    """Saved counts are valid only for the same job, the same engine, and the same division into tasks."""
-    spec, division = folder.manifest.spec, [(each.target, each.units) for each in work]
-    key = checksum(repr([folder.manifest.fingerprint, source_digest("engine"), division]).encode())
-    shape = len(spec.targets), spec.rows // len(spec.targets)
-    return CountCheckpoint(folder.counts_file, folder.scratch, key, shape, len(work))
-
-
-def _count_by_value(
-    executor: Cluster | Pool,
-    spec: Spec,
-    tasks: Sequence[CountingTask],
-    checkpoint: CountCheckpoint,
-    progress: Progress,
-) -> None:
-    for task, counts, seconds in chain.from_iterable(_run_with_retries(executor, tasks)):
-        checkpoint.add(task.index, spec.targets.index(task.work.target), counts, seconds)
+def _count_by_value(executor: Cluster | Pool, counting: Counting, progress: Progress) -> None:
+    for task, counts, seconds in chain.from_iterable(_run_with_retries(executor, counting.tasks(done=False))):
+        counting.checkpoint.add(task.index, counts, seconds)
         progress.add(task.name, seconds, "Counting solutions")
 
 
-def _shard_task(spec: Spec, shard: Shard, checkpoint: CountCheckpoint | None) -> ShardTask:
-    if checkpoint is None:
-        return ShardTask(shard)
-    first = sum(spec.deck.count_hands(size) for size in spec.sizes if size < shard.size)
-    hands = slice(first + shard.hands.start, first + shard.hands.stop)
-    return ShardTask(shard, checkpoint.totals[shard.targets.start : shard.targets.stop, hands].T)
+def _shard_task(shard: Shard, counting: Counting | None, reuse: Reuse) -> ShardTask:
+    return ShardTask(shard, reuse.add_to(counting.results_for(shard) if counting else KnownResults(), shard))
 
 
 def _compute_shards(
-    executor: Cluster | Pool, tasks: Sequence[ShardTask], folder: RunWriter, progress: Progress
+    executor: Cluster | Pool, tasks: Iterable[ShardTask], folder: RunWriter, progress: Progress
 ) -> None:
     spec = folder.manifest.spec
-    written = spec.rows - sum(task.shard.rows for task in tasks)
+    written = spec.rows - sum(shard.rows for shard in folder.pending())
     for finished in _run_with_retries(executor, tasks):
         folder.add(finished)
         for each in finished:

@@ -16,13 +16,14 @@ import numpy as np
 from pipeline.batch.computing import compile_kernels, remaining_work
 from pipeline.batch.job import Job
 from pipeline.batch.resources import cpu_count, peak_bytes
+from pipeline.batch.reuse import Reuse, Runs
 from pipeline.batch.running import plan_run
 from pipeline.batch.sharding import ShardCosts
 from pipeline.batch.tasks import WorkerContext, run_task, shard_columns
 from pipeline.batch.workers import Pool
 from pipeline.clock import time_limit
 from pipeline.errors import TimeLimitError
-from pipeline.solver import Plan, ShardSolver
+from pipeline.solver import KnownResults, Plan, ShardSolver
 from pipeline.store.columns import to_parquet
 from pipeline.store.manifest import Shard
 from pipeline.store.run_writer import RunWriter, run_to_resume
@@ -68,12 +69,14 @@ class _ShardWork(NamedTuple):
     disk_bytes: float
 
 
-def estimate(job: Job, overwrite: bool = False) -> Estimate:
+def estimate(job: Job, overwrite: bool = False, reuse: Runs = ()) -> Estimate:
     plan, planned = plan_run(job)
+    sources = Reuse.open(reuse, job.spec, job.output)
     folder = RunWriter(job.output, planned) if overwrite else run_to_resume(job.output, planned)
     if not folder.pending():
         return Estimate(0, 0, 0, plan.method.label, 0, 0, 0, 0, 0)
-    remaining = remaining_work(job, plan, folder)
+    remaining = remaining_work(job, plan, folder, sources)
+    sources.log_sources()
     plan, command_bytes = remaining.plan, peak_bytes()
     # Compile in other processes, so that the compiler's memory does not count towards this one's peak.
     with closing(Pool(partial(run_task, WorkerContext(plan)), COMPILING_WORKERS)) as pool:
@@ -85,14 +88,14 @@ def estimate(job: Job, overwrite: bool = False) -> Estimate:
     solver = plan.build_solver()
     table_seconds, table_bytes = time.process_time() - start_seconds, peak_bytes() - start_bytes
     by_size = (list(shards) for _, shards in groupby(remaining.shards, lambda shard: shard.size))
-    work = [_estimate_shards(plan, solver, shards) for shards in by_size]
+    work = [_estimate_shards(plan, solver, shards, sources) for shards in by_size]
     seconds, disk_bytes = np.sum(work, axis=0).tolist()
     shard_bytes = peak_bytes() - start_bytes - table_bytes
     working_bytes: float = table_bytes + remaining.workers * shard_bytes
     temp_bytes = solver.file_bytes()
-    if plan.by_value and remaining.counting_tasks:
+    if plan.by_value and remaining.counting and (tasks := remaining.counting.tasks(done=False)):
         costs = plan.by_value.costs
-        planned_seconds = costs.setup_seconds + sum(task.work.seconds for task in remaining.counting_tasks)
+        planned_seconds = costs.setup_seconds + sum(task.work.seconds for task in tasks)
         sample_seconds = min(max(costs.total_seconds / 20, SAMPLE_SECONDS), MAX_SAMPLE_SECONDS)
         seconds += planned_seconds * plan.by_value.measure_speed(sample_seconds)
         working_bytes += costs.memory.shared + remaining.workers * costs.memory.per_worker
@@ -123,7 +126,7 @@ def estimate(job: Job, overwrite: bool = False) -> Estimate:
     )
 
 
-def _estimate_shards(plan: Plan, solver: ShardSolver, shards: Sequence[Shard]) -> _ShardWork:
+def _estimate_shards(plan: Plan, solver: ShardSolver, shards: Sequence[Shard], reuse: Reuse) -> _ShardWork:
     """Extrapolate from the first rows of a few shards of one size. If they are too slow, use the plan."""
     costs, n_samples = ShardCosts(plan, shards[0].size), min(len(shards), SAMPLED_SHARDS)
     all_cost, all_rows = sum(map(costs.seconds, shards)), sum(shard.rows for shard in shards)
@@ -133,7 +136,9 @@ def _estimate_shards(plan: Plan, solver: ShardSolver, shards: Sequence[Shard]) -
         """Random counts stand in for the result of a count by value."""
         max_count, start = int(plan.solutions_per_row(shard.size)), time.process_time()
         counts = np.random.default_rng(0).integers(1, max_count, shard.rows) if plan.by_value else None
-        parquet = to_parquet(plan.spec, shard_columns(solver, shard, counts))
+        parquet = to_parquet(
+            plan.spec, shard_columns(solver, shard, reuse.add_to(KnownResults(counts), shard))
+        )
         return _ShardWork(time.process_time() - start, len(parquet))
 
     done: dict[Shard, _ShardWork] = {}

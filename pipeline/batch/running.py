@@ -11,6 +11,7 @@ from pipeline.batch.exports import check_exports, update_export
 from pipeline.batch.job import Job
 from pipeline.batch.progress import bytes_text, duration, log_dated
 from pipeline.batch.resources import Usage
+from pipeline.batch.reuse import Reuse, Runs
 from pipeline.batch.sharding import make_shards
 from pipeline.errors import InputError, MemoryLimitError, MismatchError, WorkError, quoted, setting
 from pipeline.report import check_reports_folder, write_reports
@@ -33,27 +34,34 @@ class RunResult:
     rows: int
 
 
-def run(job: Job, *, overwrite: bool = False, scheduler: str | None = None) -> RunResult:
+def run(job: Job, *, overwrite: bool = False, scheduler: str | None = None, reuse: Runs = ()) -> RunResult:
     """Compute or resume a job, then write its reports and its exports.
 
     Args:
         job: The result of `load_config`.
         overwrite: Start again, replacing any run in the output folder. Edited reports are still kept.
         scheduler: The address of a Dask scheduler, whose workers then do the computing.
+        reuse: A list of finished runs with the same rules, whose results are taken instead of computed.
+            Each is a folder, a job or the result of `run`.
     """
     if not isinstance(job, Job):
         raise InputError(f"the job is {quoted(job)}: give what load_config returns", field="job")
-    return run_with_totals(job, overwrite, scheduler)[0]
+    return run_with_totals(job, overwrite, scheduler, reuse=reuse)[0]
 
 
 def run_with_totals(
-    job: Job, overwrite: bool = False, scheduler: str | None = None, options: SolverOptions | None = None
+    job: Job,
+    overwrite: bool = False,
+    scheduler: str | None = None,
+    options: SolverOptions | None = None,
+    reuse: Runs = (),
 ) -> tuple[RunResult, dict[str, int]]:
     """Like `run`, but also return the totals for the command to print. Tests can pass `options`.
 
     The command cannot read the totals from summary.json, because the user may have edited that.
     """
     plan, new_manifest = plan_run(job, options or SolverOptions())
+    sources = Reuse.open(reuse, job.spec, job.output)
     with ExitStack() as stack:
         client = stack.enter_context(connected(scheduler)) if scheduler else None
         folder = stack.enter_context(open_for_writing(job.output, new_manifest, overwrite))
@@ -62,7 +70,7 @@ def run_with_totals(
             computing = not folder.manifest.complete
             if computing:
                 remove_data_card(folder)
-                compute(job, plan, folder, client, usage)
+                compute(job, plan, folder, sources, client, usage)
             else:
                 log.info("%s is already complete.", job.output)
             totals = write_reports(folder, job.reports, job.lang).totals

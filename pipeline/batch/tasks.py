@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from pipeline.engine.tables.multisets import Array, Hands, copy_numbers
 from pipeline.game.deck import Deck
-from pipeline.solver import CountingWork, Plan, ShardSolver
+from pipeline.solver import CountingWork, KnownResults, Plan, ShardSolver
 from pipeline.store.columns import to_parquet
 from pipeline.store.manifest import Shard
 from pipeline.store.run_writer import ComputedShard
@@ -61,7 +61,7 @@ class CompileTask:
 
 
 class PartialCounts(NamedTuple):
-    """What one counting task adds to the count of each hand."""
+    """What one counting task adds to the counts of its block of targets."""
 
     task: "CountingTask"
     counts: Array
@@ -88,10 +88,10 @@ class CountingTask:
 
 @dataclass(frozen=True, eq=False)
 class ShardTask:
-    """Computes one Parquet file. If the job was counted by value, it has each hand's count per target."""
+    """Computes one Parquet file."""
 
     shard: Shard
-    counts: Array | None = None
+    known: KnownResults
 
     @property
     def name(self) -> str:
@@ -102,8 +102,8 @@ class ShardTask:
             _cached_counter.cache_clear()  # counting is over, so free its memory for the solver's tables
             solver = _cached_solver(context)
         start = time.perf_counter()
-        parquet = to_parquet(solver.spec, shard_columns(solver, self.shard, self.counts))
-        return ComputedShard(self.shard, parquet, time.perf_counter() - start, self.counts is not None)
+        parquet = to_parquet(solver.spec, shard_columns(solver, self.shard, self.known))
+        return ComputedShard(self.shard, parquet, time.perf_counter() - start, self.known.by_value)
 
 
 @lru_cache(maxsize=1)
@@ -122,12 +122,12 @@ def free_tables() -> None:
     _cached_counter.cache_clear()
 
 
-def shard_columns(solver: ShardSolver, shard: Shard, counts: Array | None) -> dict[str, pa.Array]:
+def shard_columns(solver: ShardSolver, shard: Shard, known: KnownResults) -> dict[str, pa.Array]:
     deck, size = solver.spec.deck, shard.size
     targets = solver.spec.targets[shard.targets.start : shard.targets.stop]
     indexes = _hands_of(deck, size).at(np.asarray(shard.hands))
     hands = np.asarray(deck.cards)[indexes]
-    rows = solver.compute_rows(hands, targets, None if counts is None else counts.flatten())
+    rows = solver.compute_rows(hands, targets, known)
     hand_of_row = np.arange(len(hands)).repeat(len(targets))
     return {
         "hand": _hand_texts(deck, indexes).take(hand_of_row),

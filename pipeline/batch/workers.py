@@ -98,6 +98,7 @@ class Pool:
 
     def __init__(self, function: Callable[[Any], object], size: int) -> None:
         self._function, self._size = function, size
+        self.capacity = max(size, 1)  # the tasks that it can run at once
         self._workers: dict[Worker, Any] = {}  # each with its task, or None
 
     def run_tasks(self, waiting: deque[Task]) -> Iterator[list[tuple[Task, TaskResult]]]:

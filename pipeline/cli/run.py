@@ -8,6 +8,7 @@ examples:
   census24 run --cards 1-13 --sizes 4 --name n4
   census24 run --cards 1-13 --sizes 8 --dry-run
   census24 run n5.yaml --no-fractions --name whole-numbers
+  census24 run n5.yaml --solutions 3 --name n5-three --reuse data/n5
 """
 
 import argparse
@@ -32,6 +33,12 @@ def add_arguments(parser: CommandParser) -> None:
     parser.add_flag("--dry-run", "estimate the time, memory and disk space, without running the job")
     parser.add_flag("--json", "print the estimate of --dry-run as JSON")
     parser.add_flag("--overwrite", "delete any results in the run folder, and start again")
+    parser.add(
+        "--reuse",
+        metavar="RUN",
+        action="append",
+        help="take results from this finished run, if it has them. Repeat it for several",
+    )
     parser.add("--scheduler", metavar="ADDRESS", help="run on the Dask cluster at tcp://HOST:PORT")
     job = parser.group("the job")
     job.add("--name", help="the job's name (default: the config's file name)")
@@ -60,7 +67,7 @@ def main(args: argparse.Namespace) -> int:
         if args.dry_run:
             _print_estimate(job, args)
             return 0
-        result, totals = run_with_totals(job, args.overwrite, args.scheduler)
+        result, totals = run_with_totals(job, args.overwrite, args.scheduler, reuse=args.reuse)
     figures = (f"{totals[key]:,} {words}" for key, words in TOTALS.items() if key in totals)
     print(f"{job.name}: {', '.join(figures)}")
     print(f"Results: {result.results}\nReports: {result.reports}")
@@ -70,7 +77,7 @@ def main(args: argparse.Namespace) -> int:
 def _print_estimate(job: Job, args: argparse.Namespace) -> None:
     from pipeline.batch.estimate import estimate
 
-    estimated = estimate(job, args.overwrite)
+    estimated = estimate(job, args.overwrite, args.reuse)
     if args.json:
         print(json.dumps({key: getattr(estimated, key) for key in ESTIMATED}))
         return

@@ -13,7 +13,7 @@ from pipeline.cli.arguments import CommandParser
 from pipeline.cli.options import add_run_folder
 from pipeline.cli.statuses import Status
 from pipeline.store.checkpoint import checkpoint_progress
-from pipeline.store.paths import COUNTS_FILE
+from pipeline.store.paths import COUNTS_FOLDER
 from pipeline.store.run_folder import ForbiddenShardError, RunFolder
 from pipeline.store.run_writer import is_running
 
@@ -38,7 +38,7 @@ def main(args: argparse.Namespace) -> int:
         unfinished = {True: "running", False: "stopped: run its job again to finish it", None: "unfinished"}
         state = "incomplete: run its job again to repair it" if problems else unfinished[running]
         print(f"{manifest.name} is {'complete' if complete else state}.")
-        if tasks := checkpoint_progress(run.path / COUNTS_FILE):
+        if tasks := checkpoint_progress(run.path / COUNTS_FOLDER):
             print(f"counting: {tasks[0]:,} of {tasks[1]:,} tasks done. Rows are written once all are done")
         print(f"shards:   {done:,} of {len(manifest.shards):,} Parquet files written")
         if problems:

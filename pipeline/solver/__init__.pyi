@@ -3,13 +3,14 @@ from .hints import hint as hint
 from .methods.by_value import CountingWork as CountingWork
 from .options import SolverOptions as SolverOptions
 from .plan import Plan as Plan
-from .plan import ShardSolver as ShardSolver
 from .plan import make_plan as make_plan
 from .ports import solver_source as solver_source
 from .puzzle_lists import BatchOptions as BatchOptions
 from .puzzle_lists import compute_paired_rows as compute_paired_rows
 from .puzzle_lists import compute_rows as compute_rows
 from .recompute import recompute_row as recompute_row
+from .shards import KnownResults as KnownResults
+from .shards import ShardSolver as ShardSolver
 from .single_puzzle import Result as Result
 from .single_puzzle import compute_row as compute_row
 from .single_puzzle import difficulty as difficulty

@@ -20,6 +20,7 @@ class SolverOptions:
             takes about a gigabyte, and is enough for six cards up to 100. With 0, nothing is shared.
         max_chunk_rows: The maximum number of puzzles of a list that are solved in one call.
         initial_store_capacity: The number of values that the general solver allocates at first.
+        max_block_targets: The maximum number of targets that a count by value takes together.
         counting_task_seconds: The minimum and maximum planned time of one task of a count by value.
     """
 
@@ -30,4 +31,5 @@ class SolverOptions:
     max_shared_entries: int = 8_000_000
     max_chunk_rows: int = 20_000
     initial_store_capacity: int = 2**16
+    max_block_targets: int = 1000
     counting_task_seconds: tuple[float, float] = (0.5, 15)

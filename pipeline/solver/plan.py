@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pipeline.engine.runtime import notices
 from pipeline.engine.runtime.backend import Backend
@@ -12,7 +11,7 @@ from pipeline.game.spec import Spec
 from pipeline.solver import costs
 from pipeline.solver.backend_choice import KernelLoader, choose_backend, default_backend
 from pipeline.solver.columns.base import Calculator
-from pipeline.solver.columns.rows import RowBuilder, calculators_for
+from pipeline.solver.columns.rows import calculators_for
 from pipeline.solver.costs import SecondsArray
 from pipeline.solver.methods.all_targets import AllTargets
 from pipeline.solver.methods.base import BuildContext, MemoryEstimate, Method, choose_method, sample_hands
@@ -21,12 +20,7 @@ from pipeline.solver.methods.per_hand import PerHand
 from pipeline.solver.methods.staged import Staged
 from pipeline.solver.methods.value_sets import ValueSets
 from pipeline.solver.options import SolverOptions
-from pipeline.solver.request import Request
-from pipeline.solver.shared_tables import array_bytes
-from pipeline.solver.solutions import Solver
-
-if TYPE_CHECKING:
-    import pyarrow as pa
+from pipeline.solver.shards import ShardSolver
 
 METHODS: tuple[type[Method], ...] = (ByValue, Staged, ValueSets, AllTargets, PerHand)
 """In order of preference. A job uses the first that can solve it and is worthwhile.
@@ -36,15 +30,20 @@ the counting phase only if it is the plan's own method.
 """
 
 
-def make_plan(spec: Spec, options: SolverOptions = SolverOptions(), share_left: float = 1) -> "Plan":
-    """Plan a job, or the share of its rows that a resumed run lacks.
+def make_plan(
+    spec: Spec,
+    options: SolverOptions = SolverOptions(),
+    share_left: float = 1,
+    uncounted: tuple[Spec, ...] | None = None,
+) -> "Plan":
+    """Plan a job, or what is left of it. `Method` describes the last two arguments.
 
     The plan assumes that compiling is worthwhile. `Plan.for_workers` checks that, once the workers are known.
     """
     names = [method.name for method in METHODS]
     if options.method and options.method not in names:
         raise ValueError(f"there is no method {options.method!r}: choose from {', '.join(names)}")
-    return Plan(choose_method(METHODS, spec, options, share_left), default_backend(options))
+    return Plan(choose_method(METHODS, spec, options, share_left, uncounted), default_backend(options))
 
 
 @dataclass(frozen=True)
@@ -124,7 +123,7 @@ class Plan:
 
     # In a worker
 
-    def build_solver(self, folder: Path | None = None, threads: int = 1) -> "ShardSolver":
+    def build_solver(self, folder: Path | None = None, threads: int = 1) -> ShardSolver:
         """Build the tables. Processes that pass the same folder share one copy of them."""
         for loader in self.kernels:  # now, so that no shard's time includes it
             loader.load()
@@ -137,20 +136,3 @@ class Plan:
 
     def _context(self, folder: Path | None, threads: int) -> BuildContext:
         return BuildContext(self.backend, self.options, folder, threads)
-
-
-@dataclass(frozen=True)
-class ShardSolver:
-    """Computes the rows of a job with the solver that its method has built."""
-
-    spec: Spec
-    solver: Solver
-
-    def compute_rows(self, hands: Array, targets: tuple[int, ...], counts: Array | None) -> "pa.Table":
-        """Return a row for each hand and target. `counts` has the result of a count by value, if any."""
-        request = Request(hands, targets, self.spec.rules, counts=counts)
-        return RowBuilder(self.solver, request, self.spec.columns, in_a_job=True).to_arrow()
-
-    def file_bytes(self) -> int:
-        """Return the disk space that the tables take if workers share them."""
-        return array_bytes(self.solver)

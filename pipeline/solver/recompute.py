@@ -16,7 +16,8 @@ from pipeline.solver.backend_choice import choose_backend
 from pipeline.solver.columns.rows import RowBuilder
 from pipeline.solver.costs import INTERPRETED_SLOWDOWN, solutions_per_row
 from pipeline.solver.deck_tables import TABLE_BUILDER_KERNEL
-from pipeline.solver.methods.by_value import COUNTING_KERNEL, KERNEL_LOAD_SECONDS, ByValue
+from pipeline.solver.methods.by_value import COUNTING_KERNEL, ByValue
+from pipeline.solver.methods.by_value_costs import KERNEL_LOAD_SECONDS
 from pipeline.solver.methods.staged import solver_for_puzzle
 from pipeline.solver.options import SolverOptions
 from pipeline.solver.request import Request

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pipeline.engine.output import TO_COUNT
 from pipeline.game.cards import Value
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
@@ -28,7 +29,7 @@ class Request:
 
     Attributes:
         paired: If true, each hand has only one row, for the target with the same index.
-        counts: The number of distinct solutions of each row, if a count by value has found them.
+        counts: The number of distinct solutions of each row, if any are known. The others are TO_COUNT.
     """
 
     hands: HandArray
@@ -65,6 +66,10 @@ class Request:
         return len(self.hands) * self.rows_per_hand
 
     @property
+    def has_all_counts(self) -> bool:
+        return self.counts is not None and TO_COUNT not in self.counts
+
+    @property
     def signed(self) -> bool:
         """Whether any card or target is negative."""
         return bool(self.hands[:, 0].min() < 0 or min(self.targets) < 0)
@@ -97,7 +102,8 @@ class Request:
         request = self.for_hands(hands)
         if not self.paired:
             request = request.for_targets([self.targets[column] for column in columns.tolist()])
-        return request, np.ravel(hands[:, None] * self.rows_per_hand + columns)
+        rows = np.ravel(hands[:, None] * self.rows_per_hand + columns)
+        return replace(request, counts=None if self.counts is None else self.counts[rows]), rows
 
     def unpaired(self) -> Iterator["Request"]:
         """Yield the same rows as unpaired requests. Consecutive hands with one target share a request."""

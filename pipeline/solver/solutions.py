@@ -41,7 +41,7 @@ class Solver(Protocol):
     def solve(self, request: Request, max_solutions: int, with_counts: bool = False) -> "Solutions":
         """Return each row's verdict and its first `max_solutions` solutions, which may be 0.
 
-        The result must have counts if `with_counts` is true, or if the request has them already.
+        The result must have counts if `with_counts` is true, which it must be if the request has only some.
         """
 
     def format_solutions(self, solutions: "Solutions", hands: HandArray) -> "SolutionTexts":

@@ -36,7 +36,7 @@ class StandaloneSolver:
     options: SolverOptions = SolverOptions()
 
     def solve(self, request: Request, max_solutions: int, with_counts: bool = False) -> Solutions:
-        with_counts = with_counts and request.counts is None
+        with_counts = with_counts and not request.has_all_counts
         singles = (request.for_hands([index]) for index in range(len(request.hands)))
         return Solutions.concatenate([self._solve_hand(each, max_solutions, with_counts) for each in singles])
 

@@ -1,27 +1,13 @@
 """`read_run`: the rows of one run or of several, as a DataFrame."""
 
-import os
 from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import Protocol, runtime_checkable
 
 import pandas as pd
 import pyarrow as pa
 
 from pipeline.errors import InputError, quoted
 from pipeline.store.columns import schema_of
-from pipeline.store.run_folder import RunFolder, open_runs
-
-
-@runtime_checkable
-class HasOutput(Protocol):
-    """A job, or the result of `run`. Both are defined in a higher layer."""
-
-    @property
-    def output(self) -> Path: ...
-
-
-RunSource = str | os.PathLike[str] | HasOutput
+from pipeline.store.run_folder import RunFolder, RunSource, folder_of, open_runs
 
 
 def read_run(
@@ -37,10 +23,10 @@ def read_run(
     """
     frame: pd.DataFrame
     if not isinstance(path, list | tuple):
-        run = RunFolder.open(_folder_of(path))
+        run = RunFolder.open(folder_of(path))
         frame = _read_columns(run, _parse_columns(columns, _stored_columns(run))).to_pandas()
         return frame
-    runs = open_runs(map(_folder_of, path))
+    runs = open_runs(map(folder_of, path))
     stored = dict.fromkeys(name for run in runs.values() for name in ("run", *_stored_columns(run)))
     names = list(dict.fromkeys(["run", *_parse_columns(columns, list(stored))]))
     tables = [_read_columns(run, names) for run in runs.values()]
@@ -52,20 +38,6 @@ def read_run(
         if rows[name].null_count and pa.types.is_integer(rows[name].type):  # floats would round a large count
             frame[name] = rows[name].to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
     return frame
-
-
-def _folder_of(source: object) -> str | os.PathLike[str]:
-    """Return the folder of a run. For a job, check that the run there is of that job."""
-    if isinstance(source, str | os.PathLike):
-        return source
-    if not isinstance(source, HasOutput):
-        fix = "give a run folder, such as data/n5, a job, or the result of run"
-        raise InputError(f"the path is {quoted(source)}: {fix}", field="path")
-    spec = getattr(source, "spec", None)
-    if spec and spec != RunFolder.open(source.output, unchecked=True).manifest.spec:
-        fix = "run this job first, or give the folder to read the run that is there"
-        raise InputError(f"{source.output} holds a run with other settings: {fix}", "conflict", "path")
-    return source.output
 
 
 def _stored_columns(run: RunFolder) -> list[str]:

@@ -18,9 +18,9 @@ MANIFEST = "manifest.json"
 RESULTS = "results"
 LOCK_FILE = ".census24.lock"
 SCRATCH_FOLDER = ".census24.scratch"
-COUNTS_FILE = ".census24.counts"
+COUNTS_FOLDER = ".census24.counts"
 FAILED_FOLDER = ".census24.failed"
-RUN_FILES = (MANIFEST, RESULTS, LOCK_FILE, SCRATCH_FOLDER, COUNTS_FILE, FAILED_FOLDER)
+RUN_FILES = (MANIFEST, RESULTS, LOCK_FILE, SCRATCH_FOLDER, COUNTS_FOLDER, FAILED_FOLDER)
 
 DEFAULT_PARENTS = {"output": "data", "reports": "reports"}
 

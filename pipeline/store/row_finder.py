@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -48,7 +49,7 @@ class RowFinder:
             return None
         if deck.copies and any(count > deck.copies[index] for index, count in Counter(indexes).items()):
             return None
-        return self._hands(size).rank_of(indexes)
+        return int(self._hands(size).ranks_of(np.array(indexes)))
 
     def _file_stamp(self, shard: Shard) -> tuple[int, ...]:
         """Return a cache key that changes when the shard's file does."""

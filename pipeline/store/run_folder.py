@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -19,6 +20,17 @@ from pipeline.store.paths import MANIFEST, RESULTS, is_valid_folder_name
 log = logging.getLogger(__name__)
 
 PARQUET_MAGIC = b"PAR1"
+
+
+@runtime_checkable
+class HasOutput(Protocol):
+    """A job, or the result of `run`. Both are defined in a higher layer."""
+
+    @property
+    def output(self) -> Path: ...
+
+
+RunSource = str | os.PathLike[str] | HasOutput
 
 
 class DamagedShardError(InputError):
@@ -120,6 +132,20 @@ def _contains_parquet(path: Path) -> bool:
             if opened.read(len(PARQUET_MAGIC)) == PARQUET_MAGIC:
                 return True
     return False
+
+
+def folder_of(source: object) -> str | os.PathLike[str]:
+    """Return the folder of a run. For a job, check that the run there is of that job."""
+    if isinstance(source, str | os.PathLike):
+        return source
+    if not isinstance(source, HasOutput):
+        fix = "give a run folder, such as data/n5, a job, or the result of run"
+        raise InputError(f"the path is {quoted(source)}: {fix}", field="path")
+    spec = getattr(source, "spec", None)
+    if spec and spec != RunFolder.open(source.output, unchecked=True).manifest.spec:
+        fix = "run this job first, or give the folder to read the run that is there"
+        raise InputError(f"{source.output} holds a run with other settings: {fix}", "conflict", "path")
+    return source.output
 
 
 def open_runs(paths: Iterable[str | os.PathLike[str]]) -> dict[str, RunFolder]:

@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 
 from pipeline.errors import InputError, WorkError, quoted, setting
 from pipeline.locks import file_lock, marker_owner
+from pipeline.store.checkpoint import delete_checkpoint
 from pipeline.store.columns import METADATA_KEY
 from pipeline.store.files import make_folder, write_file
 from pipeline.store.manifest import (
@@ -25,7 +26,7 @@ from pipeline.store.manifest import (
     UnreadableManifestError,
     checksum,
 )
-from pipeline.store.paths import COUNTS_FILE, FAILED_FOLDER, LOCK_FILE, MANIFEST, RESULTS, SCRATCH_FOLDER
+from pipeline.store.paths import COUNTS_FOLDER, FAILED_FOLDER, LOCK_FILE, MANIFEST, RESULTS, SCRATCH_FOLDER
 from pipeline.store.run_folder import RunFolder
 
 log = logging.getLogger(__name__)
@@ -52,9 +53,9 @@ class RunWriter(RunFolder):
         return self.path / SCRATCH_FOLDER
 
     @property
-    def counts_file(self) -> Path:
+    def counts_folder(self) -> Path:
         """The checkpoint of a count by value, which is kept until the run is finished."""
-        return self.path / COUNTS_FILE
+        return self.path / COUNTS_FOLDER
 
     def pending(self) -> list[Shard]:
         return [shard for shard in self.manifest.shards if shard.name not in self.manifest.records]
@@ -92,14 +93,14 @@ class RunWriter(RunFolder):
             raise WorkError(f"cannot move {error.filename}, which may be wrong: {error.strerror}") from error
         finally:
             self.manifest.records.clear()
-            self.counts_file.unlink(missing_ok=True)
+            delete_checkpoint(self.counts_folder)
             self.save()
         return folder
 
     def mark_complete(self) -> None:
         self.manifest.record_work(finished=True)
         self.save()
-        self.counts_file.unlink(missing_ok=True)
+        delete_checkpoint(self.counts_folder)
         shutil.rmtree(self.path / FAILED_FOLDER, ignore_errors=True)
 
 
@@ -176,7 +177,7 @@ def _prepare_run(path: Path, planned: Manifest, overwrite: bool) -> RunWriter:
         run.scratch.mkdir()
         run.results.mkdir(exist_ok=True)
         if not resumed or run.manifest.complete:
-            run.counts_file.unlink(missing_ok=True)
+            delete_checkpoint(run.counts_folder)
         if stored and overwrite:  # a crash from here on leaves a run that is marked as unfinished
             stored.records.clear()
             RunWriter(path, stored).save()
@@ -233,4 +234,6 @@ def _check_same_job(run: RunFolder, planned: Manifest) -> None:
         problem = f"{run.path} holds a different job: {'; '.join(differences)}"
         others = f"{setting('name')}, or {setting('output')} and {setting('reports')}"
         fix = f"Replace it with {setting('overwrite', True)}, or keep both with another {others}"
+        if run.manifest.complete and run.manifest.spec.rules == planned.spec.rules:
+            fix += f". If you keep both, {setting('reuse', str(run.path))} avoids computing its results again"
         raise InputError(f"{problem}. {fix}", "in_the_way", "output")

@@ -12,4 +12,4 @@ def test_ranks_follow_lexicographic_order(copies, size):
     deck = [card for card, count in enumerate(copies) for _ in range(count)]
     hands = Hands(copies, size)
     assert list(map(tuple, hands.at(np.arange(len(hands))).tolist())) == sorted(set(combinations(deck, size)))
-    assert list(map(hands.rank_of, sorted(set(combinations(deck, size))))) == list(range(len(hands)))
+    assert hands.ranks_of(hands.at(np.arange(len(hands)))).tolist() == list(range(len(hands)))

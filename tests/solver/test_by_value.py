@@ -1,6 +1,8 @@
 """Compares counting by value with the reference solver, and with counting per hand."""
 
 import random
+from dataclasses import replace
+from itertools import product
 from math import comb, prod
 
 import numpy as np
@@ -8,8 +10,8 @@ import pytest
 
 from pipeline.engine.by_value.counter import ValueCounter
 from pipeline.engine.by_value.index_builder import build_inverted_index
-from pipeline.engine.by_value.pivots import pivot_is_operand, work_units_of
 from pipeline.engine.by_value.unions import make_union_table, row_of
+from pipeline.engine.by_value.work_units import pivot_is_operand, work_units_of
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.multisets import Hands, count_below, multisets_from_ids
 from pipeline.engine.tables.value_tables import MAX_CORES
@@ -22,7 +24,7 @@ from pipeline.limits import MAX_JOB_COUNTED_SIZE
 from pipeline.solver import SolverOptions
 from pipeline.solver.backend_choice import default_backend
 from pipeline.solver.methods.base import BuildContext
-from pipeline.solver.methods.by_value import ByValue
+from pipeline.solver.methods.by_value import ByValue, CountingTaskRunner, CountingWork
 from pipeline.solver.methods.per_hand import PerHand
 from pipeline.solver.request import Request
 from tests.oracle import backend_for, random_rules
@@ -72,14 +74,19 @@ def test_small_hands_agree_with_the_reference(compiled):
     for _ in range(25):
         deck, rules = Deck.parse(random_deck(rng, range(7), 3, 4)), random_rules(rng)
         backend, copies = backend_for(compiled), deck.copies_up_to(4)
-        index = build_inverted_index(backend, deck.cards, copies, rules, 4, threads=1)
+        depth, below, targets = rng.choice([2, 3]), count_below(copies, 4), (0, 1, rng.randint(2, 12))
+        index = build_inverted_index(backend, deck.cards, copies, rules, depth, threads=1)
         counter = ValueCounter(backend, deck.cards, rules, index, make_union_table(backend, copies, 4))
-        below, units = count_below(copies, 4), [s for size in range(1, 5) for s in work_units_of(size)]
-        for target in (0, 1, rng.randint(2, 12)):
-            for size, counts in counter.counts(target, units, range(1, 5)).items():
-                hands = np.array(deck.cards)[multisets_from_ids(below, size, np.arange(len(counts)))].tolist()
-                expected = [len(reference.distinct_solutions(hand, target, rules)) for hand in hands]
-                assert counts.tolist() == expected, (deck, rules, target)
+        expected = {}
+        for size, target in product(range(1, 5), targets):
+            hands = np.array(deck.cards)[multisets_from_ids(below, size, np.arange(below[size, -1]))].tolist()
+            expected[size, target] = [
+                len(reference.distinct_solutions(hand, target, rules)) for hand in hands
+            ]
+        for block in (targets, *zip(targets)):
+            units = [unit for size in range(1, 5) for unit in work_units_of(size, len(block), depth)]
+            for size, counts in counter.counts(block, units, range(1, 5)).items():
+                assert counts.tolist() == [expected[size, target] for target in block], (deck, rules, block)
 
 
 @pytest.mark.parametrize(
@@ -100,29 +107,42 @@ def test_large_hands_agree_with_the_per_hand_count(size, different, tries):
             sorted({0, 1, rng.choice([2, 6, 24, 97])}),
         )
         spec = spec_of(deck, [size - 2, size], targets, random_rules(rng))
-        assert counts_by_value(spec).tolist() == counts_per_hand(spec).tolist(), spec
+        expected = counts_per_hand(spec).tolist()
+        for options in (SolverOptions(), SolverOptions(max_block_targets=1)):
+            assert counts_by_value(spec, options).tolist() == expected, spec
+
+
+@pytest.mark.parametrize(("size", "depth"), [(5, 2), (5, 4), (6, 3), (6, 4), (7, 3), (7, 4), (8, 4)])
+def test_every_depth_of_the_index_gives_the_same_counts_for_a_block(size, depth):
+    spec = spec_of({1: 3, 2: 3, 3: 2, 7: 1}, [size], [0, 1, 2, 3, 8, 9, 24, 97])
+    method, context = ByValue(spec), BuildContext(Backend.NATIVE)
+    work = CountingWork(spec, tuple(replace(method.costs, depth=depth).work_unit_seconds(spec)), 0)
+    counts = CountingTaskRunner(spec, spec.sizes, depth, context).count(work)
+    assert counts.ravel().tolist() == counts_per_hand(spec).tolist()
 
 
 @SLOW
-@pytest.mark.parametrize("size", [10, 11])
-def test_the_largest_hands_agree_with_the_per_hand_count(size):
-    spec = spec_of({1: 4, 2: 4, 3: 3, 5: 1}, [size], [24])
+@pytest.mark.parametrize(("size", "targets"), [(10, [24]), (11, [24]), (10, [12, 24])], ids=str)
+def test_the_largest_hands_agree_with_the_per_hand_count(size, targets):
+    spec = spec_of({1: 4, 2: 4, 3: 3, 5: 1}, [size], targets)
     assert counts_by_value(spec).tolist() == counts_per_hand(spec).tolist()
 
 
 @pytest.mark.slow
-def test_the_counts_do_not_depend_on_how_the_work_is_divided():
-    spec = spec_of("1-6", [7], [24])
+@pytest.mark.parametrize("targets", [[24], [6, 12, 23, 24, 25]], ids=str)
+def test_the_counts_do_not_depend_on_how_the_work_is_divided(targets):
+    spec = spec_of("1-6", [7], targets)
     whole = counts_by_value(spec)
-    options = SolverOptions(counting_task_seconds=(0, ByValue(spec).costs.search_seconds[7] / 300))
+    options = SolverOptions(max_block_targets=3, counting_task_seconds=(0, 5e-4))
     assert (
         max(unit.partition.total for work in ByValue(spec, options).split_work() for unit in work.units) > 30
     )
     assert counts_by_value(spec, options).tolist() == whole.tolist() == counts_per_hand(spec).tolist()
 
 
-def test_seven_cards_are_counted_without_the_compiler(monkeypatch):
-    spec = spec_of({1: 2, 2: 3, 3: 2, 4: 1}, [7], [24])
+@pytest.mark.parametrize("targets", [[24], pytest.param([24, 25], marks=SLOW)], ids=str)
+def test_seven_cards_are_counted_without_the_compiler(monkeypatch, targets):
+    spec = spec_of({1: 2, 2: 3, 3: 2, 4: 1}, [7], targets)
     expected = counts_per_hand(spec).tolist()
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
     assert not default_backend(SolverOptions()).compiled
@@ -160,8 +180,9 @@ def test_no_count_of_the_largest_hand_can_round_in_a_double():
     assert sum(comb(size, cards) * max_cores(cards) for cards in range(1, size + 1)) < 2**53
 
 
-def test_compiled_and_interpreted_workers_can_share_a_count():
-    spec = spec_of("1-4", [5], [24])
+@pytest.mark.parametrize("targets", [[24], [23, 24]], ids=str)
+def test_compiled_and_interpreted_workers_can_share_a_count(targets):
+    spec = spec_of("1-4", [5], targets)
     method = ByValue(spec, SolverOptions(counting_task_seconds=(0, 1e-3)))
     counters = [method.build_counter(BuildContext(each)) for each in (Backend.NATIVE, Backend.INTERPRETED)]
     tasks = method.split_work()

@@ -43,4 +43,4 @@ def test_a_second_counter_maps_the_index_and_the_unions_of_the_first(tmp_path, m
     method.build_counter(context)
     monkeypatch.delattr("pipeline.solver.methods.by_value.build_inverted_index")
     monkeypatch.delattr("pipeline.solver.methods.by_value.make_union_table")
-    assert sum(map(method.build_counter(context).count, method.split_work())).tolist() == expected
+    assert sum(map(method.build_counter(context).count, method.split_work())).ravel().tolist() == expected

@@ -4,9 +4,12 @@ With no path cards, the centroid values are a sum and a product, each equal to t
 extends a shorter one through one more node, in which some small operands accompany the large one. From the
 product 24, the card 8 leads to the sums 3 (8*3), 192 (192/8) and 1/3 (8/(1/3)). The two cards of 1+7 lead to
 the same three sums, among the centroid values for two path cards.
+
+Several targets share one list. The sum 3 is also reached from the product 27, with the card 9. So a posting
+here has the id of a target and a multiset: see `unions.join_id`.
 """
 
-from typing import NamedTuple
+import numpy as np
 
 from pipeline.engine.by_value.expansions import (
     NodeScratch,
@@ -25,25 +28,21 @@ from pipeline.engine.by_value.postings import (
     postings_of,
     trim_postings,
 )
-from pipeline.engine.by_value.unions import SparseVector, UnionTable, row_of
+from pipeline.engine.by_value.unions import SparseVector, UnionTable, join_id, make_vector, row_of, split_id
+from pipeline.engine.by_value.work_units import Partition
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.kernel import inlined, kernel
 from pipeline.engine.tables.nodes import count_last_roles, last_operand
 from pipeline.engine.tables.values import SUM, bucket_of
 
 
-class Partition(NamedTuple):
-    """One of `total` equal parts of some work, numbered from 0."""
-
-    number: int
-    total: int
-
-
 class CentroidValues:
-    """The centroid values of one target. Each complete list is computed on first use, and then cached."""
+    """The centroid values of some targets. Each complete list is computed on first use, and then cached."""
 
-    def __init__(self, backend: Backend, index: InvertedIndex, unions: UnionTable, target: int) -> None:
-        self._backend, self._index, self._unions, self.target = backend, index, unions, target
+    def __init__(
+        self, backend: Backend, index: InvertedIndex, unions: UnionTable, targets: tuple[int, ...]
+    ) -> None:
+        self._backend, self._index, self._unions, self.targets = backend, index, unions, targets
         self._lists: dict[tuple[int, int], Postings] = {}
 
     def get(self, path_cards: int, kind: int) -> Postings:
@@ -53,11 +52,15 @@ class CentroidValues:
         return self._lists[path_cards, kind]
 
     def _root(self, kind: int, partition: Partition) -> Postings:
-        possible = partition.number == 0 and self._index.n_ops[kind] > 0 and (kind == SUM or self.target > 0)
-        root = make_postings(self._backend.allocator, int(possible), int(possible))
-        if possible:
-            root.n[0], root.d[0], root.starts[1], root.weights[0] = self.target, 1, 1, 1
-        return root
+        """With no path cards, each target is a centroid value, and its posting has the empty multiset."""
+        targets, copy = np.array(self.targets), self._backend.allocator.copy
+        indexes = np.arange(partition.number, len(targets) if self._index.n_ops[kind] else 0, partition.total)
+        indexes = indexes if kind == SUM else indexes[targets[indexes] > 0]
+        ones, starts = np.ones_like(indexes), copy(np.arange(len(indexes) + 1))
+        n, d = copy(targets[indexes], np.float64), copy(ones, np.float64)
+        return Postings(
+            n, d, starts, copy(join_id(self._unions, 0, indexes, 0), np.int32), copy(ones, np.int32)
+        )
 
     def partition_of(self, path_cards: int, kind: int, partition: Partition) -> Postings:
         """Return the centroid values that hash to one partition. A whole list can take many gigabytes."""
@@ -75,7 +78,8 @@ class CentroidValues:
             longer = make_postings(allocator, *capacity)
             chunks.append(trim_postings(longer, backend.run(extend_paths, *args, longer)[0]))
         unmerged = concatenate_postings(allocator, chunks)
-        return merge_postings(backend, unmerged, self._unions.n_multisets[path_cards], fits_table=False)
+        sums = make_vector(allocator, self._unions.n_multisets[path_cards], len(self.targets))
+        return merge_postings(backend, unmerged, sums, fits_table=False)
 
 
 @kernel
@@ -111,7 +115,7 @@ def extend_paths(
                     values += 1
                     end += (postings.end - postings.first) * (others.end - others.first) + 1
                     continue
-                end = append_product(unions, others, postings, longer, end)
+                end = append_product(unions, postings, others, longer, end)
                 if end > longer.starts[values]:  # otherwise the deck cannot deal these cards
                     longer.n[values], longer.d[values], longer.starts[values + 1] = n, d, end
                     values += 1
@@ -127,13 +131,16 @@ def is_in_partition(n: float, d: float, partition: Partition) -> bool:
 
 @inlined
 def append_product(
-    unions: UnionTable, left: SparseVector, right: SparseVector, postings: Postings, end: int
+    unions: UnionTable, paths: SparseVector, operands: SparseVector, postings: Postings, end: int
 ) -> int:
     """Write the product of two sparse vectors to the postings, from `end` on. Return the new end."""
-    for x in range(left.first, left.end):
-        row = row_of(unions, left.size, left.multisets[x], right.size)
-        for y in range(right.first, right.end):
-            postings.multisets[end] = unions.ids[row + right.multisets[y]]
-            postings.weights[end] = left.weights[x] * right.weights[y]
-            end += postings.multisets[end] < unions.n_multisets[left.size + right.size]
+    size = paths.size + operands.size
+    for x in range(paths.first, paths.end):
+        target_index, multiset = split_id(unions, paths.size, paths.multisets[x])
+        row = row_of(unions, paths.size, multiset, operands.size)
+        for y in range(operands.first, operands.end):
+            union = unions.ids[row + operands.multisets[y]]
+            postings.multisets[end] = join_id(unions, size, target_index, union)
+            postings.weights[end] = paths.weights[x] * operands.weights[y]
+            end += union < unions.n_multisets[size]
     return end

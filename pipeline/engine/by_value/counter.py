@@ -15,19 +15,13 @@ from pipeline.engine.by_value.centroid_search import CentroidScratch
 from pipeline.engine.by_value.centroid_values import CentroidValues
 from pipeline.engine.by_value.expansions import NodeScratch, make_node_scratch, max_expansion_length
 from pipeline.engine.by_value.inverted_index import InvertedIndex, segment_of
-from pipeline.engine.by_value.pivots import (
-    PivotContext,
-    WorkUnit,
-    compute_remainders,
-    max_operand_size,
-    path_sizes_beside,
-    pivot_is_operand,
-    work_units_of,
-)
+from pipeline.engine.by_value.pivots import PivotContext, compute_remainders
 from pipeline.engine.by_value.postings import concatenate_postings
 from pipeline.engine.by_value.products import flush_pairs, make_pair_batch
-from pipeline.engine.by_value.unions import SparseVector, UnionTable, add_product, make_vector
+from pipeline.engine.by_value.unions import SparseVector, UnionTable, add_product, join_id, make_vector
+from pipeline.engine.by_value.work_units import WorkUnit, pivot_is_operand, work_units_of
 from pipeline.engine.runtime.backend import Backend
+from pipeline.engine.runtime.kernel import Numbers
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.tables.values import PRODUCT
 from pipeline.game.rules import Rules
@@ -48,57 +42,74 @@ class ValueCounter:
         # By size, a flag for each multiset that makes the neutral value, which is 1 with `*` and 0 without.
         self._neutral: dict[int, Array] = {}
 
-    def counts(self, target: int, units: Iterable[WorkUnit], sizes: Iterable[int]) -> dict[int, Array]:
-        """Return a vector for each hand size, which counts the solutions whose cores are in these units."""
-        cores = self._cores(self._centroid_values(target), units)
-        counts = {size: self._zeros(size) for size in sizes}
-        for size, total in counts.items():
-            for core_size, vector in cores.items():
-                if core_size <= size and vector.any():
-                    leftover = size - core_size
-                    total += self._product(core_size, vector, leftover, self._can_spend(leftover, target))
+    def counts(
+        self, targets: tuple[int, ...], units: Iterable[WorkUnit], sizes: Iterable[int]
+    ) -> dict[int, Array]:
+        """Count the solutions whose cores are in these units. Return, by hand size, a vector per target."""
+        cores = self._cores(self._centroid_values(targets), units)
+        counts = {size: np.zeros((len(targets), self._unions.n_multisets[size]), np.int64) for size in sizes}
+        for size, totals in counts.items():
+            for core_size, vectors in cores.items():
+                if core_size <= size:
+                    self._add_with_leftovers(targets, core_size, vectors, size - core_size, totals)
         return counts
 
-    def _cores(self, values: CentroidValues, units: Iterable[WorkUnit]) -> dict[int, Array]:
-        cores: dict[int, Array] = {}
-        for unit in units:
-            cores[unit.size] = cores.get(unit.size, 0) + self._cores_of(values, unit)
-        return cores
+    def _add_with_leftovers(
+        self, targets: tuple[int, ...], core_size: int, cores: Array, leftover: int, totals: Array
+    ) -> None:
+        for target, vector, total in zip(targets, cores, totals, strict=True):
+            if not leftover:
+                total += vector
+            elif vector.any():
+                total += self._product(core_size, vector, leftover, self._can_spend(leftover, target))
 
-    def _cores_of(self, values: CentroidValues, unit: WorkUnit) -> Array:
+    def _cores(self, values: CentroidValues, units: Iterable[WorkUnit]) -> dict[int, Array]:
+        """Return, by size, a vector per target with the cores that are in these units."""
+        allocator, n_targets, totals = self._backend.allocator, len(values.targets), {}
+        for unit in units:
+            if unit.size not in totals:
+                totals[unit.size] = allocator.numbers(n_targets * (self._unions.n_multisets[unit.size] + 1))
+            self._add_cores(values, unit, totals[unit.size])
+        # The last item of each vector is for the discard id.
+        return {
+            size: np.asarray(each, np.int64).reshape(n_targets, -1)[:, :-1] for size, each in totals.items()
+        }
+
+    def _add_cores(self, values: CentroidValues, unit: WorkUnit, total: Numbers) -> None:
+        backend, unions, n_targets = self._backend, self._unions, len(values.targets)
         if unit.size == 1:
-            return np.equal(self._cards, values.target) * np.int64(unit.partition.number == 0)
-        backend, unions = self._backend, self._unions
+            for target_index, card in np.argwhere(np.equal.outer(values.targets, self._cards)):
+                total[join_id(unions, 1, target_index, card)] += unit.partition.number == 0
+            return
         context, candidates = self._pivots(values, unit)
         if not candidates:
-            return self._zeros(unit.size)
-        scratch, search = self._scratch_space(context)
-        pairs = make_pair_batch(backend, unions, unit.pivot_cards, unit.size, len(candidates))
-        total = backend.allocator.numbers(unions.n_multisets[unit.size] + 1)
+            return
+        scratch, search = self._scratch_space(context, n_targets)
+        pairs = make_pair_batch(backend, unit, context.postings, search.remainder, len(candidates))
         while candidates:
             args = self._index, unions, scratch, search, context, backend.allocator.copy(candidates), pairs
             done = backend.run(compute_remainders, *args)
             flush_pairs(backend, unions, pairs, total)
             candidates = candidates[done:]
-        return np.asarray(total[:-1], np.int64)
 
     def _pivots(self, values: CentroidValues, unit: WorkUnit) -> tuple[PivotContext, range]:
         """Return the kernel's context for a unit, and the centroid values or operands to try as its pivot."""
-        allocator, (_, kind, pivot_size, _, partition) = self._backend.allocator, unit
+        allocator, (_, kind, pivot_size, *_, partition) = self._backend.allocator, unit
+        n_targets = 1 if pivot_is_operand(unit) else len(values.targets)
         if pivot_is_operand(unit):
-            lists = [values.get(path_cards, kind) for path_cards in path_sizes_beside(unit)]
+            lists = [values.get(path_cards, kind) for path_cards in range(unit.max_path_cards + 1)]
             segment = segment_of(self._index, pivot_size, kind)
             candidates = range(segment.first_value + partition.number, segment.end_value, partition.total)
         else:
             lists = [values.partition_of(pivot_size, kind, partition)]
             candidates = range(len(lists[0].n))
         starts = allocator.copy(np.cumsum([0, *(len(each.n) for each in lists)]))
-        postings = make_vector(allocator, self._unions.n_multisets[unit.pivot_cards])
+        postings = make_vector(allocator, self._unions.n_multisets[unit.pivot_cards], n_targets)
         return PivotContext(unit, concatenate_postings(allocator, lists), starts, postings), candidates
 
-    def _scratch_space(self, context: PivotContext) -> tuple[NodeScratch, CentroidScratch]:
+    def _scratch_space(self, context: PivotContext, n_targets: int) -> tuple[NodeScratch, CentroidScratch]:
         allocator, index, unit = self._backend.allocator, self._index, context.unit
-        remainder_cards, max_size = unit.size - unit.pivot_cards, min(max_operand_size(unit), index.depth)
+        remainder_cards, max_size = unit.size - unit.pivot_cards, unit.max_operand_size
         # The last operand is never expanded, and no operand before it is larger. Nor is the last of a pivot's
         # equal operands expanded.
         last_sizes = range(1, max_size + 1)
@@ -108,7 +119,8 @@ class ValueCounter:
         if pivot_is_operand(unit):  # centroid values are in the expansion, and on the stack
             max_length *= int(np.diff(context.centroid_values.starts).max(initial=1))
             choices += 2 * len(context.centroid_values.n)
-        vector = make_vector(allocator, self._unions.n_multisets[remainder_cards])
+        n_targets = n_targets if pivot_is_operand(unit) else 1
+        vector = make_vector(allocator, self._unions.n_multisets[remainder_cards], n_targets)
         search = CentroidScratch(allocator.ints(unit.size * choices), allocator.ints(choices), vector)
         return make_node_scratch(allocator, unit.size, max_length), search
 
@@ -145,8 +157,8 @@ class ValueCounter:
         return np.asarray(np.sign(spendable))
 
     def _all_cores(self, size: int, value: int) -> Array:
-        values = CentroidValues(self._backend, self._index, self._unions, value)
-        return self._cores(values, work_units_of(size))[size]
+        values = CentroidValues(self._backend, self._index, self._unions, (value,))
+        return np.asarray(self._cores(values, work_units_of(size, 1, self._index.depth))[size][0])
 
     def _product(self, size: int, vector: Array, other_size: int, other: Array) -> Array:
         total = make_vector(self._backend.allocator, self._unions.n_multisets[size + other_size])

@@ -17,9 +17,9 @@ from pipeline.engine.by_value.unions import (
     DenseVector,
     SparseVector,
     UnionTable,
-    add_product,
     add_row,
     add_weight,
+    join_id,
     row_of,
 )
 from pipeline.engine.runtime.allocators import Allocator
@@ -40,19 +40,20 @@ class NodeLevel(Record):
 
 
 class NodeScratch(NamedTuple):
-    """Scratch space for one node. The last four buffers hold the items of its expansions."""
+    """Scratch space for one node. The last five buffers hold the items of its expansions."""
 
     work: Workspace
     levels: list[NodeLevel]
     multisets: Ints  # the union of the operands' multisets
     weights: Ints
+    targets: Ints  # the index of the target, if the expansion began with the postings of a path
     latest: Ints  # the posting that the latest operand has
     n_equal: Ints  # how many equal operands have that posting
 
 
 def make_node_scratch(allocator: Allocator, size: int, max_length: int) -> NodeScratch:
     """Allocate scratch space for nodes of up to `size` cards, and expansions of up to `max_length` items."""
-    buffers = (allocator.ints(size * max_length + 2) for _ in range(4))
+    buffers = (allocator.ints(size * max_length + 2) for _ in range(5))
     return NodeScratch(make_workspace(allocator, size, [0]), allocator.records(NodeLevel, size + 1), *buffers)
 
 
@@ -75,7 +76,7 @@ def reset_node(scratch: NodeScratch, size: int, kind: int, n: float, d: float) -
     begin_node(scratch.work, 0, size, kind, n, d, 1)
     state = scratch.levels[0]
     state.choice, state.cards, state.first, state.end, state.is_expanded = 0, 0, 0, 1, True
-    scratch.multisets[0], scratch.weights[0] = 0, 1
+    scratch.multisets[0], scratch.weights[0], scratch.targets[0] = 0, 1, 0
 
 
 @inlined
@@ -143,6 +144,7 @@ def expand(index: InvertedIndex, unions: UnionTable, scratch: NodeScratch, up_to
                 n_equal = scratch.n_equal[old] + 1 if is_repeat else 1
                 scratch.multisets[end] = unions.ids[row + postings.multisets[posting]]
                 scratch.weights[end] = next_weight(scratch.weights[old], postings.weights[posting], n_equal)
+                scratch.targets[end] = scratch.targets[old]
                 scratch.latest[end], scratch.n_equal[end] = posting, n_equal
                 end += scratch.multisets[end] < unions.n_multisets[cards]
         current.end, current.is_expanded = end, True
@@ -160,12 +162,13 @@ def add_completions(
 ) -> None:
     """Add to `total` the expansion of the node at `level`, times the postings of a last operand."""
     others = expansion_of(index, unions, scratch, level)
-    if not is_repeat:
-        add_product(unions, others, last, total)
-        return
-    for old in range(others.first, others.end):  # an equal operand starts at the previous one's posting
-        row, posting = row_of(unions, others.size, others.multisets[old], last.size), scratch.latest[old]
-        weight = next_weight(others.weights[old], last.weights[posting], scratch.n_equal[old] + 1)
-        add_weight(total, unions.ids[row + last.multisets[posting]], weight)
-        later = SparseVector(last.size, last.multisets, last.weights, posting + 1, last.end)
-        add_row(unions, row, others.weights[old], later, total)
+    for old in range(others.first, others.end):
+        row, first = row_of(unions, others.size, others.multisets[old], last.size), last.first
+        start = join_id(unions, others.size + last.size, scratch.targets[old], 0)
+        if is_repeat:  # an equal operand starts at the previous one's posting
+            posting = scratch.latest[old]
+            weight = next_weight(others.weights[old], last.weights[posting], scratch.n_equal[old] + 1)
+            add_weight(total, start + unions.ids[row + last.multisets[posting]], weight)
+            first = posting + 1
+        postings = SparseVector(last.size, last.multisets, last.weights, first, last.end)
+        add_row(unions, row, others.weights[old], postings, total, start)

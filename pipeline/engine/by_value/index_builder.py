@@ -22,6 +22,7 @@ from pipeline.engine.by_value.inverted_index import (
     shape_of,
 )
 from pipeline.engine.by_value.postings import Postings, concatenate_postings, merge_postings
+from pipeline.engine.by_value.unions import make_vector
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.kernel import Ints, kernel
 from pipeline.engine.tables.builder import build_tables, make_deck_cards
@@ -44,17 +45,16 @@ class SegmentIndex(NamedTuple):
     last_operands: Ints
 
 
-def index_depth_for(max_size: int) -> int:
+def min_index_depth(max_size: int) -> int:
     """Return the least depth at which no node can have two operands that are too large for the index."""
     return max(max_size // 2, 1)
 
 
 def build_inverted_index(
-    backend: Backend, deck: Sequence[int], copies: Sequence[int], rules: Rules, max_size: int, threads: int
+    backend: Backend, deck: Sequence[int], copies: Sequence[int], rules: Rules, depth: int, threads: int
 ) -> InvertedIndex:
-    """Build the index for hands of up to `max_size` cards."""
+    """Build the index of the multisets of up to `depth` cards."""
     allocator = backend.allocator
-    depth = index_depth_for(max_size)
     cards = make_deck_cards(allocator, deck, copies, depth)
     table_depth = TableDepth(depth, depth)
     tables = build_tables(backend, cards, rules.operators, not rules.fractions, table_depth, threads)
@@ -94,7 +94,7 @@ def _segment_operands(
     multisets = np.arange(len(table_range), dtype=np.int32).repeat(np.diff(ranges).ravel())
     starts = allocator.copy(np.arange(len(n) + 1))
     unmerged = Postings(n, d, starts, allocator.copy(multisets, np.int32), allocator.copy(cores, np.int32))
-    return merge_postings(backend, unmerged, len(table_range), fits_table=True)
+    return merge_postings(backend, unmerged, make_vector(allocator, len(table_range)), fits_table=True)
 
 
 def _index_segment(backend: Backend, index: InvertedIndex, size: int, kind: int) -> SegmentIndex:

@@ -1,17 +1,9 @@
 """The main kernel of counting by value: it takes one pivot after another, and computes its remainder.
 
-The value with the most cards has by far the most postings. So everything that can go with that pivot is
-summed first, and the pivot's own postings are multiplied in only once, by `products`.
-
-Each core has exactly one pivot:
-
-- The centroid value is the pivot if it has at least as many cards as every operand, if every operand is a
-  lone card, or if `is_always_pivot` says so. The remainder then has all the operands.
-- Otherwise the pivot is the operand with the most cards, and among those the one with the highest value.
-  Equal operands form one pivot together. The remainder has the centroid value and the other operands.
+A pivot has many postings. So everything that can go with it is summed first, and the pivot's own postings are
+multiplied in only once, by `products`. The side that has the centroid value has a vector for each target.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from pipeline.engine.by_value.centroid_search import (
@@ -22,70 +14,23 @@ from pipeline.engine.by_value.centroid_search import (
     complete_node,
     prefilter,
 )
-from pipeline.engine.by_value.centroid_values import Partition
 from pipeline.engine.by_value.expansions import NodeScratch, add_completions, add_operand, reset_node
 from pipeline.engine.by_value.inverted_index import InvertedIndex, segment_of
 from pipeline.engine.by_value.postings import Postings, postings_of
 from pipeline.engine.by_value.products import PairBatch, add_pair, is_full
-from pipeline.engine.by_value.unions import DenseVector, SparseVector, UnionTable, add_weight, is_empty
+from pipeline.engine.by_value.unions import (
+    DenseVector,
+    SparseVector,
+    UnionTable,
+    add_weight,
+    is_empty,
+    split_id,
+)
+from pipeline.engine.by_value.work_units import WorkUnit, pivot_is_operand
 from pipeline.engine.runtime.cancellation import check_cancelled
 from pipeline.engine.runtime.kernel import Ints, inlined, kernel, slow_to_compile
 from pipeline.engine.tables.nodes import LAST, last_operand
-from pipeline.engine.tables.values import PRODUCT, SUM, as_number, combine
-
-
-class WorkUnit(NamedTuple):
-    """One partition of the cores that have the same size, kind of centroid and type of pivot."""
-
-    size: int
-    kind: int
-    pivot_size: int  # the cards in each of the pivot's operands, or else the path cards
-    pivot_operands: int  # how many equal operands form the pivot, which is 0 if it is the centroid value
-    partition: Partition = Partition(0, 1)
-
-    @property
-    def pivot_cards(self) -> int:
-        return self.pivot_size * max(self.pivot_operands, 1)
-
-
-def work_units_of(size: int) -> Iterator[WorkUnit]:
-    """Yield work units that cover each core of a size once. A lone card has no node, and gets one unit."""
-    if size == 1:
-        yield WorkUnit(1, SUM, 1, 1)
-        return
-    for kind in (SUM, PRODUCT):
-        for path_cards in range((size + 1) // 2):
-            yield WorkUnit(size, kind, path_cards, pivot_operands=0)
-        for pivot_size in range(2, size // 2 + 1):
-            for n_equal in range(1, size // pivot_size + 1):
-                yield WorkUnit(size, kind, pivot_size, n_equal)
-
-
-@inlined
-def pivot_is_operand(unit: WorkUnit) -> bool:
-    return unit.pivot_operands > 0
-
-
-@inlined
-def is_always_pivot(size: int, path_cards: int) -> bool:
-    """Return whether the path has over about a quarter of the cards, which makes its value the pivot.
-
-    An operand pivot is tried with every centroid value in turn, and a path that long has too many values.
-    """
-    return 2 * path_cards + size // 2 > size
-
-
-@inlined
-def max_operand_size(unit: WorkUnit) -> int:
-    """Return the most cards that an operand can have in a unit's cores. A lone card is never the pivot."""
-    is_unlimited = not pivot_is_operand(unit) and is_always_pivot(unit.size, unit.pivot_size)
-    return unit.size // 2 if is_unlimited else max(unit.pivot_size, 1)
-
-
-def path_sizes_beside(unit: WorkUnit) -> list[int]:
-    """Return the numbers of path cards that can go with a unit whose pivot is an operand."""
-    sizes = range(min(unit.pivot_size, unit.size - unit.pivot_cards + 1))
-    return [path_cards for path_cards in sizes if not is_always_pivot(unit.size, path_cards)]
+from pipeline.engine.tables.values import as_number, combine
 
 
 class PivotContext(NamedTuple):
@@ -139,8 +84,7 @@ def pivot_on_centroid_value(
     value: int,
 ) -> None:
     """Add every centroid that has this value to the remainder."""
-    size, kind, path_cards, _, _ = context.unit
-    max_size = max_operand_size(context.unit)
+    size, kind, path_cards, _, max_size, _, _ = context.unit
     n, d = context.centroid_values.n[value], context.centroid_values.d[value]
     reset_node(scratch, size - path_cards, kind, n, d)
     limit = OperandLimit(max_size, 2 * segment_of(index, max_size, kind).end_value)
@@ -161,7 +105,7 @@ def pivot_on_operand(
 
     The pivot goes into the node first, although it is the highest operand.
     """
-    size, kind, pivot_size, n_equal, _ = context.unit
+    size, kind, pivot_size, n_equal, _, _, _ = context.unit
     cards_left, centroid_values = size - path_cards - n_equal * pivot_size, context.centroid_values
     n, d = m, e = index.operands.n[operand], index.operands.d[operand]
     for _ in range(n_equal - 1):
@@ -176,11 +120,12 @@ def pivot_on_operand(
         n_added = n_equal if cards_left else n_equal - 1  # a node's last operand is checked, but never added
         if not add_equal_operands(index, scratch, pivot_size, choice, n_added):
             continue
+        paths = postings_of(centroid_values, path_cards, value)
         if cards_left:
-            restart_after_pivot(scratch, n_equal, postings_of(centroid_values, path_cards, value))
+            restart_after_pivot(unions, scratch, n_equal, paths)
             complete_node(index, unions, scratch, search, n_equal, OperandLimit(pivot_size, choice), top)
         elif ends_with_equal_operand(index, scratch, n_equal - 1):
-            add_postings(postings_of(centroid_values, path_cards, value), search.remainder)
+            add_postings(paths, search.remainder)
 
 
 @kernel
@@ -194,14 +139,16 @@ def add_equal_operands(
 
 
 @inlined
-def restart_after_pivot(scratch: NodeScratch, level: int, paths: SparseVector) -> None:
+def restart_after_pivot(unions: UnionTable, scratch: NodeScratch, level: int, paths: SparseVector) -> None:
     """Let operands start again from the lowest, and start the expansion from the postings of the path."""
     state = scratch.levels[level]
     scratch.work.nodes[level].last_cards = 0
     state.choice, state.cards, state.is_expanded = 0, paths.size, True
     state.first, state.end = 0, paths.end - paths.first
     for i in range(state.end):
-        scratch.multisets[i] = paths.multisets[paths.first + i]
+        scratch.targets[i], scratch.multisets[i] = split_id(
+            unions, paths.size, paths.multisets[paths.first + i]
+        )
         scratch.weights[i] = paths.weights[paths.first + i]
 
 
@@ -224,7 +171,7 @@ def gather_postings(
     index: InvertedIndex, unions: UnionTable, scratch: NodeScratch, context: PivotContext, pivot: int
 ) -> None:
     """Put the postings of a pivot into `context.postings`. Those of equal operands are multiplied out."""
-    size, kind, pivot_size, n_equal, _ = context.unit
+    size, kind, pivot_size, n_equal, _, _, _ = context.unit
     values = index.operands if pivot_is_operand(context.unit) else context.centroid_values
     postings = postings_of(values, pivot_size, pivot)
     if n_equal <= 1:

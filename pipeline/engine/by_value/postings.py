@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.engine.by_value.unions import DenseVector, SparseVector, add_weight, drain_vector, make_vector
+from pipeline.engine.by_value.unions import DenseVector, SparseVector, add_weight, drain_vector
 from pipeline.engine.runtime.allocators import Allocator
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.kernel import Ints, Numbers, inlined, kernel
@@ -46,8 +46,8 @@ def concatenate_postings(allocator: Allocator, chunks: list[Postings]) -> Postin
     return Postings(n, d, allocator.copy(lengths.cumsum()), multisets, weights)
 
 
-def merge_postings(backend: Backend, unmerged: Postings, multisets: int, fits_table: bool) -> Postings:
-    """Merge the equal values of a list. `multisets` is the number of multisets of its postings' size.
+def merge_postings(backend: Backend, unmerged: Postings, sums: DenseVector, fits_table: bool) -> Postings:
+    """Merge the equal values of a list. `sums` is an empty vector that can hold its postings.
 
     The result is in ascending order and in lowest terms. `fits_table` says that the values are within
     `values.MAX_TABLE_HEIGHT`. Higher ones may round to the same double: they are kept apart, but their order
@@ -63,7 +63,6 @@ def merge_postings(backend: Backend, unmerged: Postings, multisets: int, fits_ta
     result = make_postings(allocator, len(firsts), len(unmerged.multisets) + 1)
     result = result._replace(n=allocator.copy(n, np.float64), d=allocator.copy(d, np.float64))
     groups = allocator.copy(np.append(firsts, len(order)))
-    sums = make_vector(allocator, multisets)
     backend.run(merge_values, unmerged, allocator.copy(order), groups, sums, result)
     return trim_postings(result, len(firsts))
 

@@ -3,7 +3,8 @@
 Adding a product straight to the total reads the union table and writes the total, and both are too large for
 the CPU cache. So many (pivot, remainder) pairs are batched first. The sum of their outer products is a matrix
 product, with a row for each multiset of the side with fewer cards, and a column for each multiset of the
-other. It is computed a *block* of rows at a time, and only its cells go through the union table.
+other. It is computed a *block* of rows at a time, and only its cells go through the union table. With several
+targets, one of the two sides has each multiset once per target.
 
 Sparse pairs are kept as CSR matrices. Dense pairs are kept as dense matrices, which BLAS multiplies. The
 package's docstring proves that doubles hold the result exactly.
@@ -15,7 +16,8 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from pipeline.engine.by_value.unions import DenseVector, UnionTable, drain_vector, row_of
+from pipeline.engine.by_value.unions import DenseVector, UnionTable, drain_vector, join_id, row_of, split_id
+from pipeline.engine.by_value.work_units import WorkUnit
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.kernel import Ints, Numbers, inlined, kernel
 
@@ -24,6 +26,9 @@ DENSE_FRACTION = 0.03
 
 CELLS_PER_POSTING = 4
 """A batch is full at one posting per this many cells of the matrix, which amortises the pass over them."""
+
+SHARED_BATCH_POSTINGS = 2**22
+"""With several targets, a batch may grow to this many postings even if one target's would be smaller."""
 
 SPARSE = 0
 DENSE = 1
@@ -38,7 +43,7 @@ class BatchSide(NamedTuple):
     """One side of a batch of pairs: a CSR matrix with a row per sparse pair, and `matrix` for dense pairs."""
 
     size: int  # the cards in each multiset
-    length: int  # of a row: the number of multisets of that size
+    length: int  # of a row, which is that of the side's dense vectors
     starts: Ints
     multisets: Ints
     weights: Numbers
@@ -55,14 +60,16 @@ class PairBatch(NamedTuple):
 
 
 def make_pair_batch(
-    backend: Backend, unions: UnionTable, pivot_cards: int, size: int, max_pairs: int
+    backend: Backend, unit: WorkUnit, pivot: DenseVector, remainder: DenseVector, max_pairs: int
 ) -> PairBatch:
-    """Allocate a batch for up to `max_pairs` pairs, each with `size` cards in all."""
+    """Allocate a batch for up to `max_pairs` pairs of vectors like these."""
     allocator = backend.allocator
-    sizes = pivot_cards, size - pivot_cards
-    lengths = [int(unions.n_multisets[each]) for each in sizes]
+    sizes = unit.pivot_cards, unit.size - unit.pivot_cards
+    lengths = len(pivot.weights), len(remainder.weights)
     cells = lengths[0] * lengths[1]
+    n_targets = cells // ((pivot.n_multisets + 1) * (remainder.n_multisets + 1))
     capacity = cells // CELLS_PER_POSTING + 1
+    capacity = min(capacity, max(capacity // n_targets, SHARED_BATCH_POSTINGS))
     max_dense = min(capacity // sum(lengths) + 1, max_pairs)
     sides = (
         BatchSide(
@@ -123,7 +130,10 @@ class TransposedRows(NamedTuple):
 
 
 def flush_pairs(backend: Backend, unions: UnionTable, pairs: PairBatch, total: Numbers) -> None:
-    """Add the products of all the pairs to `total`, and empty the batch."""
+    """Add the products of all the pairs to `total`, and empty the batch.
+
+    `total` has a vector for each target, one after another.
+    """
     allocator = backend.allocator
     sparse, dense = map(int, pairs.counts)
     pairs.counts[SPARSE] = pairs.counts[DENSE] = 0
@@ -176,15 +186,29 @@ def add_rows(
     If `has_dense`, `block` starts with the dense products for those rows. Otherwise it is one row, which is
     reused.
     """
-    for multiset in range(first, end):
-        if not has_dense and transposed.starts[multiset] == transposed.starts[multiset + 1]:
+    for row in range(first, end):
+        if not has_dense and transposed.starts[row] == transposed.starts[row + 1]:
             continue
-        row = (multiset - first) * columns.length * has_dense
-        for entry in range(transposed.starts[multiset], transposed.starts[multiset + 1]):
+        start = (row - first) * columns.length * has_dense
+        for entry in range(transposed.starts[row], transposed.starts[row + 1]):
             pair, weight = transposed.pairs[entry], transposed.weights[entry]
             for i in range(columns.starts[pair], columns.starts[pair + 1]):
-                block[row + columns.multisets[i]] += weight * columns.weights[i]
-        unions_row = row_of(unions, size, multiset, columns.size)
-        for column in range(columns.length):
-            total[unions.ids[unions_row + column]] += block[row + column]
-            block[row + column] = 0
+                block[start + columns.multisets[i]] += weight * columns.weights[i]
+        add_cells(unions, size, row, columns, block, start, total)
+
+
+@inlined
+def add_cells(
+    unions: UnionTable, size: int, row: int, columns: BatchSide, block: Numbers, start: int, total: Numbers
+) -> None:
+    """Move each cell of a row, which begins at `start` in `block`, to the total of its target and union."""
+    row_target, multiset = split_id(unions, size, row)
+    if multiset == unions.n_multisets[size]:  # the discard id has no unions, and its cells are 0
+        return
+    unions_row, n_columns = row_of(unions, size, multiset, columns.size), unions.n_multisets[columns.size]
+    for column_target in range(columns.length // (n_columns + 1)):
+        first = start + join_id(unions, columns.size, column_target, 0)
+        first_total = join_id(unions, size + columns.size, row_target + column_target, 0)  # one of them is 0
+        for column in range(n_columns):
+            total[first_total + unions.ids[unions_row + column]] += block[first + column]
+            block[first + column] = 0

@@ -2,10 +2,14 @@
 
 In the product of two vectors, each pair of multisets adds the product of its weights to its union. A union
 keeps every copy: that of {1 2} and {2} is {1 2 2}.
+
+The vectors of several targets are stored one after another, as one long vector. Only one side of a product
+has targets, so each item of the result belongs to the same target as the item that it came from.
 """
 
 from collections.abc import Sequence
 from itertools import pairwise
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +25,9 @@ IdArray = NDArray[np.int32]
 BLOCK_BITS = 4
 BLOCK_SIZE = 2**BLOCK_BITS
 """This many multisets share a dirty flag, so that a scan for nonzero weights can skip most blocks."""
+
+BLOCKS_PER_GROUP = 32
+"""The scan first tests this many flags together, which takes one vector instruction."""
 
 
 class UnionTable(NamedTuple):
@@ -46,14 +53,17 @@ class SparseVector(NamedTuple):
 
 
 class DenseVector(NamedTuple):
-    """A weight for each multiset of one size, and one for the discard id."""
+    """For each target, a weight for each multiset of one size, and one for the discard id."""
 
+    n_multisets: int
     weights: Ints
     dirty: Ints  # for each block, whether any weight has been added to it
 
 
-def make_vector(allocator: Allocator, multisets: int) -> DenseVector:
-    return DenseVector(allocator.ints(multisets + 1), allocator.bytes(multisets // BLOCK_SIZE + 1))
+def make_vector(allocator: Allocator, n_multisets: int, n_targets: int = 1) -> DenseVector:
+    length = n_targets * (int(n_multisets) + 1)
+    blocks = ceil(length / (BLOCK_SIZE * BLOCKS_PER_GROUP)) * BLOCKS_PER_GROUP
+    return DenseVector(int(n_multisets), allocator.ints(length), allocator.bytes(blocks))
 
 
 def make_union_table(backend: Backend, copies: Sequence[int], max_size: int) -> UnionTable:
@@ -108,15 +118,30 @@ def row_of(unions: UnionTable, size: int, multiset: int, other_size: int) -> int
 
 
 @inlined
+def join_id(unions: UnionTable, size: int, target_index: Any, multiset: int) -> Any:
+    """Return the id of a target's multiset, which is its index in a vector for several targets."""
+    return target_index * (unions.n_multisets[size] + 1) + multiset
+
+
+@inlined
+def split_id(unions: UnionTable, size: int, joined: int) -> tuple[int, int]:
+    """The inverse of `join_id`."""
+    return divmod(joined, unions.n_multisets[size] + 1)
+
+
+@inlined
 def add_weight(vector: DenseVector, multiset: int, weight: int) -> None:
     vector.weights[multiset] += weight
     vector.dirty[multiset >> BLOCK_BITS] = 1
 
 
 @inlined
-def add_row(unions: UnionTable, row: int, weight: int, right: SparseVector, total: DenseVector) -> None:
+def add_row(
+    unions: UnionTable, row: int, weight: int, right: SparseVector, total: DenseVector, start: int
+) -> None:
+    """Add one multiset's product with `right` to the target's vector that begins at `start` in `total`."""
     for i in range(right.first, right.end):
-        add_weight(total, unions.ids[row + right.multisets[i]], weight * right.weights[i])
+        add_weight(total, start + unions.ids[row + right.multisets[i]], weight * right.weights[i])
 
 
 @inlined
@@ -124,7 +149,7 @@ def add_product(unions: UnionTable, left: SparseVector, right: SparseVector, tot
     """Add the product of two sparse vectors to `total`."""
     for i in range(left.first, left.end):
         row = row_of(unions, left.size, left.multisets[i], right.size)
-        add_row(unions, row, left.weights[i], right, total)
+        add_row(unions, row, left.weights[i], right, total, 0)
 
 
 @kernel
@@ -133,21 +158,29 @@ def drain_vector(vector: DenseVector, multisets: Ints, weights: Any, end: int) -
 
     The lists need capacity for one extra item.
     """
-    discard = len(vector.weights) - 1
-    for block in range(len(vector.dirty)):
-        if vector.dirty[block]:
-            vector.dirty[block] = 0
-            for multiset in range(block * BLOCK_SIZE, min((block + 1) * BLOCK_SIZE, discard)):
-                multisets[end], weights[end] = multiset, vector.weights[multiset]
-                end += vector.weights[multiset] != 0
-                vector.weights[multiset] = 0
-    vector.weights[discard] = 0
+    for discard in range(vector.n_multisets, len(vector.weights), vector.n_multisets + 1):
+        vector.weights[discard] = 0
+    for group in range(0, len(vector.dirty), BLOCKS_PER_GROUP):
+        if not any_dirty(vector, group, BLOCKS_PER_GROUP):
+            continue
+        for block in range(group, group + BLOCKS_PER_GROUP):
+            if vector.dirty[block]:
+                vector.dirty[block] = 0
+                for item in range(block * BLOCK_SIZE, min((block + 1) * BLOCK_SIZE, len(vector.weights))):
+                    multisets[end], weights[end] = item, vector.weights[item]
+                    end += vector.weights[item] != 0
+                    vector.weights[item] = 0
     return end
 
 
 @inlined
-def is_empty(vector: DenseVector) -> bool:
+def any_dirty(vector: DenseVector, first_block: int, n_blocks: int) -> bool:
     dirty = 0
-    for block in range(len(vector.dirty)):
-        dirty |= vector.dirty[block]
-    return dirty == 0
+    for i in range(n_blocks):
+        dirty |= vector.dirty[first_block + i]
+    return dirty != 0
+
+
+@inlined
+def is_empty(vector: DenseVector) -> bool:
+    return not any_dirty(vector, 0, len(vector.dirty))

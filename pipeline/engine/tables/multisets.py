@@ -56,10 +56,10 @@ class Hands:
         # Lexicographic order is the reverse of the colexicographic order of the reversed deck.
         return self._last_card - multisets_from_ids(self._below, self._size, len(self) - 1 - ranks)[:, ::-1]
 
-    def rank_of(self, hand: Sequence[int]) -> int:
-        """Return the rank of an ascending hand that the deck can deal. This is the inverse of `at`."""
-        mirrored = sum(self._below[s, self._last_card - card] for s, card in enumerate(reversed(hand), 1))
-        return len(self) - 1 - int(mirrored)
+    def ranks_of(self, hands: Array) -> Array:
+        """Return the ranks of ascending hands that the deck can deal. This is the inverse of `at`."""
+        mirrored = self._below[np.arange(self._size, 0, -1), self._last_card - hands].sum(axis=-1)
+        return np.asarray(len(self) - 1 - mirrored)
 
 
 def copy_numbers(hands: Array) -> Array:

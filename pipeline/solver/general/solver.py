@@ -10,6 +10,7 @@ from pipeline.engine.general.backward_search import solve_general_backward
 from pipeline.engine.general.forward_search import solve_general_forward
 from pipeline.engine.general.store import ValueStore
 from pipeline.engine.general.verdicts import decide_solvability
+from pipeline.engine.output import NEEDS_FRACTIONS, UNSOLVABLE, WHOLE
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.text import expression_of
@@ -22,7 +23,7 @@ from pipeline.solver.backend_choice import ALWAYS_COMPILED, KernelLoader, choose
 from pipeline.solver.general import costs, queries
 from pipeline.solver.general.retries import Attempt
 from pipeline.solver.options import SolverOptions
-from pipeline.solver.request import HandArray, Request
+from pipeline.solver.request import HandArray, Request, RowMask
 from pipeline.solver.solutions import Solutions, SolutionTexts, text_backend
 
 
@@ -55,6 +56,8 @@ class GeneralSolver:
 
         A row has only one under a house rule, or if it is solved by the backward search.
         """
+        if max_solutions == 0 and request.has_all_counts:
+            return self._verdicts_from_counts(request)
         if max_solutions == 0 and can_use_value_sets(request):
             return Solutions.from_verdicts(np.concatenate(list(map(self._verdicts, request.unpaired()))))
         attempts, rules = self._attempts(request), request.rules
@@ -75,11 +78,21 @@ class GeneralSolver:
         """Return, for each row, the whole number nearest to the target that the hand makes."""
         return [number for attempt in self._attempts(request) for number in queries.nearest_numbers(attempt)]
 
-    def _verdicts(self, request: Request) -> Array:
+    def _verdicts_from_counts(self, request: Request) -> Solutions:
+        """A row with a solution needs fractions unless the hand also makes the target in whole numbers."""
+        assert request.counts is not None
+        verdicts = np.where(request.counts > 0, WHOLE, UNSOLVABLE)
+        if request.size > 1 and request.rules.fractions and "/" in request.rules.operators:
+            whole = replace(request, rules=replace(request.rules, fractions=False))
+            verdicts[~self._verdicts(whole, skipped=request.counts == 0).astype(bool)] = NEEDS_FRACTIONS
+        return replace(Solutions.from_verdicts(verdicts), counts=request.counts)
+
+    def _verdicts(self, request: Request, skipped: RowMask | None = None) -> Array:
+        """Rows that are `skipped` get the verdict WHOLE, without a search."""
         seconds = costs.interpreted_verdict_seconds(request.size, request.rows_per_hand, request.rules)
         seconds *= len(request.hands)
         backend = self.backend or choose_backend(self.options, [decide_solvability], seconds)
-        verdicts = np.zeros(request.rows, np.int64)
+        verdicts = np.zeros(request.rows, np.int64) if skipped is None else skipped * WHOLE
         for rules in _verdict_passes(request.rules, request.signed):
             precomputed = self.precomputed.get(rules)
             attempt = Attempt(replace(request, rules=rules), backend, self.options, precomputed=precomputed)

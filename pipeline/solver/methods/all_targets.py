@@ -118,7 +118,7 @@ def _uses_pass(
 class AllTargetsSolver(PerHandSolver):
     def solve(self, request: Request, max_solutions: int, with_counts: bool = False) -> Solutions:
         """The pass lists only one solution per row. To list more, its counts speed up the search."""
-        if max_solutions > 1 and request.counts is None and self._uses_pass(request, needs_counts=True):
+        if max_solutions > 1 and not request.has_all_counts and self._uses_pass(request, needs_counts=True):
             request = replace(request, counts=super().solve(request, 0, with_counts=True).counts)
         return super().solve(request, max_solutions, with_counts)
 

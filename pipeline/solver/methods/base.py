@@ -62,8 +62,9 @@ class Method(ABC):
 
     Attributes:
         fallbacks: The methods after this one in `plan.METHODS`. It may delegate part of the job to them.
-        share_left: The share of the rows that a resumed run still lacks.
-        counts_known: Whether each request will come with its counts, so that the solver need not count.
+        share_left: The share of the rows that are still to be solved, if a run is resumed or reuses others.
+        uncounted: The parts of the job that lack counts, or None if all of it does. The requests for any
+            other rows will come with their counts.
     """
 
     name: ClassVar[str]  # in snake case. `SolverOptions.method` takes it
@@ -72,7 +73,7 @@ class Method(ABC):
     options: SolverOptions = SolverOptions()
     fallbacks: Sequence[type["Method"]] = ()
     share_left: float = 1
-    counts_known: bool = False
+    uncounted: tuple[Spec, ...] | None = None
 
     @abstractmethod
     def can_solve(self) -> bool:
@@ -127,6 +128,15 @@ class Method(ABC):
         return self.name.replace("_", " ")
 
     @property
+    def to_count(self) -> tuple[Spec, ...]:
+        return (self.spec,) if self.uncounted is None else self.uncounted
+
+    @property
+    def counts_known(self) -> bool:
+        """Whether the job has counts, and every request will come with them."""
+        return self.spec.counted and not self.to_count
+
+    @property
     def must_count(self) -> bool:
         """Whether the solver has to count distinct solutions."""
         return self.spec.counted and not self.counts_known
@@ -137,11 +147,11 @@ def choose_method(
     spec: Spec,
     options: SolverOptions,
     share_left: float = 1,
-    counts_known: bool = False,
+    uncounted: tuple[Spec, ...] | None = None,
 ) -> Method:
     """Return the first method that can solve the job and is worthwhile, unless the options name another."""
     candidates = [
-        method(spec, options, methods[index + 1 :], share_left, counts_known)
+        method(spec, options, methods[index + 1 :], share_left, uncounted)
         for index, method in enumerate(methods)
     ]
     capable = [method for method in candidates if method.can_solve()]

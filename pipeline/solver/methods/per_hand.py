@@ -144,7 +144,7 @@ class PerHandSolver:
     options: SolverOptions = SolverOptions()
 
     def solve(self, request: Request, max_solutions: int, with_counts: bool = False) -> Solutions:
-        with_counts = with_counts and request.counts is None
+        with_counts = with_counts and not request.has_all_counts
         solutions, statuses = self._run_kernel(request, max_solutions, with_counts)
         failed = np.flatnonzero(statuses)  # the hands that need deeper tables or wider numbers
         if not len(failed):

@@ -1,0 +1,61 @@
+"""Computes the rows of one shard of a job, using any results that are known already."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from pipeline.engine.tables.multisets import Array
+from pipeline.game.spec import Spec
+from pipeline.solver.columns.rows import RowBuilder
+from pipeline.solver.request import Request
+from pipeline.solver.shared_tables import array_bytes
+from pipeline.solver.solutions import Solver
+
+
+class KnownResults(NamedTuple):
+    """What a count by value and other runs have found for a shard.
+
+    Attributes:
+        counts: The count of each row, or TO_COUNT. None if no count is known.
+        by_value: Whether any of those come from a count by value.
+        copied: Tables of finished rows.
+        copied_indexes: The index in the shard of each row of those tables.
+    """
+
+    counts: Array | None = None
+    by_value: bool = False
+    copied: tuple[pa.Table, ...] = ()
+    copied_indexes: Array = np.zeros(0, np.int64)
+
+
+@dataclass(frozen=True)
+class ShardSolver:
+    """Computes the rows of a job with the solver that its method has built."""
+
+    spec: Spec
+    solver: Solver
+
+    def compute_rows(self, hands: Array, targets: tuple[int, ...], known: KnownResults) -> pa.Table:
+        """Return a row for each hand and target."""
+        request = Request(hands, targets, self.spec.rules, counts=known.counts)
+        if not known.copied:
+            return self._solve(request)
+        tables, indexes = list(known.copied), known.copied_indexes
+        is_missing = np.ones(request.rows, bool)
+        is_missing[indexes] = False
+        if is_missing.any():
+            covering, rows = request.covering(is_missing)
+            tables.append(self._solve(covering))
+            indexes = np.append(indexes, rows)
+        positions = np.empty(request.rows, np.int64)
+        positions[indexes] = np.arange(len(indexes))
+        return pa.concat_tables(tables).take(positions)
+
+    def _solve(self, request: Request) -> pa.Table:
+        return RowBuilder(self.solver, request, self.spec.columns, in_a_job=True).to_arrow()
+
+    def file_bytes(self) -> int:
+        """Return the disk space that the tables take if workers share them."""
+        return array_bytes(self.solver)
