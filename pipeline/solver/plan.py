@@ -20,7 +20,7 @@ from pipeline.solver.methods.per_hand import PerHand
 from pipeline.solver.methods.staged import Staged
 from pipeline.solver.methods.value_sets import ValueSets
 from pipeline.solver.options import SolverOptions
-from pipeline.solver.shards import ShardSolver
+from pipeline.solver.shards import FractionsCheck, ShardSolver
 
 METHODS: tuple[type[Method], ...] = (ByValue, Staged, ValueSets, AllTargets, PerHand)
 """In order of preference. A job uses the first that can solve it and is worthwhile.
@@ -127,7 +127,9 @@ class Plan:
         """Build the tables. Processes that pass the same folder share one copy of them."""
         for loader in self.kernels:  # now, so that no shard's time includes it
             loader.load()
-        return ShardSolver(self.spec, self.method.build(self._context(folder, threads)))
+        solver = self.method.build(self._context(folder, threads))
+        is_whole_only = self.method.solved_rules != self.spec.rules
+        return ShardSolver(self.spec, FractionsCheck(solver) if is_whole_only else solver)
 
     def build_counter(self, folder: Path | None = None, threads: int = 1) -> CountingTaskRunner:
         """Like `build_solver`, for the counting phase."""

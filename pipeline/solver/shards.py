@@ -1,17 +1,19 @@
 """Computes the rows of one shard of a job, using any results that are known already."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from pipeline.engine.output import NEEDS_FRACTIONS, NOT_COUNTED
 from pipeline.engine.tables.multisets import Array
 from pipeline.game.spec import Spec
 from pipeline.solver.columns.rows import RowBuilder
-from pipeline.solver.request import Request
+from pipeline.solver.options import SolverOptions
+from pipeline.solver.request import HandArray, Request
 from pipeline.solver.shared_tables import array_bytes
-from pipeline.solver.solutions import Solver
+from pipeline.solver.solutions import Solutions, SolutionTexts, Solver
 
 
 class KnownResults(NamedTuple):
@@ -28,6 +30,31 @@ class KnownResults(NamedTuple):
     by_value: bool = False
     copied: tuple[pa.Table, ...] = ()
     copied_indexes: Array = np.zeros(0, np.int64)
+
+
+@dataclass(frozen=True)
+class FractionsCheck:
+    """A `Solver` for requests that have all their counts, and that need no solutions.
+
+    A row with a count above 0 is solvable, and needs fractions unless `whole_solver` solves it without them.
+    """
+
+    whole_solver: Solver
+
+    @property
+    def options(self) -> SolverOptions:
+        return self.whole_solver.options
+
+    def solve(self, request: Request, max_solutions: int, with_counts: bool = False) -> Solutions:
+        assert request.counts is not None and request.has_all_counts and not max_solutions
+        solvable, rules = request.counts > 0, replace(request.rules, fractions=False)
+        in_whole_numbers = replace(request, rules=rules, counts=np.where(solvable, NOT_COUNTED, 0))
+        solutions = self.whole_solver.solve(in_whole_numbers, 0)
+        verdicts = np.where(solvable & ~solutions.solvable, NEEDS_FRACTIONS, solutions.verdicts)
+        return replace(solutions, verdicts=verdicts, counts=request.counts)
+
+    def format_solutions(self, solutions: Solutions, hands: HandArray) -> SolutionTexts:
+        return self.whole_solver.format_solutions(solutions, hands)
 
 
 @dataclass(frozen=True)

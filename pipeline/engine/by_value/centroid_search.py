@@ -158,10 +158,12 @@ def push_first_operands(
     is_negative, entry = node.required_n < 0, entry_of(slot, node.required_n, node.required_d)
     if node.remaining < 2 * node.last_cards or (is_negative and index.n_ops[node.kind] < 2):
         return top
-    for i in range(index.entry_starts[entry], index.entry_starts[entry + 1]):
+    for i in range(index.entry_starts[entry + 1] - 1, index.entry_starts[entry] - 1, -1):  # highest first
         _, size, choice = unpack_index_move(index.first_operands[2 * i])
+        if choice < min_choice:
+            break
         search.moves[top] = pack_index_move(level, size, choice ^ is_negative)
-        top += (choice >= min_choice) & (2 * index.first_operands[2 * i + 1] < limit.choice)
+        top += 2 * index.first_operands[2 * i + 1] < limit.choice
     return top
 
 

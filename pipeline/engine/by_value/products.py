@@ -4,7 +4,7 @@ Adding a product straight to the total reads the union table and writes the tota
 the CPU cache. So many (pivot, remainder) pairs are batched first. The sum of their outer products is a matrix
 product, with a row for each multiset of the side with fewer cards, and a column for each multiset of the
 other. It is computed a *block* of rows at a time, and only its cells go through the union table. With several
-targets, one of the two sides has each multiset once per target.
+targets, the rows are those of the side that has the targets.
 
 Sparse pairs are kept as CSR matrices. Dense pairs are kept as dense matrices, which BLAS multiplies. The
 package's docstring proves that doubles hold the result exactly.
@@ -43,6 +43,7 @@ class BatchSide(NamedTuple):
     """One side of a batch of pairs: a CSR matrix with a row per sparse pair, and `matrix` for dense pairs."""
 
     size: int  # the cards in each multiset
+    n_targets: int
     length: int  # of a row, which is that of the side's dense vectors
     starts: Ints
     multisets: Ints
@@ -67,20 +68,21 @@ def make_pair_batch(
     sizes = unit.pivot_cards, unit.size - unit.pivot_cards
     lengths = len(pivot.weights), len(remainder.weights)
     cells = lengths[0] * lengths[1]
-    n_targets = cells // ((pivot.n_multisets + 1) * (remainder.n_multisets + 1))
+    n_targets = [len(vector.weights) // (vector.n_multisets + 1) for vector in (pivot, remainder)]
     capacity = cells // CELLS_PER_POSTING + 1
-    capacity = min(capacity, max(capacity // n_targets, SHARED_BATCH_POSTINGS))
+    capacity = min(capacity, max(capacity // max(n_targets), SHARED_BATCH_POSTINGS))
     max_dense = min(capacity // sum(lengths) + 1, max_pairs)
     sides = (
         BatchSide(
             size=cards,
+            n_targets=targets,
             length=length,
             starts=allocator.ints(min(max_pairs, capacity) + 2),
             multisets=allocator.ints(capacity + length + 1, np.int32),
             weights=allocator.numbers(capacity + length + 1),
             matrix=allocator.numbers(max_dense * length * backend.compiled),
         )
-        for cards, length in zip(sizes, lengths, strict=True)
+        for cards, targets, length in zip(sizes, n_targets, lengths, strict=True)
     )
     dense_threshold = DENSE_FRACTION * cells if backend.compiled else np.inf
     return PairBatch(allocator.ints(2), capacity, max_dense, dense_threshold, *sides)
@@ -139,7 +141,7 @@ def flush_pairs(backend: Backend, unions: UnionTable, pairs: PairBatch, total: N
     pairs.counts[SPARSE] = pairs.counts[DENSE] = 0
     if not sparse and not dense:
         return
-    rows, columns = sorted([pairs.pivots, pairs.remainders], key=lambda side: side.size)
+    rows, columns = sorted([pairs.pivots, pairs.remainders], key=lambda side: (-side.n_targets, side.size))
     n_entries = rows.starts[sparse]
     entries = allocator.ints(n_entries, np.int32), allocator.numbers(n_entries)
     transposed = TransposedRows(allocator.ints(rows.length + 2), *entries)
@@ -194,21 +196,11 @@ def add_rows(
             pair, weight = transposed.pairs[entry], transposed.weights[entry]
             for i in range(columns.starts[pair], columns.starts[pair + 1]):
                 block[start + columns.multisets[i]] += weight * columns.weights[i]
-        add_cells(unions, size, row, columns, block, start, total)
-
-
-@inlined
-def add_cells(
-    unions: UnionTable, size: int, row: int, columns: BatchSide, block: Numbers, start: int, total: Numbers
-) -> None:
-    """Move each cell of a row, which begins at `start` in `block`, to the total of its target and union."""
-    row_target, multiset = split_id(unions, size, row)
-    if multiset == unions.n_multisets[size]:  # the discard id has no unions, and its cells are 0
-        return
-    unions_row, n_columns = row_of(unions, size, multiset, columns.size), unions.n_multisets[columns.size]
-    for column_target in range(columns.length // (n_columns + 1)):
-        first = start + join_id(unions, columns.size, column_target, 0)
-        first_total = join_id(unions, size + columns.size, row_target + column_target, 0)  # one of them is 0
-        for column in range(n_columns):
-            total[first_total + unions.ids[unions_row + column]] += block[first + column]
-            block[first + column] = 0
+        target_index, multiset = split_id(unions, size, row)
+        if multiset == unions.n_multisets[size]:  # the discard id has no unions, and its cells are 0
+            continue
+        unions_row = row_of(unions, size, multiset, columns.size)
+        first_total = join_id(unions, size + columns.size, target_index, 0)
+        for column in range(columns.length - 1):
+            total[first_total + unions.ids[unions_row + column]] += block[start + column]
+            block[start + column] = 0

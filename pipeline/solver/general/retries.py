@@ -153,9 +153,11 @@ def _initial_capacity(attempt: Attempt, call: KernelCall) -> int:
     request, capacity = attempt.request, _min_capacity(attempt)
     if not attempt.backend.compiled:
         return capacity
-    if call.derivations is not Derivations.NONE:  # hands that share a store reuse one another's tables
+    # Hands that share a store reuse one another's tables.
+    if call.derivations is not Derivations.NONE:
         return capacity * min(1 + len(request.hands) // 100, 8)
     # Pages that are never written cost nothing, so a generous estimate is cheaper than growing.
+    capacity *= min(len(request.hands), 32)
     capacity += int(costs.table_values(request.size, call.depth, request.rules))
     return _grown(0, costs.value_bytes(1), attempt.options, at_least=capacity)
 

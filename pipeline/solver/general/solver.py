@@ -10,7 +10,7 @@ from pipeline.engine.general.backward_search import solve_general_backward
 from pipeline.engine.general.forward_search import solve_general_forward
 from pipeline.engine.general.store import ValueStore
 from pipeline.engine.general.verdicts import decide_solvability
-from pipeline.engine.output import NEEDS_FRACTIONS, UNSOLVABLE, WHOLE
+from pipeline.engine.output import UNSOLVABLE
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.text import expression_of
@@ -23,7 +23,7 @@ from pipeline.solver.backend_choice import ALWAYS_COMPILED, KernelLoader, choose
 from pipeline.solver.general import costs, queries
 from pipeline.solver.general.retries import Attempt
 from pipeline.solver.options import SolverOptions
-from pipeline.solver.request import HandArray, Request, RowMask
+from pipeline.solver.request import HandArray, Request
 from pipeline.solver.solutions import Solutions, SolutionTexts, text_backend
 
 
@@ -56,10 +56,9 @@ class GeneralSolver:
 
         A row has only one under a house rule, or if it is solved by the backward search.
         """
-        if max_solutions == 0 and request.has_all_counts:
-            return self._verdicts_from_counts(request)
         if max_solutions == 0 and can_use_value_sets(request):
-            return Solutions.from_verdicts(np.concatenate(list(map(self._verdicts, request.unpaired()))))
+            solutions = Solutions.from_verdicts(np.concatenate(list(map(self._verdicts, request.unpaired()))))
+            return solutions if request.counts is None else replace(solutions, counts=request.counts)
         attempts, rules = self._attempts(request), request.rules
         best = Solutions.concatenate([queries.best_solutions(each, max_solutions > 0) for each in attempts])
         if max_solutions <= 1 or rules != rules.basic or costs.uses_backward_search(request.size, rules):
@@ -78,25 +77,18 @@ class GeneralSolver:
         """Return, for each row, the whole number nearest to the target that the hand makes."""
         return [number for attempt in self._attempts(request) for number in queries.nearest_numbers(attempt)]
 
-    def _verdicts_from_counts(self, request: Request) -> Solutions:
-        """A row with a solution needs fractions unless the hand also makes the target in whole numbers."""
-        assert request.counts is not None
-        verdicts = np.where(request.counts > 0, WHOLE, UNSOLVABLE)
-        if request.size > 1 and request.rules.fractions and "/" in request.rules.operators:
-            whole = replace(request, rules=replace(request.rules, fractions=False))
-            verdicts[~self._verdicts(whole, skipped=request.counts == 0).astype(bool)] = NEEDS_FRACTIONS
-        return replace(Solutions.from_verdicts(verdicts), counts=request.counts)
-
-    def _verdicts(self, request: Request, skipped: RowMask | None = None) -> Array:
-        """Rows that are `skipped` get the verdict WHOLE, without a search."""
+    def _verdicts(self, request: Request) -> Array:
         seconds = costs.interpreted_verdict_seconds(request.size, request.rows_per_hand, request.rules)
         seconds *= len(request.hands)
         backend = self.backend or choose_backend(self.options, [decide_solvability], seconds)
-        verdicts = np.zeros(request.rows, np.int64) if skipped is None else skipped * WHOLE
+        # A row whose count is 0 needs no search, and the kernel skips any row that has a verdict.
+        is_unsolvable = np.zeros(request.rows, bool) if request.counts is None else request.counts == 0
+        verdicts = is_unsolvable.astype(np.int64)
         for rules in _verdict_passes(request.rules, request.signed):
             precomputed = self.precomputed.get(rules)
             attempt = Attempt(replace(request, rules=rules), backend, self.options, precomputed=precomputed)
             verdicts = queries.verdicts(attempt, verdicts)
+        verdicts[is_unsolvable] = UNSOLVABLE
         if not request.rules.negatives and request.targets[0] < 0:
             # The forward pass does not apply that rule to the last step.
             verdicts[np.tile(np.array(request.targets) < 0, len(request.hands))] = 0

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
@@ -13,6 +13,7 @@ from pipeline.engine.runtime.allocators import Allocator
 from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.tables.multisets import Array, Hands
 from pipeline.game.deck import Deck
+from pipeline.game.rules import Rules
 from pipeline.game.spec import Spec
 from pipeline.limits import MAX_SIZE
 from pipeline.solver.backend_choice import KernelLoader
@@ -135,6 +136,17 @@ class Method(ABC):
     def counts_known(self) -> bool:
         """Whether the job has counts, and every request will come with them."""
         return self.spec.counted and not self.to_count
+
+    @property
+    def solved_rules(self) -> Rules:
+        """The rules that its solver must follow. If counts give the verdicts, whole numbers are enough.
+
+        They then decide `needs_fractions`. Solutions need the full rules, and so does `nearest`, which asks
+        about targets that have no counts.
+        """
+        rules, columns = self.spec.rules, self.spec.columns
+        only_whole = self.counts_known and not columns.listed and "nearest" not in columns
+        return replace(rules, fractions=False) if only_whole else rules
 
     @property
     def must_count(self) -> bool:

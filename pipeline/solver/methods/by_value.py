@@ -79,6 +79,10 @@ class ByValue(Method):
         """The method of the second phase."""
         return choose_method(self.fallbacks, self.spec, self.options, uncounted=())
 
+    @property
+    def solved_rules(self) -> Rules:
+        return self.row_method.solved_rules
+
     def kernels(self) -> list[KernelLoader]:
         kernels = [*self.row_method.kernels(), COUNTING_KERNEL]
         return kernels if self.costs.fits_doubles else kernels[:-1]

@@ -55,7 +55,7 @@ class PerHand(Method):
         return PerHandSolver(self._build_tables(context), context.options)
 
     def _build_tables(self, context: BuildContext) -> DeckTables:
-        deck, rules, depth = self.spec.deck, self.spec.rules, self.table_depth
+        deck, rules, depth = self.spec.deck, self.solved_rules, self.table_depth
         copies = deck.copies_up_to(depth.depth)
         build = partial(DeckTables.build, context.backend, deck.cards, copies, rules, depth, context.threads)
         tables: DeckTables = context.build_shared(tables=build)[0]

@@ -1,22 +1,23 @@
 """For a job that needs only verdicts, for many targets: compute the set of values that each hand makes.
 
 The general solver does this. It keeps no counts and no derivations, so it is faster than the other methods.
-If the counts are known, they give the verdicts, and the sets only decide which rows need fractions.
 """
 
-from dataclasses import replace
+from bisect import bisect_right
 
 import numpy as np
 
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.tables.values import DOUBLE_BOUNDS
-from pipeline.game.rules import Rules
 from pipeline.solver.backend_choice import KernelLoader
-from pipeline.solver.costs import MAX_TABLE_BYTES, ROW_SECONDS, SecondsArray
+from pipeline.solver.costs import MAX_TABLE_BYTES, ROW_SECONDS, SMALL_CORE, SecondsArray, typical_span
 from pipeline.solver.general import costs
 from pipeline.solver.general.solver import VERDICTS_KERNEL, GeneralSolver
 from pipeline.solver.methods.base import BuildContext, MemoryEstimate, Method
 from pipeline.solver.solutions import Solver
+
+MIN_NEW_TABLE_SHARE = 0.08
+"""Consecutive hands share most of their tables. In a large deck, a hand builds about this share anew."""
 
 
 class ValueSets(Method):
@@ -29,7 +30,7 @@ class ValueSets(Method):
         deck, size, targets = self.spec.deck, self.spec.sizes[-1], self.spec.targets
         return (
             size > 1
-            and costs.has_many_targets(size, len(targets))
+            and (costs.has_many_targets(size, len(targets)) or self._has_many_high_targets())
             and self._precomputed_bytes() <= MAX_TABLE_BYTES
             and DOUBLE_BOUNDS.allows(deck.highest(size), 1, targets[-1:])
         )
@@ -41,32 +42,35 @@ class ValueSets(Method):
         if not self._precomputes:
             return GeneralSolver(context.options)
         spec = self.spec
-        arguments = context.options, context.backend, spec.deck, spec.sizes[-1], self._rules
+        arguments = context.options, context.backend, spec.deck, spec.sizes[-1], self.solved_rules
         solver: Solver = context.build_shared(sets=lambda _: GeneralSolver.for_deck(*arguments))[0]
         return solver
 
     def hand_seconds(self, hands: Array) -> SecondsArray:
-        targets = len(self.spec.targets)
-        seconds = costs.verdict_seconds(hands.shape[1], targets, self._rules) + targets * ROW_SECONDS
-        return np.full(len(hands), seconds)
+        size, targets = hands.shape[1], len(self.spec.targets)
+        seconds = costs.verdict_seconds(size, targets, self.solved_rules)
+        if not costs.uses_forward_pass(size, targets):
+            seconds *= max(self.spec.deck.count_hands(size) ** -0.5, MIN_NEW_TABLE_SHARE)
+        return np.full(len(hands), seconds + targets * ROW_SECONDS / 10)
 
     def target_seconds(self, size: int) -> SecondsArray:
-        return costs.target_search_seconds(size, self.spec.targets, self._rules)
+        return costs.target_search_seconds(size, self.spec.targets, self.solved_rules)
 
     def interpreted_seconds(self) -> float:
         spec = self.spec
         targets = len(spec.targets)
-        return spec.sum_over_hands(lambda size: costs.interpreted_verdict_seconds(size, targets, self._rules))
+        return spec.sum_over_hands(lambda size: costs.interpreted_verdict_seconds(size, targets, self.solved_rules))
 
     def memory(self) -> MemoryEstimate:
-        per_worker = costs.verdict_bytes(self.spec.sizes[-1], self._rules, self.options.max_hand_bytes)
+        per_worker = costs.verdict_bytes(self.spec.sizes[-1], self.solved_rules, self.options.max_hand_bytes)
         return MemoryEstimate(self._precomputed_bytes(), per_worker)
 
-    @property
-    def _rules(self) -> Rules:
-        """The most that the sets must allow. `nearest` asks about other targets, which have no counts."""
-        only_whole = self.counts_known and "nearest" not in self.spec.columns
-        return replace(self.spec.rules, fractions=False) if only_whole else self.spec.rules
+    def _has_many_high_targets(self) -> bool:
+        """Return whether many targets need a large core, for which a search per row takes long."""
+        size, targets = self.spec.sizes[-1], self.spec.targets
+        n_high = len(targets) - bisect_right(targets, typical_span(SMALL_CORE))
+        uses_bitsets = size > costs.MAX_FORWARD_PASS_SIZE and not self.solved_rules.fractions
+        return uses_bitsets and n_high >= 4**size // 512
 
     @property
     def _precomputes(self) -> bool:
@@ -77,5 +81,5 @@ class ValueSets(Method):
         if not self._precomputes:
             return 0
         size = self.spec.sizes[-1] - 1
-        values = self.spec.deck.count_hands(size) * costs.typical_values(size, self._rules)
+        values = self.spec.deck.count_hands(size) * costs.typical_values(size, self.solved_rules)
         return costs.value_bytes(values)
