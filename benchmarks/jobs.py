@@ -24,10 +24,13 @@ class Case(NamedTuple):
     peer_sample: int = 0  # how many hands the peer is given
     size: int = 0  # of the hands in that sample
     cold: bool = False  # whether the compile cache is empty
+    with_release: bool = True  # false if that would take too long
+    reuses: str = ""  # another case. This one is then timed with that run to reuse, and again without it
 
 
 ONE_WORKER = "--workers 1"
 UNCOUNTED = "--no-count-distinct"
+COUNTS_ONLY = f"--solutions 0 {ONE_WORKER}"
 VERDICTS_ONLY = f"{UNCOUNTED} --solutions 0 {ONE_WORKER}"
 ANY_SUBSET = "--no-fractions --no-use-all"
 CASES = {
@@ -43,12 +46,19 @@ CASES = {
         for name in ("n4", "n5", "sweep")
     },
     "countdown": Case(f"run {{configs}}/countdown.yaml {ONE_WORKER}"),
-    "countdown-bare": Case(f"run {{configs}}/countdown.yaml {VERDICTS_ONLY}"),
+    "countdown-bare": Case(f"run {{configs}}/countdown.yaml {VERDICTS_ONLY}", 3),
     "countdown-nearest": Case(f"run {{configs}}/countdown.yaml --nearest {ONE_WORKER}"),
     "sweep": Case(f"run {{configs}}/sweep.yaml {ONE_WORKER}", 5),
     "cards-100": Case(f"run --cards 1-100 --sizes 4 {ONE_WORKER}"),
     "uncounted": Case(f"run --cards 1-13 --sizes 1-12 {UNCOUNTED} {ONE_WORKER}"),
     "targets-3000": Case(f"run --cards 1-20 --sizes 4 --targets 1-3000 {ONE_WORKER}"),
+    "six-1000": Case(f"run --cards 1-13 --sizes 6 --targets 1-1000 {COUNTS_ONLY}"),
+    "six-100": Case(f"run --cards 1-13 --sizes 6 --targets 1-100 {ONE_WORKER}", 3),
+    "seven-100": Case(f"run --cards 1-13 --sizes 7 --targets 1-100 {COUNTS_ONLY}"),
+    "seven-1000": Case(f"run --cards 1-13 --sizes 7 --targets 1-1000 {COUNTS_ONLY}", with_release=False),
+    "eight-30": Case(f"run --cards 1-13 --sizes 8 --targets 1-30 {COUNTS_ONLY}"),
+    "reuse-n9": Case(f"run {{configs}}/n9.yaml --solutions 3 {ONE_WORKER}", reuses="n9"),
+    "reuse-seven": Case(f"run --cards 1-13 --sizes 7 --targets 1-200 {COUNTS_ONLY}", reuses="seven-100"),
     "six-bare": Case(f"run --cards 1-13 --sizes 6 --targets 1-1000 {VERDICTS_ONLY}"),
     "nine-bare": Case(
         f"run --cards '{{{{1-9: 1}}}}' --sizes 9 --targets 1-40000 {ANY_SUBSET} {VERDICTS_ONLY}", 3
@@ -98,6 +108,13 @@ def median_usage(case: Case, inputs: Path, python: object = sys.executable) -> U
     return sorted(usages)[case.repeats // 2]
 
 
+def compare_reuse(case: Case, inputs: Path) -> tuple[Usage, Usage]:
+    """Measure a job that reuses another case's run, and the same job from scratch."""
+    with tempfile.TemporaryDirectory() as source:
+        census24(*arguments_of(CASES[case.reuses], inputs), "--output", source)
+        return census24(*arguments_of(case, inputs), "--reuse", source), median_usage(case, inputs)
+
+
 def peer_seconds(case: Case, peer: Path) -> float:
     """The peer's CPU time for all hands of a size, scaled up from evenly spaced ones."""
     hands, count = list(combinations_with_replacement(range(1, 14), case.size)), case.peer_sample
@@ -130,7 +147,7 @@ def main() -> None:
 
     print("| case | CPU s | peak MB | times as fast as the release | times as fast as the peer |")
     print("|---|--:|--:|--:|--:|")
-    measured = {}
+    measured, notes = {}, []
     with tempfile.TemporaryDirectory() as folder:
         write_inputs(inputs := Path(folder))
         for name in WARMUP_CASES:
@@ -138,8 +155,12 @@ def main() -> None:
                 median_usage(CASES[name]._replace(repeats=1), inputs, python)
         for name in args.only:
             case, release, peer = CASES[name], "", ""
-            ours = measured[name] = median_usage(case, inputs)
-            if args.release:
+            if case.reuses:
+                ours, from_scratch = compare_reuse(case, inputs)
+                notes.append(f"`{name}` takes {ours.cpu / from_scratch.cpu:.2f} of its time from scratch.")
+            else:
+                ours = measured[name] = median_usage(case, inputs)
+            if args.release and case.with_release and not case.reuses:
                 release = ratio_text(median_usage(case, inputs, args.release).cpu / ours.cpu)
             if name in rivals:
                 peer = ratio_text(measure(shlex.split(rivals[name]))[0].cpu / ours.cpu)
@@ -151,7 +172,8 @@ def main() -> None:
     if "n9" in measured and "n9x2" in measured:
         one, two = measured["n9"], measured["n9x2"]
         speed, memory = one.wall / two.wall, two.memory / one.memory
-        print(f"\nTwo workers are {speed:.2f} times as fast as one, in {memory:.2f} times the memory.")
+        notes.append(f"Two workers are {speed:.2f} times as fast as one, in {memory:.2f} times the memory.")
+    print("", *notes, sep="\n")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,8 @@
 
 docs/architecture.md has the results. For a method, a time is the CPU time of a whole job on one worker,
 including its Parquet files and reports. For a backend, it is the time to count the solutions of one hand, as
-only a single hand's tables can be wide. Neither includes loading the kernels.
+only a single hand's tables can be wide. Neither includes loading the kernels. A method's alternatives are timed
+with that method removed, so that they cannot delegate to it.
 
 example:
   python -m benchmarks.methods --only by_value
@@ -13,6 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 from pipeline.batch.config import load_config
 from pipeline.batch.running import run_with_totals
@@ -20,6 +22,7 @@ from pipeline.engine.runtime.backend import Backend
 from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import Puzzle
 from pipeline.solver import SolverOptions, compute_row, make_plan
+from pipeline.solver.plan import METHODS
 
 
 class MethodCase(NamedTuple):
@@ -34,6 +37,7 @@ class BackendCase(NamedTuple):
 
 VERDICTS_ONLY = {"count_distinct": False, "solutions": 0}
 WHOLE_NUMBERS = {"fractions": False, "negatives": False, "use_all": False}
+COUNTDOWN_TILES = {"1-10": 2, "25, 50, 75, 100": 1}
 
 METHOD_CASES = {
     "by_value": MethodCase({"cards": "1-13", "sizes": 7}, ("per_hand",)),
@@ -41,7 +45,9 @@ METHOD_CASES = {
         {"cards": {"1-8": 1}, "sizes": 8, "targets": "1-20000", "rules": WHOLE_NUMBERS, **VERDICTS_ONLY},
         ("per_hand", "all_targets"),
     ),
-    "all_targets": MethodCase({"cards": "1-13", "sizes": 5, "targets": "1-300"}, ("per_hand", "by_value")),
+    "all_targets": MethodCase(
+        {"cards": COUNTDOWN_TILES, "sizes": 6, "targets": "100-999", "rules": WHOLE_NUMBERS}, ("by_value",)
+    ),
     "per_hand": MethodCase({"cards": {"2-9": 1}, "sizes": 7, "targets": "1-7"}, ("by_value",)),
 }
 
@@ -51,9 +57,9 @@ BACKEND_CASES = {
 }
 
 
-def job_seconds(settings: dict[str, Any], method: str) -> float:
-    options = SolverOptions(method)
-    with tempfile.TemporaryDirectory() as folder:
+def job_seconds(settings: dict[str, Any], method: str, without: str = "") -> float:
+    options, methods = SolverOptions(method), tuple(each for each in METHODS if each.name != without)
+    with tempfile.TemporaryDirectory() as folder, patch("pipeline.solver.plan.METHODS", methods):
         job = load_config(**settings, workers=1, output=Path(folder, "run"), reports=Path(folder, "reports"))
         plan = make_plan(job.spec, options)
         assert plan.method.name == method, f"{method} cannot solve this job"
@@ -88,7 +94,7 @@ def main() -> None:
             job, alternatives = METHOD_CASES[name]
             seconds = min(job_seconds(job, name) for _ in range(2))  # the first also imports modules
             for alternative in alternatives:
-                print_row(name, seconds, alternative, job_seconds(job, alternative))
+                print_row(name, seconds, alternative, job_seconds(job, alternative, without=name))
         else:
             cards, alternative = BACKEND_CASES[name]
             print_row(name, hand_seconds(cards, name), alternative, hand_seconds(cards, alternative))

@@ -43,7 +43,9 @@ class CountDistribution:
         if chunk.counts is None:
             return
         n_targets = len(self._rows_by_target_and_bin)
-        keys, rows = np.unique(chunk.counts * n_targets + chunk.target_indices, return_counts=True)
+        keys = chunk.counts * n_targets + chunk.target_indices
+        narrow = keys.astype(np.int32) if keys.max() < 2**31 else keys  # which sorts twice as fast
+        keys, rows = np.unique(narrow, return_counts=True)
         counts, targets = np.divmod(keys, n_targets)
         bins = np.searchsorted(BIN_STARTS, counts, "right") - 1
         np.add.at(self._rows_by_target_and_bin, (targets, bins), rows)
