@@ -2,8 +2,8 @@
 
 docs/architecture.md has the results. For a method, a time is the CPU time of a whole job on one worker,
 including its Parquet files and reports. For a backend, it is the time to count the solutions of one hand, as
-only a single hand's tables can be wide. Neither includes loading the kernels. A method's alternatives are timed
-with that method removed, so that they cannot delegate to it.
+only a single hand's tables can be wide. Neither includes loading the kernels. A method's alternatives are
+timed with that method removed, so that they cannot delegate to it.
 
 example:
   python -m benchmarks.methods --only by_value
@@ -93,8 +93,9 @@ def main() -> None:
         if name in METHOD_CASES:
             job, alternatives = METHOD_CASES[name]
             seconds = min(job_seconds(job, name) for _ in range(2))  # the first also imports modules
+            removed = "" if name == METHODS[-1].name else name  # the others need the last one
             for alternative in alternatives:
-                print_row(name, seconds, alternative, job_seconds(job, alternative, without=name))
+                print_row(name, seconds, alternative, job_seconds(job, alternative, removed))
         else:
             cards, alternative = BACKEND_CASES[name]
             print_row(name, hand_seconds(cards, name), alternative, hand_seconds(cards, alternative))

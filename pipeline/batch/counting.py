@@ -5,7 +5,6 @@ from itertools import groupby
 import numpy as np
 
 from pipeline.batch.tasks import CountingTask
-from pipeline.engine.output import TO_COUNT
 from pipeline.layers import source_digest
 from pipeline.solver import CountingWork, KnownResults
 from pipeline.store.checkpoint import BlockLayout, CountCheckpoint
@@ -39,9 +38,9 @@ class Counting:
         return float(self.checkpoint.task_seconds.sum())
 
     def results_for(self, shard: Shard) -> KnownResults:
-        """Return a shard's counts. Rows that no block has, because another run has them, are TO_COUNT."""
+        """Return a shard's counts. Rows that no block has, because another run has them, stay unknown."""
         first = sum(self._spec.deck.count_hands(size) for size in self._spec.sizes if size < shard.size)
-        counts = np.full((len(shard.hands), len(shard.targets)), TO_COUNT)
+        counts = KnownResults.unknown_counts(len(shard.hands), len(shard.targets))
         for targets, totals in zip(self._target_indexes, self.checkpoint.totals, strict=True):
             start, end = np.searchsorted(targets, [shard.targets.start, shard.targets.stop])
             if first < len(totals):

@@ -16,7 +16,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.engine.output import TO_COUNT
 from pipeline.engine.tables.multisets import Array, Hands, copy_numbers
 from pipeline.errors import InputError, counted, quoted, setting
 from pipeline.game.deck import Deck
@@ -40,9 +39,10 @@ class Source:
         self.gives_counts = spec.counted and "count_distinct" in self._stored.columns
         columns = list(spec.columns.types) if self.gives_rows else []
         self._columns = list(dict.fromkeys([*columns, "n_distinct"] if self.gives_counts else columns))
+        self.shared_hands = {size: self._count_shared_hands(size) for size in spec.sizes}
         self._read = lru_cache(1)(run.read)  # consecutive shards of the job often overlap one shard here
 
-    def shared_hands(self, size: int) -> int:
+    def _count_shared_hands(self, size: int) -> int:
         """Count the job's hands of a size that it has something for."""
         ours, theirs = (_copies_by_card(each.deck, size) for each in (self._spec, self._stored))
         if not (self._columns and size in self._stored.sizes and (common := ours & theirs)):
@@ -118,7 +118,7 @@ class Reuse:
 
     def log_sources(self) -> None:
         for source in self.sources:
-            rows = sum(map(source.shared_hands, self.spec.sizes)) * len(source.shared_targets())
+            rows = sum(source.shared_hands.values()) * len(source.shared_targets())
             what = counted(rows, "row") if source.gives_rows else f"the counts of {counted(rows, 'row')}"
             if rows:
                 log.info("Reusing %s from %s.", what, source.run.path)
@@ -135,7 +135,7 @@ class Reuse:
         hands = np.array([spec.deck.count_hands(size) for size in spec.sizes])
         missing = np.tile(hands, (len(spec.targets), 1))  # by target and size
         for source in self.sources:
-            targets, shared = source.shared_targets(), list(map(source.shared_hands, spec.sizes))
+            targets, shared = source.shared_targets(), list(source.shared_hands.values())
             missing[targets] = np.minimum(missing[targets], hands - shared)
         n_sizes = ((missing > 0) * np.arange(1, len(hands) + 1)).max(axis=1)
         parts = tuple(
@@ -149,7 +149,7 @@ class Reuse:
     def add_to(self, known: KnownResults, shard: Shard) -> KnownResults:
         """Add all that the sources have for a shard."""
         for source in self.sources:
-            if not source.shared_hands(shard.size):
+            if not source.shared_hands[shard.size]:
                 continue
             rows, stored_rows = source.locate(shard)
             is_new = np.isin(rows, known.copied_indexes, invert=True)
@@ -162,7 +162,7 @@ class Reuse:
     ) -> KnownResults:
         table, columns = source.take(shard.size, stored_rows), self.spec.columns
         if source.gives_counts:
-            counts = np.full(shard.rows, TO_COUNT) if known.counts is None else known.counts
+            counts = known.unknown_counts(shard.rows) if known.counts is None else known.counts
             counts[rows] = table["n_distinct"].to_numpy()
             known = known._replace(counts=counts)
         if source.gives_rows:

@@ -37,7 +37,7 @@ def add_arguments(parser: CommandParser) -> None:
         "--reuse",
         metavar="RUN",
         action="append",
-        help="take results from this finished run, if it has them. Repeat it for several",
+        help="take results from this finished run instead of computing them. May be repeated",
     )
     parser.add("--scheduler", metavar="ADDRESS", help="run on the Dask cluster at tcp://HOST:PORT")
     job = parser.group("the job")

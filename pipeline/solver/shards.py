@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from pipeline.engine.output import NEEDS_FRACTIONS, NOT_COUNTED
+from pipeline.engine.output import NEEDS_FRACTIONS, NOT_COUNTED, TO_COUNT
 from pipeline.engine.tables.multisets import Array
 from pipeline.game.spec import Spec
 from pipeline.solver.columns.rows import RowBuilder
@@ -30,6 +30,10 @@ class KnownResults(NamedTuple):
     by_value: bool = False
     copied: tuple[pa.Table, ...] = ()
     copied_indexes: Array = np.zeros(0, np.int64)
+
+    @staticmethod
+    def unknown_counts(*shape: int) -> Array:
+        return np.full(shape, TO_COUNT)
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ index of multisets of up to that size, its *depth*, covers them all. The cards o
        the term 12             {2 6}, {3 4}
 
 3. One of those values is the core's *pivot*, which is the P above. It is normally the one whose postings have
-   the most cards, here the term 12. `pivots` has the exact rule.
+   the most cards, here the term 12. `work_units` has the exact rule.
 4. For each pivot, find all the values that can go with it. To make the sum 3 with the term 12, the two
    remaining cards must add -9, and the index leads to the terms 1 and -10. The postings {8}, {1} and {10}
    multiply to {1 8 10}. That is added to the pivot's *remainder*, which is the a + b + c above: a vector of
@@ -47,6 +47,11 @@ index of multisets of up to that size, its *depth*, covers them all. The cards o
    resulting multisets of five cards gains a core.
 6. A hand's count is the sum of the cores of each subset whose leftover can be spent. That is one more product
    of vectors.
+
+**Several targets.** The search for a centroid depends on its value, and not on the target that led to it. So
+a *block* of targets shares one list of centroid values, in which each posting also names its target. The sum
+3 then has the postings (24, {8}) and (27, {9}), and it is searched once for both. Each vector of counts has a
+part for each target. One target is simply a block of one.
 
 A *work unit* has the cores of one size whose pivots have the same role and the same number of cards. It can
 be split into *partitions*. Their counts add up, so a job can give them to its workers in any order.
@@ -69,8 +74,9 @@ The modules, in reading order:
 - `inverted_index`: the layout of the index (step 1).
 - `expansions`: builds a node from the index's operands, and multiplies out their postings.
 - `index_builder`: builds the index from the value tables.
-- `centroid_values`: lists the centroid values of a target (step 2).
-- `pivots`: the work units, and the main kernel, which loops over pivots (step 3).
+- `centroid_values`: lists the centroid values of some targets (step 2).
+- `work_units`: chooses each core's pivot (step 3).
+- `pivots`: the main kernel, which loops over pivots.
 - `centroid_search`: computes a pivot's remainder (step 4).
 - `products`: multiplies pivots by remainders, as sparse or dense matrices (step 5).
 - `counter`: drives all this, and accounts for leftovers (step 6).

@@ -33,6 +33,9 @@ MAX_INTEGER = 2**62
 INTERPRETED_CAPACITY = 2**12
 """Lists are slow to allocate, so an interpreted store starts with at most this many values."""
 
+MAX_SHARED_CAPACITY = 32
+"""A store for many hands has up to this many times the initial capacity, so that its tables last longer."""
+
 MAX_EXTRA_MULTISETS = 2**13
 """A store has tables for the subsets of one hand, and for at most this many multisets of other hands."""
 
@@ -157,7 +160,7 @@ def _initial_capacity(attempt: Attempt, call: KernelCall) -> int:
     if call.derivations is not Derivations.NONE:
         return capacity * min(1 + len(request.hands) // 100, 8)
     # Pages that are never written cost nothing, so a generous estimate is cheaper than growing.
-    capacity *= min(len(request.hands), 32)
+    capacity *= min(len(request.hands), MAX_SHARED_CAPACITY)
     capacity += int(costs.table_values(request.size, call.depth, request.rules))
     return _grown(0, costs.value_bytes(1), attempt.options, at_least=capacity)
 

@@ -30,13 +30,16 @@ UNION_SECONDS = 5e-9  # to compute the union of two multisets
 SEARCH_SECONDS = 0.36e-6  # for one target, and cores of two cards
 MULTISET_SECONDS = 0.1e-6  # to total the count of one multiset for one target
 WORK_UNIT_SECONDS = 2e-3  # the fixed cost of a work unit
+LEFTOVER_SECONDS = 0.1e-3  # the fixed cost of adding one target's cores of one size to the hands of one size
 
 TARGET_SHARE = 0.04
-"""The search time that a target adds to a block, as a share of its time alone, for each card of a core that
-is beyond the index. It grows with the square of those cards."""
+"""In a block, each further target adds a share of the search time that it would take alone. That share is
+this number times the square of the cards by which a core exceeds the depth of the index."""
 
 HIGH_TARGET_EXPONENT = 0.7
-"""A target above the square of the highest card has fewer solutions, and adds less time by this power."""
+MIN_TARGET_WEIGHT = 0.1
+"""A target above the square of the highest card has fewer solutions. Its time falls by that power, to at
+least this weight."""
 
 # The relative cost of a work unit
 WEIGHT_BY_PIVOT_SIZE = (0.01, 0.02, 1, 2, 1.2, 0.8)
@@ -110,9 +113,13 @@ class CountingCosts:
         search = SEARCH_SECONDS * self._growth ** (size - 2)
         if len(block.targets) > 1:
             heights = np.maximum(np.array(block.targets) / max(block.deck.cards[-1], 1) ** 2, 1)
+            weights = np.maximum(heights**-HIGH_TARGET_EXPONENT, MIN_TARGET_WEIGHT)
             target_share = min(TARGET_SHARE * max(size - self.depth, 1) ** 2, 1)
-            search *= 1 - target_share + target_share * float(np.sum(heights**-HIGH_TARGET_EXPONENT))
-        return self._slowdown * (search + MULTISET_SECONDS * self._multisets[size] * len(block.targets))
+            search *= 1 - target_share + target_share * float(weights.sum())
+        totalling = self._slowdown * MULTISET_SECONDS * self._multisets[size]
+        return self._slowdown * search + len(block.targets) * (
+            totalling + LEFTOVER_SECONDS * len(block.sizes)
+        )
 
     @property
     def memory(self) -> MemoryEstimate:
@@ -165,8 +172,7 @@ def _blocks_of(part: Spec, max_block_targets: int) -> list[Spec]:
 
 
 def _relative_cost(unit: WorkUnit) -> float:
-    # The centroid value of a short path is the pivot of few cores, unless its operands are not limited.
-    size = unit.pivot_size if unit.max_operand_size == 1 else max(unit.pivot_size, 2)
+    size = unit.pivot_size if unit.max_operand_size == 1 else max(unit.pivot_size, 2)  # lone cards are quick
     weight = WEIGHT_BY_PIVOT_SIZE[size] * WEIGHT_BY_NODE_KIND[unit.kind]
     return weight * WEIGHT_OF_EQUAL_PIVOTS if unit.pivot_operands > 1 else weight
 

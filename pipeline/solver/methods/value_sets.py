@@ -10,14 +10,16 @@ import numpy as np
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.tables.values import DOUBLE_BOUNDS
 from pipeline.solver.backend_choice import KernelLoader
-from pipeline.solver.costs import MAX_TABLE_BYTES, ROW_SECONDS, SMALL_CORE, SecondsArray, typical_span
+from pipeline.solver.costs import MAX_TABLE_BYTES, SMALL_CORE, SecondsArray, typical_span
 from pipeline.solver.general import costs
 from pipeline.solver.general.solver import VERDICTS_KERNEL, GeneralSolver
 from pipeline.solver.methods.base import BuildContext, MemoryEstimate, Method
 from pipeline.solver.solutions import Solver
 
+VERDICT_ROW_SECONDS = 0.3e-6  # to build one row, which has no solution
+
 MIN_NEW_TABLE_SHARE = 0.08
-"""Consecutive hands share most of their tables. In a large deck, a hand builds about this share anew."""
+"""Consecutive hands share most of their tables. The more hands, the fewer each builds, down to this share."""
 
 
 class ValueSets(Method):
@@ -51,7 +53,7 @@ class ValueSets(Method):
         seconds = costs.verdict_seconds(size, targets, self.solved_rules)
         if not costs.uses_forward_pass(size, targets):
             seconds *= max(self.spec.deck.count_hands(size) ** -0.5, MIN_NEW_TABLE_SHARE)
-        return np.full(len(hands), seconds + targets * ROW_SECONDS / 10)
+        return np.full(len(hands), seconds + targets * VERDICT_ROW_SECONDS)
 
     def target_seconds(self, size: int) -> SecondsArray:
         return costs.target_search_seconds(size, self.spec.targets, self.solved_rules)
