@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -62,13 +63,12 @@ class Source:
         hands = np.asarray(deck.cards)[Hands(deck.copies_up_to(size), size).at(np.asarray(shard.hands))]
         cards = np.minimum(np.searchsorted(stored.deck.cards, hands), len(stored.deck.cards) - 1)
         copies = stored.deck.copies_up_to(size)
-        can_deal = (np.take(stored.deck.cards, cards) == hands) & (
-            copy_numbers(hands) <= np.take(copies, cards)
-        )
-        shared_hands = np.flatnonzero(can_deal.all(axis=1))
+        has_card = np.take(stored.deck.cards, cards) == hands
+        has_copy = copy_numbers(hands) <= np.take(copies, cards)
+        shared_hands = np.flatnonzero((has_card & has_copy).all(axis=1))
         ranks = Hands(copies, size).ranks_of(cards[shared_hands])
         targets = self._spec.targets[shard.targets.start : shard.targets.stop]
-        _, columns, stored_columns = np.intersect1d(targets, stored.targets, True, return_indices=True)
+        _, columns, stored_columns = np.intersect1d(targets, stored.targets, return_indices=True)
         rows = np.add.outer(shared_hands * len(targets), columns)
         return rows.ravel(), np.add.outer(ranks * len(stored.targets), stored_columns).ravel()
 
@@ -126,9 +126,9 @@ class Reuse:
                 log.warning("%s has nothing that this job can reuse.", source.run.path)
 
     def uncounted(self) -> tuple[tuple[Spec, ...], float]:
-        """Return parts of the job that have all the rows that no source has, and their share of those parts.
+        """Return parts of the job that cover the rows that no source has, and those rows' share of the parts.
 
-        Each part has some targets, and the sizes up to the largest that any of their hands is missing from.
+        A part has some targets, and every size up to the largest for which they lack a hand.
         If a size has hands from several sources, only the source with the most is taken into account.
         """
         spec = self.spec
@@ -139,9 +139,7 @@ class Reuse:
             missing[targets] = np.minimum(missing[targets], hands - shared)
         n_sizes = ((missing > 0) * np.arange(1, len(hands) + 1)).max(axis=1)
         parts = tuple(
-            replace(
-                spec, sizes=spec.sizes[:n], targets=tuple(np.compress(n_sizes == n, spec.targets).tolist())
-            )
+            replace(spec, sizes=spec.sizes[:n], targets=tuple(compress(spec.targets, n_sizes == n)))
             for n in np.unique(n_sizes[n_sizes > 0])
         )
         return parts, int(missing.sum()) / max(sum(part.rows for part in parts), 1)

@@ -128,8 +128,7 @@ class Plan:
         for loader in self.kernels:  # now, so that no shard's time includes it
             loader.load()
         solver = self.method.build(self._context(folder, threads))
-        is_whole_only = self.method.solved_rules != self.spec.rules
-        return ShardSolver(self.spec, FractionsCheck(solver) if is_whole_only else solver)
+        return ShardSolver(self.spec, FractionsCheck(solver) if self.method.counts_give_verdicts else solver)
 
     def build_counter(self, folder: Path | None = None, threads: int = 1) -> CountingTaskRunner:
         """Like `build_solver`, for the counting phase."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from pipeline.engine.output import NEEDS_FRACTIONS, NOT_COUNTED, TO_COUNT
+from pipeline.engine.output import NEEDS_FRACTIONS, NOT_COUNTED, TO_COUNT, UNSOLVABLE, WHOLE
 from pipeline.engine.tables.multisets import Array
 from pipeline.game.spec import Spec
 from pipeline.solver.columns.rows import RowBuilder
@@ -51,11 +51,13 @@ class FractionsCheck:
 
     def solve(self, request: Request, max_solutions: int, with_counts: bool = False) -> Solutions:
         assert request.counts is not None and request.has_all_counts and not max_solutions
-        solvable, rules = request.counts > 0, replace(request.rules, fractions=False)
-        in_whole_numbers = replace(request, rules=rules, counts=np.where(solvable, NOT_COUNTED, 0))
-        solutions = self.whole_solver.solve(in_whole_numbers, 0)
-        verdicts = np.where(solvable & ~solutions.solvable, NEEDS_FRACTIONS, solutions.verdicts)
-        return replace(solutions, verdicts=verdicts, counts=request.counts)
+        solvable = request.counts > 0
+        verdicts = np.where(solvable, WHOLE, UNSOLVABLE)
+        if request.rules.fractions:
+            rules, counts = replace(request.rules, fractions=False), np.where(solvable, NOT_COUNTED, 0)
+            in_whole_numbers = self.whole_solver.solve(replace(request, rules=rules, counts=counts), 0)
+            verdicts[solvable & ~in_whole_numbers.solvable] = NEEDS_FRACTIONS
+        return replace(Solutions.from_verdicts(verdicts), counts=request.counts)
 
     def format_solutions(self, solutions: Solutions, hands: HandArray) -> SolutionTexts:
         return self.whole_solver.format_solutions(solutions, hands)

@@ -23,6 +23,9 @@ ROW_GROUP_SIZE = 8192
 ROW_GROUP_SIZE_WITHOUT_SOLUTIONS = 65_536
 """Row groups are small, so that a lookup decodes little. Most of its time goes to the solution strings."""
 
+WRITE_BATCH_SIZE = 65_536
+"""The values that Arrow encodes at a time. Its default of 1,024 is about a tenth slower."""
+
 HIGH_CARDINALITY_COLUMNS = ("solution", "difficulty")
 """Columns with too many distinct values to benefit from dictionary encoding."""
 
@@ -71,6 +74,7 @@ def to_parquet(spec: Spec, columns: Mapping[str, pa.Array]) -> bytes:
         pa.Table.from_arrays([columns[name] for name in schema.names], schema=schema),
         sink,
         row_group_size=ROW_GROUP_SIZE if spec.columns.shown else ROW_GROUP_SIZE_WITHOUT_SOLUTIONS,
+        write_batch_size=WRITE_BATCH_SIZE,
         compression={path: "none" if path in UNCOMPRESSED_COLUMNS else "zstd" for path in paths},
         use_dictionary=[path for path in paths if path not in no_dictionary],
         write_statistics=[name for name in scalars if name != "solution"],

@@ -15,6 +15,8 @@ from distributed.cli import dask_worker
 from distributed.deploy.utils import nprocesses_nthreads
 
 from pipeline.batch import cluster
+from pipeline.batch.running import run_with_totals
+from pipeline.solver import SolverOptions
 from tests.commands import ROOT, command, rows_of, shards_done, start_process, wait_for_exit, wait_until
 
 pytestmark = pytest.mark.slow
@@ -100,6 +102,15 @@ def test_a_count_by_value_is_shared_among_the_workers(scheduler, tmp_path):
     assert (tmp_path / "reports/n7/summary.json").read_bytes() == (
         ROOT / "reports/n7/summary.json"
     ).read_bytes()
+
+
+def test_blocks_of_targets_and_reused_rows_reach_the_workers(scheduler, tmp_path, make_job, make_run):
+    job = {"cards": "1-7", "sizes": 6, "targets": "20-39"}
+    source, clean = make_run("old", **job | {"targets": "15-24"}), make_run("clean", **job)
+    with workers(scheduler, tmp_path, 2):
+        options = SolverOptions("by_value", max_block_targets=6)
+        result, _ = run_with_totals(make_job(**job), False, scheduler.address, options, [source])
+    assert rows_of(result.output) == rows_of(clean.output)
 
 
 def test_the_death_of_the_scheduler_ends_the_run_and_it_resumes_locally(scheduler, tmp_path):

@@ -27,7 +27,7 @@ DENSE_FRACTION = 0.03
 CELLS_PER_POSTING = 4
 """A batch is full at one posting per this many cells of the matrix, which amortises the pass over them."""
 
-SHARED_BATCH_POSTINGS = 2**22
+SHARED_BATCH_POSTINGS = 2**23
 """With several targets, a batch may grow to this many postings even if one target's would be smaller."""
 
 SPARSE = 0
@@ -186,21 +186,35 @@ def add_rows(
     """Add the sparse products to rows `first` to `end` of the matrix, and add those rows to `total`.
 
     If `has_dense`, `block` starts with the dense products for those rows. Otherwise it is one row, which is
-    reused.
+    reused, and a row with fewer products than cells adds them straight to `total` instead.
     """
     for row in range(first, end):
-        if not has_dense and transposed.starts[row] == transposed.starts[row + 1]:
-            continue
-        start = (row - first) * columns.length * has_dense
-        for entry in range(transposed.starts[row], transposed.starts[row + 1]):
-            pair, weight = transposed.pairs[entry], transposed.weights[entry]
-            for i in range(columns.starts[pair], columns.starts[pair + 1]):
-                block[start + columns.multisets[i]] += weight * columns.weights[i]
         target_index, multiset = split_id(unions, size, row)
         if multiset == unions.n_multisets[size]:  # the discard id has no unions, and its cells are 0
             continue
         unions_row = row_of(unions, size, multiset, columns.size)
         first_total = join_id(unions, size + columns.size, target_index, 0)
-        for column in range(columns.length - 1):
+        start = (row - first) * columns.length * has_dense
+        is_direct = not has_dense and has_few_products(transposed, row, columns)
+        for entry in range(transposed.starts[row], transposed.starts[row + 1]):
+            pair, weight = transposed.pairs[entry], transposed.weights[entry]
+            if is_direct:
+                for i in range(columns.starts[pair], columns.starts[pair + 1]):
+                    union = unions.ids[unions_row + columns.multisets[i]]
+                    total[first_total + union] += weight * columns.weights[i]
+            else:
+                for i in range(columns.starts[pair], columns.starts[pair + 1]):
+                    block[start + columns.multisets[i]] += weight * columns.weights[i]
+        for column in range(0 if is_direct else columns.length - 1):
             total[first_total + unions.ids[unions_row + column]] += block[start + column]
             block[start + column] = 0
+
+
+@inlined
+def has_few_products(transposed: TransposedRows, row: int, columns: BatchSide) -> bool:
+    products = 0
+    for entry in range(transposed.starts[row], transposed.starts[row + 1]):
+        products += columns.starts[transposed.pairs[entry] + 1] - columns.starts[transposed.pairs[entry]]
+        if products >= columns.length:
+            return False
+    return True

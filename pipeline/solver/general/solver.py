@@ -56,9 +56,12 @@ class GeneralSolver:
 
         A row has only one under a house rule, or if it is solved by the backward search.
         """
+        solutions = self._solve(request, max_solutions)
+        return solutions if request.counts is None else replace(solutions, counts=request.counts)
+
+    def _solve(self, request: Request, max_solutions: int) -> Solutions:
         if max_solutions == 0 and can_use_value_sets(request):
-            solutions = Solutions.from_verdicts(np.concatenate(list(map(self._verdicts, request.unpaired()))))
-            return solutions if request.counts is None else replace(solutions, counts=request.counts)
+            return Solutions.from_verdicts(np.concatenate(list(map(self._verdicts, request.unpaired()))))
         attempts, rules = self._attempts(request), request.rules
         best = Solutions.concatenate([queries.best_solutions(each, max_solutions > 0) for each in attempts])
         if max_solutions <= 1 or rules != rules.basic or costs.uses_backward_search(request.size, rules):

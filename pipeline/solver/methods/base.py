@@ -138,15 +138,18 @@ class Method(ABC):
         return self.spec.counted and not self.to_count
 
     @property
-    def solved_rules(self) -> Rules:
-        """The rules that its solver must follow. If counts give the verdicts, whole numbers are enough.
+    def counts_give_verdicts(self) -> bool:
+        """Whether known counts leave its solver only to find which rows need fractions.
 
-        They then decide `needs_fractions`. Solutions need the full rules, and so does `nearest`, which asks
-        about targets that have no counts.
+        They do not if it must list solutions, or compute `nearest`, which asks about other targets.
         """
-        rules, columns = self.spec.rules, self.spec.columns
-        only_whole = self.counts_known and not columns.listed and "nearest" not in columns
-        return replace(rules, fractions=False) if only_whole else rules
+        columns = self.spec.columns
+        return self.counts_known and not columns.listed and "nearest" not in columns
+
+    @property
+    def solved_rules(self) -> Rules:
+        """The rules that its solver must follow."""
+        return replace(self.spec.rules, fractions=False) if self.counts_give_verdicts else self.spec.rules
 
     @property
     def must_count(self) -> bool:

@@ -80,8 +80,8 @@ class ByValue(Method):
         return choose_method(self.fallbacks, self.spec, self.options, uncounted=())
 
     @property
-    def solved_rules(self) -> Rules:
-        return self.row_method.solved_rules
+    def counts_give_verdicts(self) -> bool:
+        return self.row_method.counts_give_verdicts
 
     def kernels(self) -> list[KernelLoader]:
         kernels = [*self.row_method.kernels(), COUNTING_KERNEL]
