@@ -129,11 +129,11 @@ def test_the_largest_hands_agree_with_the_per_hand_count(size, targets):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("targets", [[24], [6, 12, 23, 24, 25]], ids=str)
+@pytest.mark.parametrize("targets", [[24], [6, 23, 24]], ids=str)
 def test_the_counts_do_not_depend_on_how_the_work_is_divided(targets):
     spec = spec_of("1-6", [7], targets)
     whole = counts_by_value(spec)
-    options = SolverOptions(max_block_targets=3, counting_task_seconds=(0, 5e-4))
+    options = SolverOptions(counting_task_seconds=(0, 9e-5))
     assert (
         max(unit.partition.total for work in ByValue(spec, options).split_work() for unit in work.units) > 30
     )

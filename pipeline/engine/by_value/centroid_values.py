@@ -58,9 +58,8 @@ class CentroidValues:
         indexes = indexes if kind == SUM else indexes[targets[indexes] > 0]
         ones, starts = np.ones_like(indexes), copy(np.arange(len(indexes) + 1))
         n, d = copy(targets[indexes], np.float64), copy(ones, np.float64)
-        return Postings(
-            n, d, starts, copy(join_id(self._unions, 0, indexes, 0), np.int32), copy(ones, np.int32)
-        )
+        ids = join_id(self._unions, 0, indexes, 0)
+        return Postings(n, d, starts, copy(ids, np.int32), copy(ones, np.int32))
 
     def partition_of(self, path_cards: int, kind: int, partition: Partition) -> Postings:
         """Return the centroid values that hash to one partition. A whole list can take many gigabytes."""

@@ -45,7 +45,7 @@ class ValueCounter:
     def counts(
         self, targets: tuple[int, ...], units: Iterable[WorkUnit], sizes: Iterable[int]
     ) -> dict[int, Array]:
-        """Count the solutions whose cores are in these units. Return, by hand size, a vector per target."""
+        """Count the solutions whose cores are in these units. Return, for each size, a vector per target."""
         cores = self._cores(self._centroid_values(targets), units)
         counts = {size: np.zeros((len(targets), self._unions.n_multisets[size]), np.int64) for size in sizes}
         for size, totals in counts.items():

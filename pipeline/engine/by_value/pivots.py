@@ -146,10 +146,9 @@ def restart_after_pivot(unions: UnionTable, scratch: NodeScratch, level: int, pa
     state.choice, state.cards, state.is_expanded = 0, paths.size, True
     state.first, state.end = 0, paths.end - paths.first
     for i in range(state.end):
-        scratch.targets[i], scratch.multisets[i] = split_id(
-            unions, paths.size, paths.multisets[paths.first + i]
-        )
-        scratch.weights[i] = paths.weights[paths.first + i]
+        posting = paths.first + i
+        scratch.targets[i], scratch.multisets[i] = split_id(unions, paths.size, paths.multisets[posting])
+        scratch.weights[i] = paths.weights[posting]
 
 
 @inlined

@@ -107,6 +107,10 @@ class Method(ABC):
         """Estimate the memory of the tables, which limits `workers: auto`."""
         return MemoryEstimate()
 
+    def build_seconds(self) -> float:
+        """Estimate the compiled time for `build`."""
+        return 0
+
     def interpreted_seconds(self) -> float:
         """Estimate the time for all rows in the interpreter, which decides whether the job is compiled.
 

@@ -29,6 +29,7 @@ from pipeline.game.rules import Rules
 from pipeline.game.spec import Spec
 from pipeline.solver.backend_choice import KernelLoader, default_backend
 from pipeline.solver.costs import SecondsArray
+from pipeline.solver.deck_tables import TABLE_BUILDER_KERNEL
 from pipeline.solver.methods.base import BuildContext, MemoryEstimate, Method, choose_method
 from pipeline.solver.methods.by_value_costs import KERNEL_LOAD_SECONDS, CountingCosts
 from pipeline.solver.solutions import Solver
@@ -66,6 +67,7 @@ class ByValue(Method):
             with_counting = choose_method(self.fallbacks, part, self.options)
             without = choose_method(self.fallbacks, part, self.options, uncounted=())
             seconds_saved += self.share_left * (with_counting.total_seconds() - without.total_seconds())
+            seconds_saved += (with_counting.build_seconds() - without.build_seconds()) / len(self.to_count)
         if seconds_saved <= KERNEL_LOAD_SECONDS:
             return False
         return sum(self.costs.memory) <= MAX_BYTES and self.costs.total_seconds < seconds_saved
@@ -84,8 +86,8 @@ class ByValue(Method):
         return self.row_method.counts_give_verdicts
 
     def kernels(self) -> list[KernelLoader]:
-        kernels = [*self.row_method.kernels(), COUNTING_KERNEL]
-        return kernels if self.costs.fits_doubles else kernels[:-1]
+        counting = [TABLE_BUILDER_KERNEL, COUNTING_KERNEL] if self.costs.fits_doubles else []
+        return list(dict.fromkeys([*self.row_method.kernels(), *counting]))
 
     def build(self, context: BuildContext) -> Solver:
         return self.row_method.build(context)

@@ -116,6 +116,9 @@ class PerHand(Method):
         sizes = [size if self.must_count else min(size, costs.smallest_core_size(t)) for t in spec.targets]
         return np.array([costs.search_seconds(searched, depth, spec.rules) for searched in sizes])
 
+    def build_seconds(self) -> float:
+        return BYTE_SECONDS * self._table_bytes(self.table_depth)
+
     def interpreted_build_seconds(self) -> float:
         entries = costs.table_entries(self.spec.deck, self.table_depth.depth, self.spec.rules)
         return INTERPRETED_ENTRY_SECONDS * entries

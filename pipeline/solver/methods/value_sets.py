@@ -59,11 +59,8 @@ class ValueSets(Method):
         return costs.target_search_seconds(size, self.spec.targets, self.solved_rules)
 
     def interpreted_seconds(self) -> float:
-        spec = self.spec
-        targets = len(spec.targets)
-        return spec.sum_over_hands(
-            lambda size: costs.interpreted_verdict_seconds(size, targets, self.solved_rules)
-        )
+        targets, rules = len(self.spec.targets), self.solved_rules
+        return self.spec.sum_over_hands(lambda size: costs.interpreted_verdict_seconds(size, targets, rules))
 
     def memory(self) -> MemoryEstimate:
         per_worker = costs.verdict_bytes(self.spec.sizes[-1], self.solved_rules, self.options.max_hand_bytes)
