@@ -11,6 +11,7 @@ import random
 import shlex
 import sys
 import tempfile
+from functools import partial
 from itertools import combinations_with_replacement
 from pathlib import Path
 from typing import NamedTuple
@@ -46,7 +47,7 @@ CASES = {
         for name in ("n4", "n5", "sweep")
     },
     "countdown": Case(f"run {{configs}}/countdown.yaml {ONE_WORKER}"),
-    "countdown-bare": Case(f"run {{configs}}/countdown.yaml {VERDICTS_ONLY}", 3),
+    "countdown-bare": Case(f"run {{configs}}/countdown.yaml {VERDICTS_ONLY}", 5),
     "countdown-nearest": Case(f"run {{configs}}/countdown.yaml --nearest {ONE_WORKER}"),
     "sweep": Case(f"run {{configs}}/sweep.yaml {ONE_WORKER}", 5),
     "cards-100": Case(f"run --cards 1-100 --sizes 4 {ONE_WORKER}"),
@@ -58,7 +59,7 @@ CASES = {
     "seven-1000": Case(f"run --cards 1-13 --sizes 7 --targets 1-1000 {COUNTS_ONLY}", with_release=False),
     "eight-30": Case(f"run --cards 1-13 --sizes 8 --targets 1-30 {COUNTS_ONLY}"),
     "reuse-n9": Case(f"run {{configs}}/n9.yaml --solutions 3 {ONE_WORKER}", reuses="n9"),
-    "reuse-seven": Case(f"run --cards 1-13 --sizes 7 --targets 1-200 {COUNTS_ONLY}", reuses="seven-100"),
+    "reuse-seven": Case(f"run --cards 1-13 --sizes 7 --targets 1-200 {COUNTS_ONLY}", 3, reuses="seven-100"),
     "six-bare": Case(f"run --cards 1-13 --sizes 6 --targets 1-1000 {VERDICTS_ONLY}"),
     "nine-bare": Case(
         f"run --cards '{{{{1-9: 1}}}}' --sizes 9 --targets 1-40000 {ANY_SUBSET} {VERDICTS_ONLY}", 3
@@ -101,18 +102,20 @@ def arguments_of(case: Case, inputs: Path) -> list[str]:
     return [word.format(configs=ROOT / "configs", inputs=inputs) for word in shlex.split(case.command)]
 
 
-def median_usage(case: Case, inputs: Path, python: object = sys.executable) -> Usage:
-    usages = (
-        census24(*arguments_of(case, inputs), python=python, cold=case.cold) for _ in range(case.repeats)
-    )
-    return sorted(usages)[case.repeats // 2]
+def measure_case(case: Case, inputs: Path, release: Path | None) -> list[Usage]:
+    """Return the case's median usage, followed by that of its baseline if it has one.
 
-
-def compare_reuse(case: Case, inputs: Path) -> tuple[Usage, Usage]:
-    """Measure a job that reuses another case's run, and the same job from scratch."""
+    The baseline is the release, or for a case that reuses a run, the same job from scratch. The two take
+    turns, so that a change in the machine's speed affects both.
+    """
+    ours = partial(census24, *arguments_of(case, inputs), cold=case.cold)
     with tempfile.TemporaryDirectory() as source:
-        census24(*arguments_of(CASES[case.reuses], inputs), "--output", source)
-        return census24(*arguments_of(case, inputs), "--reuse", source), median_usage(case, inputs)
+        commands = [ours, partial(ours, python=release)] if release and case.with_release else [ours]
+        if case.reuses:
+            census24(*arguments_of(CASES[case.reuses], inputs), "--output", source)
+            commands = [partial(ours, "--reuse", source), ours]
+        turns = [[command() for command in commands] for _ in range(case.repeats)]
+    return [sorted(usages)[case.repeats // 2] for usages in zip(*turns, strict=True)]
 
 
 def peer_seconds(case: Case, peer: Path) -> float:
@@ -151,17 +154,15 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_inputs(inputs := Path(folder))
         for name in WARMUP_CASES:
-            for python in filter(None, (sys.executable, args.release)):
-                median_usage(CASES[name]._replace(repeats=1), inputs, python)
+            measure_case(CASES[name]._replace(repeats=1), inputs, args.release)
         for name in args.only:
             case, release, peer = CASES[name], "", ""
+            ours, *baseline = measure_case(case, inputs, args.release)
+            measured[name] = ours
             if case.reuses:
-                ours, from_scratch = compare_reuse(case, inputs)
-                notes.append(f"`{name}` takes {ours.cpu / from_scratch.cpu:.2f} of its time from scratch.")
-            else:
-                ours = measured[name] = median_usage(case, inputs)
-            if args.release and case.with_release and not case.reuses:
-                release = ratio_text(median_usage(case, inputs, args.release).cpu / ours.cpu)
+                notes.append(f"`{name}` takes {ours.cpu / baseline[0].cpu:.2f} of its time from scratch.")
+            elif baseline:
+                release = ratio_text(baseline[0].cpu / ours.cpu)
             if name in rivals:
                 peer = ratio_text(measure(shlex.split(rivals[name]))[0].cpu / ours.cpu)
             elif args.peer and case.peer_sample:
