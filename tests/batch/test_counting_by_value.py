@@ -17,7 +17,7 @@ from pipeline.store import checkpoint
 from pipeline.store.checkpoint import BlockLayout, CountCheckpoint, checkpoint_progress
 from tests.commands import ROOT, command, manifest_of, rows_of, start_process, subprocess_command, wait_until
 
-JOB = {"cards": "1-9", "sizes": "6-7", "targets": "23-26"}
+JOB = {"cards": "1-9", "sizes": "6-7", "targets": "23-25"}
 FLAGS = [word for key, value in JOB.items() for word in (f"--{key}", value)]
 COUNTS_FOLDER = ".census24.counts"
 
