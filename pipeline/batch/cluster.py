@@ -26,7 +26,7 @@ CONNECT_SECONDS = 10
 
 log = logging.getLogger(__name__)
 
-MIN_CAPACITY = 8
+MIN_CAPACITY = 8  # the tasks that are kept ready before the cluster's size is known
 POLL_SECONDS = 0.5  # the minimum time between two queries for the state of the workers
 WARNING_SECONDS = 30  # the time between two warnings about a stall
 

@@ -136,9 +136,8 @@ def _estimate_shards(plan: Plan, solver: ShardSolver, shards: Sequence[Shard], r
         """Random counts stand in for the result of a count by value."""
         max_count, start = int(plan.solutions_per_row(shard.size)), time.process_time()
         counts = np.random.default_rng(0).integers(1, max_count, shard.rows) if plan.by_value else None
-        parquet = to_parquet(
-            plan.spec, shard_columns(solver, shard, reuse.add_to(KnownResults(counts), shard))
-        )
+        known = reuse.add_to(KnownResults(counts), shard)
+        parquet = to_parquet(plan.spec, shard_columns(solver, shard, known))
         return _ShardWork(time.process_time() - start, len(parquet))
 
     done: dict[Shard, _ShardWork] = {}

@@ -87,7 +87,7 @@ class ByValue(Method):
 
     def kernels(self) -> list[KernelLoader]:
         counting = [TABLE_BUILDER_KERNEL, COUNTING_KERNEL] if self.costs.fits_doubles else []
-        return list(dict.fromkeys([*self.row_method.kernels(), *counting]))
+        return self.row_method.kernels() + counting
 
     def build(self, context: BuildContext) -> Solver:
         return self.row_method.build(context)

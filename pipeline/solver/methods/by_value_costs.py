@@ -63,25 +63,28 @@ class CountingCosts:
 
     Attributes:
         blocks: The targets that are counted together, each with the sizes that it is counted for.
-        sizes: Those of the block that has the most.
         depth: That of the inverted index.
     """
 
     spec: Spec
     blocks: tuple[Spec, ...]
-    sizes: tuple[int, ...]
     depth: int
 
     @classmethod
     def cheapest(cls, spec: Spec, parts: Sequence[Spec], max_block_targets: int) -> "CountingCosts":
         blocks = tuple(block for part in parts for block in _blocks_of(part, max_block_targets))
-        sizes = max((part.sizes for part in parts), key=len)
-        costs = cls(spec, blocks, sizes, min_index_depth(sizes[-1]))
+        largest = max(part.sizes[-1] for part in parts)
+        costs = cls(spec, blocks, min_index_depth(largest))
         deeper = replace(costs, depth=costs.depth + 1)
-        if deeper.depth > min(MAX_EXTRA_DEPTH, sizes[-1] - 1):
+        if deeper.depth > min(MAX_EXTRA_DEPTH, largest - 1):
             return costs
         fits = deeper.fits_doubles and POSTING_BYTES * deeper._postings <= MAX_TABLE_BYTES
         return deeper if fits and deeper.total_seconds < costs.total_seconds else costs
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        """The sizes that any block is counted for."""
+        return max((block.sizes for block in self.blocks), key=len)
 
     @cached_property
     def fits_doubles(self) -> bool:
@@ -117,9 +120,8 @@ class CountingCosts:
             target_share = min(TARGET_SHARE * max(size - self.depth, 1) ** 2, 1)
             search *= 1 - target_share + target_share * float(weights.sum())
         totalling = self._slowdown * MULTISET_SECONDS * self._multisets[size]
-        return self._slowdown * search + len(block.targets) * (
-            totalling + LEFTOVER_SECONDS * len(block.sizes)
-        )
+        per_target = totalling + LEFTOVER_SECONDS * len(block.sizes)
+        return self._slowdown * search + len(block.targets) * per_target
 
     @property
     def memory(self) -> MemoryEstimate:
