@@ -15,8 +15,8 @@ MAX_JOB_COUNTED_SIZE = 11
 MAX_PATHS_SIZE = 8
 """Cards in a hand whose paths are counted."""
 
-MAX_SIGNED_SIZE = 8
-"""Cards in a hand when a card or the target is negative."""
+MAX_SIZE_WITHOUT_CORES = 8
+"""Cards in a hand with a negative card or target, with - but no +, or with / but no *."""
 
 MAX_SIZE_WITH_SEVERAL = 5
 """Cards in a hand under more than one house operation. Each rule declares the limit for itself alone."""

@@ -14,6 +14,10 @@ from pipeline.solver.columns.rows import RowBuilder
 from pipeline.solver.request import Request
 
 OPERATOR_SETS = ["+-*/"] * 6 + ["+-*", "+*/", "+-", "*/", "+*", "+", "*"]
+"""The sets that have cores. The classic one is repeated, so that it is drawn more often."""
+
+UNPAIRED_OPERATOR_SETS = ["-*/", "+-/", "-*", "+/", "-/", "-", "/"]
+ANY_OPERATOR_SETS = OPERATOR_SETS + UNPAIRED_OPERATOR_SETS
 
 
 def backend_for(compiled):
@@ -22,11 +26,11 @@ def backend_for(compiled):
 
 def backward_search_forced():
     """In a `with` block, small hands take the search that is otherwise only for the largest ones."""
-    return patch("pipeline.solver.general.costs.uses_backward_search", lambda size, rules: size >= 2)
+    return patch("pipeline.solver.general.costs.is_at_size_limit", lambda size, rules: size >= 2)
 
 
-def random_rules(rng: random.Random):
-    return Rules(rng.choice(OPERATOR_SETS), *(rng.random() < 0.7 for _ in range(3)))
+def random_rules(rng: random.Random, operator_sets=OPERATOR_SETS):
+    return Rules(rng.choice(operator_sets), *(rng.random() < 0.7 for _ in range(3)))
 
 
 def random_puzzles(seed, count, sizes, cards):
@@ -47,7 +51,7 @@ def assert_legal(solution, hand, target, rules):
     for step in solution.walk():
         assert step.operator in rules.operators
         assert rules.fractions or step.value.denominator == 1
-        assert step.value >= 0 or (rules.negatives and min(*hand, target) < 0)
+        assert step.value >= 0 or (rules.negatives and rules.can_need_negatives(min(*hand, target) < 0))
 
 
 def is_whole(solution):

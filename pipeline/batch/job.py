@@ -271,9 +271,8 @@ def check_spec(spec: Spec) -> None:
         if option in spec.columns and (reason := column.why_undefined(spec.rules, spec.signed)):
             raise InputError(f"{option} is true, but {reason}: leave it out", "conflict", option)
     if spec.columns.shown > 1 and not spec.has_cores:
-        cause = next(iter(spec.rules.house_operations), "a negative number")
-        message = f"with {cause}, a row has just one solution: leave out {setting('solutions')}"
-        raise InputError(message, "conflict", "solutions")
+        problem = f"with {spec.cause_of_no_cores}, a row has just one solution"
+        raise InputError(f"{problem}: leave out {setting('solutions')}", "conflict", "solutions")
     if (copies := spec.deck.copies) and spec.sizes[-1] > sum(copies):
         problem = f"sizes is {ranges_text(spec.sizes)}, but the deck has only {sum(copies)} cards"
         raise InputError(f"{problem}: lower it, or add copies", "conflict", "sizes")

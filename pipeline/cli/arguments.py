@@ -10,6 +10,7 @@ from pipeline.errors import InputError, close_match, quoted
 from pipeline.shell import flag_words
 
 _NEGATIVE_VALUE = re.compile(r"-[\d.(]")
+_AFTER_ONE_DASH = re.compile(r"-[^-]")
 
 
 class ArgumentGroup:
@@ -50,7 +51,7 @@ class CommandParser(ArgumentGroup):
         return ["--help", *(flag for argument in self.declared for flag in argument.option_strings)]
 
     def parse(self, words: Sequence[str]) -> argparse.Namespace:
-        """Parse the words, protecting values such as -1/2 and -3,4, which argparse would take for flags.
+        """Parse the words, protecting values such as -1/2, -3,4 and -*/, which argparse would take for flags.
 
         After a flag, such a value is joined to it, as in --target=-1/2. Elsewhere it gets a leading space.
         """
@@ -59,13 +60,13 @@ class CommandParser(ArgumentGroup):
         marked: list[str] = []
         typed = {}
         for word in words:
-            if not _NEGATIVE_VALUE.match(word):
-                marked.append(word)
-            elif marked and marked[-1] in with_values:
+            if marked and marked[-1] in with_values and _AFTER_ONE_DASH.match(word):
                 marked[-1] += f"={word}"
-            else:
+            elif _NEGATIVE_VALUE.match(word):
                 marked.append(f" {word}")
                 typed[marked[-1]] = word
+            else:
+                marked.append(word)
         args, extra = self.argparser.parse_known_intermixed_args(marked)
         self._refuse_extra([word.strip() for word in extra])
         return argparse.Namespace(**{name: _as_typed(value, typed) for name, value in vars(args).items()})

@@ -6,7 +6,7 @@ The parts, in reading order:
 - `tables`: exact arithmetic, and tables of the values that each small multiset of cards can make.
 - `search`: counts and lists the solutions of one hand at a time, using those tables.
 - `by_value`: counts the solutions of all hands of a size at once.
-- `general`: solves games that have no cores, because of house operations or negative numbers.
+- `general`: solves games that have no cores, such as those with house operations or negative numbers.
 - `output`, `text`: the verdicts and counts that solvers return, and solutions as postfix tokens and as text.
 
 docs/game.md defines core, idle group and leftover. Throughout the engine, `n, d` and `m, e` are the numerator

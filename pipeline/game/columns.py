@@ -50,7 +50,7 @@ class Column:
 
 
 def _why_no_cores(rules: Rules, signed: bool) -> str:
-    cause = next(iter(rules.house_operations), "a negative number" if signed else "")
+    cause = rules.cause_of_no_cores(signed)
     return cause and f"with {cause}, distinct solutions are not defined"
 
 
@@ -58,8 +58,9 @@ def _why_no_paths(rules: Rules, signed: bool) -> str:
     """The classic solver uses every card, and knows only the four operators."""
     if not rules.use_all:
         return "with use_all off, paths are not defined"
-    signs = "signs and a negative number" if rules.signs and signed else ""
-    cause = next(iter(rules.house_operations), signs)
+    cause = next(iter(rules.house_operations), "")
+    if not cause and rules.signs and rules.can_need_negatives(signed):
+        cause = "signs and a negative number" if signed else "signs but no +"
     return cause and f"with {cause}, paths are not defined"
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pipeline.errors import InputError
 from pipeline.game.cards import Hand, Value, card_text, parse_hand, parse_number
 from pipeline.game.rules import RULES, Rules, checked_rules
-from pipeline.limits import MAX_SIGNED_SIZE, MAX_SIZE, MAX_SIZE_WITH_SEVERAL
+from pipeline.limits import MAX_SIZE, MAX_SIZE_WITH_SEVERAL, MAX_SIZE_WITHOUT_CORES
 
 CLASSIC_TARGET = 24
 
@@ -35,7 +35,7 @@ class Puzzle(NamedTuple):
     @property
     def has_cores(self) -> bool:
         """Whether its distinct solutions are defined."""
-        return not self.signed and not self.rules.house_operations
+        return not self.rules.cause_of_no_cores(self.signed)
 
     @property
     def is_whole(self) -> bool:
@@ -58,20 +58,20 @@ def checked_puzzle(puzzle: Puzzle) -> Puzzle:
 
 
 def check_hand_size(size: int, rules: Rules, signed: bool, field: str) -> None:
-    """Raise if a hand is above the lower size limits that house operations and negative numbers have."""
+    """Raise if a hand is above the lower size limits of games without cores."""
     limits = {name: RULES[name].max_cards for name in rules.house_operations}
     if len(limits) > 1:
         limits[" and ".join(limits)] = MAX_SIZE_WITH_SEVERAL
-    if signed:
-        limits["a negative number"] = MAX_SIGNED_SIZE
+    if cause := rules.basic.cause_of_no_cores(signed):
+        limits[cause] = MAX_SIZE_WITHOUT_CORES
     for cause, limit in sorted(limits.items(), key=lambda item: item[1]):
         if size > limit:
             raise InputError(f"with {cause}, the limit is {limit} cards: give fewer", "past_limit", field)
 
 
 def is_at_size_limit(size: int, rules: Rules) -> bool:
-    """Return whether a hand without cores is as large as a negative number or one of its rules allows.
+    """Return whether a hand without cores is at the size limit for that, or for a house operation.
 
     Such a hand has too many values to enumerate, so only one of its solutions is found.
     """
-    return size >= min([MAX_SIGNED_SIZE, *(RULES[name].max_cards for name in rules.house_operations)])
+    return size >= min([MAX_SIZE_WITHOUT_CORES, *(RULES[name].max_cards for name in rules.house_operations)])

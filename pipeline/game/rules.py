@@ -9,6 +9,7 @@ from typing import Annotated, Any, NamedTuple, get_args
 from pipeline.errors import InputError, quoted
 
 OPERATORS = "+-*/"
+PLAIN_OPERATOR = {"-": "+", "/": "*"}
 OPERATOR_SPELLINGS = str.maketrans("×xX·÷−–", "****/--")
 
 
@@ -25,7 +26,7 @@ class Rule(NamedTuple):
 class Rules:
     """The rules of a game, which docs/game.md defines. The defaults are those of the classic 24 game."""
 
-    operators: Annotated[str, Rule('the operators allowed (default: "+-*/")')] = OPERATORS
+    operators: Annotated[str, Rule('the operators allowed: any of "+-*/" (default: all)')] = OPERATORS
     fractions: Annotated[bool, Rule("allow fractions as intermediate results (default: yes)")] = True
     negatives: Annotated[bool, Rule("allow negative intermediate results (default: yes)")] = True
     use_all: Annotated[bool, Rule("require every card to be used (default: yes)")] = True
@@ -57,6 +58,31 @@ class Rules:
     def house_operations(self) -> list[str]:
         """The rules in force that add an operation. With any of them, a game has no cores."""
         return [name for name in HOUSE_OPERATIONS if getattr(self, name)]
+
+    @cached_property
+    def unpaired_operators(self) -> str:
+        """Those of - and / that are allowed without + or * respectively. With either, a game has no cores.
+
+        a-(b-c) cannot then be flattened to a-b+c, nor a/(b/c) to a/b*c.
+        """
+        unpaired = (each for each in PLAIN_OPERATOR if PLAIN_OPERATOR[each] not in self.operators)
+        return "".join(each for each in unpaired if each in self.operators)
+
+    def cause_of_no_cores(self, signed: bool) -> str:
+        """Return why a puzzle has no cores, or "" if it has. `signed` is whether it has a negative number.
+
+        >>> Rules("-*/").cause_of_no_cores(False), Rules().cause_of_no_cores(True)
+        ('- but no +', 'a negative number')
+        """
+        unpaired = [f"{each} but no {PLAIN_OPERATOR[each]}" for each in self.unpaired_operators]
+        return next(iter([*self.house_operations, *unpaired]), "a negative number" if signed else "")
+
+    def can_need_negatives(self, signed: bool) -> bool:
+        """Return whether a solution with only + - * / can need a negative step, or a lone minus sign.
+
+        Otherwise it can be rearranged to have neither: 9-(3-5) becomes 9+5-3, which takes a plus.
+        """
+        return signed or "-" in self.unpaired_operators
 
     @cached_property
     def basic(self) -> "Rules":
@@ -117,8 +143,4 @@ def parse_operators(value: object) -> str:
     symbols = set(unicodedata.normalize("NFKC", text).translate(OPERATOR_SPELLINGS)) - set(" ,")
     if not symbols or not symbols <= set(OPERATORS):
         raise InputError(f'{quoted(value)} is not a set of operators: choose from "+-*/"', field="operators")
-    for inverse, plain in ("-+", "/*"):
-        if inverse in symbols and plain not in symbols:
-            message = f"the operators {quoted(value)} have {inverse} without {plain}: add {plain}"
-            raise InputError(message, field="operators")
     return "".join(symbol for symbol in OPERATORS if symbol in symbols)

@@ -34,9 +34,13 @@ class Spec:
         return min(self.deck.cards[0], self.targets[0]) < 0
 
     @property
+    def cause_of_no_cores(self) -> str:
+        return self.rules.cause_of_no_cores(self.signed)
+
+    @property
     def has_cores(self) -> bool:
         """Whether distinct solutions are defined for all its puzzles."""
-        return not self.signed and not self.rules.house_operations
+        return not self.cause_of_no_cores
 
     @property
     def counted(self) -> bool:

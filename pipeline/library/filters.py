@@ -35,7 +35,7 @@ class RowFilter:
             levels=read_levels(settings.get("level")),
         )
 
-    def check(self, size: int | None, has_cores: bool) -> None:
+    def check(self, size: int | None, cause_of_no_cores: str) -> None:
         """Raise if the filter cannot be applied. `size` is the hand size to count solutions for, if any."""
         if self.solvable is False and (self.levels or self.unique or self.needs_fractions):
             message = "an unsolvable hand has no level and no solution: leave out one of the filters"
@@ -44,8 +44,8 @@ class RowFilter:
         if self.unique and size and size > MAX_COUNTED_SIZE:
             problem = f"solutions are not counted above {MAX_COUNTED_SIZE} cards"
             raise InputError(f"{problem}: {advice}", "past_limit", "unique")
-        if self.unique and not has_cores:
-            problem = "solutions are not counted with a house operation or a negative number"
+        if self.unique and cause_of_no_cores:
+            problem = f"solutions are not counted with {cause_of_no_cores}"
             raise InputError(f"{problem}: {advice}", "conflict", "unique")
 
     def restrict(self, sizes: Numbers, targets: Numbers, source_name: str) -> tuple[Numbers, Numbers]:

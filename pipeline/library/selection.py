@@ -27,7 +27,7 @@ def narrow_spec(spec: Spec, row_filter: RowFilter) -> Spec:
     """Restrict a job to the sizes and targets that pass a filter. Raise if the filter cannot be applied."""
     sizes, targets = row_filter.restrict(spec.sizes, spec.targets, "the run")
     chosen = replace(spec, sizes=sizes, targets=targets)
-    row_filter.check(None if "count_distinct" in spec.columns else sizes[0], chosen.has_cores)
+    row_filter.check(None if "count_distinct" in spec.columns else sizes[0], chosen.cause_of_no_cores)
     return chosen
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 
 from pipeline.game.cards import FACES, parse_number
 from pipeline.game.rules import Rules
@@ -78,10 +79,8 @@ def _sample_data(stats: SizeStats, rules: Rules, say: Words) -> dict[str, Any]:
         data["texts"] = rows["texts"].fill_null("").to_numpy().tolist()
     if "nearest" in rows.column_names:
         # The scripts ignore `nearest` in a solvable row, so 0 is stored there to save space.
-        nearest = np.where(rows["solvable"].to_numpy(), 0, rows["nearest"].to_numpy())
-        data["nearest"] = nearest.tolist()
-        for index in np.flatnonzero(np.abs(nearest) > _MAX_EXACT_JS_INTEGER):
-            data["nearest"][index] = str(nearest[index])
+        nearest = pc.if_else(rows["solvable"], 0, rows["nearest"])
+        data["nearest"] = list(map(_js_safe_integer, nearest.to_pylist()))
     levels = assign_levels(rows, stats.distribution, rules)
     spans = [say("level_span", level=say(level), span=format_span(*ends)) for level, *ends in levels.spans]
     note = say(f"levels_by_{levels.basis}", spans=say("separator").join(spans))

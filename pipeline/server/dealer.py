@@ -149,7 +149,7 @@ def _pick_by_rank(playable: Iterator[DealCandidate], level: str) -> DealCandidat
 
 def deal_for_api(query: DealQuery, game: GameVariant, library_path: Path | None, seconds: float) -> Puzzle:
     filters, library = _parse_filters(query), _open_library(library_path)
-    filters.check(None, has_cores=True)  # a hand that cannot be counted just fails the filter
+    filters.check(None, cause_of_no_cores="")  # a hand that cannot be counted just fails the filter
     game, allowed = _requested_game(query.cards, filters, game, library), filters.allowed
     with suppress(TimeLimitError), time_limit(seconds):
         for candidate in _random_candidates(game, library, Random(query.seed)):

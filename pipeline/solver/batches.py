@@ -1,6 +1,7 @@
 """Plans a list of puzzles, by grouping them into batches that share tables. This never affects a row."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -49,17 +50,18 @@ class PuzzleBatch(NamedTuple):
 
 def plan_batches(request: Request, columns: ColumnSelection, options: SolverOptions) -> Iterator[PuzzleBatch]:
     """Divide a paired request of whole numbers into batches."""
-    targets, size, signed = np.array(request.targets), request.size, request.signed_rows
+    targets, size = np.array(request.targets), request.size
+    has_cores = replace(request, rules=request.rules.basic).rows_with_cores  # only these can share tables
     is_small = size + len(request.rules.house_operations) <= ALWAYS_FAST_SIZE
     max_fast_size = min(MAX_FAST_SIZE, *(each.max_fast_size for each in calculators_for(columns)))
-    fast = ~signed
+    fast = has_cores.copy()
     if size > max_fast_size or (request.rules.house_operations and not is_small):
         fast[:] = False
     elif size > ALWAYS_FAST_SIZE:
         fast &= ~too_high(request.hands + 1.0, size // 2, [int(targets.max())])
-    slow = np.flatnonzero(~signed & ~fast)
+    slow = np.flatnonzero(has_cores & ~fast)
 
-    batches = [PuzzleBatch(np.flatnonzero(signed), is_small)]
+    batches = [PuzzleBatch(np.flatnonzero(~has_cores), is_small)]
     batches += _shared_batches(request, np.flatnonzero(fast), options, is_fast=True)
     if size > MAX_COUNTED_SIZE or (not columns.counted and columns.listed <= 1):  # one solution is enough
         batches += _shared_batches(request, slow, options, is_fast=False)

@@ -80,6 +80,10 @@ class Request:
         hands, targets = self.hands[:, 0] < 0, np.array(self.targets) < 0
         return np.ravel(hands | targets if self.paired else hands[:, None] | targets)
 
+    @property
+    def rows_with_cores(self) -> RowMask:
+        return ~self.signed_rows & (not self.rules.cause_of_no_cores(signed=False))
+
     def puzzle(self, row: int) -> Puzzle:
         hand = tuple(self.hands[row // self.rows_per_hand].tolist())
         return Puzzle(hand, self.targets[row % len(self.targets)], self.rules)

@@ -10,7 +10,7 @@ from pipeline.engine.search.paths import MAX_PAIR_HEIGHT, count_paths
 from pipeline.engine.tables.values import height_of
 from pipeline.game import reference
 from pipeline.game.rules import Rules
-from tests.oracle import backend_for, random_rules
+from tests.oracle import ANY_OPERATOR_SETS, backend_for, random_rules
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def test_all_four_card_hands():
 def test_paths_agree_with_the_reference(compiled):
     rng = random.Random(compiled)
     for size in [1, 2, 3, 4, 4] * 20 + [5] * 2:
-        rules = random_rules(rng)
+        rules = random_rules(rng, ANY_OPERATOR_SETS)
         cards = (
             [0, 0, 1, 2, 2, 3, 4, 6, 10**6] + [-1, -3] * rules.negatives + [Fraction(1, 2)] * rules.fractions
         )

@@ -50,10 +50,7 @@ def test_a_deck_counts_its_hands_and_deals(copies, size):
     assert Deck(deck.cards).count_hands(size) == len(list(combinations_with_replacement(copies, size)))
 
 
-@pytest.mark.parametrize(
-    ("operators", "message"), [("-*", "- without +"), ("+/", "/ without *"), ("+^", "choose"), ("", "choose")]
-)
-def test_operators_must_be_a_closed_set(operators, message):
-    with pytest.raises(PipelineError) as raised:
+@pytest.mark.parametrize("operators", ["+^", ""])
+def test_operators_must_be_some_of_the_four(operators):
+    with pytest.raises(PipelineError, match="choose"):
         Rules(operators)
-    assert message in str(raised.value)

@@ -9,7 +9,7 @@ import random
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from itertools import combinations_with_replacement, product, starmap
+from itertools import combinations, combinations_with_replacement, product, starmap
 
 import pytest
 
@@ -32,14 +32,16 @@ from pipeline.solver.methods.staged import Staged
 from pipeline.solver.plan import METHODS
 from pipeline.solver.request import Request
 from tests.commands import rows_of
-from tests.oracle import OPERATOR_SETS, assert_agrees, backward_search_forced
+from tests.oracle import assert_agrees, backward_search_forced
 
 RATED = {"difficulty", "level"}
 """No solver defines these columns. They must be the rating of solutions that are themselves checked."""
 
+OPERATOR_SUBSETS = ["".join(chosen) for size in (1, 2, 3) for chosen in combinations(Rules.operators, size)]
+
 FAMILIES = {
     "classic": Rules(),
-    **{operators: Rules(operators) for operators in OPERATOR_SETS if operators != Rules.operators},
+    **{operators: Rules(operators) for operators in OPERATOR_SUBSETS},
     **{name: Rules(**{name: not getattr(Rules, name)}) for name in SWITCHES},
     **{name: Rules(**{name: rule.choices[0]}) for name, rule in RULES.items() if rule.choices},
     "countdown": Rules(fractions=False, negatives=False, use_all=False),
@@ -64,6 +66,8 @@ CASES = [each for each in product(KINDS, FAMILIES) if each[0] != "five cards" or
 ALWAYS = {
     *product(KINDS.keys() - {"five cards"}, ["classic", "countdown"]),
     ("small", "negatives"),
+    ("small", "-*/"),
+    ("small", "+-/"),
     ("negative", "every house rule"),
 }
 """The other cases are among the slow tests."""
@@ -200,7 +204,7 @@ def without_reports(monkeypatch):
 def test_whole_rows_are_those_of_the_reference_solver(kind, family, tmp_path):
     check_puzzles_and_lists(kind, family)
     check_jobs(kind, family, tmp_path)
-    if kind == "negative" or FAMILIES[family].house_operations:
+    if kind == "negative" or FAMILIES[family].cause_of_no_cores(signed=False):
         check_backward_search(kind, family, tmp_path)
 
 

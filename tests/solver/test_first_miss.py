@@ -16,7 +16,7 @@ from pipeline.game import reference
 from pipeline.solver import SolverOptions
 from pipeline.solver.columns.first_miss import first_misses
 from tests.commands import command, manifest_of
-from tests.oracle import random_rules
+from tests.oracle import ANY_OPERATOR_SETS, random_rules
 
 CLASSIC, ANY_SUBSET = Rules(), Rules(fractions=False, use_all=False)
 NATIVE = SolverOptions(backend=Backend.NATIVE)
@@ -49,7 +49,7 @@ def test_powers_give_oeis_a071794():
 def test_small_hands_agree_with_the_reference(backend):
     rng = random.Random(1)
     for _ in range(150):
-        rules = random_rules(rng)
+        rules = random_rules(rng, ANY_OPERATOR_SETS)
         cards = [0, 1, 1, 2, 2, 3, 4, 5, 7, 10**6]
         cards += [-1, -2, -5] * rules.negatives + [Fraction(1, 2), Fraction(5, 3)] * rules.fractions
         hand = rng.choices(cards, k=rng.randint(1, 5))

@@ -23,7 +23,7 @@ from pipeline.solver import SolverOptions, compute_row
 from pipeline.solver.columns.nearest import nearest_solution
 from pipeline.solver.general.solver import GeneralSolver
 from pipeline.solver.request import Request
-from tests.oracle import backward_search_forced, random_rules, rows_from
+from tests.oracle import ANY_OPERATOR_SETS, backward_search_forced, random_rules, rows_from
 
 
 @pytest.fixture(params=[Backend.NATIVE, Backend.INTERPRETED], ids=["compiled", "interpreted"])
@@ -34,7 +34,8 @@ def search_mode(request):
 def random_games(seed, count):
     rng = random.Random(seed)
     for _ in range(count):
-        rules = replace(random_rules(rng), **{name: rng.random() < 0.4 for name in HOUSE_OPERATIONS})
+        rules = random_rules(rng, ANY_OPERATOR_SETS)
+        rules = replace(rules, **{name: rng.random() < 0.4 for name in HOUSE_OPERATIONS})
         rules = replace(rules, signs=rules.negatives and "-" in rules.operators and rng.random() < 0.3)
         cards = [*range(-4 * rules.negatives, 11), *[Fraction(1, 4)] * rules.fractions]
         size = rng.choice([1, 2, 3, 3] if rules.house_operations else [2, 3, 4])
@@ -129,6 +130,8 @@ def test_the_backward_search_finds_solutions_as_simple_as_the_forward_search():
         ("-1 2 2 2 2 2 2", -1, Rules("+", powers=True), None),
         ("1 2 3 4 5 6 7", 765_432, Rules("+-", joins=True, use_all=False), 5),
         ("9 9 9 9 9 9 9", 21, Rules("+", roots=True), 3),
+        ("0 0 0 0 0 0 1", 0, Rules("/", joins=True), 5),
+        ("1 2 3 5 7 11 13 17", 9973, Rules("-*/"), 0),
         ("3 3 3 3 3 3", 4320, Rules("+", factorials=True), 12),
     ],
 )

@@ -6,20 +6,22 @@ import pytest
 from pipeline import Rules, read_run, solve
 from pipeline.game import reference
 from pipeline.solver.columns import nearest as nearest_column
-from tests.oracle import assert_legal, random_rules
+from tests.oracle import ANY_OPERATOR_SETS, assert_legal, random_rules
 
 
 def test_the_nearest_whole_number_agrees_with_the_reference():
     rng = random.Random(1)
     for size in [1, 2, 3, 4] * 15 + [5] * 12:
-        rules, hand = random_rules(rng), rng.choices(range(8), k=size)
+        rules, hand = random_rules(rng, ANY_OPERATOR_SETS), rng.choices(range(8), k=size)
         target = rng.choice([24, 97, 499, 10**6, Fraction(35, 2), -7])
         parts = [
             part for part, rest in reference.subsets(reference.as_hand(hand)) if not (rest and rules.use_all)
         ]
         made = sorted({v for part in parts for v in reference.values(part, rules) if v.denominator == 1})
-        expected = min(made, key=lambda value: abs(value - target))
-        assert_legal(solve(hand, target, rules).nearest, hand, expected, rules)
+        nearest = solve(hand, target, rules).nearest
+        assert bool(nearest) == bool(made)
+        if made:
+            assert_legal(nearest, hand, min(made, key=lambda value: abs(value - target)), rules)
 
 
 @pytest.mark.parametrize(

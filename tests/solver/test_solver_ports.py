@@ -15,6 +15,7 @@ from pipeline.game.expression import parse_expression
 from pipeline.game.rules import Rules
 from pipeline.solver import solver_source
 from tests.interpreters import LUAS, Raised, lua_calls, node_calls
+from tests.oracle import ANY_OPERATOR_SETS, random_rules
 
 FUZZ = int(os.environ.get("FUZZ", 1))
 COUNTDOWN = Rules(fractions=False, negatives=False, use_all=False)
@@ -66,11 +67,6 @@ def port(request):
     return Port(lua_calls(request.param, lua_source() + solver_source("lua") + LUA_FINISH))
 
 
-def random_rules(rng):
-    operators = rng.choice(["+-*/"] * 6 + ["+", "*", "+-", "*/", "+*", "+-*", "+*/"])
-    return Rules(operators, *(rng.random() < 0.7 for _ in range(3)))
-
-
 @cache
 def seeded_puzzles():
     """Return random puzzles as (cards, target, rules, Python's result)."""
@@ -80,6 +76,8 @@ def seeded_puzzles():
         ([3, 3, 8, 8], 24, Rules(fractions=False)),
         ([0, 7, 11, 13], 0, Rules("*/")),
         ([0, 0, 0], 1, Rules()),
+        ([0, 0, 7, 11, 13], 0, Rules("+/")),
+        ([1, 3, 9, 11], 22, Rules("-")),
         ([24], 24, Rules()),
         ([1, 1, 2, 2, 3, 3], 997, COUNTDOWN),
         ([3, 6, 25, 50, 75, 100], 952, COUNTDOWN),
@@ -92,7 +90,7 @@ def seeded_puzzles():
     ]
     for size in ([1, 2] * 5 + [3] * 30 + [4] * 60 + [5] * 8 + [6]) * FUZZ:
         cards = rng.choices(range(rng.choice([4, 14, 14, 30])), k=size)
-        puzzles.append((cards, rng.choice([0, 1, 24, rng.randrange(4**size)]), random_rules(rng)))
+        puzzles.append((cards, rng.choice([0, 1, 24, rng.randrange(4**size)]), random_rules(rng, ANY_OPERATOR_SETS)))
     return [(*puzzle, solve(*puzzle)) for puzzle in puzzles]
 
 
@@ -106,7 +104,8 @@ def test_verdicts_match_python_and_solutions_are_correct(port):
         found = port.search(cards, target, rules)
         assert found["possible"] == result.solvable, (cards, target, rules)
         if result.solvable:
-            strictest = Rules(rules.operators, result.needs_fractions, False, rules.use_all)
+            negatives = rules.negatives and rules.can_need_negatives(signed=False)
+            strictest = Rules(rules.operators, result.needs_fractions, negatives, rules.use_all)
             assert check(found["solution"], cards, target, strictest).ok, (cards, target, rules)
 
 
@@ -135,7 +134,7 @@ def seeded_attempts():
     """Return random attempts as (cards, target, rules, steps, Python's hint or error message)."""
     rng, attempts = random.Random(13), []
     for size in ([3] * 10 + [4] * 40 + [5] * 30) * FUZZ:
-        cards, target, rules = rng.choices(range(10), k=size), rng.randrange(12), random_rules(rng)
+        cards, target, rules = rng.choices(range(10), k=size), rng.randrange(12), random_rules(rng, ANY_OPERATOR_SETS)
         steps, left = [], list(map(Fraction, cards))
         try:
             for _ in range(rng.randint(1, 2)):
@@ -216,7 +215,7 @@ def signed_puzzles():
     """Return puzzles whose cards and targets may be negative, each with Python's verdict."""
     rng, puzzles = random.Random(14), [([3, 8], -5, Rules(negatives=False)), ([3, 8], -5, Rules())]
     for size in [1, 2, 2, 3, 3, 3, 4, 4] * 10 * FUZZ:
-        cards, rules = rng.choices(range(-6, 9), k=size), random_rules(rng)
+        cards, rules = rng.choices(range(-6, 9), k=size), random_rules(rng, ANY_OPERATOR_SETS)
         puzzles.append((cards, rng.randint(-8, 8), replace(rules, negatives=True)))
     return [(*puzzle, solve(*puzzle).solvable) for puzzle in puzzles]
 
@@ -245,6 +244,11 @@ def test_a_puzzle_that_only_a_house_rule_solves_is_declined(port, cards, target,
     assert hint(cards, target, Rules(**{rule: True}), steps).possible
     assert not port.search(cards, target, Rules(), steps)["possible"]
     assert port.search(cards, target, Rules(**{rule: True}), steps) is None
+
+
+def test_signs_are_declined_without_a_plus(port):
+    assert solve([11, 13], 24, Rules("-", signs=True)) and not port.search([11, 13], 24, Rules("-"))["possible"]
+    assert port.search([11, 13], 24, Rules("-", signs=True)) is None
 
 
 def test_house_rules_that_cannot_affect_the_result_are_not_declined(port):

@@ -80,7 +80,8 @@ class Worksheet:
             default_title = words["title_of_one"].format(target=_with_printed_symbols(*targets))
         puzzle_numbers = [[*row["nums"], row["target"]] for row in rows]
         sentences = rule_sentences(self.rules, self.lang, printed=True)
-        if min(map(min, puzzle_numbers)) >= 0 and not (self.rules.house_operations or self.rules.signs):
+        can_need_negatives = self.rules.can_need_negatives(signed=min(map(min, puzzle_numbers)) < 0)
+        if not (can_need_negatives or self.rules.house_operations or self.rules.signs):
             sentences.pop("negatives", None)  # no puzzle needs negatives, and children may not know them
         instructions = [words["task"], *sentences.values()]
         if may_be_unsolvable:

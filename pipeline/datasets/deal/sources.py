@@ -62,7 +62,7 @@ def _game_source(given: dict[str, Any], filters: RowFilter, difficulty: bool) ->
     rated = difficulty or bool(filters.levels)
     job = Job.read(CLASSIC_GAME | given | {"count_distinct": filters.unique, "difficulty": rated})
     spec, largest = job.spec, job.sizes[-1]
-    filters.check(largest, spec.has_cores)
+    filters.check(largest, spec.cause_of_no_cores)
     check_spec(spec)
     job.cards.check_faces(job.rules.faces)
     if rated and largest > MAX_COUNTED_SIZE:

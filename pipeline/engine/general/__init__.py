@@ -1,4 +1,4 @@
-"""The general solver, for games without cores: those with house operations, or with negative numbers.
+"""The general solver, for games without cores: see `Rules.cause_of_no_cores`.
 
 Its main method is a forward search, by dynamic programming over the subsets of a hand. Each subset has a
 *table* of every value that its cards make. A table is filled from each split of the subset in two, and then

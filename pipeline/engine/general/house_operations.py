@@ -6,7 +6,7 @@ It also handles lone signs. The functions that search return whether the target 
 from pipeline.engine.general.bitsets import Bitsets
 from pipeline.engine.general.inverses import base_for, exponent_for, has_many_operands, is_power, operand_for
 from pipeline.engine.general.matches import SplitSide, record_match, require_if_legal
-from pipeline.engine.general.puzzles import Puzzles, SearchConfig, table_of
+from pipeline.engine.general.puzzles import Puzzles, SearchConfig, is_legal, is_whole, table_of
 from pipeline.engine.general.store import (
     HAS_FRACTION,
     NONE,
@@ -19,8 +19,8 @@ from pipeline.engine.general.store import (
 )
 from pipeline.engine.runtime.cancellation import check_cancelled
 from pipeline.engine.runtime.kernel import Ints, kernel
-from pipeline.game.arithmetic import MAX_POWER
-from pipeline.game.operations import JOINED, NEGATE, POWER, binary_value
+from pipeline.game.arithmetic import MAX_POWER, UNDEFINED, Pair
+from pipeline.game.operations import DIVIDE, JOINED, NEGATE, POWER, binary_value
 
 
 @kernel
@@ -67,7 +67,7 @@ def try_samples(
 ) -> bool:
     """Look for an operand among the side's own values, for a power that infinitely many numbers satisfy.
 
-    A side without a table is *sampled*: each value of some of its cards, plus or times the other cards. A
+    A side without a table is *sampled*: each value of some of its cards is combined with the other cards. A
     sample with no house operation and no fraction is as good as any. If there is none, deeper tables are
     needed.
     """
@@ -79,17 +79,30 @@ def try_samples(
         store.state[0].deferred_status = OVERFLOW
         return False
     for value in range(table_of(puzzles, store, inner).first, table_of(puzzles, store, inner).end):
-        a, b, rest = store.n[value], store.d[value], side.subset - inner
-        while rest:
-            card, rest = table_of(puzzles, store, rest & -rest).first, rest & (rest - 1)
-            a, b = lowest_terms(*binary_value(config.binary[0], a, b, store.n[card], store.d[card]))
-        if is_power(swapped, store.n[required], store.d[required], store.n[other], store.d[other], a, b):
+        a, b = sample_value(config, puzzles, store, value, side.subset - inner)
+        if b and is_power(swapped, store.n[required], store.d[required], store.n[other], store.d[other], a, b):
             is_final = require_if_legal(config, store, bitsets, side, a, b, candidate)
             if is_final or not len(store.derivations.best) or store.derivations.cost[value] < HAS_FRACTION:
                 return is_final
     if inner != side.subset:
         store.state[0].deferred_status = store.state[0].deferred_status or TOO_SHALLOW
     return False
+
+
+@kernel
+def sample_value(config: SearchConfig, puzzles: Puzzles, store: ValueStore, value: int, rest: int) -> Pair:
+    """Combine a value with each card of `rest` by the first operator. It is undefined if a step is illegal.
+
+    A division must also be exact, so that it adds no fraction.
+    """
+    operation, a, b = config.binary[0], store.n[value], store.d[value]
+    while rest:
+        card, rest = table_of(puzzles, store, rest & -rest).first, rest & (rest - 1)
+        a, b = binary_value(operation, a, b, store.n[card], store.d[card])
+        if not is_legal(config, a, b) or (operation == DIVIDE and not is_whole(a, b)):
+            return UNDEFINED
+        a, b = lowest_terms(a, b)
+    return a, b
 
 
 @kernel

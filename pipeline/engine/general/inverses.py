@@ -15,6 +15,7 @@ def missing_operand(operation: int, swapped: int, n: int, d: int, m: int, e: int
 
     Anything times 0 is 0, but only 0 itself is returned. That loses no solution: the cards of the arbitrary
     operand can be removed one at a time instead, as factors, and each leaves the required value at 0.
+    Likewise for 0 divided by anything: each card becomes a divisor, or a term if it is 0.
     """
     if operation == ADD:
         return arithmetic.subtract(n, d, m, e)

@@ -1,7 +1,8 @@
 """Reconstructs solutions from the derivations that the general solver has kept.
 
 The operands of each sum and product are sorted by their text, with the inverse ones last. So all orders and
-groupings of a node give the same result: 8-(3-4) and (4-3)+8 both become 4+8-3.
+groupings of a node give the same result: 8-(3-4) and (4-3)+8 both become 4+8-3. If the game has
+no +, 8-(3-4) keeps its brackets, and likewise for a quotient if it has no *.
 """
 
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from pipeline.engine.runtime.cancellation import check_cancelled, make_cancel_fl
 from pipeline.engine.runtime.kernel import Ints, Record, inlined, kernel
 from pipeline.engine.text import ARITY, MAX_TOKENS, PLUS, SymbolTable, write_infix
 from pipeline.game.operations import DIVIDE, JOINED
+from pipeline.game.rules import OPERATORS
 
 
 class OperandSpan(Record):
@@ -29,6 +31,7 @@ class ReconstructionScratch(NamedTuple):
     """Scratch space for one solution."""
 
     symbols: SymbolTable
+    allowed: Ints  # by operator, whether the game has it
     chosen: Ints  # the derivation of each value in the solution, in preorder
     stack: Ints
     operands: list[OperandSpan]
@@ -38,11 +41,14 @@ class ReconstructionScratch(NamedTuple):
     cancel_flag: Ints
 
 
-def make_reconstruction_scratch(allocator: Allocator, symbols: SymbolTable) -> ReconstructionScratch:
+def make_reconstruction_scratch(
+    allocator: Allocator, symbols: SymbolTable, operators: str
+) -> ReconstructionScratch:
+    allowed = allocator.copy([int(symbol in operators) for symbol in OPERATORS])
     lists = allocator.ints(MAX_TOKENS), allocator.ints(2 * MAX_TOKENS)
     texts = allocator.bytes(MAX_TOKENS), allocator.bytes(MAX_TOKENS * symbols.max_token_bytes)
     operands, order = allocator.records(OperandSpan, symbols.size), allocator.ints(symbols.size)
-    return ReconstructionScratch(symbols, *lists, operands, order, *texts, make_cancel_flag(allocator))
+    return ReconstructionScratch(symbols, allowed, *lists, operands, order, *texts, make_cancel_flag(allocator))
 
 
 @kernel
@@ -137,7 +143,11 @@ def sort_operands(scratch: ReconstructionScratch, hand: int, tokens: Ints, end: 
     """Sort the operands of the sum or product whose tokens end at `end`. Each side is sorted already."""
     plain, middle = PLUS + ((tokens[end - 1] - PLUS) & ~1), start_of(tokens, end - 1)
     count = collect_operands(scratch, tokens, middle, plain, 0, 0)
-    count = collect_operands(scratch, tokens, end - 1, plain, tokens[end - 1] - plain, count)
+    if scratch.allowed[plain - PLUS]:
+        count = collect_operands(scratch, tokens, end - 1, plain, tokens[end - 1] - plain, count)
+    else:  # the right side cannot be flattened, so it is one operand
+        right, count = scratch.operands[count], count + 1
+        right.first, right.end, right.inverse = middle, end - 1, 1
     text_length = length = 0
     for i in range(count):
         operand, rank = scratch.operands[i], i

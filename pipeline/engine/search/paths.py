@@ -19,7 +19,6 @@ from pipeline.engine.runtime.backend import Backend
 from pipeline.engine.runtime.cancellation import is_cancelled, make_cancel_flag
 from pipeline.engine.runtime.kernel import Ints, allocating, kernel, slow_to_compile
 from pipeline.engine.tables.multisets import Array
-from pipeline.engine.tables.values import PRODUCT, SUM, count_operators
 from pipeline.game.cards import Value
 from pipeline.game.rules import Rules
 
@@ -31,6 +30,7 @@ ILLEGAL = (0, 0)
 
 # The six steps on a and b.
 ADD, A_MINUS_B, B_MINUS_A, MULTIPLY, A_OVER_B, B_OVER_A = range(6)
+STEP_OPERATORS = "+--*//"
 INVERSE_STEP = (B_MINUS_A, A_MINUS_B, ADD, B_OVER_A, A_OVER_B, MULTIPLY)
 """For each step, the step that recovers b from a and the result."""
 
@@ -63,11 +63,11 @@ def count_paths(
 
 
 def _make_config(allocator: Allocator, size: int, targets: int, rules: Rules) -> PathConfig:
-    n_ops = count_operators(rules.operators)
+    steps = [step for step, symbol in enumerate(STEP_OPERATORS) if symbol in rules.operators]
     return PathConfig(
         size=size,
         depth=min(size // 2 + 1 + (targets > 10) + (targets > 100), 5),
-        steps=allocator.copy([3 * kind + i for kind in (SUM, PRODUCT) for i in range(2 * n_ops[kind] - 1)]),
+        steps=allocator.copy(steps),
         fractions=rules.fractions,
         negatives=rules.negatives,
         sizes=allocator.copy([subset.bit_count() for subset in range(2**size)]),

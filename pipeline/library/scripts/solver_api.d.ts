@@ -53,7 +53,7 @@ export function hint(cards: Cards, target?: Card, steps?: Steps, options?: Solve
 /**
  * Begins a search, and returns a function that does a bounded amount of it at each call, and gives null until it
  * is over. Returns null instead if the solver cannot tell: with more than six numbers left, under powers,
- * factorials, roots or joins, or under signs once a number is negative.
+ * factorials, roots or joins, or under signs with a negative number or without +.
  */
 export function search(
   cards: Cards, target?: Card, steps?: Steps, lang?: Lang,

@@ -16,7 +16,7 @@ def distance_sentences(misses: NearMisses, say: Words) -> list[str]:
     count, unsolvable = int(misses.rows_by_bin[0]), misses.unsolvable
     share = format_share(count, unsolvable)
     sentences = [say("misses_by_one", count=count, unsolvable=unsolvable, share=share)]
-    if count < unsolvable:
+    if count < misses.rows_by_bin.sum():
         furthest = {key: str(value) for key, value in misses.furthest.items()}
         sentences.append(say("misses_furthest", **furthest))
     return sentences
@@ -57,7 +57,7 @@ def _most_common_sentence(counts: Mapping[int, int], n_hands: int, say: Words) -
 
 def distance_figure(stats: SizeStats, say: Words) -> Figure | None:
     misses = stats.near_misses
-    if not misses or not misses.unsolvable:
+    if not misses or not misses.furthest:
         return None
     sentences, rows = distance_sentences(misses, say), misses.distances()
     if len(rows) < 2:

@@ -26,7 +26,8 @@ class NearMisses:
     Here a hand's first miss is the lowest of the job's targets that it cannot make.
 
     Attributes:
-        rows_by_bin: The number of rows in each bin of distances from the target.
+        unsolvable: The number of unsolvable rows.
+        rows_by_bin: How many of those are in each bin of distances. A row without `nearest` is in none.
         furthest: The `hand`, `target` and `nearest` of the first row with the greatest distance.
         hands_by_first_miss: For each of the job's targets, how many hands miss it and no lower one.
         latest_first_miss: The `hand` and `target` of the first hand with the highest first miss.
@@ -34,6 +35,7 @@ class NearMisses:
 
     def __init__(self, targets: tuple[int, ...], n_hands: int) -> None:
         self.targets, self.n_hands = targets, n_hands
+        self.unsolvable = 0
         self.rows_by_bin = np.zeros(len(BIN_STARTS), np.int64)
         self.furthest: Row | None = None
         self.hands_by_first_miss = np.zeros(len(targets), np.int64)
@@ -42,12 +44,15 @@ class NearMisses:
 
     def add(self, chunk: RowChunk) -> None:
         missed = np.flatnonzero(~chunk.solvable)
-        if len(missed):
-            self._add_distances(chunk, missed)
-            self._add_first_misses(chunk, missed)
+        if not len(missed):
+            return
+        self.unsolvable += len(missed)
+        self._add_first_misses(chunk, missed)
+        has_nearest = chunk.table["nearest"].take(missed).is_valid().to_numpy()
+        if has_nearest.any():
+            self._add_distances(chunk, missed[has_nearest])
 
     def _add_distances(self, chunk: RowChunk, missed: IntArray) -> None:
-        # `nearest` is never null: a job's cards are integers, and so is their sum or product.
         nearest, targets = (chunk.table[name].take(missed).to_numpy() for name in ("nearest", "target"))
         distances = np.abs(nearest - targets)
         bins = np.searchsorted(BIN_STARTS, distances, "right") - 1
@@ -66,10 +71,6 @@ class NearMisses:
         latest = self.latest_first_miss
         if not latest or self.targets[target_indices.max()] > latest["target"]:
             self.latest_first_miss = chunk.row(first_missed[target_indices.argmax()], ("hand", "target"))
-
-    @property
-    def unsolvable(self) -> int:
-        return int(self.rows_by_bin.sum())
 
     @property
     def hands_without_miss(self) -> int:

@@ -124,7 +124,7 @@ def _row_bytes(rows: pa.Table, starts_hand: np.ndarray) -> IntArray:
         digits = np.log10(rows["n_distinct"].to_numpy() + 1).astype(np.int64) + 1
         sizes += digits + 1
     if "nearest" in rows.column_names:
-        lengths = text_lengths(rows["nearest"].cast(pa.string()))
+        lengths = text_lengths(rows["nearest"].cast(pa.string()).fill_null("null"))
         sizes += np.where(rows["solvable"].to_numpy(), 1, lengths + quotes_and_comma) + 1
     if "first_miss" in rows.column_names:
         sizes += (text_lengths(rows["first_miss"].cast(pa.string())) + 1) * starts_hand

@@ -21,7 +21,8 @@ INTERPRETED_SLOWDOWN = 100
 
 
 def first_misses(hands: HandArray, rules: Rules, options: SolverOptions = SolverOptions()) -> list[int]:
-    if not rules.house_operations and (rules.signs or hands.min() >= 0):  # a lone minus can cancel a card's
+    signed = hands.min() < 0 and not rules.signs  # a lone minus can cancel a card's
+    if not (rules.house_operations or rules.can_need_negatives(signed)):
         hands, rules = np.sort(abs(hands)), without_negatives(rules)
     seconds = len(hands) * INTERPRETED_SLOWDOWN * _hand_seconds(hands.shape[1], rules)
     backend = choose_backend(options, [find_first_misses], seconds)

@@ -82,7 +82,7 @@ def search_radii(request: Request) -> tuple[int, ...]:
     """Return the distances from the target to try in turn. There are none if enumerating is faster."""
     size, last = request.size, request.puzzle(request.rows - 1)
     fits_doubles = DOUBLE_BOUNDS.allows(last.hand, 3, [last.target])
-    if request.signed or request.rules.house_operations:
+    if request.rules.cause_of_no_cores(request.signed):
         # With higher numbers, the backward search is far too slow.
         return (1, 2, 4, 8) if costs.uses_backward_search(size, request.rules) and fits_doubles else ()
     if request.rows > 1:

@@ -37,8 +37,10 @@ def uses_backward_search(size: int, rules: Rules) -> bool:
 
     Smaller hands get a table of all their values instead. The two algorithms break ties between solutions
     differently, so this choice must depend on nothing but the puzzle.
+
+    With joins and no operator but /, the backward search would miss 0/100: see `missing_operand`.
     """
-    return is_at_size_limit(size, rules)
+    return is_at_size_limit(size, rules) and not (rules.joins and rules.operators == "/")
 
 
 def has_many_targets(size: int, targets: int) -> bool:

@@ -170,7 +170,8 @@ def _extract_solutions(chunk: ChunkResult, with_tokens: bool) -> Solutions:
     if not with_tokens:
         return Solutions.from_verdicts(verdicts)
     puzzles = _make_puzzles(allocator, request.hands, request.targets)
-    scratch = make_reconstruction_scratch(allocator, make_symbol_table(allocator, request.hands))
+    symbols = make_symbol_table(allocator, request.hands)
+    scratch = make_reconstruction_scratch(allocator, symbols, request.rules.operators)
     capacity = request.rows
     while True:
         tokens = 2 * request.size * capacity + MAX_TOKENS

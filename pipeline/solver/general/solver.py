@@ -18,7 +18,7 @@ from pipeline.game.cards import Value
 from pipeline.game.deck import Deck
 from pipeline.game.expression import Expression
 from pipeline.game.rules import Rules
-from pipeline.limits import MAX_SIGNED_SIZE, MAX_VALUE
+from pipeline.limits import MAX_SIZE_WITHOUT_CORES, MAX_VALUE
 from pipeline.solver.backend_choice import ALWAYS_COMPILED, KernelLoader, choose_backend
 from pipeline.solver.general import costs, queries
 from pipeline.solver.general.retries import Attempt
@@ -107,20 +107,21 @@ class GeneralSolver:
 def can_use_value_sets(request: Request) -> bool:
     """Return whether the verdicts of a request can come from sets of values, without derivations."""
     rules = request.rules
-    if request.size == 1 or rules.house_operations or (rules.signs and request.signed):
+    signs_matter = rules.signs and rules.can_need_negatives(request.signed)
+    if request.size == 1 or rules.house_operations or signs_matter:
         return False
     is_whole = request.hands.dtype != object and set(map(type, request.targets)) == {int}
     return is_whole and max(-min(request.targets), *request.targets) <= 2 * MAX_VALUE
 
 
 def without_negatives(rules: Rules) -> Rules:
-    """If no card or target is negative, any solution can be rearranged so that no step is."""
+    """Return rules that are quicker to search. They lose no solution, unless `can_need_negatives`."""
     return replace(rules, signs=False, negatives=False)
 
 
 def _verdict_passes(rules: Rules, signed: bool) -> list[Rules]:
     """Return the rules of each pass. The first, in whole numbers, is quick and decides `needs_fractions`."""
-    rules = rules if signed else without_negatives(rules)
+    rules = rules if rules.can_need_negatives(signed) else without_negatives(rules)
     whole = replace(rules, fractions=False)
     return [whole, rules] if rules.fractions and "/" in rules.operators else [whole]
 
@@ -141,7 +142,7 @@ def _load_forward_search() -> None:
 
 
 def _load_backward_search() -> None:
-    _solve_and_format(Request(np.full((1, MAX_SIGNED_SIZE), -1), [1], Rules("*")))
+    _solve_and_format(Request(np.full((1, MAX_SIZE_WITHOUT_CORES), -1), [1], Rules("*")))
 
 
 def _load_verdicts() -> None:

@@ -17,12 +17,16 @@ const MOVES = [
   { symbol: "/", undo: "/", swapped: true },
 ];
 
+// Return whether a solution can need a negative step or a unary minus. Otherwise 9-(3-5) can be written as 9+5-3.
+function canNeedNegatives(numbers, target, { operators = "+-*/" }) {
+  return isNegative(numbers[0]) || isNegative(target) || (operators.includes("-") && !operators.includes("+"));
+}
+
 // `numbers` must be sorted, so that parts with equal numbers share a key.
 function* findEasiest(numbers, target, rules, budget) {
   const moves = MOVES.filter(({ symbol }) => (rules.operators ?? symbol).includes(symbol));
   const allowsFractions = rules.fractions !== false;
-  // If the numbers and the target are all 0 or more, no negative step is ever needed.
-  const allowsNegatives = rules.negatives !== false && (isNegative(numbers[0]) || isNegative(target));
+  const allowsNegatives = rules.negatives !== false && canNeedNegatives(numbers, target, rules);
   const maxTableSize = Math.max(1, numbers.length - 2);
   const parts = new Map();
 
@@ -88,7 +92,7 @@ function* findEasiest(numbers, target, rules, budget) {
     for (const move of moves) {
       let largerNode;
       if (isZero(known) && PRECEDENCE[move.symbol] === 2) {
-        // Zero times anything is zero, and division adds no other value.
+        // Zero times anything is zero. Zero divided by a larger half is found by splitting off its cards singly.
         largerNode = move.symbol === "*" && isZero(goal) ? anyExpression(larger) : null;
       } else {
         const needed = move.swapped ? legalResult(known, move.undo, goal) : legalResult(goal, move.undo, known);

@@ -16,11 +16,11 @@ function joinSteps(steps) {
 }
 
 // Return whether the search covers every expression that the rules allow, so that finding none is a proof.
-// It supports only + - * /. Unary minus adds no new values unless a number or the target is negative.
+// It supports only + - * /.
 function isSearchable(state, target, rules) {
   if (state.length > MAX_SEARCHED || HOUSE_OPERATIONS.some((rule) => rules[rule])) return false;
   if (isNegative(state[0]) && rules.negatives === false) return false; // the hand itself breaks the rules
-  return !(rules.signs && (isNegative(state[0]) || target < 0));
+  return !(rules.signs && canNeedNegatives(state, numberFromText(`${target}`), rules));
 }
 
 function* runSearch(states, isComplete, target, rules, budget) {

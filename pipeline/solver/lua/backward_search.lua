@@ -16,6 +16,13 @@ local MOVES = {
   { symbol = "/", undo = "/", swapped = true },
 }
 
+-- Return whether a solution can need a negative step or a unary minus. Otherwise 9-(3-5) can be written as 9+5-3.
+function backward_search.can_need_negatives(operands, target, rules)
+  local operators = rules.operators or "+-*/"
+  local has_only_minus = operators:find("-", 1, true) and not operators:find("+", 1, true)
+  return operands[1].top < 0 or target.top < 0 or has_only_minus
+end
+
 -- `operands` must be sorted, so that parts with equal numbers share a key.
 function backward_search.find_easiest(operands, target, rules, budget)
   local moves = {}
@@ -23,8 +30,7 @@ function backward_search.find_easiest(operands, target, rules, budget)
     if (rules.operators or move.symbol):find(move.symbol, 1, true) then moves[#moves + 1] = move end
   end
   local allows_fractions = rules.fractions ~= false
-  -- If the numbers and the target are all 0 or more, no negative step is ever needed.
-  local allows_negatives = rules.negatives ~= false and (operands[1].top < 0 or target.top < 0)
+  local allows_negatives = rules.negatives ~= false and backward_search.can_need_negatives(operands, target, rules)
   local max_table_size = math.max(1, #operands - 2)
   local parts = {}
 
@@ -111,7 +117,7 @@ function backward_search.find_easiest(operands, target, rules, budget)
     for _, move in ipairs(moves) do
       local larger_node
       if known.top == 0 and (move.symbol == "*" or move.symbol == "/") then
-        -- Zero times anything is zero, and division adds no other value.
+        -- Zero times anything is zero. Zero divided by a larger half is found by splitting off its cards singly.
         larger_node = move.symbol == "*" and goal.top == 0 and any_expression(larger)
       else
         local x, y = goal, known

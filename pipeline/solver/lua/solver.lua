@@ -34,15 +34,15 @@ local function sort_by_size(states)
 end
 
 -- Return why the search might miss an expression that the rules allow, or nil if it is exhaustive.
--- It supports only + - * /. Unary minus adds no new values unless a number or the target is negative.
+-- It supports only + - * /.
 local function why_unsearchable(state, target, rules)
   if #state > MAX_SEARCHED then return "the solver takes at most " .. MAX_SEARCHED .. " numbers" end
   for _, rule in ipairs(HOUSE_OPERATIONS) do
     if rules[rule] then return "the solver does not know the rule " .. rule end
   end
   if state[1].top < 0 and rules.negatives == false then return "a card breaks the rule against negatives" end
-  if rules.signs and (state[1].top < 0 or target < 0) then
-    return "the solver does not know the rule signs, which matters once a number is negative"
+  if rules.signs and backward_search.can_need_negatives(state, target, rules) then
+    return "the solver does not know the rule signs, which matters with a negative number or without +"
   end
 end
 
@@ -71,7 +71,7 @@ return function(cards, target, rules, steps, lang)
   if not left.tables and not is_complete then return nil, left.message, left.reason end
   local states = sort_by_size(left.tables or { { goal } })
   for _, state in ipairs(is_complete and {} or states) do
-    local reason = why_unsearchable(state, target or 24, rules or {})
+    local reason = why_unsearchable(state, numbers.from_text(goal), rules or {})
     if reason then return nil, "can't tell: " .. reason, "cannot_tell" end
   end
 

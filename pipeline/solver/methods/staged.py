@@ -1,10 +1,11 @@
-"""For a job with a house operation or a negative number: use the simplest rules that solve each puzzle.
+"""For a job without cores: use the simplest rules that solve each puzzle.
 
 As a result, a puzzle's solution and rating do not depend on the other puzzles in its request, and turning on
 a house rule does not change them. There are three stages:
 
-1. Puzzles with no negative number are solved without house operations, by one of the methods that list cores.
-2. Puzzles with a negative number are solved without house operations or signs, by the general solver.
+1. Puzzles that have cores under the *basic* rules, which lack house operations and signs, are solved under
+   those, by one of the methods that list cores.
+2. The other puzzles are solved under the basic rules too, by the general solver.
 3. The general solver then tries the full rules on the puzzles that have no solution in whole numbers yet.
 """
 
@@ -50,11 +51,11 @@ class Staged(Method):
 
     @cached_property
     def first_stage(self) -> Method | None:
-        """The method for the puzzles with no negative number. A job that lists no solutions skips them."""
+        """The method for the first stage. A job that lists no solutions skips it."""
         spec = self.spec
         deck, targets = spec.deck.without_negatives(), spec.targets[bisect_left(spec.targets, 0) :]
         sizes = tuple(size for size in spec.sizes if deck.cards and deck.count_hands(size))
-        if not (sizes and targets and spec.columns.listed):
+        if not (sizes and targets and spec.columns.listed) or spec.rules.unpaired_operators:
             return None
         columns = ColumnSelection(spec.columns.solutions, spec.columns.options & {"difficulty"})
         unsigned = Spec(deck, sizes, targets, spec.rules.basic, columns)
@@ -127,22 +128,24 @@ class StagedSolver:
     def solve(self, request: Request, max_solutions: int, with_counts: bool = False) -> Solutions:
         if max_solutions == 0:  # every solver gives the same verdicts
             return self.general_solver.solve(request, max_solutions)
-        basic, signed = replace(request, rules=request.rules.basic), request.signed_rows
+        basic = replace(request, rules=request.rules.basic)
+        has_cores = basic.rows_with_cores
         solutions = Solutions.from_verdicts(np.full(request.rows, UNSOLVABLE))
-        solve_unsigned = partial(self.first_stage.solve, max_solutions=max_solutions, with_counts=with_counts)
-        solutions = _fill_rows(solutions, basic, ~signed, solve_unsigned)
+        solve_first = partial(self.first_stage.solve, max_solutions=max_solutions, with_counts=with_counts)
+        solutions = _fill_rows(solutions, basic, has_cores, solve_first)
         # For the largest hands under a house operation, the second stage would cost more than the third.
         is_backward = partial(costs.uses_backward_search, request.size)
         if is_backward(request.rules) == is_backward(basic.rules):
-            solve_signed = partial(self.general_solver.solve, max_solutions=max_solutions)
-            solutions = _fill_rows(solutions, basic, signed, solve_signed)
+            solve_second = partial(self.general_solver.solve, max_solutions=max_solutions)
+            solutions = _fill_rows(solutions, basic, ~has_cores, solve_second)
         return self._apply_house_rules(request, solutions)
 
     def _apply_house_rules(self, request: Request, solutions: Solutions) -> Solutions:
         """A row that has a solution keeps it, but a house rule may remove its need for fractions."""
-        pending = solutions.verdicts != WHOLE
-        if not request.rules.house_operations:  # signs alone matter only where a number is negative
-            pending &= request.signed_rows & request.rules.signs
+        pending, rules = solutions.verdicts != WHOLE, request.rules
+        if not rules.house_operations:
+            can_need_signs = request.signed_rows | rules.can_need_negatives(signed=False)
+            pending &= can_need_signs & rules.signs
         if not pending.any():
             return solutions
         covering, rows = request.covering(pending)
