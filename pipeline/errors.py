@@ -76,6 +76,10 @@ class MemoryLimitError(WorkError):
     """The work on a hand was stopped because it needed too much memory."""
 
 
+class UndecidedError(WorkError):
+    """A hand is too large to search exhaustively, and neither a solution nor a proof was found."""
+
+
 def newer_format_error(path: object, version: int, supported: int, alternative: str) -> InputError:
     problem = f"{path} has format version {version}, which is newer than this program reads ({supported})"
     return InputError(f"{problem}: upgrade census24, or {alternative}", "newer_format", "path")

@@ -1,7 +1,10 @@
 """The stated limits. docs/config.md gives the reason for each."""
 
 MAX_SIZE = 12
-"""Cards in a hand that is solved."""
+"""Cards in a hand that is searched exhaustively, as every hand of a job is."""
+
+MAX_LARGE_SIZE = 100
+"""Cards in a *large* hand: one above its limit for an exhaustive search, for which one solution is sought."""
 
 MAX_READ_SIZE = 500
 """Cards in a hand that is only checked or looked up. The longest accepted answer could use no more."""

@@ -1,7 +1,8 @@
 """Solve one hand, and count its distinct solutions.
 
 A card is a whole number, a decimal, a fraction, or one of A, J, Q and K.
-The exit status is 1 if the hand is unsolvable.
+The exit status is 1 if the hand is unsolvable. Above 12 cards, it only looks
+for one solution, and the exit status is 3 if it cannot decide.
 
 examples:
   census24 solve 3 3 8 8 --steps
@@ -26,9 +27,9 @@ from pipeline.clock import SLOW_SECONDS, reminder, time_limit
 from pipeline.errors import InputError, counted, quoted
 from pipeline.game.cards import Value, as_json, card_text, hand_text, parse_number, parse_numbers
 from pipeline.game.expression import Expression
-from pipeline.game.puzzle import is_at_size_limit
+from pipeline.game.puzzle import check_hand_size, is_at_size_limit
 from pipeline.game.rules import Rules
-from pipeline.limits import MAX_COUNTED_SIZE, MAX_SIGNED_SIZE, MAX_TARGETS
+from pipeline.limits import MAX_COUNTED_SIZE, MAX_TARGETS
 from pipeline.solver import Result, solve
 
 log = logging.getLogger(__name__)
@@ -43,6 +44,7 @@ THOUSANDS = re.compile(r"(-?\d+(-|\.\.))?-?\d{1,3}(,\d{3})+")
 
 NOTICES = {
     "solution": "Still looking for a solution. Ctrl-C stops it, and --timeout sets a limit.",
+    "easiest": "Still looking for the easiest solution. Ctrl-C stops it, and --timeout sets a limit.",
     "solutions": "Still listing every solution. Leave out --all to skip that.",
     "n_distinct": "Still counting the distinct solutions. --no-count-distinct skips that.",
     "n_paths": "Still counting the paths. --no-count-paths skips that.",
@@ -86,7 +88,10 @@ def main(args: argparse.Namespace) -> int:
     if args.all and (house := result.rules.house_operations):
         log.warning("With %s, only one solution is shown.", house[0])
     elif args.all and _uses_backward_search(result):
-        log.warning("With a negative number and %d cards, only one solution is shown.", MAX_SIGNED_SIZE)
+        cause = rules.cause_of_no_cores(result.signed)
+        log.warning("With %s and %d cards, only one solution is shown.", cause, len(result.cards))
+    if args.first_miss:
+        check_hand_size(len(result.cards), rules, result.cards[0] < 0, "cards", "--first-miss")
     first, all_solvable = _ResultReader(result, args, len(targets)), True
     with time_limit(given_timeout(args)):
         for index, target in enumerate(targets):
@@ -119,8 +124,8 @@ def _parse_targets(text: str, rules: Rules) -> Sequence[Value]:
 
 
 def _uses_backward_search(result: Result) -> bool:
-    """Return whether it is one of the largest hands that a house operation or a negative number allows."""
-    has_cores = not (result.signed or result.rules.house_operations)
+    """Return whether it has no cores, and is too large for all its values to be enumerated."""
+    has_cores = not result.rules.cause_of_no_cores(result.signed)
     return not has_cores and is_at_size_limit(len(result.cards), result.rules)
 
 
@@ -149,18 +154,19 @@ def _print_text(reader: _ResultReader, args: argparse.Namespace, with_verdict: b
     """Print each attribute as soon as it is known, because the next can take far longer."""
     result = reader.result
     if reader.read("solution") is None:
-        print(_verdict(result, {}), flush=True)
+        print(_verdict(result, {}, " ".join(args.cards).strip()), flush=True)
         if reader.with_nearest and (nearest := reader.read("nearest")):
             print(f"The nearest whole number that it makes is {nearest.value}:")
             _print_solutions([nearest], args.steps)
         elif reader.with_nearest and is_at_size_limit(len(result.cards), result.rules):
-            log.warning("No number near the target can be made, and there are too many values to list.")
+            log.warning("The nearest whole number was not found, as there are too many values to list.")
         return
-    _print_solutions([reader.read("solution")], args.steps)
+    easiest = reader.read("easiest")
+    _print_solutions([easiest], args.steps)
     counts = {}
     try:
-        if args.all:
-            _print_solutions(reader.read("solutions")[1:], args.steps)
+        if args.all and not result.rules.house_operations:
+            _print_solutions([each for each in reader.read("solutions") if each != easiest], args.steps)
         for name in reader.counts:
             counts[name] = reader.read(name)
     finally:  # print the verdict even if a count is stopped
@@ -176,12 +182,13 @@ def _print_solutions(solutions: list[Expression], steps: bool) -> None:
     sys.stdout.flush()
 
 
-def _verdict(result: Result, counts: dict[str, int | None]) -> str:
+def _verdict(result: Result, counts: dict[str, int | None], typed: str = "") -> str:
+    """`typed` is the hand as the user gave it, with any leading zeros."""
     hand, target = hand_text(result.cards), card_text(result.target)
     if not result.solvable:
         verdict = f"{hand} is unsolvable: it cannot make {target}."
-        if len(result.cards) == 1 and len(hand) > 1 and hand.isdigit():
-            verdict += f" It was read as one card: for several, write {' '.join(hand)}."
+        if len(typed) > 1 and typed.isdecimal():
+            verdict += f" It was read as one card: for several, write {' '.join(typed)}."
         return verdict
     verdict = f"{hand} makes {target}{', but only with fractions' if result.needs_fractions else ''}"
     n_distinct, n_paths = counts.get("n_distinct"), counts.get("n_paths")
@@ -189,10 +196,8 @@ def _verdict(result: Result, counts: dict[str, int | None]) -> str:
     if n_paths is not None:
         paths = counted(n_paths, "path")
         verdict += f" A brute-force search, combining two numbers at a time, reaches {target} by {paths}."
-    if result.signed:
-        return f"{verdict} Distinct solutions are not counted when a number is negative."
-    if house := result.rules.house_operations:
-        return f"{verdict} Distinct solutions are not counted with {house[0]}."
+    if cause := result.rules.cause_of_no_cores(result.signed):
+        return f"{verdict} Distinct solutions are not counted with {cause}."
     if len(result.cards) > MAX_COUNTED_SIZE:
         return f"{verdict} Solutions are not counted above {MAX_COUNTED_SIZE} cards."
     return verdict

@@ -92,8 +92,8 @@ def step_text(operation: str, operands: list[str], value: Fraction) -> str:
 
 
 def parse_expression(text: str) -> Expression:
-    """Parse a stored solution of a game with cores: whole numbers, `+-*/` and round brackets."""
-    tokens = ["", *reversed(re.findall(r"[0-9]+|.", text, re.DOTALL))]
+    """Parse a stored solution that uses no house rule: whole numbers, `+-*/` and round brackets."""
+    tokens = ["", *reversed(re.findall(r"(?<![0-9)])-[0-9]+|[0-9]+|.", text, re.DOTALL))]
 
     def read(precedence: int) -> Expression:
         token = tokens.pop()

@@ -1,11 +1,12 @@
 """A puzzle, and the limits on which puzzles can be solved."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from pipeline.errors import InputError
 from pipeline.game.cards import Hand, Value, card_text, parse_hand, parse_number
 from pipeline.game.rules import RULES, Rules, checked_rules
-from pipeline.limits import MAX_SIZE, MAX_SIZE_WITH_SEVERAL, MAX_SIZE_WITHOUT_CORES
+from pipeline.limits import MAX_LARGE_SIZE, MAX_SIZE, MAX_SIZE_WITH_SEVERAL, MAX_SIZE_WITHOUT_CORES
 
 CLASSIC_TARGET = 24
 
@@ -38,6 +39,12 @@ class Puzzle(NamedTuple):
         return not self.rules.cause_of_no_cores(self.signed)
 
     @property
+    def is_large(self) -> bool:
+        """Whether it has too many cards for an exhaustive search."""
+        size = len(self.hand)
+        return size > MAX_SIZE_WITH_SEVERAL and size > _size_limit(self.rules, self.signed)[0]
+
+    @property
     def is_whole(self) -> bool:
         return all(type(number) is int for number in (*self.hand, self.target))
 
@@ -45,28 +52,34 @@ class Puzzle(NamedTuple):
 def checked_puzzle(puzzle: Puzzle) -> Puzzle:
     """Return the puzzle, or raise if it has too many cards to solve or a card that its rules forbid."""
     hand, _, rules = puzzle
-    if len(hand) > MAX_SIZE:
-        raise InputError(f"the hand is past the limit: give at most {MAX_SIZE} cards", "past_limit", "cards")
+    if len(hand) > MAX_LARGE_SIZE:
+        message = f"the hand is past the limit: give at most {MAX_LARGE_SIZE} cards"
+        raise InputError(message, "past_limit", "cards")
     for card in hand:
-        if (card < 0 and not rules.negatives) or (card.denominator > 1 and not rules.fractions):
+        if not rules.allows(card):
             kind = "negatives" if card < 0 and not rules.negatives else "fractions"
             message = f"the card {card_text(card)} breaks the rule against {kind}: allow {kind}"
             raise InputError(message, "against_rules", "cards")
-    if not puzzle.has_cores:
-        check_hand_size(len(hand), rules, puzzle.signed, "cards")
     return puzzle
 
 
-def check_hand_size(size: int, rules: Rules, signed: bool, field: str) -> None:
-    """Raise if a hand is above the lower size limits of games without cores."""
+def check_hand_size(size: int, rules: Rules, signed: bool, field: str, purpose: str = "") -> None:
+    """Raise if a hand is too large for an exhaustive search. `purpose` names what needs one."""
+    limit, cause = _size_limit(rules, signed)
+    if size > limit:
+        problem = f"the limit {f'for {purpose} ' if purpose else ''}is {limit} cards: give fewer"
+        raise InputError(f"with {cause}, {problem}" if cause else problem, "past_limit", field)
+
+
+@lru_cache(maxsize=64)
+def _size_limit(rules: Rules, signed: bool) -> tuple[int, str]:
+    """Return the size limit for an exhaustive search, and what lowers it, if anything does."""
     limits = {name: RULES[name].max_cards for name in rules.house_operations}
     if len(limits) > 1:
         limits[" and ".join(limits)] = MAX_SIZE_WITH_SEVERAL
     if cause := rules.basic.cause_of_no_cores(signed):
         limits[cause] = MAX_SIZE_WITHOUT_CORES
-    for cause, limit in sorted(limits.items(), key=lambda item: item[1]):
-        if size > limit:
-            raise InputError(f"with {cause}, the limit is {limit} cards: give fewer", "past_limit", field)
+    return min(((limit, cause) for cause, limit in limits.items()), default=(MAX_SIZE, ""))
 
 
 def is_at_size_limit(size: int, rules: Rules) -> bool:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple, get_args
 
@@ -83,6 +84,10 @@ class Rules:
         Otherwise it can be rearranged to have neither: 9-(3-5) becomes 9+5-3, which takes a plus.
         """
         return signed or "-" in self.unpaired_operators
+
+    def allows(self, number: int | Fraction) -> bool:
+        """Return whether a number may be a card, or the result of a step."""
+        return (self.fractions or number.denominator == 1) and (self.negatives or number >= 0)
 
     @cached_property
     def basic(self) -> "Rules":

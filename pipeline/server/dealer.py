@@ -47,7 +47,7 @@ class DealCandidate:
 
     @property
     def needs_fractions(self) -> bool:
-        return (self.entry or self._solved).needs_fractions
+        return bool((self.entry or self._solved).needs_fractions)
 
     @property
     def solution(self) -> str:

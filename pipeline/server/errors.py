@@ -3,7 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pipeline.errors import InputError, MemoryLimitError, PipelineError, TimeLimitError, quoted
+from pipeline.errors import (
+    InputError,
+    MemoryLimitError,
+    PipelineError,
+    TimeLimitError,
+    UndecidedError,
+    quoted,
+)
 
 
 class RequestError(PipelineError):
@@ -39,7 +46,7 @@ def to_request_error(error: Exception) -> RequestError:
         return RequestError(str(error), error.code, error.field)
     if isinstance(error, TimeLimitError):
         return RequestError("the server's time limit passed before it could tell", "time_limit", status=504)
-    if isinstance(error, MemoryLimitError):
+    if isinstance(error, MemoryLimitError | UndecidedError):
         return RequestError(str(error), "past_limit", "cards")
     return RequestError("something went wrong in the server, whose log says what", "failed", status=500)
 

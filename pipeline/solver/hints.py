@@ -13,19 +13,13 @@ from pipeline.checker.table_state import TableState
 from pipeline.clock import checked_timeout, time_limit
 from pipeline.errors import InputError, quoted
 from pipeline.game.cards import Number, card_text, int_if_whole
-from pipeline.game.columns import RATED_SOLUTIONS
 from pipeline.game.expression import Expression, step_text
 from pipeline.game.operations import OPERATIONS
 from pipeline.game.puzzle import Puzzle, checked_puzzle
 from pipeline.game.rules import HOUSE_OPERATIONS, Rules
-from pipeline.rating import rate
-from pipeline.solver.methods.staged import solver_for_puzzle
-from pipeline.solver.options import SolverOptions
-from pipeline.solver.request import Request
-
-MAX_COMPARED_SIZE = 6
-MAX_SIGNED_COMPARED_SIZE = 4
-"""With more numbers than this on the table, a hint follows the first solution, as listing more is slow."""
+from pipeline.rating import compared_solutions, easiest_first
+from pipeline.solver.large_hands import find_solution
+from pipeline.solver.methods.staged import first_solutions
 
 
 @dataclass(frozen=True)
@@ -55,6 +49,8 @@ def hint(
     timeout: float | None = None,
 ) -> Hint:
     """Return the easiest next step. An illegal step raises InputError, with the message of `check`.
+
+    A hand that is too large for an exhaustive search may raise PipelineError, as for `solve`.
 
     Args:
         cards, target, rules: The puzzle, as for `solve`.
@@ -110,18 +106,13 @@ def _as_text(steps: object) -> str:
 
 
 def _easiest_solution(table: TableState, puzzle: Puzzle) -> Expression | None:
-    """Return the solution with the lowest rating. A number on the table may exceed the limit for a card."""
-    numbers, target = tuple(map(int_if_whole, _numbers_on(table))), puzzle.target
-    remaining = checked_puzzle(puzzle._replace(hand=numbers))
+    """Solve what is left of the puzzle. A number on the table may exceed the limit for a card."""
+    remaining = puzzle._replace(hand=tuple(map(int_if_whole, _numbers_on(table))))
+    if remaining.is_large:
+        return find_solution(remaining)
     results = tuple(map(Fraction, (Counter(table.numbers) - Counter(table.joinable)).elements()))
-    solver = solver_for_puzzle(remaining, SolverOptions(), results)
-    max_size = MAX_SIGNED_COMPARED_SIZE if remaining.signed else MAX_COMPARED_SIZE
-    max_solutions = RATED_SOLUTIONS if len(numbers) <= max_size else 1
-    return min(
-        solver.solve(Request.from_puzzle(remaining), max_solutions).expressions(0, numbers),
-        key=lambda solution: (not solution.is_whole(), rate([solution], 1, numbers, target).score),
-        default=None,
-    )
+    solutions = first_solutions(remaining, compared_solutions(remaining), intermediate_results=results)
+    return next(iter(easiest_first(solutions, remaining)), None)
 
 
 def _easiest_step(solution: Expression, puzzle: Puzzle) -> str:

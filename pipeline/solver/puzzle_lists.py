@@ -17,7 +17,7 @@ import pyarrow as pa
 from pipeline.clock import SLOW_SECONDS, reminder, time_limit
 from pipeline.engine.tables.multisets import Array
 from pipeline.engine.tables.value_tables import TableDepth
-from pipeline.errors import MemoryLimitError, PipelineError, TimeLimitError, TooLargeError
+from pipeline.errors import MemoryLimitError, PipelineError, TimeLimitError, TooLargeError, UndecidedError
 from pipeline.game.columns import ColumnSelection
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
@@ -25,13 +25,14 @@ from pipeline.solver.batches import PuzzleBatch, plan_batches
 from pipeline.solver.columns.rows import RowBuilder
 from pipeline.solver.deck_tables import DeckTables
 from pipeline.solver.general.solver import GeneralSolver
+from pipeline.solver.large_hands import large_hand_row
 from pipeline.solver.methods.per_hand import PerHandSolver
 from pipeline.solver.methods.staged import StagedSolver, solver_for_puzzle
 from pipeline.solver.options import SolverOptions
 from pipeline.solver.request import Request
 from pipeline.solver.solutions import Solver
 
-LIMIT_ERRORS = (TimeLimitError, MemoryLimitError, TooLargeError)
+LIMIT_ERRORS = (TimeLimitError, MemoryLimitError, TooLargeError, UndecidedError)
 """The errors that fail one puzzle without affecting the others."""
 
 
@@ -59,7 +60,10 @@ def compute_rows(
     collector = _RowCollector(columns, batch_options, options)
     groups: dict[tuple[int, Rules], list[int]] = defaultdict(list)
     for index, puzzle in enumerate(puzzles):
-        groups[len(puzzle.hand), puzzle.rules].append(index)
+        if puzzle.is_large:
+            collector.add_puzzle(puzzle, index)
+        else:
+            groups[len(puzzle.hand), puzzle.rules].append(index)
     for indexes in groups.values():
         request = _paired_request(puzzles, indexes)
         if request.hands.dtype != object and set(map(type, request.targets)) == {int}:
@@ -95,6 +99,7 @@ class _RowCollector:
 
     def __init__(self, columns: ColumnSelection, batch_options: BatchOptions, options: SolverOptions) -> None:
         self._columns, self._batch_options, self._options = columns, batch_options, options
+        self._schema = pa.schema(columns.types.items())
         self._tables: list[pa.Table] = []
         self._indexes: list[int] = []
 
@@ -108,7 +113,11 @@ class _RowCollector:
         on_slow = partial(batch_options.on_slow, index)
         try:
             with time_limit(batch_options.timeout), reminder(SLOW_SECONDS, on_slow):
-                self._solve(solver, Request.from_puzzle(puzzle), [index])
+                if puzzle.is_large:
+                    row = large_hand_row(puzzle, self._columns)
+                    self._add_rows(pa.Table.from_pylist([row], self._schema), [index])
+                else:
+                    self._solve(solver, Request.from_puzzle(puzzle), [index])
         except LIMIT_ERRORS as error:
             batch_options.on_failure(index, error)
             batch_options.on_progress(1)
@@ -116,7 +125,7 @@ class _RowCollector:
     def to_table(self, length: int) -> pa.Table:
         row_of_index = np.full(length, -1)
         row_of_index[self._indexes] = np.arange(len(self._indexes))
-        tables = [pa.schema(self._columns.types.items()).empty_table(), *self._tables]
+        tables = [self._schema.empty_table(), *self._tables]
         return pa.concat_tables(tables).take(pa.array(row_of_index, mask=row_of_index < 0))
 
     def _add_batch(self, batch: PuzzleBatch, request: Request, indexes: Array) -> None:
@@ -166,6 +175,9 @@ class _RowCollector:
                 chunk_rows = min(2 * chunk_rows, max_rows)
 
     def _solve(self, solver: Solver, request: Request, indexes: list[int]) -> None:
-        self._tables.append(RowBuilder(solver, request, self._columns).to_arrow())
+        self._add_rows(RowBuilder(solver, request, self._columns).to_arrow(), indexes)
+
+    def _add_rows(self, rows: pa.Table, indexes: list[int]) -> None:
+        self._tables.append(rows)
         self._indexes += indexes
         self._batch_options.on_progress(len(indexes))

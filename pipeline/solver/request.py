@@ -14,7 +14,7 @@ from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules
 
 HandArray = NDArray[Any]
-"""A matrix with one sorted hand per line. Its dtype is `object` if any card is a fraction."""
+"""A matrix with one sorted hand per line. Its dtype is `object` if any card is a fraction or very large."""
 
 RowMask = NDArray[np.bool_]
 """One flag for each row of a request."""
@@ -50,7 +50,10 @@ class Request:
 
     @classmethod
     def from_puzzle(cls, puzzle: Puzzle) -> "Request":
-        return cls(np.array([puzzle.hand]), [puzzle.target], puzzle.rules)
+        hands = np.array([puzzle.hand])
+        if hands.dtype.kind != "i":  # NumPy would round a number just past 64 bits, which steps can make
+            hands = np.array([puzzle.hand], object)
+        return cls(hands, [puzzle.target], puzzle.rules)
 
     @property
     def size(self) -> int:

@@ -11,16 +11,17 @@ from pipeline.errors import InputError, MemoryLimitError, quoted
 from pipeline.game.cards import Number, int_if_whole
 from pipeline.game.columns import ALL_SOLUTIONS, OPTIONS, ColumnSelection
 from pipeline.game.expression import Expression
-from pipeline.game.puzzle import Puzzle, checked_puzzle
+from pipeline.game.puzzle import Puzzle, check_hand_size, checked_puzzle
 from pipeline.game.rules import Rules
 from pipeline.limits import MAX_COUNTED_SIZE
-from pipeline.rating import Rating
+from pipeline.rating import Rating, compared_solutions, easiest_first
 from pipeline.solver.backend_choice import ALWAYS_COMPILED
 from pipeline.solver.columns.base import max_shown
 from pipeline.solver.columns.first_miss import first_misses
 from pipeline.solver.columns.nearest import nearest_solution
 from pipeline.solver.columns.rows import RowBuilder
-from pipeline.solver.methods.staged import solver_for_puzzle
+from pipeline.solver.large_hands import find_solution, large_hand_row, needs_fractions
+from pipeline.solver.methods.staged import first_solutions, solver_for_puzzle
 from pipeline.solver.options import SolverOptions
 from pipeline.solver.request import Request
 from pipeline.solver.solutions import Solutions
@@ -67,11 +68,19 @@ class Result:
         return next(iter(self._first_result.expressions(0, self.cards)), None)
 
     @_timed_cached_property
+    def easiest(self) -> Expression | None:
+        """The solution that the difficulty model rates easiest. Above 6 cards, it is `solution`."""
+        basic = self._puzzle._replace(rules=self.rules.basic)  # a house rule is only ever a last resort
+        count = compared_solutions(basic)
+        candidates = first_solutions(basic, count) if count > 1 and self.solvable else []
+        return next(iter(easiest_first(candidates, basic)), self.solution)
+
+    @_timed_cached_property
     def _first_result(self) -> Solutions:
         return _row_builder(self._puzzle, ColumnSelection(1)).solutions
 
     @property
-    def needs_fractions(self) -> bool:
+    def needs_fractions(self) -> bool | None:
         """Whether the puzzle is solvable, but only with a fraction in some step."""
         return bool(self._first_result.needs_fractions[0])
 
@@ -103,17 +112,18 @@ class Result:
     @_timed_cached_property
     def first_miss(self) -> int:
         """The least whole number above 0 that the cards cannot make. It does not depend on the target."""
+        check_hand_size(len(self.cards), self.rules, self.signed, "cards", "first_miss")
         return first_misses(Request.from_puzzle(self._puzzle).hands, self.rules)[0]
 
     def first_solutions(self, count: int) -> list[Expression]:
         """Return the first items of `solutions`, without the cost of listing them all."""
         if type(count) is not int or count < 0:
             raise InputError(f"the count is {quoted(count)}: give a whole number of 0 or more", field="count")
-        limit = max_shown(min(count, ALL_SOLUTIONS), self.rules)
         with time_limit(self.timeout):
-            solver = solver_for_puzzle(self._puzzle, SolverOptions())
-            solutions = solver.solve(Request.from_puzzle(self._puzzle), limit)
-            return solutions.expressions(0, self.cards, limit)
+            return self._first_solutions(max_shown(min(count, ALL_SOLUTIONS), self.rules))
+
+    def _first_solutions(self, count: int) -> list[Expression]:
+        return first_solutions(self._puzzle, count)
 
     @property
     def signed(self) -> bool:
@@ -130,10 +140,39 @@ class Result:
         return rows.column(OPTIONS[option]).tolist()[0] if rows.has(OPTIONS[option]) else None
 
 
+class LargeHandResult(Result):
+    """The result for a hand that is too large to search exhaustively. It claims only what one solution shows.
+
+    If the search can neither find a solution nor prove that there is none, reading it raises PipelineError.
+    """
+
+    @_timed_cached_property
+    def solution(self) -> Expression | None:
+        return find_solution(self._puzzle)
+
+    @property
+    def needs_fractions(self) -> bool | None:
+        return needs_fractions(self.solution)
+
+    @_timed_cached_property
+    def easiest(self) -> Expression | None:
+        return self.solution
+
+    @_timed_cached_property
+    def nearest(self) -> Expression | None:
+        return self.solution if self.target.denominator == 1 else None
+
+    def _first_solutions(self, count: int) -> list[Expression]:
+        return [self.solution] if count and self.solution else []
+
+    def _column_value(self, option: str) -> int | None:
+        return None
+
+
 def solve(
     cards: str | Iterable[Number], target: Number = 24, rules: Rules = Rules(), timeout: float | None = None
 ) -> Result:
-    """Solve a hand exactly.
+    """Solve a hand exactly. Above 12 cards, or a lower limit for some rules, it only looks for one solution.
 
     Args:
         cards: A list, or text such as "A 5 5 5". A card may be a whole number, a decimal, a fraction, or one
@@ -148,7 +187,8 @@ def solve(
     (1, '8/(3-8/3)')
     """
     puzzle = checked_puzzle(Puzzle.read(cards, target, rules))
-    return Result(tuple(map(Fraction, puzzle.hand)), Fraction(puzzle.target), rules, checked_timeout(timeout))
+    kind = LargeHandResult if puzzle.is_large else Result
+    return kind(tuple(map(Fraction, puzzle.hand)), Fraction(puzzle.target), rules, checked_timeout(timeout))
 
 
 def difficulty(cards: str | Iterable[Number], target: Number = 24, rules: Rules = Rules()) -> Rating:
@@ -157,7 +197,9 @@ def difficulty(cards: str | Iterable[Number], target: Number = 24, rules: Rules 
     >>> difficulty([1, 1, 4, 6]).level, difficulty([3, 3, 8, 8]).level, difficulty([1, 1, 1, 1]).level
     ('easy', 'expert', None)
     """
-    row = compute_row(Puzzle.read(cards, target, rules), ColumnSelection.of(0, difficulty=True))
+    puzzle = Puzzle.read(cards, target, rules)
+    check_hand_size(len(puzzle.hand), rules, puzzle.signed, "cards", "a rating")
+    row = compute_row(puzzle, ColumnSelection.of(0, difficulty=True))
     return Rating(row["difficulty"], row["level"])
 
 
@@ -165,7 +207,9 @@ def compute_row(
     puzzle: Puzzle, columns: ColumnSelection, options: SolverOptions = SolverOptions()
 ) -> dict[str, Any]:
     """Return the row of one puzzle, without importing Arrow."""
-    return _row_builder(checked_puzzle(puzzle), columns, options).to_dict()
+    if checked_puzzle(puzzle).is_large:
+        return large_hand_row(puzzle, columns)
+    return _row_builder(puzzle, columns, options).to_dict()
 
 
 def _row_builder(

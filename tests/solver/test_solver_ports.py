@@ -90,7 +90,9 @@ def seeded_puzzles():
     ]
     for size in ([1, 2] * 5 + [3] * 30 + [4] * 60 + [5] * 8 + [6]) * FUZZ:
         cards = rng.choices(range(rng.choice([4, 14, 14, 30])), k=size)
-        puzzles.append((cards, rng.choice([0, 1, 24, rng.randrange(4**size)]), random_rules(rng, ANY_OPERATOR_SETS)))
+        puzzles.append(
+            (cards, rng.choice([0, 1, 24, rng.randrange(4**size)]), random_rules(rng, ANY_OPERATOR_SETS))
+        )
     return [(*puzzle, solve(*puzzle)) for puzzle in puzzles]
 
 
@@ -134,7 +136,11 @@ def seeded_attempts():
     """Return random attempts as (cards, target, rules, steps, Python's hint or error message)."""
     rng, attempts = random.Random(13), []
     for size in ([3] * 10 + [4] * 40 + [5] * 30) * FUZZ:
-        cards, target, rules = rng.choices(range(10), k=size), rng.randrange(12), random_rules(rng, ANY_OPERATOR_SETS)
+        cards, target, rules = (
+            rng.choices(range(10), k=size),
+            rng.randrange(12),
+            random_rules(rng, ANY_OPERATOR_SETS),
+        )
         steps, left = [], list(map(Fraction, cards))
         try:
             for _ in range(rng.randint(1, 2)):
@@ -247,7 +253,9 @@ def test_a_puzzle_that_only_a_house_rule_solves_is_declined(port, cards, target,
 
 
 def test_signs_are_declined_without_a_plus(port):
-    assert solve([11, 13], 24, Rules("-", signs=True)) and not port.search([11, 13], 24, Rules("-"))["possible"]
+    assert (
+        solve([11, 13], 24, Rules("-", signs=True)) and not port.search([11, 13], 24, Rules("-"))["possible"]
+    )
     assert port.search([11, 13], 24, Rules("-", signs=True)) is None
 
 

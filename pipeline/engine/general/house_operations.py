@@ -80,7 +80,9 @@ def try_samples(
         return False
     for value in range(table_of(puzzles, store, inner).first, table_of(puzzles, store, inner).end):
         a, b = sample_value(config, puzzles, store, value, side.subset - inner)
-        if b and is_power(swapped, store.n[required], store.d[required], store.n[other], store.d[other], a, b):
+        if b and is_power(
+            swapped, store.n[required], store.d[required], store.n[other], store.d[other], a, b
+        ):
             is_final = require_if_legal(config, store, bitsets, side, a, b, candidate)
             if is_final or not len(store.derivations.best) or store.derivations.cost[value] < HAS_FRACTION:
                 return is_final

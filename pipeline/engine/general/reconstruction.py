@@ -48,7 +48,9 @@ def make_reconstruction_scratch(
     lists = allocator.ints(MAX_TOKENS), allocator.ints(2 * MAX_TOKENS)
     texts = allocator.bytes(MAX_TOKENS), allocator.bytes(MAX_TOKENS * symbols.max_token_bytes)
     operands, order = allocator.records(OperandSpan, symbols.size), allocator.ints(symbols.size)
-    return ReconstructionScratch(symbols, allowed, *lists, operands, order, *texts, make_cancel_flag(allocator))
+    return ReconstructionScratch(
+        symbols, allowed, *lists, operands, order, *texts, make_cancel_flag(allocator)
+    )
 
 
 @kernel

@@ -21,7 +21,7 @@ from pipeline.limits import MAX_COUNTED_SIZE
 from pipeline.solver.columns.base import Calculator, SolvedRequest
 from pipeline.solver.general import costs
 from pipeline.solver.general.solver import GeneralSolver
-from pipeline.solver.methods.staged import solver_for_puzzle
+from pipeline.solver.methods.staged import first_solutions, solver_for_puzzle
 from pipeline.solver.options import SolverOptions
 from pipeline.solver.request import Request
 from pipeline.solver.solutions import Solver
@@ -67,9 +67,7 @@ def nearest_solution(puzzle: Puzzle, options: SolverOptions) -> Expression | Non
     [number] = enumerator.nearest(request) if unknown.any() else [int(nearest.item())]
     if number is None:
         return None
-    other = puzzle._replace(target=number)
-    solutions = solver_for_puzzle(other, options).solve(Request.from_puzzle(other), 1)
-    return solutions.expressions(0, other.hand)[0]
+    return first_solutions(puzzle._replace(target=number), 1, options)[0]
 
 
 def _enumeration_options(options: SolverOptions, request: Request) -> SolverOptions:

@@ -20,6 +20,7 @@ from pipeline.engine.output import UNSOLVABLE, WHOLE
 from pipeline.engine.tables.multisets import Array
 from pipeline.game.cards import Value
 from pipeline.game.columns import ColumnSelection
+from pipeline.game.expression import Expression
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.spec import Spec
 from pipeline.solver.backend_choice import COMPILED_CALL_SECONDS, KernelLoader
@@ -179,3 +180,14 @@ def solver_for_puzzle(
     if puzzle.has_cores:
         return StandaloneSolver(options)
     return StagedSolver(StandaloneSolver(options), GeneralSolver(options, intermediate_results))
+
+
+def first_solutions(
+    puzzle: Puzzle,
+    count: int,
+    options: SolverOptions = SolverOptions(),
+    intermediate_results: tuple[Value, ...] = (),
+) -> list[Expression]:
+    """Return up to `count` solutions of a single puzzle, in their stored order."""
+    solver = solver_for_puzzle(puzzle, options, intermediate_results)
+    return solver.solve(Request.from_puzzle(puzzle), count).expressions(0, puzzle.hand, count)
