@@ -1,7 +1,8 @@
 r"""Extracts the answer from a reply, which may be a whole conversation.
 
 The search narrows in stages: to the last turn, to its last answer tag, and to the text after the last label,
-such as "Answer:". If that text is not pure arithmetic, the answer is the last `\boxed{}`, or else one line.
+such as "Answer:" or that key of a JSON object. If that text is not pure arithmetic, the answer is the last
+`\boxed{}`, or else one line.
 Extraction never looks at the cards or computes a value, so a reply gains nothing by listing guesses.
 """
 
@@ -10,6 +11,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from pipeline.checker import spelling
+from pipeline.checker.json_replies import answer_fields, closing_brace, split_at_last_object
 from pipeline.checker.lexer import Lexeme, is_number, normalize, tokenize
 from pipeline.checker.messages import AnswerError
 from pipeline.checker.spelling import BOX, CLOSE_TAG, MAX_ANSWER, OPEN_TAG, SPACE, STARS, STOP, WORD
@@ -69,6 +71,7 @@ def extract_answer(reply: str, strict: bool = False) -> ExtractedAnswer:
         if BOX not in part:
             raise AnswerError("unmarked")
         return _answer_in_last_box(part)
+    part = _unwrap_object(part)
     labelled = _after_last(part, spelling.LABELS).strip(" \n")
     whole = tokenize(labelled) if len(labelled) <= MAX_ANSWER else None
     if whole is not None and _is_arithmetic(whole):
@@ -83,17 +86,19 @@ def extract_answer(reply: str, strict: bool = False) -> ExtractedAnswer:
     if ends_with_claim or _claims_no_solution(whole or []):
         return ExtractedAnswer([] if whole is None else [whole], None, claims_no_solution=True)
     answer = _choose_line(part) or whole
-    return ExtractedAnswer([] if answer is None else [answer], whole)
+    return ExtractedAnswer([] if answer is None else [answer], whole and _strip_remarks(whole))
 
 
 def _answer_in_last_box(text: str) -> ExtractedAnswer:
-    box = _last_box(text)
+    box = _strip_remarks(_last_box(text))
     return ExtractedAnswer([box], box[1:-1] if box[-1].token == "}" else box, _claims_no_solution(box))
 
 
 def _claims_no_solution(line: Lexemes) -> bool:
     text = "".join(raw for _, raw in line)
-    has_claim = any(phrase in text for phrase in spelling.NO_SOLUTION)
+    words = "".join(raw for token, raw in line if token not in spelling.DECORATION_TOKENS or raw == "\n")
+    says_no = any(each in spelling.NO_WORDS for each in words.split("\n"))
+    has_claim = says_no or any(phrase in text for phrase in spelling.NO_SOLUTION)
     is_hedged = any(phrase in text for phrase in spelling.HEDGES)
     return has_claim and not is_hedged and not is_calculation(line)
 
@@ -119,15 +124,57 @@ def _final_part(text: str) -> tuple[str, bool]:
             rest = before.rpartition(OPEN_TAG)[2]
         content = rest.partition(CLOSE_TAG)[0]
         _, think_tag, final = rest[len(content) :].rpartition(spelling.THINK_CLOSE_TAG)
-        if think_tag and (BOX in final or not _has_number_near_start(content)):
+        if think_tag and (BOX in final or not _has_number(tokenize(content[:MAX_ANSWER]))):
             text = final  # the tag was part of the model's reasoning
         else:
             text, is_tagged = content, CLOSE_TAG in rest
     return _END_MARKER.sub("\n", text), is_tagged
 
 
-def _has_number_near_start(text: str) -> bool:
-    return any(is_number(token) for token, _ in tokenize(text[:MAX_ANSWER]))
+def _unwrap_object(text: str) -> str:
+    """Replace the last JSON object with a label and its answer. If no field is the answer, drop its braces.
+
+    Among several fields, one such as "answer": "24" or "answer": "yes" is only a result, and is passed over.
+    """
+    if not (pieces := split_at_last_object(text)):
+        return text
+    before, members, after = pieces
+    for value in answer_fields(members):
+        start = tokenize(value[:MAX_ANSWER])
+        if "," not in members or is_calculation(start) or _claims_no_solution(start):
+            return f"{before} answer: {value}\n{after}"
+    return f"{before} {members} {after}"
+
+
+def _has_number(lexemes: Lexemes) -> bool:
+    return any(is_number(token) for token, _ in lexemes)
+
+
+def _strip_remarks(line: Lexemes) -> Lexemes:
+    """Drop the remarks in brackets that come before or after all the other numbers, as in 4*6 (Pat)."""
+    kept: Lexemes = []
+    opening = None  # the index in `kept` of the latest bracket, until it is closed
+    for index, lexeme in enumerate(line):
+        kept.append(lexeme)
+        if lexeme.token in ("(", "["):
+            opening = len(kept) - 1
+        elif lexeme.token in (")", "]") and opening is not None:
+            is_remark = _is_remark(kept[opening + 1 : -1])
+            if is_remark and not (_has_number(kept[:opening]) and _has_number(line[index:])):
+                del kept[opening:]
+            opening = None
+    return kept
+
+
+def _is_remark(inside: Lexemes) -> bool:
+    """Return whether the text in a pair of brackets has words, and neither calculates nor claims anything."""
+    if all(token != WORD for token, _ in inside):
+        return False
+    has_operator = any(
+        (token in spelling.CALCULATION_TOKENS and raw != ":") or raw in spelling.OPERATOR_WORDS
+        for token, raw in inside
+    )
+    return not (has_operator and _has_number(inside)) and not _claims_no_solution(inside)
 
 
 def _is_arithmetic(lexemes: Lexemes) -> bool:
@@ -145,12 +192,9 @@ def _has_boxed_answer(text: str) -> bool:
 
 def _last_box(text: str) -> Lexemes:
     """Return the last box, from its opening brace to the matching brace or else the end of the text."""
-    rest, depth = "{" + text.rpartition(BOX)[2][:MAX_ANSWER], 0
-    for end, character in enumerate(rest, 1):
-        depth += (character == "{") - (character == "}")
-        if depth == 0:
-            rest = rest[:end]
-            break
+    rest = "{" + text.rpartition(BOX)[2][:MAX_ANSWER]
+    if closing := closing_brace(rest, 0):
+        rest = rest[: closing + 1]
     if len(rest) > MAX_ANSWER:
         raise AnswerError("too_long", MAX_ANSWER)
     return tokenize(rest)
@@ -180,7 +224,7 @@ def _numeric_lines(text: str) -> list[Lexemes]:
     """Return the lines that have numbers, or one empty line. Join a calculation that spans lines."""
     lines: list[Lexemes] = []
     previous: Lexemes = []
-    for line in map(tokenize, text.split("\n")):
+    for line in map(_strip_remarks, map(tokenize, text.split("\n"))):
         if not (nonblank := [lexeme for lexeme in line if lexeme.token != SPACE]):
             continue
         if previous and _continues(previous[-1], nonblank[0]):

@@ -12,7 +12,7 @@ from pipeline.checker.extraction import ExtractedAnswer, extract_answer, reply_t
 from pipeline.checker.lexer import Lexeme, is_number, normalize, tokenize
 from pipeline.checker.messages import MESSAGES, AnswerError
 from pipeline.checker.parser import SIGNS, Postfix, split_sides, to_postfix
-from pipeline.checker.spelling import MAX_ANSWER, OPEN_BRACKETS
+from pipeline.checker.spelling import MAX_ANSWER, OPEN_BRACKETS, SPACE
 from pipeline.checker.steps import apply_steps, split_steps
 from pipeline.checker.table_state import TableState
 from pipeline.errors import InputError, quoted
@@ -165,14 +165,15 @@ def _judge_extracted(extracted: ExtractedAnswer, puzzle: Puzzle) -> _Judgement:
 def _may_be_steps(extracted: ExtractedAnswer, error: AnswerError | None, puzzle: Puzzle) -> bool:
     """Return whether an answer that failed as an expression could have a different result as steps.
 
-    A single equation that was parsed in full would fail as a step too, unless it ends with a note or the
-    puzzle has a fraction.
+    A single equation that was parsed in full would fail in the same way as a step, unless it starts with a
+    bullet such as (1), or ends with a note or a further calculation, or the puzzle has a fraction.
     """
-    tokens = [token for token, _ in extracted.step_lexemes or ()]
+    tokens = [token for token, _ in extracted.step_lexemes or () if token != SPACE]
     n_equals = tokens.count("=")
-    may_have_note = n_equals == 1 and not set(OPEN_BRACKETS).isdisjoint(tokens[tokens.index("=") :])
-    candidates = extracted.candidates
-    is_same_text = len(candidates) == 1 and candidates[0] is extracted.step_lexemes and not may_have_note
+    right_side = tokens[tokens.index("=") :] if n_equals == 1 else []
+    may_continue = not set(OPEN_BRACKETS).isdisjoint(right_side) or sum(map(is_number, right_side)) > 1
+    may_have_bullet = tokens[2:3] == [")"]
+    is_same_text = extracted.candidates == [extracted.step_lexemes] and not (may_continue or may_have_bullet)
     parse_failures = ("syntax", "operator_not_allowed")
     was_parsed = is_same_text and error and MESSAGES[error.key].reason not in parse_failures
     return n_equals > 1 or (n_equals == 1 and not (was_parsed and puzzle.is_whole))

@@ -39,7 +39,10 @@ _CONSTANTS = _SPELLING_CONSTANTS | {
     "SYMBOLS": lexer.SYMBOLS,
 }
 
-_MODULES = ("exact", "util", "lexer", "extraction", "parser", "evaluation", "table_state", "steps", "judge")
+_MODULES = (
+    *("exact", "util", "lexer", "json_replies", "extraction"),
+    *("parser", "evaluation", "table_state", "steps", "judge"),
+)
 
 
 def lua_source() -> str:

@@ -67,12 +67,25 @@ LABELS = [*STRONG_LABELS, "solution is", "expression is", "equation is", ": ['",
 Those that are not in STRONG_LABELS may also start a remark, as in "This solution is neat". The last two
 start a list of steps, as a program prints it."""
 
+ANSWER_KEYS = [
+    *("final_answer", "final answer", "finalanswer", "answer", "答案"),
+    *("expression", "equation", "算式", "solution", "result"),
+]
+"""The keys of a JSON object that may hold the answer, in order of preference."""
+
+JSON_ESCAPES = {"\\": "\\", "/": "/", "n": "\n", '"': " ", "'": " "}
+"""What a backslash and a character stand for in JSON. Other pairs are kept, because they may start LaTeX."""
+
 NO_SOLUTION = [
     *("no solution", "no answer", "no valid", "none", "impossible", "unsolvable"),
     *("not possible", "not solvable", "no way", "cannot be", "can't be", "cannot make", "can't make"),
     *("无解", "無解", "没有解", "没有答案", "不可能", "算不出", "无法", "不能得到", "得不到"),
+    *("no_solution", "不能算出", "不能组成", "不能凑", "凑不出"),
 ]
 """A last line with one of these phrases and no calculation claims that the hand has no solution."""
+
+NO_WORDS = ["no", "nope", "不能", "不行", "不可以", "不存在", "没有", "沒有", "否", "无", "無"]
+"""These words make the same claim, but only if they are alone on their line."""
 
 HEDGES = ["not impossible", "not unsolvable", "?", " but ", "<think>", "并非", "不是", "但"]
 """One of these phrases on the same line cancels a claim of no solution."""
@@ -96,6 +109,9 @@ NOTE_PUNCTUATION = [" ", ",", "、", "-", "−", "/"]
 
 # Tokens other than numbers, brackets, operators and "=". STOP is a full stop or other final punctuation.
 SPACE, FRACTION, STOP, STARS, FORBIDDEN, WORD = "space", "fraction", "stop", "stars", "forbidden", "word"
+
+DECORATION_TOKENS = [SPACE, STOP, STARS, "!", "*", *OPEN_BRACKETS, *CLOSE_BRACKETS]
+"""The tokens that may surround one of NO_WORDS."""
 
 SQRT_CALL = "root_of"
 """The token of a root written as a function call. It ends at its closing bracket, so sqrt(9)! is 3!."""

@@ -134,11 +134,18 @@ def _apply_interpretation(left: Tokens, claims: list[Tokens], table: TableState,
     value = evaluate_under_rules(side, rules)
     if not claims:
         raise AnswerError("no_result", value)
+    reached = TableState([*rest.numbers, str(value)], rest.joinable, (*rest.history, side))
     for claim in claims:
         if try_evaluate(to_postfix(claim)) != value:
-            is_chain = len(claims) > 1 and claim[0] == str(value)
+            is_chain = (len(claims) > 1 and claim[0] == str(value)) or _is_next_step(claim, reached)
             raise AnswerError("chain", value) if is_chain else AnswerError("wrong_result", value)
-    return TableState([*rest.numbers, str(value)], rest.joinable, (*rest.history, side))
+    return reached
+
+
+def _is_next_step(claim: Tokens, table: TableState) -> bool:
+    """Return whether a side combines the latest result with other numbers on the table, as in 3*7=21+3."""
+    uses_result = table.numbers[-1] in claim and sum(map(is_number, claim)) > 1
+    return uses_result and isinstance(table.take(claim), TableState)
 
 
 def replay_steps(text: str, hand: TableState, rules: Rules) -> list[TableState]:

@@ -306,7 +306,7 @@ def shared_cases() -> list[Case]:
     whole_replies = [Case(text, (1, 2, 3, 4), solvable=index % 2 == 0) for index, text in enumerate(texts)]
     whole_replies += [
         Case(text, (1, 1), solvable=known)
-        for text in step_cases.NO_SOLUTION_CLAIMS
+        for text in (*step_cases.NO_SOLUTION_CLAIMS, *step_cases.OTHER_REPLIES)
         for known in (None, False)
     ]
     in_steps = [Case(text, hand, 24, rules) for text, hand, rules, _, _ in step_cases.EXAMPLES]

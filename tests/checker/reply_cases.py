@@ -58,6 +58,27 @@ TEMPLATES = [
     "Final answer:\n%s\nTo check:\n6*4 = 24",
     "Answer: %s\nOr was it\n(1+3)+(2+4)",
     "Solution:\n2*3 = 6\nThen times 4.\n%s",
+    # A JSON object
+    '{"answer": "%s"}',
+    '<answer>{"answer":"%s=24"}</answer>',
+    'Here:\n```json\n{\n  "Final_Answer":\n    "%s"\n}\n```\nHave fun!',
+    "[{'answer': '%s'}]",
+    '{"why": "the answer is not 1+2", "answer": "%s", "steps": ["6*4=24"], "n": {"cards": 4}}',
+    '{"expression": "%s", "answer": "24", "result": "yes"}',
+    '{"reply": {"答案": "%s"}, "tokens": 12}',
+    '{"output": "%s"}',
+    '{"answer": ["%s"]}',
+    r'{"answer": "The \"best\" one:\n\\boxed{%s}"}',
+    r'{"answer": "\uff08%s\u0029 \u7b49\u4e8e 6 \u00d7 4 = 8 \times 3"}',
+    'I must write {"answer": "1+2"}.\nAnswer: %s',
+    '{"answer": "1+2"} No: {"answer": "%s"}',
+    # A remark in brackets
+    "%s (Pat)",
+    "%s = 24 [by Mary-Jane].",
+    "%s（小明）",
+    "( Pat, class 7B ) %s",
+    "So I get %s (a guess)",
+    r"\boxed{%s (left: 24)}",
 ]
 """Replies in which the text at %s must be extracted as the answer."""
 
@@ -71,6 +92,14 @@ REJECTED = [
     f"<think>{RIGHT}</think>",
     f"<think>{RIGHT} = 24</think> So it is 24.",
     f"{RIGHT} squared",
+    *(f"{RIGHT} ({words})" for words in ("n+1", "plus 1", "impossible", f"or {WRONG}")),
+    f"{WRONG} (or {RIGHT})",
+    "(1+3) (plus) (2+4)",
+    f'{{"answer": "{WRONG}", "other_answer": "{RIGHT}", "solution": "{RIGHT}"}}',
+    f'{{"answer": ["{WRONG}", "{RIGHT}"]}}',
+    f'{{"first": "{WRONG}", "second": "{RIGHT}"}}',
+    f'{{"expression": "{RIGHT}", "answer": "no"}}',
+    f'<think>{{"answer": "{RIGHT}"}}</think>',
     f"abs({RIGHT})",
     *(words + RIGHT for words in ("half of ", "negative ", "100减", "根号", "负")),
     f"twice({RIGHT})",
@@ -121,6 +150,10 @@ _PARTS = [
         "a",
         "所以",
         "no solution",
+        "no",
+        "不能",
+        "(Pat)",
+        "[7b]",
         "of",
         "(1) ",
         "left",
@@ -145,6 +178,7 @@ _PARTS = [
     ],
     [*spelling.LABELS, *spelling.TURN_STARTS, *spelling.END_MARKERS],
     list(spelling.TOKENS),
+    ['{"answer": "', "{'result':'", '", "solution": "', '"}', "'}", '"', "\\", r"\n", r"\u00d7", r"\ud83d"],
 ]
 
 
@@ -152,6 +186,6 @@ def random_replies(count: int, seed: int) -> Iterator[str]:
     """Yield random mixtures of everything that extraction looks for. Half are wrapped in a template."""
     rng = random.Random(seed)
     for _ in range(count):
-        kinds = rng.choices(_PARTS, [8, 10, 3, 4, 2, 1], k=rng.randint(1, 12))
+        kinds = rng.choices(_PARTS, [8, 10, 3, 4, 2, 1, 3], k=rng.randint(1, 12))
         mixture = "".join(map(rng.choice, kinds))
         yield rng.choice(TEMPLATES) % mixture if rng.random() < 0.5 else mixture

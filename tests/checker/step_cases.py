@@ -47,6 +47,7 @@ EXAMPLES = [
             "1+3=4 2+4=6\t4×6=24",
             "(1) 1+3=4\n(2) 2+4=6\n(3) 4*6=24",
             "①1加3等于4 ②2+4=6 ③4乘以6=24",
+            "(1) 1*2*3*4 = 24",
             "1) 1+3=4\n2) 2+4=6\n3) 4*6=24",
             "- 1+3=4\n- 2+4=6\n- **4*6=24**",
             "**Step 1:** 1+3=4\nStep 2: 2+4=6\nStep 3: 4*6=24",
@@ -88,6 +89,17 @@ EXAMPLES = [
     ("8/3=8/3, 3-8/3=1/3, 8/(1/3)=24", EIGHTS, Rules(fractions=False), "fraction_not_allowed", "Step 1"),
     ("1-7=-6, 4-8=-4, -6*-4=24", (1, 4, 7, 8), Rules(negatives=False), "negative_not_allowed", "Step 1"),
     ("13-11=2×12=24×1=24", (1, 11, 12, 13), CLASSIC, "wrong_claim", "start each step afresh"),
+    *(
+        (text, (3, 3, 7), rules, "wrong_claim", "end the step at 21")
+        for text in ["3*7=21+3", "3*7=3+21", "So 3*7=(21+3)", "3*7=3+21=24"]
+        for rules in (CLASSIC, SOME_CARDS)
+    ),
+    ("1+3=4, 2+4=6*4", HAND, CLASSIC, "wrong_claim", 'Step 2 is wrong. The sides of "="'),
+    ("3*7=21+4", (3, 3, 7), CLASSIC, "wrong_cards", "leaves out 3"),
+    ("3*7+3=21+3", (3, 3, 7), CLASSIC, "ok", "Correct"),
+    ("1+3=4, 2+4=6, 4*6=24 [Pat]", HAND, CLASSIC, "ok", "Correct"),
+    ('{"steps": ["1+3=4", "2+4=6", "4*6=24"]}', HAND, CLASSIC, "ok", "Correct"),
+    ('{"answer": "24"}', HAND, CLASSIC, "wrong_cards", "24 is not one of the cards"),
     ("1*2*3*4 = 24\nOr maybe 1+2+3+4", HAND, CLASSIC, "wrong_value", "That makes 10"),
 ]
 
@@ -99,6 +111,16 @@ NO_SOLUTION_CLAIMS = [
     "<answer>impossible</answer>",
     r"So \boxed{\text{None}}",
     "1+1+1+1=4\n这手牌无解。",
+    "<answer>NO</answer>",
+    "不能",
+    "答案：不能。",
+    "不能算出24",
+    "1+1+1+1=4\n**No!**",
+    "Answer: No.\nThe most is 4.",
+    r"\boxed{\text{No}}",
+    "(no solution)",
+    '{"tried": "1+1+1+1", "answer": "NO_SOLUTION"}',
+    r'{"answer": "\u65e0\u89e3"}',
 ]
 OTHER_REPLIES = [
     "",
@@ -107,6 +129,11 @@ OTHER_REPLIES = [
     "Is it impossible? Let me see",
     "<think>It seems impossible",
     "Hmm.",
+    "No?",
+    "No idea",
+    "No. 4",
+    "不能确定",
+    "No\n1+1+1+1",
     "It is impossible to beat 1+1+1+1",
     "No solution? Yes:\n1+1+1+1",
 ]

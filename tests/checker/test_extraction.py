@@ -44,6 +44,8 @@ def test_the_last_message_of_the_assistant_is_judged(chat, reason):
         assert check(np.array(chat, object), HAND).reason == reason  # pandas reads a list as an array
 
 
-@pytest.mark.parametrize("junk", ["<|", "<|a", "=\n", "1\n", "(", " ", r"\boxed{", "answer:", "1+a "])
+@pytest.mark.parametrize(
+    "junk", ["<|", "<|a", "=\n", "1\n", "(", " ", r"\boxed{", "answer:", "1+a ", '{"answer":', "(so)"]
+)
 def test_replies_of_the_maximum_length_get_a_verdict(junk):
     assert not check(junk * (MAX_TEXT // len(junk)), HAND)

@@ -49,10 +49,7 @@ function hasBoxedAnswer(text) {
 
 function lastBox(text) {
   let rest = "{" + head(afterLast(text, [BOX]));
-  for (let index = 0, depth = 0; index < rest.length; index++) {
-    depth += (rest[index] === "{") - (rest[index] === "}");
-    if (depth === 0) rest = rest.slice(0, index + 1);
-  }
+  rest = rest.slice(0, (closingBrace(rest, 0) ?? rest.length) + 1);
   if (isLongerThan(rest, MAX_ANSWER)) throw new AnswerError("too_long", MAX_ANSWER);
   return tokenize(rest);
 }
@@ -78,7 +75,7 @@ const canPrecedeCalculation = (prose, spaced) => (
 function numericLines(text) {
   const lines = [];
   let previous = [];
-  for (const line of text.split("\n").map(tokenize)) {
+  for (const line of text.split("\n").map(tokenize).map(stripRemarks)) {
     let nonblank = line.filter(({ token }) => token !== SPACE);
     if (!nonblank.length) continue;
     if (previous.length && continues(last(previous), nonblank[0])) {
@@ -123,12 +120,46 @@ function chooseLine(part) {
 function claimsNoSolution(line) {
   const text = line.map(({ raw }) => raw).join("");
   const [hasClaim, isHedged] = [NO_SOLUTION, HEDGES].map((phrases) => phrases.some((each) => text.includes(each)));
-  return hasClaim && !isHedged && !isCalculation(line);
+  const words = line.filter(({ token, raw }) => !DECORATION_TOKENS.includes(token) || raw === "\n");
+  const saysNo = words.map(({ raw }) => raw).join("").split("\n").some((each) => NO_WORDS.includes(each));
+  return (saysNo || hasClaim) && !isHedged && !isCalculation(line);
+}
+
+function isRemark(inside) {
+  const isOperator = ({ token, raw }) => (CALCULATION_TOKENS.includes(token) && raw !== ":") || OPERATOR_WORDS.includes(raw);
+  return hasToken(inside, WORD) && !(inside.some(isOperator) && hasNumber(inside)) && !claimsNoSolution(inside);
+}
+
+function stripRemarks(line) {
+  const kept = [];
+  let opening = null;
+  for (const [index, lexeme] of line.entries()) {
+    kept.push(lexeme);
+    if (hasToken([lexeme], "(", "[")) {
+      opening = kept.length - 1;
+    } else if (hasToken([lexeme], ")", "]") && opening !== null) {
+      const isInterior = hasNumber(kept.slice(0, opening)) && hasNumber(line.slice(index));
+      if (!isInterior && isRemark(kept.slice(opening + 1, -1))) kept.length = opening;
+      opening = null;
+    }
+  }
+  return kept;
+}
+
+function unwrapObject(text) {
+  const pieces = splitAtLastObject(text);
+  if (!pieces) return text;
+  const [before, members, after] = pieces;
+  for (const value of answerFields(members)) {
+    const start = tokenize(head(value));
+    if (!members.includes(",") || isCalculation(start) || claimsNoSolution(start)) return `${before} answer: ${value}\n${after}`;
+  }
+  return `${before} ${members} ${after}`;
 }
 
 function extractAnswer(reply) {
   if (isLongerThan(reply, MAX_TEXT)) throw new AnswerError("too_long", MAX_TEXT);
-  const part = finalPart(normalize(reply));
+  const part = unwrapObject(finalPart(normalize(reply)));
   const labelled = afterLast(part, LABELS).trim();
   const whole = isLongerThan(labelled, MAX_ANSWER) ? null : tokenize(labelled);
   if (whole && isArithmetic(whole)) {
@@ -136,7 +167,7 @@ function extractAnswer(reply) {
     return { candidates: line.length ? [whole, line] : [whole], stepLexemes: whole };
   }
   if (hasBoxedAnswer(part)) {
-    const box = lastBox(part);
+    const box = stripRemarks(lastBox(part));
     const inside = last(box).token === "}" ? box.slice(1, -1) : box;
     return { candidates: [box], stepLexemes: inside, claimsNoSolution: claimsNoSolution(box) };
   }
@@ -147,5 +178,5 @@ function extractAnswer(reply) {
     return { candidates: whole ? [whole] : [], stepLexemes: null, claimsNoSolution: true };
   }
   const line = chooseLine(part);
-  return { candidates: line.length ? [line] : whole ? [whole] : [], stepLexemes: whole };
+  return { candidates: line.length ? [line] : whole ? [whole] : [], stepLexemes: whole && stripRemarks(whole) };
 }

@@ -50,6 +50,10 @@ function splitSteps(lexemes) {
   return stripListBrackets(steps.map((step) => (findCalculation(step).length ? findCalculation(step) : step)));
 }
 
+function isNextStep(claim, table) {
+  return claim.includes(last(table.numbers)) && claim.filter(isNumber).length > 1 && Boolean(take(table, claim).numbers);
+}
+
 function applyInterpretation(left, claims, table, rules) {
   const side = toPostfix(left);
   const [error, rest] = [findOperatorError(side, rules), take(table, side)];
@@ -57,11 +61,13 @@ function applyInterpretation(left, claims, table, rules) {
   if (!rest.numbers) throw new AnswerError("not_on_table", truncate(rest), table.numbers.join(" "));
   const value = evaluateUnderRules(side, rules);
   if (!claims.length) throw new AnswerError("no_result", value);
+  const reached = { ...rest, numbers: [...rest.numbers, value] };
   for (const claim of claims) {
     if (tryEvaluate(toPostfix(claim)) === value) continue;
-    throw new AnswerError(claims.length > 1 && claim[0] === value ? "chain" : "wrong_result", value);
+    const isChain = (claims.length > 1 && claim[0] === value) || isNextStep(claim, reached);
+    throw new AnswerError(isChain ? "chain" : "wrong_result", value);
   }
-  return { ...rest, numbers: [...rest.numbers, value] };
+  return reached;
 }
 
 function applyStep(sides, tables, rules) {

@@ -109,6 +109,47 @@ local function is_calculation(list)
   return max_numbers(list) > 1 and find_token(list, CALCULATION_TOKENS) ~= nil
 end
 
+local function has_any(text, markers)
+  return util.filter(markers, function(marker) return text:find(marker, 1, true) end)[1] ~= nil
+end
+
+local function claims_no_solution(line)
+  local raw, words, says_no = {}, {}, false
+  for index, lexeme in ipairs(line) do
+    raw[index] = lexeme.raw
+    if lexeme.raw == "\n" or not util.index_of(DECORATION_TOKENS, lexeme.token) then words[#words + 1] = lexeme.raw end
+  end
+  for each in table.concat(words):gmatch("[^\n]+") do says_no = says_no or util.index_of(NO_WORDS, each) end
+  local text = table.concat(raw)
+  return (says_no or has_any(text, NO_SOLUTION)) and not has_any(text, HEDGES) and not is_calculation(line)
+end
+
+local function is_operator(lexeme)
+  return (util.index_of(CALCULATION_TOKENS, lexeme.token) and lexeme.raw ~= ":") or util.index_of(OPERATOR_WORDS, lexeme.raw)
+end
+
+local function is_remark(inside)
+  if not find_token(inside, { WORD }) then return false end
+  return not (util.filter(inside, is_operator)[1] and has_number(inside)) and not claims_no_solution(inside)
+end
+
+local function strip_remarks(line)
+  local kept, opening = {}, nil
+  for index, lexeme in ipairs(line) do
+    kept[#kept + 1] = lexeme
+    if lexeme.token == "(" or lexeme.token == "[" then
+      opening = #kept
+    elseif opening and (lexeme.token == ")" or lexeme.token == "]") then
+      if is_remark(slice(kept, opening + 1, #kept - 1)) then
+        local before = slice(kept, 1, opening - 1)
+        if not (has_number(before) and has_number(slice(line, index))) then kept = before end
+      end
+      opening = nil
+    end
+  end
+  return kept
+end
+
 local function continues(last, first)
   return (find_token({ last }, TRAILING_CONTINUATIONS) and last.raw ~= ":") or find_token({ first }, LEADING_CONTINUATIONS)
 end
@@ -122,7 +163,7 @@ end
 local function numeric_lines(text)
   local lines, previous = {}, nil
   for raw in text:gmatch("[^\n]+") do
-    local line = lexer.tokenize(raw)
+    local line = strip_remarks(lexer.tokenize(raw))
     local nonblank = lexer.strip_spaces(line)
     if previous and nonblank[1] and continues(previous, nonblank[1]) then
       table.insert(lines[#lines], { token = SPACE, raw = " " })
@@ -167,20 +208,21 @@ local function choose_line(part)
   return max_numbers(first) > max_numbers(last) and first or last
 end
 
-local function has_any(text, markers)
-  return util.filter(markers, function(marker) return text:find(marker, 1, true) end)[1] ~= nil
-end
-
-local function claims_no_solution(line)
-  local raw = {}
-  for index, lexeme in ipairs(line) do raw[index] = lexeme.raw end
-  local text = table.concat(raw)
-  return has_any(text, NO_SOLUTION) and not has_any(text, HEDGES) and not is_calculation(line)
+local function unwrap_object(text)
+  local before, members, after = json_replies.split_at_last_object(text)
+  if not before then return text end
+  for _, value in ipairs(json_replies.answer_fields(members)) do
+    local start = lexer.tokenize(head(value))
+    if not members:find(",") or is_calculation(start) or claims_no_solution(start) then
+      return before .. " answer: " .. value .. "\n" .. after
+    end
+  end
+  return before .. " " .. members .. " " .. after
 end
 
 function extraction.extract_answer(reply)
   if is_longer_than(reply, MAX_TEXT) then error(answer_error("too_long", MAX_TEXT)) end
-  local part = final_part(lexer.normalize(reply))
+  local part = unwrap_object(final_part(lexer.normalize(reply)))
   local labelled = trim(after_last(part, LABELS))
   local whole = not is_longer_than(labelled, MAX_ANSWER) and lexer.tokenize(labelled) or nil
   if whole and is_arithmetic(whole) then
@@ -188,7 +230,7 @@ function extraction.extract_answer(reply)
     return { candidates = { whole, line[1] and line }, step_lexemes = whole }
   end
   if has_boxed_answer(part) then
-    local box = last_box(part)
+    local box = strip_remarks(last_box(part))
     local inside = box[#box].token == "}" and slice(box, 2, #box - 1) or box
     return { candidates = { box }, step_lexemes = inside, claims_no_solution = claims_no_solution(box) }
   end
@@ -200,7 +242,7 @@ function extraction.extract_answer(reply)
     return { candidates = { whole }, claims_no_solution = true }
   end
   local line = choose_line(part)
-  return { candidates = { line[1] and line or whole }, step_lexemes = whole }
+  return { candidates = { line[1] and line or whole }, step_lexemes = whole and strip_remarks(whole) }
 end
 
 extraction.is_calculation = is_calculation

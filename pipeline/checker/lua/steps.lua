@@ -76,6 +76,11 @@ function steps.split_steps(lexemes)
   return strip_list_brackets(found)
 end
 
+local function is_next_step(claim, state)
+  local _, missing = table_state.take(state, claim)
+  return index_of(claim, state.numbers[#state.numbers]) and #filter(claim, is_number) > 1 and not missing
+end
+
 local function apply_interpretation(left, claims, before, rules)
   local side = parser.to_postfix(left)
   local err, rest, missing = evaluation.find_operator_error(side, rules), table_state.take(before, side)
@@ -83,12 +88,14 @@ local function apply_interpretation(left, claims, before, rules)
   if missing then error(answer_error("not_on_table", util.truncate(missing), table.concat(before.numbers, " "))) end
   local value = evaluation.evaluate_under_rules(side, rules)
   if #claims == 0 then error(answer_error("no_result", value)) end
+  local reached = { numbers = util.appended(rest.numbers, value), joinable = rest.joinable }
   for _, claim in ipairs(claims) do
     if evaluation.try_evaluate(parser.to_postfix(claim)) ~= value then
-      error(answer_error(#claims > 1 and claim[1] == value and "chain" or "wrong_result", value))
+      local is_chain = (#claims > 1 and claim[1] == value) or is_next_step(claim, reached)
+      error(answer_error(is_chain and "chain" or "wrong_result", value))
     end
   end
-  return { numbers = util.appended(rest.numbers, value), joinable = rest.joinable }
+  return reached
 end
 
 local function apply_step(step, states, rules)
