@@ -71,8 +71,10 @@ def add_arguments(parser: CommandParser) -> None:
     )
     table.add("--target", help="the target for rows without one (default: 24, if there is no target column)")
     table.add_flag("--target-last", "the last number of each hand is its target")
+    table.add_flag("--digits", "each digit of a hand is a card, so 3388 is 3 3 8 8")
     table.add_flag("--no-header", "the first row is data, and the columns are named 1, 2, 3 and so on")
     table.add("--sheet", metavar="NAME", help="the Excel sheet to read (default: the one with the cards)")
+    table.add("--records", metavar="PATH", help="the dotted path to the table inside a JSON file")
     table.add(
         "--encoding", type=str.lower, default="utf-8", help="the encoding of a text file (default: utf-8)"
     )
@@ -107,7 +109,13 @@ def main(args: argparse.Namespace) -> int:
     options = AnnotateOptions(layout, rules, columns, args.lang, timeout, args.strict, group_by)
     has_header = not args.no_header
     source = TableFile(
-        args.file, layout.card_names, args.encoding, has_header, args.sheet, layout.last_position
+        args.file,
+        layout.card_names,
+        args.encoding,
+        has_header,
+        args.sheet,
+        layout.last_position,
+        args.records,
     )
     with nullcontext() if args.file.suffix.lower() == ".parquet" else pandas_hidden():
         totals = annotate_file(source, args.to, options)

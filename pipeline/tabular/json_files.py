@@ -1,5 +1,6 @@
 """Reads and writes JSON and JSON Lines. Each row's original text is kept, to be written back unchanged."""
 
+import io
 import json
 import re
 from collections.abc import Iterator
@@ -8,9 +9,10 @@ from itertools import islice, starmap
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from pipeline.errors import InputError, quoted, setting
+from pipeline.errors import InputError, setting
 from pipeline.tabular.cells import json_text, replace_non_finite
 from pipeline.tabular.column_types import TypeInferrer
+from pipeline.tabular.json_documents import NestedTable, find_table, object_members
 from pipeline.tabular.table import (
     StreamingTable,
     TableBatch,
@@ -18,7 +20,6 @@ from pipeline.tabular.table import (
     create_text,
     make_batches,
     needs_byte_order_mark,
-    normalize_name,
     open_text,
 )
 
@@ -45,13 +46,15 @@ def read_json(source: TableFile, format: str) -> StreamingTable:
         start = file.read(CHUNK_SIZE).lstrip()
     if not start:
         raise InputError(f"{source.path} has no rows: give a table with a column of cards")
-    is_list = _is_single_list(start, format, source.header)
-    is_object = format == "json" and source.header and _is_single_object(start)
-    object_records = _read_single_object(source) if is_object else []
+    is_nested = source.records is not None or (format == "json" and _is_single_object(start))
+    nested = find_table(source) if is_nested else None
+    is_list = nested.is_list if nested else _is_single_list(start, format, source.header)
+    nested_records = _read_nested(source, nested) if nested else None
+    has_hand_keys = nested is not None and nested.has_hand_keys and source.records is not None
 
     def records(max_rows: int | None = None) -> Iterator[list[_JsonRecord]]:
-        if object_records:
-            yield from make_batches(object_records, lambda record: len(record.text))
+        if nested_records is not None:
+            yield from make_batches(nested_records, lambda record: len(record.text))
             return
         with open_text(source) as file:
             items = islice(_parse_list_items(file, source.path) if is_list else _parse_lines(file), max_rows)
@@ -77,7 +80,8 @@ def read_json(source: TableFile, format: str) -> StreamingTable:
             yield TableBatch(columns, errors_by_row, list(texts))
 
     types = [inferrer.arrow_type() for inferrer in inferrer.fields.values()]
-    return StreamingTable(names, length, batches, types, byte_order_mark=needs_byte_order_mark(source))
+    mark, cards_name = needs_byte_order_mark(source), "key" if has_hand_keys else None
+    return StreamingTable(names, length, batches, types, byte_order_mark=mark, cards_name=cards_name)
 
 
 def _is_json_lines(start: str) -> bool:
@@ -100,32 +104,20 @@ def _is_single_object(start: str) -> bool:
     return start.startswith("{") and not _is_json_lines(start)
 
 
-def _read_single_object(source: TableFile) -> list[_JsonRecord]:
-    """Read a file that is one JSON object: as one row if it has cards, and otherwise as a row per key."""
-    members: list[tuple[str, Any]] = []
-
-    def capture_pairs(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        members[:] = pairs  # the last call is for the outermost object. A list keeps repeated keys
-        return dict(pairs)
-
-    with open_text(source) as file:
-        text = file.read()
-    try:
-        document = json.loads(text, object_pairs_hook=capture_pairs)
-    except (ValueError, RecursionError):
+def _read_nested(source: TableFile, nested: NestedTable) -> list[_JsonRecord]:
+    """Read a list as its items. Read an object as one row if it has cards, and otherwise as a row per key."""
+    if nested.is_list:
+        make_record = _record_from_object if source.header else _record_from_list
+        return list(starmap(make_record, _parse_list_items(io.StringIO(nested.text), source.path)))
+    if not source.header:
         return []
-    if any(normalize_name(key) in source.card_names for key in document):
-        return [_record_from_object("item", 1, _join_lines(text), document)]
-    for key, value in document.items():
-        if isinstance(value, list) and value and all(map(_is_record, value)):
-            fix = "save them as JSON Lines, or in a .json file that holds their list and nothing around it"
-            raise InputError(f"{source.path} has its rows inside {quoted(key)}: {fix}", "ambiguous", "file")
-    return [_JsonRecord(json_text(row := {"key": key, "value": value}), row) for key, value in members]
-
-
-def _is_record(item: object) -> bool:
-    """Return whether an item is an object other than a chat message."""
-    return isinstance(item, dict) and "role" not in item
+    if nested.is_one_row:
+        return [_record_from_object("item", 1, _join_lines(nested.text), nested.value)]
+    records = []
+    for key, text, value in object_members(nested.text):
+        row = f'{{"key": {json_text(key)}, "value": {_join_lines(text)}}}'
+        records.append(_record_from_object("item", 1, row, {"key": key, "value": value}))
+    return records
 
 
 def _join_lines(text: str) -> str:
@@ -204,11 +196,11 @@ def _no_rows_error(source: TableFile, is_list: bool) -> InputError:
     if not source.header:
         fix = f"if they are objects, leave out {no_header}"
         return InputError(f"{source.path} has no rows that are lists: {fix}")
-    where = "in its list" if is_list else "on a line of its own"
-    return InputError(
-        f"{source.path} has no JSON object {where}: save the rows as JSON Lines, or in a .json file that "
-        f"holds their list and nothing around it. If each row is a list, give {no_header}"
-    )
+    fix = f"If each row is a list or a text, give {no_header}"
+    if is_list:
+        return InputError(f"{source.path} has no JSON object in its list. {fix}")
+    fix += f". If the rows are inside one object, give {setting('records')}"
+    return InputError(f"{source.path} has no JSON object on a line of its own. {fix}")
 
 
 def write_json(table: StreamingTable, path: Path, format: str) -> None:

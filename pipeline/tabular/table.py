@@ -43,6 +43,7 @@ class TableFile:
     header: bool = True  # without one, columns are named by position, from 1
     sheet: str | None = None
     min_columns: int = 1  # the highest column position that the user referred to
+    records: str | None = None  # the dotted path to the table inside a JSON file
 
 
 class Formula(NamedTuple):
@@ -92,6 +93,7 @@ class StreamingTable:
     has_header: bool = True  # if False, columns are named by position
     separators: dict[str, str] = field(default_factory=SEPARATORS.copy)
     byte_order_mark: bool = False  # without one, spreadsheets read CSV in the local encoding
+    cards_name: str | None = None  # the column with the cards, if the file's structure shows which it is
 
     @classmethod
     def from_arrow(cls, table: pa.Table) -> "StreamingTable":
@@ -150,6 +152,13 @@ def make_batches(
 def normalize_name(name: str) -> str:
     """Normalize a column name for matching, ignoring case, underscores and extra spaces."""
     return " ".join(name.replace("_", " ").split()).casefold()
+
+
+def match_name(given: str, names: Collection[Item]) -> Item | str | None:
+    """Return the name that a user means: an exact match, or else the first that normalizes to the same."""
+    if given in names:
+        return given
+    return next((name for name in names if normalize_name(str(name)) == normalize_name(given)), None)
 
 
 def format_from_path(path: Path, extensions: Mapping[str, str], field: str, advice: str = "") -> str:

@@ -114,3 +114,31 @@ def test_face_card_values_follow_the_rules():
 def test_target_is_detected_next_to_nested_cards():
     frame = pd.DataFrame({"metadata": [{"numbers": [1, 1, 1, 1], "Target": 4}]})
     assert pipeline.annotate(frame, cards_column="metadata.numbers").solution[0] == "1+1+1+1"
+
+
+@every_format
+def test_dotted_name_reaches_through_a_list_of_objects(annotate, ending):
+    lists = [[{"text": "4*6", "n": 1}, {"text": "4+6", "n": 2}], [], [{"text": None, "n": 3}]]
+    name, content = f"a.{ending}", serialize(ending, [{"cards": "4 6", "tries": each} for each in lists])
+    rows = annotate(name, content, "--answer-column", "tries.text", "--answer-lists", "each")
+    assert column(rows, "answer_reason") == ["ok", "wrong_value", None, "syntax"]
+    assert column(rows, "answer_index") == [1, 2, None, 1]
+    assert rows[1]["tries"] in (lists[0][1], json.dumps(lists[0][1]))
+    assert "--answer-lists each" in annotate(name, content, "--answer-column", "tries.text")[0]["error"]
+    assert "'tries.text', 'tries.n'" in annotate(name, content, "--answer-column", "tries.txet", status=2)
+
+
+def test_lists_of_objects_may_hold_cards_steps_and_further_lists():
+    steps = ["9-5=4", "4*6=24"]
+    row = {
+        "cards": np.array([{"rank": 5}, {"rank": 6}, {"rank": 9}]),
+        "moves": [{"text": step} for step in steps],
+        "rounds": [{"tries": [{"steps": steps}, {"steps": ["5+6+9"]}]}, {"tries": [{"steps": steps}]}],
+    }
+
+    def verdicts(name, mode):
+        settings = {"cards_column": "cards.rank", "answer_column": name, "answer_lists": mode}
+        return pipeline.annotate(pd.DataFrame([row]), **settings).answer_ok.tolist()
+
+    assert verdicts("moves.text", "steps") == [True]
+    assert verdicts("rounds.tries.steps", "each") == [True, False, True]

@@ -75,3 +75,29 @@ def test_nearest_past_64_bits_fails_only_its_own_row(others):
     rows = annotate(pd.DataFrame({"nums": hands}), nearest=True, operators="*")
     assert "64 bits" in rows.error[0] and rows.error[1:].isna().all()
     assert rows.nearest[1:].tolist() == [6 * card for card in range(others)]
+
+
+@pytest.mark.parametrize(
+    ("hand", "settings", "cause"),
+    [
+        ([1] * 101, {}, "past the limit"),
+        ([-1, *[1] * 8], {}, "with a negative number, the limit is"),
+        ([1] * 6, {"powers": True, "roots": True}, "the limit is 5 cards"),
+        ([1, 2, 3, 4], {"timeout": 1e-9}, "time limit"),
+    ],
+)
+def test_answers_are_judged_even_if_the_hand_is_not_solved(hand, settings, cause):
+    replies = ["+".join(map(str, hand)), "1", "no solution"]
+    frame = pd.DataFrame({"nums": [hand] * 3, "target": sum(hand), "reply": replies})
+    rows = annotate(frame, answer_column="reply", **settings)
+    assert rows.answer_reason.fillna("").tolist() == ["ok", "wrong_cards", ""]
+    assert rows.solvable.isna().all() and rows.error.str.contains(cause).all()
+    assert rows.error.str.contains('"no solution" could not be checked').tolist() == [False, False, True]
+    assert rows.attrs["summary"][0]["answers"] == 2
+
+
+def test_a_hand_that_is_too_large_does_not_shift_other_rows():
+    frame = pd.DataFrame({"nums": [[1] * 101, [100_000] * 4, [4, 6], [1] * 501]})
+    rows = annotate(frame, nearest=True, operators="*")
+    assert rows.solution.fillna("").tolist() == ["", "", "4*6", ""]
+    assert "64 bits" in rows.error[1] and "500 cards" in rows.error[3]

@@ -13,6 +13,8 @@ from tests.commands import subprocess_command
 SCORES = {
     "<think>4+6 is 10.</think><answer>4*6</answer>": 1.0,
     r"So \boxed{-4*-6 = 24}.": 1.0,
+    '<answer>{"answer": "4*6"}</answer>': 1.0,
+    "<answer>4*6 (Pat)</answer>": 1.0,
     "<answer>4+6</answer>": 0.1,
     "<answer>24</answer>": 0.1,
     "<answer>4**6</answer>": 0.1,
@@ -40,6 +42,12 @@ def test_verl_passes_a_ground_truth(pack):
         verl_score(data_source="24", solution_str=text, ground_truth=truth, extra_info={}) for text in SCORES
     ]
     assert scores == list(SCORES.values())
+
+
+def test_a_plain_no_is_judged_by_the_column_solvable():
+    replies = ["<answer>NO</answer>", "<answer>不能</answer>"] * 2
+    scores = trl_reward(replies, [[1, 1]] * 2 + [[4, 6]] * 2, solvable=[False, False, True, True])
+    assert scores == [1, 1, 0.1, 0.1]
 
 
 def test_explicit_rules_override_the_datasets_rules():

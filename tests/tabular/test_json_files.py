@@ -47,7 +47,7 @@ def test_lists_are_rows_if_there_is_no_header(annotate):
         ('[{"nums": [1]}, {"nums": [1}]', "item 2 of the list"),
         ('[{"nums": [1]}', "item 1 of the list"),
         ('[{"nums": [1]}][{"nums": [2]}]', "has more text after its list"),
-        ('{\n"data": [\n{"nums": [1]},\n{"nums": [2]}\n]}', "nothing around it"),
+        ('{\n"data": [\n{"nums": [1]},\n{"nums": [2]}\n]}', "inside 'data': name the place with --records"),
         ("\n", "no rows"),
         ("[ ]", "no JSON object"),
     ],

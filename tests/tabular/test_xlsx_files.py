@@ -125,3 +125,13 @@ def test_data_past_excel_limits_is_rejected_not_truncated(annotate, tmp_path, mo
     monkeypatch.setattr(xlsx_files, "MAX_SHEET_ROWS", 3)
     assert message in annotate("a.jsonl", json_lines(*rows), to="b.xlsx", status=2)
     assert [path.name for path in tmp_path.iterdir()] == ["a.jsonl"]
+
+
+def test_several_unnamed_columns_get_names_if_the_format_needs_them(annotate):
+    content = workbook(only=[["cards", None, "Column 2", None], ["4 6", "a", "b", "c", "d"]])
+    expected = {"unnamed_column_2": "a", "Column 2": "b", "column_4": "c", "column_5": "d"}
+    assert annotate("a.xlsx", content)[0].items() >= expected.items()
+    assert (
+        pq.read_table(annotate("a.xlsx", content, to="b.parquet")).to_pylist()[0].items() >= expected.items()
+    )
+    assert annotate("a.xlsx", content, to="b.csv").read_text("utf-8-sig").startswith("cards,,Column 2,,,hand")

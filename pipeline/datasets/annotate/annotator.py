@@ -17,18 +17,18 @@ from pipeline.clock import SLOW_SECONDS
 from pipeline.datasets.annotate.answers import INDEX_COLUMN, AnswerGrader, explode_table
 from pipeline.datasets.annotate.duplicates import DuplicateIndex, RowNumbers
 from pipeline.datasets.annotate.fields import TableField, resolve_field
-from pipeline.datasets.annotate.layout import PuzzleReader, TableLayout, split_names
+from pipeline.datasets.annotate.layout import PuzzleReader, TableLayout, error_text, split_names
 from pipeline.datasets.annotate.summary import AnswerSummary, SummaryGroup
 from pipeline.datasets.annotate.windows import process_in_windows
 from pipeline.errors import InputError, PipelineError, setting
 from pipeline.game.cards import hand_text
 from pipeline.game.columns import COLUMNS, ColumnSelection
-from pipeline.game.puzzle import Puzzle
+from pipeline.game.puzzle import Puzzle, checked_puzzle
 from pipeline.game.rules import Rules
 from pipeline.solver import BatchOptions, compute_rows
 from pipeline.store.paths import resolve_destination
 from pipeline.tabular.cells import escape_solution_column, escape_surrogates, json_texts
-from pipeline.tabular.formats import check_unique_names, open_table, write_table
+from pipeline.tabular.formats import open_table, with_unique_names, write_table
 from pipeline.tabular.table import (
     EXTENSIONS,
     SEPARATORS,
@@ -106,8 +106,8 @@ def input_format(path: Path) -> str:
 def annotate_file(source: TableFile, to: Path, options: AnnotateOptions) -> AnnotationTotals:
     """Annotate a table file, write the result to `to`, and return the totals."""
     path, format = resolve_destination(to, source.path), format_from_path(to, EXTENSIONS, "to")
-    with open_table(source, input_format(source.path)) as table:
-        check_unique_names(table, format)
+    with open_table(source, input_format(source.path)) as opened:
+        table = with_unique_names(opened, format)
         if options.lang != "en":
             table = replace(table, byte_order_mark=True)
         if options.layout.answer_lists == "each":
@@ -224,7 +224,8 @@ class Annotator:
         columns["duplicate"] = pc.less(first_row, rows)
         columns["duplicate_of"] = pc.if_else(columns["duplicate"], first_row, None)
         columns.update(zip(verdicts.column_names, verdicts.columns, strict=True))
-        columns["error"] = pc.coalesce(failure, columns["error"])
+        both_errors = pc.binary_join_element_wise(failure, columns["error"], "; ")
+        columns["error"] = pc.coalesce(both_errors, failure, columns["error"])
         self.totals.add(added := pa.table(columns))
         self._progress.update(self.totals.rows - self._progress.n)
         return added
@@ -237,22 +238,38 @@ class Annotator:
         targets = pa.array(texts, pa.string())
         keys = pc.binary_join_element_wise(hands, targets, "=").to_pylist()
         first_rows = self._duplicates.record(keys, rows)
-        failures: list[str | None] = [None] * len(puzzles)
-
-        def on_slow(index: int) -> None:
-            self._progress.clear()
-            _warn_slow_row(rows[index], puzzles[index], self._options)
-
-        def on_failure(index: int, error: PipelineError) -> None:
-            failures[index] = str(error)
-
-        batch_options = BatchOptions(self._options.timeout, self._progress.update, on_slow, on_failure)
-        answers = compute_rows(puzzles, self._options.columns, batch_options)
+        answers, failures = self._compute_rows(puzzles, rows)
         answers = answers.select([name for name in ADDED_ORDER if name in answers.column_names])
         if self._for_csv:
             answers = escape_solution_column(answers, [puzzle.target for puzzle in puzzles])
         answers = answers.add_column(0, "hand", hands).append_column("first_row", pa.array(first_rows))
         return answers.append_column("failure", pa.array(failures, pa.string()))
+
+    def _compute_rows(self, puzzles: list[Puzzle], rows: RowNumbers) -> tuple[pa.Table, list[str | None]]:
+        """Return each puzzle's row from the solver, and the reason for each row that is all nulls."""
+        failures = list(map(_why_refused, puzzles))
+        is_refused = np.array([failure is not None for failure in failures], bool)
+        accepted = np.flatnonzero(~is_refused).tolist()
+
+        def on_slow(index: int) -> None:
+            self._progress.clear()
+            _warn_slow_row(rows[accepted[index]], puzzles[accepted[index]], self._options)
+
+        def on_failure(index: int, error: PipelineError) -> None:
+            failures[accepted[index]] = str(error)
+
+        batch_options = BatchOptions(self._options.timeout, self._progress.update, on_slow, on_failure)
+        answers = compute_rows([puzzles[index] for index in accepted], self._options.columns, batch_options)
+        return answers.take(pa.array(np.cumsum(~is_refused) - 1, mask=is_refused)), failures
+
+
+def _why_refused(puzzle: Puzzle) -> str | None:
+    """Return why the solver does not take a puzzle, or None if it does."""
+    try:
+        checked_puzzle(puzzle)
+    except InputError as error:
+        return error_text(error)
+    return None
 
 
 def _warn_slow_row(row: int, puzzle: Puzzle, options: AnnotateOptions) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,8 +11,8 @@ import pyarrow as pa
 
 from pipeline.checker.judge import Verdict, judge, judge_steps
 from pipeline.checker.recorded import with_signs
-from pipeline.datasets.annotate.fields import TableField, is_message, list_items, parse_nested, replace_field
-from pipeline.errors import InputError, PipelineError, quoted, setting
+from pipeline.datasets.annotate.fields import TableField, is_message, list_items, parse_nested, split_field
+from pipeline.errors import InputError, PipelineError, WorkError, quoted, setting
 from pipeline.game.puzzle import Puzzle
 from pipeline.solver import solve
 from pipeline.tabular.cells import format_cell
@@ -71,7 +72,10 @@ class AnswerGrader:
 
     def _judge_reply(self, reply: object, puzzle: Puzzle) -> Verdict:
         def is_solvable() -> bool:
-            solvable = solve(*puzzle, self._timeout).solvable
+            try:
+                solvable = solve(*puzzle, self._timeout).solvable
+            except PipelineError as error:
+                raise WorkError(f'the claim "no solution" could not be checked ({error})') from None
             self.differences["solvable"] += not solvable
             return solvable
 
@@ -107,14 +111,12 @@ class ExplodedRows(NamedTuple):
 
 def explode_batch(batch: TableBatch, answers: TableField) -> ExplodedRows:
     rows = ExplodedRows([], [], [])
-    cells = zip(batch.values(answers.column_index), answers.cells(batch), strict=True)
-    for source_row, (original, answer) in enumerate(cells):
-        items = list_items(answer)
-        for index, item in [(None, None)] if items == [] else enumerate(items or [answer], 1):
-            new = original if items is None else replace_field(original, answers.keys, item)
+    for source_row, original in enumerate(batch.values(answers.column_index)):
+        indexes = count(1)
+        for new, has_item in split_field(original, answers.keys):
             rows.source_rows.append(source_row)
             rows.cells.append(format_cell(new) if isinstance(original, str) else new)
-            rows.indexes.append(index)
+            rows.indexes.append(next(indexes) if has_item else None)
     return rows
 
 

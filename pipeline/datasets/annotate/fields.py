@@ -1,13 +1,14 @@
 """Reads values from a table's cells: by column name, from nested objects, and from the text of prompts.
 
-A dotted name, such as `metadata.numbers`, refers to a field inside a column of objects.
+A dotted name, such as `metadata.numbers`, refers to a field inside a column of objects. If it passes through
+a list of objects, as `tries.text` does, it refers to the list of their fields.
 """
 
 import ast
 import json
 import re
 import warnings
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple
@@ -17,7 +18,7 @@ import pyarrow as pa
 
 from pipeline.checker.extraction import reply_text
 from pipeline.errors import InputError, quoted, setting
-from pipeline.tabular.table import StreamingTable, TableBatch, normalize_name
+from pipeline.tabular.table import StreamingTable, TableBatch, match_name, normalize_name
 
 _NESTED_TEXT = re.compile(r"""\s*(\[\s*)*[\[{]\s*["']""")
 
@@ -35,9 +36,7 @@ class TableField(NamedTuple):
 
     def cells(self, batch: TableBatch) -> Sequence[Any]:
         cells = batch.values(self.column_index)
-        for key in self.keys:
-            cells = [_get_field(parse_nested(cell), key) for cell in cells]
-        return cells
+        return [_get_field(cell, self.keys) for cell in cells] if self.keys else cells
 
     def spreadsheet_errors(self, batch: TableBatch, is_answer: bool = False) -> dict[int, str]:
         """Return an error, by row index, for each cell that became a date or an unusable formula."""
@@ -76,13 +75,55 @@ def parse_nested(cell: object) -> object:
     return cell
 
 
-def _get_field(cell: object, key: str) -> Any:
-    if not isinstance(cell, Mapping):
-        return None
-    if key in cell:
-        return cell[key]
-    matches = (value for name, value in cell.items() if normalize_name(str(name)) == normalize_name(key))
-    return next(matches, None)
+def _get_field(cell: object, keys: Sequence[str]) -> Any:
+    """Return a nested field, or None if it is missing. Several lists on the way to it give one flat list.
+
+    >>> _get_field([{"a": [{"b": 1}, {"b": 2}]}, {"a": [{}]}], ["a", "b"])
+    [1, 2, None]
+    """
+    for depth, key in enumerate(keys):
+        cell = parse_nested(cell)
+        if _as_list(cell) is not None:
+            return list(_fields_in_list(cell, keys[depth:]))
+        cell = _get_member(cell, key)
+    return cell
+
+
+def _fields_in_list(cell: object, keys: Sequence[str]) -> Iterator[Any]:
+    if not keys:
+        yield cell
+        return
+    items = _as_list(value := parse_nested(cell))
+    for item in [value] if items is None else items:
+        yield from _fields_in_list(_get_member(parse_nested(item), keys[0]), keys[1:])
+
+
+def _get_member(value: object, key: str) -> Any:
+    return value.get(match_name(key, value)) if isinstance(value, Mapping) else None
+
+
+def split_field(cell: object, keys: Sequence[str], in_list: bool = False) -> Iterator[tuple[object, bool]]:
+    """Yield a copy of a cell for each item of its field, with that item in place of the list that held it.
+
+    Each comes with whether it has an item. An empty list has none, and is replaced with None.
+
+    >>> list(split_field({"a": [{"b": 1}, {"b": 2}], "c": 3}, ["a", "b"]))
+    [({'a': {'b': 1}, 'c': 3}, True), ({'a': {'b': 2}, 'c': 3}, True)]
+    """
+    if in_list and not keys:  # the field of a list's object is one item, even if it is a list itself
+        yield cell, True
+        return
+    items = _as_list(parse_nested(cell)) if keys else list_items(cell)
+    if items == []:
+        yield None, False
+        return
+    for item in items or [cell]:
+        value = parse_nested(item) if keys else None
+        if not isinstance(value, Mapping) or (key := match_name(keys[0], value)) is None:
+            yield item, True
+            continue
+        for part, has_item in split_field(value[key], keys[1:], in_list or items is not None):
+            yield (item if part is value[key] else {**value, key: part}), has_item
 
 
 def find_default_field(table: StreamingTable, option: str, names: Collection[str]) -> TableField | None:
@@ -120,7 +161,8 @@ def _nested_field(
 ) -> TableField:
     """Return a nested field. Raise InputError if no row has it, because the name is probably a typo."""
     field = TableField(".".join([column.name, *keys]), column.column_index, keys)
-    if not table.length or any(cell is not None for batch in table.batches() for cell in field.cells(batch)):
+    cells = (cell for batch in table.batches() for cell in batch.values(column.column_index))
+    if not table.length or any(each is not None for cell in cells for each in _fields_in_list(cell, keys)):
         return field
     names = [name for name in dotted_names(table) if name.startswith(f"{column.name}.")]
     hint = f"the first row has {quoted(names, 300)}" if names else f"{quoted(column.name)} holds no objects"
@@ -133,33 +175,29 @@ def dotted_names(table: StreamingTable) -> list[str]:
     first = next(iter(table.batches()), None)
     cells = [] if first is None else list(zip(table.names, next(first.rows()), strict=True))
     for name, cell in cells:  # nested objects are appended, and visited in turn
-        if isinstance(inner := parse_nested(cell), Mapping) and name.count(".") < 5:
+        inner = parse_nested(cell)
+        inner = next(iter(_as_list(inner) or ()), inner)  # a list is represented by its first item
+        if isinstance(inner, Mapping) and name.count(".") < 5:
             cells += [(f"{name}.{key}", value) for key, value in inner.items()]
     return [name for name, _ in cells[len(table.names) :]]
 
 
 def list_items(cell: object) -> list[Any] | None:
     """Return the items of a list cell, or None for any other cell. A chat is one reply, and not a list."""
-    value = parse_nested(cell)
+    items = _as_list(parse_nested(cell))
+    return None if items and all(map(is_message, items)) else items
+
+
+def _as_list(value: object) -> list[Any] | None:
     if isinstance(value, np.ndarray):
         value = value.tolist()
     if isinstance(value, str) and value.strip() == "[]":
         return []
-    is_list = isinstance(value, list | tuple) and not (value and all(map(is_message, value)))
-    return list(value) if is_list else None  # type: ignore[call-overload]
+    return list(value) if isinstance(value, list | tuple) else None
 
 
 def is_message(value: object) -> bool:
     return isinstance(value, Mapping) and "role" in value
-
-
-def replace_field(cell: object, keys: Sequence[str], value: object) -> object:
-    """Return a copy of a cell in which the nested field at `keys` is set to `value`."""
-    if not keys or not isinstance(parsed := parse_nested(cell), Mapping):
-        return cell if keys else value
-    candidates = (name for name in (keys[0], *parsed) if name in parsed)  # exact match first
-    key = next((name for name in candidates if normalize_name(str(name)) == normalize_name(keys[0])), None)
-    return cell if key is None else {**parsed, key: replace_field(parsed[key], keys[1:], value)}
 
 
 EXAMPLE_PATTERN = r"\[(?P<cards>.*)\], make (?P<target>\d+)"

@@ -30,6 +30,7 @@ def annotate(
     answer_column: str | None = None,
     target: Number | None = None,
     target_last: bool = False,
+    digits: bool = False,
     count_distinct: bool = True,
     count_paths: bool = False,
     difficulty: bool = False,
@@ -54,6 +55,7 @@ def annotate(
         answer_column: Answers to judge, as text or as chat messages.
         target: The target for rows that have none.
         target_last: Whether the last number of each hand is its target.
+        digits: Whether each digit of a hand is a card, so that 3388 is 3 3 8 8.
         count_distinct, count_paths, difficulty, nearest, first_miss: Which columns to add.
         strict: Whether an answer must be in the last `<answer>` tag or box.
         lang: The language of `answer_message`.
@@ -72,13 +74,14 @@ def annotate(
     column_flags = {"count_distinct": count_distinct, "count_paths": count_paths}
     column_flags |= {"difficulty": difficulty, "nearest": nearest, "first_miss": first_miss}
     column_flags |= {name: rule_changes.pop(name) for name in OPTIONS.keys() & rule_changes.keys()}
-    for name, value in (column_flags | {"target_last": target_last, "strict": strict}).items():
+    layout_flags = {"target_last": target_last, "digits": digits}
+    for name, value in (column_flags | layout_flags | {"strict": strict}).items():
         if value not in (True, False):
             raise InputError(f"{name} is {quoted(value)}: give True or False", field=name)
     columns = {"cards_column": cards_column, "target_column": target_column, "answer_column": answer_column}
     group_names = as_names(group_by)
     others = {"answer_lists": answer_lists, "cards_pattern": cards_pattern, "group_by": group_names}
-    layout = TableLayout.from_settings(columns | others | {"target": target, "target_last": target_last})
+    layout = TableLayout.from_settings(columns | others | layout_flags | {"target": target})
     merged_rules = asdict(changed_rules(Rules() if rules is None else rules, rule_changes, "annotate"))
     rule_overrides = (
         merged_rules if rules is not None else {name: merged_rules[name] for name in rule_changes}

@@ -2,14 +2,13 @@
 
 import logging
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
 from pipeline.datasets.annotate.answers import ANSWER_LIST_MODES
+from pipeline.datasets.annotate.digits import UnsplitHands, hand_words, split_digits
 from pipeline.datasets.annotate.fields import (
     TableField,
     compile_pattern,
@@ -20,10 +19,10 @@ from pipeline.datasets.annotate.fields import (
 )
 from pipeline.datasets.annotate.row_rules import RowRules
 from pipeline.errors import InputError, quoted, setting
-from pipeline.game.cards import Value, parse_hand, parse_number
-from pipeline.game.puzzle import CLASSIC_TARGET, Puzzle, checked_puzzle
+from pipeline.game.cards import parse_hand, parse_number
+from pipeline.game.puzzle import CLASSIC_TARGET, Puzzle
 from pipeline.game.rules import Rules
-from pipeline.limits import MAX_VALUE
+from pipeline.limits import MAX_READ_SIZE, MAX_VALUE
 from pipeline.tabular.grids import count_cards
 from pipeline.tabular.table import StreamingTable, TableBatch, normalize_name
 
@@ -46,8 +45,6 @@ _MIXED_SEPARATORS = re.compile(r"\d,\d+[\s;]+\d|\d[\s;]+\d+,\d")
 
 _PROSE = re.compile(r"[a-z]{3}|[\u4e00-\u9fff]{2}")
 
-_WORD = re.compile(r"""[^\s,;、'"\[\](){}]+""")
-
 
 @dataclass(frozen=True)
 class TableLayout:
@@ -60,6 +57,7 @@ class TableLayout:
     target_last: bool = False  # whether the target is the last number among the cards
     pattern: re.Pattern[str] | None = None  # extracts the cards, and optionally the target, from a prompt
     answer_lists: str | None = None
+    digits: bool = False  # whether each digit of a hand is a card
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> "TableLayout":
@@ -91,7 +89,8 @@ class TableLayout:
             raise InputError(message, error.code, "target") from None
         target_name = None if target_column is None else str(target_column)
         answer_name = None if answer_column is None else str(answer_column)
-        return cls(as_names(cards), target_name, answer_name, target, target_last, pattern, list_mode)
+        digits = settings["digits"]
+        return cls(as_names(cards), target_name, answer_name, target, target_last, pattern, list_mode, digits)
 
     @property
     def card_names(self) -> list[str]:
@@ -119,6 +118,7 @@ class PuzzleReader:
         is_classic = layout.target is None and self._target is None and not in_pattern
         self._default_target = CLASSIC_TARGET if is_classic else layout.target
         self._warned_about_commas = False
+        self._unsplit, self._length = UnsplitHands(), table.length
         log.info("The cards are in %s.", ", ".join(quoted(field.name) for field in self._cards))
         if layout.target_last:
             log.info("The last number of each hand is its target.")
@@ -131,7 +131,10 @@ class PuzzleReader:
             )
 
     def read(self, batch: TableBatch, rows_before: int) -> tuple[list[Puzzle | None], dict[int, str]]:
-        """Return each row's puzzle or None, and an error message, by row index, for each None."""
+        """Return each row's puzzle or None, and an error message, by row index, for each None.
+
+        The solver may still refuse a puzzle, for example because it has too many cards.
+        """
         hands, errors = self._read_hands(batch), batch.errors.copy()
         targets = self._target.cells(batch) if self._target else [self._default_target] * len(batch)
         for name, fields in (("cards", self._cards), ("target", filter(None, [self._target]))):
@@ -139,22 +142,23 @@ class PuzzleReader:
                 problems = field.spreadsheet_errors(batch)
                 errors = {index: f"{name}: {problem}" for index, problem in problems.items()} | errors
         rules = self._rules.for_batch(batch, errors)
-        needs_slow_path = errors or self._layout.target_last or self._layout.pattern
+        needs_slow_path = errors or self._layout.target_last or self._layout.pattern or self._layout.digits
         if not needs_slow_path and _are_plain_integers(hands, targets):
-            with suppress(InputError):
-                plain = map(Puzzle._make, zip(map(tuple, map(sorted, hands)), targets, rules, strict=True))
-                return list(map(checked_puzzle, plain)), {}
+            self._unsplit.add(hands[0])
+            plain = zip(map(tuple, map(sorted, hands)), targets, rules, strict=True)
+            return list(map(Puzzle._make, plain)), {}
         puzzles: list[Puzzle | None] = [None] * len(batch)
         for index, (hand, target) in enumerate(zip(hands, targets, strict=True)):
             try:
                 if index not in errors:
                     puzzles[index] = self._parse_puzzle("" if _is_empty(hand) else hand, target, rules[index])
             except InputError as error:
-                errors[index] = f"{error.field}: {error}" if error.field else str(error)
+                errors[index] = error_text(error)
                 if error.field == "cards" and not self._layout.pattern and _is_prose(hand):
                     errors[index] += f". To pick the cards out of a prompt, give {setting('cards_pattern')}"
         if not self._layout.pattern:
             self._warn_about_commas(hands, rows_before)
+        self._unsplit.report(is_last_batch=rows_before + len(batch) == self._length)
         return puzzles, errors
 
     def _read_hands(self, batch: TableBatch) -> Sequence[Any]:
@@ -169,15 +173,21 @@ class PuzzleReader:
             hand, found = extract_puzzle(hand, self._layout.pattern)
             target = found or target
         if self._layout.target_last:
-            hand, target = _split_off_target(hand, rules.faces)
+            if not self._layout.digits:
+                parse_hand(hand)  # for errors that involve the last number too, such as 1,000
+            hand, target = _split_off_target(hand)
         elif _is_empty(target):
             target = self._default_target
+        if self._layout.digits:
+            hand = split_digits(hand)
+        else:
+            self._unsplit.add(hand)
         if target is None:
             raise InputError(f"the target is empty: fill it in, or give {setting('target')}", "missing")
         if isinstance(target, str) and not target.isdigit() and _AMBIGUOUS_NUMBER.fullmatch(target.strip()):
             fix = "write it in the form 1200, 1.2 or 6/5"
             raise InputError(f"the target {quoted(target)} may have a thousands mark: {fix}")
-        return checked_puzzle(Puzzle.read(hand, target, rules))
+        return Puzzle.read(hand, target, rules)
 
     def _warn_about_commas(self, hands: Sequence[Any], rows_before: int) -> None:
         if self._warned_about_commas:
@@ -187,6 +197,11 @@ class PuzzleReader:
                 log.warning("In row %d, %s, each comma is taken to separate two cards.", row, quoted(hand))
                 self._warned_about_commas = True
                 return
+
+
+def error_text(error: InputError) -> str:
+    """Format an error in a row's puzzle for the column `error`."""
+    return f"{error.field}: {error}" if error.field else str(error)
 
 
 def as_names(given: object) -> tuple[str, ...]:
@@ -213,6 +228,8 @@ def _card_fields(table: StreamingTable, layout: TableLayout) -> list[TableField]
         return list(dict.fromkeys(resolve_field(table, "cards_column", name) for name in names))
     if table.names == ["1"] and not table.has_header:
         return [TableField("1", 0)]
+    if table.cards_name is not None and not layout.pattern:
+        return [resolve_field(table, "cards_column", table.cards_name)]
     choices = [PROMPT_NAMES, CARD_NAMES] if layout.pattern else [CARD_NAMES]
     defaults = next((names for names in choices if known.intersection(names)), HAND_NAMES)
     if field := find_default_field(table, "cards_column", defaults):
@@ -244,25 +261,22 @@ def _target_field(table: StreamingTable, layout: TableLayout) -> TableField | No
 
 def _are_plain_integers(hands: Sequence[Any], targets: Sequence[Any]) -> bool:
     """Return whether all hands are lists and all numbers are in-range integers, as in most large datasets."""
-    if set(map(type, hands)) != {list} or not all(hands):
+    if set(map(type, hands)) != {list} or not all(hands) or max(map(len, hands)) > MAX_READ_SIZE:
         return False
     numbers = [*chain.from_iterable(hands), *targets]
     return set(map(type, numbers)) == {int} and max(max(numbers), -min(numbers)) <= MAX_VALUE
 
 
-def _split_off_target(hand: Any, faces: int | None = None) -> tuple[list[Value], object]:
-    """Split a hand into its cards and its last number, which is the target and is returned unparsed.
+def _split_off_target(hand: object) -> tuple[object, object]:
+    """Split a hand into its cards and its last number, which is the target. Neither is parsed.
 
     >>> _split_off_target("[4, 3, 2, 20]")
-    ([2, 3, 4], '20')
+    ('4 3 2', '20')
     """
-    numbers = list(parse_hand(hand, faces))
-    words = _WORD.findall(unicodedata.normalize("NFKC", hand)) if isinstance(hand, str) else hand
-    *_, last = words
-    if len(numbers) == 1:
+    words = hand_words(hand)
+    if len(words) < 2:
         raise InputError("there is only one number: give the cards and then the target", "missing", "cards")
-    numbers.remove(parse_number(last, "target", faces))
-    return numbers, last
+    return " ".join(words[:-1]) if isinstance(hand, str) else words[:-1], words[-1]
 
 
 def _is_prose(hand: object) -> bool:
