@@ -83,6 +83,8 @@ def extract_answer(reply: str, strict: bool = False) -> ExtractedAnswer:
     first_line = tokenize(labelled[:MAX_ANSWER].partition("\n")[0])
     has_label = any(label in part for label in spelling.STRONG_LABELS)
     ends_with_claim = _claims_no_solution(final_line) and not (has_label and is_calculation(first_line))
+    if whole is None and not _is_arithmetic(final_line):
+        whole = []  # long prose is not an answer that is too long
     if ends_with_claim or _claims_no_solution(whole or []):
         return ExtractedAnswer([] if whole is None else [whole], None, claims_no_solution=True)
     answer = _choose_line(part) or whole
@@ -159,17 +161,19 @@ def _strip_remarks(line: Lexemes) -> Lexemes:
         if lexeme.token in ("(", "["):
             opening = len(kept) - 1
         elif lexeme.token in (")", "]") and opening is not None:
-            is_remark = _is_remark(kept[opening + 1 : -1])
-            if is_remark and not (_has_number(kept[:opening]) and _has_number(line[index:])):
+            before, inside = kept[:opening], kept[opening + 1 : -1]
+            if _is_remark(inside, before) and not (_has_number(before) and _has_number(line[index:])):
                 del kept[opening:]
             opening = None
     return kept
 
 
-def _is_remark(inside: Lexemes) -> bool:
-    """Return whether the text in a pair of brackets has words, and neither calculates nor claims anything."""
+def _is_remark(inside: Lexemes, before: Lexemes) -> bool:
+    """Return whether brackets hold words that follow a result, or that neither calculate nor claim."""
     if all(token != WORD for token, _ in inside):
         return False
+    if is_calculation(before) and any(token == "=" for token, _ in before):
+        return True
     has_operator = any(
         (token in spelling.CALCULATION_TOKENS and raw != ":") or raw in spelling.OPERATOR_WORDS
         for token, raw in inside

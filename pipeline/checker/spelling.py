@@ -76,11 +76,13 @@ ANSWER_KEYS = [
 JSON_ESCAPES = {"\\": "\\", "/": "/", "n": "\n", '"': " ", "'": " "}
 """What a backslash and a character stand for in JSON. Other pairs are kept, because they may start LaTeX."""
 
+_VERBS = ("be", "make", "obtain", "reach", "form", "get")
 NO_SOLUTION = [
     *("no solution", "no answer", "no valid", "none", "impossible", "unsolvable"),
-    *("not possible", "not solvable", "no way", "cannot be", "can't be", "cannot make", "can't make"),
+    *("not possible", "not solvable", "no way", "no possible", "no combination", "no_solution"),
+    *(f"{cannot} {verb}" for cannot in ("cannot", "can't", "can’t", "unable to") for verb in _VERBS),
     *("无解", "無解", "没有解", "没有答案", "不可能", "算不出", "无法", "不能得到", "得不到"),
-    *("no_solution", "不能算出", "不能组成", "不能凑", "凑不出"),
+    *("不能算出", "不能组成", "不能凑", "凑不出"),
 ]
 """A last line with one of these phrases and no calculation claims that the hand has no solution."""
 

@@ -87,6 +87,7 @@ CLASSIC_EXAMPLES = {
         " \n",
         "!",
         "Impossible!",
+        "Hmm. " * 400 + "Next, add 4 to",
         "<answer></answer> (4-2)*12*1",
         "(4-2*12*1",
         "4-2)*12*1",

@@ -76,6 +76,7 @@ TEMPLATES = [
     "%s (Pat)",
     "%s = 24 [by Mary-Jane].",
     "%s（小明）",
+    "Answer: %s = 24 (if not, it is impossible)",
     "( Pat, class 7B ) %s",
     "So I get %s (a guess)",
     r"\boxed{%s (left: 24)}",

@@ -125,9 +125,11 @@ function claimsNoSolution(line) {
   return (saysNo || hasClaim) && !isHedged && !isCalculation(line);
 }
 
-function isRemark(inside) {
+function isRemark(inside, before) {
+  if (!hasToken(inside, WORD)) return false;
+  if (isCalculation(before) && hasToken(before, "=")) return true;
   const isOperator = ({ token, raw }) => (CALCULATION_TOKENS.includes(token) && raw !== ":") || OPERATOR_WORDS.includes(raw);
-  return hasToken(inside, WORD) && !(inside.some(isOperator) && hasNumber(inside)) && !claimsNoSolution(inside);
+  return !(inside.some(isOperator) && hasNumber(inside)) && !claimsNoSolution(inside);
 }
 
 function stripRemarks(line) {
@@ -138,8 +140,8 @@ function stripRemarks(line) {
     if (hasToken([lexeme], "(", "[")) {
       opening = kept.length - 1;
     } else if (hasToken([lexeme], ")", "]") && opening !== null) {
-      const isInterior = hasNumber(kept.slice(0, opening)) && hasNumber(line.slice(index));
-      if (!isInterior && isRemark(kept.slice(opening + 1, -1))) kept.length = opening;
+      const [before, inside] = [kept.slice(0, opening), kept.slice(opening + 1, -1)];
+      if (isRemark(inside, before) && !(hasNumber(before) && hasNumber(line.slice(index)))) kept.length = opening;
       opening = null;
     }
   }
@@ -161,7 +163,7 @@ function extractAnswer(reply) {
   if (isLongerThan(reply, MAX_TEXT)) throw new AnswerError("too_long", MAX_TEXT);
   const part = unwrapObject(finalPart(normalize(reply)));
   const labelled = afterLast(part, LABELS).trim();
-  const whole = isLongerThan(labelled, MAX_ANSWER) ? null : tokenize(labelled);
+  let whole = isLongerThan(labelled, MAX_ANSWER) ? null : tokenize(labelled);
   if (whole && isArithmetic(whole)) {
     const line = labelled.includes("\n") ? chooseLine(part) : [];
     return { candidates: line.length ? [whole, line] : [whole], stepLexemes: whole };
@@ -174,6 +176,7 @@ function extractAnswer(reply) {
   const finalLine = tokenize(last(tail(labelled).split("\n")));
   const firstLine = tokenize(head(labelled).split("\n")[0]);
   const hasLabel = STRONG_LABELS.some((label) => part.includes(label));
+  if (!whole && !isArithmetic(finalLine)) whole = [];
   if ((claimsNoSolution(finalLine) && !(hasLabel && isCalculation(firstLine))) || claimsNoSolution(whole ?? [])) {
     return { candidates: whole ? [whole] : [], stepLexemes: null, claimsNoSolution: true };
   }

@@ -128,8 +128,9 @@ local function is_operator(lexeme)
   return (util.index_of(CALCULATION_TOKENS, lexeme.token) and lexeme.raw ~= ":") or util.index_of(OPERATOR_WORDS, lexeme.raw)
 end
 
-local function is_remark(inside)
+local function is_remark(inside, before)
   if not find_token(inside, { WORD }) then return false end
+  if is_calculation(before) and find_token(before, { "=" }) then return true end
   return not (util.filter(inside, is_operator)[1] and has_number(inside)) and not claims_no_solution(inside)
 end
 
@@ -140,10 +141,8 @@ local function strip_remarks(line)
     if lexeme.token == "(" or lexeme.token == "[" then
       opening = #kept
     elseif opening and (lexeme.token == ")" or lexeme.token == "]") then
-      if is_remark(slice(kept, opening + 1, #kept - 1)) then
-        local before = slice(kept, 1, opening - 1)
-        if not (has_number(before) and has_number(slice(line, index))) then kept = before end
-      end
+      local before, inside = slice(kept, 1, opening - 1), slice(kept, opening + 1, #kept - 1)
+      if is_remark(inside, before) and not (has_number(before) and has_number(slice(line, index))) then kept = before end
       opening = nil
     end
   end
@@ -238,6 +237,7 @@ function extraction.extract_answer(reply)
   local first_line = lexer.tokenize(head(labelled):match("^[^\n]*"))
   local has_label = has_any(part, STRONG_LABELS)
   local ends_with_claim = claims_no_solution(final_line) and not (has_label and is_calculation(first_line))
+  if not whole and not is_arithmetic(final_line) then whole = {} end
   if ends_with_claim or claims_no_solution(whole or {}) then
     return { candidates = { whole }, claims_no_solution = true }
   end
