@@ -144,7 +144,7 @@ class PuzzleReader:
         rules = self._rules.for_batch(batch, errors)
         needs_slow_path = errors or self._layout.target_last or self._layout.pattern or self._layout.digits
         if not needs_slow_path and _are_plain_integers(hands, targets):
-            self._unsplit.add(hands[0])
+            self._unsplit.add(hands[0])  # every hand here is a list, so one stands for all
             plain = zip(map(tuple, map(sorted, hands)), targets, rules, strict=True)
             return list(map(Puzzle._make, plain)), {}
         puzzles: list[Puzzle | None] = [None] * len(batch)
