@@ -137,6 +137,7 @@ class _ExportSettings(_Settings):
     format: Any = None
     data_only: bool = False
     difficulty: bool = False
+    easiest_first: bool = False
     sizes: Any = pydantic.Field(None, validation_alias=pydantic.AliasChoices("sizes", "size"))
     targets: Any = pydantic.Field(None, validation_alias=pydantic.AliasChoices("targets", "target"))
     level: Any = None
@@ -146,6 +147,10 @@ class _ExportSettings(_Settings):
     unique: bool = False
     overwrite: bool = False
     check: bool = False
+
+
+_COMMAND_ONLY_KEYS = ("overwrite", "check")
+"""Flags of `export` that a config refuses, and so never suggests."""
 
 
 def _exports(value: object) -> tuple[ExportOptions, ...]:
@@ -159,8 +164,7 @@ def _export(value: object, number: int) -> ExportOptions:
         return value
     try:
         settings = _ExportSettings.model_validate(value if isinstance(value, Mapping) else {"to": value})
-        if settings.overwrite or settings.check:
-            key = "overwrite" if settings.overwrite else "check"
+        if key := next((key for key in _COMMAND_ONLY_KEYS if getattr(settings, key)), None):
             fix = "leave it out, and give it to the command `export`"
             raise InputError(f"{key} cannot be set in a config: {fix}")
         if settings.unsolvable and settings.solvable:
@@ -169,7 +173,8 @@ def _export(value: object, number: int) -> ExportOptions:
             return ExportOptions.read(vars(settings) | ({"solvable": False} if settings.unsolvable else {}))
     except pydantic.ValidationError as error:
         details = _first_error(error)
-        message = _describe(details, list(_ExportSettings.model_fields))
+        keys = [key for key in _ExportSettings.model_fields if key not in _COMMAND_ONLY_KEYS]
+        message = _describe(details, keys)
         raise _ExportError(f"export {number}: {message}", _code_of(details)) from None
     except InputError as error:
         raise _ExportError(f"export {number}: {error}", error.code) from None

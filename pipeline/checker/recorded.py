@@ -53,3 +53,8 @@ def _to_builtin(value: Any) -> Any:
 def with_signs(rules: Rules) -> Rules:
     """Return the rules with unary minus allowed exactly if subtraction and negative steps are."""
     return replace(rules, signs=rules.negatives and "-" in rules.operators)
+
+
+def with_reward_signs(rules: Rules) -> Rules:
+    """Like `with_signs`, except in a game without +, where a unary minus would bring it back as a-(-b)."""
+    return rules if "-" in rules.unpaired_operators else with_signs(rules)

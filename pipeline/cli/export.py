@@ -34,6 +34,7 @@ def add_arguments(parser: CommandParser) -> None:
         "--format", type=str.lower, choices=FORMATS, help="the format (default: from the file's extension)"
     )
     parser.add_flag("--data-only", "leave the checker and the solver out of Lua or JavaScript")
+    parser.add_flag("--easiest-first", "put each hand's easiest solutions first")
     parser.add_flag("--check", "write nothing, and exit with 1 if the file is out of date")
     parser.add_flag("--overwrite", "also replace an edited .d.ts file, or a database that has other tables")
     add_filters(parser)

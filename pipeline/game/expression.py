@@ -30,10 +30,12 @@ class Expression:
         return cls(value, operation, operands)
 
     def walk(self) -> Iterator["Expression"]:
-        """Yield the cards and operations, each after its operands."""
-        for operand in self.operands:
-            yield from operand.walk()
-        yield self
+        """Iterate over the cards and operations, each after its operands."""
+        pending, nodes = [self], []
+        while pending:
+            nodes.append(pending.pop())
+            pending += nodes[-1].operands
+        return reversed(nodes)
 
     def is_whole(self) -> bool:
         """Whether every card and every step is a whole number."""

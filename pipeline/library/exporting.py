@@ -14,7 +14,10 @@ import pyarrow.compute as pc
 from tqdm import tqdm
 
 from pipeline.errors import InputError, setting
+from pipeline.game.puzzle import Puzzle
+from pipeline.game.spec import Spec
 from pipeline.library.diff import describe_difference
+from pipeline.library.easiest import easiest_solutions
 from pipeline.library.entries import LIBRARY_FORMAT, RESULT_COLUMNS, LibraryMetadata, LibraryRow
 from pipeline.library.options import SCRIPT_FORMATS, ExportOptions
 from pipeline.library.script_writers import MAX_EMBEDDED_ROWS, typescript_declarations, write_js, write_lua
@@ -146,7 +149,7 @@ def _write_rows(selection: Selection, options: ExportOptions, path: Path) -> int
                 if passed := selection.complete_and_filter(batch):
                     written += len(passed)
                     check_row_count(written, options.format)
-                    yield from _to_library_rows(passed)
+                    yield from _to_library_rows(passed, manifest.spec, options.easiest_first)
                 progress.update(len(batch))
         check_row_count(written, options.format)
 
@@ -167,7 +170,7 @@ def check_row_count(rows: int, format: str) -> None:
         raise InputError(f"at least {rows:,} rows match, and {limit}: {fix}", "past_limit", "format")
 
 
-def _to_library_rows(table: pa.Table) -> list[LibraryRow]:
+def _to_library_rows(table: pa.Table, spec: Spec, easiest_first: bool) -> list[LibraryRow]:
     columns = {"key": pc.replace_substring(table["hand"], " ", ","), "target": table["target"]}
     columns |= {name: table[name] for name in RESULT_COLUMNS if name in table.column_names}
     values = {name: column.to_pylist() for name, column in columns.items()}
@@ -175,4 +178,8 @@ def _to_library_rows(table: pa.Table) -> list[LibraryRow]:
         values["solutions"] = table["solutions"].to_pylist()
     else:
         values["solutions"] = [[text] if text else [] for text in table["solution"].to_pylist()]
+    if easiest_first:
+        hands = map(tuple, table["cards"].to_pylist())
+        puzzles = [Puzzle(*pair, spec.rules) for pair in zip(hands, values["target"], strict=True)]
+        values["solutions"] = easiest_solutions(puzzles, values["solutions"], max(spec.columns.shown, 1))
     return [dict(zip(values, row, strict=True)) for row in zip(*values.values(), strict=True)]

@@ -26,6 +26,7 @@ class ExportOptions:
     row_filter: RowFilter
     difficulty: bool = False
     data_only: bool = False
+    easiest_first: bool = False
 
     @classmethod
     def read(cls, settings: Mapping[str, Any]) -> "ExportOptions":
@@ -39,7 +40,8 @@ class ExportOptions:
         if data_only and format not in SCRIPT_FORMATS:
             problem = f"an export as {format} has no code to leave out"
             raise InputError(f"{problem}: leave out {setting('data_only', True)}", "conflict", "data_only")
-        return cls(to, format, RowFilter.read(settings), bool(settings.get("difficulty")), data_only)
+        difficulty, easiest_first = bool(settings.get("difficulty")), bool(settings.get("easiest_first"))
+        return cls(to, format, RowFilter.read(settings), difficulty, data_only, easiest_first)
 
     def to_flags(self) -> dict[str, object]:
         """Return the flags of `export` that give these options, by name. An unneeded flag is None."""
@@ -49,6 +51,7 @@ class ExportOptions:
             "format": None if self.format == format_by_name else self.format,
             "data_only": self.data_only or None,
             "difficulty": self.difficulty or None,
+            "easiest_first": self.easiest_first or None,
             "sizes": ranges_text(row_filter.sizes) or None,
             "targets": ranges_text(row_filter.targets) or None,
             "level": ",".join(row_filter.levels) or None,

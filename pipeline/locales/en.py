@@ -365,9 +365,9 @@ REPORT = {
     "negative_cards": "A negative card is written with its sign, as in 10 + (−6), and is shown in red.",
     "uncounted": "Why solutions are not counted",
     "uncounted_note": (
-        "Distinct solutions are defined only for + − × ÷, with cards and targets of 0 or more. This census "
-        "says whether each puzzle can be solved. The search is exact and leaves nothing out, so "
-        "“unsolvable” is a proven fact."
+        "Distinct solutions are defined only for + − × ÷, with cards and targets of 0 or more, and not for "
+        "− without + or ÷ without ×. This census says whether each puzzle can be solved. The search is exact "
+        "and leaves nothing out, so “unsolvable” is a proven fact."
     ),
     "deck_unlimited": "{cards}, with any number of each",
     "deck_copies": "{cards} (×{count})",

@@ -1,5 +1,6 @@
 """Extracts the core of a solution, so that a rating does not depend on how the solution is written."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from pipeline.game.cards import Value
@@ -56,7 +57,9 @@ def extract_core(solution: Expression) -> FlatNode:
     operands = [operand for each, inverse in flattened for operand in _as_operands(each, kind, inverse)]
     if kind == PRODUCT and value == 0:
         return min(node for node, _ in operands if node.value == 0)
-    operands = _remove_idle_group(sorted(operands), kind)
+    operands.sort()
+    kept = _without_idle_group(tuple([(node.value, inverse) for node, inverse in operands]), kind)
+    operands = [operands[index] for index in kept]
     if len(operands) == 1:
         return operands[0][0]
     plain = tuple(node for node, inverse in operands if not inverse)
@@ -75,22 +78,22 @@ def _as_operands(expression: Expression, kind: str, inverse: bool) -> list[Opera
     return [(each, inverse) for each in node.plain] + [(each, not inverse) for each in node.inverse]
 
 
-def _remove_idle_group(operands: list[Operand], kind: str) -> list[Operand]:
-    """Return the smallest subset of the operands that has the same value as all of them."""
+@lru_cache(maxsize=1 << 14)
+def _without_idle_group(operands: tuple[tuple[Value, bool], ...], kind: str) -> list[int]:
+    """Return the indexes of the smallest subset of the operands that has the same value as all of them."""
     # Every subset, with the totals of its plain operands and of its inverse operands.
     identity = 0 if kind == SUM else 1
-    subsets: list[tuple[list[Operand], Value, Value]] = [([], identity, identity)]
-    for operand in operands:
-        value, inverse = operand[0].value, operand[1]
+    subsets: list[tuple[list[int], Value, Value]] = [([], identity, identity)]
+    for index, (value, inverse) in enumerate(operands):
         plain_part, inverse_part = (identity, value) if inverse else (value, identity)
         if kind == SUM:
-            subsets += [([*kept, operand], a + plain_part, b + inverse_part) for kept, a, b in subsets]
+            subsets += [([*kept, index], a + plain_part, b + inverse_part) for kept, a, b in subsets]
         else:
-            subsets += [([*kept, operand], a * plain_part, b * inverse_part) for kept, a, b in subsets]
+            subsets += [([*kept, index], a * plain_part, b * inverse_part) for kept, a, b in subsets]
     _, all_plain, all_inverse = subsets[-1]
     if kind == SUM:
         matches = [kept for kept, a, b in subsets[1:] if a - b == all_plain - all_inverse]
     else:
         equal = [kept for kept, a, b in subsets if a * all_inverse == b * all_plain]
-        matches = [kept for kept in equal if not all(inverse for _, inverse in kept)]
+        matches = [kept for kept in equal if not all(operands[index][1] for index in kept)]
     return min(matches, key=len)

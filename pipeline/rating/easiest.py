@@ -6,7 +6,7 @@ from typing import TypeVar
 from pipeline.game.columns import RATED_SOLUTIONS
 from pipeline.game.expression import Expression, parse_expression
 from pipeline.game.puzzle import Puzzle
-from pipeline.rating.model import rate
+from pipeline.rating.model import relative_effort
 
 Solution = TypeVar("Solution", bound=Expression | str)
 
@@ -22,18 +22,20 @@ def compared_solutions(puzzle: Puzzle) -> int:
     return RATED_SOLUTIONS if len(puzzle.hand) <= max_size else 1
 
 
-def easiest_first(solutions: Sequence[Solution], puzzle: Puzzle) -> list[Solution]:
-    """Sort the candidates by effort, with whole numbers first. Ties and the other solutions keep their order.
+def easiest_first(solutions: Sequence[Solution]) -> list[Solution]:
+    """Sort a puzzle's first `RATED_SOLUTIONS` solutions by effort, with those in whole numbers first.
 
-    >>> easiest_first(["(3*11-9)*1", "1+3+9+11"], Puzzle.read("1 3 9 11"))
+    Ties, and any further solutions, keep their order. One that needs a house rule is never compared, because
+    it is the only one that its puzzle shows.
+
+    >>> easiest_first(["(3*11-9)*1", "1+3+9+11"])
     ['1+3+9+11', '(3*11-9)*1']
     """
-
-    def effort(solution: Expression | str) -> tuple[bool, float | None]:
-        expression = solution if isinstance(solution, Expression) else parse_expression(solution)
-        return not expression.is_whole(), rate([expression], 1, puzzle.hand, puzzle.target).score
-
-    count = compared_solutions(puzzle)
-    if min(count, len(solutions)) < 2:
+    if len(solutions) < 2:
         return list(solutions)
-    return [*sorted(solutions[:count], key=effort), *solutions[count:]]
+    return [*sorted(solutions[:RATED_SOLUTIONS], key=_sort_key), *solutions[RATED_SOLUTIONS:]]
+
+
+def _sort_key(solution: Expression | str) -> tuple[bool, float]:
+    expression = solution if isinstance(solution, Expression) else parse_expression(solution)
+    return not expression.is_whole(), relative_effort(expression)

@@ -137,7 +137,8 @@ _CORE_FEATURES = (
     fractions,
 )
 _HAND_FEATURES = (base, leads, mean_card)
-FEATURE_NAMES = [feature.__name__ for feature in (*_HAND_FEATURES, mixed_leftover, *_CORE_FEATURES)]
+SOLUTION_FEATURE_NAMES = [feature.__name__ for feature in (mixed_leftover, *_CORE_FEATURES)]
+FEATURE_NAMES = [*(feature.__name__ for feature in _HAND_FEATURES), *SOLUTION_FEATURE_NAMES]
 
 
 def extract_features(
@@ -145,15 +146,17 @@ def extract_features(
 ) -> list[tuple[float, ...]]:
     """Return one feature vector, ordered as `FEATURE_NAMES`, per distinct core among the solutions."""
     hand_features = [feature(hand, target) for feature in _HAND_FEATURES]
-    rows = {}
-    for solution in solutions:
-        core = extract_core(solution)
-        used, core_features = _analyse_core(core)
-        leftover = [magnitude(node.value) for node in solution.walk() if not node.operator]
-        for card in used:
-            leftover.remove(card)
-        rows[core] = (*hand_features, mixed_leftover(leftover), *core_features)
-    return list(rows.values())
+    return [(*hand_features, *row) for row in dict(map(solution_features, solutions)).values()]
+
+
+def solution_features(solution: Expression) -> tuple[FlatNode, tuple[float, ...]]:
+    """Return a solution's core, and the features that depend on the solution and not on its hand alone."""
+    core = extract_core(solution)
+    used, core_features = _analyse_core(core)
+    leftover = [magnitude(node.value) for node in solution.walk() if not node.operator]
+    for card in used:
+        leftover.remove(card)
+    return core, (mixed_leftover(leftover), *core_features)
 
 
 @lru_cache(maxsize=1 << 14)  # neighbouring hands share most of their cores

@@ -12,7 +12,12 @@ from operator import mul
 from pipeline.game.cards import Value
 from pipeline.game.expression import Expression
 from pipeline.rating.cores import magnitude
-from pipeline.rating.features import FEATURE_NAMES, extract_features
+from pipeline.rating.features import (
+    FEATURE_NAMES,
+    SOLUTION_FEATURE_NAMES,
+    extract_features,
+    solution_features,
+)
 
 MIN_SECONDS = 4.0
 """Seconds to read the cards and enter an answer: just under the fastest human time."""
@@ -36,6 +41,8 @@ WEIGHTS = {
     "split_divisor": 1.480,
     "fractions": 1.359,
 }
+
+_SOLUTION_WEIGHTS = [WEIGHTS[name] for name in SOLUTION_FEATURE_NAMES]
 
 HOUSE_EFFORT = 1.0
 """The extra effort per house operation, and per operation inside one. It is a guess: there are no timings."""
@@ -76,6 +83,14 @@ def rate(solutions: Iterable[Expression], n_distinct: int, cards: Iterable[Value
     n_unexamined = max(n_distinct - len(rates), 0)
     score = round(MIN_SECONDS + 1 / (fsum(rates) + n_unexamined * min(rates)), 6)
     return Rating(score, next(level for level, bound in _LEVEL_UPPER_BOUNDS.items() if score < bound))
+
+
+def relative_effort(solution: Expression) -> float:
+    """Return a solution's effort, less the part that all solutions of its puzzle share.
+
+    It must use no house rule. The result is rounded, so that equal efforts tie however they were added up.
+    """
+    return round(sum(map(mul, _SOLUTION_WEIGHTS, solution_features(solution)[1])), 9)
 
 
 def _collapse_house_operations(solution: Expression) -> Expression:

@@ -10,7 +10,7 @@ from pipeline.game.cards import FACES, parse_number
 from pipeline.game.rules import Rules
 from pipeline.game.spec import Spec
 from pipeline.limits import MAX_PORTED_SIZE, MAX_SIZE, MAX_VALUE
-from pipeline.rating import LEVELS
+from pipeline.rating import LEVELS, easiest_first
 from pipeline.report.stats.row_chunk import IntArray
 from pipeline.report.stats.sample import assign_levels
 from pipeline.report.stats.size_stats import SizeStats
@@ -77,6 +77,8 @@ def _sample_data(stats: SizeStats, rules: Rules, say: Words) -> dict[str, Any]:
         data["firstMisses"] = rows["first_miss"].take(first_rows).to_pylist()
     if "texts" in rows.column_names:
         data["texts"] = rows["texts"].fill_null("").to_numpy().tolist()
+        if stats.sample.is_compared:
+            data["texts"] = [" ".join(easiest_first(texts.split())) for texts in data["texts"]]
     if "nearest" in rows.column_names:
         # The scripts ignore `nearest` in a solvable row, so 0 is stored there to save space.
         nearest = pc.if_else(rows["solvable"], 0, rows["nearest"])

@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any
 
 from pipeline.checker.judge import judge
-from pipeline.checker.recorded import parse_recorded_rules, with_signs
+from pipeline.checker.recorded import parse_recorded_rules, with_reward_signs
 from pipeline.errors import InputError, quoted
 from pipeline.game.cards import Number
 from pipeline.game.puzzle import CLASSIC_TARGET, Puzzle
@@ -27,7 +27,7 @@ class Reward:
 
     Attributes:
         rules: If None, the rules in the dataset's `rules` column, or else the classic rules. In that case a
-            unary minus is also allowed whenever a step may be negative.
+            unary minus is also allowed whenever a step may be negative, provided that + is.
         right, wrong, missing: The scores for a right answer, a well-formed wrong answer, and no answer.
         strict: Whether the answer must be in the last `<answer>` tag or box.
         near: A legal answer that misses the target gets a bonus of `near / (1 + distance)`.
@@ -77,7 +77,7 @@ class Reward:
         return self._score(solution_str, _as_mapping(ground_truth, "ground_truth"))
 
     def _score(self, reply: object, row: Mapping[str, Any]) -> float:
-        rules = self.rules or with_signs(parse_recorded_rules(row.get("rules")) or Rules())
+        rules = self.rules or with_reward_signs(parse_recorded_rules(row.get("rules")) or Rules())
         target, solvable = _get_cell(row, "target"), _get_cell(row, "solvable")
         puzzle = Puzzle.read(_get_cards(row), CLASSIC_TARGET if target is None else target, rules)
         verdict = judge(reply, puzzle, "en", None if solvable is None else bool(solvable), self.strict)

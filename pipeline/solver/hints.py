@@ -112,7 +112,7 @@ def _easiest_solution(table: TableState, puzzle: Puzzle) -> Expression | None:
         return find_solution(remaining)
     results = tuple(map(Fraction, (Counter(table.numbers) - Counter(table.joinable)).elements()))
     solutions = first_solutions(remaining, compared_solutions(remaining), intermediate_results=results)
-    return next(iter(easiest_first(solutions, remaining)), None)
+    return next(iter(easiest_first(solutions)), None)
 
 
 def _easiest_step(solution: Expression, puzzle: Puzzle) -> str:

@@ -73,7 +73,7 @@ class Result:
         basic = self._puzzle._replace(rules=self.rules.basic)  # a house rule is only ever a last resort
         count = compared_solutions(basic)
         candidates = first_solutions(basic, count) if count > 1 and self.solvable else []
-        return next(iter(easiest_first(candidates, basic)), self.solution)
+        return next(iter(easiest_first(candidates)), self.solution)
 
     @_timed_cached_property
     def _first_result(self) -> Solutions:

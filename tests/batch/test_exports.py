@@ -62,6 +62,8 @@ def test_a_finished_run_writes_only_what_is_missing_or_stale(tmp_path):
         ("  - {to: a.lua, unsolvable: true, unique: true}", "an unsolvable hand"),
         ("  - {to: a.lua, unique: maybe}", "give true or false"),
         ("  - {to: a.csv, data_only: true}", "leave out `data_only: true`"),
+        ("  - {to: a.lua, chek: true}", "that key is unknown: choose from to, format"),
+        ("  - {to: a.lua, zzz: true}", "needs_fractions, unique\n"),
         ("  - {to: a.lua, overwrite: true}", "cannot be set in a config"),
         ("  - a.lua\n  - ./a.lua", "something else in that place"),
         ("  - data/job/results/a.csv", "something else in that place"),

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from pipeline.checker.judge import Verdict, judge, judge_steps
-from pipeline.checker.recorded import with_signs
+from pipeline.checker.recorded import with_reward_signs
 from pipeline.datasets.annotate.fields import TableField, is_message, list_items, parse_nested, split_field
 from pipeline.errors import InputError, PipelineError, WorkError, quoted, setting
 from pipeline.game.puzzle import Puzzle
@@ -80,9 +80,9 @@ class AnswerGrader:
             return solvable
 
         verdict = judge(reply, puzzle, self._lang, is_solvable, self._strict)
-        if verdict.reason == "operator_not_allowed" and (rules := with_signs(puzzle.rules)) != puzzle.rules:
-            with_unary_minus = judge(reply, puzzle._replace(rules=rules), "en", None, self._strict)
-            self.differences["signs"] += with_unary_minus.ok
+        if verdict.reason == "operator_not_allowed":
+            as_rewarded = puzzle._replace(rules=with_reward_signs(puzzle.rules))
+            self.differences["signs"] += judge(reply, as_rewarded, "en", None, self._strict).ok
         if not self._strict and (verdict.ok or "boxed" in str(reply)):
             correctly_unsolvable = verdict.ok and verdict.expression is None
             strict_verdict = judge(reply, puzzle, "en", not correctly_unsolvable, strict=True)

@@ -37,7 +37,11 @@ def load_exclusions(tables: Iterable[Path | StreamingTable], rules: Rules) -> Ex
 
 
 def _read_puzzles(table: StreamingTable, rules: Rules) -> ExcludedPuzzles:
-    reader = PuzzleReader(table, TableLayout(), {"faces": rules.faces} if rules.faces else {})
+    # `annotate` has parsed the cards already, perhaps with settings. But it may have other values for faces.
+    parsed = [name for name in ("census_hand", "hand") if name in table.names]
+    is_annotated = "duplicate_of" in table.names and not rules.faces
+    layout = TableLayout(tuple(parsed[:1]) if is_annotated else ())
+    reader = PuzzleReader(table, layout, {"faces": rules.faces} if rules.faces else {})
     found: ExcludedPuzzles = set()
     messages, rows = [], 0
     for batch in table.batches():

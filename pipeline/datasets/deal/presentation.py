@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from typing import Any
 
 import pyarrow as pa
 from jinja2 import PackageLoader
@@ -9,6 +10,7 @@ from jinja2 import PackageLoader
 from pipeline.checker.expressions import solution_steps
 from pipeline.game.puzzle import Puzzle
 from pipeline.game.rules import Rules, irrelevant_rules
+from pipeline.library.easiest import easiest_solutions
 from pipeline.locales import CATALOGUES
 from pipeline.report.rendering import ENVIRONMENT
 
@@ -74,6 +76,9 @@ class Worksheet:
     def html(self, puzzles: pa.Table, may_be_unsolvable: bool) -> str:
         """Render the page. It includes an answer key if the puzzles have a `solution` column."""
         rows, catalogue = puzzles.to_pylist(), CATALOGUES[self.lang]
+        has_key = "solution" in puzzles.column_names
+        if has_key:
+            self._use_easiest_solutions([row for row in rows if row["solution"]])
         words, targets = catalogue.DEALING, {row["target"] for row in rows}
         default_title = words["title"]
         if len(targets) == 1:
@@ -97,10 +102,16 @@ class Worksheet:
             puzzles=rows,
             columns=2 if widest <= MAX_HALF_LINE_WIDTH else 1,
             lines=max(2, *(len(row["nums"]) - 1 for row in rows)),  # one for each step
-            has_key="solution" in puzzles.column_names,
+            has_key=has_key,
             rules=json.dumps(self.rules.to_config()),
             seed=self.seed,
         )
+
+    def _use_easiest_solutions(self, rows: list[dict[str, Any]]) -> None:
+        puzzles = [Puzzle.read(row["nums"], row["target"], self.rules) for row in rows]
+        easiest = easiest_solutions(puzzles, [[row["solution"]] for row in rows], limit=1)
+        for row, [solution] in zip(rows, easiest, strict=True):
+            row["solution"] = solution
 
 
 def _with_printed_symbols(numbers: int | str) -> str:

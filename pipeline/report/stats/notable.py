@@ -1,10 +1,12 @@
 """Picks the hands that the page lists."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from numpy.typing import NDArray
 
+from pipeline.rating import easiest_first
 from pipeline.report.stats.row_chunk import Row, RowChunk, sampling_keys
 from pipeline.report.stats.top_rows import TopRows
 
@@ -33,7 +35,8 @@ _LISTED_COLUMNS = (
 class NotableRows:
     """The lists of one size, over all targets. A sampled list keeps the rows with the highest random keys."""
 
-    def __init__(self, limit_divisor: int, lists_every_target: bool) -> None:
+    def __init__(self, limit_divisor: int, lists_every_target: bool, shows_easiest: bool) -> None:
+        self._columns = (*_LISTED_COLUMNS, "solutions") if shows_easiest else _LISTED_COLUMNS
         lengths = {"every_target": MAX_LISTED_TARGETS} if lists_every_target else {}
         lengths |= RANKED_LIST_LENGTHS | SAMPLED_LIST_LENGTHS
         self._lengths = {name: length // limit_divisor for name, length in lengths.items()}
@@ -51,7 +54,7 @@ class NotableRows:
             scores["hardest"] = chunk.table["difficulty"].fill_null(0).to_numpy()
         if "every_target" in self._top_rows:
             scores["every_target"] = 1 / (1 + chunk.row_indices)
-        columns = chunk.select(_LISTED_COLUMNS)
+        columns = chunk.select(self._columns)
         for name, values in scores.items():
             self._top_rows[name].add_ungrouped(columns, values)
 
@@ -68,4 +71,7 @@ class NotableRows:
             # A complete list is sorted. A sample stays shuffled, so that its first few entries are varied.
             if len(lists[name]) < self._lengths[name]:
                 lists[name].sort(key=lambda row: (list(map(int, row["hand"].split())), row["target"]))
+        for row in chain(*lists.values()):
+            if solutions := row.pop("solutions", None):
+                row["solution"] = easiest_first(solutions)[0]
         return {name: rows for name, rows in lists.items() if rows}

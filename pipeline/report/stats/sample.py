@@ -18,6 +18,9 @@ from pipeline.report.stats.row_chunk import IntArray, RowChunk, sampling_keys, t
 MAX_SAMPLE_BYTES = 4_000_000
 """The limit on the embedded rows of all sizes together."""
 
+MAX_COMPARED_BYTES = 1_200_000
+"""The limit for a size whose solutions are put easiest first, which takes about ten seconds for this many."""
+
 MIN_ROW_BYTES = 2
 """Every row takes one digit for its verdict and one for its level."""
 
@@ -35,10 +38,12 @@ _EMBEDDED_COLUMNS = ("hand", "solvable", "needs_fractions", "n_distinct", "neare
 class PageSample:
     """As many hands of one size as fit, lowest sampling key first. Each has a row for each of `targets`."""
 
-    def __init__(self, job_targets: tuple[int, ...], n_hands: int) -> None:
-        self.targets = _sample_targets(job_targets)
+    def __init__(self, job_targets: tuple[int, ...], n_hands: int, n_compared: int) -> None:
+        """`n_compared` is the number of each row's stored solutions that are candidates for the easiest."""
+        self.targets, self.is_compared = _sample_targets(job_targets), n_compared > 1
         self._is_sampled = np.isin(job_targets, self.targets)
-        self._max_solutions = min(MAX_SOLUTIONS_PER_HAND // len(self.targets), MAX_SOLUTIONS_PER_ROW)
+        per_row = min(MAX_SOLUTIONS_PER_HAND // len(self.targets), MAX_SOLUTIONS_PER_ROW)
+        self._max_solutions = max(per_row, n_compared)
         # A hand is kept only if its sampling key is below a limit. The initial limit already excludes the
         # hands that would not fit even if every row had the minimum size.
         max_hands = MAX_SAMPLE_BYTES / (MIN_ROW_BYTES * len(self.targets))
@@ -104,7 +109,8 @@ class PageSample:
 def shrink_samples(samples: Sequence[PageSample], max_bytes: int) -> None:
     """Shrink the samples to `max_bytes` in total. Each gets an equal share, and passes on any surplus."""
     for n_done, sample in enumerate(sorted(samples, key=lambda sample: sample.n_bytes)):
-        sample.shrink(max_bytes // (len(samples) - n_done))
+        share = max_bytes // (len(samples) - n_done)
+        sample.shrink(min(share, MAX_COMPARED_BYTES) if sample.is_compared else share)
         max_bytes -= sample.n_bytes
 
 

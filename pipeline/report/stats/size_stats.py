@@ -7,6 +7,8 @@ from typing import Any
 
 import pyarrow as pa
 
+from pipeline.game.puzzle import Puzzle
+from pipeline.rating import compared_solutions
 from pipeline.report.stats.card_totals import CardTotals
 from pipeline.report.stats.distribution import CountDistribution
 from pipeline.report.stats.groups import GroupCounter, Groups, total
@@ -63,8 +65,11 @@ def compute_size_stats(run: RunFolder, size: int) -> SizeStats:
     limit_divisor = ceil(len(spec.sizes) / 4)
     counter, distribution = GroupCounter(spec, size), CountDistribution(len(spec.targets))
     n_hands = spec.deck.count_hands(size)
-    notable = NotableRows(limit_divisor, lists_every_target=n_hands == 1 and len(spec.targets) > 1)
-    card_totals, sample = CardTotals(spec.deck.cards, size), PageSample(spec.targets, n_hands)
+    lowest = Puzzle((spec.deck.cards[0],) * size, spec.targets[0], spec.rules)
+    n_compared = min(spec.columns.shown, compared_solutions(lowest))
+    lists_every_target = n_hands == 1 and len(spec.targets) > 1
+    notable = NotableRows(limit_divisor, lists_every_target, shows_easiest=n_compared > 1)
+    card_totals, sample = CardTotals(spec.deck.cards, size), PageSample(spec.targets, n_hands, n_compared)
     targets_made = TargetsMade(len(spec.targets)) if len(spec.targets) > 1 else None
     near_misses = NearMisses(spec.targets, n_hands) if "nearest" in spec.columns else None
     first_misses = FirstMisses() if "first_miss" in spec.columns else None
