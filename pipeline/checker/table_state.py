@@ -60,6 +60,9 @@ def interpretations(
 ) -> list[Tokens]:
     """Return up to `limit` interpretations of the tokens, trying numbers that are on the table first.
 
+    But if both 6 and -6 are on the table, 10-6 is first tried as a subtraction. So the first interpretation
+    of a solver's solution is the intended one, however many there are.
+
     An interpretation keeps the value that the tokens have as written. The one exception is that in a step,
     8/1/3 may also mean 8 divided by 1/3.
 
@@ -79,11 +82,13 @@ def interpretations(
         if index == len(tokens):
             found.append(prefix)
             continue
+        as_written = len(pending)
         pending.append(([*prefix, tokens[index]], index + 1))
         for replacement, end in matches[index]:
             number = replacement[-1]
             if replacement != [tokens[index]] and prefix.count(number) < table.numbers.count(number):
-                pending.append(([*prefix, *replacement], end))
+                may_subtract = replacement[0] == "+" and number[1:] in table.numbers
+                pending.insert(as_written if may_subtract else len(pending), ([*prefix, *replacement], end))
     return found
 
 

@@ -24,7 +24,12 @@ def run_config(tmp_path, exports):
 def test_the_shipped_example_writes_what_the_command_export_would(tmp_path):
     run(load_config(ROOT / "configs/app.yaml", workers=1))
     for flags in ("answers.lua", "answers.sqlite", "hard.js --level hard,expert --data-only"):
-        assert command("export", "data/app", "--check", "--to", *f"app/{flags}".split()).status == 0
+        assert (
+            command(
+                "export", "data/app", "--check", "--easiest-first", "--to", *f"app/{flags}".split()
+            ).status
+            == 0
+        )
     assert (tmp_path / "app/hard.d.ts").exists()
     assert Library.open("app/answers.sqlite").lookup([1, 2, 3, 4]).n_distinct == 3
 

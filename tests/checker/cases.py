@@ -261,7 +261,7 @@ def random_answers(count: int, seed: int = 1) -> Iterator[Case]:
     for _ in range(count):
         expression = _random_expression(rng)
         target = min(abs(int(expression.value)), MILLION)
-        operators = rng.choice(["+-*/"] * 8 + ["+-*", "+*/"])
+        operators = rng.choice(["+-*/"] * 8 + ["+-*", "+*/", "-*/", "+-/"])
         rules = Rules(operators, *(rng.random() < 0.7 for _ in range(3)))
         text = rng.choice(_TEMPLATES).replace("T", str(target)) % _format_randomly(expression, rng)
         cards = tuple(int(card) for card in reversed(expression.cards()))

@@ -74,6 +74,19 @@ EXAMPLES = [
     ("10+(-6)^2", (-6, 2, 10), 46, POWERS, "ok"),
     ("1" + "-1" * 480, (-1, -1, 1, 1), 24, CLASSIC, "wrong_cards"),
     ("10-6", (-6, 10), 4, Rules("*/"), NOT_ALLOWED),
+    ("10-6", (-6, 10), 4, Rules("-*/"), "wrong_cards"),
+    ("10-(-6)", (-6, 10), 16, Rules("-"), "ok"),
+    ("22-(1-3)", (1, 3, 22), 24, Rules("-"), "ok"),
+    ("22-1+3", (1, 3, 22), 24, Rules("-*/"), NOT_ALLOWED),
+    ("2/16 = 1/8, 3/(1/8) = 24", (2, 3, 16), 24, Rules("/"), "ok"),
+    ("3(16)/2", (2, 3, 16), 24, Rules("+-/"), NOT_ALLOWED),
+    (
+        "24" + "".join(f"-{card}-(-{card})" for card in range(1, 13)),
+        (*range(-12, 0), *range(1, 13), 24),
+        24,
+        CLASSIC,
+        "ok",
+    ),
     ("-3*-8", (-3, -8), 24, Rules(negatives=False), "negative_not_allowed"),
 ]
 

@@ -29,10 +29,14 @@ def test_an_unsolvable_hand_shows_the_nearest_number():
     assert completed.out.endswith("The nearest whole number that it makes is 4:\n1+1+1+1 = 4\n")
 
 
+def test_a_hand_without_spaces_is_explained_with_its_leading_zeros():
+    assert "for several, write 0 0 4 6." in command("solve", "0046").out
+
+
 def test_negative_numbers_are_not_flags():
     completed = command("solve", "-1/2", "-3", "--target", "-3.5")
     assert completed.status == 0
-    assert completed.out.endswith("Distinct solutions are not counted when a number is negative.\n")
+    assert completed.out.endswith("Distinct solutions are not counted with a negative number.\n")
 
 
 def test_paths_are_explained_when_they_are_asked_for():
@@ -47,14 +51,14 @@ def test_rules():
 
 
 @pytest.mark.parametrize(
-    "words", [["x"], [1, "--target", "1/0"], [1] * 13, [1] * 10 + ["--all"], [1, "--operators", "-"], []]
+    "words", [["x"], [1, "--target", "1/0"], [1] * 101, [1] * 10 + ["--all"], [1, "--operators", "-^"], []]
 )
 def test_bad_input(words):
     completed = command("solve", *words)
     assert (completed.status, completed.out) == (2, "")
 
 
-@pytest.mark.parametrize("hand", ["2 3 4 6 12", "1 2 3 4 5 6 7 8 9 10 11 12"])
+@pytest.mark.parametrize("hand", ["2 3 4 6 12", "1 2 3 4 5 6 7 8 9 10 11 12", "1 2 3 4 5 " * 20])
 def test_small_hands_and_small_cores_need_no_compiler(hand):
     completed = subprocess_command("-X", "importtime", "-m", "pipeline", "solve", hand, module=None)
     assert completed.status == 0 and "numba" not in completed.err

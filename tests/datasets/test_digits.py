@@ -46,6 +46,12 @@ def test_the_target_is_not_split(cell, settings):
     assert rows.hand[0] == "0 0 4 6" and pipeline.check(rows.solution[0], "0 0 4 6", 10)
 
 
+def test_a_deal_can_exclude_the_table_once_it_is_annotated(annotate):
+    annotated = annotate("a.csv", "cards\n146\n", "--digits", to="b.csv")
+    with pytest.raises(pipeline.InputError, match="only 0 puzzles match"):
+        pipeline.deal(cards={1: 1, 4: 1, 6: 1}, sizes=3, exclude=annotated)
+
+
 def test_a_single_card_can_still_be_given(annotate, tmp_path):
     assert column(annotate("a.csv", "cards\n[100]\n"), "hand") == ["100"]
     assert column(annotate("a.csv", "cards\n100\n4 6\n"), "hand") == ["100", "4 6"]

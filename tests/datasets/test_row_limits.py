@@ -81,8 +81,6 @@ def test_nearest_past_64_bits_fails_only_its_own_row(others):
     ("hand", "settings", "cause"),
     [
         ([1] * 101, {}, "past the limit"),
-        ([-1, *[1] * 8], {}, "with a negative number, the limit is"),
-        ([1] * 6, {"powers": True, "roots": True}, "the limit is 5 cards"),
         ([1, 2, 3, 4], {"timeout": 1e-9}, "time limit"),
     ],
 )

@@ -39,7 +39,7 @@ def test_an_expression_prints_without_needless_brackets(text, printed):
     assert str(parse_expression(text)) == printed
 
 
-@pytest.mark.parametrize("text", ["", "1+", "(1+2", "1+2)", "-1", "1 + 2", "2**3", "1/(2-2)", "(" * 5000])
+@pytest.mark.parametrize("text", ["", "1+", "(1+2", "1+2)", "-(1)", "1 + 2", "2**3", "1/(2-2)", "(" * 5000])
 def test_only_stored_solutions_are_read(text):
     with pytest.raises(PipelineError):
         parse_expression(text)

@@ -86,10 +86,10 @@ def test_what_one_function_refuses_all_refuse(cards, code):
 
 
 def test_each_function_has_its_own_limit_of_size():
-    assert check("+".join("1" * 20), [1] * 20, 20).ok
-    assert look_up([1] * 20) is None
-    with pytest.raises(InputError, match="at most 12"):
-        solve([1] * 20)
+    assert check("+".join("1" * 101), [1] * 101, 101).ok
+    assert look_up([1] * 101) is None
+    with pytest.raises(InputError, match="at most 100"):
+        solve([1] * 101)
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ def test_an_answer_that_uses_a_card_against_the_rules_gets_a_verdict(text, cards
         (lambda: solve("3 8", "x"), "not_a_number", "target"),
         (lambda: solve("3 8", 24, None), "invalid", "rules"),
         (lambda: solve("0.5 8", 4, Rules(fractions=False)), "against_rules", "cards"),
-        (lambda: Rules("-"), "invalid", "operators"),
+        (lambda: Rules("^"), "invalid", "operators"),
         (lambda: check("", "3 8", lang="fr"), "invalid", "lang"),
         (lambda: load_config(sizes=4), "missing", "cards"),
         (lambda: load_config(cards="1-13", sizes=13), "past_limit", "sizes"),

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from pipeline.rating import LEVELS
+from pipeline.rating import LEVELS, easiest_first
 from pipeline.report import page
 from pipeline.report.stats import sample, size_stats
 from tests.commands import ROOT
@@ -26,10 +26,11 @@ def embedded_rows(run):
     return rows
 
 
-def stored_rows(run, texts="coalesce(solution, '')", level="NULL"):
-    return run.query(f"""
-        SELECT hand, target, solvable::int + needs_fractions::int, n_distinct, {texts}, {level}
+def stored_rows(run, solutions="[coalesce(solution, '')]", level="NULL"):
+    rows = run.query(f"""
+        SELECT hand, target, solvable::int + needs_fractions::int, n_distinct, {solutions}, {level}
         FROM results ORDER BY n_cards, cards, target""")
+    return [(*start, " ".join(easiest_first(texts)), level) for *start, texts, level in rows]
 
 
 @pytest.mark.parametrize(
@@ -161,7 +162,7 @@ def test_a_long_list_is_sampled_and_says_so(get_run):
 
 def test_a_small_run_is_embedded_whole(get_run):
     run = get_run("classic")
-    assert embedded_rows(run) == stored_rows(run, "coalesce(array_to_string(solutions, ' '), '')", "level")
+    assert embedded_rows(run) == stored_rows(run, "solutions", "level")
     assert "Every hand of the census is on this page." in run.html
 
 
@@ -195,7 +196,7 @@ def test_many_targets_are_sampled_and_the_page_says_so(get_run):
     run = get_run("wide")
     targets = set(run.data["targets"])
     assert [row[:5] for row in embedded_rows(run)] == [
-        row[:5] for row in stored_rows(run) if row[1] in targets
+        row[:5] for row in stored_rows(run, "solutions") if row[1] in targets
     ]
     assert f"It has {len(targets):,} of the 1,201 targets." in run.html
     assert 24 in targets

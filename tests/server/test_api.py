@@ -110,7 +110,8 @@ def test_every_route_follows_the_house_rules(house_server):
         ("solve?cards=%ff%00", "not_a_number", "cards"),
         ("solve?cards=4,6&target=1/0", "not_a_number", "target"),
         ("solve?cards=4,6&target=" + "9" * 5000, "past_limit", "target"),
-        ("solve?cards=" + "1," * 13, "past_limit", "cards"),
+        ("solve?cards=" + "1," * 101, "past_limit", "cards"),
+        ("solve?target=997&cards=" + "1," * 13, "past_limit", "cards"),  # it cannot be decided
         ("solve?cards=4,6&fractions=false", "invalid", "fractions"),
         ("deal?level=silly", "invalid", "level"),
         ("deal?sizes=5", "no_match", "sizes"),

@@ -117,7 +117,7 @@ def test_a_server_that_is_down_slow_or_refusing_gives_cannot_tell(server, call_e
             "classic",
             ["solve", SEVEN_CARDS, 24, {"server": down_url}],
             ["hint", SEVEN_CARDS, 24, "", {"server": silent_url, "timeout": 0.1}],
-            ["solve", [1] * 13, 24, {"server": server.url}],
+            ["solve", [1] * 101, 24, {"server": server.url}],
             ["solve", [24], 24, {"server": down_url}],  # the server is not needed
         ) == [CANNOT_TELL, CANNOT_TELL, CANNOT_TELL, ["24"]]
 

@@ -13,6 +13,7 @@ import pytest
 from pipeline import InputError, Rules, TimeLimitError, check, difficulty, hint, solve
 from pipeline.clock import time_limit
 from pipeline.engine.runtime.backend import Backend
+from pipeline.errors import UndecidedError
 from pipeline.game import reference
 from pipeline.game.columns import ColumnSelection
 from pipeline.game.operations import OPERATIONS
@@ -161,7 +162,7 @@ def test_a_store_that_fills_up_changes_nothing(search_mode):
 
 def test_hints_end_in_a_right_answer():
     rng, solved = random.Random(3), 0
-    for hand, rules in random_games(3, 120):
+    for hand, rules in random_games(3, 150):
         target, steps = rng.choice([0, 1, 2, 6, 12, 24, -2]), []
         while (found := hint(hand, target, rules, steps)).step:
             steps.append(found.step)
@@ -193,9 +194,11 @@ def test_letters_are_worth_what_the_rule_says_and_numerals_are_not():
     [(Rules(factorials=True), 7), (Rules(joins=True), 8), (Rules(powers=True, roots=True), 6)],
     ids=str,
 )
-def test_a_hand_past_the_limit_of_a_rule_is_refused(rules, size):
-    with pytest.raises(InputError, match=f"{rules.house_operations[0]}.* the limit is {size - 1} cards"):
-        solve([2] * size, rules=rules)
+def test_a_hand_past_the_limit_of_a_rule_is_not_searched_exhaustively(rules, size):
+    with pytest.raises(InputError, match=f"{rules.house_operations[0]}.* is {size - 1} cards"):
+        difficulty([2] * size, rules=rules)
+    with pytest.raises(UndecidedError):
+        bool(solve([1] * size, 24, rules))
 
 
 @pytest.mark.parametrize(

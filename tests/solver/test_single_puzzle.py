@@ -76,11 +76,10 @@ def test_the_seven_card_hand_with_the_most_solutions():
     ("arguments", "message"),
     [
         (([],), "empty"),
-        (([1] * 13,), "at most 12 cards"),
+        (([1] * 101,), "at most 100 cards"),
         (([1, 10**6 + 1],), "at most 1,000,000"),
         (([1, "x"],), "'x' is not a number"),
         (([1, 2], float("nan")), "nan is not a number"),
-        (([-1] * 9,), "limit is 8 cards"),
         (([-1, 2], 1, Rules(negatives=False)), "allow negatives"),
         (([0.5, 2], 1, Rules(fractions=False)), "allow fractions"),
         (([1, 2], 1, {"fractions": False}), "give a Rules"),

@@ -47,10 +47,13 @@ function interpretations(tokens, { numbers }, inStep, limit = MAX_INTERPRETATION
       found.push(prefix);
       continue;
     }
+    const asWritten = pending.length;
     pending.push([[...prefix, tokens[index]], index + 1]);
     for (const [replacement, end] of matches[index]) {
       const isAvailable = countOf(last(replacement), prefix) < countOf(last(replacement), numbers);
-      if (isAvailable && replacement.join() !== tokens[index]) pending.push([[...prefix, ...replacement], end]);
+      if (!isAvailable || replacement.join() === tokens[index]) continue;
+      const maySubtract = replacement[0] === "+" && numbers.includes(last(replacement).slice(1));
+      pending.splice(maySubtract ? asWritten : pending.length, 0, [[...prefix, ...replacement], end]);
     }
   }
   return found;

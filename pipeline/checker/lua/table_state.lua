@@ -52,14 +52,16 @@ function table_state.interpretations(tokens, state, in_step, limit)
     if index > #tokens then
       found[#found + 1] = prefix.tokens
     else
-      pending[#pending + 1] = { tokens = appended(prefix.tokens, tokens[index]), index = index + 1 }
+      local as_written = #pending + 1
+      pending[as_written] = { tokens = appended(prefix.tokens, tokens[index]), index = index + 1 }
       local follows_operand = signed and (tokens[index - 1] or ""):find("[0-9!%)%]}]$")
       for _, form in ipairs(signed and NUMBER_FORMS or slice(NUMBER_FORMS, 1, 3)) do
         local last = index + #form - (signed and 0 or 1)
         local number = match_number(tokens, index, last, form, in_step)
         if number and number ~= tokens[index] and count_of(number, prefix.tokens) < count_of(number, state.numbers) then
           local before = follows_operand and appended(prefix.tokens, "+") or prefix.tokens
-          pending[#pending + 1] = { tokens = appended(before, number), index = last + 1 }
+          local may_subtract = follows_operand and index_of(state.numbers, number:sub(2))
+          table.insert(pending, may_subtract and as_written or #pending + 1, { tokens = appended(before, number), index = last + 1 })
         end
       end
     end

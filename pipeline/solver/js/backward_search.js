@@ -82,7 +82,7 @@ function* findEasiest(numbers, target, rules, budget) {
     return table;
   }
 
-  // Return the sum or the product of a part, either of which is always legal.
+  // Return a lone card, or the sum or the product of a part, either of which is always legal.
   const anyExpression = (part) => part.members.map(leafNode).reduce((node, next) => combine(node, moves[0], next));
 
   // Return the easiest expression for the goal that combines `smallerNode` with the larger half.
@@ -92,8 +92,9 @@ function* findEasiest(numbers, target, rules, budget) {
     for (const move of moves) {
       let largerNode;
       if (isZero(known) && PRECEDENCE[move.symbol] === 2) {
-        // Zero times anything is zero. Zero divided by a larger half is found by splitting off its cards singly.
-        largerNode = move.symbol === "*" && isZero(goal) ? anyExpression(larger) : null;
+        // Zero times anything is zero. So is zero divided by several cards, which are then split off one at a time.
+        const givesZero = move.symbol === "*" || (move.swapped && larger.members.length === 1);
+        largerNode = givesZero && isZero(goal) ? anyExpression(larger) : null;
       } else {
         const needed = move.swapped ? legalResult(known, move.undo, goal) : legalResult(goal, move.undo, known);
         largerNode = needed && (yield* solvePart(larger, needed));

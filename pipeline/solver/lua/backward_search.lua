@@ -102,7 +102,7 @@ function backward_search.find_easiest(operands, target, rules, budget)
     return list
   end
 
-  -- Return the sum or the product of a part, either of which is always legal.
+  -- Return a lone card, or the sum or the product of a part, either of which is always legal.
   local function any_expression(part)
     local node = expressions.leaf_node(part.members[1])
     for index = 2, #part.members do node = combine(node, moves[1], expressions.leaf_node(part.members[index])) end
@@ -117,8 +117,9 @@ function backward_search.find_easiest(operands, target, rules, budget)
     for _, move in ipairs(moves) do
       local larger_node
       if known.top == 0 and (move.symbol == "*" or move.symbol == "/") then
-        -- Zero times anything is zero. Zero divided by a larger half is found by splitting off its cards singly.
-        larger_node = move.symbol == "*" and goal.top == 0 and any_expression(larger)
+        -- Zero times anything is zero. So is zero divided by several cards, which are then split off one at a time.
+        local gives_zero = move.symbol == "*" or (move.swapped and #larger.members == 1)
+        larger_node = gives_zero and goal.top == 0 and any_expression(larger)
       else
         local x, y = goal, known
         if move.swapped then x, y = y, x end
