@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# The tests start hundreds of processes, each of which would otherwise compile the sources again.
+unexport PYTHONDONTWRITEBYTECODE
+
 # Tests that are fast in the interpreter. `pipeline` stands for its doctests.
 QUICK_TESTS := pipeline tests/cli tests/game tests/locales tests/rewards tests/tabular \
 	tests/batch/test_audit.py tests/batch/test_config.py tests/batch/test_exports.py \

@@ -112,7 +112,7 @@ class Result:
     @_timed_cached_property
     def first_miss(self) -> int:
         """The least whole number above 0 that the cards cannot make. It does not depend on the target."""
-        check_hand_size(len(self.cards), self.rules, self.signed, "cards", "first_miss")
+        check_hand_size(len(self.cards), self.rules, self.cards[0] < 0, "cards", "first_miss")
         return first_misses(Request.from_puzzle(self._puzzle).hands, self.rules)[0]
 
     def first_solutions(self, count: int) -> list[Expression]:

@@ -5,6 +5,7 @@ make sure that no method, kernel or column has been missed, and that a wrong row
 """
 
 import ast
+import os
 import random
 from dataclasses import replace
 from fractions import Fraction
@@ -73,6 +74,8 @@ ALWAYS = {
 """The other cases are among the slow tests."""
 
 BACKENDS = list(Backend) if jit_enabled() else [Backend.INTERPRETED]
+if os.environ.get("NUMBA_BOUNDSCHECK"):  # that changes only compiled code, and the rest runs without it too
+    BACKENDS = [backend for backend in BACKENDS if backend.compiled]
 
 JOB_BACKENDS = [backend for backend in BACKENDS if backend is not Backend.WIDE]
 """Only the tables of a single hand are ever wide."""
@@ -239,7 +242,7 @@ def test_every_kernel_is_run_both_compiled_and_interpreted(tmp_path, monkeypatch
     for kind in ("small", "five cards", "negative"):
         check_jobs(kind, "classic", tmp_path)
     check_backward_search("negative", "classic", tmp_path)
-    assert run == set(product(kernels, (True, False)))
+    assert run == set(product(kernels, {backend.compiled for backend in BACKENDS}))
 
 
 def test_stale_counts_in_a_request_for_other_targets_are_caught(tmp_path, monkeypatch):
