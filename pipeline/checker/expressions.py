@@ -56,7 +56,7 @@ def _best_interpretation(tokens: Tokens, puzzle: Puzzle) -> Postfix:
 
     All interpretations have the same value, so it does not matter which valid one is chosen.
     """
-    sides = list(map(to_postfix, interpretations(tokens, TableState.of(puzzle), in_step=False)))
+    sides = list(map(to_postfix, interpretations(tokens, TableState.of(puzzle), puzzle.rules, in_step=False)))
     if len(sides) == 1:
         return sides[0]
     allowed = (each for each in sides if not find_operator_error(each, puzzle.rules))

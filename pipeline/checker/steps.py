@@ -113,8 +113,9 @@ def _apply_step(sides: list[Tokens], tables: list[TableState], rules: Rules) -> 
         sides = [sides[1], sides[0], *sides[2:]]
     after: dict[str, TableState] = {}
     errors = []
+    limit = MAX_INTERPRETATIONS // len(tables)
     for table in tables:
-        for left in interpretations(sides[0], table, in_step=True, limit=MAX_INTERPRETATIONS // len(tables)):
+        for left in interpretations(sides[0], table, rules, in_step=True, limit=limit):
             try:
                 reached = _apply_interpretation(left, sides[1:], table, rules)
                 after.setdefault(str([reached.numbers, reached.joinable]), reached)

@@ -15,6 +15,7 @@ from pipeline.checker.parser import Postfix, Tokens, to_postfix
 from pipeline.checker.spelling import FRACTION, MAX_INTERPRETATIONS, SQRT_CALL
 from pipeline.clock import check_time
 from pipeline.game.puzzle import Puzzle
+from pipeline.game.rules import Rules
 
 
 class TableState(NamedTuple):
@@ -56,7 +57,7 @@ NUMBER_FORMS = [
 
 
 def interpretations(
-    tokens: Tokens, table: TableState, in_step: bool, limit: int = MAX_INTERPRETATIONS
+    tokens: Tokens, table: TableState, rules: Rules, in_step: bool, limit: int = MAX_INTERPRETATIONS
 ) -> list[Tokens]:
     """Return up to `limit` interpretations of the tokens, trying numbers that are on the table first.
 
@@ -66,7 +67,7 @@ def interpretations(
     An interpretation keeps the value that the tokens have as written. The one exception is that in a step,
     8/1/3 may also mean 8 divided by 1/3.
 
-    >>> interpretations(["3", "-", "8", "/", "3"], TableState(["3", "8/3"], []), in_step=True)
+    >>> interpretations(["3", "-", "8", "/", "3"], TableState(["3", "8/3"], []), Rules(), in_step=True)
     [['3', '-', '8/3'], ['3', '-', '8', '/', '3']]
     """
     if "".join(table.numbers).isdigit() and "." not in "".join(tokens):
@@ -85,9 +86,11 @@ def interpretations(
         as_written = len(pending)
         pending.append(([*prefix, tokens[index]], index + 1))
         for replacement, end in matches[index]:
-            number = replacement[-1]
+            number, adds = replacement[-1], replacement[0] == "+"
+            if adds and "+" not in rules.operators:
+                continue
             if replacement != [tokens[index]] and prefix.count(number) < table.numbers.count(number):
-                may_subtract = replacement[0] == "+" and number[1:] in table.numbers
+                may_subtract = adds and number[1:] in table.numbers
                 pending.insert(as_written if may_subtract else len(pending), ([*prefix, *replacement], end))
     return found
 

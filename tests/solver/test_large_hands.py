@@ -37,7 +37,7 @@ def few_attempts(monkeypatch):
     monkeypatch.setattr(beam_search, "ATTEMPTS", 4)
 
 
-@pytest.mark.parametrize(("size", "highest"), product([13, 20, 100], [2, 13, 100]))
+@pytest.mark.parametrize(("size", "highest"), list(product([13, 20, 100], [2, 13, 100])))
 def test_random_hands_get_a_tidy_solution_in_whole_numbers(size, highest):
     rng = random.Random(size * highest)
     for _ in range(3):

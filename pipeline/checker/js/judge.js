@@ -9,7 +9,7 @@ function findCardError(side, hand, rules) {
 }
 
 function bestInterpretation(tokens, hand, rules) {
-  const sides = interpretations(tokens, initialTable(hand, rules), false).map(toPostfix);
+  const sides = interpretations(tokens, initialTable(hand, rules), rules, false).map(toPostfix);
   return sides.find((side) => !findOperatorError(side, rules) && !findCardError(side, hand, rules)) ?? sides[0];
 }
 
@@ -131,7 +131,7 @@ function operationsOf(expression, cards = []) {
   const rules = Object.fromEntries(OPERATIONS.map(({ rule }) => [rule, true]));
   const [tokens] = splitSides(tokenize(expression), rules);
   const hand = cards.map(String);
-  const sides = interpretations(tokens, initialTable(hand, {}), false).map(toPostfix);
+  const sides = interpretations(tokens, initialTable(hand, {}), {}, false).map(toPostfix);
   const valid = sides.filter((side) => !findCardError(side, hand, { joins: true, use_all: false }));
   const [side = sides[0]] = valid.sort((a, b) => countOf(SIGNS["-"], a) - countOf(SIGNS["-"], b));
   return evaluate(side).steps.map(({ token, operands, result }) => {

@@ -75,7 +75,7 @@ function applyStep(sides, tables, rules) {
   const [left, ...claims] = isReversed ? [sides[1], sides[0], ...sides.slice(2)] : sides;
   const limit = Math.floor(MAX_INTERPRETATIONS / tables.length);
   const outcomes = tables.flatMap((table) => (
-    interpretations(left, table, true, limit).map((tokens) => tryCall(() => applyInterpretation(tokens, claims, table, rules)))
+    interpretations(left, table, rules, true, limit).map((tokens) => tryCall(() => applyInterpretation(tokens, claims, table, rules)))
   ));
   const after = new Set(outcomes.filter((each) => each.numbers).map((table) => JSON.stringify(table)));
   if (!after.size) throw outcomes.find((error) => error.key !== "not_on_table") ?? outcomes[0];

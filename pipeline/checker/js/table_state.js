@@ -35,7 +35,7 @@ function numbersAt(tokens, start, inStep) {
   });
 }
 
-function interpretations(tokens, { numbers }, inStep, limit = MAX_INTERPRETATIONS) {
+function interpretations(tokens, { numbers }, rules, inStep, limit = MAX_INTERPRETATIONS) {
   if (!/[-/]/.test(numbers.join()) && !tokens.join().includes(".")) return [tokens];
   if (tokens.filter(isNumber).length > 2 * numbers.length) return [tokens];
   const matches = tokens.map((_, index) => numbersAt(tokens, index, inStep));
@@ -51,8 +51,9 @@ function interpretations(tokens, { numbers }, inStep, limit = MAX_INTERPRETATION
     pending.push([[...prefix, tokens[index]], index + 1]);
     for (const [replacement, end] of matches[index]) {
       const isAvailable = countOf(last(replacement), prefix) < countOf(last(replacement), numbers);
-      if (!isAvailable || replacement.join() === tokens[index]) continue;
-      const maySubtract = replacement[0] === "+" && numbers.includes(last(replacement).slice(1));
+      const adds = replacement[0] === "+";
+      if (!isAvailable || replacement.join() === tokens[index] || (adds && !isAllowed({ name: "+" }, rules))) continue;
+      const maySubtract = adds && numbers.includes(last(replacement).slice(1));
       pending.splice(maySubtract ? asWritten : pending.length, 0, [[...prefix, ...replacement], end]);
     }
   }

@@ -12,7 +12,7 @@ local function find_card_error(side, hand, rules)
 end
 
 local function best_interpretation(tokens, hand, rules)
-  local sides = table_state.interpretations(tokens, table_state.initial_table(hand, rules), false)
+  local sides = table_state.interpretations(tokens, table_state.initial_table(hand, rules), rules, false)
   for index, each in ipairs(sides) do sides[index] = parser.to_postfix(each) end
   for _, side in ipairs(sides) do
     if not (evaluation.find_operator_error(side, rules) or find_card_error(side, hand, rules)) then return side end

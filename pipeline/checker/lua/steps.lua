@@ -104,7 +104,7 @@ local function apply_step(step, states, rules)
   local after, seen, errors = {}, {}, {}
   local limit = math.floor(MAX_INTERPRETATIONS / #states)
   for _, before in ipairs(states) do
-    for _, tokens in ipairs(table_state.interpretations(left, before, true, limit)) do
+    for _, tokens in ipairs(table_state.interpretations(left, before, rules, true, limit)) do
       local outcome = util.try_call(apply_interpretation, tokens, claims, before, rules)
       local key = outcome.numbers and table.concat(outcome.numbers, " ") .. ";" .. table.concat(outcome.joinable)
       if not key then

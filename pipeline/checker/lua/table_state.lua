@@ -42,7 +42,7 @@ local function match_number(tokens, start, last, form, in_step)
   return (#parts == 1 or table.concat(parts, "/") == value:match("[^-]+") or (in_step and value:find("/"))) and value
 end
 
-function table_state.interpretations(tokens, state, in_step, limit)
+function table_state.interpretations(tokens, state, rules, in_step, limit)
   if not table.concat(state.numbers):find("[-/]") and not table.concat(tokens):find("%.") then return { tokens } end
   if #filter(tokens, is_number) > 2 * #state.numbers then return { tokens } end
   local found, pending = {}, { { tokens = {}, index = 1 } }
@@ -55,7 +55,9 @@ function table_state.interpretations(tokens, state, in_step, limit)
       local as_written = #pending + 1
       pending[as_written] = { tokens = appended(prefix.tokens, tokens[index]), index = index + 1 }
       local follows_operand = signed and (tokens[index - 1] or ""):find("[0-9!%)%]}]$")
-      for _, form in ipairs(signed and NUMBER_FORMS or slice(NUMBER_FORMS, 1, 3)) do
+      local forms = signed and NUMBER_FORMS or slice(NUMBER_FORMS, 1, 3)
+      if follows_operand and not parser.is_allowed({ name = "+" }, rules) then forms = {} end
+      for _, form in ipairs(forms) do
         local last = index + #form - (signed and 0 or 1)
         local number = match_number(tokens, index, last, form, in_step)
         if number and number ~= tokens[index] and count_of(number, prefix.tokens) < count_of(number, state.numbers) then
