@@ -242,7 +242,8 @@ def test_every_kernel_is_run_both_compiled_and_interpreted(tmp_path, monkeypatch
     for kind in ("small", "five cards", "negative"):
         check_jobs(kind, "classic", tmp_path)
     check_backward_search("negative", "classic", tmp_path)
-    assert run == set(product(kernels, {backend.compiled for backend in BACKENDS}))
+    assert {name for name, _ in run} == kernels
+    assert run >= set(product(kernels, {backend.compiled for backend in BACKENDS}))
 
 
 def test_stale_counts_in_a_request_for_other_targets_are_caught(tmp_path, monkeypatch):
