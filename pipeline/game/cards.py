@@ -100,7 +100,7 @@ def parse_hand(value: object, faces: int | None = None) -> Hand:
         if len(value) < MAX_READ_SIZE and _PLAIN_HAND.fullmatch(value):  # a shortcut for the usual case
             return tuple(sorted(map(int, value.strip("[]").replace(",", " ").split())))
         value = _split_words(_normalize(value), "cards")
-    elif not _is_list(value):
+    elif not is_list(value):
         message = f"{quoted(value)} is not a hand: give a list of cards, such as [3, 3, 8, 8]"
         raise InputError(message, field="cards")
     cards = sorted([parse_number(card, "cards", faces) for card in islice(value, MAX_READ_SIZE + 1)])
@@ -111,7 +111,7 @@ def parse_hand(value: object, faces: int | None = None) -> Hand:
     return tuple(cards)
 
 
-def _is_list(value: object) -> TypeGuard[Iterable[object]]:
+def is_list(value: object) -> TypeGuard[Iterable[object]]:
     """Return whether iterating over a value gives its items. A mapping would give keys, and bytes codes."""
     if type(value) in (list, tuple):
         return True
@@ -136,7 +136,7 @@ def parse_ranges(value: object, faces: int | None = None) -> list[range]:
     """
     ranges = []
     value = [] if value is None else value
-    for item in value if _is_list(value) else [value]:
+    for item in value if is_list(value) else [value]:
         if not isinstance(item, str):
             number = parse_whole(item)
             ranges.append(range(number, number + 1))

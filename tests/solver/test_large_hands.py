@@ -11,6 +11,7 @@ import pytest
 
 from pipeline import (
     InputError,
+    Library,
     PipelineError,
     Rules,
     TimeLimitError,
@@ -167,3 +168,8 @@ def test_annotate_solves_large_rows_among_others(few_attempts):
     assert (rows.solution[1], rows.nearest[1]) == (str(solve(TWENTY).solution), 24)
     assert rows.loc[1, ["n_distinct", "n_paths", "first_miss", "level", "error"]].isna().all()
     assert "could not decide" in rows.error[2]
+
+
+def test_a_library_falls_back_on_the_same_search(make_run):
+    entry = Library.open(make_run(cards="4-6", sizes=2).output).lookup(TWENTY, fallback=True)
+    assert (entry.solvable, entry.solutions, entry.n_distinct) == (True, [str(solve(TWENTY).solution)], None)

@@ -3,12 +3,11 @@
 import logging
 import re
 import unicodedata
-from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, TypeGuard
+from typing import Any
 
 from pipeline.errors import InputError, quoted, setting
-from pipeline.game.cards import parse_hand
+from pipeline.game.cards import is_list, parse_hand
 
 log = logging.getLogger(__name__)
 
@@ -22,11 +21,7 @@ def hand_words(hand: object) -> list[Any]:
     """Return the unparsed numbers of a hand, in their written order."""
     if isinstance(hand, str):
         return _WORD.findall(unicodedata.normalize("NFKC", hand))
-    return list(hand) if _is_list(hand) and not isinstance(hand, dict) else [hand]
-
-
-def _is_list(hand: object) -> TypeGuard[Iterable[Any]]:
-    return isinstance(hand, Iterable) and not isinstance(hand, str) and getattr(hand, "ndim", 1) == 1
+    return list(hand) if is_list(hand) else [hand]
 
 
 def split_digits(hand: object) -> list[str]:
@@ -55,7 +50,7 @@ class UnsplitHands:
         self._has_other_hands = self._warned = False
 
     def add(self, hand: object) -> None:
-        text = "" if _is_list(hand) else unicodedata.normalize("NFKC", str(hand))
+        text = "" if is_list(hand) else unicodedata.normalize("NFKC", str(hand))
         match = _CARDS.fullmatch(text.strip())
         if match and len(match[1]) >= 3:
             self._example = self._example or match[1]

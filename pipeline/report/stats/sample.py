@@ -19,7 +19,7 @@ MAX_SAMPLE_BYTES = 4_000_000
 """The limit on the embedded rows of all sizes together."""
 
 MAX_COMPARED_BYTES = 1_200_000
-"""The limit for a size whose solutions are put easiest first, which takes about ten seconds for this many."""
+"""The limit for a size whose solutions are put easiest first, because rating each of them is slow."""
 
 MIN_ROW_BYTES = 2
 """Every row takes one digit for its verdict and one for its level."""
