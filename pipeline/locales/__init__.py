@@ -1,6 +1,6 @@
 """The messages that players and readers of a report see, with one catalogue for each language.
 
-To add a message, give it the same key in en.py and zh.py. To add a language, write a module like those
+To add a message, give it the same key in en/ and zh/. To add a language, write a package like those
 and put it in `CATALOGUES`.
 """
 
@@ -13,13 +13,14 @@ __all__ = ["CATALOGUES", "LANGUAGES", "Catalogue", "rule_clauses", "rules_text"]
 
 
 class Catalogue(Protocol):
-    """The interface of a language's module.
+    """The interface of a language's package.
 
     Attributes:
         HTML_LANG: The language's tag in a web page.
         CHECKER: The checker's verdict messages. `{0}` and `{1}` are placeholders. Other braces are literal,
             because the Lua and JavaScript checkers format these messages too.
         HINTS: The output of the `hint` command.
+        PLAY: The messages of the board and of the report's Play panel, with placeholders as in SCRIPTS.
         RULES: The clauses that `rules_text` joins.
         DEALING: The text of a dealt puzzle's prompt, and of a worksheet.
         REPORT: The text of summary.md and index.html, with `str.format` placeholders. A row is called a hand
@@ -32,6 +33,7 @@ class Catalogue(Protocol):
     HTML_LANG: str
     CHECKER: dict[str, str]
     HINTS: dict[str, str]
+    PLAY: dict[str, str]
     RULES: dict[str, str]
     DEALING: dict[str, str]
     REPORT: dict[str, str]

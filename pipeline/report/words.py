@@ -22,7 +22,7 @@ class Words:
         self.html_lang = catalogue.HTML_LANG
         noun = "puzzle" if many_targets else "hand"
         kind, unit = catalogue.REPORT[f"{noun}_kind"], catalogue.REPORT[f"{noun}_unit"]
-        phrases = (catalogue.REPORT | catalogue.SCRIPTS).items()
+        phrases = (catalogue.REPORT | catalogue.SCRIPTS | catalogue.PLAY).items()
         self._phrases = {key: text.replace("{kind}", kind).replace("{unit}", unit) for key, text in phrases}
 
     def __call__(self, key: str, /, **values: object) -> str:
@@ -30,7 +30,8 @@ class Words:
 
     def for_scripts(self) -> dict[str, str]:
         """Return the phrases that the page's JavaScript formats itself."""
-        keys = (*CATALOGUES[self.lang].SCRIPTS, "unsolvable", "needs_fractions", "more", "space")
+        catalogue = CATALOGUES[self.lang]
+        keys = (*catalogue.SCRIPTS, *catalogue.PLAY, "unsolvable", "needs_fractions", "more", "space")
         return {key: self._phrases[key] for key in keys}
 
     def rules(self, rules: Rules) -> str:

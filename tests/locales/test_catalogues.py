@@ -11,7 +11,7 @@ from pipeline.checker.messages import MESSAGES
 from pipeline.locales import CATALOGUES, LANGUAGES, en, rules_text
 from tests.commands import ROOT
 
-SECTIONS = ("CHECKER", "HINTS", "RULES", "DEALING", "REPORT", "SCRIPTS", "VERSUS")
+SECTIONS = ("CHECKER", "HINTS", "PLAY", "RULES", "DEALING", "REPORT", "SCRIPTS", "VERSUS")
 
 # Chinese needs a measure word after a number. It ends a shortened list with the total number of items,
 # where English gives the number that were left out.
