@@ -10,10 +10,10 @@ from tests.commands import program
 LUAS = ["lua51", "lua52", "lua53", "lua54", "luajit21"]
 
 _REQUEST_LOOP = """
-require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+require("readline").createInterface({ input: process.stdin }).on("line", async (line) => {
   const [name, ...values] = JSON.parse(line);
   try {
-    console.log(JSON.stringify({ value: functions[name](...values) ?? null }));
+    console.log(JSON.stringify({ value: (await functions[name](...values)) ?? null }));
   } catch (error) {
     console.log(JSON.stringify({ error: `${error.name}: ${error.message}` }));
   }

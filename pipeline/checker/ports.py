@@ -50,15 +50,18 @@ def lua_source() -> str:
     return lua_bundle(__package__, _MODULES, _CONSTANTS, "check, replay_steps, exact")
 
 
-def js_source() -> str:
+def js_source(*, for_board: bool = False) -> str:
     """Return a statement that defines `const check`. It is ASCII, and safe inside a `<script>`.
 
     `check` has helper functions as properties, so that a page or an export does not need its own parser for
-    cards or solutions.
+    cards or solutions. With `for_board`, it can also read an answer that is still being written.
     """
-    extras = "cardValue, cardValues, operationsOf, replaySteps, tokensOf, valueOfText"
+    modules, extras = [*_MODULES, "cards"], "cardValue, cardValues, operationsOf, replaySteps, valueOfText"
+    if for_board:
+        modules.append("progress")
+        extras += ", readProgress"
     value = f"Object.assign(check, {{ {extras}, exact: {{ parseFraction, formatFraction, APPLY }} }})"
-    return js_bundle(__package__, (*_MODULES, "cards"), _CONSTANTS | {"FACES": FACES}, "check", value)
+    return js_bundle(__package__, modules, _CONSTANTS | {"FACES": FACES}, "check", value)
 
 
 def js_cards_source() -> str:

@@ -118,6 +118,8 @@ DECORATION_TOKENS = [SPACE, STOP, STARS, "!", "*", *OPEN_BRACKETS, *CLOSE_BRACKE
 SQRT_CALL = "root_of"
 """The token of a root written as a function call. It ends at its closing bracket, so sqrt(9)! is 3!."""
 
+ROOT_TOKENS = ["√", SQRT_CALL]
+
 CALCULATION_TOKENS = ["+", "-", "*", "/", "^", "(", FRACTION]
 """Numbers with one of these tokens among them are a calculation, and not just a list."""
 

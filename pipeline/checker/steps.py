@@ -5,6 +5,7 @@ state from every legal interpretation is carried forward to the next step.
 """
 
 from collections.abc import Iterator
+from itertools import product
 
 from pipeline.checker import spelling
 from pipeline.checker.evaluation import evaluate_under_rules, find_operator_error, try_evaluate
@@ -20,10 +21,11 @@ from pipeline.game.rules import Rules
 def split_steps(lexemes: list[Lexeme]) -> list[list[Lexeme]]:
     """Split a text into its calculations, dropping bullets, notes and the prose between them."""
     clauses: list[list[Lexeme]] = [[]]
-    for lexeme in _strip_notes(lexemes):
+    kept = list(_strip_notes(lexemes))
+    for index, lexeme in enumerate(kept):
         if lexeme.token == STOP or lexeme.raw in spelling.STEP_SEPARATORS:
             clauses.append([])
-        elif _starts_new_step(clauses[-1], lexeme):
+        elif clauses[-1] and _starts_calculation(kept, index) and _ends_with_result(clauses[-1]):
             clauses.append([lexeme])
         elif clauses[-1] or lexeme.token != SPACE:
             clauses[-1].append(lexeme)
@@ -79,10 +81,23 @@ def _is_bracketed_note(lexemes: list[Lexeme], index: int) -> bool:
     return follows_number and rest[end].token in CLOSE_BRACKETS and not continues
 
 
-def _starts_new_step(clause: list[Lexeme], lexeme: Lexeme) -> bool:
-    """Return whether a lexeme starts a step right after a result and a space, as in 1+3=4 2+4=6."""
-    follows_result = len(clause) > 2 and clause[-1].token == SPACE and is_number(clause[-2].token)
-    return follows_result and is_number(lexeme.raw) and _is_equation(clause)
+def _ends_with_result(clause: list[Lexeme]) -> bool:
+    last = next(token for token, _ in reversed(clause) if token != SPACE)
+    return is_number(last) and _is_equation(clause)
+
+
+def _starts_calculation(lexemes: list[Lexeme], index: int) -> bool:
+    """Return whether a lexeme would start the next step if it followed a result, as in 1+3=4 2+4=6.
+
+    A root or a bracket does so only after a space, as in 1+3=4 (2+4)*4=24, and not if the bracket is a last
+    factor, as in 4*(2+4) = 4 (6) = 24.
+    """
+    token, follows_space = lexemes[index].token, lexemes[index - 1].raw == " "
+    if token != "(" or not follows_space:
+        return is_number(token) or (follows_space and token in spelling.ROOT_TOKENS)
+    ahead = [token for token, raw in lexemes[index:] if raw != " "]
+    after = ahead[ahead.index(")") + 1 :] if ")" in ahead else []
+    return bool(after) and (after[0] in spelling.CALCULATION_TOKENS or is_number(after[0]))
 
 
 def _is_equation(clause: list[Lexeme]) -> bool:
@@ -101,28 +116,36 @@ def apply_steps(steps: list[list[Lexeme]], hand: TableState, rules: Rules) -> li
     tables = [hand]
     for number, step in enumerate(steps, 1):
         try:
-            tables = _apply_step(split_sides(step, rules), tables, rules)
+            tables = _apply_step(split_sides(step, rules), number, tables, rules)
         except AnswerError as error:
             error.step = number
             raise
     return tables
 
 
-def _apply_step(sides: list[Tokens], tables: list[TableState], rules: Rules) -> list[TableState]:
+def _left_sides(left: Tokens, step_number: int) -> list[Tokens]:
+    """Return the readings of a left side. In the first step, the (1) of (1)13+11 is a bullet or a factor."""
+    may_be_bullet = left[:3] == ["(", str(step_number), ")"] and len(left) > 3
+    if may_be_bullet and (is_number(left[3]) or left[3] in ("(", *spelling.ROOT_TOKENS)):
+        return [left[3:], left]
+    return [left]
+
+
+def _apply_step(sides: list[Tokens], number: int, tables: list[TableState], rules: Rules) -> list[TableState]:
     if len(sides) > 1 and len(sides[0]) == 1 < len(sides[1]):  # the result comes first, as in 4 = 1+3
         sides = [sides[1], sides[0], *sides[2:]]
     after: dict[str, TableState] = {}
     errors = []
     limit = MAX_INTERPRETATIONS // len(tables)
-    for table in tables:
-        for left in interpretations(sides[0], table, rules, in_step=True, limit=limit):
+    for table, written in product(tables, _left_sides(sides[0], number)):
+        for left in interpretations(written, table, rules, in_step=True, limit=limit):
             try:
                 reached = _apply_interpretation(left, sides[1:], table, rules)
                 after.setdefault(str([reached.numbers, reached.joinable]), reached)
             except AnswerError as error:
                 errors.append(error)
     if not after:  # the player more likely meant an interpretation whose numbers are on the table
-        raise next((error for error in errors if error.key != "not_on_table"), errors[0])
+        raise next((error for error in errors if not error.key.endswith("_on_table")), errors[0])
     return list(after.values())[:MAX_INTERPRETATIONS]
 
 
@@ -131,7 +154,8 @@ def _apply_interpretation(left: Tokens, claims: list[Tokens], table: TableState,
     if error := find_operator_error(side, rules):
         raise error
     if isinstance(rest := table.take(side), str):
-        raise AnswerError("not_on_table", truncate(rest), " ".join(table.numbers))
+        key = "too_few_on_table" if rest in table.numbers else "not_on_table"
+        raise AnswerError(key, truncate(rest), " ".join(table.numbers))
     value = evaluate_under_rules(side, rules)
     if not claims:
         raise AnswerError("no_result", value)

@@ -71,7 +71,7 @@ ENVIRONMENT.globals.update(
     checksum_comment=Markup(
         f"<!-- census24 regenerates this file unless it is edited. {CHECKSUM_PLACEHOLDER} -->"
     ),
-    checker_script=lambda: Markup(js_source()),
+    checker_script=lambda: Markup(js_source(for_board=True)),
     distance_sentences=misses.distance_sentences,
     lowest_missed_target_sentences=misses.lowest_missed_target_sentences,
     highest_first_miss_sentences=misses.highest_first_miss_sentences,

@@ -32,6 +32,9 @@ MIN_KEY_LENGTH = 16
 MAX_RECORDED_ANSWER_LENGTH = 100
 """A game's record truncates a wrong answer to this many characters."""
 
+MAX_RECORDED_PLAYERS = 200
+"""Beyond this many players, a game's record forgets any who leave without a point."""
+
 MAX_ROUNDS = 50
 MIN_ROUND_SECONDS = 1
 MAX_ROUND_SECONDS = 600

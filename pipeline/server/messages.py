@@ -93,6 +93,13 @@ class PassMessage(_ClientMessage):
     round: int
 
 
+class SkipMessage(_ClientMessage):
+    """The host's request to end a round. It names the round, so that a repeat cannot end the next one."""
+
+    type: Literal["skip"]
+    round: int
+
+
 class RemoveMessage(_ClientMessage):
     type: Literal["remove"]
     id: int
@@ -101,11 +108,18 @@ class RemoveMessage(_ClientMessage):
 class SimpleMessage(_ClientMessage):
     """A message with no field but its type."""
 
-    type: Literal["start", "next", "rematch", "record", "leave", "ping"]
+    type: Literal["start", "next", "rematch", "finish", "record", "leave", "ping"]
 
 
 PlayerMessage = (
-    CreateMessage | JoinMessage | ResumeMessage | AnswerMessage | PassMessage | RemoveMessage | SimpleMessage
+    CreateMessage
+    | JoinMessage
+    | ResumeMessage
+    | AnswerMessage
+    | PassMessage
+    | SkipMessage
+    | RemoveMessage
+    | SimpleMessage
 )
 
 _ADAPTER: TypeAdapter[PlayerMessage] = TypeAdapter(Annotated[PlayerMessage, Field(discriminator="type")])

@@ -74,6 +74,7 @@ class Player:
         id: The public identifier, unique within the room.
         key: A secret chosen by the client. Joining again with the same name and key returns the same player.
         send_queue: None while the player is disconnected.
+        reconnect_timer: Runs for a few seconds after a disconnection, during which a round still waits.
         token: The secret for resuming after a disconnection. It is sent only to this player.
     """
 
@@ -83,12 +84,19 @@ class Player:
     watching: bool
     lang: str = "en"
     send_queue: SendQueue | None = None
+    reconnect_timer: asyncio.TimerHandle | None = None
     token: str = field(default_factory=secrets.token_urlsafe, repr=False)
     rate_limiter: RateLimiter = field(default_factory=RateLimiter)
 
     @property
     def is_connected(self) -> bool:
         return self.send_queue is not None
+
+    def has_name(self, name: str) -> bool:
+        return name_key(self.name) == name_key(name)
+
+    def has_key(self, key: str | None) -> bool:
+        return bool(key and self.key and _secrets_match(key, self.key))
 
     def send(self, message: dict[str, object] | str) -> None:
         """Send a message, or drop it if the player is disconnected."""
@@ -134,8 +142,8 @@ class Roster:
     def find_returning(self, name: str, key: str | None) -> Player | None:
         """Return the player with this name and key, or None if the name is free. Raise if it is taken."""
         for player in self:
-            if name_key(player.name) == name_key(name):
-                if key and player.key and _secrets_match(key, player.key):
+            if player.has_name(name):
+                if player.has_key(key):
                     return player
                 raise RequestError("somebody in the room has that name: choose another", "name_taken", "name")
         return None
@@ -146,7 +154,7 @@ class Roster:
                 return player
         raise RequestError("nobody in the room has that token: join with a name", "unknown_token", "token")
 
-    def player_to_evict(self, score_of: Callable[[int], int]) -> Player | None:
+    def player_to_evict(self, score_of: Callable[[Player], int]) -> Player | None:
         """Return a player to remove so that another can join, or None if the room is not full.
 
         Only a disconnected player with no points qualifies, since that player loses nothing by rejoining.
@@ -155,7 +163,7 @@ class Roster:
         if len(self.playing) < MAX_PLAYERS:
             return None
         for player in self.playing:
-            if not player.is_connected and not score_of(player.id):
+            if not player.is_connected and not score_of(player):
                 return player
         raise RequestError(f"the room is full, with {MAX_PLAYERS} players", "room_full")
 

@@ -1,16 +1,34 @@
-"""The record of a game, and its export to Excel. It is independent of connections, which cannot change it."""
+"""The record of a game: what each player did in each round, and the final standings."""
 
-import io
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from time import monotonic
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
-from xlsxwriter import Workbook
-
-from pipeline.locales import CATALOGUES
 from pipeline.server.dealer import DealtPuzzle
-from pipeline.server.limits import MAX_RECORDED_ANSWER_LENGTH
+from pipeline.server.limits import MAX_RECORDED_ANSWER_LENGTH, MAX_RECORDED_PLAYERS
+from pipeline.server.players import Player
+
+Departure = Literal["left", "removed"]
+
+
+@dataclass(eq=False)
+class Participant:
+    """One person in a game. Someone who leaves and joins again is a new `Player`, but the same participant.
+
+    Attributes:
+        player: The person's latest seat in the room.
+        departure: How they lost that seat, or None if they still have it.
+    """
+
+    player: Player
+    departure: Departure | None = None
+
+
+class Standing(NamedTuple):
+    """A participant's place at the end of a game. Only those who finished it have a rank."""
+
+    status: Literal["finished"] | Departure
+    rank: int | None
 
 
 @dataclass
@@ -43,127 +61,117 @@ class RoundRecord:
     """The record of one round.
 
     Attributes:
-        efforts: An entry for each player who took part in the round, by player ID.
-        scorers: The IDs of the players who solved the hand, in order. The first is the round's winner.
+        efforts: An entry for each participant who was in the room during the round.
+        scorers: Those who solved the hand, in order. The first is the round's winner.
     """
 
     dealt: DealtPuzzle
-    efforts: dict[int, Effort] = field(default_factory=dict)
-    scorers: list[int] = field(default_factory=list)
+    efforts: dict[Participant, Effort] = field(default_factory=dict)
+    scorers: list[Participant] = field(default_factory=list)
     start_time: float = field(default_factory=monotonic)
 
-    def record_answer(self, player_id: int, answer: str, is_right: bool) -> None:
-        """Record an answer. Ignore a repeat of the previous one, and any answer after a right one."""
-        effort = self.efforts[player_id]
-        if effort.solved:
+    def result(self) -> dict[str, Any]:
+        ids = [scorer.player.id for scorer in self.scorers]
+        winner, answer = (ids[0], self.efforts[self.scorers[0]].answer) if ids else (None, None)
+        return {"winner": winner, "answer": answer, "solution": self.dealt.solution, "scorers": ids}
+
+    def to_json(self) -> dict[str, Any]:
+        efforts = [
+            {
+                "id": participant.player.id,
+                "outcome": effort.outcome,
+                "seconds": effort.seconds,
+                "wrong_answers": effort.wrong_answers,
+                "answer": effort.answer,
+            }
+            for participant, effort in self.efforts.items()
+        ]
+        hand, target, _ = self.dealt.puzzle
+        return {"cards": hand, "target": target, **self.result(), "efforts": efforts}
+
+
+class GameRecord:
+    """The record of one game. `finish` ranks the players, and every view of the outcome uses that ranking."""
+
+    def __init__(self) -> None:
+        self.rounds: list[RoundRecord] = []
+        self._participants: dict[Player, Participant] = {}
+        self._standings: dict[Participant, Standing] = {}
+
+    # Joining and leaving
+
+    def add_to_round(self, player: Player) -> None:
+        """Add a player to the latest round."""
+        participant = self._participants.setdefault(player, Participant(player))
+        self.rounds[-1].efforts.setdefault(participant, Effort())
+
+    def note_departure(self, player: Player, departure: Departure) -> None:
+        if not (participant := self._participants.get(player)):
+            return
+        participant.departure = departure
+        if len(self._participants) > MAX_RECORDED_PLAYERS and not (self._standings or self.score_of(player)):
+            del self._participants[player]
+            for each in self.rounds:
+                each.efforts.pop(participant, None)
+
+    def note_arrival(self, player: Player) -> None:
+        """If a new player is someone who left this game or was removed, give them their results back.
+
+        They are recognized by their name, or else by their key. Once the game is over, only the name counts,
+        so that a winner cannot be renamed.
+        """
+        departed = [each for each in self._participants.values() if each.departure]
+        matches = [each for each in departed if each.player.has_name(player.name)]
+        if not self._standings:
+            matches += [each for each in departed if each.player.has_key(player.key)]
+        if matches:
+            participant = self._participants[player] = self._participants.pop(matches[0].player)
+            participant.player, participant.departure = player, None
+
+    # Playing
+
+    def effort_of(self, player: Player) -> Effort:
+        """Return a player's effort in the latest round."""
+        participant = self._participants.get(player)
+        return self.rounds[-1].efforts.get(participant, Effort()) if participant else Effort()
+
+    def record_answer(self, player: Player, answer: str, is_right: bool) -> None:
+        """Record an answer. Ignore a blank one, a repeat of the previous one, and any after a right one."""
+        latest, effort = self.rounds[-1], self.effort_of(player)
+        if effort.solved or not answer.strip():
             return
         if is_right:
-            effort.answer, effort.seconds = answer, round(monotonic() - self.start_time, 1)
-            self.scorers.append(player_id)
+            effort.answer, effort.seconds = answer, round(monotonic() - latest.start_time, 1)
+            latest.scorers.append(self._participants[player])
         elif effort.answer != answer[:MAX_RECORDED_ANSWER_LENGTH]:
             effort.answer = answer[:MAX_RECORDED_ANSWER_LENGTH]
             effort.wrong_answers += 1
 
-    def result(self) -> dict[str, Any]:
-        winner = self.scorers[0] if self.scorers else None
-        answer = self.efforts[winner].answer if winner else None
-        return {"winner": winner, "answer": answer, "solution": self.dealt.solution, "scorers": self.scorers}
+    def score_of(self, player: Player) -> int:
+        participant = self._participants.get(player)
+        return sum(participant in each.scorers for each in self.rounds)
 
+    # The outcome
 
-@dataclass
-class GameRecord:
-    """The record of one game.
+    def finish(self) -> dict[str, Any]:
+        """Rank the players, and return the fields of the `record` message, with the best player first."""
+        scores = {each: self.score_of(player) for player, each in self._participants.items()}
+        final_scores = [score for each, score in scores.items() if not each.departure]
+        for each in sorted(scores, key=lambda each: (bool(each.departure), -scores[each], each.player.id)):
+            rank = 1 + sum(score > scores[each] for score in final_scores)
+            self._standings[each] = Standing(each.departure or "finished", None if each.departure else rank)
+        players = [
+            {"id": each.player.id, "name": each.player.name, "score": scores[each], **standing._asdict()}
+            for each, standing in self._standings.items()
+        ]
+        return {"players": players, "rounds": [each.to_json() for each in self.rounds]}
 
-    Attributes:
-        names: The name of each player who took part, by player ID.
-    """
+    def standing_of(self, player: Player) -> Standing | None:
+        """Return a player's standing, or None if the game is not over or they took no part in it."""
+        participant = self._participants.get(player)
+        return self._standings.get(participant) if participant else None
 
-    names: dict[int, str] = field(default_factory=dict)
-    rounds: list[RoundRecord] = field(default_factory=list)
-
-    def add_player(self, player_id: int, name: str) -> None:
-        """Add a player to the latest round."""
-        self.names[player_id] = name
-        self.rounds[-1].efforts.setdefault(player_id, Effort())
-
-    def effort_of(self, player_id: int) -> Effort:
-        """Return a player's effort in the latest round."""
-        return self.rounds[-1].efforts.get(player_id, Effort()) if self.rounds else Effort()
-
-    def score_of(self, player_id: int) -> int:
-        return sum(player_id in each.scorers for each in self.rounds)
-
-    def remove_if_inactive(self, player_id: int) -> None:
-        """Remove a player who never answered or passed, so that repeated joins cannot bloat the record."""
-        if all(each.efforts.get(player_id, Effort()) == Effort() for each in self.rounds):
-            self.names.pop(player_id, None)
-            for each in self.rounds:
-                each.efforts.pop(player_id, None)
-
-    def to_json(self) -> dict[str, Any]:
-        """Return the fields of the `record` message, with the players sorted by score, highest first."""
-        ids = sorted(self.names, key=lambda player_id: -self.score_of(player_id))
-        players = [{"id": each, "name": self.names[each], "score": self.score_of(each)} for each in ids]
-        return {"players": players, "rounds": [_round_json(each) for each in self.rounds]}
-
-
-def _round_json(round_record: RoundRecord) -> dict[str, Any]:
-    efforts = [
-        {
-            "id": player_id,
-            "outcome": effort.outcome,
-            "seconds": effort.seconds,
-            "wrong_answers": effort.wrong_answers,
-            "answer": effort.answer,
-        }
-        for player_id, effort in round_record.efforts.items()
-    ]
-    hand, target, _ = round_record.dealt.puzzle
-    return {"cards": hand, "target": target, **round_record.result(), "efforts": efforts}
-
-
-COLUMN_WIDTH = 18
-
-
-def build_workbook(record: Mapping[str, Any], lang: str) -> bytes:
-    """Convert the result of `GameRecord.to_json` to .xlsx. Unlike CSV, that keeps a name like =1+1 text."""
-    labels, file = CATALOGUES[lang].VERSUS, io.BytesIO()
-    sheets = {"by_player": _rows_by_player(record, labels), "by_answer": _rows_by_answer(record, labels)}
-    with Workbook(file, {"in_memory": True}) as book:
-        for title, rows in sheets.items():
-            sheet = book.add_worksheet(labels[title])
-            for row_index, row in enumerate(rows):
-                for column, cell in enumerate(row):
-                    (sheet.write_string if isinstance(cell, str) else sheet.write)(row_index, column, cell)
-            sheet.set_column(0, sheet.dim_colmax, COLUMN_WIDTH)
-            sheet.freeze_panes(1, 1)
-    return file.getvalue()
-
-
-def _puzzle_text(round_record: Mapping[str, Any]) -> str:
-    return f"{' '.join(map(str, round_record['cards']))} → {round_record['target']}"
-
-
-def _rows_by_player(record: Mapping[str, Any], labels: Mapping[str, str]) -> Iterator[list[Any]]:
-    """Yield a header and a row per player. A round's cell has the seconds to solve, or else the outcome."""
-    yield [labels["name"], labels["points"], *map(_puzzle_text, record["rounds"])]
-    columns = [
-        {
-            effort["id"]: effort["seconds"] if effort["outcome"] == "solved" else labels[effort["outcome"]]
-            for effort in round_record["efforts"]
-        }
-        for round_record in record["rounds"]
-    ]
-    for player in record["players"]:
-        yield [player["name"], player["score"], *(column.get(player["id"]) for column in columns)]
-
-
-def _rows_by_answer(record: Mapping[str, Any], labels: Mapping[str, str]) -> Iterator[list[Any]]:
-    headings = ("name", "round_number", "puzzle", "outcome", "seconds_taken", "wrong_answers", "last_answer")
-    yield [labels[heading] for heading in headings]
-    names = {player["id"]: player["name"] for player in record["players"]}
-    for number, round_record in enumerate(record["rounds"], 1):
-        for effort in round_record["efforts"]:
-            details = (effort[key] for key in ("seconds", "wrong_answers", "answer"))
-            outcome = labels[effort["outcome"]]
-            yield [names[effort["id"]], number, _puzzle_text(round_record), outcome, *details]
+    @property
+    def ranked_players(self) -> list[Player]:
+        """The players who finished the game, including any who have left since."""
+        return [each.player for each, standing in self._standings.items() if standing.rank]

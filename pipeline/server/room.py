@@ -11,7 +11,7 @@ from base64 import b64encode
 from collections import deque
 from collections.abc import Awaitable, Callable, Collection, Coroutine
 from time import monotonic
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pipeline.checker.judge import Verdict, judge
 from pipeline.clock import time_limit
@@ -22,13 +22,14 @@ from pipeline.server import limits
 from pipeline.server.dealer import DealtPuzzle
 from pipeline.server.errors import RequestError
 from pipeline.server.players import Player, Roster, SendQueue
-from pipeline.server.record import GameRecord, RoundRecord, build_workbook
+from pipeline.server.record import Departure, GameRecord, RoundRecord
+from pipeline.server.workbook import build_workbook
 
 PAUSE_SECONDS = 8
 """How long a round's result is shown, unless the host advances sooner."""
 
 RECONNECT_SECONDS = 5
-"""If a round is waiting only for a player who has just disconnected, it continues for this long."""
+"""How long a round still waits for a player who has disconnected, and may only be reloading the page."""
 
 Phase = Literal["lobby", "round", "result", "over"]
 
@@ -61,8 +62,7 @@ class Room:
         self._timer: asyncio.Task[None] | None = None
 
         self._games_finished = 0
-        self._last_game: GameRecord | None = None
-        self._final_players: list[Player] = []  # the players in the room when that game ended
+        self._last_record: dict[str, Any] | None = None
 
         self._recent_puzzles: deque[Puzzle] = deque(maxlen=2 * limits.MAX_ROUNDS)
         self._next_deal = self._prefetch_deal()
@@ -75,8 +75,9 @@ class Room:
         if evicted := self.roster.player_to_evict(self._game.score_of):
             self.remove(evicted)
         player = self.roster.add(name, key)
+        self._game.note_arrival(player)
         if self._phase == "round":
-            self._game.add_player(player.id, player.name)
+            self._game.add_to_round(player)
         return player
 
     def connect(self, player: Player, send_queue: SendQueue, lang: str) -> None:
@@ -91,13 +92,20 @@ class Room:
             player.send_queue = None
             self._last_activity = monotonic()
             self._send_state()
-            asyncio.get_running_loop().call_later(RECONNECT_SECONDS, self._end_round_if_done)
+            if player.reconnect_timer:
+                player.reconnect_timer.cancel()
+            loop = asyncio.get_running_loop()
+            player.reconnect_timer = loop.call_later(RECONNECT_SECONDS, self._stop_waiting_for, player)
 
-    def remove(self, player: Player, reason: RequestError | None = None) -> None:
+    def _stop_waiting_for(self, player: Player) -> None:
+        player.reconnect_timer = None
+        self._end_round_if_done()
+
+    def remove(self, player: Player, departure: Departure = "left") -> None:
         self.roster.remove(player)
-        player.close_connection(reason)
-        if self._phase in ("round", "result"):
-            self._game.remove_if_inactive(player.id)
+        notice = RequestError("the host has removed this player", "removed")
+        player.close_connection(notice if departure == "removed" else None)
+        self._game.note_departure(player, departure)
         self._on_change()
 
     def kick(self, host: Player, player_id: int) -> None:
@@ -106,7 +114,7 @@ class Room:
         if player := next((player for player in self.roster if player.id == player_id), None):
             if player.id <= host.id:
                 raise RequestError("a host can remove only those who joined later", "not_host", "id")
-            self.remove(player, RequestError("the host has removed this player", "removed"))
+            self.remove(player, "removed")
 
     def is_idle(self, now: float) -> bool:
         limit = limits.INACTIVE_ROOM_SECONDS if self.roster.connected else limits.EMPTY_ROOM_SECONDS
@@ -139,32 +147,44 @@ class Room:
             raise RequestError(f"a game needs at least {limits.MIN_PLAYERS} players", "too_few")
         self._set_timer(self._begin_round(delay=0))
 
+    def skip_round(self, host: Player, round_number: int) -> None:
+        self._require_host(host)
+        self._require_round(round_number, ["round"])
+        self._end_round()
+
+    def finish_game(self, host: Player) -> None:
+        """End the game now. A round that is being played counts, with the answers given so far."""
+        self._require_host(host)
+        if self._phase not in ("round", "result"):
+            raise RequestError("no game is being played", "wrong_phase", "type")
+        self._end_game()
+
     def answer(self, player: Player, round_number: int, text: str) -> None:
         """Judge and record an answer. An answer to the round that has just ended is judged but not scored."""
-        self._require_round(player, round_number, ["round", "result", "over"])
+        self._require_round(round_number, ["round", "result", "over"])
+        _require_playing(player)
         verdict = self._judge(text, player.lang)
-        if self._phase != "round" and not self._game.effort_of(player.id).solved:
+        if self._phase != "round" and not self._game.effort_of(player).solved:
             player.send_error(_wrong_round_error(), was_right=verdict.ok)
             return
         fields = {"ok": verdict.ok, "reason": verdict.reason, "message": verdict.message}
         player.send({"type": "verdict", "round": round_number, **fields})
         # Everyone sees a right answer, so record only its expression, without any surrounding text.
         expression = verdict.expression if verdict.ok else None
-        self._game.rounds[-1].record_answer(player.id, expression or text, verdict.ok)
+        self._game.record_answer(player, expression or text, verdict.ok)
         if verdict.ok and self._phase == "round":
             self._on_change()
 
     def pass_round(self, player: Player, round_number: int) -> None:
-        self._require_round(player, round_number, ["round"])
-        self._game.effort_of(player.id).passed = True
+        self._require_round(round_number, ["round"])
+        _require_playing(player)
+        self._game.effort_of(player).passed = True
         self._on_change()
 
-    def _require_round(self, player: Player, round_number: int, phases: Collection[Phase]) -> None:
+    def _require_round(self, round_number: int, phases: Collection[Phase]) -> None:
         self._last_activity = monotonic()
         if self._phase not in phases or round_number != len(self._game.rounds):
             raise _wrong_round_error()
-        if player.watching:
-            raise RequestError("this host watches, and does not play", "watching", "type")
 
     def _judge(self, text: str, lang: str) -> Verdict:
         try:
@@ -200,16 +220,17 @@ class Room:
             self._game = GameRecord()
         self._game.rounds.append(RoundRecord(dealt))
         for player in self.roster.playing:
-            self._game.add_player(player.id, player.name)
+            self._game.add_to_round(player)
         self._enter_phase("round", self.settings.seconds)
         await asyncio.sleep(self.settings.seconds)
         self._end_round()
 
     def _end_round_if_done(self) -> bool:
-        """End the round if it is won or all connected players are done. Return whether this ended it."""
+        """End the round if it is won or everyone present is done. Return whether this ended it."""
         if self._phase != "round":
             return False
-        efforts = [self._game.effort_of(player.id) for player in self.roster.playing if player.is_connected]
+        present = [player for player in self.roster.playing if player.is_connected or player.reconnect_timer]
+        efforts = [self._game.effort_of(player) for player in present]
         is_won = self.settings.scoring == "first" and self._game.rounds[-1].scorers
         if is_won or (efforts and all(effort.solved or effort.passed for effort in efforts)):
             self._end_round()
@@ -220,10 +241,13 @@ class Room:
             self._set_timer(self._begin_round(delay=PAUSE_SECONDS))
             self._enter_phase("result", PAUSE_SECONDS)
         else:
-            self._set_timer(None)
-            self._last_game, self._final_players = self._game, list(self.roster)
-            self._games_finished += 1
-            self._enter_phase("over", None)
+            self._end_game()
+
+    def _end_game(self) -> None:
+        self._set_timer(None)
+        self._last_record = self._game.finish()
+        self._games_finished += 1
+        self._enter_phase("over", None)
 
     def _set_timer(self, next_event: Coroutine[None, None, None] | None) -> None:
         """Schedule the next phase change, cancelling any that is pending."""
@@ -240,9 +264,8 @@ class Room:
     def send_record(self, host: Player) -> None:
         """Send the host the record of the last finished game, even if another game has started."""
         self._require_host(host)
-        if not self._last_game:
+        if not (record := self._last_record):
             raise RequestError("no game has been finished yet", "wrong_phase", "type")
-        record = self._last_game.to_json()
         workbook = b64encode(build_workbook(record, host.lang)).decode()
         host.send({"type": "record", "game": self._games_finished, **record, "xlsx": workbook})
 
@@ -254,7 +277,7 @@ class Room:
     def _send_state(self) -> None:
         self._states_sent += 1
         latest, host = self._game.rounds[-1] if self._game.rounds else None, self.roster.host
-        listed = dict.fromkeys([*(self._final_players if self._phase == "over" else ()), *self.roster])
+        listed = sorted({*self.roster, *self._game.ranked_players}, key=lambda player: player.id)
         state = {
             "type": "state",
             "seq": self._states_sent,
@@ -275,16 +298,23 @@ class Room:
             player.send(text)
 
     def _player_json(self, player: Player) -> dict[str, object]:
-        effort = self._game.effort_of(player.id)
+        effort, standing = self._game.effort_of(player), self._game.standing_of(player)
         return {
             "id": player.id,
             "name": player.name,
-            "score": self._game.score_of(player.id),
+            "score": self._game.score_of(player),
             "connected": player.is_connected,
             "passed": effort.passed,
             "solved": effort.solved,
             "watching": player.watching,
+            "status": standing and standing.status,
+            "rank": standing and standing.rank,
         }
+
+
+def _require_playing(player: Player) -> None:
+    if player.watching:
+        raise RequestError("this host watches, and does not play", "watching", "type")
 
 
 def _wrong_round_error() -> RequestError:

@@ -112,6 +112,10 @@ def _dispatch(room: Room, player: Player, send_queue: SendQueue, text: str | byt
             room.answer(player, message.round, message.text)
         case messages.PassMessage():
             room.pass_round(player, message.round)
+        case messages.SkipMessage():
+            room.skip_round(player, message.round)
+        case messages.SimpleMessage(type="finish"):
+            room.finish_game(player)
         case messages.RemoveMessage():
             room.kick(player, message.id)
         case messages.SimpleMessage(type="record"):

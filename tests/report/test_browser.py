@@ -126,12 +126,13 @@ def test_the_page_works_without_what_safari_14_lacks(visit, get_run):
 
 def test_another_page_can_embed_two_boards(visit, tmp_path):
     markup = rendering.ENVIRONMENT.get_template("board.html.jinja").module.board(Words("en", False), Rules())
-    names = ("elements.js", "cards.js", "progress.js", "board.js")
-    scripts = js_source() + "".join(map(rendering._read_asset, names))
+    names = ("elements.js", "cards.js", "answer_editor.js", "board.js")
+    scripts = js_source(for_board=True) + "".join(map(rendering._read_asset, names))
     setup = """
         const say = speaker({ make: "Make {target}" });
         for (const root of document.querySelectorAll(".board")) {
-          const board = new Board(root, { rules: {}, say, onAnswer: (text) => board.tell("neutral", text) });
+          const onSubmit = (text) => board.tell("neutral", text);
+          const board = new Board(root, { rules: {}, say, onSubmit });
           board.deal([4, 6], 24);
         }"""
     file = tmp_path / "boards.html"

@@ -34,22 +34,14 @@ def test_the_rules_section_describes_the_jobs_rules(get_run, tmp_path):
 
 @pytest.mark.parametrize("key", ["fours", "red", "house"])
 @pytest.mark.slow
-def test_every_solution_is_accepted_as_it_is_shown_and_by_following_the_hints(visit, get_run, key):
+def test_every_solution_is_accepted_as_it_is_shown(visit, get_run, key):
     run = get_run(key)
     rows = run.query("SELECT cards, target, solution FROM results WHERE solvable")
     refused = visit(run).evaluate(
-        """(rows) => JSON.parse(rows).filter(([cards, target, solution], index) => {
+        """(rows) => JSON.parse(rows).filter(([cards, target, solution]) => {
           const { children: [summary, steps] } = solutionView(solution, target, true, cards);
           const lines = [...steps.children].map((step) => step.textContent);
           const texts = [summary.textContent, lines.join("\\n")];
-          if (index % 37 === 0) {
-            play(findPuzzle(cards.join(" "), target));
-            for (let hints = 0; hints < 12 && !checkAnswer(board.box.value).ok; hints++) {
-              giveHint();
-              document.querySelector(".message button")?.click();
-            }
-            texts.push(board.box.value || "nothing");
-          }
           return texts.some((text) => text && !check(text, cards, target, DATA.rules).ok);
         })""",
         json.dumps(rows),

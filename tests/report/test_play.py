@@ -61,7 +61,7 @@ def test_playing_by_touch_in_chinese_under_the_rules_of_the_job(visit, get_run):
     assert page.text_content(".message") == check(solution, hand, target, rules, lang="zh").message
     assert page.get_attribute(".message", "data-tone") == "good"
     negative = "{}-{}".format(*hand.split()[::3])
-    assert submit_answer(page, negative) == check(negative, hand, target, rules, lang="zh").message
+    assert check(negative, hand, target, rules, lang="zh").message in submit_answer(page, negative)
 
 
 def test_every_hand_of_a_level_is_dealt_before_any_repeats(visit, get_run):

@@ -40,7 +40,13 @@ def test_the_last_game_can_be_read_after_a_pupil_has_begun_a_rematch(server, mak
 
     resumed = client(server, ann.welcome["code"]).send("resume", token=ann.welcome["token"])
     record = resumed.send("record").until("record")
-    assert record["players"][0] == {"id": cy.welcome["id"], "name": "Cy", "score": 1}
+    assert record["players"][0] == {
+        "id": cy.welcome["id"],
+        "name": "Cy",
+        "score": 1,
+        "status": "finished",
+        "rank": 1,
+    }
     assert record["rounds"][0]["cards"] == state["cards"]
 
 
@@ -69,9 +75,15 @@ def test_everyone_who_solves_the_hand_scores_and_the_teacher_gets_a_table(server
     players, answers = openpyxl.load_workbook(io.BytesIO(b64decode(record["xlsx"])))
     rows = list(players.values)[1:]
     assert [row[:2] for row in rows] == [("=1+1", 1), ("007", 1), ("小波", 0), ("{=A1}", 0)]
-    assert [row[2] for row in rows] == [each["seconds"] for each in record["rounds"][0]["efforts"][:2]] + [
-        "passed",
-        "wrong",
+    puzzle = f"{' '.join(map(str, state['cards']))} → 24"
+    round_headings = (f"Round 1: result ({puzzle})", "Round 1: seconds to solve")
+    assert next(players.values) == ("Name", "Points", "Rank", "Status", *round_headings)
+    seconds = [each["seconds"] for each in record["rounds"][0]["efforts"]]
+    assert [row[2:] for row in rows] == [
+        (1, "finished", "solved", seconds[0]),
+        (1, "finished", "solved", seconds[1]),
+        (3, "finished", "passed", None),
+        (None, "left early", "wrong", None),
     ]
     assert list(answers.values)[-1][-1] == "=SUM(A1)"
     assert not any(

@@ -234,6 +234,26 @@ def test_a_round_waits_only_briefly_for_a_player_whose_connection_has_closed(mon
     asyncio.run(asyncio.wait_for(scenario(), CREATE.seconds / 2))
 
 
+def test_a_round_still_waits_for_a_player_who_disconnected_just_before_the_others_finished():
+    async def scenario():
+        new_room, send_queues = await fake_registry().open_room(CREATE, "home"), (SendQueue(), SendQueue())
+        ann, bo = new_room.admit("Ann"), new_room.admit("Bo")
+        for player, send_queue in zip((ann, bo), send_queues, strict=True):
+            new_room.connect(player, send_queue, "en")
+        new_room.advance(ann, "start")
+        while json.loads(await send_queues[0].pending.get()).get("phase") != "round":
+            pass
+        new_room.disconnect(bo, send_queues[1])
+        new_room.pass_round(ann, 1)
+        new_room.connect(bo, SendQueue(), "en")
+        new_room.answer(bo, 1, "4*6")
+        states = [json.loads(await send_queues[0].pending.get()) for _ in range(4)]
+        assert [state["phase"] for state in states] == ["round", "round", "round", "result"]
+        assert scores(states[-1]) == {"Ann": 0, "Bo": 1}
+
+    asyncio.run(asyncio.wait_for(scenario(), HANG_SECONDS))
+
+
 def test_slow_judging_times_out_and_cpu_time_counts_against_the_rate_limit(monkeypatch):
     monkeypatch.setattr(limits, "MAX_JUDGING_SECONDS", 1e-9)
 

@@ -100,11 +100,6 @@ function check(text, cards, target, rules, lang, solvable) {
   return makeVerdict(result, language);
 }
 
-// Returns the tokens of any text, such as ["13", "*", "2"] for "K x 2". The page uses them to track typing.
-function tokensOf(text, rules = {}) {
-  return tokenize(normalize(text)).map((lexeme) => resolveToken(rules, lexeme)).filter((token) => token !== SPACE);
-}
-
 // Returns the value of a calculation as text such as "8/3", or null if it has none. The cards are not checked.
 function valueOfText(text, rules = {}) {
   return tryCall(() => evaluate(toPostfix(splitSides(tokenize(normalize(text)), rules)[0]))).value ?? null;

@@ -34,19 +34,29 @@ function stripBullet(clause) {
   return clause.slice(BULLETS.find((bullet) => shape.startsWith(bullet))?.replace(/n$/, "").length ?? 0);
 }
 
-function startsNewStep(clause, lexeme) {
-  const followsResult = clause.length > 2 && last(clause).token === SPACE && isNumber(clause[clause.length - 2].token);
-  return followsResult && isNumber(lexeme.raw) && hasToken(clause, "=");
+const withoutSpaces = (clause) => clause.filter(({ token }) => token !== SPACE);
+const endsWithResult = (clause) => hasToken(clause, "=") && isNumber(last(withoutSpaces(clause)).token);
+
+function startsCalculation(lexemes, index) {
+  const [{ token }, followsSpace] = [lexemes[index], lexemes[index - 1]?.raw === " "];
+  if (token !== "(" || !followsSpace) return isNumber(token) || (followsSpace && ROOT_TOKENS.includes(token));
+  const ahead = lexemes.slice(index).filter(({ raw }) => raw !== " ").map((lexeme) => lexeme.token);
+  const after = ahead.includes(")") && ahead[ahead.indexOf(")") + 1];
+  return Boolean(after) && (CALCULATION_TOKENS.includes(after) || isNumber(after));
+}
+
+function splitClauses(lexemes) {
+  const clauses = [[]];
+  stripNotes(lexemes).forEach((lexeme, index, kept) => {
+    if (lexeme.token === STOP || STEP_SEPARATORS.includes(lexeme.raw)) clauses.push([]);
+    else if (startsCalculation(kept, index) && endsWithResult(last(clauses))) clauses.push([lexeme]);
+    else if (last(clauses).length || lexeme.token !== SPACE) last(clauses).push(lexeme);
+  });
+  return clauses;
 }
 
 function splitSteps(lexemes) {
-  const clauses = [[]];
-  for (const lexeme of stripNotes(lexemes)) {
-    if (lexeme.token === STOP || STEP_SEPARATORS.includes(lexeme.raw)) clauses.push([]);
-    else if (startsNewStep(last(clauses), lexeme)) clauses.push([lexeme]);
-    else if (last(clauses).length || lexeme.token !== SPACE) last(clauses).push(lexeme);
-  }
-  const steps = clauses.filter((clause) => isCalculation(clause) || hasToken(clause, "=")).map(stripBullet);
+  const steps = splitClauses(lexemes).filter((clause) => isCalculation(clause) || hasToken(clause, "=")).map(stripBullet);
   return stripListBrackets(steps.map((step) => (findCalculation(step).length ? findCalculation(step) : step)));
 }
 
@@ -58,7 +68,9 @@ function applyInterpretation(left, claims, table, rules) {
   const side = toPostfix(left);
   const [error, rest] = [findOperatorError(side, rules), take(table, side)];
   if (error) throw error;
-  if (!rest.numbers) throw new AnswerError("not_on_table", truncate(rest), table.numbers.join(" "));
+  if (!rest.numbers) {
+    throw new AnswerError(table.numbers.includes(rest) ? "too_few_on_table" : "not_on_table", truncate(rest), table.numbers.join(" "));
+  }
   const value = evaluateUnderRules(side, rules);
   if (!claims.length) throw new AnswerError("no_result", value);
   const reached = { ...rest, numbers: [...rest.numbers, value] };
@@ -70,22 +82,31 @@ function applyInterpretation(left, claims, table, rules) {
   return reached;
 }
 
-function applyStep(sides, tables, rules) {
-  const isReversed = sides[0].length === 1 && sides[1]?.length > 1;
-  const [left, ...claims] = isReversed ? [sides[1], sides[0], ...sides.slice(2)] : sides;
+function leftSides(left, stepNumber) {
+  const mayBeBullet = left.slice(0, 3).join(" ") === `( ${stepNumber} )` && left.length > 3;
+  return mayBeBullet && (isNumber(left[3]) || ["(", ...ROOT_TOKENS].includes(left[3])) ? [left.slice(3), left] : [left];
+}
+
+// Puts the calculation first if the result was written first, as in 4 = 1+3.
+const orderSides = (sides) => (sides[0].length === 1 && sides[1]?.length > 1 ? [sides[1], sides[0], ...sides.slice(2)] : sides);
+
+function applyStep(sides, number, tables, rules) {
+  const [left, ...claims] = orderSides(sides);
   const limit = Math.floor(MAX_INTERPRETATIONS / tables.length);
   const outcomes = tables.flatMap((table) => (
-    interpretations(left, table, rules, true, limit).map((tokens) => tryCall(() => applyInterpretation(tokens, claims, table, rules)))
+    leftSides(left, number)
+      .flatMap((written) => interpretations(written, table, rules, true, limit))
+      .map((tokens) => tryCall(() => applyInterpretation(tokens, claims, table, rules)))
   ));
   const after = new Set(outcomes.filter((each) => each.numbers).map((table) => JSON.stringify(table)));
-  if (!after.size) throw outcomes.find((error) => error.key !== "not_on_table") ?? outcomes[0];
+  if (!after.size) throw outcomes.find((error) => !error.key.endsWith("_on_table")) ?? outcomes[0];
   return [...after].slice(0, MAX_INTERPRETATIONS).map((table) => JSON.parse(table));
 }
 
 // Returns the numbers of every table state that the steps can leave.
 function applySteps(steps, hand, rules) {
   return steps.reduce((tables, step, index) => {
-    const after = tryCall(() => applyStep(splitSides(step, rules), tables, rules));
+    const after = tryCall(() => applyStep(splitSides(step, rules), index + 1, tables, rules));
     if (after instanceof AnswerError) throw Object.assign(after, { step: index + 1 });
     return after;
   }, [initialTable(hand, rules)]).map((table) => table.numbers);

@@ -50,17 +50,27 @@ local function strip_bullet(clause)
   return slice(clause, #(bullet:gsub("n$", "")) + 1)
 end
 
-local function starts_new_step(clause, lexeme)
-  local follows_result = #clause > 2 and clause[#clause].token == SPACE and is_number(clause[#clause - 1].token)
-  return follows_result and is_number(lexeme.raw) and lexer.find_token(clause, { "=" })
+local function ends_with_result(clause)
+  local last = #clause
+  while clause[last].token == SPACE do last = last - 1 end
+  return is_number(clause[last].token) and lexer.find_token(clause, { "=" })
+end
+
+local function starts_calculation(lexemes, index)
+  local token, follows_space = lexemes[index].token, lexemes[index - 1].raw == " "
+  if token ~= "(" or not follows_space then return is_number(token) or (follows_space and index_of(ROOT_TOKENS, token)) end
+  local ahead = filter(slice(lexemes, index), function(lexeme) return lexeme.raw ~= " " end)
+  local closing = lexer.find_token(ahead, { ")" })
+  local after = closing and ahead[closing + 1]
+  return after and (index_of(CALCULATION_TOKENS, after.token) or is_number(after.token))
 end
 
 function steps.split_steps(lexemes)
-  local clauses, found = { {} }, {}
-  for _, lexeme in ipairs(strip_notes(lexemes)) do
+  local clauses, found, kept = { {} }, {}, strip_notes(lexemes)
+  for index, lexeme in ipairs(kept) do
     if lexeme.token == STOP or index_of(STEP_SEPARATORS, lexeme.raw) then
       clauses[#clauses + 1] = {}
-    elseif starts_new_step(clauses[#clauses], lexeme) then
+    elseif clauses[#clauses][1] and starts_calculation(kept, index) and ends_with_result(clauses[#clauses]) then
       clauses[#clauses + 1] = { lexeme }
     elseif clauses[#clauses][1] or lexeme.token ~= SPACE then
       table.insert(clauses[#clauses], lexeme)
@@ -85,7 +95,10 @@ local function apply_interpretation(left, claims, before, rules)
   local side = parser.to_postfix(left)
   local err, rest, missing = evaluation.find_operator_error(side, rules), table_state.take(before, side)
   if err then error(err) end
-  if missing then error(answer_error("not_on_table", util.truncate(missing), table.concat(before.numbers, " "))) end
+  if missing then
+    local key = index_of(before.numbers, missing) and "too_few_on_table" or "not_on_table"
+    error(answer_error(key, util.truncate(missing), table.concat(before.numbers, " ")))
+  end
   local value = evaluation.evaluate_under_rules(side, rules)
   if #claims == 0 then error(answer_error("no_result", value)) end
   local reached = { numbers = util.appended(rest.numbers, value), joinable = rest.joinable }
@@ -98,13 +111,23 @@ local function apply_interpretation(left, claims, before, rules)
   return reached
 end
 
-local function apply_step(step, states, rules)
+local function left_interpretations(left, step_number, before, rules, limit)
+  local found = {}
+  local may_be_bullet = table.concat(slice(left, 1, 3), " ") == "( " .. step_number .. " )" and left[4]
+  if may_be_bullet and (is_number(left[4]) or left[4] == "(" or index_of(ROOT_TOKENS, left[4])) then
+    found = table_state.interpretations(slice(left, 4), before, rules, true, limit)
+  end
+  for _, tokens in ipairs(table_state.interpretations(left, before, rules, true, limit)) do found[#found + 1] = tokens end
+  return found
+end
+
+local function apply_step(step, number, states, rules)
   local claims = parser.split_sides(step, rules)
   local left = table.remove(claims, #claims[1] == 1 and claims[2] and #claims[2] > 1 and 2 or 1)
   local after, seen, errors = {}, {}, {}
   local limit = math.floor(MAX_INTERPRETATIONS / #states)
   for _, before in ipairs(states) do
-    for _, tokens in ipairs(table_state.interpretations(left, before, rules, true, limit)) do
+    for _, tokens in ipairs(left_interpretations(left, number, before, rules, limit)) do
       local outcome = util.try_call(apply_interpretation, tokens, claims, before, rules)
       local key = outcome.numbers and table.concat(outcome.numbers, " ") .. ";" .. table.concat(outcome.joinable)
       if not key then
@@ -115,14 +138,14 @@ local function apply_step(step, states, rules)
     end
   end
   if after[1] then return slice(after, 1, MAX_INTERPRETATIONS) end
-  return filter(errors, function(each) return each.key ~= "not_on_table" end)[1] or errors[1]
+  return filter(errors, function(each) return not each.key:find("_on_table$") end)[1] or errors[1]
 end
 
 -- Returns the numbers of every table state that the steps can leave.
 function steps.apply_steps(list, hand, rules)
   local states = { table_state.initial_table(hand, rules) }
   for number, step in ipairs(list) do
-    states = util.try_call(apply_step, step, states, rules)
+    states = util.try_call(apply_step, step, number, states, rules)
     if states.key then
       states.step = number
       error(states)

@@ -30,8 +30,10 @@ CHECKER = {
     "no_root": "The square root of {0} is not allowed: it must be a whole number or a fraction.",
     "unmarked": r"The answer is not marked: put it between <answer> and </answer>, or in \boxed{}.",
     "in_step": "Step {0} is wrong. {1}",
+    "lone_number": "A number alone is not a step: combine it with another.",
     "no_result": 'It has no result: add "= {0}".',
-    "not_on_table": "There is no {0} left on the table: use {1}.",
+    "not_on_table": "There is no {0} on the table: use {1}.",
+    "too_few_on_table": "{0} is used too often: the numbers on the table are {1}.",
     "left_on_table": "The steps leave {0} on the table: go on until one number is left.",
     "wrong_result": 'It makes {0}: write that after "=".',
     "chain": 'The sides of "=" are not equal: end the step at {0}, and start each step afresh.',
@@ -51,7 +53,8 @@ PLAY = {
     "nothing_to_deal": (
         "No hand of this size on the page makes a puzzle that can be played, so there is none to deal."
     ),
-    "so_far": "So far so good: the arithmetic is right. Go on with the numbers that are left.",
+    "so_far": "So far so good: the arithmetic is right. Go on with {left}.",
+    "cards_left": "That makes {target}, but every card must be used. Go on with {left}.",
     "searching": "Searching…",
     "next_step": "Try this next: ",
     "use_step": "Write it in",

@@ -29,16 +29,17 @@ function layOut(container, views) {
   return container;
 }
 
-// Return a line of text for each operation of a solution. `cards` distinguishes a negative card from a unary minus.
+// Format one of the results of `check.operationsOf` as a step.
 // A negative number goes in brackets, and so does a fraction unless it is added or subtracted.
-function solutionSteps(solution, cards) {
-  return check.operationsOf(solution, cards).map(({ left, symbol, right, result }) => {
-    const isBinary = Boolean(left && right);
-    const needsBrackets = (value) => value.startsWith("-") || (value.includes("/") && !(isBinary && "+-".includes(symbol)));
-    const operand = (value = "") => (needsBrackets(value) ? `(${value})` : value);
-    return `${[operand(left), DISPLAY_SIGNS[symbol] ?? symbol, operand(right)].join(isBinary ? " " : "")} = ${result}`;
-  });
+function formatStep({ left, symbol, right, result }) {
+  const isBinary = Boolean(left && right);
+  const needsBrackets = (value) => value.startsWith("-") || (value.includes("/") && !(isBinary && "+-".includes(symbol)));
+  const operand = (value = "") => (needsBrackets(value) ? `(${value})` : value);
+  return `${[operand(left), DISPLAY_SIGNS[symbol] ?? symbol, operand(right)].join(isBinary ? " " : "")} = ${result}`;
 }
+
+// Return a line of text for each operation of a solution. `cards` distinguishes a negative card from a unary minus.
+const solutionSteps = (solution, cards) => check.operationsOf(solution, cards).map(formatStep);
 
 // Format an expression for display, with the signs −, × and ÷, and spaces around binary operators.
 function expressionText(expression) {

@@ -1,4 +1,4 @@
-// The Play panel. It deals solvable hands to the board, judges the answers, and gives hints.
+// The Play panel. It deals solvable hands to the board, and gives hints.
 
 const undealtRows = new Map();
 const playSearcher = new Searcher();
@@ -10,18 +10,8 @@ const board = new Board(document.querySelector(".board"), {
   faces: CORNER_FACES,
   hasNegativeCards: DATA.negativeCards,
   say,
-  onAnswer(text) {
-    playSearcher.stop();
-    const { ok, message } = checkAnswer(text);
-    board.tell(ok ? "good" : "bad", message);
-  },
   onChange: () => playSearcher.stop(),
 });
-
-function checkAnswer(text) {
-  const solvable = true; // only solvable hands are dealt
-  return check(text, cardsOf(currentPuzzle.hand), currentPuzzle.target, DATA.rules, DATA.lang, solvable);
-}
 
 // Return the solvable rows of a size and level. If cards may go unused, skip hands that contain their target.
 function playableRows(size, level) {
@@ -51,7 +41,7 @@ function play(puzzle) {
   board.root.hidden = byId("dealing").hidden = !currentPuzzle;
   byId("level-note").textContent = currentPuzzle ? DATA.sizes[byId("play-size").value].levelNote : say("nothing_to_deal");
   byId("revealed").replaceChildren();
-  if (currentPuzzle) board.deal(cardsOf(currentPuzzle.hand), currentPuzzle.target, say(currentPuzzle.level));
+  if (currentPuzzle) board.deal(cardsOf(currentPuzzle.hand), currentPuzzle.target, { badge: say(currentPuzzle.level) });
 }
 
 function deal() {
@@ -66,10 +56,10 @@ function updateLevelChoices() {
   deal();
 }
 
-// Continue the search from `steps` and the `table` that they leave.
+// Search from the numbers of `table`, or from the cards if it is null.
 // `onUnsupported` is called if the solver cannot handle the puzzle.
-function searchFrom({ steps, table }, onFound, onUnsupported) {
-  const puzzle = { cards: cardsOf(currentPuzzle.hand), target: currentPuzzle.target, steps, table };
+function searchFrom(table, onFound, onUnsupported) {
+  const puzzle = { cards: cardsOf(currentPuzzle.hand), target: currentPuzzle.target, table };
   if (!playSearcher.start(puzzle, { onFound, onSlow: () => board.tell("neutral", say("searching")) })) onUnsupported();
 }
 
@@ -88,28 +78,27 @@ function offerStep(step) {
 }
 
 // When the solver cannot help, take a hint from the stored solution, provided that the player has followed it.
-function hintFromStoredSolution({ results, table }) {
-  if (!currentPuzzle.solutions.length) return showSolveCommand();
-  const steps = solutionSteps(currentPuzzle.solutions[0], cardsOf(currentPuzzle.hand));
-  if (!steps.length) steps.push(`${currentPuzzle.solutions[0]} = ${currentPuzzle.target}`); // a card, or joined cards
-  const followed = parseProgress(steps.slice(0, results.length).join("\n"), board.puzzle).table;
-  const followsSolution = `${followed.sort()}` === `${table.sort()}`;
-  if (followsSolution && steps[results.length]) offerStep(steps[results.length]);
-  else board.tell("neutral", say(exceedsSearchLimit(table) ? "too_many_to_hint" : "no_hint_by_rules", { step: steps[0] }));
+function hintFromStoredSolution(progress) {
+  const [solution] = currentPuzzle.solutions;
+  if (!solution) return showSolveCommand();
+  const { puzzle } = board.editor;
+  const step = nextStepOf(solution, puzzle, progress);
+  if (step) return offerStep(step);
+  const firstStep = nextStepOf(solution, puzzle, check.readProgress("", puzzle));
+  board.tell("neutral", say(exceedsSearchLimit(progress.table) ? "too_many_to_hint" : "no_hint_by_rules", { step: firstStep }));
 }
 
+// A step that is only partly written is ignored.
 function giveHint() {
-  if (!checkAnswer(board.box.value).ok) board.finishLastStep();
-  const progress = board.progress();
-  const verdict = checkAnswer(board.box.value);
-  if (verdict.ok) return board.tell("good", verdict.message);
-  if (progress.mistake) return board.tell("bad", progress.mistake);
+  const progress = board.finishSteps();
+  const target = `${currentPuzzle.target}`;
+  if (["correct", "wrong"].includes(progress.status)) return board.showVerdict();
+  if (lastOf(progress.results) === target && progress.leaves([target])) return board.tell("neutral", say("already_made"));
   const onFound = ({ possible, step, left }) => {
-    if (!possible) board.tell("bad", say("dead_end", { left: left.join(" "), target: `${currentPuzzle.target}` }));
-    else if (step) offerStep(step.replace(/ [-+*/] /, (symbol) => ` ${DISPLAY_SIGNS[symbol.trim()]} `));
-    else board.tell("neutral", say("already_made"));
+    if (possible) offerStep(formatHint(step));
+    else board.tell("bad", say("dead_end", { left: left.join(" "), target }));
   };
-  searchFrom(progress, onFound, () => hintFromStoredSolution(progress));
+  searchFrom(progress.table, onFound, () => hintFromStoredSolution(progress));
 }
 
 function reveal() {
@@ -120,7 +109,7 @@ function reveal() {
   };
   playSearcher.stop();
   if (currentPuzzle.solutions.length) show(currentPuzzle.solutions[0]);
-  else searchFrom({}, ({ solution }) => show(solution), showSolveCommand);
+  else searchFrom(null, ({ solution }) => show(solution), showSolveCommand);
 }
 
 byId("deal").addEventListener("click", () => {

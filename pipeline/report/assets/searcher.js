@@ -5,11 +5,12 @@ const STEPS_PER_CLOCK_CHECK = 100;
 
 // Runs one search at a time, under the run's rules.
 class Searcher {
-  // Cancel any running search and start one from `steps`. Return false if the solver cannot handle the puzzle.
+  // Cancel any running search and start one, from the numbers of `table` if it is given.
+  // Return false if the solver cannot handle the puzzle.
   // `onFound` gets the outcome. `onSlow` is called first if one time slice is not enough.
-  start({ cards, target, steps = "", table }, { onFound, onSlow }) {
+  start({ cards, target, table }, { onFound, onSlow }) {
     this.stop();
-    const advance = search(cards, target, DATA.rules, steps, DATA.lang, table);
+    const advance = search(cards, target, DATA.rules, "", DATA.lang, table);
     if (!advance) return false;
     const runSlice = () => {
       const end = performance.now() + SLICE_MILLISECONDS;

@@ -1,6 +1,5 @@
 // Renders the latest room state from the server, and sends it the player's actions. The server does all judging.
 
-const COMMAND_FOR_PHASE = { lobby: "start", result: "next", over: "rematch" };
 const HURRY_SECONDS = 10;
 
 // A tap meant for the previous screen must not hit a button that changes the game, so buttons with the class
@@ -143,30 +142,23 @@ function answerText(answer) {
   return answer.split(", ").map((step) => expressionText(`${step} = ${check.valueOfText(step)}`)).join("\n");
 }
 
-function showResult(state) {
-  const { winner, scorers, answer, solution } = state.result;
+function roundResultText({ result: { winner, scorers }, settings }) {
   const hasScored = scorers.includes(room.myId);
-  const winnerPhrase = hasScored ? "you_win_round" : "wins_round";
-  const scorersPhrase = hasScored ? "you_score" : "they_score";
-  const phrase = !winner ? "nobody_wins_round" : state.settings.scoring === "first" ? winnerPhrase : scorersPhrase;
-  byId("round-winner").textContent = say(phrase, { name: playerById(winner)?.name ?? "?", count: scorers.length });
-  byId("shown").classList.toggle("won", hasScored);
-  byId("champion").textContent = championText(state, room.myId);
+  if (!winner) return say("nobody_wins_round");
+  if (settings.scoring === "everyone") return say(hasScored ? "you_score" : "they_score", { count: scorers.length });
+  if (hasScored) return say("you_win_round");
+  return playerById(winner) ? say("wins_round", playerById(winner)) : say("round_winner_left");
+}
+
+function showResult(state) {
+  const { scorers, answer, solution } = state.result;
+  byId("round-winner").textContent = roundResultText(state);
+  byId("shown").classList.toggle("won", scorers.includes(room.myId));
+  byId("champion").replaceChildren(...championViews(state, room.myId));
   byId("too-late").hidden = true;
   byId("winning").hidden = !answer || answer === solution;
   byId("winning-answer").textContent = answer ? answerText(answer) : "";
   byId("solution").textContent = expressionText(`${solution} = ${state.target}`);
-}
-
-// Show the host the button for start, next or rematch. Tell the other players whom they are waiting for.
-function showHostControls({ phase, host, players }) {
-  const command = COMMAND_FOR_PHASE[phase];
-  const lacksPlayers = command && command !== "next" && players.filter(({ connected }) => connected).length < 2;
-  byId("advance").hidden = !command || host !== room.myId;
-  byId("advance").disabled = lacksPlayers;
-  byId("advance").textContent = command ? say(command) : "";
-  const wait = lacksPlayers ? "wait_for_players" : host !== room.myId && `wait_for_${command}`;
-  byId("waiting").textContent = wait in DATA.words ? say(wait, { name: playerById(host).name }) : "";
 }
 
 function showClock() {
@@ -190,11 +182,3 @@ async function copyLink() {
 
 setInterval(showClock, 200);
 byId("copy").addEventListener("click", copyLink);
-byId("advance").addEventListener("click", () => room.connection.send({ type: COMMAND_FOR_PHASE[room.state.phase] }));
-byId("leave").addEventListener("click", () => {
-  const { phase, host } = room.state;
-  const isLive = phase === "round" || phase === "result";
-  if ((isLive || (phase === "over" && host === room.myId)) && !confirm(say(isLive ? "sure_to_leave" : "sure_to_lose_record"))) return;
-  room.connection.send({ type: "leave" });
-  room.connection.end();
-});

@@ -7,7 +7,7 @@ function makeBoard({ game }, { rules, faces, hasNegativeCards }) {
   byId("playing").replaceChildren(byId(`board-${game}`).content.cloneNode(true));
   const board = new Board(byId("playing").firstElementChild, {
     ...{ rules, lang: DATA.lang, faces, hasNegativeCards, say },
-    onAnswer(text) {
+    onSubmit(text) {
       board.tell("neutral", say("sending"));
       sendForRound({ type: "answer", text: text.slice(0, MAX_ANSWER_LENGTH + 1) });
     },
@@ -24,8 +24,7 @@ function makeBoard({ game }, { rules, faces, hasNegativeCards }) {
 function dealHand(state, game) {
   const draft = tabStore.get("draft");
   room.board ??= makeBoard(state.settings, game);
-  room.board.deal(state.cards, state.target);
-  if (draft?.round === roundKey(state)) room.board.type(draft.text);
+  room.board.deal(state.cards, state.target, { text: draft?.round === roundKey(state) ? draft.text : "" });
   room.board.focus();
 }
 
@@ -46,7 +45,8 @@ function resendUnconfirmed() {
   for (const message of Object.values(room.unconfirmed)) room.connection.send(message, REPLY_TIMEOUT_SECONDS.normal);
 }
 
+// The server's message treats a lone step as a whole answer, so the board's message about that step is preferred.
 function onVerdict({ ok, message }) {
   delete room.unconfirmed.answer;
-  room.board.tell(ok ? "good" : "bad", ok ? say("has_scored") : message);
+  room.board.tell(ok ? "good" : "bad", ok ? say("has_scored") : room.board.editor.progress.mistake ?? message);
 }
