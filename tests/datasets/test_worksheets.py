@@ -1,9 +1,11 @@
 """Worksheets, as Chromium shows and prints them."""
 
+import io
 import json
 import re
 
 import pytest
+from pypdf import PdfReader
 
 from pipeline import Rules, check, deal
 from tests.commands import command
@@ -50,6 +52,24 @@ def test_answer_key_is_correct_under_the_recorded_rules(open_sheet, game):
     for (*cards, _, target), answer in zip(questions, answers, strict=True):
         assert check(answer, cards, target, rules)
     assert ("powers" in page.inner_text(".rules")) == rules.powers
+
+
+def test_every_printed_page_has_the_sheets_number(open_sheet):
+    pdf = open_sheet(count=20, seed=7).pdf(format="A4")
+    assert [page.extract_text().count("Sheet 7") for page in PdfReader(io.BytesIO(pdf)).pages] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("game", [{"sizes": 4}, {"sizes": 5, "cards": "100-103", "targets": "100-103"}])
+def test_a_puzzle_and_its_answer_each_fit_on_one_line_of_a_phone(open_sheet, game):
+    page = open_sheet(**game, count=4, seed=1)
+    page.set_viewport_size({"width": 360, "height": 740})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    for question in page.locator(".question").all():
+        assert question.bounding_box()["height"] < 1.5 * question.locator(".target").bounding_box()["height"]
+    assert (
+        page.locator(".answer").evaluate_all("(all) => all.map((one) => one.getClientRects().length)")
+        == [1] * 4
+    )
 
 
 def test_title_is_escaped(open_sheet):

@@ -101,6 +101,7 @@ class Worksheet:
             sentences=instructions,
             puzzles=rows,
             columns=2 if widest <= MAX_HALF_LINE_WIDTH else 1,
+            widest=widest,
             lines=max(2, *(len(row["nums"]) - 1 for row in rows)),  # one for each step
             has_key=has_key,
             rules=json.dumps(self.rules.to_config()),
