@@ -23,9 +23,10 @@ class Catalogue(Protocol):
         PLAY: The messages of the board and of the report's Play panel, with placeholders as in SCRIPTS.
         RULES: The clauses that `rules_text` joins.
         DEALING: The text of a dealt puzzle's prompt, and of a worksheet.
-        REPORT: The text of summary.md and index.html, with `str.format` placeholders. A row is called a hand
-            if the job has one target, and a puzzle if it has several. `{kind}` stands for that noun, and
-            `{unit}` for its form after a number.
+        REPORT: The text of summary.md and index.html. `{name}` is a placeholder. `{name|one|other}` gives the
+            first form if the value is 1 or a list of one item, and otherwise the second. In either form, `#`
+            is that number. A row is called a hand if the job has one target, and a puzzle if it has several.
+            `{kind}` stands for such rows in general, and `{unit}` for one row, with any measure word.
         SCRIPTS: Like REPORT, but embedded in the page for its JavaScript to format.
         VERSUS: The text of the page that `serve` hosts, with placeholders as in SCRIPTS.
     """

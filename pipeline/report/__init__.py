@@ -1,6 +1,7 @@
 """Writes a run's reports from its Parquet files alone. They hold no timings, so a rerun changes nothing.
 
 data_card.py   the README.md of a run folder
+examples.py    the examples of distinct solutions, for the page and the data card
 site.py        the index page that compares several runs
 stats/         reads the run and computes the statistics, with no text or markup
 figures/       one module per question on the page, which builds its caption and chart

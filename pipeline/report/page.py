@@ -1,12 +1,10 @@
 """Builds index.html: one file with the charts, the lists and a game. docs/reports.md describes it."""
 
 import json
-import re
 from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from pipeline.game.cards import ranges_text
 from pipeline.game.spec import Spec
 from pipeline.report.figures import figures_of_size, overview_figures
 from pipeline.report.rendering import render
@@ -14,7 +12,7 @@ from pipeline.report.script_data import listed_rows_data, script_data
 from pipeline.report.stats.groups import share_of_hands, total
 from pipeline.report.stats.sample import MAX_SAMPLE_BYTES, shrink_samples
 from pipeline.report.stats.size_stats import SizeStats
-from pipeline.report.words import Words
+from pipeline.report.words import Words, format_ranges
 
 MAX_PAGE_BYTES = 5_000_000
 
@@ -30,9 +28,11 @@ def render_page(
 ) -> str:
     """Render the page. The findings come first, so that the samples can shrink to the bytes that remain."""
     initial = _initial_stats(all_stats)
+    is_single_hand = initial.has_one_hand and len(all_stats) == 1
     findings = render(
         "findings.html.jinja",
         say=say,
+        spec=spec,
         all_stats=all_stats,
         initial=initial,
         overview=overview_figures(all_stats, say),
@@ -48,7 +48,8 @@ def render_page(
         spec=spec,
         groups=[group for stats in all_stats for group in stats.groups],
         headline=_headline(spec, initial, say),
-        single_hand=initial if initial.has_one_hand and len(all_stats) == 1 else None,
+        is_single_hand=is_single_hand,
+        first_miss=_first_miss(initial) if is_single_hand else None,
         sample_note=_sample_note(spec, all_stats, say),
         findings=Markup(findings),
         data=script_data(spec, all_stats, initial, say),
@@ -61,12 +62,12 @@ def _initial_stats(all_stats: Sequence[SizeStats]) -> SizeStats:
 
 
 def _headline(spec: Spec, initial: SizeStats, say: Words) -> str:
-    targets = _typeset_ranges(spec.targets)
+    targets = format_ranges(spec.targets)
     if len(spec.sizes) > 1:
-        cards = say("cards", count=_typeset_ranges(spec.sizes))
+        cards = say.cards(format_ranges(spec.sizes))
     elif initial.has_one_hand and initial.size > 1:
         hand = initial.sample.rows()["hand"][0].as_py()
-        cards = say("the_hand", hand=hand.replace(" ", "\N{NO-BREAK SPACE}"))
+        cards = say("the_hand", hand=say.hand_in_sentence(hand))
     else:
         cards = say.cards(initial.size)
     if len(targets) > _MAX_HEADLINE_TARGETS_LENGTH:
@@ -74,9 +75,11 @@ def _headline(spec: Spec, initial: SizeStats, say: Words) -> str:
     return say("headline", targets=targets, cards=cards)
 
 
-def _typeset_ranges(numbers: Sequence[int]) -> str:
-    """Format numbers as ranges, with en dashes and true minus signs."""
-    return re.sub(r"(?<=\d)-", "–", ranges_text(numbers)).replace("-", "−")
+def _first_miss(stats: SizeStats) -> int | None:
+    """Return the first miss of a size's only hand, as its figure defines it, if the run has one."""
+    if stats.first_misses:
+        return min(stats.first_misses.hands_by_miss)
+    return min(stats.near_misses.first_misses(), default=None) if stats.near_misses else None
 
 
 def _sample_note(spec: Spec, all_stats: Sequence[SizeStats], say: Words) -> str:

@@ -12,8 +12,10 @@ from pipeline.bundling import read_resource
 from pipeline.caches import cache_root
 from pipeline.checker.ports import js_source
 from pipeline.game.operations import symbols_of
+from pipeline.game.rules import irrelevant_rules
 from pipeline.report import words
-from pipeline.report.figures import misses, targets, targets_made
+from pipeline.report.examples import distinct_examples
+from pipeline.report.figures import measure_change_note, misses, solution_counts, targets, targets_made
 from pipeline.report.stats import groups
 from pipeline.solver import solver_source
 from pipeline.store.generated import CHECKSUM_PLACEHOLDER
@@ -73,8 +75,11 @@ ENVIRONMENT.globals.update(
     ),
     checker_script=lambda: Markup(js_source()),
     distance_sentences=misses.distance_sentences,
-    lowest_missed_target_sentences=misses.lowest_missed_target_sentences,
-    highest_first_miss_sentences=misses.highest_first_miss_sentences,
+    distinct_examples=distinct_examples,
+    first_miss_figure=misses.first_miss_figure,
+    irrelevant_rules=irrelevant_rules,
+    measure_change_note=measure_change_note,
+    most_solutions_note=solution_counts.most_solutions_note,
     listed_rows=groups.listed_rows,
     format_share=words.format_share,
     solver_script=lambda: Markup(solver_source("js")),

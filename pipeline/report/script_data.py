@@ -7,14 +7,15 @@ import numpy as np
 import pyarrow.compute as pc
 
 from pipeline.game.cards import FACES, parse_number
+from pipeline.game.operations import symbols_of
 from pipeline.game.rules import Rules
 from pipeline.game.spec import Spec
 from pipeline.limits import MAX_PORTED_SIZE, MAX_SIZE, MAX_VALUE
 from pipeline.rating import LEVELS, easiest_first
 from pipeline.report.stats.row_chunk import IntArray
-from pipeline.report.stats.sample import assign_levels
+from pipeline.report.stats.sample import LEVEL_SYMBOLS, LevelAssignment, assign_levels
 from pipeline.report.stats.size_stats import SizeStats
-from pipeline.report.words import Words, format_span
+from pipeline.report.words import Words, format_solution, format_span
 
 _MAX_EXACT_JS_INTEGER = 2**53
 """JavaScript would round a larger integer, so it is embedded as a string."""
@@ -28,6 +29,7 @@ def script_data(spec: Spec, all_stats: Sequence[SizeStats], initial: SizeStats, 
         "rules": spec.rules.to_config(),
         "usualRules": Rules().to_config(),
         "limits": {"size": MAX_SIZE, "value": MAX_VALUE, "searched": MAX_PORTED_SIZE},
+        "bounds": say.bounds(spec.rules),
         "deck": say.deck(spec.deck),
         "faces": {letter: parse_number(letter, faces=spec.rules.faces) for letter in FACES},
         "playingCards": min(ranks) >= 1 and max(ranks) == FACES["K"] and not spec.rules.faces,
@@ -83,10 +85,32 @@ def _sample_data(stats: SizeStats, rules: Rules, say: Words) -> dict[str, Any]:
         # The scripts ignore `nearest` in a solvable row, so 0 is stored there to save space.
         nearest = pc.if_else(rows["solvable"], 0, rows["nearest"])
         data["nearest"] = list(map(_js_safe_integer, nearest.to_pylist()))
-    levels = assign_levels(rows, stats.distribution, rules)
-    spans = [say("level_span", level=say(level), span=format_span(*ends)) for level, *ends in levels.spans]
-    note = say(f"levels_by_{levels.basis}", spans=say("separator").join(spans))
+    levels = assign_levels(rows, stats.distribution)
+    meanings = _level_meanings(levels, rules, say)
+    dealt = {LEVELS[index] for index in np.unique(levels.indices[verdicts > 0])}
+    parts = [
+        say("level_is", level=say(level), meaning=meanings[level]) for level in meanings if level in dealt
+    ]
+    note = say(f"levels_by_{levels.basis}", levels=say("separator").join(parts))
     return data | {"levels": _encode_digits(levels.indices), "levelNote": note}
+
+
+def _level_meanings(levels: LevelAssignment, rules: Rules, say: Words) -> dict[str, str]:
+    """Describe what puts a row at each level, naming only the operators that the rules allow."""
+    if levels.basis == "fractions":
+        return {"medium": say("uses_whole_numbers"), "expert": say("uses_fractions")}
+    if levels.basis != "operators":
+        return {level: say.solutions(format_span(low, high)) for level, low, high in levels.spans}
+    easy, medium, hard = (
+        [format_solution(symbol) for symbol in symbols_of(rules) if symbol in symbols]
+        for symbols in LEVEL_SYMBOLS
+    )
+    return {
+        "easy": say("uses_only", symbols=easy) if easy else say("uses_nothing"),
+        "medium": say("comma").join(medium),
+        "hard": say("comma").join(hard),
+        "expert": say("uses_fractions"),
+    }
 
 
 def _js_safe_integer(number: int | None) -> int | str | None:

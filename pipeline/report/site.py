@@ -58,6 +58,7 @@ def _render_index(runs: Mapping[str, RunFolder], groups: Mapping[str, Groups], l
         name=say("comma").join(runs),
         headline=say("site_headline", count=len(runs)),
         runs=runs,
+        rules=rules,
         groups=groups,
         games=games,
         descriptions={label: _describe_game(game.spec, rules.values(), say) for label, game in games.items()},
@@ -88,8 +89,8 @@ def _describe_game(spec: Spec, all_rules: Iterable[Rules], say: Words) -> str:
     clauses = rule_clauses(spec.rules, say.lang)
     unusual = [clauses[name] for name in changed_rules(spec.rules, Rules()) if name in differing]
     targets = truncate_text(spec.to_config()["targets"])
-    phrase = "game_of_targets" if len(spec.targets) > 1 else "game_of_target"
-    return say("separator").join([say(phrase, cards=say.deck(spec.deck), targets=targets), *unusual])
+    game = say("game_of_target", cards=say.deck(spec.deck), targets=targets, n_targets=len(spec.targets))
+    return say("separator").join([game, *unusual])
 
 
 def _describe_rule_changes(rules: Rules, base: Rules, say: Words) -> str:

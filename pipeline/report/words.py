@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from pipeline.game.cards import FACES
+from pipeline.game.cards import FACES, ranges_text
 from pipeline.game.deck import Deck
-from pipeline.game.rules import HOUSE_RULES, Rules, irrelevant_rules
+from pipeline.game.rules import HOUSE_OPERATIONS, HOUSE_RULES, Rules, irrelevant_rules
 from pipeline.game.spec import Spec
 from pipeline.locales import CATALOGUES, rules_text
-from pipeline.report.stats.groups import Measure, Rate
+from pipeline.report.stats.groups import Groups, Measure, Rate, total
 
-_MAX_TIED_NAMES = 3
+_NAMES_BEFORE_OTHERS = 3
+
+_PLACEHOLDER = re.compile(r"\{(\w+)(?:\|(.*?)\|(.*?))?\}")
+"""Matches `{name}` and `{name|one|other}`. `speaker` in assets/elements.js reads the same syntax."""
 
 
 class Words:
@@ -26,13 +29,39 @@ class Words:
         self._phrases = {key: text.replace("{kind}", kind).replace("{unit}", unit) for key, text in phrases}
 
     def __call__(self, key: str, /, **values: object) -> str:
-        return self._phrases[key].format_map({name: format_number(value) for name, value in values.items()})
+        """Format a phrase. A value that is a list of names is joined, and shortened if it is long.
+
+        >>> say = Words("en", many_targets=False)
+        >>> say("cards", count=1), say("hardest_target", names=["7", "9"], value="5%")
+        ('1 card', 'The hardest are 7 and 9, tied at 5%.')
+        """
+
+        def fill(placeholder: re.Match[str]) -> str:
+            name, one, other = placeholder.groups()
+            value = values[name]
+            if one is None:
+                return self._join_names(value) if isinstance(value, list) else format_number(value)
+            count = format_number(len(value) if isinstance(value, list) else value)
+            return str(one if count == "1" else other).replace("#", count)
+
+        return _PLACEHOLDER.sub(fill, self._phrases[key])
+
+    def _join_names(self, names: Sequence[str]) -> str:
+        comma, n_others = self("comma"), len(names) - _NAMES_BEFORE_OTHERS
+        if n_others > 1:
+            return self("and_others", names=comma.join(names[:_NAMES_BEFORE_OTHERS]), count=n_others)
+        return self("and", names=comma.join(names[:-1]), last=names[-1]) if len(names) > 1 else names[0]
+
+    def part_of(self, key: str, part: int, whole: int) -> str:
+        """Format a phrase about a part of a whole, or its variant `<key>_none` or `<key>_all`."""
+        variant = "_none" if part == 0 else "_all" if part == whole else ""
+        return self(key + variant, part=part, whole=whole, share=format_share(part, whole))
 
     def for_scripts(self) -> dict[str, str]:
         """Return the phrases that the page's JavaScript formats itself."""
         catalogue = CATALOGUES[self.lang]
-        keys = (*catalogue.SCRIPTS, *catalogue.PLAY, "unsolvable", "needs_fractions", "more", "space")
-        return {key: self._phrases[key] for key in keys}
+        shared = ("unsolvable", "needs_fractions", "space", "card_separator")
+        return {key: self._phrases[key] for key in (*catalogue.SCRIPTS, *catalogue.PLAY, *shared)}
 
     def rules(self, rules: Rules) -> str:
         return rules_text(rules, self.lang)
@@ -50,43 +79,80 @@ class Words:
             keys.append("negative_cards")
         return self.prose(self(key, worth=rules.faces) for key in keys if key in self._phrases)
 
+    def bounds(self, *all_rules: Rules) -> str:
+        """State the limits that "unsolvable" depends on under any of these rules, or return "" if none."""
+        allowed = [name for name in HOUSE_OPERATIONS if any(getattr(rules, name) for rules in all_rules)]
+        bounds = [self(f"bound_{name}") for name in allowed if f"bound_{name}" in self._phrases]
+        return self("bounds", bounds=self("separator").join(bounds)) if bounds else ""
+
+    def distinct(self, rules: Rules) -> str:
+        """Define distinct solutions, in terms of the operators that the rules allow."""
+        nodes = [self(node) for symbol, node in (("+", "sum"), ("*", "product")) if symbol in rules.operators]
+        return self("distinct_same", nodes=self("or").join(nodes))
+
+    def why_uncounted(self, rules: Rules) -> str:
+        """Explain why a game that has no cores has no solution counts."""
+        causes = {
+            "cause_house": bool(rules.house_operations),
+            "cause_subtraction": "-" in rules.unpaired_operators,
+            "cause_division": "/" in rules.unpaired_operators,
+        }
+        cause = next((key for key, applies in causes.items() if applies), "cause_negative")
+        return self("uncounted_note", cause=self(cause))
+
     def job(self, spec: Spec) -> str:
-        """Describe a job's deck, sizes and targets in one sentence."""
+        """Describe a job's deck, sizes and targets."""
         written = spec.to_config()
-        targets = truncate_text(written["targets"])
-        return self("job", cards=self.deck(spec.deck), sizes=written["sizes"], targets=targets)
+        texts = {"sizes": written["sizes"], "targets": truncate_text(written["targets"])}
+        counts = {"n_sizes": len(spec.sizes), "n_targets": len(spec.targets)}
+        return self("job", cards=self.deck(spec.deck), **texts, **counts)
+
+    def totals(self, groups: Groups) -> str:
+        """Say how many rows are solvable, and how many solutions they have if those were counted."""
+        sentences = [self.part_of("lead", total(groups, "solvable"), total(groups, "hands"))]
+        if "n_distinct" in groups[0] and (count := total(groups, "n_distinct")):
+            sentences.append(self("total_distinct", count=count))
+        return self.prose(sentences)
 
     def deck(self, deck: Deck) -> str:
         written = deck.to_config()
         if isinstance(written, str):
             return self("deck_unlimited", cards=truncate_text(written))
-        spans = (self("deck_copies", cards=span, count=copies) for span, copies in written.items())
+        single_cards = set(map(str, deck.cards))
+        spans = (
+            self("deck_copies", cards=span, count=copies, n_cards=1 if span in single_cards else "several")
+            for span, copies in written.items()
+        )
         return truncate_text(self("comma").join(spans))
 
-    def cards(self, count: int) -> str:
-        return self("card" if count == 1 else "cards", count=count)
+    def hand(self, hand: str) -> str:
+        """Format a stored hand. In a Chinese font, spaces are too narrow to keep the cards apart."""
+        return hand.replace(" ", self("card_separator"))
 
-    def solutions(self, count: int) -> str:
-        return self("way" if count == 1 else "ways", count=count)
+    def hand_in_sentence(self, hand: str) -> str:
+        return self.hand(hand).replace(" ", "\N{NO-BREAK SPACE}")
+
+    def cards(self, count: int | str) -> str:
+        return self("cards", count=count)
+
+    def solutions(self, count: int | str) -> str:
+        return self("ways", count=count)
 
     def measure(self, measure: Measure) -> str:
         """Return the name of a measure, to label an axis."""
         return self("share_solvable" if measure.percent else "mean_solutions")
+
+    def measure_note(self, measure: Measure) -> str:
+        """Explain why a chart compares means, or return "" if it compares shares."""
+        return "" if measure.percent else self("ranked_by_mean")
 
     def rate(self, rate: Rate) -> str:
         """Format a rate together with what it measures, such as "74.84% solvable"."""
         return self("is_solvable" if rate.percent else "on_average", value=format_rate(rate))
 
     def prose(self, sentences: Iterable[str]) -> str:
-        """Join sentences into a paragraph."""
-        return self("space").join(sentences)
-
-    def join_tied(self, names: Sequence[str]) -> str:
-        """Format the winners of a ranking: one name, or the first few in a tie and a count of the rest."""
-        first, others = self("comma").join(names[:_MAX_TIED_NAMES]), len(names) - _MAX_TIED_NAMES
-        if others > 0:
-            first = self("and_others", names=first, count=others, total=len(names))
-        return self("tie", names=first) if len(names) > 1 else first
+        """Join sentences into a paragraph, skipping any that are empty."""
+        return self("space").join(filter(None, sentences))
 
 
 def format_number(value: object) -> str:
@@ -97,6 +163,11 @@ def format_number(value: object) -> str:
 def format_span(low: object, high: object) -> str:
     """Format a range with an en dash, or with `..` if it starts below 0, where a dash is hard to read."""
     return str(low) if low == high else f"{low}..{high}" if str(low).startswith("-") else f"{low}–{high}"
+
+
+def format_ranges(numbers: Iterable[int]) -> str:
+    """Format ascending numbers as ranges, with en dashes and true minus signs."""
+    return re.sub(r"(?<=\d)-", "–", ranges_text(numbers)).replace("-", "−")
 
 
 def format_share(part: int, whole: int) -> str:

@@ -13,17 +13,26 @@ from tests.commands import ROOT
 
 SECTIONS = ("CHECKER", "HINTS", "PLAY", "RULES", "DEALING", "REPORT", "SCRIPTS", "VERSUS")
 
-# Chinese needs a measure word after a number. It ends a shortened list with the total number of items,
-# where English gives the number that were left out.
-EXPECTED_DIFFERENCES = {
-    ("zh", "lead_all"): {"unit"},
-    ("zh", "lead_none"): {"unit"},
-    ("zh", "and_others"): {"count", "total"},
-}
+# Chinese gives a list's length in the sentence, with the right measure word, and not at the end of the list.
+EXPECTED_DIFFERENCES = {("zh", "and_others"): {"count"}}
+
+PLURAL = re.compile(r"\{(\w+)\|([^{}|]*)\|([^{}|]*)\}")
+
+
+def without_nouns(text):
+    """Remove the nouns for a row, which are available to every phrase."""
+    return re.sub(r"\{(kind|unit)\}", "", text)
 
 
 def placeholders(text):
-    return set(re.findall(r"\{(\w+)\}", text))
+    """Return the names of the values that a phrase prints."""
+    text = without_nouns(text)
+    counts = {name for name, one, other in PLURAL.findall(text) if "#" in one + other}
+    return counts | set(re.findall(r"\{(\w+)\}", text))
+
+
+def plural_names(text):
+    return {name for name, *_ in PLURAL.findall(without_nouns(text))}
 
 
 @pytest.mark.parametrize("section", SECTIONS)
@@ -34,6 +43,7 @@ def test_every_language_has_the_keys_and_placeholders_of_english(lang, section):
     for key in english:
         difference = placeholders(english[key]) ^ placeholders(other[key])
         assert difference == EXPECTED_DIFFERENCES.get((lang, key), set()), key
+        assert plural_names(other[key]) <= plural_names(english[key]) | placeholders(english[key]), key
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)

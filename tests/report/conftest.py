@@ -53,6 +53,7 @@ def visit(browser, tabs):
                 listeners.callback(page.remove_listener, event, listener)
             page.set_viewport_size(viewport)
             page.emulate_media(media="null")
+            page.evaluate("history.replaceState(null, '')")  # forget the size that an earlier test chose
             urls.append(get_run.url)
             page.goto(get_run.url)
             return page

@@ -51,6 +51,14 @@ JOBS = {
         "lang": "zh",
     },
     "near": {"cards": "2-6", "sizes": "2, 4", "targets": "1-24", "nearest": True},
+    "large_numbers": {
+        "cards": "99997-99999",
+        "sizes": 2,
+        "targets": "99980-99999",
+        "rules": {"use_all": False},
+        "lang": "zh",
+    },
+    "digits": {"cards": {"1-9": 1}, "sizes": 4, "first_miss": True},
     "lone": {"cards": 24, "sizes": 1, "name": HTML_INJECTION},
 }
 

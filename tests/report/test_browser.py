@@ -103,6 +103,18 @@ def test_controls_match_the_content_after_going_back(visit, get_run):
     assert page.evaluate(MISMATCHED_CONTROLS) == []
 
 
+def test_a_reload_keeps_the_chosen_sizes(visit, get_run):
+    page = visit(get_run("mixed"))
+    page.select_option("#play-size", "3")
+    page.click("#size-choice span >> text=2")
+    for link in ("#findings", "#rules"):
+        page.reload()
+        assert (page.input_value("[name=size]:checked"), page.input_value("#play-size")) == ("2", "3")
+        assert page.evaluate(MISMATCHED_CONTROLS) == []
+        page.click(f"nav a[href='{link}']")
+        page.wait_for_function("history.state")
+
+
 def test_the_page_works_without_what_safari_14_lacks(visit, get_run):
     removal = """
         for (const name of ["at", "findLast", "findLastIndex", "toSorted", "toReversed", "with"]) {

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 import pytest
 
 from tests.report.runs import expected_share
-from tests.report.visiting import PHONE
+from tests.report.visiting import LAPTOP, PHONE
 
 pytestmark = pytest.mark.slow
 
@@ -52,7 +52,7 @@ def test_a_heat_map_of_bands_has_tooltips_and_an_accurate_caption(visit, get_run
         page.keyboard.press(key)
     value = share_where(run, "cards[1] IN (1, 2) AND cards[2] IN (23, 24)")
     assert figure.locator(".wide .tooltip").inner_text() == f"1–2, 23–24: {value}"
-    assert "both come from one band" in figure.inner_text()
+    assert "both cards come from the same range" in figure.inner_text()
     assert "two of a kind" not in figure.inner_text()
 
 
@@ -116,6 +116,20 @@ def test_labels_do_not_overlap_on_a_phone(visit, get_run, key):
             assert gap >= 2 or abs(a["top"] - b["top"]) >= 10
 
 
+@pytest.mark.parametrize("viewport", [LAPTOP, PHONE["viewport"]])
+def test_axis_titles_and_callouts_are_clear_of_the_labels_in_chinese(visit, get_run, viewport):
+    page = visit(get_run("large_numbers"), viewport=viewport)
+    charts = page.locator("svg:visible").evaluate_all(
+        """(charts) => charts.map((chart) => [".left > text", ".left g text", ".flag"].map((texts) => (
+          [...chart.querySelectorAll(texts)].map((text) => text.getBoundingClientRect().toJSON())
+        )))"""
+    )
+    assert any(callouts for *_, callouts in charts)
+    for [title], labels, callouts in charts:
+        assert title["right"] < min(label["left"] for label in labels)
+        assert all(callout["left"] > labels[0]["right"] for callout in callouts)
+
+
 def test_ties_are_labelled_and_in_the_same_order_in_caption_and_table(visit, get_run):
     run = get_run("tied")
     made, missed = (
@@ -128,16 +142,19 @@ def test_ties_are_labelled_and_in_the_same_order_in_caption_and_table(visit, get
         for which in ("solvable", "NOT solvable")
     )
     figure = visit(run).locator("[data-chart=targets]")
-    assert f"No: by the share of hands that make it, {len(made)} targets share first" in figure.inner_text()
+    assert f"it is one of {len(made)} targets that tie for easiest." in figure.inner_text()
     for targets, column in ((made, 1), (missed, 3)):
-        assert f"{', '.join(targets[:3])} and {len(targets) - 3} more (a tie)" in figure.inner_text()
-        assert figure.locator(f"td:nth-child({column})").all_inner_texts() == targets[:5]
+        assert f"{', '.join(targets[:3])} and {len(targets) - 3} others, tied at" in figure.inner_text()
+        assert figure.locator(f"td:nth-child({column})").all_inner_texts() == [
+            *targets[:5],
+            f"{len(targets) - 5} more",
+        ]
 
 
 def test_the_measure_by_which_24_is_special_is_named(visit, get_run):
     run = get_run("five")
     aside = visit(run).inner_text("[data-chart=targets] .aside")
     [(mean,)] = run.query("SELECT avg(n_distinct) FROM results WHERE target = 20")
-    assert "Yes: by the mean count of solutions" in aside
-    assert f"The nearest other target, 20, has {mean:.1f} solutions on average." in aside
-    assert f"More hands can make 20, though, with {share_where(run, 'target = 20')} solvable." in aside
+    assert "Yes. Measured by the mean number of solutions" in aside
+    assert f"The figure for its neighbour (20) is {mean:.1f} solutions on average." in aside
+    assert f"instead, the easiest target is 20, at {share_where(run, 'target = 20')} solvable." in aside

@@ -26,9 +26,9 @@ def test_negative_cards_have_their_own_columns(get_run):
 
 def test_the_rules_section_describes_the_jobs_rules(get_run, tmp_path):
     usual, house = get_run("classic").html, get_run("house").rewrite_reports(tmp_path).html
-    for phrase in ("Digits cannot be joined", "can only subtract", "K is 13", "census counts cores"):
+    for phrase in ("Cards cannot be joined", "can only subtract", "K is 13", "census counts cores"):
         assert (phrase in usual, phrase in house) == (True, False)
-    for phrase in ("A factorial, a!", "K are all 10", "A negative card", "solutions are not counted"):
+    for phrase in ("A factorial, a!", "K are each worth 10", "A negative card", "solutions are not counted"):
         assert (phrase in usual, phrase in house) == (False, True)
 
 
@@ -88,14 +88,14 @@ def test_negative_cards_are_red_and_can_be_tapped_typed_and_erased(visit, get_ru
 def test_looking_up_negative_numbers(visit, get_run):
     page = visit(get_run("red"))
     assert "Solvable" in look_up(page, "4, −3 -6", "−5")
-    assert "searched it just now" in look_up(page, "-3 -8 1 2", -24)
+    assert "computed in your browser" in look_up(page, "-3 -8 1 2", -24)
     assert check(page.inner_text("#found summary"), "-3 -8 1 2", -24).ok
     found = look_up(page, "-6 -6 -6", 0)
     assert "Solvable" in found
-    assert f"The nearest that it makes is {solve('-6 -6 -6', 1).nearest.value}." in look_up(
+    assert f"The nearest number that it can make is {solve('-6 -6 -6', 1).nearest.value}." in look_up(
         page, "-6 -6 -6", 1
     )
-    assert "The lowest of them that it misses is -4." in found and "first miss" not in found
+    assert "The lowest one that it misses is -4." in found and "first miss" not in found
     assert "at most 1,000,000" in look_up(page, "-1000001 3")
     assert "a card must be 0 or more" in look_up(visit(get_run("tiles")), "-1 2 3")
 
@@ -124,7 +124,16 @@ def test_a_puzzle_that_the_solver_cannot_handle_is_never_called_unsolvable(visit
     assert page.get_attribute(".message", "data-tone") == "neutral"
 
 
+def test_a_look_up_that_reports_a_miss_states_the_bounds_of_the_game(visit, get_run):
+    page = visit(get_run("fours"))
+    for target, verdict in ((33, "Unsolvable"), (24, "It misses 33")):
+        found = look_up(page, "4 4 4 4", target)
+        assert verdict in found and "at most 1,000,000; factorials apply only to 0–9" in found
+    assert "limits" not in look_up(page, "4 4", 1000)
+    assert "limits" not in look_up(visit(get_run("classic")), "1 1 1 1")
+
+
 def test_a_look_up_gives_the_stored_first_miss_and_not_the_lowest_missed_target(visit, make_run):
     outcome = make_run(cards={"6-9": 1}, sizes=4, targets="20-60", nearest=True, first_miss=True)
     found = look_up(visit(ReportedRun(outcome.output, outcome.reports)), "6 7 8 9", 24)
-    assert "Its first miss is 6." in found and "The lowest of them that it misses is 21." in found
+    assert "Its first miss is 6." in found and "The lowest one that it misses is 21." in found

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 def test_looking_up_a_hand(visit, get_run):
     page = visit(get_run("classic"))
     found = look_up(page, "8, 3 8　３")
-    assert all(part in found for part in ("1 solution", "Expert", "Fractions only", "3 − 8/3 = 1/3"))
+    assert all(part in found for part in ("1 solution", "Expert", "Needs fractions", "3 − 8/3 = 1/3"))
     assert "3 solutions" in look_up(page, "4 3 2 a")
     assert page.locator("#found summary").count() == 3
     assert look_up(page, "qKjA") == look_up(page, "1 11 12 13")
@@ -114,7 +114,7 @@ def test_cards_typed_without_spaces_are_split(visit, get_run):
 def test_the_cause_is_named_when_the_census_lacks_a_puzzle(visit, get_run):
     page = visit(get_run("classic"))
     for cards, target, cause in [
-        ("4 6", 24, "have 4 cards, and this one has 2."),
+        ("4 6", 24, "have 4 cards, but this one has 2."),
         ("1 2 3 14", 24, "cannot be dealt from the cards of this census: 1-13"),
         ("1 2 3 4", 25, "25 is not among the targets on this page: 24."),
         ("1 " * 13, 24, "at most 12 cards"),
@@ -123,7 +123,12 @@ def test_the_cause_is_named_when_the_census_lacks_a_puzzle(visit, get_run):
     ]:
         assert cause in look_up(page, cards, target)
     assert solve("1 7 7 7", 48).needs_fractions
-    assert "Fractions only" in look_up(page, "1 7 7 7", 48)
+    assert "Needs fractions" in look_up(page, "1 7 7 7", 48)
+
+
+def test_a_look_up_in_chinese_separates_the_cards_and_counts_solutions(visit, get_run, tmp_path):
+    found = look_up(visit(get_run("classic").rewrite_reports(tmp_path, "zh")), "24810")
+    assert "已按 2、4、8、10 理解" in found and "另有 5 个解" in found
 
 
 def test_many_solutions_are_collapsed_and_not_hidden_in_a_scroll_box(visit, get_run):

@@ -35,11 +35,15 @@ def test_the_summary_has_the_distances_and_the_first_misses(get_run, key, size):
 
     by_one = distances.count(1)
     share = expected_share(by_one, len(distances))
-    sentence = f"One away from the target: {by_one} of {len(distances)}, or {share}."
+    sentence = f"Of the {len(distances)} unsolvable puzzles, {by_one} ({share}) are off by just 1."
     assert sentence in run.figure("misses", size)
     assert sentence in run.text("summary.md")
     assert tooltips(run.figure("misses", size))["1"] == str(by_one)
-    assert "that of {}, which is {}.".format(*firsts[0]) in run.text("summary.md")
+    hand, highest = firsts[0]
+    n_tied = sum(target == highest for _, target in firsts)
+    whose = "the hand" if n_tied == 1 else f"{n_tied} hands, such as"
+    markdown = run.text("summary.md").replace("\N{NO-BREAK SPACE}", " ")
+    assert f"The highest first miss is {highest}, for {whose} {hand}." in markdown
 
 
 def test_a_hand_split_across_chunks_has_one_first_miss(get_run, tmp_path, monkeypatch):
@@ -74,6 +78,6 @@ def test_four_fours_lists_every_target(get_run):
     run = get_run("fours")
     assert "<h1>Making 1–100 from 4 4 4 4</h1>" in run.html.replace("\N{NO-BREAK SPACE}", " ")
     assert "<dt>First miss</dt><dd>33</dd>" in run.html
-    assert "The first miss of 4 4 4 4 is 33." in run.text("summary.md")
+    assert "of the hand 4 4 4 4 is 33." in run.text("summary.md").replace("\N{NO-BREAK SPACE}", " ")
     assert run.charts() == ["targets_made", "first_miss", "misses"]
     assert run.listed("every_target") == [("4 4 4 4", target) for target in range(1, 101)]

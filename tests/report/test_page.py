@@ -93,7 +93,7 @@ def test_many_cards_are_pooled_in_bands(get_run):
         "SELECT sum(solvable::int), count(*) FROM results WHERE list_has_any(cards, [23, 24])"
     )
     assert tooltips(run.figure("cards"))["23–24"] == expected_share(*parts)
-    assert "bands of 2" in run.figure("cards")
+    assert "ranges of 2" in run.figure("cards")
 
 
 def test_targets_and_the_rank_of_24(get_run):
@@ -107,9 +107,9 @@ def test_targets_and_the_rank_of_24(get_run):
     )
     rank = 1 + [target for target, *_ in rows].index(24)
     assert tooltips(figure) == shares
-    assert f"Easiest to make: {rows[0][0]}, with {expected_share(*rows[0][1:])} solvable." in figure
-    assert f"Hardest: {rows[-1][0]}, with {expected_share(*rows[-1][1:])} solvable." in figure
-    assert f"It ranks {rank} of 13, with {shares['24']} solvable." in figure
+    assert f"The easiest target is {rows[0][0]}, at {expected_share(*rows[0][1:])} solvable." in figure
+    assert f"The hardest is {rows[-1][0]}, at {expected_share(*rows[-1][1:])} solvable." in figure
+    assert f"It is ranked {rank} out of 13, at {shares['24']} solvable." in figure
 
 
 def test_the_distribution(get_run):
@@ -119,7 +119,7 @@ def test_the_distribution(get_run):
         "SELECT quantile_disc(n_distinct, 0.5), max(n_distinct) FROM results WHERE solvable"
     )
     assert tooltips(run.figure("counts")) == {str(count): f"{n:,}" for count, n in rows}
-    assert f"a median of {median} and goes up to {max_count}." in run.figure("counts")
+    assert f"solutions is {median}, and the maximum is {max_count}." in run.figure("counts")
 
 
 def test_wide_bins_hold_every_row_once(make_run):
@@ -157,13 +157,13 @@ def test_a_long_list_is_sampled_and_says_so(get_run):
         run.listed("one_solution"),
     )
     assert set(listed) < set(rows)
-    assert f"{len(rows)} in all. These are a random sample of {len(set(listed))}." in run.html
+    assert f"{len(rows)} in all. This is a random sample of {len(set(listed))}." in run.html
 
 
 def test_a_small_run_is_embedded_whole(get_run):
     run = get_run("classic")
     assert embedded_rows(run) == stored_rows(run, "solutions", "level")
-    assert "Every hand of the census is on this page." in run.html
+    assert "This page includes every hand in the census." in run.html
 
 
 def test_a_large_run_is_sampled_to_fit_and_says_so(get_run, tmp_path, monkeypatch):

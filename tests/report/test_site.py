@@ -59,15 +59,15 @@ def test_games_of_several_sizes_and_targets_are_compared_in_shares_and_means(mak
     assert index.charts() == ["games", "sizes", "growth"]
     assert tooltips(index.figure("growth")) == means
     for key, first, last in (("mixed", expected[0], expected[2]), ("near", expected[3], expected[4])):
-        assert f"In “{key}”, {first[3]} are solvable with 2 cards, and {last[3]} with 4" in index.html
+        assert f"In “{key}”, the share solvable is {first[3]} with 2 cards and {last[3]} with 4" in index.html
         assert f"In “{key}”, the mean is {first[5]} with 2 cards and {last[5]} with 4" in index.html
 
 
 @pytest.mark.parametrize(
     ("lang", "finding"),
     [
-        ("en", "Easiest: “nothing_to_list”, with 100.00% solvable. Hardest: “tied”, with {} solvable."),
-        ("zh", "最容易的是“nothing_to_list”，有解率 100.00%。最难的是“tied”，有解率 {}。"),
+        ("en", "is “nothing_to_list”, at 100.00% solvable. The hardest is “tied”, at {} solvable."),
+        ("zh", "最容易的玩法是“nothing_to_list”，有解率 100.00%。最难的是“tied”，有解率 {}。"),
     ],
 )
 def test_games_of_one_size_are_ranked_and_have_no_lines(make_site, get_run, lang, finding):
@@ -98,11 +98,13 @@ def test_only_a_page_in_a_site_links_to_an_index(make_site, get_run):
     assert "../index.html" not in get_run("hopeless").html
 
 
-def test_the_index_says_what_each_rule_rescues_and_loses(runs, tmp_path):
+def test_the_index_says_which_puzzles_each_rule_changes(runs, tmp_path):
     assert command("report", *runs, "--reports", tmp_path / "site").status == 0
     page = (tmp_path / "site/index.html").read_text("utf-8")
     three = read_run(runs[2]).query("n_cards == 3").solvable.sum() - read_run(runs[0]).solvable.sum()
-    assert re.findall(r"rescues (\d+) and loses (\d+)", page) == [(str(three), "0"), ("54", "0"), ("0", "16")]
+    changes = re.findall(r"(\d+) become (\w+)", page)
+    assert changes == [(str(three), "solvable"), ("54", "solvable"), ("16", "unsolvable")]
+    assert "a power must be rational" in page
     assert "5^(1 + 1) − 1" in page and "6 ÷ (1 − 3 ÷ 4)" in page
     assert "<b>幂" not in page and "://" not in page
 

@@ -80,7 +80,7 @@ def test_the_markdown_has_a_line_for_each_size_and_target(get_run):
         start = f"| {size} | {target} | {hands} | {solvable} | {solvable / hands:.2%} | {of_deals:.2%} |"
         assert sum(line.startswith(start) for line in lines) == 1
     [(unsolvable,)] = run.query("SELECT count(*) FROM results WHERE n_cards = 4 AND NOT solvable")
-    assert f"{unsolvable:,} in all, of which 100 are shown." in lines
+    assert f"There are {unsolvable:,} in all, of which 100 are shown." in lines
 
 
 def test_the_job_name_is_escaped_in_the_markdown(get_run):

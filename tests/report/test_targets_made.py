@@ -52,10 +52,11 @@ def test_the_page_and_the_markdown_have_the_figures(get_run):
     entry = expected_entries(run)[-1]
     figure, markdown = run.figure("targets_made", 4), run.text("summary.md")
     count, best, worst = entry["make_every_target"], entry["best"][0], entry["worst"][0]
-    sentence = f"Hands that make every target: {count} of 330, or {expected_share(count, 330)}."
+    sentence = f"Of the 330 hands, {count} ({expected_share(count, 330)}) make every target."
     assert sentence in figure and sentence in markdown
     assert f"| {best['hand']} | 13 | {worst['hand']} | {worst['targets']} |" in markdown
     assert all(f"<td>{row['hand']}</td>" in figure for row in entry["best"] + entry["worst"])
+    assert f"| {count - 10} more hands | 13 |" in markdown
     columns = [[int(made), int(hands)] for made, hands in tooltips(figure).items() if hands != "0"]
     assert columns == entry["distribution"]
 
@@ -74,16 +75,12 @@ def test_pooled_columns_hold_every_hand_and_the_highest_is_whole(get_run):
 @pytest.mark.parametrize(
     ("settings", "lang", "finding"),
     [
-        ({"cards": 2}, "en", "2 2 makes 2 of the 4 targets."),
-        ({"cards": 2}, "zh", "4 个目标数中，2 2 能算出 2 个。"),
-        ({"cards": "1-2", "targets": "8-9"}, "en", "Every hand makes 0 of the 2 targets."),
-        ({"cards": "1-2", "targets": "8-9"}, "zh", "2 个目标数中，每组牌都能算出 0 个。"),
-        ({"cards": "1-2"}, "en", "Best: 1 2, with 3 of the 4. Worst: 2 hands, with 2 of the 4."),
-        (
-            {"cards": "1-2"},
-            "zh",
-            "最多的是 1 2，能算出 4 个中的 3 个。最少的有 2 组牌，能算出 4 个中的 2 个。",
-        ),
+        ({"cards": 2}, "en", "The hand 2 2 makes 2 of the 4 targets."),
+        ({"cards": 2}, "zh", "2、2 这组牌能算出 4 个目标数中的 2 个。"),
+        ({"cards": "1-2", "targets": "8-9"}, "en", "The hands are tied: each makes none of the targets."),
+        ({"cards": "1-2", "targets": "8-9"}, "zh", "每组牌都算不出任何目标数。"),
+        ({"cards": "1-2"}, "en", "is 1 2, which makes 3 of the 4 targets. The 2 worst hands, such as 1 1,"),
+        ({"cards": "1-2"}, "zh", "是 1、2 这组，能算出 4 个目标数中的 3 个。最差的有 2 组牌，例如 1、1 这组"),
     ],
 )
 def test_the_finding(make_run, settings, lang, finding):

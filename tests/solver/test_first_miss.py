@@ -100,7 +100,8 @@ def test_a_job_has_the_column_on_every_row_and_names_the_best_hand(make_run, car
     assert figures["furthest"][0] == {"hand": "1 2 5 8", "first_miss": 52}
     assert sum(figures["distribution"].values()) == hands
     for name in ("summary.md", "index.html"):
-        assert "than 1 2 5 8, whose first miss is 52." in (run.reports / name).read_text()
+        text = (run.reports / name).read_text().replace("\N{NO-BREAK SPACE}", " ")
+        assert "The highest first miss is 52, for the hand 1 2 5 8." in text
 
 
 def test_annotate_and_solve_have_it_too(tmp_path):

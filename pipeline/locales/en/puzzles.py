@@ -27,7 +27,7 @@ DEALING = {
     "no_fractions": "Every step must give a whole number.",
     "negatives": "A step may go below zero.",
     "no_negatives": "No step may go below zero.",
-    "signs": "A minus sign may stand on its own, as in {minus}1+25.",
+    "signs": "A minus sign may stand on its own, as in {minus}(2{minus}5) = 3.",
     "powers": "You may use powers, as in 2^3 = 8, up to a million.",
     "factorials": "You may use the factorial of 0 to 9, as in 3! = 6.",
     "roots": "You may use square roots that come out exactly, as in √9 = 3.",

@@ -11,8 +11,12 @@ function element(name, ...children) {
 
 // Return a function `say(key, values)` that formats one of `phrases`.
 // Numbers get thousands separators, so pass a string to avoid them.
+// `{count|# card|# cards}` gives the first form if `count` is 1, and otherwise the second, with the count for `#`.
 function speaker(phrases) {
-  return (key, values = {}) => phrases[key].replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString("en"));
+  return (key, values = {}) => phrases[key].replace(/\{(\w+)(?:\|(.*?)\|(.*?))?\}/g, (_, name, one, other) => {
+    const text = values[name].toLocaleString("en");
+    return one === undefined ? text : (text === "1" ? one : other).split("#").join(text);
+  });
 }
 
 // Scroll just far enough to show an element.

@@ -3,6 +3,7 @@
 const MAX_SPANS = 30;
 const VISIBLE_SOLUTIONS = 6;
 const MAX_NEAREST_DISTANCE = 10; // from the target; Countdown gives no points beyond that
+const EN_SPACE = "\u2002"; // wide enough to keep cards apart in a Chinese font
 
 const exploreSearcher = new Searcher();
 
@@ -27,7 +28,7 @@ function parsePuzzle(typedCards, typedTarget) {
   const split = splitUnspacedHand(normalizeInput(typedCards));
   const cards = split ?? parseNumbers(normalizeInput(typedCards));
   const targets = parseNumbers(normalizeInput(typedTarget).replace(/,/g, ""));
-  if (!cards) return { problem: say("bad_cards", { hand: INITIAL_PUZZLE[0] }) };
+  if (!cards) return { problem: say("bad_cards", { hand: INITIAL_PUZZLE[0].replace(/ /g, EN_SPACE) }) };
   if (targets?.length !== 1) return { problem: say("bad_target", { target: `${INITIAL_PUZZLE[1]}` }) };
   if (cards.length > DATA.limits.size) return { problem: say("too_many_cards", { limit: DATA.limits.size }) };
   const largest = Math.max(...[...cards, ...targets].map(Math.abs));
@@ -60,16 +61,23 @@ function targetSummaryViews(hand) {
   return [element("p.target-summary", say("reach", { made: made.length, count: all.length }), ...lowest, ...list), ...firstMiss];
 }
 
+// State the game's limits, such as the one on powers, if a result says that the hand cannot make some number.
+function boundsViews(hand, answer) {
+  const isUnsolvable = answer.some((view) => view.matches(".outcome.bad"));
+  const claimsMiss = isUnsolvable || firstMissOf(hand) || puzzlesOf(hand).some((each) => !each.verdict);
+  return DATA.bounds && claimsMiss ? [element("p.note", DATA.bounds)] : [];
+}
+
 // Show the first few solutions, with the others collapsed.
 function solutionsView(solutions, target, cards) {
   const views = solutions.map((each, index) => solutionView(each, target, index === 0, cards));
   const collapsed = views.length > VISIBLE_SOLUTIONS + 1 ? views.splice(VISIBLE_SOLUTIONS) : [];
-  if (collapsed.length) views.push(element("details.more", element("summary", say("more", { count: collapsed.length })), ...collapsed));
+  if (collapsed.length) views.push(element("details.more", element("summary", say("more_solutions", { count: collapsed.length })), ...collapsed));
   return element("div.solutions", ...views);
 }
 
 function answerViews({ hand, target, verdict, count, nearest = null, level, solutions }) {
-  const counted = count ? say(count === 1 ? "way" : "ways", { count }) : say("is_solvable_hand");
+  const counted = count ? say("ways", { count }) : say("is_solvable_hand");
   const head = element(`p.outcome.${verdict ? "good" : "bad"}`, element("b", verdict ? counted : say("unsolvable")));
   if (verdict && level && DATA.rated) head.append(element("span.badge", say(level)));
   if (verdict === FRACTIONS) head.append(element("span.badge", say("needs_fractions")));
@@ -135,8 +143,10 @@ function lookUp(onShown = () => {}) {
   const hand = cards.join(" ");
   const views = cardViews(cards, "span", CORNER_FACES, DATA.negativeCards);
   const handView = element("div.held", layOut(element("div.cards"), views), element("span.goal", `→ ${target}`));
-  const splitNote = wasSplit ? [element("p.note", say("was_split", { hand }))] : [];
-  resolvePuzzle(cards, target, (...answer) => fill(handView, ...splitNote, ...answer, ...targetSummaryViews(hand)));
+  const splitNote = wasSplit ? [element("p.note", say("was_split", { hand: cards.join(say("card_separator")) }))] : [];
+  resolvePuzzle(cards, target, (...answer) => {
+    fill(handView, ...splitNote, ...answer, ...targetSummaryViews(hand), ...boundsViews(hand, answer));
+  });
 }
 
 // A long result may not fit on the screen, so scroll only as far as its first solution.

@@ -17,6 +17,7 @@ from pipeline.report.figures.geometry import (
     Rectangle,
     ValueLabel,
     fit_labels,
+    text_width,
     thin_labels,
 )
 from pipeline.report.words import truncate_text
@@ -38,7 +39,6 @@ _HEAT_MAP_HEIGHTS = {"wide": 536, "narrow": 379}
 
 _RANKING_SLOT = 50  # the height of a bar and its name
 _RANKING_MARGINS = 80  # the height of the x axis and the padding
-_WIDE_CHARACTER_WIDTH = 13
 
 _BAR_FRACTION = 0.9
 """The fraction of its category's slot that a column or a bar fills."""
@@ -109,7 +109,7 @@ def ranking_chart(marks: Sequence[Mark], axes: Axes) -> list[Drawing]:
         drawing = Drawing(screen, height, axes.x_name, axes.y_name, x_scale.ticks, [])
         for index, mark in enumerate(marks):
             top = index * _RANKING_SLOT
-            character_width = DIGIT_WIDTH if mark.y.isascii() else _WIDE_CHARACTER_WIDTH
+            character_width = max(map(text_width, mark.y))
             name = truncate_text(mark.y, int(drawing.plot_width / character_width))
             drawing.labels.append(ValueLabel(0, top + 10, name, "name"))
             _add_bar(drawing, mark, drawing.x(x_scale.position(mark.x)), top + 32, thickness=24)

@@ -42,7 +42,7 @@ def _ranking_figure(shares: Lines, size: int, say: Words) -> Figure | None:
     sentences = []
     for phrase, rate in (("easiest_game", easiest), ("hardest_game", hardest)):
         tied = [say("quoted", name=label) for label in ranked if rates[label].exact == rate.exact]
-        sentences.append(say(phrase, names=say.join_tied(tied), value=say.rate(rate)))
+        sentences.append(say(phrase, names=tied, value=say.rate(rate)))
     marks = [Mark(rates[label].value, label, GREEN, label=format_rate(rates[label])) for label in ranked]
     chart = ranking_chart(marks, Axes(say("tile_of_hands"), say("game_name")))
     return Figure("games", sentences, chart, title=say("ask_games", cards=say.cards(size)))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from math import ceil, floor, inf, log10
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 WIDTHS = {"wide": 676, "narrow": 379}
 """Each chart is drawn for a laptop and for a phone, so that its text is a good size on both."""
@@ -16,6 +17,7 @@ _BOTTOM_AXIS_HEIGHT = 52
 _NAME_INSETS = {"wide": 36, "narrow": 18}  # from the left edge to the baseline of the y axis title
 _NAME_GAP = 24  # from that baseline to the y axis, not counting the tick labels
 _LABEL_CHARACTER_WIDTH = 8
+_WIDE_CHARACTER_WIDTH = 13  # of a Chinese character
 _LABEL_GAP = 4
 _LABEL_HEIGHT = 14
 
@@ -129,10 +131,10 @@ class Drawing:
     labels: list[ValueLabel] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        longest_label = max((len(tick.label) for tick in self.y_ticks), default=0)
+        widest_label = max((text_width(tick.label) for tick in self.y_ticks), default=0)
         self.width = WIDTHS[self.screen]
         self.name_inset = _NAME_INSETS[self.screen]
-        self.left = self.name_inset + _NAME_GAP + longest_label * _LABEL_CHARACTER_WIDTH
+        self.left = self.name_inset + _NAME_GAP + widest_label
         self.top = _PADDING
         self.plot_width = self.width - self.left - _PADDING
         self.plot_height = self.height - self.top - _BOTTOM_AXIS_HEIGHT - _PADDING
@@ -157,7 +159,8 @@ class Drawing:
     def add_callout(self, x: float, y: float, text: str) -> None:
         """Add a label above a point. Raise it to clear other labels, and grow the drawing to fit it."""
         half_width = len(text) * DIGIT_WIDTH / 2
-        x, y = min(x, self.plot_width - half_width + _PADDING), y - _LABEL_HEIGHT + 2
+        x = min(max(x, half_width), self.plot_width - half_width + _PADDING)  # clear of the y axis
+        y -= _LABEL_HEIGHT - 2
         for other in sorted(self.labels, key=lambda label: -label.y):
             clearance = half_width + len(other.text) * DIGIT_WIDTH / 2 + _LABEL_GAP
             if abs(other.x - x) < clearance and abs(other.y - y) < _LABEL_HEIGHT:
@@ -165,6 +168,11 @@ class Drawing:
         self.labels.append(ValueLabel(x, y, text, "flag"))
         overflow = max(ceil(_LABEL_HEIGHT / 2 - y) - self.top, 0)
         self.top, self.height = self.top + overflow, self.height + overflow
+
+
+def text_width(text: str) -> int:
+    """Estimate the width of a label in pixels."""
+    return sum(_WIDE_CHARACTER_WIDTH if east_asian_width(c) in "WF" else _LABEL_CHARACTER_WIDTH for c in text)
 
 
 def nice_ticks(low: float, high: float, max_ticks: int = 7) -> list[float]:

@@ -24,9 +24,12 @@ def card_figure(stats: SizeStats, say: Words) -> Figure | None:
         colour = ORANGE if rate.exact < overall.exact else GREEN
         tooltip = f"{names[band]}: {format_rate(rate)}"
         marks.append(Mark(names[band], rate.value, colour, tooltip, _short_label(rate)))
-    notes = [say("cards_note", value=say.rate(overall))]
+    notes = [say.measure_note(measure), say("cards_note")]
     if stats.card_totals.band_width > 1:
         notes.append(say("cards_banded", width=stats.card_totals.band_width))
+    notes.append(say("overall", value=say.rate(overall)))
+    if any(mark.colour == ORANGE for mark in marks):
+        notes.append(say("cards_below"))
     chart = column_chart(marks, Axes(say("card_held"), say.measure(measure), measure.percent))
     return Figure("cards", _best_and_worst("card", rates, names, say), chart, notes)
 
@@ -51,7 +54,7 @@ def pair_figure(stats: SizeStats, say: Words) -> Figure | None:
         "pairs",
         _best_and_worst("pair", rates, names, say),
         heat_map(marks, names, Axes(say("one_card"), say("other_card"))),
-        _pair_notes(stats.card_totals, rates, overall, say),
+        [say.measure_note(measure), *_pair_notes(stats.card_totals, rates, overall, say)],
         colour_scale=ColourScale(say.measure(measure), format_rate(worst), colours, format_rate(best)),
         cell_values=_cell_values(rates, names),
     )
@@ -64,10 +67,9 @@ def _pair_notes(card_totals: CardTotals, rates: CardRates, overall: Rate, say: W
         notes = [say("pairs_note")]
         if any(low == high for low, high in rates):
             notes.append(say("pairs_diagonal"))
-    notes.append(say("pairs_colours", value=say.rate(overall)))
     if len(rates) < comb(len(card_totals.bands) + 1, 2):
         notes.append(say("pairs_blank"))
-    return notes
+    return [*notes, say("pairs_colours"), say("overall", value=say.rate(overall))]
 
 
 def _cell_values(rates: CardRates, names: Sequence[str]) -> CellValues:
@@ -96,7 +98,7 @@ def _best_and_worst(kind: str, rates: CardRates, names: Sequence[str], say: Word
         keys = [key for key, rate in rates.items() if rate.part * extreme.whole == extreme.part * rate.whole]
         tied = [", ".join(names[band] for band in bands) for bands in keys]
         labels = [f"({pair})" for pair in tied] if kind == "pair" else tied
-        sentences.append(say(f"{end}_{kind}", names=say.join_tied(labels), value=say.rate(extreme)))
+        sentences.append(say(f"{end}_{kind}", names=labels, value=say.rate(extreme)))
     return sentences
 
 

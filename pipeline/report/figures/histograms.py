@@ -2,31 +2,37 @@
 
 from collections.abc import Mapping, Sequence
 from math import ceil
+from typing import NamedTuple
 
 from pipeline.report.figures.charts import GREEN, Axes, Mark, column_chart
 from pipeline.report.figures.geometry import Drawing
 from pipeline.report.words import Words, format_short_share, format_span
 
-MAX_COLUMNS = 40
+MAX_COLUMNS = 60
 """With more numbers than this, each column pools several."""
 
 
-def hand_share_chart(
-    counts: Mapping[int, int], numbers: Sequence[int], n_hands: int, x_name: str, say: Words
-) -> tuple[list[Drawing], list[str]]:
-    """Chart the share of hands that have each of `numbers`. Also return a note if the columns are pooled.
+class Pools(NamedTuple):
+    """The number of hands in each column, by its name, ascending. A column has up to `width` numbers."""
 
-    The columns ascend. Pooling starts from the first of `numbers`, so the pool of the last may be smaller.
-    """
-    if len(counts) < 2:
-        return [], []
+    hands: dict[str, int]
+    width: int
+
+
+def pool_counts(counts: Mapping[int, int], numbers: Sequence[int]) -> Pools:
+    """Divide `numbers` among the columns. Pooling starts from the first, so the last pool may be smaller."""
     width = ceil(len(numbers) / MAX_COLUMNS)
     pools = sorted(sorted(numbers[start : start + width]) for start in range(0, len(numbers), width))
-    marks = [
-        share_column(format_span(pool[0], pool[-1]), sum(counts.get(number, 0) for number in pool), n_hands)
-        for pool in pools
-    ]
-    notes = [say("columns_pooled", step=width)] if width > 1 else []
+    hands = {format_span(pool[0], pool[-1]): sum(counts.get(number, 0) for number in pool) for pool in pools}
+    return Pools(hands, width)
+
+
+def hand_share_chart(pools: Pools, n_hands: int, x_name: str, say: Words) -> tuple[list[Drawing], list[str]]:
+    """Chart the share of hands in each pool. Also return a note if a pool has several numbers."""
+    if len(pools.hands) < 2:
+        return [], []
+    marks = [share_column(name, hands, n_hands) for name, hands in pools.hands.items()]
+    notes = [say("columns_pooled", step=pools.width)] if pools.width > 1 else []
     return column_chart(marks, Axes(x_name, say("share_of_hands"))), notes
 
 

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from pipeline.report.figures.charts import Axes, column_chart
 from pipeline.report.figures.figure import CaptionTable, Figure
-from pipeline.report.figures.histograms import hand_share_chart, share_column
-from pipeline.report.stats.misses import BIN_NAMES, FirstMisses, NearMisses
+from pipeline.report.figures.histograms import Pools, hand_share_chart, pool_counts, share_column
+from pipeline.report.figures.rankings import with_unlisted_ties
+from pipeline.report.stats.misses import BIN_NAMES, NearMisses
 from pipeline.report.stats.size_stats import SizeStats
 from pipeline.report.words import Words, format_share
 
@@ -13,46 +14,12 @@ from pipeline.report.words import Words, format_share
 def distance_sentences(misses: NearMisses, say: Words) -> list[str]:
     if not misses.furthest:
         return []
-    count, unsolvable = int(misses.rows_by_bin[0]), misses.unsolvable
-    share = format_share(count, unsolvable)
-    sentences = [say("misses_by_one", count=count, unsolvable=unsolvable, share=share)]
-    if count < misses.rows_by_bin.sum():
-        furthest = {key: str(value) for key, value in misses.furthest.items()}
-        sentences.append(say("misses_furthest", **furthest))
+    hand, target, nearest = (misses.furthest[key] for key in ("hand", "target", "nearest"))
+    sentences = [say.part_of("misses_by_one", int(misses.rows_by_bin[0]), misses.unsolvable)]
+    if (distance := abs(nearest - target)) > 1:
+        puzzle = {"hand": say.hand_in_sentence(hand), "target": str(target), "nearest": str(nearest)}
+        sentences.append(say("misses_furthest", distance=distance, **puzzle))
     return sentences
-
-
-def lowest_missed_target_sentences(misses: NearMisses, say: Words) -> list[str]:
-    """Describe the lowest of the job's targets that hands miss, for a run without `first_miss`."""
-    counts = misses.first_misses()
-    if not counts or not misses.latest_first_miss:
-        return []
-    latest = {key: str(value) for key, value in misses.latest_first_miss.items()}
-    if misses.n_hands == 1:
-        return [say("first_miss_only", **latest)]
-    sentences = [_most_common_sentence(counts, misses.n_hands, say)]
-    if len(counts) > 1:
-        sentences.append(say("first_miss_latest", **latest))
-    if misses.hands_without_miss:
-        sentences.append(say("first_miss_never", count=misses.hands_without_miss))
-    return sentences
-
-
-def highest_first_miss_sentences(misses: FirstMisses, say: Words) -> list[str]:
-    """Describe the highest and the most common value of the column `first_miss`."""
-    counts, best = misses.hands_by_miss, misses.furthest[0]
-    latest = {"hand": best["hand"], "target": str(best["first_miss"])}
-    if counts.total() == 1:
-        return [say("first_miss_only", **latest)]
-    sentences = [say("furthest_best", **latest)] if len(counts) > 1 else []
-    return [*sentences, _most_common_sentence(counts, counts.total(), say)]
-
-
-def _most_common_sentence(counts: Mapping[int, int], n_hands: int, say: Words) -> str:
-    max_hands = max(counts.values())
-    tied = [str(number) for number, hands in sorted(counts.items()) if hands == max_hands]
-    most_common = say.join_tied(tied)
-    return say("first_miss_common", targets=most_common, share=format_share(max_hands, n_hands))
 
 
 def distance_figure(stats: SizeStats, say: Words) -> Figure | None:
@@ -70,18 +37,40 @@ def distance_figure(stats: SizeStats, say: Words) -> Figure | None:
 
 def first_miss_figure(stats: SizeStats, say: Words) -> Figure | None:
     """Chart the column `first_miss`, or without it, the lowest of the job's targets that each hand misses."""
-    if first_misses := stats.first_misses:
-        counts: Mapping[int, int] = first_misses.hands_by_miss
-        numbers = range(min(counts), max(counts) + 1)
-        chart, notes = hand_share_chart(counts, numbers, sum(counts.values()), say("first_miss"), say)
-        rows = [(row["hand"], row["first_miss"]) for row in first_misses.furthest]
-        table = CaptionTable([say("hand"), say("first_miss")], rows, [1]) if len(counts) > 1 else None
-        sentences = highest_first_miss_sentences(first_misses, say)
-        return Figure("furthest", sentences, chart, [say("furthest_note"), *notes], table=table)
-    misses = stats.near_misses
-    if not misses or not (counts := misses.first_misses()):
+    n_hands, table = stats.groups[0]["hands"], None
+    if stats.first_misses:
+        name, counts = "furthest", dict(stats.first_misses.hands_by_miss)
+        pools = pool_counts(counts, range(min(counts), max(counts) + 1))
+        highest = stats.first_misses.furthest[0]
+        if len(counts) > 1:
+            top = [(say.hand(row["hand"]), row["first_miss"]) for row in stats.first_misses.furthest]
+            rows = with_unlisted_ties(top, counts, "tied_hands", say)
+            table = CaptionTable([say("hand"), say("first_miss")], rows, [1])
+    elif (misses := stats.near_misses) and misses.latest_first_miss and misses.first_misses():
+        name, counts = "first_miss", misses.first_misses()
+        pools = pool_counts(counts, [each for each in misses.targets if min(counts) <= each <= max(counts)])
+        highest = misses.latest_first_miss
+    else:
         return None
-    targets = [target for target in misses.targets if min(counts) <= target <= max(counts)]
-    chart, notes = hand_share_chart(counts, targets, misses.n_hands, say("first_miss"), say)
-    sentences = lowest_missed_target_sentences(misses, say)
-    return Figure("first_miss", sentences, chart, [say("first_miss_note"), *notes])
+    chart, notes = hand_share_chart(pools, n_hands, say("first_miss"), say)
+    sentences = _first_miss_sentences(counts, pools, highest["hand"], n_hands, say)
+    return Figure(name, sentences, chart, [say(f"{name}_note"), *notes], table=table)
+
+
+def _first_miss_sentences(
+    counts: Mapping[int, int], pools: Pools, best_hand: str, n_hands: int, say: Words
+) -> list[str]:
+    """Describe the highest first miss, which `best_hand` has, and the tallest columns of the chart."""
+    highest = max(counts)
+    best = {"hand": say.hand_in_sentence(best_hand), "target": str(highest), "count": counts[highest]}
+    if counts[highest] == n_hands:
+        return [say("first_miss_only" if n_hands == 1 else "first_miss_same", **best)]
+    sentences = [say("first_miss_highest", **best)]
+    max_hands = max(pools.hands.values())
+    tallest = [name for name, hands in pools.hands.items() if hands == max_hands]
+    if max_hands > 1 and tallest != [str(highest)]:
+        phrase = "first_miss_common" if pools.width == 1 else "first_miss_common_range"
+        sentences.append(say(phrase, names=tallest, share=format_share(max_hands, n_hands)))
+    if n_without_miss := n_hands - sum(counts.values()):
+        sentences.append(say("first_miss_never", count=n_without_miss))
+    return sentences

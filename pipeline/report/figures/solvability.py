@@ -44,7 +44,7 @@ def size_figure(all_stats: Sequence[SizeStats], say: Words) -> Figure | None:
 
     unsolvable = {stats.size: total(stats.groups, "unsolvable") for stats in all_stats}
     rows = [[n, format_number(unsolvable[n]), format_rate(hands[n]), format_rate(deals[n])] for n in hands]
-    table = CaptionTable([say(key) for key in ("n_cards", "unsolvable", "of_hands", "of_deals")], rows)
+    head = [say(key) for key in ("n_cards", "unsolvable", "solvable_of_hands", "solvable_of_deals")]
     series = {
         say(name): [
             Mark(size, rate.value, colour, f"{say.cards(size)} · {say(name)}: {format_rate(rate)}")
@@ -53,4 +53,4 @@ def size_figure(all_stats: Sequence[SizeStats], say: Words) -> Figure | None:
         for name, colour, rates in (("of_deals", GOLD, deals), ("of_hands", GREEN, hands))
     }
     chart = line_chart(series, Axes(say("cards_in_hand"), say("share_solvable")))
-    return Figure("sizes", sentences, chart, [say("deals_note")], table=table)
+    return Figure("sizes", sentences, chart, [say("deals_note")], table=CaptionTable(head, rows))

@@ -1,13 +1,14 @@
 """The figure that shows which targets are easiest, and whether 24 is special."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
-from itertools import zip_longest
 from math import ceil
 
 from pipeline.report.figures.charts import DARK_GREEN, GOLD, GREEN, Axes, Mark, column_chart, dot_chart
 from pipeline.report.figures.figure import Aside, CaptionTable, Figure
 from pipeline.report.figures.geometry import Drawing
-from pipeline.report.stats.groups import Groups, Measure
+from pipeline.report.figures.rankings import Ranking, side_by_side, with_unlisted_ties
+from pipeline.report.stats.groups import Groups, Measure, Rate
 from pipeline.report.stats.size_stats import SizeStats
 from pipeline.report.words import Words, format_rate, format_span
 
@@ -27,8 +28,7 @@ def target_figure(stats: SizeStats, say: Words) -> Figure | None:
     if len(easiest) == len(groups) or (stats.has_one_hand and measure.percent):
         return None
     pool_size = ceil(len(groups) / (MAX_DOTS // stats.limit_divisor))
-    notes = [] if measure.percent else [say("targets_by_count")]
-    notes.append(say("targets_flagged"))
+    notes = [say.measure_note(measure), say("targets_flagged")]
     if pool_size > 1:
         notes.append(say("targets_pooled", step=pool_size))
     highlighted = {easiest[0]["target"]: DARK_GREEN, hardest[0]["target"]: DARK_GREEN, 24: GOLD}
@@ -46,20 +46,19 @@ def _extreme_groups(groups: Groups, key: str, extreme: Callable[[Iterable[int]],
 
 
 def _targets_sentence(phrase: str, groups: Groups, measure: Measure, say: Words) -> str:
-    targets = say.join_tied([str(group["target"]) for group in groups])
-    return say(phrase, targets=targets, value=say.rate(measure.rate(groups)))
+    return say(phrase, names=[str(group["target"]) for group in groups], value=say.rate(measure.rate(groups)))
 
 
 def _table(groups: Groups, measure: Measure, say: Words) -> CaptionTable:
     """Tabulate the easiest and hardest few targets. In a tie the lower comes first, as in the caption."""
+    counts, n_hands = Counter(group[measure.key] for group in groups), groups[0]["hands"]
 
-    def column(sign: int) -> list[list[object]]:
-        ranked = sorted(groups, key=lambda group: sign * group[measure.key])
-        # A target that ties for one end of the ranking does not belong at the other.
-        kept = [group for group in ranked[:_TABLE_ROWS] if group[measure.key] != ranked[-1][measure.key]]
-        return [[group["target"], format_rate(measure.rate([group]))] for group in kept]
+    def end(sign: int) -> Ranking:
+        ranked = sorted(groups, key=lambda group: sign * group[measure.key])[:_TABLE_ROWS]
+        top = [(str(group["target"]), group[measure.key]) for group in ranked]
+        return with_unlisted_ties(top, counts, "tied_targets", say)
 
-    rows = [[*easy, *hard] for easy, hard in zip_longest(column(-1), column(1), fillvalue=["", ""])]
+    rows = side_by_side(end(-1), end(1), lambda score: format_rate(Rate(score, n_hands, measure.percent)))
     return CaptionTable([say("easiest"), "", say("hardest"), ""], rows, bold_columns=(0, 2))
 
 
@@ -101,7 +100,7 @@ def _aside_on_24(groups: Groups, measure: Measure, say: Words) -> Aside | None:
     sentences = [
         say(verdict, measure=say("by_share" if measure.percent else "by_mean"), count=n_tied),
         say("24_rank" if n_tied == 1 else "24_rank_tied", rank=rank, targets=len(groups), value=rate_of_24),
-        say("24_neighbour" if len(neighbours) == 1 else "24_neighbours", near=near, value=nearby_rate),
+        say("24_neighbours", near=near, count=len(neighbours), value=nearby_rate),
     ]
     if rank > 1 and larger and all(group_24[key] > group[key] for group in larger):
         sentences.append(say("24_last"))

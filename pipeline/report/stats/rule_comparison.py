@@ -1,4 +1,4 @@
-"""Compares runs that have the same hands, to find the puzzles that a change of rules rescues or loses."""
+"""Compares runs that have the same hands, to find the puzzles whose verdict a change of rules alters."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
@@ -25,14 +25,14 @@ class ChangedPuzzles(NamedTuple):
 class RuleComparison(NamedTuple):
     """A comparison of the run `name` with the run `base`, over the `rows` of one size that both have.
 
-    `rescued` puzzles are solvable only in `name`, and `lost` puzzles only in `base`.
+    `gained` puzzles are solvable only in `name`, and `lost` puzzles only in `base`.
     """
 
     name: str
     base: str
     size: int
     rows: int
-    rescued: ChangedPuzzles
+    gained: ChangedPuzzles
     lost: ChangedPuzzles
 
 
@@ -62,9 +62,9 @@ def compare_runs(runs: Mapping[str, RunFolder]) -> Iterator[RuleComparison]:
             if base is not None and changes[base]:
                 targets = np.intersect1d(spec.targets, specs[base].targets)
                 now, before = (_read_solvable(runs[each], size, targets) for each in (name, base))
-                rescued = _changed_puzzles(runs[name], size, targets, now & ~before)
+                gained = _changed_puzzles(runs[name], size, targets, now & ~before)
                 lost = _changed_puzzles(runs[base], size, targets, before & ~now)
-                yield RuleComparison(name, base, size, now.size, rescued, lost)
+                yield RuleComparison(name, base, size, now.size, gained, lost)
 
 
 def _read_solvable(run: RunFolder, size: int, targets: IntArray) -> NDArray[np.bool_]:

@@ -10,7 +10,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pipeline.game.operations import HOUSE_SYMBOL_OPERATIONS
-from pipeline.game.rules import Rules
 from pipeline.rating import LEVELS
 from pipeline.report.stats.distribution import CountDistribution
 from pipeline.report.stats.row_chunk import IntArray, RowChunk, sampling_keys, text_lengths
@@ -141,6 +140,9 @@ def _row_bytes(rows: pa.Table, starts_hand: np.ndarray) -> IntArray:
 
 _EASY, _MEDIUM, _HARD, _EXPERT = range(len(LEVELS))
 
+LEVEL_SYMBOLS = ("+-", "*", "/" + "".join(each.symbol for each in HOUSE_SYMBOL_OPERATIONS))
+"""The symbols that make a stored solution easy, medium or hard, in a run without scores or counts."""
+
 
 class LevelAssignment(NamedTuple):
     """The levels of some rows.
@@ -152,11 +154,11 @@ class LevelAssignment(NamedTuple):
     """
 
     indices: IntArray
-    basis: Literal["model", "count", "operators", "house_operations", "fractions"]
+    basis: Literal["model", "count", "operators", "fractions"]
     spans: tuple[tuple[str, int, int], ...] = ()
 
 
-def assign_levels(rows: pa.Table, distribution: CountDistribution, rules: Rules) -> LevelAssignment:
+def assign_levels(rows: pa.Table, distribution: CountDistribution) -> LevelAssignment:
     """Assign levels to the rows of a sample. `distribution` covers all the rows of their size."""
     if "level" in rows.column_names:
         indices = pc.index_in(rows["level"], pa.array(LEVELS)).fill_null(_EASY).to_numpy()
@@ -166,11 +168,10 @@ def assign_levels(rows: pa.Table, distribution: CountDistribution, rules: Rules)
     fractions = rows["needs_fractions"].to_numpy()
     if "texts" in rows.column_names:
         texts = rows["texts"].fill_null("")
-        hard_signs = "|".join(["/", *(re.escape(each.symbol) for each in HOUSE_SYMBOL_OPERATIONS)])
-        hard, medium = (pc.match_substring_regex(texts, signs).to_numpy() for signs in (hard_signs, "[*]"))
+        patterns = (f"[{re.escape(LEVEL_SYMBOLS[level])}]" for level in (_HARD, _MEDIUM))
+        hard, medium = (pc.match_substring_regex(texts, pattern).to_numpy() for pattern in patterns)
         indices = np.select([fractions, hard, medium], [_EXPERT, _HARD, _MEDIUM], _EASY)
-        has_house_operations = any(each.is_allowed(rules) for each in HOUSE_SYMBOL_OPERATIONS)
-        return LevelAssignment(indices, "house_operations" if has_house_operations else "operators")
+        return LevelAssignment(indices, "operators")
     return LevelAssignment(np.where(fractions, _EXPERT, _MEDIUM), "fractions")
 
 
