@@ -132,9 +132,9 @@ def test_looking_up_negative_picture_cards_and_a_problem_that_cannot_be_solved(v
     assert "Solvable" in look_up(visit(get_run("classic")), "-K -Q J A", 13)
     page = visit(get_run("tiles"))
     for cards, target, words in [
-        ("1 2 50", 103, "The nearest that it makes is 102."),
-        ("3 6 25 50 75 100", 340, "The nearest that it makes is 339."),
-        ("1 1 2", 100, "It makes no number within 10 of the target."),
+        ("1 2 50", 103, "The nearest number that it can make is 102."),
+        ("3 6 25 50 75 100", 340, "The nearest number that it can make is 339."),
+        ("1 1 2", 100, "It cannot make any whole number within 10 of the target."),
     ]:
         look_up(page, cards, target)
         assert page.inner_text("#found .nearest") == words
