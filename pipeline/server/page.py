@@ -24,6 +24,9 @@ _TEMPLATES = ENVIRONMENT.overlay(
     loader=ChoiceLoader([PackageLoader("pipeline.server"), PackageLoader("pipeline.report")])
 )
 
+_SHARED_PHRASES = ("make", "so_far", "cards_left", "card_separator", "space", *ROOM_LEVELS)
+"""The phrases of the report that this page's script also uses."""
+
 _ROUND_CHOICES = (1, 3, 5, 10, 20)
 _SECONDS_CHOICES = (15, 30, 60, 120, 300)
 """The choices that the page offers. Other clients may request any values within the limits."""
@@ -66,7 +69,7 @@ def _choose_language(preferences: str) -> str:
 
 def _render_page(lang: str, games: Mapping[str, GameVariant], script: str) -> str:
     say, words = Words(lang, many_targets=False), CATALOGUES[lang].VERSUS
-    shared = {key: say.for_scripts()[key] for key in ("make", "so_far", "cards_left", "space", *ROOM_LEVELS)}
+    shared = {key: say.for_scripts()[key] for key in _SHARED_PHRASES}
     shared["comma"] = say("comma")
     game_data = {name: _game_data(game, say) for name, game in games.items()}
     data = {"lang": lang, "words": shared | words, "games": game_data}

@@ -3,8 +3,9 @@
 // It does not depend on the page around it, which deals the hands.
 
 class Board {
-  // `root` is the element of the class "board", and `say` must have the phrases "make", "so_far" and "cards_left".
-  // `faces` and `hasNegativeCards` are as for `cardViews`. `onChange()` is called when the hand or the text changes.
+  // `root` is the element of the class "board", and `say` must have the phrases "make", "so_far", "cards_left"
+  // and "card_separator". `faces` and `hasNegativeCards` are as for `cardViews`.
+  // `onChange()` is called when the hand or the text changes.
   // If `onSubmit(text)` is given, it gets each answer that is not empty, and the board gives no verdict itself.
   constructor(root, { rules, lang, faces, hasNegativeCards, say, onChange = () => {}, onSubmit }) {
     Object.assign(this, { root, rules, lang, faces, hasNegativeCards, say, onChange, onSubmit });
@@ -47,9 +48,9 @@ class Board {
   // Give the verdict. Unfinished steps are only said to be legal, without revealing whether they can succeed.
   showVerdict() {
     const { status, message, table } = this.editor.progress;
-    const target = `${this.editor.puzzle.target}`;
+    const [target, left] = [`${this.editor.puzzle.target}`, table.join(this.say("card_separator"))];
     if (status !== "unfinished") this.tell(status === "correct" ? "good" : "bad", message);
-    else this.tell("neutral", this.say(lastOf(table) === target ? "cards_left" : "so_far", { left: table.join(" "), target }));
+    else this.tell("neutral", this.say(lastOf(table) === target ? "cards_left" : "so_far", { left, target }));
   }
 
   // Write in any missing results, and return the result of `check.readProgress`.

@@ -96,7 +96,7 @@ function giveHint() {
   if (lastOf(progress.results) === target && progress.leaves([target])) return board.tell("neutral", say("already_made"));
   const onFound = ({ possible, step, left }) => {
     if (possible) offerStep(formatHint(step));
-    else board.tell("bad", say("dead_end", { left: left.join(" "), target }));
+    else board.tell("bad", say("dead_end", { left: left.join(say("card_separator")), target }));
   };
   searchFrom(progress.table, onFound, () => hintFromStoredSolution(progress));
 }

@@ -24,7 +24,7 @@ function discardRecord() {
 function showRecord({ game, players, rounds, xlsx }) {
   const headings = ["name", "points", "rank"].map((key) => element("th", say(key)));
   rounds.forEach(({ cards, target }, index) => {
-    headings.push(element("th", say("nth_round", { round: index + 1 }), element("small", `${cards.join(" ")} → ${target}`)));
+    headings.push(element("th", say("nth_round", { round: index + 1 }), element("small", `${cards.join(say("card_separator"))} → ${target}`)));
   });
   const rows = players.map(({ id, name, score, status, rank }) => {
     const cells = rounds.map(({ efforts }) => effortView(efforts.find((effort) => effort.id === id)));
