@@ -250,7 +250,7 @@ REPORT = {
     "play": "Play",
     "level": "Level",
     "deal": "Deal",
-    "your_answer": "Your answer, as one expression or in steps",
+    "your_answer": "Your answer or steps",
     "results": "Results of your steps",
     "finish_step": "Calculate this step",
     "check": "Check",
