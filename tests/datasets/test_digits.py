@@ -52,6 +52,30 @@ def test_a_deal_can_exclude_the_table_once_it_is_annotated(annotate):
         pipeline.deal(cards={1: 1, 4: 1, 6: 1}, sizes=3, exclude=annotated)
 
 
+@pytest.mark.parametrize(
+    ("text", "flags", "kept"),
+    [
+        ("nums\n4 6 10\n4 6 2\n", ["--target-last"], [24]),
+        ("nums,goal,target\n4 6,10,1\n", ["--target-column", "goal"], [2, 24]),
+        ("nums,target\n4 6,\n4 6,24\n", ["--target", "2"], [10]),
+        ("nums,target\n4 6,10\n4 6,7\n", [], [2, 24]),
+        ("nums\n4 6\n", [], [2, 10]),
+    ],
+)
+def test_excluding_an_annotated_table_uses_the_targets_that_its_flags_gave(annotate, text, flags, kept):
+    annotated = annotate("a.csv", text, *flags, to="b.csv")
+    game = {"cards": {4: 1, 6: 1}, "sizes": 2, "targets": [2, 10, 24], "exclude": annotated}
+    assert sorted(pipeline.deal(**game, count=len(kept)).target) == kept
+    with pytest.raises(pipeline.InputError, match="match"):
+        pipeline.deal(**game, count=len(kept) + 1)
+
+
+def test_an_unsolvable_hand_whose_target_is_unknown_is_excluded_for_every_target(annotate):
+    annotated = annotate("a.csv", "nums\n4 6 7\n", "--target-last", to="b.csv")
+    with pytest.raises(pipeline.InputError, match="only 0 puzzles match"):
+        pipeline.deal(cards={4: 1, 6: 1}, sizes=2, targets=7, solvable=False, exclude=annotated)
+
+
 def test_a_single_card_can_still_be_given(annotate, tmp_path):
     assert column(annotate("a.csv", "cards\n[100]\n"), "hand") == ["100"]
     assert column(annotate("a.csv", "cards\n100\n4 6\n"), "hand") == ["100", "4 6"]

@@ -66,7 +66,7 @@ def test_reports_of_another_job_or_language_are_replaced(finished_run, make_run,
         f"Replacing {finished_run.reports / 'summary.json'}, which belongs to a different job" in caplog.text
     )
     make_run(**JOB, lang="zh")
-    assert "共 209 题" in (finished_run.reports / "summary.md").read_text()
+    assert "全部 209 组牌" in (finished_run.reports / "summary.md").read_text()
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ function followSteps(steps, hand, rules) {
     const after = tryCall(() => applyStep(splitSides(clause, rules), number, tables, rules));
     if (after instanceof AnswerError) return { table: tables[0], results, pending: { clause, tokens, error: after } };
     const asTyped = tryCall(() => applyInterpretation(tokens, [[last(after[0].numbers)]], tables[0], rules));
-    tables = asTyped.numbers ? [asTyped, ...after] : after;
+    tables = asTyped.numbers ? [asTyped, ...after].slice(0, MAX_INTERPRETATIONS) : after;
     results.push(last(tables[0].numbers));
   }
   return { table: tables[0], results };
@@ -71,11 +71,12 @@ function canContinue(numbers, target, rules) {
 
 // Returns the `status`, `mistake` and `closed` of `readProgress` for a text that has a pending clause.
 function describePending(text, { cards, target, rules }, { table, results, pending: { clause, tokens, error } }, used) {
-  const [end] = withoutSpaces(clause).slice(-1);
+  const end = last(withoutSpaces(clause));
   const hasResult = hasToken(clause, "=") && end.token !== "=";
   const [first, ...others] = tokens.filter((token) => !"()".includes(token));
   const isLoneNumber = !hasResult && isNumber(first) && !others.length;
-  const isMalformed = error.key !== "no_result" && MESSAGES[error.key].reason === "syntax";
+  const lacksResult = error.key === "no_result" && !hasResult; // "=3+4" and "3+4=**" have no place for one
+  const isMalformed = !lacksResult && MESSAGES[error.key].reason === "syntax";
   const isWholeAnswer = !results.length && Math.max(used.length, tokens.filter(isNumber).length) >= cards.length;
   const asStep = (stepError) => Object.assign(stepError, { step: results.length + 1 });
   const close = (value) => text.slice(0, end.end) + (end.token === "=" ? "" : "=") + value + text.slice(end.end);
@@ -84,7 +85,7 @@ function describePending(text, { cards, target, rules }, { table, results, pendi
     const mistake = results.length ? asStep(isLoneNumber ? new AnswerError("lone_number") : error) : null;
     return { status: hasResult ? "wrong" : "incomplete", mistake };
   }
-  if (error.key === "no_result") {
+  if (lacksResult) {
     const asTyped = tryCall(() => applyInterpretation(tokens, [], table, rules));
     const [value] = (asTyped.key === "no_result" ? asTyped : error).details;
     return { status: isWholeAnswer && !canContinue([value], target, rules) ? "wrong" : "needs_result", closed: close(value) };
@@ -98,7 +99,7 @@ function describePending(text, { cards, target, rules }, { table, results, pendi
 //   message       the verdict, or `mistake` if there is one
 //   mistake       the message about a bad step, or null if the verdict explains the answer better
 //   closed        the text with "=" after the pending calculation, and its result if it is legal. Or null
-//   steps         the text before the pending clause, or "" if it has no step
+//   steps         the text before the pending clause, or "" if there is no legal step
 //   endsWithStep  whether the text ends with the result of a legal step
 //   results       the result of each legal step
 //   table         the numbers that those steps leave, with the latest result last

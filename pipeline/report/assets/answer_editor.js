@@ -47,7 +47,7 @@ class AnswerEditor {
   // Act on Enter, which starts a new line if more steps are to come. Return false if it should submit the answer.
   pressEnter() {
     const isUnfinished = this.finishSteps().status === "unfinished";
-    if (isUnfinished) this.replaceText(`${this.progress.steps}\n`);
+    if (isUnfinished) this.replaceText(`${this.box.value.trimEnd()}\n`);
     return isUnfinished;
   }
 
