@@ -172,6 +172,18 @@ def fake_registry(hand="4 6"):
 CREATE = CreateMessage(type="create", name="Ann", rounds=2)
 
 
+async def room_in_first_round(hand="4 6"):
+    """Return a room and its two players. The host's messages have been read up to the start of the round."""
+    new_room = await fake_registry(hand).open_room(CREATE, "home")
+    ann, bo = new_room.admit("Ann"), new_room.admit("Bo")
+    for player in (ann, bo):
+        new_room.connect(player, SendQueue(), "en")
+    new_room.advance(ann, "start")
+    while json.loads(await ann.send_queue.pending.get()).get("phase") != "round":
+        pass
+    return new_room, ann, bo
+
+
 def test_rooms_are_limited_and_idle_ones_are_dropped(monkeypatch):
     monkeypatch.setattr(limits, "MAX_ROOMS", 3)
     monkeypatch.setattr(limits, "MAX_ROOMS_PER_ADDRESS", 2)
@@ -216,16 +228,10 @@ def test_a_round_waits_only_briefly_for_a_player_whose_connection_has_closed(mon
     monkeypatch.setattr(room, "RECONNECT_SECONDS", 0)
 
     async def scenario():
-        new_room, send_queues = await fake_registry().open_room(CREATE, "home"), (SendQueue(), SendQueue())
-        ann, bo = new_room.admit("Ann"), new_room.admit("Bo")
-        for player, send_queue in zip((ann, bo), send_queues, strict=True):
-            new_room.connect(player, send_queue, "en")
-        new_room.advance(ann, "start")
-        while json.loads(await send_queues[0].pending.get()).get("phase") != "round":
-            pass
+        new_room, ann, bo = await room_in_first_round()
         new_room.pass_round(ann, 1)
-        new_room.disconnect(bo, send_queues[1])
-        assert [json.loads(await send_queues[0].pending.get())["phase"] for _ in range(3)] == [
+        new_room.disconnect(bo, bo.send_queue)
+        assert [json.loads(await ann.send_queue.pending.get())["phase"] for _ in range(3)] == [
             "round",
             "round",
             "result",
@@ -236,18 +242,12 @@ def test_a_round_waits_only_briefly_for_a_player_whose_connection_has_closed(mon
 
 def test_a_round_still_waits_for_a_player_who_disconnected_just_before_the_others_finished():
     async def scenario():
-        new_room, send_queues = await fake_registry().open_room(CREATE, "home"), (SendQueue(), SendQueue())
-        ann, bo = new_room.admit("Ann"), new_room.admit("Bo")
-        for player, send_queue in zip((ann, bo), send_queues, strict=True):
-            new_room.connect(player, send_queue, "en")
-        new_room.advance(ann, "start")
-        while json.loads(await send_queues[0].pending.get()).get("phase") != "round":
-            pass
-        new_room.disconnect(bo, send_queues[1])
+        new_room, ann, bo = await room_in_first_round()
+        new_room.disconnect(bo, bo.send_queue)
         new_room.pass_round(ann, 1)
         new_room.connect(bo, SendQueue(), "en")
         new_room.answer(bo, 1, "4*6")
-        states = [json.loads(await send_queues[0].pending.get()) for _ in range(4)]
+        states = [json.loads(await ann.send_queue.pending.get()) for _ in range(4)]
         assert [state["phase"] for state in states] == ["round", "round", "round", "result"]
         assert scores(states[-1]) == {"Ann": 0, "Bo": 1}
 
@@ -258,13 +258,7 @@ def test_slow_judging_times_out_and_cpu_time_counts_against_the_rate_limit(monke
     monkeypatch.setattr(limits, "MAX_JUDGING_SECONDS", 1e-9)
 
     async def scenario():
-        new_room = await fake_registry("-1 -1 4 6").open_room(CREATE, "home")
-        ann, bo = new_room.admit("Ann"), new_room.admit("Bo")
-        new_room.connect(ann, send_queue := SendQueue(), "en")
-        new_room.connect(bo, SendQueue(), "en")
-        new_room.advance(ann, "start")
-        while json.loads(await send_queue.pending.get()).get("phase") != "round":
-            pass
+        new_room, ann, _ = await room_in_first_round("-1 -1 4 6")
         with pytest.raises(RequestError, match="too long to judge"):
             new_room.answer(ann, 1, "4*6-1-(-1)")
 
