@@ -4,6 +4,7 @@ import errno
 import json
 import logging
 import os
+import shutil
 import sys
 from types import SimpleNamespace
 
@@ -16,6 +17,8 @@ from pipeline.batch.computing import worker_count
 from pipeline.batch.workers import map_in_order
 from pipeline.cli import verify
 from pipeline.datasets.deal import sources
+from pipeline.engine.runtime.backend import jit_enabled
+from pipeline.engine.runtime.cache import cache_folder
 from pipeline.solver import make_plan
 from tests.commands import command, manifest_of, subprocess_command
 
@@ -161,8 +164,10 @@ def test_a_kernel_is_compiled_and_cached_without_a_lock(tmp_path, monkeypatch, c
 @pytest.mark.parametrize("code", [errno.ENOLCK, errno.ENOSYS])
 def test_a_job_on_two_workers_needs_no_flock(tmp_path, code):
     words = "run", "--cards", "1-13", "--sizes", 6, "--name", "job", "--workers", 2
-    cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")} if code == errno.ENOLCK else {}
-    completed = command_after(fail_flock(code), tmp_path, *words, **cache)
+    cache = tmp_path / "cache" / cache_folder().name  # it lacks one kernel, which the workers must compile
+    shutil.copytree(cache_folder(), cache, ignore=shutil.ignore_patterns("*fill_value_tables*", "wide"))
+    completed = command_after(fail_flock(code), tmp_path, *words, NUMBA_CACHE_DIR=str(cache.parent))
+    assert any(cache.glob("*fill_value_tables*.nbi")) or not jit_enabled()
     assert completed.status == 0 and "18,554 solvable" in completed.out and "Warning" not in completed.err
     assert not (tmp_path / "data/job/.census24.lock").exists()
 
