@@ -25,7 +25,7 @@ def split_steps(lexemes: list[Lexeme]) -> list[list[Lexeme]]:
     for index, lexeme in enumerate(kept):
         if lexeme.token == STOP or lexeme.raw in spelling.STEP_SEPARATORS:
             clauses.append([])
-        elif clauses[-1] and _starts_calculation(kept, index) and _ends_with_result(clauses[-1]):
+        elif _ends_with_result(clauses[-1]) and _starts_calculation(kept, index):
             clauses.append([lexeme])
         elif clauses[-1] or lexeme.token != SPACE:
             clauses[-1].append(lexeme)
@@ -48,7 +48,7 @@ def _bracket_balance(step: list[Lexeme]) -> int:
 
 
 def _strip_notes(lexemes: list[Lexeme]) -> Iterator[Lexeme]:
-    """Drop each note: a remark in brackets, or the rest of a line from a word such as "left"."""
+    """Replace each remark in brackets with a space, and drop the rest of a line from a word like "left"."""
     depth = None  # the bracket depth inside a note, or None outside one
     for index, lexeme in enumerate(lexemes):
         opens_note = lexeme.token in OPEN_BRACKETS and _is_bracketed_note(lexemes, index)
@@ -61,6 +61,7 @@ def _strip_notes(lexemes: list[Lexeme]) -> Iterator[Lexeme]:
             depth += (lexeme.token in OPEN_BRACKETS) - (lexeme.token in CLOSE_BRACKETS)
             if depth == 0:  # the note's bracket has closed
                 depth = None
+                yield Lexeme(SPACE, " ")
 
 
 def _is_bracketed_note(lexemes: list[Lexeme], index: int) -> bool:
@@ -82,15 +83,17 @@ def _is_bracketed_note(lexemes: list[Lexeme], index: int) -> bool:
 
 
 def _ends_with_result(clause: list[Lexeme]) -> bool:
-    last = next(token for token, _ in reversed(clause) if token != SPACE)
-    return is_number(last) and _is_equation(clause)
+    """Return whether a clause is an equation that ends with a number and a space."""
+    if not clause or clause[-1].token != SPACE:
+        return False
+    return is_number(next(token for token, _ in reversed(clause) if token != SPACE)) and _is_equation(clause)
 
 
 def _starts_calculation(lexemes: list[Lexeme], index: int) -> bool:
-    """Return whether a lexeme would start the next step if it followed a result, as in 1+3=4 2+4=6.
+    """Return whether the lexeme after a result and a space starts the next step, as in 1+3=4 2+4=6.
 
-    A root or a bracket does so only after a space, as in 1+3=4 (2+4)*4=24, and not if the bracket is a last
-    factor, as in 4*(2+4) = 4 (6) = 24.
+    A root or a bracket does so only after a plain space, as in 1+3=4 (2+4)*4=24, and not if the bracket is a
+    last factor, as in 4*(2+4) = 4 (6) = 24.
     """
     token, follows_space = lexemes[index].token, lexemes[index - 1].raw == " "
     if token != "(" or not follows_space:

@@ -76,6 +76,8 @@ EXAMPLES = [
     ("（1）K+J=24", (11, 13), CLASSIC, "ok", "Correct"),
     ("（1）K+J=24", (1, 11, 13), CLASSIC, "ok", "Correct"),
     ("（1）K+J=24（2）2÷2=1（3）24×1=24", (2, 2, 11, 13), CLASSIC, "ok", "Correct"),
+    ("1+3=4, 2+4=6, 4*6=24k", HAND, CLASSIC, "syntax", "Step 3 is wrong. An operator is missing"),
+    ("（1）K-Q=1 （2）（J+1）×2=24", (2, 11, 12, 13), CLASSIC, "ok", "Correct"),
     ("(2)K+J=24", (11, 13), CLASSIC, "wrong_cards", "2 is not one of the cards"),
     ("3*4=12 √4=2 12*2=24", (3, 4, 4), Rules(roots=True), "ok", "Correct"),
     ("3+3=6, 6*4=24", HAND, CLASSIC, "wrong_cards", "Step 1 is wrong. 3 is used too often"),

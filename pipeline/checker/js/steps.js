@@ -20,12 +20,14 @@ function stripListBrackets(steps) {
 
 function stripNotes(lexemes) {
   let depth = 0; // the bracket depth inside a note
-  return lexemes.filter(({ token, raw }, index) => {
+  return lexemes.flatMap((lexeme, index) => {
+    const { token, raw } = lexeme;
     const opensNote = OPEN_BRACKETS.includes(token) && isBracketedNote(lexemes, index);
     const inNote = raw !== "\n" && (depth > 0 || opensNote || NOTE_STARTS.includes(raw));
     if (inNote && !depth && !opensNote) depth = lexemes.length;
     depth = inNote ? depth + OPEN_BRACKETS.includes(token) - CLOSE_BRACKETS.includes(token) : 0;
-    return !inNote;
+    if (!inNote) return [lexeme];
+    return depth ? [] : [{ ...lexeme, token: SPACE, raw: " " }];
   });
 }
 
@@ -35,10 +37,10 @@ function stripBullet(clause) {
 }
 
 const withoutSpaces = (clause) => clause.filter(({ token }) => token !== SPACE);
-const endsWithResult = (clause) => hasToken(clause, "=") && isNumber(last(withoutSpaces(clause)).token);
+const endsWithResult = (clause) => last(clause)?.token === SPACE && hasToken(clause, "=") && isNumber(last(withoutSpaces(clause)).token);
 
 function startsCalculation(lexemes, index) {
-  const [{ token }, followsSpace] = [lexemes[index], lexemes[index - 1]?.raw === " "];
+  const [{ token }, followsSpace] = [lexemes[index], lexemes[index - 1].raw === " "];
   if (token !== "(" || !followsSpace) return isNumber(token) || (followsSpace && ROOT_TOKENS.includes(token));
   const ahead = lexemes.slice(index).filter(({ raw }) => raw !== " ").map((lexeme) => lexeme.token);
   const after = ahead.includes(")") && ahead[ahead.indexOf(")") + 1];
@@ -49,7 +51,7 @@ function splitClauses(lexemes) {
   const clauses = [[]];
   stripNotes(lexemes).forEach((lexeme, index, kept) => {
     if (lexeme.token === STOP || STEP_SEPARATORS.includes(lexeme.raw)) clauses.push([]);
-    else if (startsCalculation(kept, index) && endsWithResult(last(clauses))) clauses.push([lexeme]);
+    else if (endsWithResult(last(clauses)) && startsCalculation(kept, index)) clauses.push([lexeme]);
     else if (last(clauses).length || lexeme.token !== SPACE) last(clauses).push(lexeme);
   });
   return clauses;

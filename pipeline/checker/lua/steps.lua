@@ -30,15 +30,16 @@ local function strip_list_brackets(list)
 end
 
 local function strip_notes(lexemes)
-  local depth = 0 -- the bracket depth inside a note
-  return filter(lexemes, function(lexeme, index)
+  local kept, depth = {}, 0 -- the bracket depth inside a note
+  for index, lexeme in ipairs(lexemes) do
     local opens_note = index_of(OPEN_BRACKETS, lexeme.token) and is_bracketed_note(lexemes, index)
     local in_note = lexeme.raw ~= "\n" and (depth > 0 or opens_note or index_of(NOTE_STARTS, lexeme.raw))
     if in_note and depth == 0 and not opens_note then depth = #lexemes end
     local change = index_of(OPEN_BRACKETS, lexeme.token) and 1 or index_of(CLOSE_BRACKETS, lexeme.token) and -1 or 0
     depth = in_note and depth + change or 0
-    return not in_note
-  end)
+    if depth == 0 then kept[#kept + 1] = in_note and { token = SPACE, raw = " " } or lexeme end
+  end
+  return kept
 end
 
 local function strip_bullet(clause)
@@ -52,8 +53,8 @@ end
 
 local function ends_with_result(clause)
   local last = #clause
-  while clause[last].token == SPACE do last = last - 1 end
-  return is_number(clause[last].token) and lexer.find_token(clause, { "=" })
+  while clause[last] and clause[last].token == SPACE do last = last - 1 end
+  return last < #clause and is_number(clause[last].token) and lexer.find_token(clause, { "=" })
 end
 
 local function starts_calculation(lexemes, index)
@@ -70,7 +71,7 @@ function steps.split_steps(lexemes)
   for index, lexeme in ipairs(kept) do
     if lexeme.token == STOP or index_of(STEP_SEPARATORS, lexeme.raw) then
       clauses[#clauses + 1] = {}
-    elseif clauses[#clauses][1] and starts_calculation(kept, index) and ends_with_result(clauses[#clauses]) then
+    elseif ends_with_result(clauses[#clauses]) and starts_calculation(kept, index) then
       clauses[#clauses + 1] = { lexeme }
     elseif clauses[#clauses][1] or lexeme.token ~= SPACE then
       table.insert(clauses[#clauses], lexeme)
