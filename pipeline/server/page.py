@@ -69,7 +69,7 @@ def _choose_language(preferences: str) -> str:
 
 def _render_page(lang: str, games: Mapping[str, GameVariant], script: str) -> str:
     say, words = Words(lang, many_targets=False), CATALOGUES[lang].VERSUS
-    shared = {key: say.for_scripts()[key] for key in _SHARED_PHRASES}
+    shared = {key: phrase for key, phrase in say.for_scripts().items() if key in _SHARED_PHRASES}
     shared["comma"] = say("comma")
     game_data = {name: _game_data(game, say) for name, game in games.items()}
     data = {"lang": lang, "words": shared | words, "games": game_data}

@@ -76,7 +76,7 @@ function numericLines(text) {
   const lines = [];
   let previous = [];
   for (const line of text.split("\n").map(tokenize).map(stripRemarks)) {
-    let nonblank = line.filter(({ token }) => token !== SPACE);
+    let nonblank = withoutSpaces(line);
     if (!nonblank.length) continue;
     if (previous.length && continues(last(previous), nonblank[0])) {
       last(lines).push({ token: SPACE, raw: " " }, ...line);

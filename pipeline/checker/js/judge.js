@@ -113,7 +113,7 @@ function replaySteps(text, cards, rules, lang) {
     if (isLongerThan(text, MAX_ANSWER)) throw new AnswerError("too_long", MAX_ANSWER);
     const lexemes = tokenize(normalize(text));
     const steps = splitSteps(lexemes);
-    if (!steps.length && lexemes.some(({ token }) => token !== SPACE)) throw new AnswerError("empty");
+    if (!steps.length && withoutSpaces(lexemes).length) throw new AnswerError("empty");
     return applySteps(steps, hand, rules ?? {});
   });
   return tables instanceof AnswerError ? makeVerdict(tables, language) : { tables };

@@ -1,6 +1,7 @@
 // Splits text into lexemes. A port of lexer.py. ports.py supplies the upper-case constants.
 
 const isNumber = (token) => /[0-9]$/.test(token);
+const withoutSpaces = (lexemes) => lexemes.filter(({ token }) => token !== SPACE);
 
 const escapeRegExp = (symbol) => symbol.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 const LEXEME = new RegExp(`[0-9]*\\.[0-9]+|[0-9]+|\\\\?[a-z]+|${SYMBOLS.map(escapeRegExp).join("|")}|.`, "gsu");

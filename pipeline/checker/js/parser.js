@@ -28,7 +28,7 @@ function isEquationInBrackets(lexemes) {
 function cleanTokens(answer, rules) {
   const word = answer.find(({ token }) => token === WORD);
   if (word) throw new AnswerError("unknown", truncate(word.raw));
-  let lexemes = stripDecoration(answer.filter(({ token }) => token !== SPACE), rules);
+  let lexemes = stripDecoration(withoutSpaces(answer), rules);
   while (isEquationInBrackets(lexemes)) lexemes = stripDecoration(lexemes.slice(1, -1), rules);
   if (!hasNumber(lexemes)) throw new AnswerError("empty");
   const tokens = [];

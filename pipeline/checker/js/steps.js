@@ -36,7 +36,6 @@ function stripBullet(clause) {
   return clause.slice(BULLETS.find((bullet) => shape.startsWith(bullet))?.replace(/n$/, "").length ?? 0);
 }
 
-const withoutSpaces = (clause) => clause.filter(({ token }) => token !== SPACE);
 const endsWithResult = (clause) => last(clause)?.token === SPACE && hasToken(clause, "=") && isNumber(last(withoutSpaces(clause)).token);
 
 function startsCalculation(lexemes, index) {

@@ -23,6 +23,7 @@ ExcludedPuzzles = set[tuple[Hand, Value | None]]
 """Pairs of a hand and a target. A target of None stands for every target."""
 
 _LENIENT_RULES = Rules(use_all=False, signs=True, powers=True, factorials=True, roots=True, joins=True)
+"""Rules under which the checker can evaluate any stored solution."""
 
 
 def load_exclusions(tables: Iterable[Path | StreamingTable], rules: Rules) -> ExcludedPuzzles:
@@ -101,4 +102,4 @@ def drop_excluded(excluded: ExcludedPuzzles, puzzles: pa.Table, cards_column: st
     if not excluded or not puzzles:
         return puzzles
     pairs = zip(map(tuple, puzzles[cards_column].to_pylist()), puzzles["target"].to_pylist(), strict=True)
-    return puzzles.filter([excluded.isdisjoint([(hand, target), (hand, None)]) for hand, target in pairs])
+    return puzzles.filter([pair not in excluded and (pair[0], None) not in excluded for pair in pairs])
